@@ -1,0 +1,21 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>dev.quern</groupId>
+    <artifactId>quern-parent</artifactId>
+    <version>0.1.0-SNAPSHOT</version>
+  </parent>
+
+  <artifactId>quern-bench</artifactId>
+  <description>Benchmarks and accuracy measurements; not shipped</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.quern</groupId>
+      <artifactId>quern-cli</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+  </dependencies>
+</project>
