@@ -1,0 +1,75 @@
+package dev.quern.options;
+
+import dev.quern.source.BuildException;
+import dev.quern.source.Diagnostics;
+
+import java.util.List;
+import java.util.Set;
+
+/**
+ * The options of one build, as OpenCL spells them.
+ *
+ * @param macros the {@code -D} and {@code -U} options, in order
+ * @param flags the options without a value, along with those they imply
+ * @param nativeFunctions the names given to {@code --use-native}, which may be {@code all}
+ */
+public record BuildOptions(
+        LanguageVersion version,
+        List<MacroOption> macros,
+        List<String> includeDirectories,
+        Set<Flag> flags,
+        List<String> nativeFunctions) {
+
+    /** A build with no options. */
+    public static final BuildOptions NONE =
+            new BuildOptions(LanguageVersion.DEFAULT, List.of(), List.of(), Set.of(), List.of());
+
+    /** {@code -D name=body}, where the name may have parameters, or else {@code -U name}. */
+    public record MacroOption(boolean defines, String name, String body) {}
+
+    public BuildOptions {
+        macros = List.copyOf(macros);
+        includeDirectories = List.copyOf(includeDirectories);
+        flags = Set.copyOf(flags);
+        nativeFunctions = List.copyOf(nativeFunctions);
+    }
+
+    /**
+     * Parses options separated by white space. Quotes keep a path or a value together.
+     *
+     * @throws BuildException if an option is unknown or malformed
+     */
+    public static BuildOptions parse(String options) {
+        return parse(split(options));
+    }
+
+    /**
+     * Parses options that are already separate words. Quotes in them are plain text.
+     *
+     * @throws BuildException if an option is unknown or malformed
+     */
+    public static BuildOptions parse(List<String> words) {
+        return new OptionParser(words).parse();
+    }
+
+    /** The words of an option string, with the quotes that group them removed. */
+    public static List<String> split(String options) {
+        return OptionParser.split(options);
+    }
+
+    public boolean has(Flag flag) {
+        return flags.contains(flag);
+    }
+
+    /** Whether calls of a math function, such as {@code sin}, are to use its native form. */
+    public boolean usesNative(String function) {
+        return nativeFunctions.contains("all") || nativeFunctions.contains(function);
+    }
+
+    /** An empty collector that honours {@code -w} and {@code -Werror}. */
+    public Diagnostics newDiagnostics() {
+        if (has(Flag.NO_WARNINGS)) return new Diagnostics(Diagnostics.Warnings.IGNORE);
+        if (has(Flag.WARNINGS_AS_ERRORS)) return new Diagnostics(Diagnostics.Warnings.AS_ERRORS);
+        return new Diagnostics();
+    }
+}

@@ -1,0 +1,104 @@
+package dev.quern.source;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import org.jspecify.annotations.Nullable;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+
+/** A named, immutable text. It has no byte order mark, and its lines end in {@code \n}. */
+public final class Source {
+    private final String name;
+    private final String text;
+    private final int[] lineStarts;
+    private final int firstLine;
+    private final @Nullable Span includedFrom;
+
+    private Source(
+            String name,
+            String text,
+            int[] lineStarts,
+            int firstLine,
+            @Nullable Span includedFrom) {
+        this.name = name;
+        this.text = text;
+        this.lineStarts = lineStarts;
+        this.firstLine = firstLine;
+        this.includedFrom = includedFrom;
+    }
+
+    /** A source whose name appears in diagnostics and anchors its relative includes. */
+    public static Source of(String name, String text) {
+        String unmarked = text.startsWith("\uFEFF") ? text.substring(1) : text;
+        String clean = unmarked.replace("\r\n", "\n").replace('\r', '\n');
+        return new Source(name, clean, lineStarts(clean), 1, null);
+    }
+
+    /** Reads a UTF-8 file. Bytes of another encoding are harmless inside comments. */
+    public static Source read(Path file) throws IOException {
+        return of(file.toString(), new String(Files.readAllBytes(file), UTF_8));
+    }
+
+    private static int[] lineStarts(String text) {
+        int[] starts = new int[16];
+        int count = 1;
+        for (int end = text.indexOf('\n'); end >= 0; end = text.indexOf('\n', end + 1)) {
+            if (count == starts.length) starts = Arrays.copyOf(starts, 2 * count);
+            starts[count++] = end + 1;
+        }
+        return Arrays.copyOf(starts, count);
+    }
+
+    public String name() {
+        return name;
+    }
+
+    public String text() {
+        return text;
+    }
+
+    /** The directive that included this text, or null for a source given by the user. */
+    public @Nullable Span includedFrom() {
+        return includedFrom;
+    }
+
+    /** The same text, as included by a directive. */
+    public Source includedAt(Span directive) {
+        return new Source(name, text, lineStarts, firstLine, directive);
+    }
+
+    /** The same text under another name, numbered so that {@code offset} is on {@code line}. */
+    public Source renumbered(String newName, int offset, int line) {
+        return new Source(newName, text, lineStarts, line - lineIndex(offset), includedFrom);
+    }
+
+    /** The line that holds an offset, counted from 1. */
+    public int line(int offset) {
+        return firstLine + lineIndex(offset);
+    }
+
+    /** The column of an offset, counted from 1. */
+    public int column(int offset) {
+        return offset - lineStarts[lineIndex(offset)] + 1;
+    }
+
+    /** The text of the line that holds an offset, without its line end. */
+    public String lineText(int offset) {
+        int index = lineIndex(offset);
+        int end = index + 1 < lineStarts.length ? lineStarts[index + 1] - 1 : text.length();
+        return text.substring(lineStarts[index], end);
+    }
+
+    private int lineIndex(int offset) {
+        int found = Arrays.binarySearch(lineStarts, offset);
+        return found >= 0 ? found : -found - 2;
+    }
+
+    @Override
+    public String toString() {
+        return name;
+    }
+}
