@@ -1,0 +1,122 @@
+package dev.quern.ir;
+
+import org.jspecify.annotations.Nullable;
+
+import java.util.Collections;
+import java.util.List;
+
+/** A value known at compile time. */
+public sealed interface Constant extends Value {
+    Scalar TRUE = new Scalar(Type.I1, 1);
+    Scalar FALSE = new Scalar(Type.I1, 0);
+
+    /**
+     * An integer, a float, or (with no bit set) a null pointer or handle.
+     *
+     * @param bits the bit pattern, zero-extended from the type's width
+     */
+    record Scalar(Type type, long bits) implements Constant {
+        public Scalar {
+            if (type.bits() > 0) bits &= -1L >>> (64 - type.bits());
+        }
+
+        /** The integer, sign-extended. */
+        public long signed() {
+            int spare = 64 - type.bits();
+            return bits << spare >> spare;
+        }
+
+        /** The float, widened exactly. */
+        public double real() {
+            return switch (type.bits()) {
+                case 16 -> Float.float16ToFloat((short) bits);
+                case 32 -> Float.intBitsToFloat((int) bits);
+                default -> Double.longBitsToDouble(bits);
+            };
+        }
+    }
+
+    /** A vector whose elements are scalars or undefined. */
+    record Vector(Type.Vector type, List<Constant> elements) implements Constant {
+        public Vector {
+            elements = List.copyOf(elements);
+        }
+    }
+
+    /** Unspecified bits, such as those of a variable that was never set. */
+    record Undefined(Type type) implements Constant {}
+
+    /** The constant with these bits in every lane. */
+    static Constant of(Type type, long bits) {
+        var scalar = new Scalar(type.element(), bits);
+        return type instanceof Type.Vector vector
+                ? new Vector(vector, Collections.nCopies(vector.lanes(), scalar))
+                : scalar;
+    }
+
+    /** The float nearest to {@code value}, in every lane. */
+    static Constant real(Type type, double value) {
+        return of(
+                type,
+                switch (type.bits()) {
+                    case 16 -> halfBits(value);
+                    case 32 -> Float.floatToRawIntBits((float) value);
+                    default -> Double.doubleToRawLongBits(value);
+                });
+    }
+
+    /** The half nearest to {@code value}. Rounding to odd on the way avoids rounding twice. */
+    static short halfBits(double value) {
+        float narrow = (float) value;
+        if (narrow == value || Double.isNaN(value)) return Float.floatToFloat16(narrow);
+        int truncated =
+                Float.floatToRawIntBits(narrow) - (Math.abs(narrow) > Math.abs(value) ? 1 : 0);
+        return Float.floatToFloat16(Float.intBitsToFloat(truncated | 1));
+    }
+
+    static Constant zero(Type type) {
+        return of(type, 0);
+    }
+
+    static Constant undefined(Type type) {
+        return new Undefined(type);
+    }
+
+    static Scalar bool(boolean value) {
+        return value ? TRUE : FALSE;
+    }
+
+    static Scalar i32(int value) {
+        return new Scalar(Type.I32, value);
+    }
+
+    static Scalar i64(long value) {
+        return new Scalar(Type.I64, value);
+    }
+
+    static Vector vector(List<Constant> elements) {
+        return new Vector(new Type.Vector(elements.getFirst().type(), elements.size()), elements);
+    }
+
+    /** The scalar that {@code value} is, or has in every lane; otherwise null. */
+    static @Nullable Scalar splatOf(Value value) {
+        if (value instanceof Vector vector && vector.elements.getFirst() instanceof Scalar first) {
+            return Collections.frequency(vector.elements, first) == vector.elements.size()
+                    ? first
+                    : null;
+        }
+        return value instanceof Scalar scalar ? scalar : null;
+    }
+
+    /** Whether {@code value} is a constant with these bits, cut to its width, in every lane. */
+    static boolean matches(Value value, long bits) {
+        Scalar scalar = splatOf(value);
+        return scalar != null && scalar.bits == new Scalar(scalar.type, bits).bits;
+    }
+
+    /** One lane of a vector constant; a scalar is its own only lane. */
+    default Constant lane(int index) {
+        if (this instanceof Vector vector) return vector.elements.get(index);
+        return this instanceof Undefined ? new Undefined(type().element()) : this;
+    }
+}

@@ -1,0 +1,50 @@
+package dev.quern.ir;
+
+/** The bits of {@link Inst#flags()}. */
+public final class Flags {
+    /** Fast math, {@code nnan}: no operand or result is NaN. */
+    public static final int NO_NANS = 1;
+
+    /** Fast math, {@code ninf}: no operand or result is infinite. */
+    public static final int NO_INFINITIES = 1 << 1;
+
+    /** Fast math, {@code nsz}: the sign of a zero does not matter. */
+    public static final int NO_SIGNED_ZEROS = 1 << 2;
+
+    /** Fast math, {@code arcp}: a division may become a product with the reciprocal. */
+    public static final int RECIPROCAL = 1 << 3;
+
+    /** Fast math, {@code contract}: a product and a sum may be fused. */
+    public static final int CONTRACT = 1 << 4;
+
+    /** Fast math, {@code afn}: a function may have relaxed accuracy and edge cases. */
+    public static final int APPROXIMATE = 1 << 5;
+
+    /** Fast math, {@code reassoc}: operations may be regrouped. */
+    public static final int REASSOCIATE = 1 << 6;
+
+    public static final int FINITE = NO_NANS | NO_INFINITIES;
+    public static final int UNSAFE =
+            NO_SIGNED_ZEROS | RECIPROCAL | CONTRACT | APPROXIMATE | REASSOCIATE;
+    public static final int FAST = FINITE | UNSAFE;
+
+    /** {@code nsw}: the source leaves signed overflow undefined. Quern's own devices still wrap. */
+    public static final int NO_SIGNED_WRAP = 1 << 7;
+
+    /** A load or store that may not be removed, merged or moved past another. */
+    public static final int VOLATILE = 1 << 8;
+
+    /** A load or store that is a sequentially consistent atomic. */
+    public static final int ATOMIC = 1 << 9;
+
+    /** On the branch back to a loop's header: the source asks for unrolling. */
+    public static final int UNROLL = 1 << 10;
+
+    /** On the branch back to a loop's header: the loop is not to be unrolled. */
+    public static final int NO_UNROLL = 1 << 11;
+
+    /** On a conditional branch: the condition is nearly always true. */
+    public static final int LIKELY = 1 << 12;
+
+    private Flags() {}
+}
