@@ -20,6 +20,11 @@ public sealed interface Constant extends Value {
             if (type.bits() > 0) bits &= -1L >>> (64 - type.bits());
         }
 
+        @Override
+        public Constant lane(int index) {
+            return this;
+        }
+
         /** The integer, sign-extended. */
         public long signed() {
             int spare = 64 - type.bits();
@@ -41,10 +46,20 @@ public sealed interface Constant extends Value {
         public Vector {
             elements = List.copyOf(elements);
         }
+
+        @Override
+        public Constant lane(int index) {
+            return elements.get(index);
+        }
     }
 
     /** Unspecified bits, such as those of a variable that was never set. */
-    record Undefined(Type type) implements Constant {}
+    record Undefined(Type type) implements Constant {
+        @Override
+        public Constant lane(int index) {
+            return new Undefined(type.element());
+        }
+    }
 
     /** The constant with these bits in every lane. */
     static Constant of(Type type, long bits) {
@@ -115,8 +130,5 @@ public sealed interface Constant extends Value {
     }
 
     /** One lane of a vector constant; a scalar is its own only lane. */
-    default Constant lane(int index) {
-        if (this instanceof Vector vector) return vector.elements.get(index);
-        return this instanceof Undefined ? new Undefined(type().element()) : this;
-    }
+    Constant lane(int index);
 }

@@ -31,7 +31,8 @@ public final class Inst extends Local {
     Inst(int id, Op op, Type type, Value[] operands) {
         super(id, type);
         this.op = op;
-        this.operands = Arrays.copyOf(operands, operands.length, Value[].class);
+        this.operands = new Value[operands.length];
+        System.arraycopy(operands, 0, this.operands, 0, operands.length);
         operandCount = operands.length;
         usePlaces = new int[operandCount];
         Arrays.fill(usePlaces, -1);
@@ -52,7 +53,7 @@ public final class Inst extends Local {
 
     /** A copy of the operands. */
     public Value[] operands() {
-        return Arrays.copyOf(operands, operandCount);
+        return resized(operands, operandCount);
     }
 
     public void setOperand(int index, Value value) {
@@ -65,6 +66,11 @@ public final class Inst extends Local {
         for (int i = 0; i < operandCount; i++) {
             if (operands[i].equals(old)) setOperand(i, replacement);
         }
+    }
+
+    @SuppressWarnings("NullAway") // The places past a count are never read.
+    private static <T> T[] resized(T[] array, int length) {
+        return Arrays.copyOf(array, length);
     }
 
     private void link(int index) {
@@ -109,8 +115,7 @@ public final class Inst extends Local {
 
     /** Appends a target to a terminator. */
     public void addTarget(Block block) {
-        if (blockCount == blocks.length)
-            blocks = Arrays.copyOf(blocks, Math.max(2, 2 * blockCount));
+        if (blockCount == blocks.length) blocks = resized(blocks, Math.max(2, 2 * blockCount));
         blocks[blockCount++] = block;
         if (op.isTerminator() && parent != null) block.edges.add(parent);
     }
@@ -118,7 +123,7 @@ public final class Inst extends Local {
     /** Appends an input to a phi, or a case to a switch. */
     public void add(Value value, Block block) {
         if (operandCount == operands.length) {
-            operands = Arrays.copyOf(operands, Math.max(2, 2 * operandCount));
+            operands = resized(operands, Math.max(2, 2 * operandCount));
             usePlaces = Arrays.copyOf(usePlaces, operands.length);
         }
         operands[operandCount] = value;

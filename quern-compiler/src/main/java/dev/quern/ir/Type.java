@@ -5,6 +5,8 @@ import dev.quern.abi.AddressSpace;
 import dev.quern.abi.ImageShape;
 
 /** The type of a value. Types compare with {@code equals}, and print as in LLVM. */
+// The constants' classes are made only by this interface's own code, which initialises it first.
+@SuppressWarnings("ClassInitializationDeadlock")
 public sealed interface Type {
     Type VOID = new None();
     Int I1 = new Int(1);
@@ -24,7 +26,7 @@ public sealed interface Type {
         }
     }
 
-    /** An integer of 1 to 64 bits. The sign belongs to operations. */
+    /** An integer of 1 to 64 bits, from {@link #integer}. The sign belongs to operations. */
     record Int(int bits) implements Type {
         @Override
         public String toString() {
@@ -147,6 +149,6 @@ public sealed interface Type {
 
     /** The bytes that a load or store of this type touches. */
     default int storeSize(int pointerBits) {
-        return lanes() * ((bits() == 0 ? pointerBits : bits()) + 7 >> 3);
+        return lanes() * Math.ceilDiv(bits() == 0 ? pointerBits : bits(), 8);
     }
 }
