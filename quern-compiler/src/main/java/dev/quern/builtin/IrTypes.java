@@ -1,0 +1,47 @@
+package dev.quern.builtin;
+
+import dev.quern.abi.Access;
+import dev.quern.abi.ImageShape;
+import dev.quern.front.type.AtomicType;
+import dev.quern.front.type.CType;
+import dev.quern.front.type.ImageType;
+import dev.quern.front.type.OpaqueType;
+import dev.quern.front.type.PointerType;
+import dev.quern.front.type.ScalarType;
+import dev.quern.ir.Type;
+
+/** The IR types of values in OpenCL C. */
+public final class IrTypes {
+    private IrTypes() {}
+
+    /** The type of a value, or void. Structs and arrays have none: they stay in memory. */
+    public static Type of(CType type) {
+        ScalarType scalar = type instanceof AtomicType atomic ? atomic.value() : type.scalar();
+        if (scalar != null) return element(scalar).withLanes(type.lanes());
+        if (type instanceof PointerType pointer) return Type.pointer(pointer.space());
+        if (type instanceof ImageType image) {
+            return new Type.Image(
+                    ImageShape.valueOf(image.shape().name()),
+                    Access.valueOf(image.access().name()));
+        }
+        if (type instanceof OpaqueType opaque) return handle(opaque);
+        if (type.isVoid()) return Type.VOID;
+        throw new IllegalArgumentException(type + " is not the type of a value");
+    }
+
+    private static Type element(ScalarType scalar) {
+        return switch (scalar) {
+            case BOOL -> Type.I1;
+            case HALF -> Type.F16;
+            case FLOAT -> Type.F32;
+            case DOUBLE -> Type.F64;
+            default -> Type.integer(scalar.bits());
+        };
+    }
+
+    private static Type handle(OpaqueType opaque) {
+        if (opaque.equals(OpaqueType.SAMPLER)) return Type.Handle.SAMPLER;
+        if (opaque.equals(OpaqueType.EVENT)) return Type.Handle.EVENT;
+        return new Type.Handle("opencl." + opaque.name());
+    }
+}

@@ -1,0 +1,149 @@
+package dev.quern.builtin;
+
+import dev.quern.abi.AddressSpace;
+import dev.quern.front.type.CType;
+import dev.quern.front.type.EnumType;
+import dev.quern.front.type.OpaqueType;
+import dev.quern.front.type.PointerType;
+import dev.quern.front.type.QualType;
+import dev.quern.front.type.ScalarType;
+import dev.quern.front.type.VectorType;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+
+/**
+ * Chooses among overloads as C++ does: the winner fits no argument worse than any rival, and at
+ * least one better. Only types are seen, so the caller still converts each argument as if by
+ * assignment, and reports those conversions that depend on a value or deserve a warning.
+ */
+public final class Overloading {
+    /** A function that can be chosen: a builtin, or one marked {@code overloadable}. */
+    public interface Candidate {
+        List<CType> parameters();
+
+        boolean variadic();
+    }
+
+    /** How well an argument fits a parameter, best first. */
+    private enum Fit {
+        EXACT,
+        QUALIFIED,
+        GENERIC,
+        PROMOTED,
+        CONVERTED,
+        SPLAT,
+        DROPS_QUALIFIER,
+        GENERIC_DROPS_QUALIFIER,
+        DUBIOUS,
+        GENERIC_DUBIOUS,
+        ELLIPSIS,
+        NONE
+    }
+
+    private Overloading() {}
+
+    /** Picks a candidate for arguments whose arrays have already decayed to pointers. */
+    public static <C extends Candidate> Resolution<C> best(
+            List<C> candidates, List<CType> arguments) {
+        var viable = new ArrayList<C>();
+        for (C candidate : candidates) {
+            if (candidate.parameters().equals(arguments)) {
+                return new Resolution<>(candidate, List.of(), false);
+            }
+            if (isViable(candidate, arguments)) viable.add(candidate);
+        }
+        if (viable.isEmpty())
+            return new Resolution<>(null, nearestFirst(candidates, arguments), false);
+        var unbeaten = new ArrayList<C>();
+        for (C candidate : viable) {
+            if (!isBeaten(candidate, viable, arguments)) unbeaten.add(candidate);
+        }
+        if (unbeaten.size() > 1) return new Resolution<>(null, unbeaten, true);
+        return new Resolution<>(unbeaten.getFirst(), List.of(), false);
+    }
+
+    private static boolean isViable(Candidate candidate, List<CType> arguments) {
+        if (arguments.size() < candidate.parameters().size()) return false;
+        for (int i = 0; i < arguments.size(); i++) {
+            if (fit(candidate, arguments, i) == Fit.NONE) return false;
+        }
+        return true;
+    }
+
+    private static boolean isBeaten(
+            Candidate candidate, List<? extends Candidate> rivals, List<CType> arguments) {
+        for (Candidate rival : rivals) {
+            if (beats(rival, candidate, arguments)) return true;
+        }
+        return false;
+    }
+
+    private static boolean beats(Candidate a, Candidate b, List<CType> arguments) {
+        boolean better = false;
+        for (int i = 0; i < arguments.size(); i++) {
+            int order = fit(a, arguments, i).compareTo(fit(b, arguments, i));
+            if (order > 0) return false;
+            better |= order < 0;
+        }
+        return better;
+    }
+
+    private static <C extends Candidate> List<C> nearestFirst(List<C> all, List<CType> arguments) {
+        var sorted = new ArrayList<>(all);
+        sorted.sort(Comparator.comparingInt(candidate -> distance(candidate, arguments)));
+        return sorted;
+    }
+
+    private static int distance(Candidate candidate, List<CType> arguments) {
+        int missing = Math.max(0, candidate.parameters().size() - arguments.size());
+        int sum = missing * Fit.NONE.ordinal();
+        for (int i = 0; i < arguments.size(); i++) sum += fit(candidate, arguments, i).ordinal();
+        return sum;
+    }
+
+    private static Fit fit(Candidate candidate, List<CType> arguments, int index) {
+        List<CType> parameters = candidate.parameters();
+        if (index < parameters.size()) return fit(arguments.get(index), parameters.get(index));
+        return candidate.variadic() ? Fit.ELLIPSIS : Fit.NONE;
+    }
+
+    private static Fit fit(CType from, CType to) {
+        if (from.equals(to)) return Fit.EXACT;
+        if (from instanceof PointerType pointer) {
+            if (to instanceof PointerType target) return pointerFit(pointer, target);
+            return to == ScalarType.BOOL ? Fit.CONVERTED : Fit.NONE;
+        }
+        if (!from.isArithmetic()) return Fit.NONE;
+        if (to.isArithmetic()) return promoted(from) == to ? Fit.PROMOTED : Fit.CONVERTED;
+        if (to instanceof VectorType) return Fit.SPLAT;
+        if (!from.isInteger()) return Fit.NONE;
+        // An integer constant may stand for a sampler, and zero for an event or a pointer.
+        if (to.equals(OpaqueType.SAMPLER) || to.equals(OpaqueType.EVENT)) return Fit.CONVERTED;
+        return to instanceof PointerType ? Fit.DUBIOUS : Fit.NONE;
+    }
+
+    private static CType promoted(CType type) {
+        if (type instanceof EnumType enumeration) return enumeration.scalar();
+        if (type == ScalarType.FLOAT) return ScalarType.DOUBLE;
+        boolean small =
+                type instanceof ScalarType scalar && scalar.isInteger() && scalar.bytes() < 4;
+        return small ? ScalarType.INT : type;
+    }
+
+    private static Fit pointerFit(PointerType from, PointerType to) {
+        boolean sameSpace = from.space() == to.space();
+        boolean widens =
+                to.space() == AddressSpace.GENERIC && from.space() != AddressSpace.CONSTANT;
+        if (!sameSpace && !widens) return Fit.NONE;
+        int lost = from.pointee().qualifiers() & ~to.pointee().qualifiers();
+        boolean drops = (lost & (QualType.CONST | QualType.VOLATILE)) != 0;
+        if (from.target().equals(to.target())) {
+            if (drops) return sameSpace ? Fit.DROPS_QUALIFIER : Fit.GENERIC_DROPS_QUALIFIER;
+            return sameSpace ? Fit.QUALIFIED : Fit.GENERIC;
+        }
+        if (to.target().isVoid() && !drops) return Fit.CONVERTED;
+        return sameSpace ? Fit.DUBIOUS : Fit.GENERIC_DUBIOUS;
+    }
+}

@@ -1,0 +1,232 @@
+package dev.quern.builtin;
+
+import dev.quern.abi.AddressSpace;
+import dev.quern.front.type.CType;
+import dev.quern.front.type.ScalarType;
+import dev.quern.ir.Op;
+import dev.quern.options.Features;
+import dev.quern.options.LanguageVersion;
+
+import org.jspecify.annotations.Nullable;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * One line of the builtin table: a signature over sets of types, and where its body comes from.
+ * Families write rows with the package-private methods; everyone else only reads them.
+ */
+public final class Row {
+    private final Effect effect;
+    private final TypeSet first;
+    private TypeSet second = TypeSet.ONCE;
+    private List<AddressSpace> spaces = List.of(AddressSpace.PRIVATE);
+    private List<Slot> parameters = List.of();
+    private Slot result = Slot.VOID;
+    private boolean variadic;
+    private boolean mangled = true;
+    private boolean internal;
+    private LanguageVersion since = LanguageVersion.CL1_0;
+    private final List<String> needs = new ArrayList<>();
+    private @Nullable Emitter emitter;
+    private @Nullable String file;
+    private final Map<String, String> macros = new LinkedHashMap<>();
+    private boolean elementWise;
+    private boolean halfViaFloat;
+
+    private Row(Effect effect, TypeSet first) {
+        this.effect = effect;
+        this.first = first;
+    }
+
+    static Row pure(TypeSet types) {
+        return new Row(Effect.PURE, types);
+    }
+
+    static Row reads(TypeSet types) {
+        return new Row(Effect.READS, types);
+    }
+
+    static Row writes(TypeSet types) {
+        return new Row(Effect.WRITES, types);
+    }
+
+    static Row collective(TypeSet types) {
+        return new Row(Effect.COLLECTIVE, types);
+    }
+
+    /** Lets {@code U} range over a second set, independently of {@code T}. */
+    Row and(TypeSet types) {
+        second = types;
+        return this;
+    }
+
+    /** The address spaces that the row's pointers range over, all together. */
+    Row in(AddressSpace... choices) {
+        spaces = List.of(choices);
+        return this;
+    }
+
+    Row inWritableSpaces() {
+        return in(
+                AddressSpace.PRIVATE,
+                AddressSpace.GLOBAL,
+                AddressSpace.LOCAL,
+                AddressSpace.GENERIC);
+    }
+
+    Row inAllSpaces() {
+        return in(AddressSpace.values());
+    }
+
+    Row takes(Slot... slots) {
+        parameters = List.of(slots);
+        return this;
+    }
+
+    /** The result, which is otherwise void. */
+    Row gives(Slot slot) {
+        result = slot;
+        return this;
+    }
+
+    Row variadic() {
+        variadic = true;
+        return this;
+    }
+
+    /** The function's symbol is its plain name. */
+    Row unmangled() {
+        mangled = false;
+        return this;
+    }
+
+    /** Only library code may call it. */
+    Row internal() {
+        internal = true;
+        return this;
+    }
+
+    /** Hides the row from programs that ask for an earlier version. */
+    Row since(LanguageVersion version) {
+        since = version;
+        return this;
+    }
+
+    /** Hides the row where the target lacks an extension or feature. Types need no mention. */
+    Row needs(String feature) {
+        needs.add(feature);
+        return this;
+    }
+
+    /** The body is one IR operation. Arithmetic spreads scalar arguments over all lanes. */
+    Row as(Op op) {
+        return as(op, op);
+    }
+
+    /** The body is one of two IR operations, by the sign of {@code T}. */
+    Row as(Op signed, Op unsigned) {
+        return emits(new OpEmitter(signed, unsigned));
+    }
+
+    Row emits(Emitter body) {
+        emitter = body;
+        return this;
+    }
+
+    /** The body is in a library file, such as {@code "math/exp.cl"}. */
+    Row definedIn(String path) {
+        file = path;
+        return this;
+    }
+
+    /** Defines a macro for the library file. */
+    Row with(String macro, String body) {
+        macros.put(macro, body);
+        return this;
+    }
+
+    /**
+     * Only the overloads on scalars and private pointers have bodies. The others call those, lane
+     * by lane; a pointer is taken to be a second result.
+     */
+    Row elementWise() {
+        elementWise = true;
+        return this;
+    }
+
+    /** The half overloads call the float ones and round the results. */
+    Row halfViaFloat() {
+        halfViaFloat = true;
+        return this;
+    }
+
+    public Effect effect() {
+        return effect;
+    }
+
+    /** The body that replaces calls, or null if the body is in a library file. */
+    public @Nullable Emitter emitter() {
+        return emitter;
+    }
+
+    /** The library file with the body, or null if the body is emitted. */
+    public @Nullable String file() {
+        return file;
+    }
+
+    public Map<String, String> macros() {
+        return Collections.unmodifiableMap(macros);
+    }
+
+    public boolean isElementWise() {
+        return elementWise;
+    }
+
+    public boolean isHalfViaFloat() {
+        return halfViaFloat;
+    }
+
+    boolean isVariadic() {
+        return variadic;
+    }
+
+    boolean isMangled() {
+        return mangled;
+    }
+
+    boolean isInternal() {
+        return internal;
+    }
+
+    /** What a program would need in order to see this row, or null if it has all of it. */
+    @Nullable String lack(Features features, LanguageVersion version) {
+        for (String feature : needs) {
+            if (!features.has(feature)) return feature + ", which this target does not have";
+        }
+        if (version.number() >= since.number()) return null;
+        return "-cl-std=" + since.name().replace('_', '.') + " or later";
+    }
+
+    List<Overload> expand(String name, ScalarType sizeType) {
+        var overloads = new ArrayList<Overload>();
+        List<CType> seconds = second.members();
+        for (CType t : first.members()) {
+            for (CType u : seconds) {
+                for (AddressSpace space : spaces) {
+                    overloads.add(bind(name, new Binding(t, u, space, sizeType)));
+                }
+            }
+        }
+        return overloads;
+    }
+
+    private Overload bind(String name, Binding binding) {
+        var types = new CType[parameters.size()];
+        for (int i = 0; i < types.length; i++) types[i] = parameters.get(i).resolve(binding);
+        return new Overload(name, List.of(types), result.resolve(binding), this, binding);
+    }
+}

@@ -1,0 +1,16 @@
+/**
+ * The table of builtin functions. Each is declared once, as {@link dev.quern.builtin.Row}s in the
+ * class of its family:
+ *
+ * {@snippet :
+ * case "hadd" -> List.of(pure(INTEGERS).takes(T, T).gives(T).definedIn("integer/integer.cl"));
+ * }
+ *
+ * <p>A row stands for one {@link dev.quern.builtin.Overload} for each type of its set. {@link
+ * dev.quern.builtin.Builtins} expands the rows of a name when it is first asked for, chooses among
+ * them for a call, and leads back from a mangled name to its overload.
+ */
+@NullMarked
+package dev.quern.builtin;
+
+import org.jspecify.annotations.NullMarked;
