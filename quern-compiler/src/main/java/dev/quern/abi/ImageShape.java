@@ -24,6 +24,11 @@ public enum ImageShape {
         return dimensions;
     }
 
+    /** The number of coordinates, with an array's layer. */
+    public int axes() {
+        return dimensions + (isArray() ? 1 : 0);
+    }
+
     public boolean isArray() {
         return this == IMAGE1D_ARRAY || this == IMAGE2D_ARRAY || this == IMAGE2D_ARRAY_DEPTH;
     }
