@@ -1,0 +1,44 @@
+package dev.quern.bench.peer;
+
+import dev.quern.cli.host.Host;
+import dev.quern.cli.host.HostException;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
+
+/** The OpenCL implementations that Quern is compared with. */
+public enum Peer {
+    POCL,
+    INTEL;
+
+    /** The peer's name on a command line, and that of the folder it is installed in. */
+    public String label() {
+        return name().toLowerCase(Locale.ROOT);
+    }
+
+    public static Peer named(String label) {
+        for (Peer peer : values()) {
+            if (peer.label().equals(label)) return peer;
+        }
+        throw new HostException("the peers are pocl and intel, not '" + label + "'");
+    }
+
+    /**
+     * Loads the peer from its folder under {@code $QUERN_PEERS}. A process can load only one,
+     * because peers bring their own LLVM, C++ library and signal handlers.
+     *
+     * @param defaultOptions options put before those of every build, unless it names a version
+     */
+    public Host open(List<String> defaultOptions) {
+        String peers = System.getenv().getOrDefault("QUERN_PEERS", ".cache/peers");
+        Path prefix = Path.of(peers, label()).toAbsolutePath();
+        Path vendors = prefix.resolve("etc/OpenCL/vendors");
+        if (!Files.isDirectory(vendors)) {
+            throw new HostException(label() + " is not in " + prefix + "; run scripts/peers");
+        }
+        return new OpenClHost(
+                OpenCl.load(prefix.resolve("lib/libOpenCL.so.1"), vendors), defaultOptions);
+    }
+}
