@@ -21,7 +21,7 @@ public final class Builtins {
     private static final List<Family> FAMILIES =
             List.of(
                     // One family a line.
-                    new WorkItemFamily());
+                    new MathFamily(), new WorkItemFamily());
 
     private final Features features;
     private final LanguageVersion version;

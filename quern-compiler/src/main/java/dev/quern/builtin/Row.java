@@ -36,6 +36,7 @@ public final class Row {
     private final Map<String, String> macros = new LinkedHashMap<>();
     private boolean elementWise;
     private boolean halfViaFloat;
+    private UlpBound ulpBound = UlpBound.NONE;
 
     private Row(Effect effect, TypeSet first) {
         this.effect = effect;
@@ -162,6 +163,21 @@ public final class Row {
     Row halfViaFloat() {
         halfViaFloat = true;
         return this;
+    }
+
+    Row ulps(double forFloat, double forDouble, double forHalf) {
+        ulpBound = new UlpBound(forFloat, forDouble, forHalf);
+        return this;
+    }
+
+    /** The result is exact, or correctly rounded. */
+    Row exact() {
+        ulpBound = UlpBound.EXACT;
+        return this;
+    }
+
+    public UlpBound ulpBound() {
+        return ulpBound;
     }
 
     public Effect effect() {

@@ -1,0 +1,13 @@
+#include "real.h"
+
+T hypot(T x, T y) {
+    T sum = mad(x, x, y * y);
+    T unit = 1;
+    if (!(sum > PICK(0x1p-100f, 0x1p-960) & sum < INFINITY)) {
+        T factor = sum < 1 ? PICK(0x1p100f, 0x1p600) : PICK(0x1p-70f, 0x1p-600);
+        unit = sum < 1 ? PICK(0x1p-100f, 0x1p-600) : PICK(0x1p70f, 0x1p600);
+        T a = x * factor, b = y * factor;
+        sum = isinf(x) | isinf(y) ? INFINITY : mad(a, a, b * b);
+    }
+    return sqrt(sum) * unit;
+}

@@ -1,0 +1,3 @@
+T rsqrt(T x) {
+    return 1 / sqrt(x);
+}

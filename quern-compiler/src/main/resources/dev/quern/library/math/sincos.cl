@@ -1,0 +1,20 @@
+#include "angle.h"
+#include "quadrant.h"
+
+T sincos(T x, private T *cosine) {
+    T a = fabs(x);
+    T rounded = mad(a, 2 * INVERSE_PI, ROUNDER);
+    T r = subtract_turns(a, rounded - ROUNDER, (T)0.5f);
+    if (a >= HUGE_ANGLE) {
+        RealPair reduced = reduce_huge(a, 0, 2);
+        r = reduced.x;
+        rounded = reduced.y;
+    }
+    return flip_sign(sincos_in_quadrant(r, bits_of(rounded), cosine), bits_of(x));
+}
+
+T tan(T x) {
+    T cosine;
+    T sine = sincos(x, &cosine);
+    return sine / cosine;
+}

@@ -1,0 +1,31 @@
+/* Angles in half turns reduce exactly, whatever their size. */
+#include "quadrant.h"
+#include "fitted/constants.h"
+
+/* The sine and cosine of pi |x|. Adding zero makes a zero positive, as the specification asks. */
+static T sincospi(T x, private T *cosine) {
+    T a = fabs(x);
+    T within_turn = mad(rint(0.5f * a), (T)-2, a);
+    T rounded = mad(within_turn, (T)2, ROUNDER);
+    T r = mad(rounded - ROUNDER, (T)-0.5f, within_turn);
+    T sine = sincos_in_quadrant(mad(r, PI, r * PI_REST), bits_of(rounded), cosine);
+    *cosine += 0.0f;
+    return sine + 0.0f;
+}
+
+T sinpi(T x) {
+    T cosine;
+    return flip_sign(sincospi(x, &cosine), bits_of(x));
+}
+
+T cospi(T x) {
+    T cosine;
+    sincospi(x, &cosine);
+    return cosine;
+}
+
+T tanpi(T x) {
+    T cosine;
+    T sine = sincospi(x, &cosine);
+    return flip_sign(sine / cosine, bits_of(x));
+}
