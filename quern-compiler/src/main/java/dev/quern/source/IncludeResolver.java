@@ -57,7 +57,9 @@ public interface IncludeResolver {
     /** Serves texts held in memory, by path. */
     static IncludeResolver of(Map<String, String> texts) {
         return path -> {
-            String text = texts.get(path);
+            String text =
+                    texts.get(
+                            Path.of(path).normalize().toString().replace(File.separatorChar, '/'));
             return text == null ? null : Source.of(path, text);
         };
     }

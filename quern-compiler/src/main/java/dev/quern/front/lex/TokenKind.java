@@ -71,6 +71,10 @@ public enum TokenKind {
         this.spelling = spelling;
     }
 
+    public boolean isPunctuator() {
+        return ordinal() >= LEFT_PAREN.ordinal() && ordinal() <= HASH_HASH.ordinal();
+    }
+
     /** The text of a punctuator, or a description of any other kind. */
     public String spelling() {
         return spelling;
