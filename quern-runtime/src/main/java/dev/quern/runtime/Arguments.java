@@ -1,0 +1,132 @@
+package dev.quern.runtime;
+
+import dev.quern.abi.AddressSpace;
+import dev.quern.abi.KernelInfo;
+import dev.quern.abi.Parameter;
+import dev.quern.runtime.spi.Argument;
+import dev.quern.runtime.spi.Storage;
+
+import org.jspecify.annotations.Nullable;
+
+import java.lang.foreign.MemorySegment;
+import java.lang.reflect.Array;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeSet;
+
+/** Checks one launch's arguments, and keeps their memory from being freed until it is closed. */
+final class Arguments implements AutoCloseable {
+    private final Device device;
+    private final KernelInfo kernel;
+    private final List<Resource> held = new ArrayList<>();
+    private final List<Storage> pinned = new ArrayList<>();
+
+    Arguments(Device device, KernelInfo kernel) {
+        this.device = device;
+        this.kernel = kernel;
+    }
+
+    /** Puts named values in the order of the parameters. */
+    static @Nullable Object[] inOrder(
+            KernelInfo kernel, Map<String, ? extends @Nullable Object> named) {
+        var unknown = new TreeSet<>(named.keySet());
+        for (Parameter parameter : kernel.parameters()) unknown.remove(parameter.name());
+        if (!unknown.isEmpty()) {
+            throw new ArgumentException(
+                    signature(kernel) + " has no parameter '" + unknown.getFirst() + "'");
+        }
+        @Nullable Object[] values = new Object[kernel.parameters().size()];
+        for (int i = 0; i < values.length; i++) {
+            String name = kernel.parameters().get(i).name();
+            if (!named.containsKey(name)) {
+                throw new ArgumentException(signature(kernel) + " has no value for '" + name + "'");
+            }
+            values[i] = named.get(name);
+        }
+        return values;
+    }
+
+    private static String signature(KernelInfo kernel) {
+        var parameters = new ArrayList<String>();
+        for (Parameter parameter : kernel.parameters()) {
+            parameters.add(parameter.typeName() + " " + parameter.name());
+        }
+        return "kernel " + kernel.name() + "(" + String.join(", ", parameters) + ")";
+    }
+
+    List<Argument> bind(@Nullable Object[] values) {
+        List<Parameter> parameters = kernel.parameters();
+        if (values.length != parameters.size()) {
+            String takes = parameters.size() == 1 ? "1 argument" : parameters.size() + " arguments";
+            throw new ArgumentException(
+                    signature(kernel) + " takes " + takes + ", not " + values.length);
+        }
+        var arguments = new ArrayList<Argument>(values.length);
+        for (int i = 0; i < values.length; i++) arguments.add(bind(parameters.get(i), values[i]));
+        return arguments;
+    }
+
+    private Argument bind(Parameter parameter, @Nullable Object value) {
+        if (parameter.kind() instanceof Parameter.ByValue byValue) {
+            byte[] bytes = ValueBytes.encode(byValue.layout(), value);
+            if (bytes != null) return new Argument.Bytes(bytes);
+            throw mismatch(parameter, ValueBytes.expectation(byValue.layout()), value);
+        }
+        if (parameter.kind() instanceof Parameter.Pointer pointer) {
+            if (pointer.space() != AddressSpace.LOCAL) return bindBuffer(parameter, value);
+            if (value instanceof Local local) return new Argument.LocalMemory(local.size());
+            throw mismatch(parameter, "Local.bytes(n)", value);
+        }
+        throw new ArgumentException(subject(parameter) + " has a type that cannot be passed");
+    }
+
+    private Argument bindBuffer(Parameter parameter, @Nullable Object value) {
+        if (value == null) return new Argument.Null();
+        if (!(value instanceof Buffer buffer)) throw mismatch(parameter, "a Buffer or null", value);
+        hold(parameter, buffer, buffer.storage());
+        return new Argument.Memory(buffer.storage());
+    }
+
+    private void hold(Parameter parameter, Resource resource, Storage storage) {
+        if (resource.device() != device) {
+            throw new ArgumentException(subject(parameter) + " is given another device's memory");
+        }
+        try {
+            resource.enter();
+            held.add(resource);
+            storage.pin();
+            pinned.add(storage);
+        } catch (IllegalStateException e) {
+            throw new IllegalStateException(subject(parameter) + ": " + e.getMessage(), e);
+        }
+    }
+
+    private ArgumentException mismatch(Parameter parameter, String wanted, @Nullable Object value) {
+        return new ArgumentException(
+                subject(parameter) + " takes " + wanted + ", not " + describe(value));
+    }
+
+    private String subject(Parameter parameter) {
+        return "kernel '%s': parameter '%s' (%s)"
+                .formatted(kernel.name(), parameter.name(), parameter.typeName());
+    }
+
+    private static String describe(@Nullable Object value) {
+        if (value == null) return "null";
+        if (value instanceof MemorySegment segment) return segment.byteSize() + " bytes";
+        Class<?> element = value.getClass().componentType();
+        if (element != null) return element.getSimpleName() + "[" + Array.getLength(value) + "]";
+        String type = value.getClass().getSimpleName();
+        return value instanceof Number ? "the " + type + " " + value : "a value of type " + type;
+    }
+
+    @Override
+    public void close() {
+        try {
+            for (Storage storage : pinned) storage.unpin();
+        } finally {
+            for (Resource resource : held) resource.leave();
+        }
+    }
+}

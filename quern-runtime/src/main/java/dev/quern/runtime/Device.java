@@ -1,0 +1,263 @@
+package dev.quern.runtime;
+
+import dev.quern.ir.Module;
+import dev.quern.options.BuildOptions;
+import dev.quern.runtime.spi.Backend;
+import dev.quern.source.BuildException;
+import dev.quern.source.Diagnostics;
+import dev.quern.source.IncludeResolver;
+import dev.quern.source.Source;
+
+import org.jspecify.annotations.Nullable;
+
+import java.io.Flushable;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+
+/** Something that runs kernels. It owns the programs and buffers that it makes. */
+public final class Device implements AutoCloseable {
+    private final Backend backend;
+    private final DeviceInfo info;
+    private final Lifetime lifetime = new Lifetime("device");
+    private final Watchdog watchdog = new Watchdog();
+    private final Set<Resource> resources = Collections.synchronizedSet(new LinkedHashSet<>());
+    private final Object printing = new Object();
+    private volatile @Nullable Appendable printfOutput;
+
+    private Device(Backend backend) {
+        this.backend = backend;
+        this.info = backend.info();
+    }
+
+    /**
+     * Opens the {@code cpu} device.
+     *
+     * @throws DeviceException if it is unavailable
+     */
+    public static Device open() {
+        return open("cpu");
+    }
+
+    /**
+     * Opens a device by its name, which options may follow: {@code "debug"}, or {@code
+     * "cpu:threads=2,fma=false"}.
+     *
+     * @throws DeviceException if there is no such device, or it is unavailable
+     * @throws ArgumentException if an option is unknown or has a wrong value
+     */
+    public static Device open(String name) {
+        return new Device(Providers.open(name));
+    }
+
+    /** Describes each device on the class path, by name. One that is unavailable says why. */
+    public static List<DeviceInfo> list() {
+        return Providers.list();
+    }
+
+    public DeviceInfo info() {
+        return info;
+    }
+
+    /**
+     * Builds OpenCL C with no options.
+     *
+     * @throws BuildException if the source has errors
+     */
+    public Program build(String source) {
+        return build(source, "");
+    }
+
+    /**
+     * Builds OpenCL C. Diagnostics call the source {@code <source>}.
+     *
+     * @param options as OpenCL spells them, such as {@code "-DN=4 -cl-fast-relaxed-math"}
+     * @throws BuildException if the source or the options have errors
+     */
+    public Program build(String source, String options) {
+        return build(List.of(Source.of("<source>", source)), options);
+    }
+
+    /** Builds named sources, joined in order. Includes are read from files. */
+    public Program build(List<Source> sources, String options) {
+        return build(sources, options, IncludeResolver.files());
+    }
+
+    /** Builds named sources, joined in order. Includes come from {@code includes} alone. */
+    public Program build(List<Source> sources, String options, IncludeResolver includes) {
+        return build(sources, BuildOptions.parse(options), includes);
+    }
+
+    /** Builds named sources with options that are already parsed. */
+    public Program build(List<Source> sources, BuildOptions options, IncludeResolver includes) {
+        throw new DeviceException("the OpenCL C front end is not connected");
+    }
+
+    /**
+     * Makes a program of IR, such as the IR reader gives. The module is left as it is.
+     *
+     * @throws BuildException if the device cannot run it
+     */
+    public Program load(Module module, BuildOptions options) {
+        return adopt(
+                dev.quern.ir.Cloner.extract(module, module.kernels()),
+                options,
+                options.newDiagnostics());
+    }
+
+    private Program adopt(Module module, BuildOptions options, Diagnostics diagnostics) {
+        lifetime.enter();
+        try {
+            return own(new Program(this, module, options, diagnostics));
+        } finally {
+            lifetime.leave();
+        }
+    }
+
+    /**
+     * A buffer of {@code size} bytes, all zero.
+     *
+     * @throws DeviceException if the device has no room for it
+     */
+    public Buffer allocate(long size) {
+        if (size < 0) throw new ArgumentException("a buffer cannot have " + size + " bytes");
+        requireAllocatable(size);
+        lifetime.enter();
+        try {
+            return own(new Buffer(this, backend.allocate(size)));
+        } finally {
+            lifetime.leave();
+        }
+    }
+
+    /**
+     * A buffer over a segment. The {@code cpu} and {@code debug} devices share a writable segment:
+     * kernels see what the host puts there, and the reverse. Its arena must stay open while a
+     * launch uses the buffer. A heap segment is copied in and out at each launch, so a native one
+     * is faster. A read-only segment is copied once.
+     */
+    public Buffer buffer(MemorySegment segment) {
+        if (segment.isReadOnly()) return copyOf(segment);
+        requireAllocatable(segment.byteSize());
+        lifetime.enter();
+        try {
+            return own(new Buffer(this, backend.wrap(segment)));
+        } finally {
+            lifetime.leave();
+        }
+    }
+
+    /** A buffer with a copy of the remaining elements. */
+    public Buffer buffer(java.nio.Buffer data) {
+        return copyOf(HostData.of(data));
+    }
+
+    /** A buffer with a copy of the array. */
+    public Buffer buffer(byte[] data) {
+        return copyOf(MemorySegment.ofArray(data));
+    }
+
+    /** A buffer with a copy of the array. */
+    public Buffer buffer(short[] data) {
+        return copyOf(MemorySegment.ofArray(data));
+    }
+
+    /** A buffer with a copy of the array. */
+    public Buffer buffer(int[] data) {
+        return copyOf(MemorySegment.ofArray(data));
+    }
+
+    /** A buffer with a copy of the array. */
+    public Buffer buffer(long[] data) {
+        return copyOf(MemorySegment.ofArray(data));
+    }
+
+    /** A buffer with a copy of the array. */
+    public Buffer buffer(float[] data) {
+        return copyOf(MemorySegment.ofArray(data));
+    }
+
+    /** A buffer with a copy of the array. */
+    public Buffer buffer(double[] data) {
+        return copyOf(MemorySegment.ofArray(data));
+    }
+
+    private Buffer copyOf(MemorySegment data) {
+        Buffer buffer = allocate(data.byteSize());
+        buffer.write(0, data);
+        return buffer;
+    }
+
+    private void requireAllocatable(long size) {
+        long limit = info.limits().maxAllocation();
+        if (size > limit) {
+            throw new DeviceException(
+                    "cannot allocate " + size + " bytes: the device's limit is " + limit);
+        }
+    }
+
+    /**
+     * Sends the text of kernels' printf calls to {@code output}, or if that is null to {@code
+     * System.out}, as at first. A launch's text arrives in one piece, when the launch ends.
+     */
+    public void setPrintfOutput(@Nullable Appendable output) {
+        printfOutput = output;
+    }
+
+    void print(String text) {
+        Appendable chosen = printfOutput;
+        Appendable output = chosen == null ? System.out : chosen;
+        synchronized (printing) {
+            try {
+                output.append(text);
+                if (output instanceof Flushable flushable) flushable.flush();
+            } catch (IOException e) {
+                throw new UncheckedIOException("cannot write printf output", e);
+            }
+        }
+    }
+
+    <R extends Resource> R own(R resource) {
+        resources.add(resource);
+        return resource;
+    }
+
+    void forget(Resource resource) {
+        resources.remove(resource);
+    }
+
+    Backend backend() {
+        return backend;
+    }
+
+    Lifetime lifetime() {
+        return lifetime;
+    }
+
+    Watchdog watchdog() {
+        return watchdog;
+    }
+
+    /**
+     * Closes the device and all that it has made. Closing again does nothing.
+     *
+     * @throws IllegalStateException if a launch or another operation is under way
+     */
+    @Override
+    public void close() {
+        if (!lifetime.end()) return;
+        for (Resource resource : new ArrayList<>(resources).reversed()) resource.dispose();
+        watchdog.stop();
+        backend.close();
+    }
+
+    @Override
+    public String toString() {
+        return "Device[" + info.name() + "]";
+    }
+}

@@ -1,0 +1,174 @@
+package dev.quern.runtime;
+
+import dev.quern.abi.KernelInfo;
+import dev.quern.abi.Parameter;
+import dev.quern.options.Flag;
+import dev.quern.runtime.spi.Argument;
+import dev.quern.runtime.spi.Faults;
+import dev.quern.runtime.spi.KernelCode;
+import dev.quern.runtime.spi.Launch;
+
+import org.jspecify.annotations.Nullable;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+
+/**
+ * A kernel of a program. It keeps no arguments, so many threads can launch it at once.
+ *
+ * <table>
+ * <caption>The argument for each kind of parameter</caption>
+ * <tr><th>Parameter<th>Argument
+ * <tr><td>integer<td>the Java integer of the same width, whose bits an unsigned type takes
+ * <tr><td>float, double<td>a float, a double
+ * <tr><td>half<td>a float, which is rounded, or a short with the bits
+ * <tr><td>vector<td>an array with an element for each lane
+ * <tr><td>struct, union<td>a {@code MemorySegment} in the layout that the parameter gives
+ * <tr><td>global or constant pointer<td>a {@link Buffer}, or null
+ * <tr><td>local pointer<td>{@link Local#bytes}
+ * </table>
+ */
+public final class Kernel {
+    private static final long NO_TIMEOUT = Long.MAX_VALUE;
+
+    private final KernelState state;
+    private final long timeoutNanos;
+    private final boolean boundsChecks;
+
+    Kernel(KernelState state) {
+        this(state, NO_TIMEOUT, true);
+    }
+
+    private Kernel(KernelState state, long timeoutNanos, boolean boundsChecks) {
+        this.state = state;
+        this.timeoutNanos = timeoutNanos;
+        this.boundsChecks = boundsChecks;
+    }
+
+    public String name() {
+        return info().name();
+    }
+
+    public Program program() {
+        return state.program();
+    }
+
+    public List<Parameter> parameters() {
+        return info().parameters();
+    }
+
+    /** The parameters and attributes. */
+    public KernelInfo info() {
+        return state.info();
+    }
+
+    /** The most work-items that a group of this kernel can have. */
+    public int maxWorkGroupSize() {
+        long required = 1;
+        for (int size : info().requiredGroupSize()) required = Math.min(required * size, 1L << 31);
+        int limit = state.maxGroupSize();
+        return info().requiredGroupSize().isEmpty() ? limit : (int) Math.min(required, limit);
+    }
+
+    /** The bytes that the kernel's local variables take, without its local arguments. */
+    public long localMemory() {
+        return state.localMemory();
+    }
+
+    /**
+     * This kernel, with launches that fail once they have run for {@code timeout}. The time taken
+     * to make machine code does not count.
+     */
+    public Kernel withTimeout(Duration timeout) {
+        if (!timeout.isPositive()) throw new ArgumentException("a timeout must be above zero");
+        return new Kernel(state, TimeUnit.NANOSECONDS.convert(timeout), boundsChecks);
+    }
+
+    /**
+     * This kernel, without the checks of its memory accesses. A bad access can then corrupt or
+     * crash the process. The {@code debug} device checks regardless.
+     */
+    public Kernel withoutBoundsChecks() {
+        return new Kernel(state, timeoutNanos, false);
+    }
+
+    /** Makes the kernel's machine code now, which the first launch would otherwise do. */
+    public void prepare() {
+        program().enter();
+        try {
+            var _ = state.code(boundsChecks);
+        } finally {
+            program().leave();
+        }
+    }
+
+    /**
+     * Runs the kernel with arguments by name, and waits for it.
+     *
+     * @see #run(Range, Object...)
+     */
+    public void run(Range range, Map<String, ? extends @Nullable Object> arguments) {
+        run(range, Arguments.inOrder(info(), arguments));
+    }
+
+    /**
+     * Runs the kernel with arguments by position, and waits for it.
+     *
+     * @throws ArgumentException if the range or an argument does not fit the kernel
+     * @throws LaunchException if the kernel faults, times out, or this thread is interrupted
+     * @throws IllegalStateException if the program or an argument is closed
+     */
+    public void run(Range range, @Nullable Object @Nullable ... arguments) {
+        // Java passes a lone null as the array itself.
+        @Nullable Object[] values = arguments == null ? new Object[1] : arguments;
+        program().enter();
+        try (var held = new Arguments(program().device(), info())) {
+            List<Argument> checked = held.bind(values);
+            boolean uniform = program().options().has(Flag.UNIFORM_WORK_GROUP_SIZE);
+            Range fitted = RangeCheck.fit(range, info(), state.maxGroupSize(), uniform);
+            requireLocalMemory(checked);
+            if (fitted.size() > 0) launch(state.code(boundsChecks), fitted, checked);
+        } finally {
+            program().leave();
+        }
+    }
+
+    private void requireLocalMemory(List<Argument> arguments) {
+        long needed = state.localMemory();
+        for (Argument argument : arguments) {
+            if (argument instanceof Argument.LocalMemory local) {
+                needed += Math.min(local.size(), Long.MAX_VALUE - needed);
+            }
+        }
+        long limit = program().device().info().limits().localMemory();
+        if (needed > limit) throw Faults.limit(name(), "bytes of local memory", needed, limit);
+    }
+
+    private void launch(KernelCode code, Range range, List<Argument> arguments) {
+        if (Thread.currentThread().isInterrupted()) throw stopped(false);
+        Watchdog watchdog = program().device().watchdog();
+        Watchdog.Watch watch = watchdog.watch(timeoutNanos);
+        try {
+            program().execute(code, new Launch(range, arguments, watch.cancellation()));
+        } finally {
+            watchdog.finish(watch);
+        }
+        if (watch.cancellation().isCancelled()) throw stopped(watch.isOverdue());
+    }
+
+    private LaunchException stopped(boolean timedOut) {
+        var kind = timedOut ? LaunchException.Kind.TIMEOUT : LaunchException.Kind.INTERRUPTED;
+        String problem =
+                timedOut
+                        ? "timed out after " + timeoutNanos / 1e9 + " s"
+                        : "stopped because its thread was interrupted";
+        return new LaunchException(kind, name(), null, problem, null);
+    }
+
+    @Override
+    public String toString() {
+        return "Kernel[" + name() + "]";
+    }
+}

@@ -1,0 +1,66 @@
+package dev.quern.runtime;
+
+import dev.quern.ir.Location;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A launch ended before all its work was done. Buffers keep whatever had been written, and the
+ * device stays usable.
+ */
+public final class LaunchException extends RuntimeException {
+    private static final long serialVersionUID = 1;
+
+    /** Why a launch ended. */
+    public enum Kind {
+        /** An access outside its buffer or variable, or a write to constant memory. */
+        BAD_ACCESS,
+        /** Work-items of one group waited at different barriers. */
+        DIVERGENT_BARRIER,
+        /** A work-item reached code that the program declares unreachable. */
+        UNREACHABLE,
+        /** The kernel needs more of something, such as local memory, than the device has. */
+        LIMIT,
+        TIMEOUT,
+        /** The launching thread was interrupted. Its interrupt status stays set. */
+        INTERRUPTED
+    }
+
+    private final Kind kind;
+    private final String kernel;
+    private final transient @Nullable Location location;
+    private final transient @Nullable BadAccess badAccess;
+
+    /** For devices, which make these through {@link dev.quern.runtime.spi.Faults}. */
+    public LaunchException(
+            Kind kind,
+            String kernel,
+            @Nullable Location location,
+            String problem,
+            @Nullable BadAccess badAccess) {
+        super((location == null ? "" : location + ": ") + "kernel '" + kernel + "': " + problem);
+        this.kind = kind;
+        this.kernel = kernel;
+        this.location = location;
+        this.badAccess = badAccess;
+    }
+
+    public Kind kind() {
+        return kind;
+    }
+
+    /** The kernel's name. */
+    public String kernel() {
+        return kernel;
+    }
+
+    /** The place in the source, if the fault has one. */
+    public @Nullable Location location() {
+        return location;
+    }
+
+    /** The details of a {@link Kind#BAD_ACCESS}; null for the other kinds. */
+    public @Nullable BadAccess badAccess() {
+        return badAccess;
+    }
+}

@@ -1,0 +1,87 @@
+package dev.quern.runtime;
+
+import dev.quern.ir.Function;
+import dev.quern.ir.Module;
+import dev.quern.options.BuildOptions;
+import dev.quern.runtime.spi.Executable;
+import dev.quern.runtime.spi.KernelCode;
+import dev.quern.runtime.spi.Launch;
+import dev.quern.runtime.spi.ProgramCode;
+import dev.quern.source.BuildException;
+import dev.quern.source.Diagnostic;
+import dev.quern.source.Diagnostics;
+import dev.quern.source.Spelling;
+
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * A built program: its kernels, and the program-scope variables that they share. Those keep their
+ * values from launch to launch. Closing a program frees them and its machine code.
+ */
+public final class Program extends Resource {
+    private final BuildOptions options;
+    private final List<Diagnostic> diagnostics;
+    private final Executable executable;
+    private final Map<String, Kernel> kernels = new LinkedHashMap<>();
+
+    Program(Device device, Module module, BuildOptions options, Diagnostics diagnostics) {
+        super(device, "program");
+        DeviceInfo info = device.info();
+        if (module.pointerBits() != info.features().pointerBits()) {
+            String problem = "the program has %s-bit pointers, but device '%s' has %s-bit ones";
+            int expected = info.features().pointerBits();
+            throw new BuildException(
+                    Diagnostic.error(
+                            null, problem.formatted(module.pointerBits(), info.name(), expected)));
+        }
+        this.options = options;
+        this.diagnostics = diagnostics.all();
+        this.executable = device.backend().load(new ProgramCode(module, options, info.features()));
+        for (Function function : module.kernels()) {
+            kernels.put(function.kernelInfo().name(), new Kernel(new KernelState(this, function)));
+        }
+    }
+
+    /**
+     * The kernel of this name.
+     *
+     * @throws ArgumentException if there is none
+     */
+    public Kernel kernel(String name) {
+        Kernel kernel = kernels.get(name);
+        if (kernel != null) return kernel;
+        String closest = Spelling.closest(name, kernels.keySet());
+        String known = kernels.isEmpty() ? "none" : String.join(", ", kernels.keySet());
+        String hint = closest == null ? "it has " + known : "did you mean '" + closest + "'?";
+        throw new ArgumentException("the program has no kernel '" + name + "'; " + hint);
+    }
+
+    /** The kernels, in the order of the source. */
+    public List<Kernel> kernels() {
+        return List.copyOf(kernels.values());
+    }
+
+    /** The warnings of the build, and its remarks if {@code --remarks} was among the options. */
+    public List<Diagnostic> diagnostics() {
+        return diagnostics;
+    }
+
+    public BuildOptions options() {
+        return options;
+    }
+
+    Executable executable() {
+        return executable;
+    }
+
+    void execute(KernelCode code, Launch launch) {
+        code.run(launch);
+    }
+
+    @Override
+    void free() {
+        executable.close();
+    }
+}

@@ -1,0 +1,32 @@
+package dev.quern.runtime.spi;
+
+import dev.quern.abi.ImageDescriptor;
+
+import java.lang.foreign.MemorySegment;
+
+/** A kernel argument that fits its parameter. */
+public sealed interface Argument {
+    /** A scalar, vector or struct: as many bytes as its layout has, little-endian. */
+    @SuppressWarnings("ArrayRecordComponent") // Made for one launch, and never compared.
+    record Bytes(byte[] bytes) implements Argument {}
+
+    /** A buffer. The same buffer passed twice gives the same storage. */
+    record Memory(Storage storage) implements Argument {
+        /** The native memory, on a device whose storage is {@link HostStorage}. */
+        public MemorySegment segment() {
+            return ((HostStorage) storage).segment();
+        }
+    }
+
+    /** A null global or constant pointer. */
+    record Null() implements Argument {}
+
+    /** Local memory of this many bytes for each work-group. */
+    record LocalMemory(long size) implements Argument {}
+
+    /** An image, whose texels are tightly packed. */
+    record Image(ImageDescriptor descriptor, Memory texels) implements Argument {}
+
+    /** A sampler, in the SPIR encoding. */
+    record Sampler(int bits) implements Argument {}
+}

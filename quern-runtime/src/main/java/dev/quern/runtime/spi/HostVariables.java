@@ -1,0 +1,66 @@
+package dev.quern.runtime.spi;
+
+import dev.quern.abi.AddressSpace;
+import dev.quern.eval.Pointers;
+import dev.quern.ir.Global;
+import dev.quern.ir.Module;
+
+import org.jspecify.annotations.Nullable;
+
+import java.lang.foreign.MemorySegment;
+import java.util.IdentityHashMap;
+import java.util.Map;
+import java.util.Objects;
+
+/**
+ * A program's global and constant variables in native memory, with their initial values. Pointers
+ * among those values have the form that {@link Pointers} describes.
+ */
+public final class HostVariables implements AutoCloseable {
+    private final Map<Global, Integer> numbers;
+    private final Map<Global, MemorySegment> segments = new IdentityHashMap<>();
+    private final @Nullable HostStorage memory;
+
+    /** Lays out the variables of the unoptimised module. */
+    public HostVariables(Module module) {
+        numbers = Pointers.numberGlobals(module);
+        long room = 0;
+        for (Global global : module.globals()) {
+            if (global.space() != AddressSpace.LOCAL) room += global.size() + global.alignment();
+        }
+        memory = room == 0 ? null : HostStorage.allocate(room);
+        if (memory != null) place(module, memory.segment());
+    }
+
+    private void place(Module module, MemorySegment all) {
+        long end = 0;
+        for (Global global : module.globals()) {
+            if (global.space() == AddressSpace.LOCAL) continue;
+            long start = end + Math.floorMod(-(all.address() + end), global.alignment());
+            MemorySegment segment = all.asSlice(start, global.size());
+            Pointers.initialize(global, segment, numbers);
+            segments.put(global, segment);
+            end = start + global.size();
+        }
+    }
+
+    /** A variable's allocation number; 0 for one that came later, such as the library's. */
+    public int number(Global global) {
+        return numbers.getOrDefault(global, 0);
+    }
+
+    /** A variable's memory; null for a local variable, or one that came later. */
+    public @Nullable MemorySegment segment(Global global) {
+        return segments.get(global);
+    }
+
+    /** Implements {@link Executable#storage}. */
+    public Storage storage(Global global) {
+        return HostStorage.wrap(Objects.requireNonNull(segments.get(global)));
+    }
+
+    @Override
+    public void close() {
+        if (memory != null) memory.free();
+    }
+}
