@@ -21,7 +21,10 @@ public final class Builtins {
     private static final List<Family> FAMILIES =
             List.of(
                     // One family a line.
-                    new MathFamily(), new WorkItemFamily());
+                    new MathFamily(), new ImageFamily(),
+ new MediaFamily(),
+ new AvcFamily(),
+ new WorkItemFamily());
 
     private final Features features;
     private final LanguageVersion version;
@@ -101,11 +104,9 @@ public final class Builtins {
     }
 
     private static List<Row> rows(String name) {
-        for (Family family : FAMILIES) {
-            List<Row> rows = family.rows(name);
-            if (!rows.isEmpty()) return rows;
-        }
-        return List.of();
+        var rows = new ArrayList<Row>();
+        for (Family family : FAMILIES) rows.addAll(family.rows(name));
+        return rows;
     }
 
     private List<Overload> expand(String name) {

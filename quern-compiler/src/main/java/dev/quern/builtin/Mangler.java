@@ -110,6 +110,7 @@ public final class Mangler {
                     };
             return "ocl_" + image.shape().stem() + access;
         } else if (type instanceof OpaqueType opaque) {
+            if (opaque.name().startsWith("intel_")) return "ocl_" + opaque.name();
             return "ocl_" + opaque.name().substring(0, opaque.name().length() - "_t".length());
         } else if (type instanceof EnumType enumeration) {
             return enumeration.name();
