@@ -3,7 +3,6 @@ package dev.quern.builtin;
 import dev.quern.abi.Access;
 import dev.quern.abi.ImageShape;
 import dev.quern.front.type.CType;
-import dev.quern.front.type.ImageType;
 import dev.quern.front.type.OpaqueType;
 import dev.quern.front.type.ScalarType;
 

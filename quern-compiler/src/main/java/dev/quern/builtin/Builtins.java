@@ -21,10 +21,11 @@ public final class Builtins {
     private static final List<Family> FAMILIES =
             List.of(
                     // One family a line.
-                    new MathFamily(), new ImageFamily(),
- new MediaFamily(),
- new AvcFamily(),
- new WorkItemFamily());
+                    new MathFamily(),
+                    new ImageFamily(),
+                    new MediaFamily(),
+                    new AvcFamily(),
+                    new WorkItemFamily());
 
     private final Features features;
     private final LanguageVersion version;

@@ -30,7 +30,9 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 
-/** Image reads, writes and queries. In their rows {@code T} is the image and {@code U} the place. */
+/**
+ * Image reads, writes and queries. In their rows {@code T} is the image and {@code U} the place.
+ */
 final class ImageFamily implements Family {
     static final String IMAGES = "__opencl_c_images";
     static final Slot SAMPLER = Slot.type(OpaqueType.SAMPLER);

@@ -81,7 +81,9 @@ final class MediaFamily implements Family {
         Row row = transfer(isRead, element, lanes).with("IS_MEDIA", "1");
         row.needs("cl_intel_media_block_io");
         return List.of(
-                isRead ? row.takes(corner, INT, INT, T).gives(U) : row.takes(corner, INT, INT, U, T));
+                isRead
+                        ? row.takes(corner, INT, INT, T).gives(U)
+                        : row.takes(corner, INT, INT, U, T));
     }
 
     /** The number of lanes that the end of a name asks for, or 0 if it is no such number. */
