@@ -1,0 +1,88 @@
+package dev.quern;
+
+import dev.quern.builtin.Builtins;
+import dev.quern.front.FrontEnd;
+import dev.quern.front.lex.Token;
+import dev.quern.front.pp.Preprocessor;
+import dev.quern.ir.Module;
+import dev.quern.options.BuildOptions;
+import dev.quern.options.Features;
+import dev.quern.source.BuildException;
+import dev.quern.source.Diagnostic;
+import dev.quern.source.Diagnostics;
+import dev.quern.source.IncludeResolver;
+import dev.quern.source.Source;
+
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
+
+/** Compiles OpenCL C to unoptimised IR for one target. Threads may share an instance. */
+public final class Compiler {
+    /** The front end recurses over the syntax, and generated programs nest it thousands deep. */
+    private static final long STACK_BYTES = 512L << 20;
+
+    /**
+     * A program that compiled.
+     *
+     * @param module its IR, in which builtins are still declarations
+     * @param warnings its warnings and remarks
+     */
+    public record Result(Module module, List<Diagnostic> warnings) {}
+
+    private final Features features;
+
+    public Compiler(Features features) {
+        this.features = features;
+    }
+
+    /** Compiles one text that includes nothing. */
+    public Result compile(String text, String options) {
+        return compile(
+                List.of(Source.of("<source>", text)),
+                BuildOptions.parse(options),
+                IncludeResolver.none());
+    }
+
+    /**
+     * Compiles sources joined in order.
+     *
+     * @throws BuildException if the program has errors
+     */
+    public Result compile(List<Source> sources, BuildOptions options, IncludeResolver resolver) {
+        var task = new FutureTask<>(new Job(sources, options, resolver, features));
+        var thread = new Thread(null, task, "quern-compiler", STACK_BYTES);
+        thread.setDaemon(true);
+        thread.start();
+        try {
+            return task.get();
+        } catch (ExecutionException e) {
+            if (e.getCause() instanceof RuntimeException failure) throw failure;
+            if (e.getCause() instanceof Error failure) throw failure;
+            throw new IllegalStateException(e);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            var cancelled = new CancellationException("the build was interrupted");
+            cancelled.initCause(e);
+            throw cancelled;
+        }
+    }
+
+    private record Job(
+            List<Source> sources, BuildOptions options, IncludeResolver resolver, Features features)
+            implements Callable<Result> {
+        @Override
+        public Result call() {
+            Diagnostics diagnostics = options.newDiagnostics();
+            List<Token> tokens =
+                    Preprocessor.run(sources, options, features, resolver, diagnostics);
+            Module module = FrontEnd.compile(tokens, options, features, diagnostics, false);
+            diagnostics.throwIfErrors();
+            new CallCheck(tokens, Builtins.all(features), diagnostics).run(module);
+            diagnostics.throwIfErrors();
+            return new Result(module, diagnostics.all());
+        }
+    }
+}
