@@ -25,6 +25,14 @@ public final class Builtins {
                     new ImageFamily(),
                     new MediaFamily(),
                     new AvcFamily(),
+                    new IntegerFamily(),
+                    new CommonFamily(),
+                    new RelationalFamily(),
+                    new GeometricFamily(),
+                    new ConvertFamily(),
+                    new VectorDataFamily(),
+                    new ShuffleFamily(),
+                    new ClangFamily(),
                     new WorkItemFamily());
 
     private final Features features;

@@ -12,6 +12,6 @@ interface Family {
 
     /** The words of a text, for writing {@link #names} compactly. */
     static List<String> words(String text) {
-        return List.of(text.strip().split("\\s+"));
+        return List.of(text.strip().replace('\n', ' ').split(" "));
     }
 }

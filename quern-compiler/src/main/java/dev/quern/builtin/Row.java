@@ -194,6 +194,11 @@ public final class Row {
         return file;
     }
 
+    /** False for a builtin that only another compiler can implement. Its calls are never linked. */
+    public boolean hasBody() {
+        return emitter != null || file != null;
+    }
+
     public Map<String, String> macros() {
         return Collections.unmodifiableMap(macros);
     }

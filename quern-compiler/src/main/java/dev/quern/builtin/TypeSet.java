@@ -25,6 +25,7 @@ final class TypeSet {
     static final TypeSet ONCE = of(SpecialType.VOID);
 
     static final TypeSet SIGNED_INTEGERS = anyWidth(CHAR, SHORT, INT, LONG);
+    static final TypeSet UNSIGNED_INTEGERS = anyWidth(UCHAR, USHORT, UINT, ULONG);
     static final TypeSet INTEGERS = anyWidth(CHAR, UCHAR, SHORT, USHORT, INT, UINT, LONG, ULONG);
     static final TypeSet FLOATS = anyWidth(FLOAT, DOUBLE, HALF);
     static final TypeSet NUMBERS =

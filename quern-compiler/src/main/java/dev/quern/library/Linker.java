@@ -66,7 +66,8 @@ final class Linker {
     }
 
     private void want(Function declaration, Overload overload) {
-        if (keep == null || !keep.test(overload)) wanted.put(declaration, overload);
+        if (overload.row().hasBody() && (keep == null || !keep.test(overload)))
+            wanted.put(declaration, overload);
     }
 
     private void link(Inst call) {
