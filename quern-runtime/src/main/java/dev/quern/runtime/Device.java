@@ -1,10 +1,12 @@
 package dev.quern.runtime;
 
+import dev.quern.Compiler;
+import dev.quern.ir.Cloner;
 import dev.quern.ir.Module;
+import dev.quern.library.Library;
 import dev.quern.options.BuildOptions;
 import dev.quern.runtime.spi.Backend;
 import dev.quern.source.BuildException;
-import dev.quern.source.Diagnostics;
 import dev.quern.source.IncludeResolver;
 import dev.quern.source.Source;
 
@@ -24,6 +26,7 @@ import java.util.Set;
 public final class Device implements AutoCloseable {
     private final Backend backend;
     private final DeviceInfo info;
+    private final Library library;
     private final Lifetime lifetime = new Lifetime("device");
     private final Watchdog watchdog = new Watchdog();
     private final Set<Resource> resources = Collections.synchronizedSet(new LinkedHashSet<>());
@@ -33,6 +36,7 @@ public final class Device implements AutoCloseable {
     private Device(Backend backend) {
         this.backend = backend;
         this.info = backend.info();
+        this.library = new Library(info.features());
     }
 
     /**
@@ -95,7 +99,14 @@ public final class Device implements AutoCloseable {
 
     /** Builds named sources with options that are already parsed. */
     public Program build(List<Source> sources, BuildOptions options, IncludeResolver includes) {
-        throw new DeviceException("the OpenCL C front end is not connected");
+        lifetime.enter();
+        try {
+            Compiler.Result built =
+                    new Compiler(info.features()).compile(sources, options, includes);
+            return own(new Program(this, built.module(), options, built.warnings()));
+        } finally {
+            lifetime.leave();
+        }
     }
 
     /**
@@ -104,16 +115,10 @@ public final class Device implements AutoCloseable {
      * @throws BuildException if the device cannot run it
      */
     public Program load(Module module, BuildOptions options) {
-        return adopt(
-                dev.quern.ir.Cloner.extract(module, module.kernels()),
-                options,
-                options.newDiagnostics());
-    }
-
-    private Program adopt(Module module, BuildOptions options, Diagnostics diagnostics) {
         lifetime.enter();
         try {
-            return own(new Program(this, module, options, diagnostics));
+            Module copy = Cloner.extract(module, module.kernels());
+            return own(new Program(this, copy, options, List.of()));
         } finally {
             lifetime.leave();
         }
@@ -233,6 +238,10 @@ public final class Device implements AutoCloseable {
 
     Backend backend() {
         return backend;
+    }
+
+    Library library() {
+        return library;
     }
 
     Lifetime lifetime() {

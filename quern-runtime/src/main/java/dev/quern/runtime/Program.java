@@ -9,7 +9,6 @@ import dev.quern.runtime.spi.Launch;
 import dev.quern.runtime.spi.ProgramCode;
 import dev.quern.source.BuildException;
 import dev.quern.source.Diagnostic;
-import dev.quern.source.Diagnostics;
 import dev.quern.source.Spelling;
 
 import java.util.LinkedHashMap;
@@ -26,7 +25,7 @@ public final class Program extends Resource {
     private final Executable executable;
     private final Map<String, Kernel> kernels = new LinkedHashMap<>();
 
-    Program(Device device, Module module, BuildOptions options, Diagnostics diagnostics) {
+    Program(Device device, Module module, BuildOptions options, List<Diagnostic> diagnostics) {
         super(device, "program");
         DeviceInfo info = device.info();
         if (module.pointerBits() != info.features().pointerBits()) {
@@ -37,8 +36,8 @@ public final class Program extends Resource {
                             null, problem.formatted(module.pointerBits(), info.name(), expected)));
         }
         this.options = options;
-        this.diagnostics = diagnostics.all();
-        this.executable = device.backend().load(new ProgramCode(module, options, info.features()));
+        this.diagnostics = diagnostics;
+        this.executable = device.backend().load(new ProgramCode(module, options, device.library()));
         for (Function function : module.kernels()) {
             kernels.put(function.kernelInfo().name(), new Kernel(new KernelState(this, function)));
         }

@@ -3,6 +3,7 @@ package dev.quern.runtime.spi;
 import dev.quern.ir.Cloner;
 import dev.quern.ir.Function;
 import dev.quern.ir.Module;
+import dev.quern.library.Library;
 import dev.quern.options.BuildOptions;
 import dev.quern.options.Features;
 
@@ -12,12 +13,12 @@ import java.util.List;
 public final class ProgramCode {
     private final Module module;
     private final BuildOptions options;
-    private final Features features;
+    private final Library library;
 
-    public ProgramCode(Module module, BuildOptions options, Features features) {
+    public ProgramCode(Module module, BuildOptions options, Library library) {
         this.module = module;
         this.options = options;
-        this.features = features;
+        this.library = library;
     }
 
     /**
@@ -33,7 +34,12 @@ public final class ProgramCode {
     }
 
     public Features features() {
-        return features;
+        return library.features();
+    }
+
+    /** The device's builtin library, which keeps the bodies that it has compiled. */
+    public Library library() {
+        return library;
     }
 
     /** A module to work on: a copy of one kernel and of all it calls, with the same globals. */
@@ -42,5 +48,7 @@ public final class ProgramCode {
     }
 
     /** Gives a body to each builtin that {@code copy} calls. This may append globals to it. */
-    public void link(Module copy) {}
+    public void link(Module copy) {
+        library.link(copy);
+    }
 }

@@ -1,0 +1,86 @@
+package dev.quern.eval;
+
+import dev.quern.ir.Inst;
+
+/**
+ * One instruction of {@link RegisterCode}. {@code to}, {@code a}, {@code b} and {@code c} are
+ * register numbers, in the order of the IR's operands. A vector lies in consecutive registers.
+ */
+final class Step {
+    enum Kind {
+        MOVE,
+        /** Any arithmetic. The kinds after it are shortcuts for the commonest cases. */
+        ARITHMETIC,
+        ADD,
+        SUB,
+        MUL,
+        AND,
+        OR,
+        XOR,
+        SHL,
+        LSHR,
+        FADD32,
+        FSUB32,
+        FMUL32,
+        UNFUSED_MULADD,
+        COMPARE,
+        CAST,
+        SELECT,
+        PTRADD,
+        LOAD,
+        STORE,
+        /** A bitcast that changes the number of lanes. */
+        REPACK,
+        /** At a lane that is not constant, as is INSERT. */
+        EXTRACT,
+        INSERT,
+        ADDRESS_SPACE,
+        IMAGE_INFO,
+        WORK_ITEM,
+        MEMCPY,
+        MEMSET,
+        ATOMIC_RMW,
+        CMPXCHG,
+        /** Copies {@code values} to the registers from {@code to}, on entry to a function. */
+        ENTER,
+        CALL,
+        RETURN,
+        JUMP,
+        BRANCH,
+        /** To the target after the one at the selector's place in {@code values}, or the first. */
+        SWITCH,
+        BARRIER,
+        /** A sub-group operation, or the point where lanes gather to go round a loop again. */
+        SUB_GROUP,
+        UNREACHABLE
+    }
+
+    private static final long[] NO_VALUES = {};
+    private static final int[] NO_TARGETS = {};
+
+    final Kind kind;
+
+    /** The instruction that this comes from, which has the details and the location. */
+    final Inst source;
+
+    int to;
+    int a;
+    int b;
+    int c;
+
+    /** The width of the operands, or of each lane in memory. */
+    int bits;
+
+    int lanes = 1;
+
+    /** The bits that the result has. */
+    long mask;
+
+    long[] values = NO_VALUES;
+    int[] targets = NO_TARGETS;
+
+    Step(Kind kind, Inst source) {
+        this.kind = kind;
+        this.source = source;
+    }
+}

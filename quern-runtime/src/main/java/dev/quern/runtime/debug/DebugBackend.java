@@ -1,0 +1,55 @@
+package dev.quern.runtime.debug;
+
+import dev.quern.options.Features;
+import dev.quern.runtime.DeviceInfo;
+import dev.quern.runtime.DeviceLimits;
+import dev.quern.runtime.spi.Backend;
+import dev.quern.runtime.spi.Executable;
+import dev.quern.runtime.spi.HostStorage;
+import dev.quern.runtime.spi.ProgramCode;
+import dev.quern.runtime.spi.Storage;
+
+import java.lang.foreign.MemorySegment;
+
+/** An open {@code debug} device. */
+final class DebugBackend implements Backend {
+    /** The most bytes of private arrays and structs in one work-item. */
+    static final long PRIVATE_MEMORY = 8 << 20;
+
+    /** The most bytes for the state of all the work-items that wait for each other. */
+    static final long GROUP_STATE = 256 << 20;
+
+    private final DeviceInfo info;
+
+    DebugBackend(Features features) {
+        info =
+                new DeviceInfo(
+                        DebugProvider.NAME,
+                        "interpreter of unoptimised IR, in pure Java",
+                        features,
+                        DeviceLimits.host(1, PRIVATE_MEMORY));
+    }
+
+    @Override
+    public DeviceInfo info() {
+        return info;
+    }
+
+    @Override
+    public Storage allocate(long size) {
+        return HostStorage.allocate(size);
+    }
+
+    @Override
+    public Storage wrap(MemorySegment segment) {
+        return HostStorage.wrap(segment);
+    }
+
+    @Override
+    public Executable load(ProgramCode program) {
+        return new DebugProgram(program);
+    }
+
+    @Override
+    public void close() {}
+}

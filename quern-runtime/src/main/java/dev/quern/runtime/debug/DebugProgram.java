@@ -1,0 +1,53 @@
+package dev.quern.runtime.debug;
+
+import dev.quern.abi.KernelInfo;
+import dev.quern.eval.RegisterCode;
+import dev.quern.ir.Function;
+import dev.quern.ir.Global;
+import dev.quern.ir.Module;
+import dev.quern.runtime.spi.Executable;
+import dev.quern.runtime.spi.Faults;
+import dev.quern.runtime.spi.HostVariables;
+import dev.quern.runtime.spi.KernelCode;
+import dev.quern.runtime.spi.ProgramCode;
+import dev.quern.runtime.spi.Storage;
+
+import java.util.Objects;
+
+/** A program on the {@code debug} device. */
+final class DebugProgram implements Executable {
+    private final ProgramCode program;
+    private final HostVariables variables;
+
+    DebugProgram(ProgramCode program) {
+        this.program = program;
+        this.variables = new HostVariables(program.module());
+    }
+
+    @Override
+    public KernelCode prepare(Function kernel, boolean boundsChecks) {
+        Module module = program.extract(kernel);
+        program.link(module);
+        Function linked = Objects.requireNonNull(module.function(kernel.name()));
+        var code = new RegisterCode(linked, program.features().fusedFma());
+        KernelInfo info = kernel.kernelInfo();
+        if (code.privateSize() > DebugBackend.PRIVATE_MEMORY) {
+            String what = "bytes of private memory";
+            throw Faults.limit(info.name(), what, code.privateSize(), DebugBackend.PRIVATE_MEMORY);
+        }
+        return launch -> {
+            var arguments = new LaunchMemory(info, code.allocate(variables::segment), launch);
+            new Scheduler(info, code, arguments, launch).run();
+        };
+    }
+
+    @Override
+    public Storage storage(Global variable) {
+        return variables.storage(variable);
+    }
+
+    @Override
+    public void close() {
+        variables.close();
+    }
+}

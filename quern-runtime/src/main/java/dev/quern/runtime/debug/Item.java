@@ -1,0 +1,83 @@
+package dev.quern.runtime.debug;
+
+import dev.quern.eval.Allocations;
+import dev.quern.eval.Interpreter;
+import dev.quern.eval.RegisterCode;
+import dev.quern.ir.Op;
+import dev.quern.runtime.Range;
+import dev.quern.runtime.WorkItem;
+
+/** A work-item in progress: its place in the range, and its interpreter. It is used again. */
+final class Item implements Interpreter.Position {
+    private final Range range;
+    private final int subGroupSize;
+    private final Interpreter interpreter;
+    private Group group;
+    private int index;
+    private Interpreter.Status status = Interpreter.Status.FINISHED;
+
+    Item(RegisterCode code, Allocations allocations, Group group, int subGroupSize) {
+        this.range = group.range();
+        this.group = group;
+        this.subGroupSize = subGroupSize;
+        this.interpreter = new Interpreter(code, allocations, this);
+    }
+
+    /** Becomes the work-item with this linear local id. */
+    void start(Group newGroup, int newIndex, long[] arguments) {
+        group = newGroup;
+        index = newIndex;
+        interpreter.start(arguments);
+    }
+
+    Interpreter.Status resume() {
+        status = interpreter.resume();
+        return status;
+    }
+
+    Interpreter.Status status() {
+        return status;
+    }
+
+    Interpreter interpreter() {
+        return interpreter;
+    }
+
+    int lane() {
+        return index % subGroupSize;
+    }
+
+    WorkItem id() {
+        return new WorkItem(globalId(0), globalId(1), globalId(2));
+    }
+
+    @Override
+    public long query(Op op, int dimension) {
+        return switch (op) {
+            case GLOBAL_ID -> globalId(dimension);
+            case LOCAL_ID -> localId(dimension);
+            case GROUP_ID -> group.id(dimension);
+            case GLOBAL_SIZE -> range.global(dimension);
+            case LOCAL_SIZE -> group.size(dimension);
+            case ENQUEUED_LOCAL_SIZE -> range.local(dimension);
+            case NUM_GROUPS -> range.groups(dimension);
+            case GLOBAL_OFFSET -> range.offset(dimension);
+            case WORK_DIM -> range.dimensions();
+            case SUB_GROUP_ID -> index / subGroupSize;
+            case SUB_GROUP_LOCAL_ID -> lane();
+            case MAX_SUB_GROUP_SIZE -> subGroupSize;
+            default -> throw new IllegalArgumentException(op + " is not about a work-item");
+        };
+    }
+
+    private long globalId(int dimension) {
+        long first = range.offset(dimension) + group.id(dimension) * range.local(dimension);
+        return first + localId(dimension);
+    }
+
+    private int localId(int dimension) {
+        int rest = index;
+        for (int lower = 0; lower < dimension; lower++) rest /= group.size(lower);
+        return rest % group.size(dimension);
+    }
+}
