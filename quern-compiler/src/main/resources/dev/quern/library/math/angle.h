@@ -1,6 +1,6 @@
 /* Reduces an angle to a count of half or quarter turns and a small remainder. */
 #pragma once
-#include "real.h"
+#include "exact.h"
 #include "fitted/constants.h"
 #include "fitted/pi.h"
 #include "fitted/turn.h"
@@ -50,7 +50,9 @@ static T times_pi(Word high, Word low) {
     int zeros = clz(high);
     Word top = shift_in(high, low, zeros);
     T leading = top & ~(Word)0x7ff, trailing = (int)(top & 0x7ff);
-    return mad(leading, PI, mad(leading, PI_REST, trailing * PI)) * power_of_two(-T_BITS - zeros);
+    T product = leading * PI;
+    T rest = product_error(leading, PI, product) + mad(leading, PI_REST, trailing * PI);
+    return (product + rest) * power_of_two(-T_BITS - zeros);
 }
 
 /*

@@ -9,6 +9,6 @@ T pown(T x, int n) {
     T y_error = (T)(n & ~0xff) - y + (T)(n & 0xff);
     correction = mad(y_error, high, correction);
 #endif
-    T result = flip_sign(exp2_of_product(y, high, correction, (T)1), bits_of(x) & (Word)n << (T_BITS - 1));
-    return n == 0 ? 1 : result;
+    T magnitude = exp2_of_product(y, high, correction, (T)1);
+    return n == 0 ? 1 : flip_sign(magnitude, bits_of(x) & (Word)n << (T_BITS - 1));
 }

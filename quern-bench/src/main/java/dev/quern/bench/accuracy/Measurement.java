@@ -1,0 +1,125 @@
+package dev.quern.bench.accuracy;
+
+import org.jspecify.annotations.Nullable;
+
+import java.nio.DoubleBuffer;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.IntStream;
+
+/** The worst error of one builtin in one precision, over the calls seen so far. */
+final class Measurement {
+    /** The error of a result that had to be exactly something else. */
+    private static final double WRONG = Double.POSITIVE_INFINITY;
+
+    private record Finding(double ulps, Arguments call, double actual, Reference reference) {
+        Finding worse(Finding other) {
+            return other.ulps > ulps ? other : this;
+        }
+    }
+
+    private final Definition definition;
+    private final Precision precision;
+    private final double bound;
+    private @Nullable Finding worst;
+
+    Measurement(Definition definition, Precision precision) {
+        this.definition = definition;
+        this.precision = precision;
+        this.bound = definition.bound(precision);
+    }
+
+    void add(List<Arguments> calls, Results results) {
+        Signature signature = definition.signature();
+        add(calls, results.first(), definition.first(), signature == Signature.GIVES_INT);
+        Reference second = definition.second();
+        if (second != null) add(calls, results.second(), second, signature.storesInt());
+    }
+
+    private void add(
+            List<Arguments> calls, DoubleBuffer actuals, Reference reference, boolean integer) {
+        IntStream.range(0, calls.size())
+                .parallel()
+                .mapToObj(i -> judge(calls.get(i), actuals.get(i), reference, integer))
+                .reduce(Finding::worse)
+                .ifPresent(found -> worst = worst == null ? found : worst.worse(found));
+    }
+
+    private Finding judge(Arguments call, double actual, Reference reference, boolean integer) {
+        double expected = reference.plain().applyAsDouble(call);
+        double ulps;
+        if (integer) {
+            ulps = actual == expected ? 0 : WRONG;
+        } else if (mayBeFlushed(call, actual, expected)) {
+            ulps = 0;
+        } else if (bound == 0 || call.hasSpecialValue() || !Double.isFinite(expected)) {
+            ulps = isSame(call, actual, precision.round(expected)) ? 0 : WRONG;
+        } else if (Double.isNaN(actual) || (actual == 0 && !isSame(call, actual, 0 * expected))) {
+            ulps = WRONG;
+        } else {
+            ulps = distance(call, actual, reference.refine(call, expected));
+        }
+        return new Finding(ulps, call, actual, reference);
+    }
+
+    /** The half_ forms need not give subnormal results, nor those that they may take for one. */
+    private boolean mayBeFlushed(Arguments call, double actual, double expected) {
+        double least = precision.step(precision.leastNormal(), (long) bound);
+        boolean tiny = Math.abs(expected) < least && !call.hasSpecialValue();
+        return definition.isHalfForm() && actual == 0 && tiny;
+    }
+
+    private boolean isSame(Arguments call, double actual, double expected) {
+        if (actual == expected && definition.mayGiveEitherZero(call)) return true;
+        return Double.compare(actual, expected) == 0;
+    }
+
+    private double distance(Arguments call, double actual, Wide expected) {
+        // Infinity stands for the first power of two out of range, and for all beyond it.
+        Wide overflow = Wide.ONE.scaled(precision.maxExponent + 1).negatedIf(actual < 0);
+        boolean beyond =
+                !expected.isZero() && !expected.over(overflow).minus(Wide.ONE).isNegative();
+        if (Double.isInfinite(actual) && beyond) return 0;
+        Wide difference = expected.minus(Double.isInfinite(actual) ? overflow : Wide.of(actual));
+        return difference.abs().scaled(-lastPlace(call, expected)).toDouble();
+    }
+
+    private int lastPlace(Arguments call, Wide expected) {
+        int exponent = expected.isZero() ? -precision.maxExponent : expected.exponent();
+        // Up to and at a power of two, the gap that counts is the one below it.
+        if (Math.abs(expected.high()) == 1 && expected.high() * expected.low() <= 0) exponent--;
+        return precision.lastPlace(
+                definition.hasAbsoluteError(call) ? Math.max(exponent, 0) : exponent);
+    }
+
+    Definition definition() {
+        return definition;
+    }
+
+    Precision precision() {
+        return precision;
+    }
+
+    /** In ulps; infinite if an exact result or a special case was wrong. */
+    double worstError() {
+        return worst == null ? 0 : worst.ulps();
+    }
+
+    boolean isWithinBound() {
+        return worstError() <= bound;
+    }
+
+    @Override
+    public String toString() {
+        if (worst == null) return precision + " " + definition.name() + ": not measured";
+        return String.format(
+                Locale.ROOT,
+                "%s %s gave %a for %a: %.2f ulp, of %s allowed",
+                precision,
+                definition.signature().describe(definition.name(), worst.call()),
+                worst.actual(),
+                worst.reference().plain().applyAsDouble(worst.call()),
+                worst.ulps(),
+                bound);
+    }
+}

@@ -1,0 +1,63 @@
+package dev.quern.bench.accuracy;
+
+import static dev.quern.bench.accuracy.Precision.DOUBLE;
+import static dev.quern.bench.accuracy.Precision.FLOAT;
+import static dev.quern.bench.accuracy.Precision.HALF;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+
+import org.junit.jupiter.api.Test;
+
+import java.nio.DoubleBuffer;
+import java.util.List;
+
+/** The measuring itself must notice a bad result. */
+class MeasurementTest {
+    private static final double WRONG = Double.POSITIVE_INFINITY;
+
+    private static double error(String name, Precision precision, double x, double... results) {
+        var measurement = new Measurement(new Definitions().named(name), precision);
+        DoubleBuffer first = DoubleBuffer.wrap(results);
+        DoubleBuffer second = first.slice(1, results.length - 1);
+        measurement.add(List.of(Arguments.of(precision, x)), new Results(first, second));
+        return measurement.worstError();
+    }
+
+    @Test
+    void countsUlpsOfThePrecision() {
+        assertEquals(3, error("cbrt", HALF, 27, 3 + 3 * 0x1p-9), 1e-6);
+        assertEquals(3, error("cbrt", FLOAT, 27, 3 - 3 * 0x1p-22), 1e-6);
+        assertEquals(3, error("cbrt", DOUBLE, 27, 3 + 3 * 0x1p-51), 1e-6);
+    }
+
+    @Test
+    void usesTheSmallerGapAtAPowerOfTwo() {
+        assertEquals(2, error("exp2", FLOAT, 1, 2 + 0x1p-22), 1e-6);
+    }
+
+    @Test
+    void countsSubnormalsInTheirOwnGap() {
+        assertEquals(512, error("exp2", FLOAT, -140, 0));
+    }
+
+    @Test
+    void allowsInfinityOnlyNearOverflow() {
+        assertEquals(0, error("exp2", FLOAT, 129, Double.POSITIVE_INFINITY));
+        assertEquals(0x1p24, error("exp2", FLOAT, 127, Double.POSITIVE_INFINITY));
+    }
+
+    @Test
+    void demandsSpecialCasesExactly() {
+        assertEquals(WRONG, error("sin", FLOAT, -0.0, 0.0));
+        assertEquals(WRONG, error("sinpi", FLOAT, -1, 0.0));
+        assertEquals(WRONG, error("cos", FLOAT, 0, 1 - 0x1p-24));
+        assertEquals(WRONG, error("log", FLOAT, -1, Double.NEGATIVE_INFINITY));
+        assertEquals(WRONG, error("log", FLOAT, 3, Double.NaN));
+    }
+
+    @Test
+    void checksTheStoredResult() {
+        assertEquals(0, error("frexp", FLOAT, 3, 0.75, 2));
+        assertEquals(WRONG, error("frexp", FLOAT, 3, 0.75, 1));
+    }
+}
