@@ -78,8 +78,6 @@ public enum Op {
 
     /** (condition, then, otherwise). The condition is one i1, or one for each lane. */
     SELECT("select", Kind.PURE),
-    /** (x): x itself. It tells LLVM that an unspecified x is still one fixed value. */
-    FREEZE("freeze", Kind.PURE),
     /** (pointer, byte offset). The offset is as wide as a pointer. */
     PTRADD("getelementptr", Kind.PURE),
     /** (vector, i32 lane). A lane out of range gives unspecified bits, as for INSERT. */
