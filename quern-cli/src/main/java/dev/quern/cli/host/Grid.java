@@ -1,5 +1,7 @@
 package dev.quern.cli.host;
 
+import dev.quern.runtime.Range;
+
 import java.util.Arrays;
 import java.util.List;
 
@@ -16,6 +18,12 @@ public record Grid(List<Long> global, List<Long> local, List<Long> offset) {
 
     public Grid inGroupsOf(long... sizes) {
         return new Grid(global, Arrays.stream(sizes).boxed().toList(), offset);
+    }
+
+    public Range toRange() {
+        Range range = Range.of(array(global));
+        if (!local.isEmpty()) range = range.withLocal(array(local));
+        return offset.isEmpty() ? range : range.withOffset(array(offset));
     }
 
     /** The sizes of one of the three lists, as an array. */

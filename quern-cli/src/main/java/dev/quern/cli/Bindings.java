@@ -1,0 +1,117 @@
+package dev.quern.cli;
+
+import dev.quern.abi.AddressSpace;
+import dev.quern.abi.DataLayout;
+import dev.quern.abi.Parameter;
+import dev.quern.cli.data.BufferData;
+import dev.quern.cli.data.DataException;
+import dev.quern.cli.data.Numbers;
+import dev.quern.cli.data.ValueReader;
+import dev.quern.runtime.ArgumentException;
+import dev.quern.runtime.Device;
+import dev.quern.runtime.Kernel;
+import dev.quern.runtime.Local;
+
+import org.jspecify.annotations.Nullable;
+
+import java.io.IOException;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** A kernel's arguments, made from the {@code NAME=VALUE} words of a command line. */
+final class Bindings {
+    private static final String LOCAL = "local:";
+
+    private final Map<String, Binding> byName = new LinkedHashMap<>();
+
+    Bindings(Kernel kernel, Map<String, String> texts, Device device) throws IOException {
+        requireSameNames(kernel, texts);
+        for (Parameter parameter : kernel.parameters()) {
+            try {
+                byName.put(
+                        parameter.name(),
+                        bind(parameter, texts.getOrDefault(parameter.name(), ""), device));
+            } catch (DataException | ArgumentException e) {
+                String subject =
+                        "argument '" + parameter.name() + "' (" + parameter.typeName() + ")";
+                throw new DataException(String.valueOf(e.getMessage())).in(subject);
+            }
+        }
+    }
+
+    private static void requireSameNames(Kernel kernel, Map<String, String> texts) {
+        List<String> names = kernel.parameters().stream().map(Parameter::name).toList();
+        for (String name : texts.keySet()) {
+            if (!names.contains(name))
+                throw UsageException.unknown("parameter of " + kernel.name(), name, names);
+        }
+        var missing = new StringBuilder();
+        for (Parameter parameter : kernel.parameters()) {
+            if (texts.containsKey(parameter.name())) continue;
+            missing.append(
+                    "\n  %s (%s): %s"
+                            .formatted(parameter.name(), parameter.typeName(), forms(parameter)));
+        }
+        if (missing.isEmpty()) return;
+        throw new UsageException("kernel '" + kernel.name() + "' needs NAME=VALUE for:" + missing);
+    }
+
+    /** How a parameter's value is written. */
+    private static String forms(Parameter parameter) {
+        return switch (parameter.kind()) {
+            case Parameter.ByValue(DataLayout.Numeric(var _, int lanes)) ->
+                    lanes == 1 ? "a number" : lanes + " numbers joined by commas";
+            case Parameter.ByValue _ -> "its fields in braces, as in '{1,2.5}'";
+            case Parameter.Pointer pointer ->
+                    pointer.space() == AddressSpace.LOCAL ? LOCAL + "N" : BufferBinding.FORMS;
+            case Parameter.Image _, Parameter.Sampler _ -> "cannot be given on the command line";
+        };
+    }
+
+    private static Binding bind(Parameter parameter, String text, Device device)
+            throws IOException {
+        return switch (parameter.kind()) {
+            case Parameter.ByValue(DataLayout layout) ->
+                    new Binding.Plain(ValueReader.value(text, layout));
+            case Parameter.Pointer pointer when pointer.space() == AddressSpace.LOCAL ->
+                    new Binding.Plain(local(text, BufferData.unit(pointer.element())));
+            case Parameter.Pointer _ when text.equals("null") -> new Binding.Plain(null);
+            case Parameter.Pointer pointer ->
+                    BufferBinding.parse(
+                            text, pointer.element(), parameter.name().hashCode(), device);
+            case Parameter.Image _, Parameter.Sampler _ ->
+                    throw new DataException(forms(parameter));
+        };
+    }
+
+    private static Local local(String text, DataLayout element) {
+        if (!text.startsWith(LOCAL))
+            throw new DataException("local memory is local:N, for N elements");
+        long count =
+                Numbers.parseCount(text.substring(LOCAL.length()), Long.MAX_VALUE / element.size());
+        return Local.bytes(count * element.size());
+    }
+
+    /** The arguments in the order of the parameters. */
+    @Nullable Object[] values() {
+        return byName.values().stream().<@Nullable Object>map(Binding::value).toArray();
+    }
+
+    /** The argument that {@code --print} or {@code --save} names. */
+    Binding.Data data(String name) {
+        Binding binding = byName.get(name);
+        if (binding == null)
+            throw UsageException.unknown("parameter", name, List.copyOf(byName.keySet()));
+        if (binding instanceof Binding.Data data) return data;
+        throw new UsageException("'" + name + "' has no contents to print or save");
+    }
+
+    /** The global size when none is given: the first buffer's length. */
+    List<Long> defaultExtent() {
+        for (Binding binding : byName.values()) {
+            if (binding instanceof Binding.Data data) return data.extent();
+        }
+        throw new UsageException("no argument has a size for the launch to take; give --global");
+    }
+}

@@ -1,0 +1,91 @@
+package dev.quern.cli;
+
+import dev.quern.cli.data.DataException;
+import dev.quern.cli.data.FileErrors;
+import dev.quern.ir.Location;
+import dev.quern.runtime.ArgumentException;
+import dev.quern.runtime.DeviceException;
+import dev.quern.runtime.LaunchException;
+import dev.quern.source.BuildException;
+import dev.quern.source.Diagnostic;
+import dev.quern.source.IncludeResolver;
+import dev.quern.source.Source;
+import dev.quern.source.Span;
+
+import org.jspecify.annotations.Nullable;
+
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.UnmatchedArgumentException;
+
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.nio.file.InvalidPathException;
+
+/** Turns what a command throws into a message and an exit status. */
+final class Failures {
+    private Failures() {}
+
+    static int report(Throwable failure, Terminal terminal) {
+        terminal.out().flush();
+        PrintWriter err = terminal.err();
+        return switch (failure) {
+            case BuildException e -> {
+                terminal.report(e.diagnostics());
+                yield Exit.FAULT;
+            }
+            case LaunchException e -> {
+                err.println(describe(e));
+                yield Exit.FAULT;
+            }
+            case ParameterException e -> {
+                error(err, e.getMessage(), Exit.USAGE);
+                UnmatchedArgumentException.printSuggestions(e, err);
+                err.println("See '" + e.getCommandLine().getCommandName() + " --help'.");
+                yield Exit.USAGE;
+            }
+            case UsageException _, InvalidPathException _ ->
+                    error(err, failure.getMessage(), Exit.USAGE);
+            case DataException _, ArgumentException _, DeviceException _ ->
+                    error(err, failure.getMessage(), Exit.FAULT);
+            case IOException e -> error(err, FileErrors.describe(e), Exit.FAULT);
+            case OutOfMemoryError e -> error(err, "out of memory: " + e.getMessage(), Exit.FAULT);
+            default -> {
+                err.println("quern: internal error; this is a bug in Quern, so please report it:");
+                failure.printStackTrace(err);
+                yield Exit.BUG;
+            }
+        };
+    }
+
+    private static int error(PrintWriter err, @Nullable String message, int status) {
+        err.println("quern: error: " + message);
+        return status;
+    }
+
+    /** A fault in a kernel as a diagnostic, with its source line if the file is at hand. */
+    private static String describe(LaunchException fault) {
+        String message = String.valueOf(fault.getMessage());
+        Location location = fault.location();
+        if (location == null) return "quern: error: " + message;
+        String problem = message.substring((location + ": ").length());
+        Span span = find(location);
+        if (span == null) return location + ": error: " + problem;
+        return Diagnostic.error(span, problem).render().stripTrailing();
+    }
+
+    private static @Nullable Span find(Location location) {
+        Source source;
+        try {
+            source = IncludeResolver.files().find(location.file());
+        } catch (IOException _) {
+            return null;
+        }
+        if (source == null) return null;
+        int skipped = Math.max(0, location.line() - 1);
+        int lineStart =
+                source.text().lines().limit(skipped).mapToInt(line -> line.length() + 1).sum();
+        int offset = lineStart + Math.max(0, location.column() - 1);
+        boolean exists = offset < source.text().length() && source.line(offset) == location.line();
+        return exists ? new Span(source, offset, offset + 1) : null;
+    }
+}

@@ -1,0 +1,47 @@
+package dev.quern.cli;
+
+import dev.quern.Compiler;
+import dev.quern.cli.data.DataException;
+import dev.quern.ir.Module;
+import dev.quern.options.BuildOptions;
+import dev.quern.options.Features;
+import dev.quern.runtime.Device;
+import dev.quern.runtime.Program;
+import dev.quern.source.IncludeResolver;
+import dev.quern.source.Source;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The program that a command was given: files of OpenCL C to be joined, or one of LLVM IR. */
+record Input(List<Source> sources, BuildOptions options) {
+    static final String HELP = "OpenCL C files, joined in order, or one .ll file of LLVM IR.";
+
+    static Input read(List<Path> files, BuildOptions options) throws IOException {
+        if (files.isEmpty()) throw new UsageException("no source file was given");
+        var sources = new ArrayList<Source>();
+        for (Path file : files) {
+            if (Files.isDirectory(file)) throw new DataException("is a directory").in(file);
+            sources.add(Source.read(file));
+        }
+        return new Input(sources, options);
+    }
+
+    /** The program's unoptimised IR. Warnings go to the terminal. */
+    Module compile(Terminal terminal) {
+        Compiler.Result result =
+                new Compiler(Features.ALL).compile(sources, options, IncludeResolver.files());
+        terminal.report(result.warnings());
+        return result.module();
+    }
+
+    /** The program on a device. Warnings go to the terminal. */
+    Program build(Device device, Terminal terminal) {
+        Program program = device.build(sources, options, IncludeResolver.files());
+        terminal.report(program.diagnostics());
+        return program;
+    }
+}

@@ -1,0 +1,90 @@
+package dev.quern.cli;
+
+import dev.quern.abi.ScalarType;
+import dev.quern.cli.data.Numbers;
+import dev.quern.cli.data.OutputFiles;
+
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+
+/** What {@code --print} and {@code --save} ask for. Requests are checked before the launch. */
+final class Results {
+    private record Save(String name, Path file, String ending) {}
+
+    private final Bindings bindings;
+    private final List<String> printed;
+    private final List<Save> saves = new ArrayList<>();
+    private final Map<String, Binding.Snapshot> snapshots = new HashMap<>();
+
+    Results(Bindings bindings, List<String> printed, List<String> saved) {
+        this.bindings = bindings;
+        this.printed = printed;
+        for (String name : printed) bindings.data(name);
+        for (String request : saved) saves.add(parse(request));
+    }
+
+    private Save parse(String request) {
+        int equals = request.indexOf('=');
+        if (equals < 0) throw new UsageException("--save takes NAME=FILE, not '" + request + "'");
+        String name = request.substring(0, equals);
+        Path file = Path.of(request.substring(equals + 1));
+        List<String> formats = bindings.data(name).formats();
+        for (String ending : formats) {
+            if (!request.toLowerCase(Locale.ROOT).endsWith(ending)) continue;
+            OutputFiles.requireWritable(file);
+            return new Save(name, file, ending);
+        }
+        throw new UsageException(
+                "'"
+                        + name
+                        + "' is saved in a "
+                        + String.join(" or ", formats)
+                        + " file, not '"
+                        + file
+                        + "'");
+    }
+
+    /** Copies the arguments that were asked for, so that later launches do not change them. */
+    void capture() {
+        for (String name : printed) snapshot(name);
+        for (Save save : saves) snapshot(save.name());
+    }
+
+    private Binding.Snapshot snapshot(String name) {
+        return snapshots.computeIfAbsent(name, _ -> bindings.data(name).read());
+    }
+
+    void save() throws IOException {
+        try (var files = new OutputFiles()) {
+            for (Save save : saves)
+                files.add(save.file(), snapshot(save.name()).file(save.ending()));
+            files.commit();
+        }
+    }
+
+    void print(PrintWriter out) {
+        for (String name : printed)
+            out.println(name + " = " + snapshot(name).values(Numbers::format));
+    }
+
+    /** The printed arguments by name, ready to be written as JSON. */
+    Map<String, Object> toJson() {
+        var values = new LinkedHashMap<String, Object>();
+        for (String name : printed) values.put(name, snapshot(name).values(Results::jsonScalar));
+        return values;
+    }
+
+    /** JSON has no number for nan and inf, so those are strings. */
+    private static Object jsonScalar(long bits, ScalarType type) {
+        if (!type.isFloat()) return Numbers.toInteger(bits, type);
+        String text = Numbers.format(bits, type);
+        return Double.isFinite(Numbers.toDouble(bits, type)) ? Double.valueOf(text) : text;
+    }
+}

@@ -1,0 +1,23 @@
+package dev.quern.cli;
+
+import dev.quern.source.Spelling;
+
+import java.util.List;
+
+/** The command line is wrong. */
+final class UsageException extends RuntimeException {
+    private static final long serialVersionUID = 1;
+
+    UsageException(String message) {
+        super(message);
+    }
+
+    /** A name that is not among those known, with the one it resembles or else all of them. */
+    static UsageException unknown(String what, String name, List<String> known) {
+        String closest = Spelling.closest(name, known);
+        String choices =
+                known.isEmpty() ? "there is none" : "choose from " + String.join(", ", known);
+        String hint = closest == null ? choices : "did you mean '" + closest + "'?";
+        return new UsageException("no " + what + " is named '" + name + "'; " + hint);
+    }
+}
