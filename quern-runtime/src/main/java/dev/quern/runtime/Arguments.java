@@ -1,6 +1,7 @@
 package dev.quern.runtime;
 
 import dev.quern.abi.AddressSpace;
+import dev.quern.abi.ImageShape;
 import dev.quern.abi.KernelInfo;
 import dev.quern.abi.Parameter;
 import dev.quern.runtime.spi.Argument;
@@ -78,7 +79,21 @@ final class Arguments implements AutoCloseable {
             if (value instanceof Local local) return new Argument.LocalMemory(local.size());
             throw mismatch(parameter, "Local.bytes(n)", value);
         }
-        throw new ArgumentException(subject(parameter) + " has a type that cannot be passed");
+        if (parameter.kind() instanceof Parameter.Image image) {
+            return bindImage(parameter, image.shape(), value);
+        }
+        if (value instanceof Sampler sampler) return new Argument.Sampler(sampler.state().bits());
+        throw mismatch(parameter, "a Sampler", value);
+    }
+
+    private Argument bindImage(Parameter parameter, ImageShape shape, @Nullable Object value) {
+        if (!(value instanceof Image image) || image.descriptor().shape() != shape) {
+            throw mismatch(parameter, "an Image of shape " + shape, value);
+        }
+        Storage storage = image.texels().storage();
+        hold(parameter, image, storage);
+        hold(parameter, image.texels(), storage);
+        return new Argument.Image(image.descriptor(), new Argument.Memory(storage));
     }
 
     private Argument bindBuffer(Parameter parameter, @Nullable Object value) {
@@ -115,6 +130,7 @@ final class Arguments implements AutoCloseable {
     private static String describe(@Nullable Object value) {
         if (value == null) return "null";
         if (value instanceof MemorySegment segment) return segment.byteSize() + " bytes";
+        if (value instanceof Image image) return "a " + image.descriptor();
         Class<?> element = value.getClass().componentType();
         if (element != null) return element.getSimpleName() + "[" + Array.getLength(value) + "]";
         String type = value.getClass().getSimpleName();

@@ -247,7 +247,7 @@ public final class Buffer extends Resource {
         return (int) (size() / elementSize);
     }
 
-    private void requireInside(long offset, long count) {
+    void requireInside(long offset, long count) {
         if (offset < 0 || count < 0 || count > size() - offset) {
             throw new ArgumentException(
                     count + " bytes at offset " + offset + " do not fit a buffer of " + size());

@@ -1,5 +1,10 @@
 package dev.quern.runtime;
 
+import dev.quern.abi.ChannelOrder;
+import dev.quern.abi.ImageDescriptor;
+import dev.quern.abi.ImageFormat;
+import dev.quern.abi.ImageShape;
+import java.awt.image.BufferedImage;
 import dev.quern.Compiler;
 import dev.quern.ir.Cloner;
 import dev.quern.ir.Module;
@@ -110,6 +115,15 @@ public final class Device implements AutoCloseable {
     }
 
     /**
+     * Builds one of the {@link BuiltInKernels}.
+     *
+     * @throws ArgumentException if none has this name
+     */
+    public Kernel builtInKernel(String name) {
+        return build(List.of(BuiltInKernels.source(name)), "").kernel(name);
+    }
+
+    /**
      * Makes a program of IR, such as the IR reader gives. The module is left as it is.
      *
      * @throws BuildException if the device cannot run it
@@ -196,6 +210,89 @@ public final class Device implements AutoCloseable {
         Buffer buffer = allocate(data.byteSize());
         buffer.write(0, data);
         return buffer;
+    }
+
+    /**
+     * An image whose texels are all zero.
+     *
+     * @throws DeviceException if it is beyond the device's limits
+     */
+    public Image image(ImageDescriptor descriptor) {
+        Image.requireWithin(info.limits(), descriptor);
+        return own(new Image(descriptor, allocate(descriptor.byteSize()), true));
+    }
+
+    /** An image over a segment of exactly its size, shared as by {@link #buffer(MemorySegment)}. */
+    public Image image(ImageDescriptor descriptor, MemorySegment texels) {
+        requireTexels(descriptor, texels);
+        Image.requireWithin(info.limits(), descriptor);
+        return own(new Image(descriptor, buffer(texels), true));
+    }
+
+    /** An image whose texels are the first bytes of a buffer, which must stay open. */
+    public Image image(ImageDescriptor descriptor, Buffer texels) {
+        if (texels.device() != this) {
+            throw new ArgumentException("the buffer belongs to another device");
+        }
+        texels.requireInside(0, descriptor.byteSize());
+        Image.requireWithin(info.limits(), descriptor);
+        texels.enter();
+        try {
+            return own(new Image(descriptor, texels, false));
+        } finally {
+            texels.leave();
+        }
+    }
+
+    /** An image with a copy of the remaining elements, which are exactly its texels. */
+    public Image image(ImageDescriptor descriptor, java.nio.Buffer texels) {
+        return imageOf(descriptor, HostData.of(texels));
+    }
+
+    /** An image with a copy of the array, which holds exactly its texels as they are stored. */
+    public Image image(ImageDescriptor descriptor, byte[] texels) {
+        return imageOf(descriptor, MemorySegment.ofArray(texels));
+    }
+
+    /** An image with a copy of the array, which holds exactly its texels as they are stored. */
+    public Image image(ImageDescriptor descriptor, short[] texels) {
+        return imageOf(descriptor, MemorySegment.ofArray(texels));
+    }
+
+    /** An image with a copy of the array, which holds exactly its texels as they are stored. */
+    public Image image(ImageDescriptor descriptor, int[] texels) {
+        return imageOf(descriptor, MemorySegment.ofArray(texels));
+    }
+
+    /** An image with a copy of the array, which holds exactly its texels as they are stored. */
+    public Image image(ImageDescriptor descriptor, float[] texels) {
+        return imageOf(descriptor, MemorySegment.ofArray(texels));
+    }
+
+    /** A 2D image with a copy of a picture, as RGBA that kernels see as floats from 0 to 1. */
+    public Image image(BufferedImage picture) {
+        return image(picture, Pictures.formatOf(picture));
+    }
+
+    /** A 2D image with a copy of a picture, converted as by {@link Pictures#toTexels}. */
+    public Image image(BufferedImage picture, ImageFormat format) {
+        boolean isDepth = format.order() == ChannelOrder.DEPTH;
+        ImageShape shape = isDepth ? ImageShape.IMAGE2D_DEPTH : ImageShape.IMAGE2D;
+        Image image =
+                image(ImageDescriptor.of(shape, format, picture.getWidth(), picture.getHeight()));
+        image.write(image.region(), Pictures.toTexels(picture, format));
+        return image;
+    }
+
+    private Image imageOf(ImageDescriptor descriptor, MemorySegment texels) {
+        return image(descriptor, texels.asReadOnly());
+    }
+
+    private static void requireTexels(ImageDescriptor descriptor, MemorySegment texels) {
+        if (texels.byteSize() == descriptor.byteSize()) return;
+        throw new ArgumentException(
+                "a %s has %s bytes, not %s"
+                        .formatted(descriptor, descriptor.byteSize(), texels.byteSize()));
     }
 
     private void requireAllocatable(long size) {

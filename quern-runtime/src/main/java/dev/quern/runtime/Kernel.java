@@ -28,6 +28,8 @@ import java.util.concurrent.TimeUnit;
  * <tr><td>struct, union<td>a {@code MemorySegment} in the layout that the parameter gives
  * <tr><td>global or constant pointer<td>a {@link Buffer}, or null
  * <tr><td>local pointer<td>{@link Local#bytes}
+ * <tr><td>image<td>an {@link Image} of that shape
+ * <tr><td>sampler<td>a {@link Sampler}
  * </table>
  */
 public final class Kernel {

@@ -21,6 +21,8 @@ public final class LaunchException extends RuntimeException {
         UNREACHABLE,
         /** The kernel needs more of something, such as local memory, than the device has. */
         LIMIT,
+        /** The kernel calls something that Quern can compile and inspect, but not run. */
+        UNSUPPORTED,
         TIMEOUT,
         /** The launching thread was interrupted. Its interrupt status stays set. */
         INTERRUPTED

@@ -20,6 +20,7 @@ final class ClkMacros {
             case "CLK_ADDRESS_CLAMP" -> "0x04";
             case "CLK_ADDRESS_REPEAT" -> "0x06";
             case "CLK_ADDRESS_MIRRORED_REPEAT" -> "0x08";
+            case "CLK_ADDRESS_MIRRORED_REPEAT_101_INTEL" -> "0x0A";
             case "CLK_FILTER_NEAREST" -> "0x10";
             case "CLK_FILTER_LINEAR" -> "0x20";
             case "CLK_R" -> "0x10B0";
@@ -59,7 +60,7 @@ final class ClkMacros {
             case "CLK_FLOAT" -> "0x10DE";
             case "CLK_UNORM_INT24" -> "0x10DF";
             case "CLK_UNORM_INT_101010_2" -> "0x10E0";
-            default -> null;
+            default -> name.startsWith(AvcMacros.PREFIX) ? AvcMacros.body(name) : null;
         };
     }
 }

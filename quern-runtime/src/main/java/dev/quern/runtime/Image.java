@@ -1,0 +1,332 @@
+package dev.quern.runtime;
+
+import dev.quern.abi.ChannelOrder;
+import dev.quern.abi.ImageDescriptor;
+import dev.quern.abi.ImageFormat;
+import dev.quern.abi.ImageShape;
+import dev.quern.abi.ScalarType;
+
+import java.awt.image.BufferedImage;
+import java.lang.foreign.MemorySegment;
+
+/**
+ * Texels on a device. Reads, writes and copies move them as they are stored, with no conversion. On
+ * the host and in a buffer, a region's texels follow one another with no gaps.
+ *
+ * <p>A region that does not lie inside the image, or data of another size than the region's, is an
+ * {@link ArgumentException}.
+ */
+public final class Image extends Resource {
+    /** Moves one run of bytes, which lies at one offset in the image and at another when packed. */
+    private interface Mover {
+        void move(long offset, long packedOffset, long size);
+    }
+
+    private final ImageDescriptor descriptor;
+    private final Buffer texels;
+    private final boolean ownsTexels;
+
+    Image(ImageDescriptor descriptor, Buffer texels, boolean ownsTexels) {
+        super(texels.device(), "image");
+        this.descriptor = descriptor;
+        this.texels = texels;
+        this.ownsTexels = ownsTexels;
+    }
+
+    public ImageDescriptor descriptor() {
+        return descriptor;
+    }
+
+    public ImageFormat format() {
+        return descriptor.format();
+    }
+
+    public int width() {
+        return descriptor.width();
+    }
+
+    public int height() {
+        return descriptor.height();
+    }
+
+    /** All of the first mip level. */
+    public Region region() {
+        return region(0);
+    }
+
+    /** All of a mip level. */
+    public Region region(int level) {
+        if (level < 0 || level >= descriptor.mipLevels()) {
+            throw new ArgumentException("a " + descriptor + " has no mip level " + level);
+        }
+        int width = descriptor.extent(0, level);
+        int height = descriptor.extent(1, level);
+        return new Region(0, 0, 0, width, height, descriptor.extent(2, level), level);
+    }
+
+    /** A range with a work-item for each texel of the first mip level. */
+    public Range range() {
+        var sizes = new long[descriptor.shape().axes()];
+        for (int axis = 0; axis < sizes.length; axis++) sizes[axis] = descriptor.extent(axis, 0);
+        return Range.of(sizes);
+    }
+
+    /** Copies a region into {@code to}. */
+    public void read(Region region, MemorySegment to) {
+        requireSize(region, to.byteSize());
+        move(region, (offset, packed, size) -> texels.read(offset, to.asSlice(packed, size)));
+    }
+
+    /** Fills the remaining elements of {@code to}, and leaves its position as it was. */
+    public void read(Region region, java.nio.Buffer to) {
+        HostData.readInto(to, segment -> read(region, segment));
+    }
+
+    public void read(Region region, byte[] to) {
+        read(region, MemorySegment.ofArray(to));
+    }
+
+    public void read(Region region, short[] to) {
+        read(region, MemorySegment.ofArray(to));
+    }
+
+    public void read(Region region, int[] to) {
+        read(region, MemorySegment.ofArray(to));
+    }
+
+    public void read(Region region, float[] to) {
+        read(region, MemorySegment.ofArray(to));
+    }
+
+    /** Copies {@code from} into a region. */
+    public void write(Region region, MemorySegment from) {
+        requireSize(region, from.byteSize());
+        move(region, (offset, packed, size) -> texels.write(offset, from.asSlice(packed, size)));
+    }
+
+    /** Copies the remaining elements of {@code from}, and leaves its position as it was. */
+    public void write(Region region, java.nio.Buffer from) {
+        write(region, HostData.of(from));
+    }
+
+    public void write(Region region, byte[] from) {
+        write(region, MemorySegment.ofArray(from));
+    }
+
+    public void write(Region region, short[] from) {
+        write(region, MemorySegment.ofArray(from));
+    }
+
+    public void write(Region region, int[] from) {
+        write(region, MemorySegment.ofArray(from));
+    }
+
+    public void write(Region region, float[] from) {
+        write(region, MemorySegment.ofArray(from));
+    }
+
+    /** A copy of the first mip level, as bytes. */
+    public byte[] toByteArray() {
+        var array = new byte[length(Byte.BYTES)];
+        read(region(), array);
+        return array;
+    }
+
+    /** A copy of the first mip level, as shorts. */
+    public short[] toShortArray() {
+        var array = new short[length(Short.BYTES)];
+        read(region(), array);
+        return array;
+    }
+
+    /** A copy of the first mip level, as ints. */
+    public int[] toIntArray() {
+        var array = new int[length(Integer.BYTES)];
+        read(region(), array);
+        return array;
+    }
+
+    /** A copy of the first mip level of an image whose channel type is {@code FLOAT}. */
+    public float[] toFloatArray() {
+        if (format().type().storage() != ScalarType.FLOAT) {
+            throw new ArgumentException("a " + descriptor + " does not store floats");
+        }
+        var array = new float[length(Float.BYTES)];
+        read(region(), array);
+        return array;
+    }
+
+    /** A picture of the first mip level, as {@link Pictures#toPicture} makes it. */
+    public BufferedImage toBufferedImage() {
+        return toBufferedImage(region());
+    }
+
+    /** A picture of a region that is one slice or layer deep. */
+    public BufferedImage toBufferedImage(Region region) {
+        region.requireInside(descriptor);
+        if (region.depth() != 1 || region.texels() == 0) {
+            throw new ArgumentException("a picture needs a flat region with texels, not " + region);
+        }
+        return Pictures.toPicture(format(), region.width(), region.height(), copyOf(region));
+    }
+
+    /** Sets every texel of every mip level to a colour, as {@link #fill(Region, double...)} does. */
+    public void fill(double... color) {
+        for (int level = 0; level < descriptor.mipLevels(); level++) fill(region(level), color);
+    }
+
+    /**
+     * Sets a region to a colour, converted as a kernel's write would convert it.
+     *
+     * @param color red, green, blue and alpha, or one value for all four
+     */
+    public void fill(Region region, double... color) {
+        if (color.length != 1 && color.length != 4) {
+            throw new ArgumentException("a colour has 1 or 4 values, not " + color.length);
+        }
+        ChannelOrder order = format().order();
+        boolean curved = order == ChannelOrder.SRGBA || order == ChannelOrder.SBGRA;
+        var stored = new double[4];
+        for (int c = 0; c < 4; c++) {
+            double value = color[c % color.length];
+            stored[c] = curved && c < 3 ? toSrgb(value) : value;
+        }
+        MemorySegment texel = Texels.allocate(format(), 1);
+        new Texels(format(), texel).set(0, stored);
+        move(region, (offset, _, size) -> texels.fill(offset, size, texel));
+    }
+
+    private static double toSrgb(double linear) {
+        return linear < 0.0031308 ? 12.92 * linear : 1.055 * Math.pow(linear, 1 / 2.4) - 0.055;
+    }
+
+    /** Copies the first mip level to an image of the same format and size. */
+    public void copyTo(Image target) {
+        copyTo(region(), target, target.region());
+    }
+
+    /** Copies a region to one of the same size in an image of the same format. They may overlap. */
+    public void copyTo(Region region, Image target, Region targetRegion) {
+        requireSameDevice(target);
+        if (!target.format().equals(format())) {
+            throw new ArgumentException(
+                    "cannot copy " + format() + " texels to an image of " + target.format());
+        }
+        if (region.width() != targetRegion.width()
+                || region.height() != targetRegion.height()
+                || region.depth() != targetRegion.depth()) {
+            throw new ArgumentException("cannot copy " + region + " to " + targetRegion);
+        }
+        region.requireInside(descriptor);
+        targetRegion.requireInside(target.descriptor);
+        try (Buffer packed = device().allocate(bytesOf(region))) {
+            copyTo(region, packed, 0);
+            target.copyFrom(packed, 0, targetRegion);
+        }
+    }
+
+    /** Copies a region into a buffer, from byte {@code offset} on. */
+    public void copyTo(Region region, Buffer target, long offset) {
+        requireRoom(region, target, offset);
+        move(region, (from, packed, size) -> texels.copyTo(from, target, offset + packed, size));
+    }
+
+    /** Fills a region from the bytes of a buffer that start at {@code offset}. */
+    public void copyFrom(Buffer source, long offset, Region region) {
+        requireRoom(region, source, offset);
+        move(region, (to, packed, size) -> source.copyTo(offset + packed, texels, to, size));
+    }
+
+    private MemorySegment copyOf(Region region) {
+        MemorySegment copy = Texels.allocate(format(), region.texels());
+        read(region, copy);
+        return copy;
+    }
+
+    private void move(Region region, Mover mover) {
+        region.requireInside(descriptor);
+        if (region.texels() == 0) return;
+        long rows = (long) region.height() * region.depth();
+        long rowSize = (long) region.width() * format().texelSize();
+        long start = region.rowOffset(descriptor, 0);
+        enter();
+        try {
+            if (region.rowOffset(descriptor, rows - 1) - start == (rows - 1) * rowSize) {
+                mover.move(start, 0, rows * rowSize);
+                return;
+            }
+            for (long row = 0; row < rows; row++) {
+                mover.move(region.rowOffset(descriptor, row), row * rowSize, rowSize);
+            }
+        } finally {
+            leave();
+        }
+    }
+
+    private long bytesOf(Region region) {
+        region.requireInside(descriptor);
+        return region.texels() * format().texelSize();
+    }
+
+    private int length(int elementSize) {
+        if (format().texelSize() % elementSize != 0) {
+            throw new ArgumentException(
+                    format() + " texels are not made of " + elementSize + "-byte numbers");
+        }
+        return (int) (bytesOf(region()) / elementSize);
+    }
+
+    private void requireSize(Region region, long size) {
+        if (size == bytesOf(region)) return;
+        throw new ArgumentException(
+                "the region %s has %s bytes of %s texels, not %s"
+                        .formatted(region, bytesOf(region), format(), size));
+    }
+
+    private void requireRoom(Region region, Buffer buffer, long offset) {
+        requireSameDevice(buffer);
+        buffer.requireInside(offset, bytesOf(region));
+        if (buffer == texels) {
+            throw new ArgumentException("cannot copy between an image and the buffer it lies in");
+        }
+    }
+
+    private void requireSameDevice(Resource other) {
+        if (other.device() != device()) {
+            throw new ArgumentException("cannot copy between different devices");
+        }
+    }
+
+    /** Refuses an image that is larger than the device allows. */
+    static void requireWithin(DeviceLimits limits, ImageDescriptor image) {
+        int side =
+                image.shape() == ImageShape.IMAGE1D_BUFFER
+                        ? limits.maxImageBufferSize()
+                        : image.shape() == ImageShape.IMAGE3D
+                                ? limits.maxImage3dSize()
+                                : limits.maxImage2dSize();
+        String excess;
+        if (Math.max(image.width(), Math.max(image.height(), image.depth())) > side) {
+            excess = side + " texels a side";
+        } else if (image.layers() > limits.maxImageLayers()) {
+            excess = limits.maxImageLayers() + " layers";
+        } else {
+            return;
+        }
+        throw new DeviceException("cannot make a " + image + ": the device's limit is " + excess);
+    }
+
+    Buffer texels() {
+        return texels;
+    }
+
+    @Override
+    void free() {
+        if (ownsTexels) texels.dispose();
+    }
+
+    @Override
+    public String toString() {
+        return "Image[" + descriptor + "]";
+    }
+}
