@@ -82,7 +82,7 @@ final class OperationDecoder {
             case EXTRACT -> decodeExtract(inst);
             case INSERT -> decodeInsert(inst);
             case SHUFFLE -> decodeShuffle(inst);
-            case FREEZE, MAKE_SAMPLER, SAMPLER_BITS, IMAGE_DATA -> copyFirstOperand(inst);
+            case MAKE_SAMPLER, SAMPLER_BITS, IMAGE_DATA -> copyFirstOperand(inst);
             case IMAGE_INFO -> whole(Kind.IMAGE_INFO, inst, inst.type());
             case LOAD -> decodeLoad(inst);
             case STORE -> decodeStore(inst);

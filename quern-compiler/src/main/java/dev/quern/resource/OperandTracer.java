@@ -68,7 +68,7 @@ final class OperandTracer {
                     lost = true;
                 }
             }
-            case PHI, FREEZE -> pending.addAll(List.of(inst.operands()));
+            case PHI -> pending.addAll(List.of(inst.operands()));
             case SELECT -> pending.addAll(List.of(inst.operand(1), inst.operand(2)));
             case LOAD -> findWrites(placeOf(inst.operand(0)));
             default -> lost = true;

@@ -21,7 +21,9 @@ import org.junit.jupiter.params.provider.CsvSource;
 import java.util.List;
 import java.util.Random;
 
-/** Intel's media-block and sub-group block transfers, against a model of their layouts and edges. */
+/**
+ * Intel's media-block and sub-group block transfers, against a model of their layouts and edges.
+ */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 class BlockIoTest {
     private static final int ROW_BYTES = 80;
@@ -102,9 +104,11 @@ class BlockIoTest {
                 }
                 """
                         .formatted(transfer.groupSize, transfer.type(), read, write);
-        ChannelOrder order = List.of(ChannelOrder.R, ChannelOrder.RG, ChannelOrder.RGBA).get(texelSize / 2);
+        ChannelOrder order =
+                List.of(ChannelOrder.R, ChannelOrder.RG, ChannelOrder.RGBA).get(texelSize / 2);
         var format = new ImageFormat(order, ChannelType.UNORM_INT8);
-        var descriptor = ImageDescriptor.of(ImageShape.IMAGE2D, format, ROW_BYTES / texelSize, ROWS);
+        var descriptor =
+                ImageDescriptor.of(ImageShape.IMAGE2D, format, ROW_BYTES / texelSize, ROWS);
         byte[] texels = randomBytes(ROW_BYTES * ROWS);
         byte[] data = randomBytes(transfer.bytes());
         for (Device device : devices.both()) {
@@ -112,7 +116,13 @@ class BlockIoTest {
             Buffer out = device.allocate(data.length);
             Range range = Range.of(transfer.groupSize).withLocal(transfer.groupSize);
             devices.kernel(device, source)
-                    .run(range, device.image(descriptor, texels), to, corner, device.buffer(data), out);
+                    .run(
+                            range,
+                            device.image(descriptor, texels),
+                            to,
+                            corner,
+                            device.buffer(data),
+                            out);
             checkRead(transfer, texelSize, corner, texels, out.toByteArray());
             assertArrayEquals(written(transfer, corner, data), to.toByteArray(), write);
         }

@@ -72,17 +72,16 @@ class ImageReadTest {
                                 Arbitraries.of(Filter.class))
                         .as(SamplerState::new);
         return Arbitraries.of(ImageShape.class)
-                .flatMap(
-                        shape ->
-                                Combinators.combine(
-                                                Arbitraries.just(shape),
-                                                Arbitraries.of(ImageSources.formatsOf(shape)),
-                                                shape == ImageShape.IMAGE1D_BUFFER
-                                                        ? Arbitraries.just(Form.UNSAMPLED)
-                                                        : Arbitraries.of(Form.class),
-                                                samplers,
-                                                Arbitraries.longs())
-                                        .as(Case::new))
+                .flatMap(shape ->
+                        Combinators.combine(
+                                        Arbitraries.just(shape),
+                                        Arbitraries.of(ImageSources.formatsOf(shape)),
+                                        shape == ImageShape.IMAGE1D_BUFFER
+                                                ? Arbitraries.just(Form.UNSAMPLED)
+                                                : Arbitraries.of(Form.class),
+                                        samplers,
+                                        Arbitraries.longs())
+                                .as(Case::new))
                 .withoutEdgeCases();
     }
 
@@ -133,7 +132,8 @@ class ImageReadTest {
         int[] results = run(device, test, model, places, extras);
         for (int i = 0; i < READS; i++) {
             float[] at = Arrays.copyOfRange(places, 4 * i, 4 * i + 4);
-            double[] expected = expect(test, model, at, Arrays.copyOfRange(extras, 4 * i, 4 * i + 4));
+            double[] expected =
+                    expect(test, model, at, Arrays.copyOfRange(extras, 4 * i, 4 * i + 4));
             for (int c = 0; c < (test.shape.isDepth() ? 1 : 4); c++) {
                 assertEquals(
                         expected[c],

@@ -65,8 +65,10 @@ class ImageWriteTest {
                     write_image%s(image, (int) get_global_id(0), colors[get_global_id(0)]);
                 }
                 """
-                        .formatted(format.type().sampledType().keyword(), ImageSources.suffix(format));
-        Image image = device.image(ImageDescriptor.of(ImageShape.IMAGE1D, format, colors.length / 4));
+                        .formatted(
+                                format.type().sampledType().keyword(), ImageSources.suffix(format));
+        Image image =
+                device.image(ImageDescriptor.of(ImageShape.IMAGE1D, format, colors.length / 4));
         devices.kernel(device, source).run(image.range(), image, device.buffer(colors));
         ByteBuffer stored = ByteBuffer.wrap(image.toByteArray()).order(ByteOrder.LITTLE_ENDIAN);
         String channels = storedChannels(format.order());
@@ -74,7 +76,8 @@ class ImageWriteTest {
             int channel = "RGBA".indexOf(channels.charAt(i % channels.length()));
             int color = colors[i / channels.length() * 4 + channel];
             boolean curved = format.order().spelling().startsWith("s") && channel < 3;
-            checkChannel(format.type(), curved, color, stored, device + ", " + format + ", " + color);
+            checkChannel(
+                    format.type(), curved, color, stored, device + ", " + format + ", " + color);
         }
     }
 
@@ -99,7 +102,10 @@ class ImageWriteTest {
         }
         boolean signed = type.storage().isSigned();
         long most = (1L << (8 * type.size() - (signed ? 1 : 0))) - 1;
-        long got = type.size() == 1 ? stored.get() : type.size() == 2 ? stored.getShort() : stored.getInt();
+        long got =
+                type.size() == 1
+                        ? stored.get()
+                        : type.size() == 2 ? stored.getShort() : stored.getInt();
         double wanted = signed ? color : (double) Integer.toUnsignedLong(color);
         if (type.isNormalized()) {
             double srgb = real < 0.0031308 ? 12.92 * real : 1.055 * Math.pow(real, 1 / 2.4) - 0.055;
@@ -171,13 +177,18 @@ class ImageWriteTest {
         image.read(region, texels);
         for (int i = 0; i < texels.length; i++) {
             int row = i / region.width();
-            int place = i % region.width() + 10 * (row % region.height()) + 100 * (row / region.height());
+            int place =
+                    i % region.width()
+                            + 10 * (row % region.height())
+                            + 100 * (row / region.height());
             assertEquals((float) (1000 * level + place + 1), texels[i], image + " level " + level);
         }
     }
 
     private static ImageDescriptor floats(ImageShape shape) {
-        var format = new ImageFormat(shape.isDepth() ? ChannelOrder.DEPTH : ChannelOrder.R, ChannelType.FLOAT);
+        var format =
+                new ImageFormat(
+                        shape.isDepth() ? ChannelOrder.DEPTH : ChannelOrder.R, ChannelType.FLOAT);
         return ImageDescriptor.of(shape, format, Arrays.copyOf(new int[] {7, 5, 3}, shape.axes()));
     }
 
@@ -185,7 +196,8 @@ class ImageWriteTest {
     @EnumSource(ImageShape.class)
     void queriesGiveTheDescriptor(ImageShape shape) {
         boolean mipmapped = shape != ImageShape.IMAGE1D_BUFFER;
-        var queries = new ArrayList<>(List.of("width(i)", "channel_order(i)", "channel_data_type(i)"));
+        var queries =
+                new ArrayList<>(List.of("width(i)", "channel_order(i)", "channel_data_type(i)"));
         var answers = new ArrayList<>(List.of(7, shape.isDepth() ? 0x10BD : 0x10B0, 0x10DE));
         if (shape.dimensions() >= 2) {
             queries.addAll(List.of("height(i)", "dim(i).x", "dim(i).y"));
@@ -203,7 +215,8 @@ class ImageWriteTest {
             queries.add("num_mip_levels(i)");
             answers.add(2);
         }
-        var source = new StringBuilder("kernel void ask(" + shape.keyword() + " i, global int *out) {");
+        var source =
+                new StringBuilder("kernel void ask(" + shape.keyword() + " i, global int *out) {");
         for (String query : queries) source.append("*out++ = get_image_").append(query).append(';');
         for (Device device : devices.both()) {
             Buffer out = device.allocate(4L * answers.size());

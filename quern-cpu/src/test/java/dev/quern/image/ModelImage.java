@@ -136,7 +136,8 @@ final class ModelImage {
         }
         var place = new long[3];
         if (descriptor.shape().isArray()) {
-            place[dimensions] = (long) Math.clamp(Math.rint(at[dimensions]), 0, size(dimensions, 0) - 1);
+            place[dimensions] =
+                    (long) Math.clamp(Math.rint(at[dimensions]), 0, size(dimensions, 0) - 1);
         }
         var color = new double[4];
         for (int corner = 0; corner < 1 << dimensions; corner++) {

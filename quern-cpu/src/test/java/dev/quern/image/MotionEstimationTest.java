@@ -59,7 +59,8 @@ class MotionEstimationTest {
     @Test
     void recoversAQuarterPixelShift() {
         byte[] source =
-                frame((x, y) -> (3 * pixel(reference, x + 1, y) + pixel(reference, x + 2, y) + 2) / 4);
+                frame((x, y) ->
+                        (3 * pixel(reference, x + 1, y) + pixel(reference, x + 2, y) + 2) / 4);
         assertAll(estimate(onCpu, MIDDLE, source, null, 0, 2, 0, 0), 6, 5, 0);
     }
 
@@ -153,7 +154,8 @@ class MotionEstimationTest {
 
     private static byte[] frame(IntBinaryOperator pixels) {
         var frame = new byte[SIDE * SIDE];
-        for (int i = 0; i < frame.length; i++) frame[i] = (byte) pixels.applyAsInt(i % SIDE, i / SIDE);
+        for (int i = 0; i < frame.length; i++)
+            frame[i] = (byte) pixels.applyAsInt(i % SIDE, i / SIDE);
         return frame;
     }
 }

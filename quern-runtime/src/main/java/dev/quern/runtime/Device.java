@@ -1,11 +1,10 @@
 package dev.quern.runtime;
 
+import dev.quern.Compiler;
 import dev.quern.abi.ChannelOrder;
 import dev.quern.abi.ImageDescriptor;
 import dev.quern.abi.ImageFormat;
 import dev.quern.abi.ImageShape;
-import java.awt.image.BufferedImage;
-import dev.quern.Compiler;
 import dev.quern.ir.Cloner;
 import dev.quern.ir.Module;
 import dev.quern.library.Library;
@@ -17,6 +16,7 @@ import dev.quern.source.Source;
 
 import org.jspecify.annotations.Nullable;
 
+import java.awt.image.BufferedImage;
 import java.io.Flushable;
 import java.io.IOException;
 import java.io.UncheckedIOException;

@@ -170,7 +170,9 @@ public final class Image extends Resource {
         return Pictures.toPicture(format(), region.width(), region.height(), copyOf(region));
     }
 
-    /** Sets every texel of every mip level to a colour, as {@link #fill(Region, double...)} does. */
+    /**
+     * Sets every texel of every mip level to a colour, as {@link #fill(Region, double...)} does.
+     */
     public void fill(double... color) {
         for (int level = 0; level < descriptor.mipLevels(); level++) fill(region(level), color);
     }

@@ -25,7 +25,9 @@ public final class Pictures {
     /** RGBA with 8-bit channels, or with 16-bit ones if the picture has more than 8 bits. */
     public static ImageFormat formatOf(BufferedImage picture) {
         boolean deep = picture.getColorModel().getComponentSize(0) > Byte.SIZE;
-        return deep ? new ImageFormat(ChannelOrder.RGBA, ChannelType.UNORM_INT16) : ImageFormat.RGBA8;
+        return deep
+                ? new ImageFormat(ChannelOrder.RGBA, ChannelType.UNORM_INT16)
+                : ImageFormat.RGBA8;
     }
 
     /**

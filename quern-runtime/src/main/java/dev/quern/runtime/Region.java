@@ -52,6 +52,7 @@ public record Region(int x, int y, int z, int width, int height, int depth, int 
 
     @Override
     public String toString() {
-        return "%sx%sx%s at (%s, %s, %s) of level %s".formatted(width, height, depth, x, y, z, level);
+        return "%sx%sx%s at (%s, %s, %s) of level %s"
+                .formatted(width, height, depth, x, y, z, level);
     }
 }

@@ -28,6 +28,7 @@ public record Sampler(SamplerState state) {
     /** This sampler with another filter between mip levels, which is otherwise nearest. */
     public Sampler withMipFilter(Filter mipFilter) {
         return new Sampler(
-                new SamplerState(state.normalized(), state.addressing(), state.filter(), mipFilter));
+                new SamplerState(
+                        state.normalized(), state.addressing(), state.filter(), mipFilter));
     }
 }
