@@ -9,6 +9,7 @@ import dev.quern.ir.Inst;
 import dev.quern.ir.Location;
 import dev.quern.ir.Module;
 import dev.quern.ir.Op;
+import dev.quern.printf.PrintfCheck;
 import dev.quern.source.Diagnostic;
 import dev.quern.source.Diagnostics;
 import dev.quern.source.Span;
@@ -22,7 +23,10 @@ import java.util.SequencedSet;
 import java.util.Set;
 import java.util.StringJoiner;
 
-/** Reports recursion, and calls by which a kernel reaches a function that has no body. */
+/**
+ * Reports recursion, bad printf calls, and calls by which a kernel reaches a function that has no
+ * body.
+ */
 final class CallCheck {
     private final List<Token> tokens;
     private final Builtins builtins;
@@ -48,6 +52,9 @@ final class CallCheck {
         for (Block block : function.blocks()) {
             for (Inst inst : block) {
                 if (inst.op() == Op.CALL && seen.add(inst.callee())) follow(inst, fromKernel);
+                for (PrintfCheck.Problem problem : PrintfCheck.problems(inst)) {
+                    diagnostics.add(problem.at(spanOf(inst)));
+                }
             }
         }
         callers.removeLast();

@@ -33,6 +33,9 @@ public final class Builtins {
                     new VectorDataFamily(),
                     new ShuffleFamily(),
                     new ClangFamily(),
+                    new AtomicFamily(),
+                    new MemoryFamily(),
+                    new GroupFamily(),
                     new WorkItemFamily());
 
     private final Features features;

@@ -65,6 +65,14 @@ public record Features(
                 "__opencl_c_atomic_order_seq_cst",
                 "__opencl_c_atomic_scope_all_devices",
                 "__opencl_c_atomic_scope_device",
+                "__opencl_c_ext_fp32_global_atomic_add",
+                "__opencl_c_ext_fp32_global_atomic_min_max",
+                "__opencl_c_ext_fp32_local_atomic_add",
+                "__opencl_c_ext_fp32_local_atomic_min_max",
+                "__opencl_c_ext_fp64_global_atomic_add",
+                "__opencl_c_ext_fp64_global_atomic_min_max",
+                "__opencl_c_ext_fp64_local_atomic_add",
+                "__opencl_c_ext_fp64_local_atomic_min_max",
                 "__opencl_c_fp64",
                 "__opencl_c_generic_address_space",
                 "__opencl_c_images",
@@ -121,7 +129,13 @@ public record Features(
     }
 
     public Features withoutDouble() {
-        return without("cl_khr_fp64", "__opencl_c_fp64");
+        return without(
+                "cl_khr_fp64",
+                "__opencl_c_ext_fp64_global_atomic_add",
+                "__opencl_c_ext_fp64_global_atomic_min_max",
+                "__opencl_c_ext_fp64_local_atomic_add",
+                "__opencl_c_ext_fp64_local_atomic_min_max",
+                "__opencl_c_fp64");
     }
 
     public Features withPointerBits(int bits) {

@@ -150,10 +150,21 @@ public final class Kernel {
 
     private void launch(KernelCode code, Range range, List<Argument> arguments) {
         if (Thread.currentThread().isInterrupted()) throw stopped(false);
+        PrintfBuffer printfBuffer = state.printfBuffer();
+        try {
+            if (printfBuffer == null) runWatched(code, range, arguments);
+            else printfBuffer.around(() -> runWatched(code, range, arguments));
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw stopped(false);
+        }
+    }
+
+    private void runWatched(KernelCode code, Range range, List<Argument> arguments) {
         Watchdog watchdog = program().device().watchdog();
         Watchdog.Watch watch = watchdog.watch(timeoutNanos);
         try {
-            program().execute(code, new Launch(range, arguments, watch.cancellation()));
+            code.run(new Launch(range, arguments, watch.cancellation()));
         } finally {
             watchdog.finish(watch);
         }

@@ -2,7 +2,6 @@ package dev.quern.runtime;
 
 import dev.quern.abi.AddressSpace;
 import dev.quern.abi.KernelInfo;
-import dev.quern.ir.Block;
 import dev.quern.ir.Function;
 import dev.quern.ir.Global;
 import dev.quern.ir.Inst;
@@ -17,11 +16,13 @@ import java.util.Set;
 
 /** What is worked out once for a kernel, on first use, and shared by all its launches. */
 final class KernelState {
+    private record Usage(long localMemory, @Nullable PrintfBuffer printfBuffer) {}
+
     private final Program program;
     private final Function function;
     private volatile @Nullable KernelCode checked;
     private volatile @Nullable KernelCode unchecked;
-    private volatile long localMemory = -1;
+    private volatile @Nullable Usage usage;
 
     KernelState(Program program, Function function) {
         this.program = program;
@@ -54,35 +55,44 @@ final class KernelState {
         return code;
     }
 
-    /** The bytes of the local variables that the kernel, or anything it calls, uses. */
+    /** The bytes of the local variables that the kernel uses. */
     long localMemory() {
-        if (localMemory < 0) localMemory = measureLocalMemory();
-        return localMemory;
+        return usage().localMemory();
     }
 
-    private long measureLocalMemory() {
-        Set<Object> seen = new HashSet<>();
+    /** The program's printf buffer, if this kernel prints. */
+    @Nullable PrintfBuffer printfBuffer() {
+        return usage().printfBuffer();
+    }
+
+    private Usage usage() {
+        Usage known = usage;
+        if (known != null) return known;
+        Set<Global> globals = reachableGlobals();
+        long localMemory = 0;
+        for (Global global : globals) {
+            if (global.space() == AddressSpace.LOCAL) localMemory += global.size();
+        }
+        PrintfBuffer buffer = program.printfBuffer();
+        boolean prints = buffer != null && globals.contains(buffer.variable());
+        known = new Usage(localMemory, prints ? buffer : null);
+        usage = known;
+        return known;
+    }
+
+    private Set<Global> reachableGlobals() {
+        var globals = new HashSet<Global>();
+        var seen = new HashSet<Function>();
         var pending = new ArrayDeque<Function>();
         pending.add(function);
-        long total = 0;
         while (!pending.isEmpty()) {
-            for (Block block : pending.remove().blocks()) {
-                for (Inst inst : block) {
-                    if (inst.op() == Op.CALL && seen.add(inst.callee())) pending.add(inst.callee());
-                    total += newLocalBytes(inst, seen);
+            for (Inst inst : pending.remove().instructions()) {
+                if (inst.op() == Op.CALL && seen.add(inst.callee())) pending.add(inst.callee());
+                for (int i = 0; i < inst.operandCount(); i++) {
+                    if (inst.operand(i) instanceof Global global) globals.add(global);
                 }
             }
         }
-        return total;
-    }
-
-    private static long newLocalBytes(Inst inst, Set<Object> seen) {
-        long bytes = 0;
-        for (int i = 0; i < inst.operandCount(); i++) {
-            if (inst.operand(i) instanceof Global global
-                    && global.space() == AddressSpace.LOCAL
-                    && seen.add(global)) bytes += global.size();
-        }
-        return bytes;
+        return globals;
     }
 }

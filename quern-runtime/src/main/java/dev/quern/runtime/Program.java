@@ -3,13 +3,15 @@ package dev.quern.runtime;
 import dev.quern.ir.Function;
 import dev.quern.ir.Module;
 import dev.quern.options.BuildOptions;
+import dev.quern.printf.LowerPrintf;
+import dev.quern.printf.PrintfTable;
 import dev.quern.runtime.spi.Executable;
-import dev.quern.runtime.spi.KernelCode;
-import dev.quern.runtime.spi.Launch;
 import dev.quern.runtime.spi.ProgramCode;
 import dev.quern.source.BuildException;
 import dev.quern.source.Diagnostic;
 import dev.quern.source.Spelling;
+
+import org.jspecify.annotations.Nullable;
 
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -23,6 +25,7 @@ public final class Program extends Resource {
     private final BuildOptions options;
     private final List<Diagnostic> diagnostics;
     private final Executable executable;
+    private final @Nullable PrintfBuffer printfBuffer;
     private final Map<String, Kernel> kernels = new LinkedHashMap<>();
 
     Program(Device device, Module module, BuildOptions options, List<Diagnostic> diagnostics) {
@@ -37,7 +40,12 @@ public final class Program extends Resource {
         }
         this.options = options;
         this.diagnostics = diagnostics;
+        PrintfTable table = LowerPrintf.run(module, info.limits().printfBuffer());
         this.executable = device.backend().load(new ProgramCode(module, options, device.library()));
+        this.printfBuffer =
+                table == null
+                        ? null
+                        : new PrintfBuffer(device, table, executable.storage(table.buffer()));
         for (Function function : module.kernels()) {
             kernels.put(function.kernelInfo().name(), new Kernel(new KernelState(this, function)));
         }
@@ -75,8 +83,9 @@ public final class Program extends Resource {
         return executable;
     }
 
-    void execute(KernelCode code, Launch launch) {
-        code.run(launch);
+    /** Null if the program never prints. */
+    @Nullable PrintfBuffer printfBuffer() {
+        return printfBuffer;
     }
 
     @Override
