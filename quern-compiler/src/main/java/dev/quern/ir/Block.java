@@ -78,6 +78,11 @@ public final class Block implements Iterable<Inst> {
         return distinct(new ArrayList<>(edges));
     }
 
+    /** Whether exactly one edge leads here. */
+    public boolean hasOnePredecessor() {
+        return edges.size() == 1;
+    }
+
     /** A new list of the distinct blocks that this one leads to. */
     public List<Block> successors() {
         var targets = new ArrayList<Block>(2);

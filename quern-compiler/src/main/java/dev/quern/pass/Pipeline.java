@@ -1,0 +1,51 @@
+package dev.quern.pass;
+
+import dev.quern.library.Library;
+
+import java.util.List;
+
+/** The standard lists of passes. */
+public final class Pipeline {
+    private Pipeline() {}
+
+    /** Tidies a function after anything that may have exposed constants or dead code. */
+    public static FunctionPass cleanUp() {
+        return new Repeat(
+                6,
+                new PromoteLocals(),
+                new Simplify(),
+                new SplitLocals(),
+                new SimplifyCfg(),
+                new NumberValues(),
+                new RemoveDeadCode());
+    }
+
+    /** The passes to run while builtins are still calls. */
+    public static List<Pass> beforeLinking(Library library) {
+        return List.of(new InlineCalls(cleanUp()));
+    }
+
+    /** The passes to run once the library is linked. They are also sound on their own. */
+    public static List<Pass> afterLinking() {
+        return List.of(
+                new InlineCalls(cleanUp()),
+                new UnrollLoops(cleanUp()),
+                new HoistInvariants(),
+                new NumberValues(),
+                new RemoveUnusedSymbols());
+    }
+
+    /** The passes that leave one scalar operation for each lane, and one header for each cycle. */
+    public static List<Pass> toScalarLoops() {
+        return List.of(
+                new Scalarize(),
+                new Repeat(
+                        3,
+                        new Simplify(),
+                        new SimplifyCfg(),
+                        new NumberValues(),
+                        new RemoveDeadCode()),
+                new FixIrreducible(),
+                new HoistInvariants());
+    }
+}
