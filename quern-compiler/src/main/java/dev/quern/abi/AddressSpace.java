@@ -24,4 +24,9 @@ public enum AddressSpace {
     public String keyword() {
         return name().toLowerCase(Locale.ROOT);
     }
+
+    /** Whether a pointer into {@code other} converts to a pointer into this space. */
+    public boolean encloses(AddressSpace other) {
+        return this == other || (this == GENERIC && other != CONSTANT);
+    }
 }

@@ -1,24 +1,73 @@
 package dev.quern.front;
 
+import dev.quern.front.check.Checker;
+import dev.quern.front.check.Dialect;
 import dev.quern.front.lex.Token;
+import dev.quern.front.lower.Lowering;
+import dev.quern.front.parse.Parser;
+import dev.quern.front.syntax.TranslationUnit;
+import dev.quern.front.tree.CheckedProgram;
 import dev.quern.ir.Module;
 import dev.quern.options.BuildOptions;
 import dev.quern.options.Features;
+import dev.quern.source.BuildException;
+import dev.quern.source.Diagnostic;
 import dev.quern.source.Diagnostics;
+
+import org.jspecify.annotations.Nullable;
 
 import java.util.List;
 
-/** Parses, checks and lowers a preprocessed program. */
+/** From preprocessed tokens to IR: parses, checks and lowers. */
 public final class FrontEnd {
+    /** The outcome of checking against one dialect. There is no program if checking gave up. */
+    private record Attempt(@Nullable CheckedProgram program, Diagnostics found) {}
+
     private FrontEnd() {}
 
-    /** Compiles tokens to IR; {@code library} selects the dialect of the builtin library. */
+    /**
+     * Compiles a program, leaving builtins as declarations. The stages recurse on the program's
+     * structure, so the deepest one that {@link Parser} allows needs a stack of some 100 MB.
+     *
+     * @param library whether this is a builtin's body; see {@link Dialect}
+     * @throws BuildException if there are errors
+     */
     public static Module compile(
             List<Token> tokens,
             BuildOptions options,
             Features features,
             Diagnostics diagnostics,
             boolean library) {
-        throw new UnsupportedOperationException("the front end is not written yet");
+        var dialect = new Dialect(options, features, library);
+        TranslationUnit unit = Parser.parse(tokens, dialect::isPredeclaredType, diagnostics);
+        Attempt attempt = checkInAnyVersion(unit, dialect);
+        for (Diagnostic diagnostic : attempt.found().all()) diagnostics.add(diagnostic);
+        CheckedProgram program = attempt.program();
+        if (program == null || diagnostics.hasErrors()) throw new BuildException(diagnostics.all());
+        Module module = Lowering.lower(program, options, dialect.model(), library, diagnostics);
+        diagnostics.throwIfErrors();
+        return module;
+    }
+
+    /**
+     * An unqualified pointer is private in OpenCL C 1.2 and generic in 3.0, and a program may rely
+     * on either. With no version named, it gets the reading under which it has fewer errors.
+     */
+    private static Attempt checkInAnyVersion(TranslationUnit unit, Dialect dialect) {
+        Attempt generic = check(unit, dialect);
+        if (!generic.found().hasErrors() || dialect.isExplicit() || !dialect.hasGenericSpace())
+            return generic;
+        Features older = dialect.features().without("__opencl_c_generic_address_space");
+        Attempt named = check(unit, new Dialect(dialect.options(), older, dialect.library()));
+        return named.found().errorCount() < generic.found().errorCount() ? named : generic;
+    }
+
+    private static Attempt check(TranslationUnit unit, Dialect dialect) {
+        Diagnostics found = dialect.options().newDiagnostics();
+        try {
+            return new Attempt(Checker.check(unit, dialect, found), found);
+        } catch (BuildException tooManyErrors) {
+            return new Attempt(null, found);
+        }
     }
 }

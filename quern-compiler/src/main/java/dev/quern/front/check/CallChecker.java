@@ -1,0 +1,190 @@
+package dev.quern.front.check;
+
+import dev.quern.builtin.Overload;
+import dev.quern.builtin.Overloading;
+import dev.quern.builtin.Resolution;
+import dev.quern.front.syntax.Expression;
+import dev.quern.front.tree.Expr;
+import dev.quern.front.tree.FunctionSymbol;
+import dev.quern.front.tree.Symbol;
+import dev.quern.front.type.CType;
+import dev.quern.front.type.PointerType;
+import dev.quern.front.type.ScalarType;
+import dev.quern.front.type.SpecialType;
+import dev.quern.source.Diagnostic;
+import dev.quern.source.Span;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.StringJoiner;
+
+/** Checks calls: finds the function or overload, and converts the arguments. */
+final class CallChecker {
+    private static final int MAX_LISTED_OVERLOADS = 12;
+
+    private final Checker checker;
+    private final SpecialCalls specials;
+
+    CallChecker(Checker checker) {
+        this.checker = checker;
+        specials = new SpecialCalls(checker);
+    }
+
+    Expr call(Expression.Call syntax) {
+        Expression callee = ExpressionChecker.withoutParentheses(syntax.callee());
+        if (callee instanceof Expression.Generic generic) {
+            Expression chosen = checker.expressions.choose(generic);
+            return chosen == null
+                    ? new Expr.Invalid(syntax.span())
+                    : call(new Expression.Call(chosen, syntax.arguments(), syntax.span()));
+        }
+        Symbol symbol =
+                callee instanceof Expression.Name name ? checker.symbols.find(name.text()) : null;
+        if (!(callee instanceof Expression.Name name)
+                || (symbol != null && !(symbol instanceof Symbol.Functions))) {
+            Expr value = checker.expressions.check(callee);
+            return value.isError()
+                    ? value
+                    : checker.error(
+                            syntax.span(), "cannot call a value of type '" + value.type() + "'");
+        }
+        Expr special = symbol == null ? specials.call(name, syntax.arguments()) : null;
+        if (special != null) return special;
+        List<FunctionSymbol> own =
+                symbol instanceof Symbol.Functions functions ? functions.overloads() : List.of();
+        return call(name, own, syntax.arguments());
+    }
+
+    private Expr call(Expression.Name name, List<FunctionSymbol> own, List<Expression> written) {
+        List<Overload> builtins = checker.builtins.overloads(name.text());
+        boolean valid = !own.isEmpty() || !builtins.isEmpty();
+        if (!valid) reportUnknown(name);
+        var arguments = new ArrayList<Expr>(written.size());
+        var types = new ArrayList<CType>(written.size());
+        for (Expression argument : written) {
+            Expr value = checker.expressions.value(argument);
+            arguments.add(value);
+            types.add(value.type());
+            valid &= !value.isError();
+        }
+        if (!valid) return new Expr.Invalid(name.span());
+        if (own.size() == 1 && builtins.isEmpty()) return bind(own.getFirst(), arguments, name);
+        Resolution<? extends Overloading.Candidate> resolution = resolve(own, builtins, types);
+        Overloading.Candidate match = resolution.match();
+        if (match != null) return bind(match, arguments, name);
+        for (FunctionSymbol function : own) {
+            if (function.parameters().contains(SpecialType.ERROR))
+                return new Expr.Invalid(name.span());
+        }
+        return checker.error(name.span(), noMatch(name, types, resolution));
+    }
+
+    private void reportUnknown(Expression.Name name) {
+        if (checker.dialect.isPredeclaredType(name.text())) {
+            checker.diagnostics.add(
+                    Diagnostic.error(name.span(), "the type '" + name.text() + "' cannot be called")
+                            .help("write '(" + name.text() + ")(...)'"));
+        } else {
+            checker.expressions.undeclared(name, "function");
+        }
+    }
+
+    /**
+     * A program's functions join the builtins of their name. They replace equal ones, and win ties.
+     */
+    private static Resolution<? extends Overloading.Candidate> resolve(
+            List<FunctionSymbol> own, List<Overload> builtins, List<CType> types) {
+        if (own.isEmpty()) return Overloading.best(builtins, types);
+        var all = new ArrayList<Overloading.Candidate>(own);
+        all.addAll(builtins);
+        for (FunctionSymbol function : own) all.remove(function.builtin());
+        Resolution<Overloading.Candidate> resolution = Overloading.best(all, types);
+        if (!resolution.ambiguous()) return resolution;
+        var tied = new ArrayList<>(own);
+        tied.retainAll(resolution.candidates());
+        return tied.size() == 1 ? Overloading.best(tied, types) : resolution;
+    }
+
+    private static Diagnostic noMatch(
+            Expression.Name name, List<CType> types, Resolution<?> resolution) {
+        var arguments = new StringJoiner(", ", "(", ")");
+        for (CType type : types) arguments.add(type.toString());
+        Diagnostic error =
+                Diagnostic.error(
+                        name.span(),
+                        resolution.ambiguous()
+                                ? "the call of '"
+                                        + name.text()
+                                        + "' with "
+                                        + arguments
+                                        + " is ambiguous"
+                                : "no overload of '" + name.text() + "' takes " + arguments);
+        List<?> candidates = resolution.candidates();
+        int listed = Math.min(candidates.size(), MAX_LISTED_OVERLOADS);
+        for (Object candidate : candidates.subList(0, listed))
+            error = error.note("candidate: " + candidate);
+        return listed < candidates.size()
+                ? error.note("and " + (candidates.size() - listed) + " more")
+                : error;
+    }
+
+    private Expr bind(Overloading.Candidate callee, List<Expr> arguments, Expression.Name name) {
+        List<CType> parameters = callee.parameters();
+        Span span = name.span();
+        if (arguments.size() < parameters.size()
+                || (arguments.size() > parameters.size() && !callee.variadic())) {
+            String count =
+                    parameters.size() + (parameters.size() == 1 ? " argument" : " arguments");
+            Diagnostic error =
+                    Diagnostic.error(
+                            span,
+                            "'" + name.text() + "' takes " + count + ", not " + arguments.size());
+            return checker.error(
+                    span,
+                    callee instanceof FunctionSymbol function
+                            ? error.note(function.span(), "declared here")
+                            : error);
+        }
+        for (int i = 0; i < arguments.size(); i++) {
+            Expr argument = arguments.get(i);
+            if (i >= parameters.size()) {
+                arguments.set(i, promoteVariadic(argument));
+            } else if (!argument.type().equals(parameters.get(i))) {
+                arguments.set(
+                        i,
+                        checker.conversions.assign(
+                                argument,
+                                parameters.get(i),
+                                "for argument " + (i + 1) + " of '" + name.text() + "'"));
+            }
+        }
+        if (callee instanceof Overload builtin)
+            return new Expr.BuiltinCall(builtin, arguments, builtin.result(), span);
+        return callOwn((FunctionSymbol) callee, arguments, span);
+    }
+
+    private Expr callOwn(FunctionSymbol function, List<Expr> arguments, Span span) {
+        CType result = function.type().result();
+        if (!result.isVoid() && !result.isComplete())
+            return checker.error(
+                    span, "'" + function.name() + "' returns the incomplete type '" + result + "'");
+        var call = new Expr.Call(function, arguments, result, span);
+        if (checker.body != null && checker.expressions.isEvaluated())
+            checker.body.function().calls().add(call);
+        return call;
+    }
+
+    /** The default argument promotions; without {@code double}, a {@code float} stays one. */
+    private Expr promoteVariadic(Expr argument) {
+        CType type = argument.type();
+        if (type.scalar() == null && !(type instanceof PointerType)) {
+            return checker.error(
+                    argument.span(), "a value of type '" + type + "' cannot be printed");
+        }
+        if (!type.isFloating()) return checker.conversions.promote(argument);
+        return checker.conversions.numeric(
+                argument,
+                checker.dialect.features().hasDouble() ? ScalarType.DOUBLE : ScalarType.FLOAT,
+                argument.span());
+    }
+}

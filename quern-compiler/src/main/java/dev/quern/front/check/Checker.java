@@ -1,0 +1,161 @@
+package dev.quern.front.check;
+
+import dev.quern.builtin.Builtins;
+import dev.quern.front.syntax.Declaration;
+import dev.quern.front.syntax.TranslationUnit;
+import dev.quern.front.tree.CheckedProgram;
+import dev.quern.front.tree.Expr;
+import dev.quern.front.tree.FunctionSymbol;
+import dev.quern.front.tree.Symbol;
+import dev.quern.front.type.ArrayType;
+import dev.quern.front.type.CType;
+import dev.quern.front.type.DataModel;
+import dev.quern.front.type.QualType;
+import dev.quern.front.type.ScalarType;
+import dev.quern.front.type.SpecialType;
+import dev.quern.source.Diagnostic;
+import dev.quern.source.Diagnostics;
+import dev.quern.source.Span;
+
+import org.jspecify.annotations.Nullable;
+
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/** The entry to checking, and the state that the checkers of each part of the language share. */
+public final class Checker {
+    final Dialect dialect;
+    final DataModel model;
+    final Diagnostics diagnostics;
+    final Builtins builtins;
+    final Scopes<Symbol> symbols = new Scopes<>();
+    final Scopes<CType> tagScopes = new Scopes<>();
+
+    final Folder fold;
+    final Literals literals;
+    final TypeResolver types;
+    final TagResolver tags;
+    final Conversions conversions;
+    final ExpressionChecker expressions;
+    final AccessChecker accesses;
+    final OperatorChecker operators;
+    final ConditionalChecker conditionals;
+    final CastChecker casts;
+    final CallChecker calls;
+    final InitializerChecker initializers;
+    final DeclarationChecker declarations;
+    final FunctionChecker functions;
+
+    /** The body being checked; null at file scope. */
+    @Nullable StatementChecker body;
+
+    /** Whether {@code FP_CONTRACT} is on. */
+    boolean contracts;
+
+    /** Whether a pragma has enabled {@code cl_khr_fp16}. */
+    boolean halfEnabled;
+
+    private final Set<String> excusedNames;
+
+    private Checker(TranslationUnit unit, Dialect dialect, Diagnostics diagnostics) {
+        this.dialect = dialect;
+        this.diagnostics = diagnostics;
+        model = dialect.model();
+        builtins = new Builtins(dialect.features(), dialect.options().version(), dialect.library());
+        contracts = !dialect.library();
+        excusedNames = new HashSet<>(unit.skippedNames());
+        fold = new Folder(model);
+        literals = new Literals(this);
+        types = new TypeResolver(this);
+        tags = new TagResolver(this);
+        conversions = new Conversions(this, fold);
+        expressions = new ExpressionChecker(this, fold);
+        accesses = new AccessChecker(this, fold);
+        operators = new OperatorChecker(this, fold);
+        conditionals = new ConditionalChecker(this, fold);
+        casts = new CastChecker(this, fold);
+        calls = new CallChecker(this);
+        initializers = new InitializerChecker(this);
+        declarations = new DeclarationChecker(this);
+        functions = new FunctionChecker(this);
+    }
+
+    /** Checks a program. The result can be lowered only if no error was reported. */
+    public static CheckedProgram check(
+            TranslationUnit unit, Dialect dialect, Diagnostics diagnostics) {
+        var checker = new Checker(unit, dialect, diagnostics);
+        for (Declaration declaration : unit.declarations()) checker.declarations.check(declaration);
+        List<FunctionSymbol> all = checker.functions.all();
+        RecursionCheck.run(all, diagnostics);
+        return new CheckedProgram(all);
+    }
+
+    void openScope() {
+        symbols.open();
+        tagScopes.open();
+    }
+
+    void closeScope() {
+        symbols.close();
+        tagScopes.close();
+    }
+
+    /** Declares a name in the innermost scope, where it must be new. */
+    void declare(String name, Symbol symbol) {
+        Symbol earlier = symbols.findInInnermost(name);
+        if (earlier != null)
+            conflict(
+                    symbol.span(),
+                    "'" + name + "' is already declared in this scope",
+                    earlier.span());
+        symbols.declare(name, symbol);
+    }
+
+    void conflict(Span span, String message, Span earlier) {
+        diagnostics.add(
+                Diagnostic.error(span, message).note(earlier, "the earlier declaration is here"));
+    }
+
+    /** Whether an unknown name deserves a message: it has had none, and no syntax error hid it. */
+    boolean isNewlyUnknown(String name) {
+        return excusedNames.add(name);
+    }
+
+    /** Reports an error, and returns what stands for the faulty expression. */
+    Expr error(Span span, String message) {
+        return error(span, Diagnostic.error(span, message));
+    }
+
+    Expr error(Span span, Diagnostic error) {
+        diagnostics.add(error);
+        return new Expr.Invalid(span);
+    }
+
+    /** Reports an error, and returns what stands for the faulty type. */
+    QualType typeError(Span span, String message) {
+        diagnostics.error(span, message);
+        return QualType.of(SpecialType.ERROR);
+    }
+
+    /** Whether there can be values of type {@code half}, and not just pointers to it. */
+    boolean hasHalfValues() {
+        return dialect.library()
+                || (dialect.features().hasHalf() && (halfEnabled || !dialect.isExplicit()));
+    }
+
+    /** Whether values of a type can be used; if not, says why. */
+    boolean allowsValuesOf(CType type, Span span) {
+        CType element = type instanceof ArrayType array ? array.innermost() : type;
+        if (element.scalar() != ScalarType.HALF || hasHalfValues()) return true;
+        diagnostics.add(
+                Diagnostic.error(
+                                span,
+                                "a value of type '" + element + "' needs the extension cl_khr_fp16")
+                        .help(
+                                dialect.features().hasHalf()
+                                        ? "add '#pragma OPENCL EXTENSION cl_khr_fp16 : enable'"
+                                        : "use vload_half and vstore_half"));
+        return false;
+    }
+}

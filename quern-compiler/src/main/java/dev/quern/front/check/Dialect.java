@@ -1,0 +1,47 @@
+package dev.quern.front.check;
+
+import dev.quern.abi.AddressSpace;
+import dev.quern.front.type.DataModel;
+import dev.quern.options.BuildOptions;
+import dev.quern.options.Features;
+import dev.quern.options.LanguageVersion;
+
+/**
+ * The language that a program is checked against.
+ *
+ * @param library whether this is a builtin's body: all functions are overloadable, {@code local}
+ *     variables may be anywhere, and nothing is contracted
+ */
+public record Dialect(BuildOptions options, Features features, boolean library) {
+    public DataModel model() {
+        return DataModel.ofPointerBits(features.pointerBits());
+    }
+
+    /** The language version, such as 120. */
+    int version() {
+        return options.version().number();
+    }
+
+    /** Whether {@code -cl-std} names a version. */
+    public boolean isExplicit() {
+        return options.version() != LanguageVersion.DEFAULT;
+    }
+
+    public boolean hasGenericSpace() {
+        return version() >= 200 && features.hasGenericAddressSpace();
+    }
+
+    /** Where a pointer points if its declaration does not say. */
+    AddressSpace defaultPointeeSpace() {
+        return hasGenericSpace() ? AddressSpace.GENERIC : AddressSpace.PRIVATE;
+    }
+
+    boolean hasGlobalVariables() {
+        return version() >= 200 && features.has("__opencl_c_program_scope_global_variables");
+    }
+
+    /** Whether a name is a type without being declared. */
+    public boolean isPredeclaredType(String name) {
+        return Predeclared.type(name, this) != null;
+    }
+}

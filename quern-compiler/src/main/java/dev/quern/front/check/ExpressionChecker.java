@@ -1,0 +1,280 @@
+package dev.quern.front.check;
+
+import dev.quern.front.syntax.Expression;
+import dev.quern.front.syntax.TypeName;
+import dev.quern.front.tree.Expr;
+import dev.quern.front.tree.Place;
+import dev.quern.front.tree.Stmt;
+import dev.quern.front.tree.Symbol;
+import dev.quern.front.tree.Variable;
+import dev.quern.front.type.ArrayType;
+import dev.quern.front.type.AtomicType;
+import dev.quern.front.type.CType;
+import dev.quern.front.type.QualType;
+import dev.quern.front.type.ScalarType;
+import dev.quern.front.type.VectorType;
+import dev.quern.source.Diagnostic;
+import dev.quern.source.Span;
+import dev.quern.source.Spelling;
+
+import org.jspecify.annotations.Nullable;
+
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * Checks any expression, handing each kind to its checker. Names and the GNU forms are done here.
+ */
+final class ExpressionChecker {
+    private final Checker checker;
+    private final Folder fold;
+    private int unevaluatedDepth;
+
+    ExpressionChecker(Checker checker, Folder fold) {
+        this.checker = checker;
+        this.fold = fold;
+    }
+
+    /** Checks an expression, leaving an lvalue as a {@link Place}. */
+    Expr check(Expression syntax) {
+        return switch (syntax) {
+            case Expression.Name name -> name(name);
+            case Expression.Parenthesized group -> check(group.inner());
+            case Expression.Numeral number -> checker.literals.number(number.text(), number.span());
+            case Expression.Binary binary ->
+                    checker.operators.binary(
+                            binary.operator(),
+                            value(binary.left()),
+                            value(binary.right()),
+                            binary.span());
+            case Expression.Index index -> checker.accesses.index(index);
+            case Expression.Assignment assignment -> checker.operators.assignment(assignment);
+            case Expression.Call call -> checker.calls.call(call);
+            case Expression.Member member -> checker.accesses.member(member);
+            case Expression.Cast cast -> checker.casts.cast(cast);
+            case Expression.Unary unary -> checker.operators.unary(unary);
+            case Expression.Step step -> checker.operators.step(step);
+            case Expression.Conditional conditional -> checker.conditionals.check(conditional);
+            case Expression.Comma comma -> comma(comma);
+            case Expression.CharacterLiteral character ->
+                    checker.literals.character(character.text(), character.span());
+            case Expression.StringLiteral string ->
+                    Literals.string(checker.literals.bytes(string), string.span());
+            case Expression.CompoundLiteral literal ->
+                    checker.declarations.compoundLiteral(literal);
+            case Expression.Measure measure -> measure(measure);
+            case Expression.OffsetOf offsetOf -> checker.accesses.offsetOf(offsetOf);
+            case Expression.Retype retype -> checker.casts.retype(retype);
+            case Expression.SameType same -> sameType(same);
+            case Expression.Generic generic -> {
+                Expression chosen = choose(generic);
+                yield chosen == null ? new Expr.Invalid(generic.span()) : check(chosen);
+            }
+            case Expression.StatementExpression block ->
+                    checker.body == null
+                            ? checker.error(
+                                    block.span(),
+                                    "a statement expression must be inside a function")
+                            : checker.body.statementExpression(block);
+            case Expression.Braces braces ->
+                    checker.error(braces.span(), "a braced list cannot stand here");
+        };
+    }
+
+    /** Checks an expression for its value. */
+    Expr value(Expression syntax) {
+        return read(check(syntax));
+    }
+
+    /** Reads a place, or turns an array into a pointer to its first element. */
+    Expr read(Expr expression) {
+        if (!(expression instanceof Place place)) return expression;
+        CType type = place.type();
+        Span span = place.span();
+        if (type instanceof ArrayType array)
+            return checker.accesses.addressOf(place, array.element(), span);
+        if (type.isVoid() && place instanceof Place.Pointee pointee)
+            return Conversions.discard(pointee.pointer(), span);
+        if (type instanceof AtomicType)
+            return checker.error(
+                    span,
+                    "an object of type '" + type + "' can be read only by the atomic functions");
+        if (!type.isComplete())
+            return checker.error(
+                    span, "cannot read an object of the incomplete type '" + type + "'");
+        return type.isError() || !checker.allowsValuesOf(type, span)
+                ? new Expr.Invalid(span)
+                : fold.load(place);
+    }
+
+    /** Checks an expression that is never run. */
+    Expr unevaluated(Expression syntax) {
+        unevaluatedDepth++;
+        Expr result = check(syntax);
+        unevaluatedDepth--;
+        return result;
+    }
+
+    boolean isEvaluated() {
+        return unevaluatedDepth == 0;
+    }
+
+    QualType typeOf(Expression syntax) {
+        Expr operand = unevaluated(syntax);
+        if (operand instanceof Place.Named named)
+            return named.qualType().aligned(named.variable().alignment(checker.model));
+        return operand instanceof Place place ? place.qualType() : QualType.of(operand.type());
+    }
+
+    /** The value of an integer constant expression, or null after a report. */
+    Expr.@Nullable Literal integerConstant(Expression syntax, String what) {
+        Expr value = value(syntax);
+        if (value instanceof Expr.Literal literal && value.type().isInteger()) return literal;
+        if (!value.isError())
+            checker.diagnostics.error(
+                    syntax.span(), what + " must be an integer known at compile time");
+        return null;
+    }
+
+    static Expression withoutParentheses(Expression syntax) {
+        Expression inner = syntax;
+        while (inner instanceof Expression.Parenthesized group) inner = group.inner();
+        return inner;
+    }
+
+    private Expr name(Expression.Name name) {
+        Span span = name.span();
+        Symbol symbol = checker.symbols.find(name.text());
+        if (symbol instanceof Variable variable) {
+            checker.declarations.noteUse(variable);
+            return new Place.Named(variable, span);
+        }
+        if (symbol instanceof Symbol.Enumerator constant)
+            return new Expr.Literal(constant.value().value(), constant.value().type(), span);
+        Expr predeclared = symbol == null ? predeclared(name.text(), span) : null;
+        if (predeclared != null) return predeclared;
+        if (symbol instanceof Symbol.Typedef
+                || (symbol == null && checker.dialect.isPredeclaredType(name.text()))) {
+            return checker.error(
+                    span, "expected an expression, found the type '" + name.text() + "'");
+        }
+        if (symbol != null || checker.builtins.has(name.text())) {
+            return checker.error(
+                    span,
+                    "the function '"
+                            + name.text()
+                            + "' can only be called: OpenCL C has no pointers to functions");
+        }
+        return undeclared(name, "name");
+    }
+
+    private @Nullable Expr predeclared(String name, Span span) {
+        return switch (name) {
+            case "true", "false" -> Folder.truth(name.equals("true"), span);
+            case "__func__", "__FUNCTION__", "__PRETTY_FUNCTION__" -> {
+                String function = checker.body == null ? "" : checker.body.function().name();
+                yield Literals.string(function.getBytes(StandardCharsets.UTF_8), span);
+            }
+            default -> {
+                int value = Predeclared.enumerator(name);
+                yield value < 0 ? null : Folder.integer(value, ScalarType.INT, span);
+            }
+        };
+    }
+
+    /** Reports an unknown name, the first time it is met. */
+    Expr undeclared(Expression.Name name, String kind) {
+        String text = name.text();
+        if (!checker.isNewlyUnknown(text)) return new Expr.Invalid(name.span());
+        String unavailable = checker.builtins.whyUnavailable(text);
+        if (unavailable != null) return checker.error(name.span(), unavailable);
+        Diagnostic error = Diagnostic.error(name.span(), "undeclared " + kind + " '" + text + "'");
+        return checker.error(
+                name.span(), error.suggest(text, candidatesFor(text, kind.equals("function"))));
+    }
+
+    /** The program's own names if one is close, else the language's. */
+    private List<String> candidatesFor(String misspelt, boolean called) {
+        var names = new ArrayList<String>();
+        for (String declared : checker.symbols.names()) {
+            if ((checker.symbols.find(declared) instanceof Symbol.Functions) == called)
+                names.add(declared);
+        }
+        if (called) {
+            names.addAll(checker.builtins.names());
+            for (String type : Predeclared.typeNames()) names.add("as_" + type);
+        } else if (Spelling.closest(misspelt, names) == null) {
+            names.addAll(Predeclared.typeNames());
+        }
+        return names;
+    }
+
+    private Expr comma(Expression.Comma comma) {
+        var effects = new ArrayList<Stmt>();
+        for (Expression item : comma.items().subList(0, comma.items().size() - 1)) {
+            Expr value = value(item);
+            if (!(value instanceof Expr.Literal)) effects.add(new Stmt.Evaluate(value));
+        }
+        Expr last = value(comma.items().getLast());
+        return effects.isEmpty()
+                ? last
+                : new Expr.Sequence(new Stmt.Sequence(effects), last, last.type(), comma.span());
+    }
+
+    private Expr measure(Expression.Measure measure) {
+        Span span = measure.span();
+        QualType measured = checker.types.resolve(measure.type());
+        CType type = measured.type();
+        if (type.isError()) return new Expr.Invalid(span);
+        if (measure.dimension() == Expression.Dimension.VEC_STEP) {
+            if (type.scalar() == null && !type.isVoid())
+                return checker.error(
+                        span, "vec_step needs a number or a vector, not '" + type + "'");
+            return Folder.integer(
+                    type instanceof VectorType vector ? vector.storedLanes() : 1,
+                    checker.model.sizeType(),
+                    span);
+        }
+        if (!type.isComplete())
+            return checker.error(
+                    span, "the incomplete type '" + type + "' has no size or alignment");
+        long bytes =
+                measure.dimension() == Expression.Dimension.SIZEOF
+                        ? checker.model.sizeOf(type)
+                        : checker.model.alignOf(measured);
+        return Folder.integer(bytes, checker.model.sizeType(), span);
+    }
+
+    private Expr sameType(Expression.SameType same) {
+        CType first = checker.types.resolve(same.first()).type();
+        CType second = checker.types.resolve(same.second()).type();
+        return Folder.integer(
+                TypeResolver.compatible(first, second) ? 1 : 0, ScalarType.INT, same.span());
+    }
+
+    /** The expression that a {@code _Generic} selects, or null after a report. */
+    @Nullable Expression choose(Expression.Generic generic) {
+        CType control = read(unevaluated(generic.control())).type();
+        Expression chosen = null;
+        Expression fallback = null;
+        for (Expression.Association choice : generic.choices()) {
+            TypeName written = choice.type();
+            QualType type = written == null ? null : checker.types.resolve(written);
+            if (type == null) {
+                fallback = choice.value();
+            } else if (type.qualifiers() == 0 && TypeResolver.compatible(type.type(), control)) {
+                if (chosen != null)
+                    checker.diagnostics.error(
+                            choice.value().span(),
+                            "'_Generic' has two choices for '" + control + "'");
+                chosen = choice.value();
+            }
+        }
+        if (control.isError()) return null;
+        if (chosen == null && fallback == null)
+            checker.diagnostics.error(
+                    generic.span(), "'_Generic' has no choice for '" + control + "'");
+        return chosen != null ? chosen : fallback;
+    }
+}

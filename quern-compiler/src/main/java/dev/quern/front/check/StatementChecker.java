@@ -1,0 +1,288 @@
+package dev.quern.front.check;
+
+import dev.quern.front.syntax.Expression;
+import dev.quern.front.syntax.Statement;
+import dev.quern.front.tree.Expr;
+import dev.quern.front.tree.FunctionSymbol;
+import dev.quern.front.tree.Label;
+import dev.quern.front.tree.Stmt;
+import dev.quern.front.tree.Variable;
+import dev.quern.front.type.CType;
+import dev.quern.front.type.SpecialType;
+import dev.quern.source.Span;
+
+import org.jspecify.annotations.Nullable;
+
+import java.util.ArrayList;
+import java.util.List;
+
+/** Checks the statements of one function. */
+final class StatementChecker {
+    private final Checker checker;
+    private final FunctionSymbol function;
+    private final NamedLabels labels;
+
+    /** The private variables in scope that no label has yet let control reach uninitialised. */
+    private final List<Variable> dominating = new ArrayList<>();
+
+    /** The first of {@link #dominating} that was declared inside the innermost switch. */
+    private int switchStart;
+
+    private @Nullable Label breakTarget;
+    private @Nullable Label continueTarget;
+    private @Nullable SwitchCases cases;
+
+    StatementChecker(Checker checker, FunctionSymbol function) {
+        this.checker = checker;
+        this.function = function;
+        labels = new NamedLabels(checker);
+    }
+
+    FunctionSymbol function() {
+        return function;
+    }
+
+    void noteDeclared(Variable variable) {
+        dominating.add(variable);
+    }
+
+    /** Checks the outermost block, which shares its scope with the parameters. */
+    Stmt functionBody(Statement.Compound syntax) {
+        boolean contracts = checker.contracts;
+        Stmt body = sequence(syntax.items());
+        checker.contracts = contracts;
+        labels.finish();
+        return body;
+    }
+
+    private Stmt check(@Nullable Statement syntax) {
+        return switch (syntax) {
+            case null -> Stmt.NOTHING;
+            case Statement.Evaluate statement -> evaluate(statement.expression());
+            case Statement.Declare statement -> checker.declarations.check(statement.declaration());
+            case Statement.Compound block -> block(block);
+            case Statement.If chain -> ifChain(chain);
+            case Statement.Loop loop -> loop(loop);
+            case Statement.Return statement -> returnStatement(statement);
+            case Statement.Labeled labeled -> labeled(labeled);
+            case Statement.Switch statement -> switchStatement(statement);
+            case Statement.Break jump ->
+                    jump(breakTarget, jump.span(), "'break' must be in a loop or a switch");
+            case Statement.Continue jump ->
+                    jump(continueTarget, jump.span(), "'continue' must be in a loop");
+            case Statement.Goto jump ->
+                    new Stmt.Jump(labels.use(jump.label()), jump.label().span());
+            case Statement.Empty _ -> Stmt.NOTHING;
+        };
+    }
+
+    private Stmt evaluate(@Nullable Expression syntax) {
+        return syntax == null ? Stmt.NOTHING : new Stmt.Evaluate(checker.expressions.value(syntax));
+    }
+
+    private Stmt sequence(List<Statement> items) {
+        var checked = new ArrayList<Stmt>(items.size());
+        for (Statement item : items) checked.add(check(item));
+        return new Stmt.Sequence(checked);
+    }
+
+    /** What the end of a block restores. */
+    private record Outside(int variables, boolean contracts) {}
+
+    private Outside openBlock() {
+        checker.openScope();
+        return new Outside(dominating.size(), checker.contracts);
+    }
+
+    private void closeBlock(Outside outside) {
+        while (dominating.size() > outside.variables()) dominating.removeLast();
+        checker.contracts = outside.contracts();
+        checker.closeScope();
+    }
+
+    private Stmt block(Statement.Compound syntax) {
+        Outside outside = openBlock();
+        Stmt body = sequence(syntax.items());
+        closeBlock(outside);
+        return body;
+    }
+
+    /** A statement expression has the value of its last statement, if that is an expression. */
+    Expr statementExpression(Expression.StatementExpression syntax) {
+        List<Statement> items = syntax.body().items();
+        int count = items.size();
+        while (count > 0 && items.get(count - 1) instanceof Statement.Empty) count--;
+        Expression last =
+                count > 0 && items.get(count - 1) instanceof Statement.Evaluate statement
+                        ? statement.expression()
+                        : null;
+        SwitchCases outerCases = cases;
+        cases = null;
+        labels.enterStatementExpression();
+        Outside outside = openBlock();
+        Stmt effects = sequence(items.subList(0, last == null ? count : count - 1));
+        Expr result = last == null ? null : checker.expressions.value(last);
+        closeBlock(outside);
+        labels.leaveStatementExpression();
+        cases = outerCases;
+        return new Expr.Sequence(
+                effects, result, result == null ? SpecialType.VOID : result.type(), syntax.span());
+    }
+
+    private Expr condition(Expression syntax) {
+        return checker.conversions.condition(checker.expressions.value(syntax));
+    }
+
+    private Stmt ifChain(Statement.If syntax) {
+        var arms = new ArrayList<Stmt.Arm>();
+        for (Statement.Arm arm : syntax.arms())
+            arms.add(new Stmt.Arm(condition(arm.condition()), check(arm.body())));
+        return new Stmt.If(arms, check(syntax.otherwise()));
+    }
+
+    private Stmt loop(Statement.Loop syntax) {
+        Outside outside = openBlock();
+        Stmt.Unrolling unrolling = unrolling(syntax.unroll());
+        Stmt setup = check(syntax.setup());
+        var next = new Label("loop.next");
+        var exit = new Label("loop.end");
+        Stmt body = syntax.testsFirst() ? Stmt.NOTHING : loopBody(syntax.body(), next, exit);
+        Expression test = syntax.condition();
+        Expr condition = test == null ? Folder.truth(true, syntax.span()) : condition(test);
+        Stmt step = evaluate(syntax.step());
+        if (syntax.testsFirst()) body = loopBody(syntax.body(), next, exit);
+        closeBlock(outside);
+        return new Stmt.Sequence(
+                List.of(
+                        setup,
+                        new Stmt.Loop(
+                                condition,
+                                body,
+                                step,
+                                syntax.testsFirst(),
+                                unrolling,
+                                next,
+                                exit,
+                                syntax.span())));
+    }
+
+    private Stmt loopBody(Statement syntax, Label next, Label exit) {
+        Label outerBreak = breakTarget;
+        Label outerContinue = continueTarget;
+        breakTarget = exit;
+        continueTarget = next;
+        Stmt body = check(syntax);
+        breakTarget = outerBreak;
+        continueTarget = outerContinue;
+        return body;
+    }
+
+    private Stmt.Unrolling unrolling(Statement.@Nullable Unroll request) {
+        if (request == null) return Stmt.Unrolling.UNSPECIFIED;
+        Expression written = request.count();
+        Expr.Literal count =
+                written == null
+                        ? null
+                        : checker.expressions.integerConstant(
+                                written, "the number of times to unroll");
+        if (count != null && count.integer() < 0)
+            checker.diagnostics.error(
+                    count.span(), "the number of times to unroll cannot be negative");
+        return count != null && count.integer() <= 1
+                ? Stmt.Unrolling.FORBIDDEN
+                : Stmt.Unrolling.WANTED;
+    }
+
+    private Stmt switchStatement(Statement.Switch syntax) {
+        Expr value = checker.expressions.value(syntax.value());
+        if (value.type().isInteger()) {
+            value = checker.conversions.promote(value);
+        } else if (!value.isError()) {
+            value =
+                    checker.error(
+                            value.span(), "a switch needs an integer, not '" + value.type() + "'");
+        }
+        SwitchCases outerCases = cases;
+        Label outerBreak = breakTarget;
+        int outerStart = switchStart;
+        var own = new SwitchCases(checker, value.type());
+        var exit = new Label("switch.end");
+        cases = own;
+        breakTarget = exit;
+        switchStart = dominating.size();
+        Stmt body = check(syntax.body());
+        cases = outerCases;
+        breakTarget = outerBreak;
+        switchStart = outerStart;
+        return new Stmt.Switch(value, own.cases(), own.defaultOr(exit), body, exit, syntax.span());
+    }
+
+    private Stmt labeled(Statement.Labeled syntax) {
+        var items = new ArrayList<Stmt>();
+        Label caseTarget = null;
+        for (Statement.Label label : syntax.labels()) {
+            if (label instanceof Statement.NamedLabel named) {
+                items.add(new Stmt.Mark(labels.define(named.name())));
+                bypassInitializers(0);
+                continue;
+            }
+            if (caseTarget == null) {
+                caseTarget = new Label("case");
+                items.add(new Stmt.Mark(caseTarget));
+                bypassInitializers(switchStart);
+            }
+            addCase(label, caseTarget);
+        }
+        items.add(check(syntax.body()));
+        return new Stmt.Sequence(items);
+    }
+
+    /** Notes that a jump may arrive here without passing the declarations from {@code first} on. */
+    private void bypassInitializers(int first) {
+        for (int i = dominating.size() - 1; i >= first; i--) dominating.get(i).markNeedsMemory();
+    }
+
+    private void addCase(Statement.Label label, Label target) {
+        Span span =
+                label instanceof Statement.CaseLabel value
+                        ? value.span()
+                        : ((Statement.DefaultLabel) label).span();
+        if (cases == null) {
+            checker.diagnostics.error(span, "this label must be in a switch");
+        } else if (label instanceof Statement.CaseLabel value) {
+            cases.add(value, target);
+        } else {
+            cases.addDefault(target, span);
+        }
+    }
+
+    private Stmt jump(@Nullable Label target, Span span, String misplaced) {
+        if (target != null) return new Stmt.Jump(target, span);
+        checker.diagnostics.error(span, misplaced);
+        return Stmt.NOTHING;
+    }
+
+    private Stmt returnStatement(Statement.Return syntax) {
+        CType result = function.type().result();
+        Span span = syntax.span();
+        Expression written = syntax.value();
+        if (written == null) {
+            if (!result.isVoid()
+                    && !result.isError()
+                    && !function.is(FunctionSymbol.Property.KERNEL)) {
+                checker.diagnostics.error(
+                        span,
+                        "'" + function.name() + "' must return a value of type '" + result + "'");
+            }
+            return new Stmt.Return(null, span);
+        }
+        Expr value = checker.expressions.value(written);
+        if (!result.isVoid())
+            return new Stmt.Return(
+                    checker.conversions.assign(value, result, "for the function's result"), span);
+        if (!value.type().isVoid() && !value.isError())
+            checker.diagnostics.error(
+                    span, "the void function '" + function.name() + "' cannot return a value");
+        return new Stmt.Sequence(List.of(new Stmt.Evaluate(value), new Stmt.Return(null, span)));
+    }
+}

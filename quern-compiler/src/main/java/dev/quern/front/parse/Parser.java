@@ -1,0 +1,100 @@
+package dev.quern.front.parse;
+
+import dev.quern.front.lex.Token;
+import dev.quern.front.lex.TokenKind;
+import dev.quern.front.syntax.Declaration;
+import dev.quern.front.syntax.TranslationUnit;
+import dev.quern.source.Diagnostic;
+import dev.quern.source.Diagnostics;
+
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Predicate;
+
+/** The entry to parsing, and the state that the parsers of each part of the grammar share. */
+public final class Parser {
+    /** How deep brackets, blocks, declarators and prefix operators may nest. */
+    public static final int MAX_NESTING = 1024;
+
+    /** How many operators one expression may have. */
+    public static final int MAX_OPERATORS = 100_000;
+
+    final Diagnostics diagnostics;
+    final NameScopes names;
+    final TokenStream in;
+    final ExpressionParser expressions;
+    final AttributeParser attributes;
+    final SpecifierParser specifiers;
+    final DeclarationParser declarations;
+    final StatementParser statements;
+    final PragmaParser pragmas;
+    private final Set<String> skippedNames = new HashSet<>();
+    private int nesting;
+
+    Parser(List<Token> tokens, NameScopes names, Diagnostics diagnostics) {
+        this.diagnostics = diagnostics;
+        this.names = names;
+        in = new TokenStream(tokens, diagnostics);
+        expressions = new ExpressionParser(this, in);
+        attributes = new AttributeParser(this, in);
+        specifiers = new SpecifierParser(this, in);
+        declarations = new DeclarationParser(this, in);
+        statements = new StatementParser(this, in);
+        pragmas = new PragmaParser(this, in);
+    }
+
+    /**
+     * Parses a program. What cannot be parsed is reported and left out of the tree.
+     *
+     * @param predeclaredTypes tells the type names that need no declaration, such as {@code uint4}
+     */
+    public static TranslationUnit parse(
+            List<Token> tokens, Predicate<String> predeclaredTypes, Diagnostics diagnostics) {
+        return new Parser(tokens, new NameScopes(predeclaredTypes), diagnostics).translationUnit();
+    }
+
+    private TranslationUnit translationUnit() {
+        var items = new ArrayList<Declaration>();
+        while (!in.atEnd()) {
+            items.addAll(pragmas.takeDeclarations());
+            if (in.accept(TokenKind.SEMICOLON)) continue;
+            Checkpoint start = checkpoint();
+            try {
+                items.add(declarations.external());
+            } catch (SyntaxError reported) {
+                recover(start);
+                if (in.position() == start.position()) in.next();
+            }
+        }
+        return new TranslationUnit(items, skippedNames);
+    }
+
+    /** The state at the start of a construct. */
+    record Checkpoint(int position, int nesting, int scope) {}
+
+    Checkpoint checkpoint() {
+        return new Checkpoint(in.position(), nesting, names.open());
+    }
+
+    /** Abandons the construct that began at a checkpoint. */
+    void recover(Checkpoint start) {
+        nesting = start.nesting();
+        names.close(start.scope());
+        in.recover(start.position(), skippedNames);
+    }
+
+    void enter() {
+        if (++nesting > MAX_NESTING) {
+            throw diagnostics.fatal(
+                    Diagnostic.error(
+                            in.span(),
+                            "the program nests more than " + MAX_NESTING + " levels deep"));
+        }
+    }
+
+    void leave() {
+        nesting--;
+    }
+}
