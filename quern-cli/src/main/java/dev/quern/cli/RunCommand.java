@@ -119,7 +119,7 @@ final class RunCommand extends ProgramCommand {
         Range range = range(bindings);
 
         start = System.nanoTime();
-        kernel.prepare();
+        kernel.prepare(range, bindings.values());
         build = build.plus(since(start));
 
         var launches = new ArrayList<>(List.of(launch(kernel, range, bindings.values())));

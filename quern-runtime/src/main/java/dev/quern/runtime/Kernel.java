@@ -4,6 +4,7 @@ import dev.quern.abi.KernelInfo;
 import dev.quern.abi.Parameter;
 import dev.quern.options.Flag;
 import dev.quern.runtime.spi.Argument;
+import dev.quern.runtime.spi.Cancellation;
 import dev.quern.runtime.spi.Faults;
 import dev.quern.runtime.spi.KernelCode;
 import dev.quern.runtime.spi.Launch;
@@ -14,6 +15,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BiConsumer;
 
 /**
  * A kernel of a program. It keeps no arguments, so many threads can launch it at once.
@@ -96,14 +98,23 @@ public final class Kernel {
         return new Kernel(state, timeoutNanos, false);
     }
 
-    /** Makes the kernel's machine code now, which the first launch would otherwise do. */
-    public void prepare() {
-        program().enter();
-        try {
-            var _ = state.code(boundsChecks);
-        } finally {
-            program().leave();
-        }
+    /**
+     * Makes the machine code for a launch like this one now, without running it. Code is
+     * specialised on the local size and on image formats, so it takes the same arguments as {@code
+     * run}.
+     */
+    public void prepare(Range range, @Nullable Object @Nullable ... arguments) {
+        withLaunch(
+                range,
+                arguments,
+                (fitted, checked) ->
+                        state.code(boundsChecks)
+                                .prepare(new Launch(fitted, checked, new Cancellation())));
+    }
+
+    /** The same, with arguments by name. */
+    public void prepare(Range range, Map<String, ? extends @Nullable Object> arguments) {
+        prepare(range, Arguments.inOrder(info(), arguments));
     }
 
     /**
@@ -123,6 +134,17 @@ public final class Kernel {
      * @throws IllegalStateException if the program or an argument is closed
      */
     public void run(Range range, @Nullable Object @Nullable ... arguments) {
+        withLaunch(
+                range,
+                arguments,
+                (fitted, checked) -> launch(state.code(boundsChecks), fitted, checked));
+    }
+
+    /** Checks a launch and, unless it is empty, acts on it while its arguments are held open. */
+    private void withLaunch(
+            Range range,
+            @Nullable Object @Nullable [] arguments,
+            BiConsumer<Range, List<Argument>> action) {
         // Java passes a lone null as the array itself.
         @Nullable Object[] values = arguments == null ? new Object[1] : arguments;
         program().enter();
@@ -131,7 +153,7 @@ public final class Kernel {
             boolean uniform = program().options().has(Flag.UNIFORM_WORK_GROUP_SIZE);
             Range fitted = RangeCheck.fit(range, info(), state.maxGroupSize(), uniform);
             requireLocalMemory(checked);
-            if (fitted.size() > 0) launch(state.code(boundsChecks), fitted, checked);
+            if (fitted.size() > 0) action.accept(fitted, checked);
         } finally {
             program().leave();
         }

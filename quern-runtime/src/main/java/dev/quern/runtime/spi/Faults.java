@@ -69,6 +69,18 @@ public final class Faults {
         return new LaunchException(Kind.DIVERGENT_BARRIER, kernel, firstBarrier, problem, null);
     }
 
+    /** An access that must be aligned was not. */
+    public static LaunchException misaligned(
+            String kernel, @Nullable Location location, WorkItem item, int alignment) {
+        String problem =
+                "work-item "
+                        + item
+                        + " accesses an address that is not a multiple of "
+                        + alignment
+                        + ", as its type requires (misaligned)";
+        return new LaunchException(Kind.BAD_ACCESS, kernel, location, problem, null);
+    }
+
     /** A work-item reached an {@code unreachable} instruction. */
     public static LaunchException unreachable(
             String kernel, @Nullable Location location, WorkItem item) {

@@ -7,4 +7,7 @@ public interface KernelCode {
      * soon as it can. No work may still be going on when it returns or throws.
      */
     void run(Launch launch);
+
+    /** Does whatever compiling {@link #run} would need for this launch. */
+    default void prepare(Launch launch) {}
 }

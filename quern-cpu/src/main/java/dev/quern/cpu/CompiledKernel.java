@@ -1,0 +1,100 @@
+package dev.quern.cpu;
+
+import dev.quern.abi.AddressSpace;
+import dev.quern.abi.KernelInfo;
+import dev.quern.cpu.jit.MachineCode;
+import dev.quern.cpu.plan.Allocation;
+import dev.quern.cpu.plan.FaultSite;
+import dev.quern.cpu.plan.LaunchBlock;
+import dev.quern.cpu.plan.MemoryPlan;
+import dev.quern.cpu.plan.Variant;
+import dev.quern.cpu.vector.GroupCode;
+import dev.quern.eval.Pointers;
+import dev.quern.ir.Global;
+import dev.quern.runtime.spi.HostStorage;
+import dev.quern.runtime.spi.HostVariables;
+
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+
+/** One variant's machine code, with what a launch needs to call it and to explain its faults. */
+final class CompiledKernel implements AutoCloseable {
+    final KernelInfo info;
+    final Variant variant;
+    final MachineCode code;
+    final List<Allocation> allocations;
+    final List<FaultSite> sites;
+    final boolean usesTable;
+
+    /** By argument: its place in the launch block, and the number of pointers to it. */
+    final long[] slots;
+
+    final int firstArgumentNumber;
+    final int numberLimit;
+    final long framesStart;
+
+    /** The launch block with the addresses of the program's variables filled in. */
+    final byte[] launchTemplate;
+
+    private final long frameSize;
+    private final long savedSize;
+    private final boolean hasBarriers;
+    private final List<HostStorage> libraryTables = new ArrayList<>();
+
+    CompiledKernel(
+            KernelInfo info,
+            Variant variant,
+            MemoryPlan plan,
+            GroupCode group,
+            MachineCode code,
+            HostVariables variables) {
+        this.info = info;
+        this.variant = variant;
+        this.code = code;
+        allocations = plan.allocations();
+        sites = group.sites();
+        usesTable = group.usesTable();
+        slots = new long[info.parameters().size()];
+        Arrays.setAll(slots, plan::slot);
+        firstArgumentNumber = plan.argumentNumber(0);
+        numberLimit = plan.numberLimit();
+        framesStart = plan.framesStart();
+        frameSize = plan.frameSize();
+        savedSize = group.savedSize();
+        hasBarriers = group.hasBarriers();
+        launchTemplate = new byte[Math.toIntExact(plan.launchSize())];
+        for (Global global : plan.globals()) {
+            if (global.space() == AddressSpace.LOCAL) continue;
+            MemorySegment memory = variables.segment(global);
+            if (memory == null) {
+                libraryTables.add(HostStorage.allocate(global.size()));
+                memory = libraryTables.getLast().segment();
+                Pointers.initialize(global, memory, plan.globalNumbers());
+            }
+            MemorySegment.ofArray(launchTemplate)
+                    .set(
+                            ValueLayout.JAVA_LONG_UNALIGNED,
+                            Objects.requireNonNull(plan.of(global)).place() + LaunchBlock.BASE,
+                            memory.address());
+        }
+    }
+
+    /** The bytes of private memory that a group of this many chunks needs. */
+    long framesSize(long chunks) {
+        return frameSize * (hasBarriers ? chunks : 1);
+    }
+
+    long savedSize(long chunks) {
+        return savedSize * chunks;
+    }
+
+    @Override
+    public void close() {
+        code.close();
+        libraryTables.forEach(HostStorage::free);
+    }
+}

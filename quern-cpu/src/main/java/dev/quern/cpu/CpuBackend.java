@@ -1,0 +1,88 @@
+package dev.quern.cpu;
+
+import dev.quern.cpu.jit.Llvm;
+import dev.quern.cpu.plan.Processor;
+import dev.quern.options.Features;
+import dev.quern.runtime.DeviceInfo;
+import dev.quern.runtime.DeviceLimits;
+import dev.quern.runtime.spi.Backend;
+import dev.quern.runtime.spi.DeviceOptions;
+import dev.quern.runtime.spi.Executable;
+import dev.quern.runtime.spi.HostStorage;
+import dev.quern.runtime.spi.ProgramCode;
+import dev.quern.runtime.spi.Storage;
+
+import org.jspecify.annotations.Nullable;
+
+import java.lang.foreign.MemorySegment;
+import java.nio.file.Path;
+
+/** An open {@code cpu} device: LLVM, the options and the threads. */
+final class CpuBackend implements Backend {
+    static final long PRIVATE_MEMORY = 8 << 20;
+
+    final Llvm llvm = new Llvm();
+    final Processor processor;
+    final Workers workers;
+
+    /** The lane count that the user insists on, or 0. */
+    final int forcedLanes;
+
+    /** Where each kernel's IR and assembly are written, or null. */
+    final @Nullable Path dump;
+
+    private final DeviceInfo info;
+
+    CpuBackend(DeviceOptions options) {
+        int threads =
+                options.integer("threads", Runtime.getRuntime().availableProcessors(), 1, 1024);
+        forcedLanes = options.integer("lanes", 0, 1, 64);
+        if (Integer.bitCount(forcedLanes) > 1)
+            throw options.refusal("lanes is a power of two, not " + forcedLanes);
+        String isa = options.text("isa");
+        Processor host = llvm.host();
+        Processor chosen = isa == null ? host : host.limitedTo(isa);
+        if (chosen == null)
+            throw options.refusal("isa is sse4 or avx2, on a CPU that has it, not '" + isa + "'");
+        processor = chosen;
+        String directory = options.text("dump");
+        dump = directory == null ? null : Path.of(directory);
+        Features features = options.features(Features.ALL.withFusedFma(processor.hasFusedFma()));
+        String description =
+                processor.name()
+                        + ", "
+                        + threads
+                        + (threads == 1 ? " thread, " : " threads, ")
+                        + processor.lanes()
+                        + " lanes";
+        info =
+                new DeviceInfo(
+                        "cpu", description, features, DeviceLimits.host(threads, PRIVATE_MEMORY));
+        workers = new Workers(threads);
+    }
+
+    @Override
+    public DeviceInfo info() {
+        return info;
+    }
+
+    @Override
+    public Storage allocate(long size) {
+        return HostStorage.allocate(size);
+    }
+
+    @Override
+    public Storage wrap(MemorySegment segment) {
+        return HostStorage.wrap(segment);
+    }
+
+    @Override
+    public Executable load(ProgramCode program) {
+        return new CpuExecutable(this, program);
+    }
+
+    @Override
+    public void close() {
+        workers.close();
+    }
+}

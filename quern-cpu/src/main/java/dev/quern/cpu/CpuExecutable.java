@@ -1,0 +1,51 @@
+package dev.quern.cpu;
+
+import dev.quern.ir.Function;
+import dev.quern.ir.Global;
+import dev.quern.runtime.spi.Executable;
+import dev.quern.runtime.spi.HostVariables;
+import dev.quern.runtime.spi.KernelCode;
+import dev.quern.runtime.spi.ProgramCode;
+import dev.quern.runtime.spi.Storage;
+
+import java.util.ArrayList;
+import java.util.List;
+
+/** A program on the {@code cpu} device. */
+final class CpuExecutable implements Executable {
+    private final CpuBackend backend;
+    private final ProgramCode program;
+    private final HostVariables variables;
+    private final List<CpuKernel> kernels = new ArrayList<>();
+
+    CpuExecutable(CpuBackend backend, ProgramCode program) {
+        this.backend = backend;
+        this.program = program;
+        variables = new HostVariables(program.module());
+    }
+
+    @Override
+    public KernelCode prepare(Function kernel, boolean boundsChecks) {
+        var code =
+                new CpuKernel(
+                        backend,
+                        new KernelCompiler(backend, program, variables, kernel, boundsChecks));
+        synchronized (kernels) {
+            kernels.add(code);
+        }
+        return code;
+    }
+
+    @Override
+    public Storage storage(Global variable) {
+        return variables.storage(variable);
+    }
+
+    @Override
+    public void close() {
+        synchronized (kernels) {
+            kernels.forEach(CpuKernel::close);
+        }
+        variables.close();
+    }
+}

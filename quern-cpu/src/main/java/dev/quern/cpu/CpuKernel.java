@@ -1,0 +1,57 @@
+package dev.quern.cpu;
+
+import dev.quern.cpu.plan.Variant;
+import dev.quern.runtime.spi.KernelCode;
+import dev.quern.runtime.spi.Launch;
+
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** A kernel with the variants that have been compiled for it. */
+final class CpuKernel implements KernelCode {
+    /** After this many variants, a new kind of launch gets general code, which others can share. */
+    private static final int MOST_SPECIAL_VARIANTS = 6;
+
+    private final CpuBackend backend;
+    private final KernelCompiler compiler;
+    private final LaunchPlanner planner;
+    private final Map<Variant, CompiledKernel> variants = new ConcurrentHashMap<>();
+
+    CpuKernel(CpuBackend backend, KernelCompiler compiler) {
+        this.backend = backend;
+        this.compiler = compiler;
+        planner = new LaunchPlanner(backend, compiler.traits(), compiler.info().parameters());
+    }
+
+    @Override
+    public void run(Launch launch) {
+        jobFor(launch).runOn(backend.workers);
+    }
+
+    @Override
+    public void prepare(Launch launch) {
+        var _ = jobFor(launch);
+    }
+
+    private Job jobFor(Launch launch) {
+        LaunchPlanner.Plan plan = planner.plan(launch, false);
+        CompiledKernel code = variants.get(plan.variant());
+        if (code == null) {
+            if (variants.size() >= MOST_SPECIAL_VARIANTS) plan = planner.plan(launch, true);
+            code = compiled(plan.variant());
+        }
+        return new Job(code, plan.range(), launch);
+    }
+
+    private CompiledKernel compiled(Variant variant) {
+        CompiledKernel code = variants.get(variant);
+        if (code != null) return code;
+        synchronized (compiler) {
+            return variants.computeIfAbsent(variant, compiler::compile);
+        }
+    }
+
+    void close() {
+        variants.values().forEach(CompiledKernel::close);
+    }
+}

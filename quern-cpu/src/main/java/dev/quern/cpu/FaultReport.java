@@ -1,0 +1,115 @@
+package dev.quern.cpu;
+
+import dev.quern.cpu.plan.Allocation;
+import dev.quern.cpu.plan.FaultSite;
+import dev.quern.cpu.plan.Grouping;
+import dev.quern.cpu.plan.LaunchBlock;
+import dev.quern.cpu.plan.WorkerBlock;
+import dev.quern.runtime.BadAccess;
+import dev.quern.runtime.LaunchException;
+import dev.quern.runtime.Range;
+import dev.quern.runtime.WorkItem;
+import dev.quern.runtime.spi.Faults;
+
+import org.jspecify.annotations.Nullable;
+
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+
+/** Turns the record that machine code leaves in a worker's block into an exception. */
+final class FaultReport {
+    private final CompiledKernel kernel;
+    private final Range range;
+    private final MemorySegment launch;
+    private final MemorySegment worker;
+    private final long code;
+
+    FaultReport(CompiledKernel kernel, Range range, MemorySegment launch, MemorySegment worker) {
+        this.kernel = kernel;
+        this.range = range;
+        this.launch = launch;
+        this.worker = worker;
+        code = field(WorkerBlock.FAULT, 0);
+    }
+
+    /** Null if the worker only stopped because it was told to. */
+    @Nullable LaunchException exception() {
+        FaultSite site = siteOf(code);
+        int lane = (int) (code >>> WorkerBlock.LANE_SHIFT) & 0xFF;
+        long offset = field(WorkerBlock.FAULT_OFFSET, 0);
+        String name = kernel.info.name();
+        return switch (site.kind()) {
+            case STOPPED -> null;
+            case UNREACHABLE -> Faults.unreachable(name, site.location(), workItem(lane));
+            case DIVERGENT_BARRIER ->
+                    Faults.divergentBarrier(
+                            name,
+                            workItem(0),
+                            site.location(),
+                            inGroup(0, 0, 0),
+                            siteOf(offset).location());
+            case MISALIGNED ->
+                    Faults.misaligned(name, site.location(), workItem(lane), site.size());
+            case READ, WRITE ->
+                    Faults.badAccess(name, site.location(), badAccess(site, lane, offset));
+        };
+    }
+
+    private FaultSite siteOf(long faultCode) {
+        return kernel.sites.get((int) (faultCode & ((1 << WorkerBlock.LANE_SHIFT) - 1)) - 1);
+    }
+
+    private BadAccess badAccess(FaultSite site, int lane, long offset) {
+        long number = code >>> WorkerBlock.NUMBER_SHIFT;
+        Allocation target =
+                kernel.allocations.stream()
+                        .filter(each -> each.number() == number)
+                        .findFirst()
+                        .orElse(null);
+        long size = target == null ? 0 : target.sizeIn(launch);
+        boolean isWrite = site.kind() == FaultSite.Kind.WRITE;
+        if (lane == WorkerBlock.SOME_LANE) {
+            boolean refused = isWrite && target != null && target.readOnly();
+            for (lane = 0; !refused && offset >= 0 && offset <= size - site.size(); lane++)
+                offset += site.stride();
+        }
+        return new BadAccess(
+                kindOf(target, number),
+                target == null ? "" : target.name(),
+                size,
+                offset,
+                site.size(),
+                isWrite,
+                workItem(lane));
+    }
+
+    private BadAccess.Target kindOf(@Nullable Allocation target, long number) {
+        if (target == null) return number == 0 ? BadAccess.Target.NULL : BadAccess.Target.UNKNOWN;
+        if (!target.isArgument()) return BadAccess.Target.VARIABLE;
+        return launch.get(ValueLayout.JAVA_LONG, target.place() + LaunchBlock.POINTER) == 0
+                ? BadAccess.Target.NULL
+                : BadAccess.Target.ARGUMENT;
+    }
+
+    private WorkItem workItem(int lane) {
+        long x = field(WorkerBlock.LOCAL_ID, 0) + lane;
+        if (kernel.variant.grouping() != Grouping.LINEAR)
+            return inGroup(x, field(WorkerBlock.LOCAL_ID, 1), field(WorkerBlock.LOCAL_ID, 2));
+        long width = field(WorkerBlock.LOCAL_SIZE, 0);
+        long height = field(WorkerBlock.LOCAL_SIZE, 1);
+        return inGroup(x % width, x / width % height, x / width / height);
+    }
+
+    private WorkItem inGroup(long x, long y, long z) {
+        return new WorkItem(groupStart(0) + x, groupStart(1) + y, groupStart(2) + z);
+    }
+
+    private long groupStart(int dimension) {
+        return range.offset(dimension)
+                + field(WorkerBlock.GROUP_ID, dimension) * range.local(dimension);
+    }
+
+    private long field(long offset, int index) {
+        return worker.get(ValueLayout.JAVA_LONG, offset + 8L * index);
+    }
+}

@@ -1,0 +1,142 @@
+package dev.quern.cpu;
+
+import dev.quern.abi.KernelInfo;
+import dev.quern.cpu.jit.Llvm;
+import dev.quern.cpu.jit.MachineCode;
+import dev.quern.cpu.lower.CpuPipeline;
+import dev.quern.cpu.plan.MemoryPlan;
+import dev.quern.cpu.plan.Variant;
+import dev.quern.cpu.vector.GroupCode;
+import dev.quern.cpu.vector.Vectorizer;
+import dev.quern.eval.Pointers;
+import dev.quern.ir.Cloner;
+import dev.quern.ir.Function;
+import dev.quern.ir.Inst;
+import dev.quern.ir.Module;
+import dev.quern.ir.Op;
+import dev.quern.ir.text.IrPrinter;
+import dev.quern.pass.PassDriver;
+import dev.quern.pass.Pipeline;
+import dev.quern.runtime.DeviceException;
+import dev.quern.runtime.spi.Faults;
+import dev.quern.runtime.spi.HostVariables;
+import dev.quern.runtime.spi.ProgramCode;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** Takes one kernel from the front end's IR to machine code, a variant at a time. */
+final class KernelCompiler {
+    private static final String LLVM_PASSES = System.getProperty("passes", "default<O2>");
+
+    /** LLVM would otherwise split wide vectors on CPUs where it prefers narrow ones. */
+    private static final String ATTRIBUTES =
+            "nounwind \"prefer-vector-width\"=\"512\" \"min-legal-vector-width\"=\"512\" \"no-builtins\" \"probe-stack\"=\"inline-asm\"";
+
+    private final CpuBackend backend;
+    private final ProgramCode program;
+    private final HostVariables variables;
+    private final boolean boundsChecks;
+
+    /** The kernel after all that does not depend on the launch. */
+    private final Function linked;
+
+    KernelCompiler(
+            CpuBackend backend,
+            ProgramCode program,
+            HostVariables variables,
+            Function kernel,
+            boolean boundsChecks) {
+        this.backend = backend;
+        this.program = program;
+        this.variables = variables;
+        this.boundsChecks = boundsChecks;
+        Module module = program.extract(kernel);
+        for (Function fn : module.kernels()) {
+            if (!fn.name().equals(kernel.name())) fn.setKernelInfo(null);
+        }
+        requirePrivateMemory(module.kernels().getFirst());
+        new PassDriver().run(Pipeline.beforeLinking(program.library()), module);
+        program.link(module);
+        new PassDriver().run(Pipeline.afterLinking(), module);
+        linked = module.kernels().getFirst();
+    }
+
+    private static void requirePrivateMemory(Function kernel) {
+        long needed = privateSize(kernel, new HashMap<>());
+        if (needed > CpuBackend.PRIVATE_MEMORY)
+            throw Faults.limit(
+                    kernel.name(), "bytes of private memory", needed, CpuBackend.PRIVATE_MEMORY);
+    }
+
+    /** The bytes of variables along the deepest chain of calls. */
+    private static long privateSize(Function fn, Map<Function, Long> known) {
+        Long size = known.get(fn);
+        if (size != null) return size;
+        long own = 0;
+        long callees = 0;
+        for (Inst inst : fn.instructions()) {
+            if (inst.op() == Op.ALLOCA) own += inst.size();
+            if (inst.op() == Op.CALL)
+                callees = Math.max(callees, privateSize(inst.callee(), known));
+        }
+        known.put(fn, own + callees);
+        return own + callees;
+    }
+
+    KernelInfo info() {
+        return linked.kernelInfo();
+    }
+
+    KernelTraits traits() {
+        return KernelTraits.of(linked);
+    }
+
+    CompiledKernel compile(Variant variant) {
+        Module module = Cloner.extract(linked.module(), List.of(linked));
+        Function kernel = module.kernels().getFirst();
+        new PassDriver()
+                .run(
+                        CpuPipeline.passes(
+                                variant, info().subGroupSize(), program.features().fusedFma()),
+                        module);
+        var plan = new MemoryPlan(program.module(), kernel, variant.lanes());
+        if (plan.numberLimit() > Pointers.MAX_NUMBER)
+            throw Faults.limit(
+                    info().name(),
+                    "variables and arguments in memory",
+                    plan.numberLimit(),
+                    Pointers.MAX_NUMBER);
+        GroupCode code = new Vectorizer(variant, plan, backend.processor, boundsChecks).run(kernel);
+        String ir = IrPrinter.printForJit(code.module(), Set.of(Vectorizer.ENTRY), ATTRIBUTES);
+        if (backend.dump != null) dump(backend.dump, module, ir);
+        byte[] object =
+                backend.llvm.compile(ir, LLVM_PASSES, backend.processor, Llvm.Output.OBJECT);
+        return new CompiledKernel(
+                info(),
+                variant,
+                plan,
+                code,
+                new MachineCode(backend.llvm, object, Vectorizer.ENTRY),
+                variables);
+    }
+
+    private void dump(Path directory, Module scalar, String ir) {
+        try {
+            Files.createDirectories(directory);
+            Files.writeString(
+                    directory.resolve(info().name() + ".scalar.ll"), IrPrinter.printBrief(scalar));
+            Files.writeString(directory.resolve(info().name() + ".vector.ll"), ir);
+            Files.write(
+                    directory.resolve(info().name() + ".s"),
+                    backend.llvm.compile(ir, LLVM_PASSES, backend.processor, Llvm.Output.ASSEMBLY));
+        } catch (IOException e) {
+            throw new DeviceException("cannot write to " + directory + ": " + e, e);
+        }
+    }
+}

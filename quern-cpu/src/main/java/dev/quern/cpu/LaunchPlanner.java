@@ -1,0 +1,171 @@
+package dev.quern.cpu;
+
+import dev.quern.abi.DataLayout;
+import dev.quern.abi.ImageField;
+import dev.quern.abi.Parameter;
+import dev.quern.abi.ScalarType;
+import dev.quern.cpu.plan.Grouping;
+import dev.quern.cpu.plan.Variant;
+import dev.quern.runtime.Range;
+import dev.quern.runtime.spi.Argument;
+import dev.quern.runtime.spi.Launch;
+
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Chooses the work-groups and the variant for a launch. */
+final class LaunchPlanner {
+    /** The most work-items in a group that the device cuts for itself. */
+    private static final int FREE_GROUP = 4096;
+
+    /** The most in a group of a kernel that sees its groups but was given no size for them. */
+    private static final int DEFAULT_GROUP = 256;
+
+    /** Each thread should get this many groups, so that uneven ones balance out. */
+    private static final int GROUPS_A_THREAD = 8;
+
+    private final CpuBackend backend;
+    private final KernelTraits traits;
+    private final List<Parameter> parameters;
+
+    /** A range with a local size, and the code that fits it. */
+    record Plan(Range range, Variant variant) {}
+
+    LaunchPlanner(CpuBackend backend, KernelTraits traits, List<Parameter> parameters) {
+        this.backend = backend;
+        this.traits = traits;
+        this.parameters = parameters;
+    }
+
+    /** Plans a launch. A {@code general} variant suits more launches, and is a little slower. */
+    Plan plan(Launch launch, boolean general) {
+        Range range = traits.seesGroups() ? launch.groupedRange(DEFAULT_GROUP) : launch.range();
+        boolean even = true;
+        boolean hasOffset = general;
+        for (int d = 0; d < 3; d++) {
+            even &= range.global(d) % range.local(d) == 0;
+            hasOffset |= range.offset(d) != 0;
+        }
+        boolean fixedSize = traits.seesGroups() && even && !general;
+        Grouping grouping = grouping(range, fixedSize);
+        long row =
+                switch (grouping) {
+                    case FREE -> range.global(0);
+                    case ROWS -> range.local(0);
+                    case LINEAR -> groupItems(range);
+                };
+        int lanes = lanes(general ? Long.MAX_VALUE : row);
+        boolean full = (fixedSize || (grouping == Grouping.FREE && !general)) && row % lanes == 0;
+        List<Integer> size =
+                fixedSize
+                        ? List.of((int) range.local(0), (int) range.local(1), (int) range.local(2))
+                        : List.of();
+        List<Argument> arguments = launch.arguments();
+        var variant =
+                new Variant(
+                        lanes,
+                        range.dimensions(),
+                        grouping,
+                        size,
+                        full,
+                        hasOffset,
+                        areSmall(arguments),
+                        !general && areDistinct(arguments),
+                        facts(arguments, general ? 1 : lanes));
+        return new Plan(grouping == Grouping.FREE ? cut(range, lanes) : range, variant);
+    }
+
+    private static long groupItems(Range range) {
+        return range.local(0) * range.local(1) * range.local(2);
+    }
+
+    private Grouping grouping(Range range, boolean fixedSize) {
+        if (!traits.seesGroups()) return Grouping.FREE;
+        long row = range.local(0);
+        if (row == groupItems(range)) return Grouping.ROWS;
+        boolean byRows =
+                traits.subGroupSize() > 0
+                        ? fixedSize && row % traits.subGroupSize() == 0
+                        : 2 * row >= backend.processor.lanes();
+        return byRows ? Grouping.ROWS : Grouping.LINEAR;
+    }
+
+    private int lanes(long row) {
+        if (traits.subGroupSize() > 0) return traits.subGroupSize();
+        if (traits.spins()) return 1;
+        if (backend.forcedLanes > 0) return backend.forcedLanes;
+        int lanes = backend.processor.lanes();
+        while (lanes / 2 >= row) lanes /= 2;
+        return lanes;
+    }
+
+    /** Cuts a range into groups with long rows, small enough to keep every thread busy. */
+    private Range cut(Range range, int lanes) {
+        long room =
+                Math.clamp(
+                        range.size() / ((long) GROUPS_A_THREAD * backend.workers.count()),
+                        lanes,
+                        FREE_GROUP);
+        var local = new long[range.dimensions()];
+        for (int d = 0; d < local.length; d++) {
+            local[d] = Math.clamp(room, 1, range.global(d));
+            if (d == 0) local[d] = Math.ceilDiv(local[d], lanes) * lanes;
+            room /= local[d];
+        }
+        return range.withLocal(local);
+    }
+
+    private static boolean areSmall(List<Argument> arguments) {
+        for (Argument argument : arguments) {
+            if (memoryOf(argument).byteSize() > Integer.MAX_VALUE - (1 << 16)) return false;
+        }
+        return true;
+    }
+
+    private static boolean areDistinct(List<Argument> arguments) {
+        for (int i = 1; i < arguments.size(); i++) {
+            MemorySegment memory = memoryOf(arguments.get(i));
+            for (int j = 0; j < i && memory.byteSize() > 0; j++) {
+                MemorySegment other = memoryOf(arguments.get(j));
+                if (memory.address() < other.address() + other.byteSize()
+                        && other.address() < memory.address() + memory.byteSize()) return false;
+            }
+        }
+        return true;
+    }
+
+    /** A buffer's or an image's memory; empty for any other argument. */
+    static MemorySegment memoryOf(Argument argument) {
+        if (argument instanceof Argument.Image image) return image.texels().segment();
+        return argument instanceof Argument.Memory memory ? memory.segment() : MemorySegment.NULL;
+    }
+
+    private List<Variant.Fact> facts(List<Argument> arguments, int lanes) {
+        var facts = new ArrayList<Variant.Fact>(arguments.size());
+        for (Argument argument : arguments) {
+            if (argument instanceof Argument.Image image)
+                facts.add(
+                        new Variant.Format(
+                                image.descriptor().field(ImageField.CHANNEL_ORDER),
+                                image.descriptor().field(ImageField.CHANNEL_TYPE)));
+            else if (argument instanceof Argument.Sampler sampler)
+                facts.add(new Variant.Exactly(sampler.bits()));
+            else if (lanes > 1
+                    && isIndex(parameters.get(facts.size()))
+                    && ((Argument.Bytes) argument).bytes()[0] % lanes == 0)
+                facts.add(new Variant.Aligned());
+            else facts.add(Variant.Fact.NONE);
+        }
+        return facts;
+    }
+
+    private static boolean isIndex(Parameter parameter) {
+        return parameter.kind()
+                        instanceof
+                        Parameter.ByValue(DataLayout.Numeric(ScalarType scalar, int lanes))
+                && lanes == 1
+                && !scalar.isFloat()
+                && scalar.size() >= 4;
+    }
+}

@@ -1,0 +1,140 @@
+package dev.quern.cpu;
+
+import org.jspecify.annotations.Nullable;
+
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.locks.LockSupport;
+
+/**
+ * The threads that help a caller with its launch. The caller starts at once, and waits only for the
+ * helpers that joined before the work ran out, so a tiny launch never waits for one to wake.
+ */
+final class Workers implements AutoCloseable {
+    /** How long a helper looks for the next launch before it sleeps. */
+    private static final long SPIN_NANOS = 200_000;
+
+    private static final long STACK_SIZE = 16 << 20;
+
+    /** Work that any number of its participants finish, including just the first. */
+    interface Task {
+        void run(int participant, Scratch scratch);
+    }
+
+    /** A task on offer. */
+    private static final class Offer {
+        static final int CLOSED = 1 << 30;
+
+        final Task task;
+        final int participants;
+        final Thread caller = Thread.currentThread();
+
+        /** How many helpers are at work, plus CLOSED once no more may join. */
+        final AtomicInteger state = new AtomicInteger();
+
+        Offer(Task task, int participants) {
+            this.task = task;
+            this.participants = participants;
+        }
+    }
+
+    private final int count;
+    private final List<Thread> helpers = new ArrayList<>();
+    private final AtomicReference<@Nullable Offer> current = new AtomicReference<>();
+    private final Deque<Scratch> spare = new ArrayDeque<>();
+    private volatile boolean closed;
+
+    Workers(int count) {
+        this.count = count;
+    }
+
+    /** The number of threads, the caller included. */
+    int count() {
+        return count;
+    }
+
+    /** Runs a task to its end. While the helpers serve another caller, this one works alone. */
+    void run(Task task, int participants) {
+        var offer = new Offer(task, participants);
+        boolean shared = participants > 1 && current.compareAndSet(null, offer);
+        Scratch scratch = borrow();
+        try {
+            if (shared) wake(participants - 1);
+            task.run(0, scratch);
+        } finally {
+            giveBack(scratch);
+            if (shared) finish(offer);
+        }
+    }
+
+    /** Only the caller whose offer is current comes here. */
+    private void wake(int wanted) {
+        while (helpers.size() < wanted) {
+            int participant = helpers.size() + 1;
+            helpers.add(
+                    Thread.ofPlatform()
+                            .daemon()
+                            .name("quern-cpu-" + participant)
+                            .stackSize(STACK_SIZE)
+                            .start(() -> help(participant)));
+        }
+        for (int i = 0; i < wanted; i++) LockSupport.unpark(helpers.get(i));
+    }
+
+    private void finish(Offer offer) {
+        offer.state.addAndGet(Offer.CLOSED);
+        long since = System.nanoTime();
+        while (offer.state.get() != Offer.CLOSED) pause(since);
+        current.set(null);
+    }
+
+    private void help(int participant) {
+        var scratch = new Scratch();
+        Offer last = null;
+        long since = System.nanoTime();
+        while (!closed) {
+            Offer offer = current.get();
+            if (offer == null || offer == last) {
+                pause(since);
+                continue;
+            }
+            last = offer;
+            if (participant < offer.participants) join(offer, participant, scratch);
+            since = System.nanoTime();
+        }
+        scratch.free();
+    }
+
+    private static void join(Offer offer, int participant, Scratch scratch) {
+        int before = offer.state.getAndIncrement();
+        try {
+            if (before < Offer.CLOSED) offer.task.run(participant, scratch);
+        } finally {
+            if (offer.state.decrementAndGet() == Offer.CLOSED) LockSupport.unpark(offer.caller);
+        }
+    }
+
+    private static void pause(long since) {
+        if (System.nanoTime() - since < SPIN_NANOS) Thread.onSpinWait();
+        else LockSupport.park();
+    }
+
+    synchronized Scratch borrow() {
+        return spare.isEmpty() ? new Scratch() : spare.pop();
+    }
+
+    synchronized void giveBack(Scratch scratch) {
+        spare.push(scratch);
+    }
+
+    @Override
+    public synchronized void close() {
+        closed = true;
+        helpers.forEach(LockSupport::unpark);
+        spare.forEach(Scratch::free);
+    }
+}

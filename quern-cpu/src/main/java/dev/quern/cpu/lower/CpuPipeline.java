@@ -1,0 +1,30 @@
+package dev.quern.cpu.lower;
+
+import dev.quern.cpu.plan.Variant;
+import dev.quern.pass.Pass;
+import dev.quern.pass.Pipeline;
+
+import java.util.ArrayList;
+import java.util.List;
+
+/** The scalar passes between a linked kernel and the vectorizer. */
+public final class CpuPipeline {
+    private CpuPipeline() {}
+
+    /** The passes for one variant. */
+    public static List<Pass> passes(Variant variant, int subGroupSize, boolean fusedFma) {
+        var passes = new ArrayList<Pass>();
+        passes.add(new ExpandWorkItems(variant, subGroupSize));
+        passes.add(new BindArguments(variant));
+        passes.addAll(Pipeline.afterLinking());
+        passes.add(new LowerBlockMemory());
+        passes.addAll(Pipeline.toScalarLoops());
+        // From here on, no pass may tidy up: each sets a form that the vectorizer relies on.
+        passes.add(new LowerArithmetic(fusedFma));
+        passes.add(new LowerSwitches());
+        passes.add(new UnifyExits());
+        passes.add(new NormalizeLoops());
+        passes.add(new RebasePointers());
+        return passes;
+    }
+}

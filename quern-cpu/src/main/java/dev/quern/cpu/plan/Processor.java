@@ -1,0 +1,50 @@
+package dev.quern.cpu.plan;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The CPU that code is made for.
+ *
+ * @param name LLVM's name for it
+ * @param features LLVM's list, such as {@code +avx2,-avx512f}
+ */
+public record Processor(String name, String features) {
+    public boolean has(String feature) {
+        return (features + ",").contains("+" + feature + ",");
+    }
+
+    /** A plain CPU with just {@code sse4} or {@code avx2}; null if this one lacks that. */
+    public @Nullable Processor limitedTo(String isa) {
+        if (isa.equals("avx2") && has("avx2") && has("fma"))
+            return new Processor("x86-64-v3", "+avx2,+fma");
+        return isa.equals("sse4") && has("sse4.2") ? new Processor("x86-64-v2", "+sse4.2") : null;
+    }
+
+    private boolean hasAvx512() {
+        return has("avx512f") && has("avx512bw") && has("avx512vl");
+    }
+
+    /** How many floats fit a vector register. */
+    public int lanes() {
+        return hasAvx512() ? 16 : has("avx2") ? 8 : 4;
+    }
+
+    /** Whether one instruction loads or stores a masked vector with elements of this size. */
+    public boolean masks(int elementSize) {
+        return hasAvx512() || (has("avx2") && elementSize >= 4);
+    }
+
+    /** Whether the gather instruction is the way to load scattered elements of this size. */
+    public boolean gathers(int elementSize) {
+        return hasAvx512() && elementSize >= 4 && !Boolean.getBoolean("nogather");
+    }
+
+    /** The same for stores. */
+    public boolean scatters(int elementSize) {
+        return hasAvx512() && elementSize >= 4 && !Boolean.getBoolean("noscatter");
+    }
+
+    public boolean hasFusedFma() {
+        return has("fma") || has("neon");
+    }
+}

@@ -1,0 +1,42 @@
+package dev.quern.cpu.plan;
+
+import java.util.List;
+
+/**
+ * The facts about a launch that machine code is specialised on.
+ *
+ * @param lanes how many work-items run as one vector
+ * @param groupSize the three sizes of every group, or empty if they are read at run time
+ * @param fullChunks whether every chunk has a work-item in each lane
+ * @param hasOffset whether the range may have a global offset
+ * @param smallBuffers whether every buffer is below 2 GiB
+ * @param distinctBuffers whether no two arguments overlap
+ * @param arguments what is known of each argument
+ */
+public record Variant(
+        int lanes,
+        int dimensions,
+        Grouping grouping,
+        List<Integer> groupSize,
+        boolean fullChunks,
+        boolean hasOffset,
+        boolean smallBuffers,
+        boolean distinctBuffers,
+        List<Fact> arguments) {
+    /** What is known of one argument. */
+    public sealed interface Fact {
+        Fact NONE = new Unknown();
+    }
+
+    /** Nothing is known. */
+    public record Unknown() implements Fact {}
+
+    /** An integer that the lane count divides, so that a bound on an id falls between chunks. */
+    public record Aligned() implements Fact {}
+
+    /** A scalar or a sampler with these bits. */
+    public record Exactly(long bits) implements Fact {}
+
+    /** An image with this channel order and type. */
+    public record Format(int order, int type) implements Fact {}
+}

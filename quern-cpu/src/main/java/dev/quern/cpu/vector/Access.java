@@ -1,0 +1,59 @@
+package dev.quern.cpu.vector;
+
+import dev.quern.cpu.plan.FaultSite;
+import dev.quern.cpu.plan.Pointee;
+import dev.quern.ir.Inst;
+import dev.quern.ir.Op;
+import dev.quern.ir.Type;
+import dev.quern.ir.Value;
+
+/**
+ * One memory instruction, resolved to one allocation.
+ *
+ * @param base the allocation's address
+ * @param size the allocation's size in bytes; 0 if this kind of access is not allowed
+ * @param number the allocation's number, for the report of a fault
+ * @param granule how private memory interleaves lanes; 0 for memory that lanes share
+ * @param checked whether a lane out of bounds is possible and to be reported
+ */
+record Access(
+        Inst inst,
+        Value base,
+        Value size,
+        Value number,
+        Offsets offsets,
+        int granule,
+        int aliasClass,
+        boolean checked) {
+    /** The type of one component. */
+    Type element() {
+        return Wide.laneType(Pointee.accessedType(inst));
+    }
+
+    int elementSize() {
+        return element().storeSize(64);
+    }
+
+    int components() {
+        return Pointee.accessedType(inst).lanes();
+    }
+
+    /** The bytes that one lane touches. */
+    int bytes() {
+        return elementSize() * components();
+    }
+
+    FaultSite site() {
+        return new FaultSite(
+                inst.op() == Op.LOAD ? FaultSite.Kind.READ : FaultSite.Kind.WRITE,
+                inst.location(),
+                bytes(),
+                offsets.shape().stride());
+    }
+
+    /** Marks an emitted instruction as part of this access. */
+    Inst mark(Inst emitted) {
+        emitted.setAliasClass(aliasClass);
+        return emitted;
+    }
+}

@@ -1,0 +1,270 @@
+package dev.quern.cpu.vector;
+
+import dev.quern.abi.AddressSpace;
+import dev.quern.cpu.plan.Allocation;
+import dev.quern.cpu.plan.LaunchBlock;
+import dev.quern.cpu.plan.Pointee;
+import dev.quern.cpu.plan.WorkerBlock;
+import dev.quern.eval.Pointers;
+import dev.quern.ir.Block;
+import dev.quern.ir.Builder;
+import dev.quern.ir.Comparison;
+import dev.quern.ir.Constant;
+import dev.quern.ir.Flags;
+import dev.quern.ir.Inst;
+import dev.quern.ir.Op;
+import dev.quern.ir.Type;
+import dev.quern.ir.Value;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Supplier;
+
+/**
+ * Finds the allocation of each memory instruction, and hands it to the emitter for that kind of
+ * memory. Where the allocation is known only at run time, the pointer's tag indexes the worker's
+ * table, and lanes with different tags take turns.
+ */
+final class Accesses {
+    private static final long HALF_RANGE = 1L << (Pointers.OFFSET_BITS - 1);
+
+    private final Vectorizer vectorizer;
+    private final LaneRules rules;
+    private final LaneBuilder lanes;
+    private final Builder b;
+    private final WideValues values;
+    private final Environment environment;
+    private final Value frame;
+    private final SharedMemory shared;
+    private final PrivateMemory privates;
+    private final Atomics atomics;
+
+    Accesses(
+            Vectorizer vectorizer,
+            LaneRules rules,
+            LaneBuilder lanes,
+            WideValues values,
+            Environment environment,
+            FaultExits faults,
+            Value frame) {
+        this.vectorizer = vectorizer;
+        this.rules = rules;
+        this.lanes = lanes;
+        this.values = values;
+        this.environment = environment;
+        this.frame = frame;
+        b = lanes.b;
+        var checks = new BoundsChecks(lanes, faults);
+        Type offsetType = vectorizer.variant.smallBuffers() ? Type.I32 : Type.I64;
+        var scattered = new ScatteredMemory(lanes, environment, vectorizer.processor);
+        shared = new SharedMemory(lanes, checks, scattered, vectorizer.processor, offsetType);
+        privates = new PrivateMemory(lanes, checks, scattered);
+        atomics = new Atomics(lanes, checks);
+    }
+
+    /** Emits a load, a store or an atomic operation, and gives the components of its result. */
+    List<Wide> emit(Inst inst) {
+        Pointee address = Pointee.of(inst);
+        Allocation allocation = vectorizer.plan.of(address.origin());
+        AddressSpace space = rules.spaceOf(inst.operand(0));
+        List<Value> result;
+        if (allocation != null) {
+            result = perform(resolve(inst, allocation, address), space, true);
+        } else if (values.shape(address.origin()).isUniform()) {
+            Value origin = values.get(address.origin()).first();
+            Value number = numberOf(origin);
+            result =
+                    lookUp(
+                            inst,
+                            space,
+                            number,
+                            offsets(
+                                    address,
+                                    b.sub(origin, b.op(Op.SHL, number, Pointers.OFFSET_BITS))));
+        } else {
+            result = takeTurns(inst, space, address);
+        }
+        boolean uniform = inst.type().isVoid() || values.shape(inst).isUniform();
+        var parts = new ArrayList<Wide>();
+        for (Value part : result)
+            parts.add(uniform ? Wide.uniform(part) : new Wide.Varying(lanes.spread(part)));
+        return parts;
+    }
+
+    private Offsets offsets(Pointee address, Value bias) {
+        return Offsets.of(address.offset(), bias, values, lanes, vectorizer.variant.smallBuffers());
+    }
+
+    private Access resolve(Inst inst, Allocation allocation, Pointee address) {
+        long place = allocation.place();
+        Value base =
+                switch (allocation.kind()) {
+                    case ARGUMENT, GLOBAL ->
+                            environment.field(Environment.POINTER, place + LaunchBlock.BASE);
+                    case LOCAL_ARGUMENT ->
+                            b.ptrAdd(
+                                    environment.worker,
+                                    environment.field(place + LaunchBlock.BASE));
+                    case LOCAL -> b.ptrAdd(environment.worker, place);
+                    case PRIVATE -> b.ptrAdd(frame, place);
+                };
+        Value size =
+                allocation.readOnly() && inst.op() != Op.LOAD
+                        ? Constant.i64(0)
+                        : allocation.isArgument()
+                                ? environment.field(place + LaunchBlock.SIZE)
+                                : Constant.i64(allocation.size());
+        boolean mayOverlap =
+                allocation.kind() == Allocation.Kind.ARGUMENT
+                        && !vectorizer.variant.distinctBuffers();
+        // The library keeps coordinates inside an image.
+        boolean checked =
+                vectorizer.boundsChecks && !(address.origin().type() instanceof Type.Image);
+        return new Access(
+                inst,
+                base,
+                size,
+                Constant.i64(allocation.number()),
+                offsets(address, Constant.i64(0)),
+                allocation.granule(),
+                Environment.BUFFERS + (mayOverlap ? 0 : allocation.number()),
+                checked);
+    }
+
+    private List<Value> perform(Access access, AddressSpace space, boolean knownOrigin) {
+        Inst inst = access.inst();
+        var operands = new ArrayList<Wide>();
+        for (int i = 1; i < inst.operandCount(); i++)
+            operands.addAll(values.get(inst.operand(i)).parts());
+        if (access.granule() > 0) return privates.perform(access, operands, knownOrigin);
+        // One thread runs a whole group, so local memory needs no real atomics.
+        boolean ordered =
+                space != AddressSpace.LOCAL
+                        && (inst.flags() & (Flags.ATOMIC | Flags.VOLATILE)) != 0;
+        if (inst.op() == Op.ATOMIC_RMW
+                || inst.op() == Op.CMPXCHG
+                || (ordered && access.components() == 1))
+            return atomics.perform(access, operands, space == AddressSpace.LOCAL);
+        if (inst.op() == Op.LOAD) return shared.load(access);
+        shared.store(access, operands);
+        return List.of();
+    }
+
+    /** The tag of each pointer. A negative offset has borrowed from it. */
+    private Value numberOf(Value pointers) {
+        return b.op(Op.LSHR, b.op(Op.ADD, pointers, HALF_RANGE), Pointers.OFFSET_BITS);
+    }
+
+    private Value tableField(Value number, long field) {
+        vectorizer.noteTableUse();
+        Value entry =
+                b.op(
+                        Op.MUL,
+                        b.op(Op.UMIN, number, vectorizer.plan.numberLimit()),
+                        WorkerBlock.ENTRY_SIZE);
+        return Environment.load(
+                b,
+                Type.I64,
+                b.ptrAdd(environment.worker, entry),
+                WorkerBlock.TABLE + field,
+                Environment.CONTROL);
+    }
+
+    private List<Value> lookUp(Inst inst, AddressSpace space, Value number, Offsets offsets) {
+        Value base = tableField(number, WorkerBlock.BASE);
+        boolean checked = vectorizer.boundsChecks;
+        Supplier<List<Value>> inPrivate =
+                () ->
+                        perform(
+                                new Access(
+                                        inst,
+                                        b.ptrAdd(frame, base),
+                                        tableField(number, WorkerBlock.PRIVATE_SIZE),
+                                        number,
+                                        offsets,
+                                        WorkerBlock.COMMON_GRANULE,
+                                        0,
+                                        checked),
+                                space,
+                                false);
+        Supplier<List<Value>> inShared =
+                () ->
+                        perform(
+                                new Access(
+                                        inst,
+                                        b.cast(Op.INTTOPTR, base, Environment.POINTER),
+                                        tableField(
+                                                number,
+                                                inst.op() == Op.LOAD
+                                                        ? WorkerBlock.READ_SIZE
+                                                        : WorkerBlock.WRITE_SIZE),
+                                        number,
+                                        offsets,
+                                        0,
+                                        0,
+                                        checked),
+                                space,
+                                false);
+        if (space != AddressSpace.GENERIC)
+            return (space == AddressSpace.PRIVATE ? inPrivate : inShared).get();
+        Value isPrivate = b.compare(Comparison.NE, tableField(number, WorkerBlock.PRIVATE_SIZE), 0);
+        return lanes.either(
+                other -> lanes.expect(isPrivate, other),
+                inPrivate,
+                () -> inShared.get().stream().map(lanes::spread).toList());
+    }
+
+    private List<Value> takeTurns(Inst inst, AddressSpace space, Pointee address) {
+        Value mask = lanes.mask;
+        Value origins = lanes.vector(values.get(address.origin()));
+        Value pointers = b.add(origins, lanes.vector(values.get(address.offset())));
+        Value numbers = numberOf(origins);
+        var results = new ArrayList<Variable>();
+        for (int i = 0; !inst.type().isVoid() && i < inst.type().lanes(); i++) {
+            results.add(new Variable(b.function(), lanes.vectorType(Wide.laneType(inst.type()))));
+            results.getLast().clear(b);
+        }
+        var left = new Variable(b.function(), mask.type());
+        left.set(b, mask);
+        Block turn = lanes.newBlock();
+        b.jump(turn);
+        b.moveToEnd(turn);
+        lanes.mask = left.get(b);
+        Value number = lanes.anyActive(new Wide.Varying(numbers));
+        Value same = b.compare(Comparison.EQ, numbers, lanes.spread(number));
+        Value rest = lanes.where(b.not(same));
+        lanes.mask = lanes.where(same);
+        var scaled =
+                new Offsets.Scaled(
+                        b.op(Op.MUL, number, -1L << Pointers.OFFSET_BITS), 1, pointers, true);
+        long stride =
+                values.shape(address.origin()).stride() + values.shape(address.offset()).stride();
+        List<Value> parts =
+                lookUp(inst, space, number, new Offsets(Shape.likely(stride), null, () -> scaled));
+        for (int i = 0; i < parts.size(); i++)
+            results.get(i).set(b, lanes.blend(lanes.spread(parts.get(i)), results.get(i).get(b)));
+        left.set(b, rest);
+        Block done = lanes.newBlock();
+        b.branch(lanes.any(rest), turn, done);
+        b.moveToEnd(done);
+        lanes.mask = mask;
+        return results.stream().map(result -> result.get(b)).toList();
+    }
+
+    /** The number of the space that a generic pointer leads to. */
+    Wide addressSpace(Inst inst) {
+        Value numbers = numberOf(lanes.narrowest(values.get(inst.operand(0))));
+        Type type = numbers.type().withElement(Type.I32);
+        Value space = Constant.of(type, AddressSpace.GLOBAL.number());
+        for (Allocation allocation : vectorizer.plan.allocations()) {
+            if (!allocation.isLocal() && allocation.kind() != Allocation.Kind.PRIVATE) continue;
+            AddressSpace found = allocation.isLocal() ? AddressSpace.LOCAL : AddressSpace.PRIVATE;
+            space =
+                    b.select(
+                            b.compare(Comparison.EQ, numbers, allocation.number()),
+                            Constant.of(type, found.number()),
+                            space);
+        }
+        return LaneBuilder.wide(space);
+    }
+}

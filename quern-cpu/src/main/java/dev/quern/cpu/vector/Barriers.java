@@ -1,0 +1,245 @@
+package dev.quern.cpu.vector;
+
+import dev.quern.cpu.lower.NormalizeLoops;
+import dev.quern.cpu.plan.MemoryPlan;
+import dev.quern.ir.Block;
+import dev.quern.ir.Builder;
+import dev.quern.ir.Function;
+import dev.quern.ir.Inst;
+import dev.quern.ir.Local;
+import dev.quern.ir.Op;
+import dev.quern.ir.Value;
+import dev.quern.pass.RemoveDeadCode;
+
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeSet;
+import java.util.function.BiConsumer;
+
+/**
+ * Prepares a chunk's code for being cut at its barriers. Each barrier comes to end a block, and
+ * each value that lives across one is recomputed at its uses or goes through a variable. A variable
+ * that is the same for all chunks is kept once for the group; any other gets a slot in the saved
+ * area.
+ */
+final class Barriers {
+    /** A scalar or a vector is recomputed if that takes at most this many instructions. */
+    private static final int SCALAR_RECOMPUTE_BUDGET = 12;
+
+    private static final int VECTOR_RECOMPUTE_BUDGET = 6;
+
+    /** The first byte of a chunk's saved area says that it has returned. */
+    static final long RETURNED = 0;
+
+    /**
+     * A value that lives across barriers.
+     *
+     * @param variable the alloca that now holds it
+     * @param across the barriers, by their index
+     * @param slot its place in a chunk's saved area, or -1 if all chunks agree on it
+     */
+    record Kept(Inst value, Inst variable, BitSet across, long slot) {}
+
+    private final Function fn;
+    private final List<Inst> barriers = new ArrayList<>();
+    private final Map<Block, Integer> resumed = new HashMap<>();
+    private final List<Kept> kept = new ArrayList<>();
+    private boolean chunksMayPart;
+    private long savedSize;
+
+    Barriers(Function fn) {
+        this.fn = fn;
+        for (Inst inst : fn.instructions()) {
+            if (inst.op() != Op.BARRIER) continue;
+            Block rest = inst.parent().splitAt(Objects.requireNonNull(inst.next()));
+            new Builder(inst.parent()).jump(rest);
+            resumed.put(rest, barriers.size());
+            barriers.add(inst);
+        }
+        if (barriers.isEmpty()) return;
+        new NormalizeLoops().run(fn);
+        var shapes = new Divergence(fn, new LinearOrder(fn), new ChunkRules());
+        for (Inst barrier : barriers)
+            chunksMayPart |= !shapes.waitingAt(barrier.parent()).isEmpty();
+        if (chunksMayPart) savedSize = 1;
+        for (Inst inst : fn.instructions()) {
+            int budget = inst.type().isVector() ? VECTOR_RECOMPUTE_BUDGET : SCALAR_RECOMPUTE_BUDGET;
+            if (inst.op().isPure()
+                    && !isAtHand(inst, shapes)
+                    && !liveAcross(inst).isEmpty()
+                    && costOf(inst, shapes, budget) <= budget) recomputeAtUses(inst, shapes);
+        }
+        new RemoveDeadCode().run(fn);
+        var live = new LinkedHashMap<Inst, BitSet>();
+        for (Inst inst : fn.instructions()) {
+            BitSet across = liveAcross(inst);
+            if (!across.isEmpty() && !isLaunchField(inst)) live.put(inst, across);
+        }
+        live.forEach((inst, across) -> keep(inst, across, isShared(inst, across, shapes)));
+    }
+
+    /** How values differ between the chunks of a group. Only uniform and varying are told apart. */
+    private static final class ChunkRules implements Divergence.Rules {
+        @Override
+        public Shape of(Local value, Divergence known) {
+            if (!(value instanceof Inst inst)) return Shape.UNIFORM;
+            boolean same =
+                    switch (inst.op()) {
+                        case LOCAL_ID, SUB_GROUP_ID, CALL, ATOMIC_RMW, CMPXCHG -> false;
+                        // What one chunk reads, another may not change before the next barrier.
+                        default -> known.hasUniformOperands(inst) && !inst.hasEffects();
+                    };
+            return same ? Shape.UNIFORM : Shape.VARYING;
+        }
+
+        @Override
+        public boolean counts(Block target) {
+            return !FaultExits.isFailing(target);
+        }
+    }
+
+    static boolean isLaunchField(Inst inst) {
+        return inst.op() == Op.LOAD && inst.aliasClass() == Environment.LAUNCH;
+    }
+
+    private BitSet liveAcross(Inst value) {
+        var across = new BitSet();
+        var pending = new ArrayDeque<Block>();
+        forEachUse(value, (user, index) -> pending.push(placeOfUse(user, index).parent()));
+        var seen = new HashSet<>(List.of(value.parent()));
+        while (!pending.isEmpty()) {
+            Block block = pending.pop();
+            if (!seen.add(block)) continue;
+            Integer barrier = resumed.get(block);
+            if (barrier != null) across.set(barrier);
+            pending.addAll(block.predecessors());
+        }
+        return across;
+    }
+
+    /** Visits the uses outside the value's own block. */
+    private static void forEachUse(Inst value, BiConsumer<Inst, Integer> action) {
+        for (Inst user : new LinkedHashSet<>(value.users())) {
+            for (int i = 0; i < user.operandCount(); i++) {
+                if (user.operand(i) == value && placeOfUse(user, i).parent() != value.parent())
+                    action.accept(user, i);
+            }
+        }
+    }
+
+    private static Inst placeOfUse(Inst user, int index) {
+        return user.op() == Op.PHI ? user.block(index).terminator() : user;
+    }
+
+    private boolean isShared(Inst value, BitSet across, Divergence shapes) {
+        return shapes.knows(value)
+                && across.stream()
+                        .allMatch(i -> shapes.at(value, barriers.get(i).parent()).isUniform());
+    }
+
+    /** The instructions needed to recompute a value; above {@code budget} if too many. */
+    private int costOf(Inst inst, Divergence shapes, int budget) {
+        if (!inst.op().isPure() || budget <= 0) return SCALAR_RECOMPUTE_BUDGET + 1;
+        int cost =
+                switch (inst.op()) {
+                    case SDIV, UDIV, SREM, UREM, FDIV, SQRT -> 8;
+                    default -> 1;
+                };
+        for (Value operand : inst.operands()) {
+            if (operand instanceof Inst source && !isAtHand(source, shapes))
+                cost += costOf(source, shapes, budget - cost);
+        }
+        return cost;
+    }
+
+    /** Whether keeping the value costs the chunks nothing. */
+    private static boolean isAtHand(Inst inst, Divergence shapes) {
+        return isLaunchField(inst)
+                || (inst.op().kind() != Op.Kind.WORK_ITEM
+                        && shapes.knows(inst)
+                        && shapes.of(inst).isUniform());
+    }
+
+    private void recomputeAtUses(Inst value, Divergence shapes) {
+        var copies = new HashMap<Block, Value>();
+        forEachUse(
+                value,
+                (user, index) ->
+                        user.setOperand(
+                                index,
+                                copies.computeIfAbsent(
+                                        placeOfUse(user, index).parent(),
+                                        block ->
+                                                recompute(
+                                                        Builder.before(block.afterPhis()),
+                                                        value,
+                                                        shapes))));
+    }
+
+    private static Value recompute(Builder b, Inst inst, Divergence shapes) {
+        Value[] operands = inst.operands();
+        for (int i = 0; i < operands.length; i++) {
+            if (operands[i] instanceof Inst source && !isAtHand(source, shapes))
+                operands[i] = recompute(b, source, shapes);
+        }
+        return b.emitLike(inst, inst.type(), operands);
+    }
+
+    private void keep(Inst value, BitSet across, boolean shared) {
+        Builder b = Builder.before(value.parent().terminator());
+        Inst last = value.parent().terminator().previous();
+        if (last != null && last.op() == Op.BARRIER) b.moveBefore(last);
+        Inst variable = b.alloca(value.type().storeSize(64), 1);
+        b.store(variable, value, 1);
+        forEachUse(
+                value,
+                (user, index) ->
+                        user.setOperand(
+                                index,
+                                Builder.before(placeOfUse(user, index))
+                                        .load(value.type(), variable, 1)));
+        kept.add(new Kept(value, variable, across, shared ? -1 : slotFor(variable.size(), across)));
+    }
+
+    /** Values that never cross the same barrier share a slot, which keeps the area in cache. */
+    private long slotFor(long size, BitSet across) {
+        var candidates = new TreeSet<Long>();
+        for (Kept other : kept) {
+            if (other.slot() >= 0 && other.variable().size() == size) candidates.add(other.slot());
+        }
+        for (Kept other : kept) {
+            if (other.across().intersects(across)) candidates.remove(other.slot());
+        }
+        if (!candidates.isEmpty()) return candidates.first();
+        long alignment = Math.min(64, Long.highestOneBit(size));
+        long slot = Math.ceilDiv(savedSize, alignment) * alignment;
+        savedSize = slot + size;
+        return slot;
+    }
+
+    /** The barriers. Each is followed by just a jump to the block where the chunk resumes. */
+    List<Inst> all() {
+        return barriers;
+    }
+
+    List<Kept> kept() {
+        return kept;
+    }
+
+    /** Whether the chunks of a group may fail to reach the same barrier. */
+    boolean chunksMayPart() {
+        return chunksMayPart;
+    }
+
+    long savedSize() {
+        return MemoryPlan.align(savedSize);
+    }
+}

@@ -1,0 +1,107 @@
+package dev.quern.cpu.vector;
+
+import dev.quern.cpu.plan.FaultSite;
+import dev.quern.cpu.plan.WorkerBlock;
+import dev.quern.ir.Builder;
+import dev.quern.ir.Comparison;
+import dev.quern.ir.Constant;
+import dev.quern.ir.Op;
+import dev.quern.ir.Type;
+import dev.quern.ir.Value;
+
+/** Emits the tests that keep accesses inside their allocations. */
+final class BoundsChecks {
+    private final LaneBuilder lanes;
+    private final Builder b;
+    private final FaultExits faults;
+
+    BoundsChecks(LaneBuilder lanes, FaultExits faults) {
+        this.lanes = lanes;
+        this.faults = faults;
+        b = lanes.b;
+    }
+
+    /** Whether {@code span} bytes from {@code start} lie inside: one unsigned comparison. */
+    Value fits(Access access, Value start, long span) {
+        return b.compare(Comparison.ULT, start, limit(access, span));
+    }
+
+    private Value limit(Access access, long span) {
+        return b.op(Op.USUB_SAT, access.size(), span - 1);
+    }
+
+    /** Ends the launch unless every active lane is in bounds. */
+    void require(Access access) {
+        if (!access.checked()) return;
+        if (access.offsets().shape().isUniform()) {
+            Value offset = access.offsets().linearStart();
+            faults.require(
+                    fits(access, offset, access.bytes()),
+                    () ->
+                            faults.fail(
+                                    access.site(),
+                                    lanes.firstOf(lanes.mask),
+                                    access.number(),
+                                    offset));
+            return;
+        }
+        Offsets.Scaled scaled = access.offsets().scaled().get();
+        requireNone(outside(scaled, limit(access, access.bytes())), access, access.site(), scaled);
+    }
+
+    private Value outside(Offsets.Scaled scaled, Value limit) {
+        if (scaled.index().type().bits() == 64
+                || scaled.scale() <= 0
+                || scaled.scale() > 1L << 31
+                || !Constant.matches(scaled.start(), 0)) {
+            return b.compare(Comparison.UGE, scaled.vector(lanes, Type.I64), lanes.spread(limit));
+        }
+        // A narrow index implies a size below 2 GiB, so a negative one compares above the count.
+        Value count = b.op(Op.UDIV, b.op(Op.ADD, limit, scaled.scale() - 1), scaled.scale());
+        return b.compare(
+                Comparison.UGE, scaled.index(), lanes.spread(b.resize(count, Type.I32, false)));
+    }
+
+    private void requireNone(Value faulty, Access access, FaultSite site, Offsets.Scaled scaled) {
+        Value active = lanes.where(faulty);
+        faults.require(
+                lanes.none(active),
+                () -> {
+                    Value lane = lanes.firstOf(active);
+                    faults.fail(
+                            site,
+                            lane,
+                            access.number(),
+                            scaled.apply(lanes, b.extract(scaled.index(), lane), Type.I64));
+                });
+    }
+
+    /** For a linear access by all lanes, {@code fits} decides; the report finds the lane. */
+    void requireSpan(Access access, Value fits) {
+        if (!access.checked()) return;
+        faults.require(
+                fits,
+                () ->
+                        faults.fail(
+                                access.site(),
+                                Constant.i32(WorkerBlock.SOME_LANE),
+                                access.number(),
+                                access.offsets().linearStart()));
+    }
+
+    /** Ends the launch unless {@code alignment} divides {@code bias} plus each active offset. */
+    void requireAligned(Access access, Value bias, int alignment) {
+        if (alignment == 1) return;
+        var site = new FaultSite(FaultSite.Kind.MISALIGNED, access.inst().location(), alignment, 0);
+        if (access.offsets().shape().isUniform()) {
+            Value offset = access.offsets().linearStart();
+            faults.require(
+                    b.compare(Comparison.EQ, b.op(Op.AND, b.add(offset, bias), alignment - 1), 0),
+                    () -> faults.fail(site, lanes.firstOf(lanes.mask), access.number(), offset));
+            return;
+        }
+        Offsets.Scaled scaled = access.offsets().scaled().get();
+        Value low = b.op(Op.AND, scaled.plus(b, bias).vector(lanes, Type.I32), alignment - 1);
+        requireNone(b.compare(Comparison.NE, low, 0), access, site, scaled);
+    }
+}

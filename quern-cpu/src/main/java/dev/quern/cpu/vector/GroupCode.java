@@ -1,0 +1,20 @@
+package dev.quern.cpu.vector;
+
+import dev.quern.cpu.plan.FaultSite;
+import dev.quern.ir.Module;
+
+import java.util.List;
+
+/**
+ * A vectorized kernel.
+ *
+ * @param usesTable whether it reads the worker's allocation table
+ * @param hasBarriers whether each chunk of a group needs a frame of its own
+ * @param savedSize the bytes that one chunk keeps across barriers
+ */
+public record GroupCode(
+        Module module,
+        List<FaultSite> sites,
+        boolean usesTable,
+        boolean hasBarriers,
+        long savedSize) {}

@@ -1,0 +1,160 @@
+package dev.quern.cpu.vector;
+
+import dev.quern.abi.AddressSpace;
+import dev.quern.cpu.plan.FaultSite;
+import dev.quern.cpu.plan.MemoryPlan;
+import dev.quern.cpu.plan.Processor;
+import dev.quern.cpu.plan.Variant;
+import dev.quern.ir.Function;
+import dev.quern.ir.Module;
+import dev.quern.ir.Param;
+import dev.quern.ir.Type;
+import dev.quern.pass.FunctionPass;
+import dev.quern.pass.PassDriver;
+import dev.quern.pass.PromoteLocals;
+import dev.quern.pass.RemoveDeadCode;
+import dev.quern.pass.SimplifyCfg;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Makes the module that runs a kernel's work-groups, with each function it calls vectorized too.
+ */
+public final class Vectorizer {
+    /** The function to call: (launch block, worker block, first group, end group). */
+    public static final String ENTRY = "quern_run";
+
+    /** A function with what is known of its arguments. */
+    private record Use(Function fn, List<LaneRules.Argument> arguments) {}
+
+    /** The shapes in one use of a function. */
+    record Analysis(
+            Function fn,
+            List<LaneRules.Argument> arguments,
+            LinearOrder order,
+            LaneRules rules,
+            Divergence shapes) {
+        boolean hasUniformResult() {
+            return shapes.hasUniformOperands(order.blocks().getLast().terminator());
+        }
+    }
+
+    final Variant variant;
+    final MemoryPlan plan;
+    final Processor processor;
+    final boolean boundsChecks;
+    final Module output = new Module(64);
+
+    private final Map<Function, LinearOrder> orders = new HashMap<>();
+    private final Map<Use, Analysis> analyses = new HashMap<>();
+    private final Map<Analysis, Function> emitted = new IdentityHashMap<>();
+    private final List<FaultSite> sites = new ArrayList<>();
+    private boolean usesTable;
+    private boolean calleesAskPosition;
+
+    public Vectorizer(Variant variant, MemoryPlan plan, Processor processor, boolean boundsChecks) {
+        this.variant = variant;
+        this.plan = plan;
+        this.processor = processor;
+        this.boundsChecks = boundsChecks;
+    }
+
+    /** Vectorizes a kernel that has been through the lowering passes. */
+    public GroupCode run(Function kernel) {
+        var arguments = new ArrayList<LaneRules.Argument>();
+        for (Param param : kernel.params())
+            arguments.add(
+                    new LaneRules.Argument(
+                            true,
+                            param.byValue() != null
+                                    ? AddressSpace.CONSTANT
+                                    : LaneRules.declaredSpace(param)));
+        Function chunk =
+                output.addFunction(
+                        "chunk", Type.VOID, List.of(Environment.POINTER, Environment.POINTER));
+        new FunctionVectorizer(this, analyse(kernel, arguments), chunk).run();
+        var driver = new PassDriver();
+        for (FunctionPass pass : cleanUp()) driver.run(pass, chunk);
+        var barriers = new Barriers(chunk);
+        new GroupLoops(this, chunk, barriers, calleesAskPosition).run();
+        output.remove(chunk);
+        driver.run(cleanUp(), output);
+        return new GroupCode(
+                output,
+                List.copyOf(sites),
+                usesTable,
+                !barriers.all().isEmpty(),
+                barriers.savedSize());
+    }
+
+    private static List<FunctionPass> cleanUp() {
+        return List.of(new PromoteLocals(), new RemoveDeadCode(), new SimplifyCfg());
+    }
+
+    Analysis analyse(Function fn, List<LaneRules.Argument> arguments) {
+        var use = new Use(fn, arguments);
+        Analysis analysis = analyses.get(use);
+        if (analysis == null) {
+            LinearOrder order = orders.computeIfAbsent(fn, LinearOrder::new);
+            var rules = new LaneRules(this, arguments);
+            analysis = new Analysis(fn, arguments, order, rules, new Divergence(fn, order, rules));
+            analyses.put(use, analysis);
+        }
+        return analysis;
+    }
+
+    /**
+     * The vector form of a called function. It takes the launch block, the worker block, the
+     * chunk's frame, the mask's bits, and each component of each argument. It returns the
+     * components of its result end to end.
+     */
+    Function vectorized(Analysis callee) {
+        Function target = emitted.get(callee);
+        if (target != null) return target;
+        int lanes = variant.lanes();
+        var types =
+                new ArrayList<Type>(
+                        List.of(
+                                Environment.POINTER,
+                                Environment.POINTER,
+                                Environment.POINTER,
+                                Type.integer(lanes)));
+        for (Param param : callee.fn().params()) {
+            Type part =
+                    Wide.laneType(param.type())
+                            .withLanes(callee.arguments().get(param.index()).uniform() ? 1 : lanes);
+            types.addAll(Collections.nCopies(param.type().lanes(), part));
+        }
+        Type result = callee.fn().returnType();
+        if (!result.isVoid())
+            result =
+                    Wide.laneType(result)
+                            .withLanes(
+                                    LaneBuilder.powerOfTwoAbove(result.lanes())
+                                            * (callee.hasUniformResult() ? 1 : lanes));
+        target = output.addFunction(output.freeName("f." + callee.fn().name()), result, types);
+        target.traits().add(Function.Trait.NO_INLINE);
+        emitted.put(callee, target);
+        new FunctionVectorizer(this, callee, target).run();
+        return target;
+    }
+
+    /** Registers a site, and gives the code that a fault there reports. */
+    long addSite(FaultSite site) {
+        sites.add(site);
+        return sites.size();
+    }
+
+    void noteTableUse() {
+        usesTable = true;
+    }
+
+    void noteCalleeAsksPosition() {
+        calleesAskPosition = true;
+    }
+}

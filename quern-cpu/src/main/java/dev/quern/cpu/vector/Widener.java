@@ -1,0 +1,116 @@
+package dev.quern.cpu.vector;
+
+import dev.quern.ir.Builder;
+import dev.quern.ir.Comparison;
+import dev.quern.ir.Constant;
+import dev.quern.ir.Inst;
+import dev.quern.ir.Op;
+import dev.quern.ir.Type;
+import dev.quern.ir.Value;
+
+import java.util.ArrayList;
+import java.util.List;
+
+/** Emits pure operations for all lanes, in the cheapest form that their shapes allow. */
+final class Widener {
+    private final LaneBuilder lanes;
+    private final Builder b;
+
+    Widener(LaneBuilder lanes) {
+        this.lanes = lanes;
+        b = lanes.b;
+    }
+
+    Wide emit(Inst inst, Shape shape, List<Wide> operands) {
+        if (inst.op() == Op.EXTRACT)
+            return conform(operands.getFirst().parts().get(laneOf(inst, 1)), shape);
+        if (inst.op() == Op.INSERT) {
+            var parts = new ArrayList<>(operands.getFirst().parts());
+            parts.set(laneOf(inst, 2), operands.get(1));
+            return Wide.of(parts);
+        }
+        var values = new Value[operands.size()];
+        for (int i = 0; i < values.length; i++) {
+            Wide operand = operands.get(i);
+            boolean scalar =
+                    shape.isLinear() || (inst.op() == Op.SELECT && i == 0 && operand.isUniform());
+            values[i] = scalar ? operand.first() : lanes.vector(operand);
+        }
+        if (!shape.isLinear()) return new Wide.Varying(apply(inst, lanes.count, values));
+        Value first = apply(inst, 1, values);
+        return shape.kind() == Shape.Kind.EXACT
+                ? new Wide.Linear(first, shape.stride())
+                : new Wide.Wrapping(first, shape.stride(), () -> drift(inst, first, operands));
+    }
+
+    private Wide conform(Wide value, Shape shape) {
+        return shape.isLinear() ? value : new Wide.Varying(lanes.vector(value));
+    }
+
+    private static int laneOf(Inst inst, int operand) {
+        return (int) ((Constant.Scalar) inst.operand(operand)).bits();
+    }
+
+    /** Adding a uniform value leaves the drift alone, which keeps it out of pointer loops. */
+    private Value drift(Inst inst, Value first, List<Wide> operands) {
+        Wide left = operands.getFirst();
+        Wide right = operands.getLast();
+        return switch (inst.op()) {
+            case ZEXT, SEXT ->
+                    b.sub(apply(inst, lanes.count, lanes.vector(left)), lanes.spread(first));
+            case ADD, PTRADD ->
+                    right.isUniform()
+                            ? lanes.drift(left)
+                            : left.isUniform()
+                                    ? lanes.drift(right)
+                                    : b.add(lanes.drift(left), lanes.drift(right));
+            case SUB ->
+                    right.isUniform()
+                            ? lanes.drift(left)
+                            : b.sub(lanes.drift(left), lanes.drift(right));
+            case MUL, SHL ->
+                    right.isUniform()
+                            ? lanes.mixed(inst.op(), lanes.drift(left), right.first())
+                            : lanes.mixed(inst.op(), lanes.drift(right), left.first());
+            case SELECT -> b.select(left.first(), lanes.drift(operands.get(1)), lanes.drift(right));
+            default -> lanes.drift(left.isUniform() ? right : left);
+        };
+    }
+
+    private Value apply(Inst inst, int width, Value... values) {
+        Type type = Wide.laneType(inst.type()).withLanes(width);
+        return switch (inst.op()) {
+            case PTRADD -> b.add(values[0], values[1]);
+            case ADDRSPACECAST, PTRTOINT, INTTOPTR, IMAGE_DATA, MAKE_SAMPLER, SAMPLER_BITS ->
+                    b.resize(values[0], type, false);
+            case SDIV, UDIV, SREM, UREM ->
+                    width == 1 || inst.operand(1) instanceof Constant
+                            ? b.emitLike(inst, type, values)
+                            : divide(inst.op(), values[0], values[1]);
+            default -> b.emitLike(inst, type, values);
+        };
+    }
+
+    /** No CPU divides integer vectors. Float division truncates exactly while the operands fit. */
+    private Value divide(Op op, Value dividend, Value divisor) {
+        if (dividend.type().bits() <= 32) return divideAsFloats(op, dividend, divisor);
+        Value large = b.compare(Comparison.UGE, b.or(dividend, divisor), 1L << 52);
+        return lanes.either(
+                        rare -> lanes.expect(lanes.none(lanes.where(large)), rare),
+                        () -> List.of(divideAsFloats(op, dividend, divisor)),
+                        () -> List.of(b.op(op, dividend, divisor)))
+                .getFirst();
+    }
+
+    private Value divideAsFloats(Op op, Value dividend, Value divisor) {
+        boolean signed = op == Op.SDIV || op == Op.SREM;
+        Type type = dividend.type();
+        Type real = type.withElement(type.bits() <= 16 ? Type.F32 : Type.F64);
+        Op widen = signed ? Op.SITOFP : Op.UITOFP;
+        Value ratio = b.op(Op.FDIV, b.cast(widen, dividend, real), b.cast(widen, divisor, real));
+        Value quotient = b.cast(signed ? Op.FPTOSI : Op.FPTOUI, ratio, type);
+        return op == Op.SDIV || op == Op.UDIV
+                ? quotient
+                : b.sub(dividend, b.mul(quotient, divisor));
+    }
+}
