@@ -1,6 +1,5 @@
 package dev.quern;
 
-import dev.quern.builtin.Builtins;
 import dev.quern.front.FrontEnd;
 import dev.quern.front.lex.Token;
 import dev.quern.front.pp.Preprocessor;
@@ -79,8 +78,7 @@ public final class Compiler {
             List<Token> tokens =
                     Preprocessor.run(sources, options, features, resolver, diagnostics);
             Module module = FrontEnd.compile(tokens, options, features, diagnostics, false);
-            diagnostics.throwIfErrors();
-            new CallCheck(tokens, Builtins.all(features), diagnostics).run(module);
+            FormatCheck.run(module, tokens, diagnostics);
             diagnostics.throwIfErrors();
             return new Result(module, diagnostics.all());
         }

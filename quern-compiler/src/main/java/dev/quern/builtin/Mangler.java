@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Locale;
 
 /** Itanium names of overloaded functions, as clang writes them for SPIR targets. */
+@SuppressWarnings("IfChainToSwitch") // A pattern switch is slow to link on a cold JVM.
 public final class Mangler {
     private static final String PREFIX = "_Z";
 

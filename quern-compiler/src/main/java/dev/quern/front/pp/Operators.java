@@ -134,6 +134,8 @@ final class Operators {
                     "__builtin_shufflevector",
                     "__builtin_expect",
                     "__builtin_offsetof",
+                    "__builtin_choose_expr",
+                    "__builtin_types_compatible_p",
                     "__builtin_constant_p",
                     "__builtin_unreachable",
                     "__builtin_assume",
