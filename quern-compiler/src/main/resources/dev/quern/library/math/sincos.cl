@@ -1,5 +1,6 @@
 #include "angle.h"
 #include "quadrant.h"
+#include "fitted/sincos.h"
 
 T sincos(T x, private T *cosine) {
     T a = fabs(x);
@@ -10,7 +11,10 @@ T sincos(T x, private T *cosine) {
         r = reduced.x;
         rounded = reduced.y;
     }
-    return flip_sign(sincos_in_quadrant(r, bits_of(rounded), cosine), bits_of(x));
+    T square = r * r;
+    T sin_r = mad(r * square, sin_tail(square), r);
+    T cos_r = mad(square, cos_tail(square), (T)1);
+    return flip_sign(turn_by_quarters(sin_r, cos_r, bits_of(rounded), cosine), bits_of(x));
 }
 
 T tan(T x) {

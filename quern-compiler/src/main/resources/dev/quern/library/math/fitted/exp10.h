@@ -1,14 +1,15 @@
 /* Written by scripts/fit-polynomials: change that, not this. */
 #if T_BITS == 32
-/* exp10(t), t in [-0.1506, 0.1506]. Error in use: 2^-23.4. */
+/* exp10(t), t in [-0.1506, 0.1506]. Error in use: 2^-28.1. */
 static T exp10_near_zero(T t) {
-    T p = 0x1.12b72p-1f;
-    p = mad(p, t, 0x1.2d8198p+0f);
-    p = mad(p, t, 0x1.047446p+1f);
-    p = mad(p, t, 0x1.5350d2p+1f);
-    p = mad(p, t, 0x1.26bb16p+1f);
-    p = mad(p, t, 0x1p+0f);
-    return p;
+    T square = t * t;
+    T odd = 0x1.156bbap-1f;
+    odd = mad(odd, square, 0x1.046f9ap+1f);
+    odd = mad(odd, square, 0x1.26bb1cp+1f);
+    T even = 0x1.a2cf7ep-3f;
+    even = mad(even, square, 0x1.2bddcep+0f);
+    even = mad(even, square, 0x1.535246p+1f);
+    return mad(mad(even, t, odd), t, 0x1p+0f);
 }
 #else
 /* exp10(t), t in [-0.1506, 0.1506]. Error in use: 2^-57.3. */
