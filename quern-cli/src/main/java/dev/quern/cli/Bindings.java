@@ -1,5 +1,8 @@
 package dev.quern.cli;
 
+import dev.quern.cli.data.ImageText;
+import dev.quern.cli.data.SamplerText;
+import dev.quern.runtime.Sampler;
 import dev.quern.abi.AddressSpace;
 import dev.quern.abi.DataLayout;
 import dev.quern.abi.Parameter;
@@ -31,7 +34,7 @@ final class Bindings {
             try {
                 byName.put(
                         parameter.name(),
-                        bind(parameter, texts.getOrDefault(parameter.name(), ""), device));
+                        bind(parameter, texts.getOrDefault(parameter.name(), ""), kernel, device));
             } catch (DataException | ArgumentException e) {
                 String subject =
                         "argument '" + parameter.name() + "' (" + parameter.typeName() + ")";
@@ -65,11 +68,12 @@ final class Bindings {
             case Parameter.ByValue _ -> "its fields in braces, as in '{1,2.5}'";
             case Parameter.Pointer pointer ->
                     pointer.space() == AddressSpace.LOCAL ? LOCAL + "N" : BufferBinding.FORMS;
-            case Parameter.Image _, Parameter.Sampler _ -> "cannot be given on the command line";
+            case Parameter.Image _ -> ImageText.FORMS;
+ case Parameter.Sampler _ -> SamplerText.FORMS;
         };
     }
 
-    private static Binding bind(Parameter parameter, String text, Device device)
+    private static Binding bind(Parameter parameter, String text, Kernel kernel, Device device)
             throws IOException {
         return switch (parameter.kind()) {
             case Parameter.ByValue(DataLayout layout) ->
@@ -80,8 +84,8 @@ final class Bindings {
             case Parameter.Pointer pointer ->
                     BufferBinding.parse(
                             text, pointer.element(), parameter.name().hashCode(), device);
-            case Parameter.Image _, Parameter.Sampler _ ->
-                    throw new DataException(forms(parameter));
+            case Parameter.Image image -> ImageBinding.parse(text, kernel, kernel.parameters().indexOf(parameter), image.shape());
+            case Parameter.Sampler _ -> new Binding.Plain(new Sampler(SamplerText.parse(text)));
         };
     }
 
@@ -107,8 +111,11 @@ final class Bindings {
         throw new UsageException("'" + name + "' has no contents to print or save");
     }
 
-    /** The global size when none is given: the first buffer's length. */
+    /** The global size when none is given: the first image's size, else the first buffer's length. */
     List<Long> defaultExtent() {
+        for (Binding binding : byName.values()) {
+            if (binding instanceof ImageBinding image) return image.extent();
+        }
         for (Binding binding : byName.values()) {
             if (binding instanceof Binding.Data data) return data.extent();
         }

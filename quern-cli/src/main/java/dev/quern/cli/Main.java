@@ -13,7 +13,7 @@ import java.util.Objects;
 
 /** The {@code quern} command. */
 public final class Main {
-    private static final List<String> COMMANDS = List.of("run", "check", "test", "devices");
+    private static final List<String> COMMANDS = List.of("run", "check", "test", "inspect", "devices");
     private static final String HELP =
             """
             Usage: quern COMMAND [OPTIONS]
@@ -22,6 +22,7 @@ public final class Main {
               run FILE NAME=VALUE...  build a kernel and run it
               check FILE              report errors and warnings
               test PATH...            run self-checking kernels in piglit's format
+              inspect FILE            show kernels' arguments, bindings and samplers
               devices                 list the devices with their limits and extensions
 
             'quern COMMAND --help' lists a command's options.
@@ -79,6 +80,7 @@ public final class Main {
         return switch (name) {
             case "run" -> new RunCommand();
             case "check" -> new CheckCommand();
+            case "inspect" -> new InspectCommand();
             case "test" -> new TestCommand();
             case "devices" -> new DevicesCommand();
             default -> throw UsageException.unknown("command", name, COMMANDS);

@@ -36,6 +36,8 @@ import java.util.Map;
             "  scalar, vector, struct   2.5   1,2,3,4   '{1,2.5}'",
             "  buffer                   x.npy   '[1,2,3]'   zeros:N   random:N   null",
             "  local pointer            local:N",
+            "  image                    photo.png   x.npy   zeros:WxH   zeros:WxH,r,unorm_int8",
+            "  sampler                  nearest,clamp   linear,repeat,normalized",
             ""
         })
 final class RunCommand extends ProgramCommand {
@@ -48,7 +50,7 @@ final class RunCommand extends ProgramCommand {
     @Option(
             names = "--global",
             paramLabel = "X[,Y[,Z]]",
-            description = "The work-items. Default: the first buffer's length.")
+            description = "The work-items. Default: the first image's size, or buffer's length.")
     private @Nullable String global;
 
     @Option(names = "--local", paramLabel = "X[,Y[,Z]]", description = "The size of a work-group.")
@@ -67,7 +69,7 @@ final class RunCommand extends ProgramCommand {
     @Option(
             names = "--save",
             paramLabel = "NAME=FILE",
-            description = "Save an argument afterwards, as .npy.")
+            description = "Save an argument afterwards, as .npy or .png.")
     private List<String> saved = new ArrayList<>();
 
     @Option(

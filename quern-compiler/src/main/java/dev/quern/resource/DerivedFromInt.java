@@ -1,5 +1,6 @@
 package dev.quern.resource;
 
+import dev.quern.builtin.Mangler;
 import dev.quern.ir.Constant;
 import dev.quern.ir.Inst;
 import dev.quern.ir.Op;
@@ -65,6 +66,11 @@ public final class DerivedFromInt {
         if (value.type().isInteger() || value instanceof Constant.Undefined) return true;
         if (value instanceof Constant.Scalar constant) {
             return Double.isFinite(constant.real()) && constant.real() % 1 == 0;
+        }
+        if (value instanceof Inst call && call.op() == Op.CALL) {
+            return call.callee().isDeclaration()
+                    && Mangler.baseName(call.callee().name()).startsWith("convert_float")
+                    && call.operand(0).type().isInteger();
         }
         return value.is(Op.SITOFP) || value.is(Op.UITOFP);
     }

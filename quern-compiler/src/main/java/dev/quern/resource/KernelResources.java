@@ -1,5 +1,6 @@
 package dev.quern.resource;
 
+import dev.quern.analysis.CallGraph;
 import dev.quern.abi.AddressSpace;
 import dev.quern.abi.Addressing;
 import dev.quern.abi.Filter;
@@ -35,32 +36,25 @@ public final class KernelResources {
     }
 
     private final KernelInfo kernel;
-    private final List<Problem> problems = new ArrayList<>();
-    private final List<ImageUse> uses;
-    private final Map<Integer, MediaRole> roles;
+    private final ImageUses uses;
     private final Set<Origin.Literal> literals = new LinkedHashSet<>();
     private long privateMemory;
     private long localMemory;
 
-    private KernelResources(Function function) {
+    /** Analyses an optimised kernel whose image builtins are still calls. */
+    public KernelResources(Function function) {
         kernel = function.kernelInfo();
-        uses = List.copyOf(new UseFinder(function, problems).find());
-        roles = new MediaArguments(kernel, uses, problems).classify();
-        for (ImageUse use : uses) {
+        uses = ImageUses.of(function);
+        for (ImageUse use : uses.all()) {
             // Motion estimation has a sampler in name only.
             if (use.sampler() instanceof Origin.Literal literal
                     && use.kind() != ImageCall.Kind.MOTION_ESTIMATION) literals.add(literal);
         }
-        measure(function);
-    }
-
-    /** Analyses a kernel that calls nothing but builtins, and whose constants are folded. */
-    public static KernelResources of(Function kernel) {
-        return new KernelResources(kernel);
-    }
-
-    private void measure(Function function) {
         var locals = new HashSet<Global>();
+        for (Function reached : CallGraph.calleesFirst(List.of(function))) measure(reached, locals);
+    }
+
+    private void measure(Function function, Set<Global> locals) {
         for (Inst inst : function.instructions()) {
             if (inst.op() == Op.ALLOCA) privateMemory += inst.size();
             for (Value operand : inst.operands()) {
@@ -75,34 +69,8 @@ public final class KernelResources {
         return kernel;
     }
 
-    /** The errors found. If there are any, the other results are incomplete. */
-    public List<Problem> problems() {
-        return List.copyOf(problems);
-    }
-
-    /** Every image call, in the order of the code. */
-    public List<ImageUse> uses() {
+    public ImageUses uses() {
         return uses;
-    }
-
-    /** The calls that take an image or sampler argument, or a literal sampler. */
-    public List<ImageUse> usesOf(Origin origin) {
-        int index = origin instanceof Origin.Argument argument ? argument.index() : -1;
-        var found = new ArrayList<ImageUse>();
-        for (ImageUse use : uses) {
-            if (origin.equals(use.sampler()) || use.images().contains(index)) found.add(use);
-        }
-        return found;
-    }
-
-    /** Which of {@code FLOAT}, {@code INT} and {@code UINT} an image is read or written as. */
-    public Set<ScalarType> sampledTypes(int image) {
-        Set<ScalarType> types = EnumSet.noneOf(ScalarType.class);
-        for (ImageUse use : usesOf(new Origin.Argument(image))) {
-            ScalarType type = use.call().sampledType();
-            if (type != null) types.add(type);
-        }
-        return types;
     }
 
     /** The bindings of all buffers, samplers and images, in the order they are numbered. */
@@ -110,14 +78,9 @@ public final class KernelResources {
         return new SlotAllocator(kernel.parameters(), mode).allocate(privateMemory > 0, literals);
     }
 
-    /** An argument's part in Intel's media extensions, or null if it is an ordinary one. */
-    public @Nullable MediaRole roleOf(int argument) {
-        return roles.get(argument);
-    }
-
     public Snap snapOf(Origin sampler) {
         boolean samples = false;
-        for (ImageUse use : usesOf(sampler)) samples |= use.kind() == ImageCall.Kind.READ;
+        for (ImageUse use : uses.taking(sampler)) samples |= use.kind() == ImageCall.Kind.READ;
         if (!samples) return Snap.NO;
         if (!(sampler instanceof Origin.Literal literal)) return Snap.AT_RUN_TIME;
         return picksTexels(literal, EnumSet.of(Addressing.CLAMP)) ? Snap.YES : Snap.NO;
@@ -137,7 +100,7 @@ public final class KernelResources {
             }
         }
         boolean isRead = false;
-        for (ImageUse use : usesOf(new Origin.Argument(argument))) {
+        for (ImageUse use : uses.taking(new Origin.Argument(argument))) {
             if (use.kind() != ImageCall.Kind.READ) continue;
             var z = new DerivedFromInt.Lane(use.call().coordinate(), 2);
             if (use.call().hasGradients() || !DerivedFromInt.holds(z)) return false;
@@ -161,24 +124,5 @@ public final class KernelResources {
     /** The bytes of the kernel's local variables, without its local arguments. */
     public long localMemory() {
         return localMemory;
-    }
-
-    /** Why no device of Quern's can run the kernel, or null if they can. */
-    public @Nullable Problem whyUnrunnable() {
-        for (ImageUse use : uses) {
-            String reason =
-                    switch (use.kind()) {
-                        case MOTION_ESTIMATION ->
-                                "device-side AVC motion estimation needs Intel's video hardware,"
-                                        + " whose results have no exact public definition";
-                        case VIDEO_ANALYTICS ->
-                                "video analytics needs Intel's video hardware, whose results and"
-                                        + " settings have no public definition";
-                        default -> null;
-                    };
-            if (reason == null) continue;
-            return new Problem(use.location(), "cannot run '" + use.call().name() + "': " + reason);
-        }
-        return null;
     }
 }

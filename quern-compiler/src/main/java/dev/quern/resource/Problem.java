@@ -13,4 +13,14 @@ public record Problem(@Nullable Location location, String message, @Nullable Pro
     Problem(@Nullable Location location, String message) {
         this(location, message, null);
     }
+
+    /** The error as a compiler prints it, without source lines. */
+    @Override
+    public String toString() {
+        return line("error") + (cause == null ? "" : "\n" + cause.line("note"));
+    }
+
+    private String line(String severity) {
+        return (location == null ? "" : location + ": ") + severity + ": " + message;
+    }
 }

@@ -1,5 +1,7 @@
 package dev.quern.runtime;
 
+import dev.quern.abi.KernelInfo;
+import dev.quern.resource.ImageUses;
 import dev.quern.abi.ImageFormat;
 import dev.quern.abi.ScalarType;
 import dev.quern.resource.KernelResources;
@@ -13,32 +15,31 @@ import java.util.Set;
 final class ImageChecks {
     private ImageChecks() {}
 
-    static void requireRunnable(KernelResources resources) {
-        List<Problem> problems = resources.problems();
-        Problem problem = problems.isEmpty() ? resources.whyUnrunnable() : problems.getFirst();
+    static void requireRunnable(KernelInfo kernel, ImageUses uses) {
+        List<Problem> problems = uses.problems();
+        Problem problem = problems.isEmpty() ? uses.whyUnrunnable() : problems.getFirst();
         if (problem == null) return;
         throw new LaunchException(
                 LaunchException.Kind.UNSUPPORTED,
-                resources.kernel().name(),
+                kernel.name(),
                 problem.location(),
                 problem.message(),
                 null);
     }
 
     /** A kernel that uses an image both ways may be choosing by its format, so it passes. */
-    static void requireFittingFormats(KernelResources resources, List<Argument> arguments) {
+    static void requireFittingFormats(KernelInfo kernel, ImageUses uses, List<Argument> arguments) {
         for (int i = 0; i < arguments.size(); i++) {
             if (!(arguments.get(i) instanceof Argument.Image image)) continue;
             ImageFormat format = image.descriptor().format();
-            Set<ScalarType> used = resources.sampledTypes(i);
-            boolean asFloats = used.contains(ScalarType.FLOAT);
-            boolean asIntegers = used.size() > (asFloats ? 1 : 0);
+            boolean asFloats = uses.isUsedAs(i, ScalarType.FLOAT);
+            boolean asIntegers = uses.isUsedAs(i, ScalarType.INT) || uses.isUsedAs(i, ScalarType.UINT);
             if (asFloats == asIntegers || asIntegers == format.type().isInteger()) continue;
             throw new ArgumentException(
                     "kernel '%s' uses the texels of '%s' as %s, but they are %s"
                             .formatted(
-                                    resources.kernel().name(),
-                                    resources.kernel().parameters().get(i).name(),
+                                    kernel.name(),
+                                    kernel.parameters().get(i).name(),
                                     asFloats ? "floats" : "integers",
                                     format));
         }

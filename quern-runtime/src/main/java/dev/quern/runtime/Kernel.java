@@ -1,5 +1,6 @@
 package dev.quern.runtime;
 
+import dev.quern.resource.ImageUses;
 import dev.quern.abi.KernelInfo;
 import dev.quern.abi.Parameter;
 import dev.quern.options.Flag;
@@ -66,6 +67,11 @@ public final class Kernel {
     /** The parameters and attributes. */
     public KernelInfo info() {
         return state.info();
+    }
+
+    /** What the kernel does with each of its images and samplers. */
+    public ImageUses imageUses() {
+        return state.imageUses();
     }
 
     /** The most work-items that a group of this kernel can have. */
@@ -153,6 +159,7 @@ public final class Kernel {
             boolean uniform = program().options().has(Flag.UNIFORM_WORK_GROUP_SIZE);
             Range fitted = RangeCheck.fit(range, info(), state.maxGroupSize(), uniform);
             requireLocalMemory(checked);
+            state.check(range, checked);
             if (fitted.size() > 0) action.accept(fitted, checked);
         } finally {
             program().leave();

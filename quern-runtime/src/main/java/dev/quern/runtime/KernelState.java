@@ -1,5 +1,9 @@
 package dev.quern.runtime;
 
+import dev.quern.Inspector;
+import dev.quern.resource.ImageUses;
+import dev.quern.runtime.spi.Argument;
+import java.util.List;
 import dev.quern.abi.AddressSpace;
 import dev.quern.abi.KernelInfo;
 import dev.quern.ir.Function;
@@ -20,6 +24,7 @@ final class KernelState {
 
     private final Program program;
     private final Function function;
+    private volatile @Nullable ImageUses imageUses;
     private volatile @Nullable KernelCode checked;
     private volatile @Nullable KernelCode unchecked;
     private volatile @Nullable Usage usage;
@@ -42,12 +47,28 @@ final class KernelState {
         return Math.min(deviceLimit, program.executable().maxGroupSize(function));
     }
 
+    ImageUses imageUses() {
+        ImageUses uses = imageUses;
+        if (uses == null) {
+            uses = Inspector.imageUses(function);
+            imageUses = uses;
+        }
+        return uses;
+    }
+
+    /** Applies the rules that concern several arguments, or an argument and the kernel's code. */
+    void check(Range range, List<Argument> arguments) {
+        ImageChecks.requireFittingFormats(info(), imageUses(), arguments);
+        BuiltInKernels.check(function, range, arguments);
+    }
+
     KernelCode code(boolean boundsChecks) {
         KernelCode code = boundsChecks ? checked : unchecked;
         return code != null ? code : prepare(boundsChecks);
     }
 
     private synchronized KernelCode prepare(boolean boundsChecks) {
+        ImageChecks.requireRunnable(info(), imageUses());
         KernelCode code = boundsChecks ? checked : unchecked;
         if (code == null) code = program.executable().prepare(function, boundsChecks);
         if (boundsChecks) checked = code;

@@ -1,5 +1,15 @@
 package dev.quern.cli.host;
 
+import dev.quern.abi.ImageDescriptor;
+import dev.quern.abi.ImageFormat;
+import dev.quern.abi.ChannelOrder;
+import dev.quern.abi.ChannelType;
+import dev.quern.abi.Addressing;
+import dev.quern.abi.Filter;
+import dev.quern.abi.SamplerState;
+import dev.quern.runtime.Image;
+import dev.quern.runtime.Sampler;
+import dev.quern.cli.data.Names;
 import dev.quern.abi.AddressSpace;
 import dev.quern.abi.Parameter;
 import dev.quern.options.BuildOptions;
@@ -71,6 +81,28 @@ public final class QuernHost implements Host {
         }
     }
 
+    private static ImageDescriptor describe(Argument.Image image) {
+        ChannelOrder order = known(ChannelOrder.values(), image.order(), "channel order");
+        ChannelType type = known(ChannelType.values(), image.channelType(), "channel type");
+        try {
+            return new ImageDescriptor(image.shape(), new ImageFormat(order, type), image.width(), image.height(), image.depth(), image.layers(), 1);
+        } catch (IllegalArgumentException e) {
+            throw new HostException(String.valueOf(e.getMessage()));
+        }
+    }
+
+    private static Sampler sampler(Argument.Sampler sampler) {
+        Addressing addressing = known(Addressing.values(), sampler.addressing(), "addressing mode");
+        Filter filter = sampler.linear() ? Filter.LINEAR : Filter.NEAREST;
+        return new Sampler(new SamplerState(sampler.normalized(), addressing, filter));
+    }
+
+    private static <E extends Enum<E>> E known(E[] constants, String name, String what) {
+        E constant = Names.find(constants, name);
+        if (constant != null) return constant;
+        throw new HostException("the " + what + " " + name + " is not one of " + List.of(constants));
+    }
+
     private final class Built implements Program {
         private final dev.quern.runtime.Program program;
 
@@ -106,8 +138,8 @@ public final class QuernHost implements Host {
                 case Argument.Value(MemorySegment bytes) -> bytes;
                 case Argument.Buffer(MemorySegment bytes) -> device.buffer(bytes.asReadOnly());
                 case Argument.Unbacked(long size) -> isLocal(index) ? Local.bytes(size) : null;
-                case Argument.Image _, Argument.Sampler _ ->
-                        throw new HostException("images and samplers cannot be passed");
+                case Argument.Image image -> device.image(describe(image), image.bytes().asReadOnly());
+                case Argument.Sampler sampler -> sampler(sampler);
             };
         }
 
@@ -129,6 +161,9 @@ public final class QuernHost implements Host {
         public MemorySegment read(int argument) {
             if (values.get(argument) instanceof Buffer buffer) {
                 return MemorySegment.ofArray(buffer.toByteArray());
+            }
+            if (values.get(argument) instanceof Image image) {
+                return MemorySegment.ofArray(image.toByteArray());
             }
             throw new IllegalArgumentException("argument " + argument + " holds no data");
         }

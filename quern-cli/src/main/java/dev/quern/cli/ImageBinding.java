@@ -1,0 +1,81 @@
+package dev.quern.cli;
+
+import dev.quern.resource.ImageUses;
+import dev.quern.abi.ImageDescriptor;
+import dev.quern.abi.ImageShape;
+import dev.quern.abi.ScalarType;
+import dev.quern.cli.data.BufferData.ScalarView;
+import dev.quern.cli.data.ImageData;
+import dev.quern.cli.data.ImageText;
+import dev.quern.cli.data.Memory;
+import dev.quern.cli.data.Npy;
+import dev.quern.cli.data.OutputFiles;
+import dev.quern.cli.data.PictureFiles;
+import dev.quern.resource.ImageCall;
+import dev.quern.resource.ImageUse;
+import dev.quern.resource.KernelResources;
+import dev.quern.resource.Origin;
+import dev.quern.runtime.Device;
+import dev.quern.runtime.Image;
+import dev.quern.runtime.Kernel;
+
+import java.io.IOException;
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+
+/** The argument of an image parameter. */
+record ImageBinding(Image value, ImageData first) implements Binding.Data {
+    static ImageBinding parse(String text, Kernel kernel, int index, ImageShape shape)
+            throws IOException {
+        ImageUses uses = kernel.imageUses();
+        ScalarType sampled = null;
+        for (ScalarType type : List.of(ScalarType.UINT, ScalarType.INT, ScalarType.FLOAT)) {
+            if (uses.isUsedAs(index, type)) sampled = type;
+        }
+        boolean bytewise = false;
+        for (ImageUse use : uses.taking(new Origin.Argument(index))) {
+            bytewise |= use.kind().isMedia() || use.kind() == ImageCall.Kind.SUB_GROUP_BLOCK;
+        }
+        Device device = kernel.program().device();
+        int longestSide = device.info().limits().maxImage2dSize();
+        ImageData data = new ImageText(text, shape, sampled, bytewise).load(longestSide);
+        return new ImageBinding(device.image(data.descriptor(), data.bytes().asReadOnly()), data);
+    }
+
+    @Override
+    public List<Long> extent() {
+        ImageDescriptor image = value.descriptor();
+        var extent = new ArrayList<Long>();
+        for (int axis = 0; axis < image.shape().axes(); axis++) {
+            extent.add((long) image.extent(axis, 0));
+        }
+        return extent;
+    }
+
+    @Override
+    public List<String> formats() {
+        return first.isFlat() ? List.of(".png", ".npy") : List.of(".npy");
+    }
+
+    @Override
+    public Snapshot read() {
+        MemorySegment bytes = Memory.zeros(value.descriptor().byteSize());
+        value.read(value.region(), bytes);
+        return new Contents(first.with(bytes));
+    }
+
+    private record Contents(ImageData data) implements Snapshot {
+        @Override
+        public List<Object> values(ScalarView view) {
+            return data.values(view);
+        }
+
+        @Override
+        public OutputFiles.Contents file(String ending) {
+            if (ending.equals(".png")) return out -> PictureFiles.writePng(data.toPicture(), out);
+            return out -> Npy.write(data.toNpy(), out);
+        }
+    }
+}

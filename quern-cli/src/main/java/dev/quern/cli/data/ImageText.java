@@ -1,0 +1,165 @@
+package dev.quern.cli.data;
+
+import dev.quern.abi.ChannelOrder;
+import dev.quern.abi.ChannelType;
+import dev.quern.abi.ImageDescriptor;
+import dev.quern.abi.ImageFormat;
+import dev.quern.abi.ImageShape;
+import dev.quern.abi.ScalarType;
+import dev.quern.runtime.Pictures;
+
+import org.jspecify.annotations.Nullable;
+
+import java.awt.image.BufferedImage;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+
+/**
+ * Reads an image as the command line gives it: a file or {@code zeros:WxH}, and then perhaps a
+ * channel order and type. Where those are left out, they follow from the file and the kernel.
+ */
+public final class ImageText {
+    public static final String FORMS =
+            "a picture file, FILE.npy or zeros:WxH, then if wanted ,ORDER and ,TYPE";
+
+    private static final String ZEROS = "zeros:";
+
+    private final ImageShape shape;
+    private final @Nullable ScalarType sampled;
+    private final boolean bytewise;
+    private String origin;
+    private @Nullable ChannelOrder order;
+    private @Nullable ChannelType type;
+
+    /**
+     * Splits the text, and reads nothing yet.
+     *
+     * @param sampled what the kernel reads and writes the texels as, if it does
+     * @param bytewise whether the kernel moves the image's bytes with block reads or writes
+     */
+    public ImageText(String text, ImageShape shape, @Nullable ScalarType sampled, boolean bytewise) {
+        this.shape = shape;
+        this.sampled = sampled;
+        this.bytewise = bytewise;
+        origin = text;
+        for (int comma = text.lastIndexOf(','); comma >= 0; comma = origin.lastIndexOf(',')) {
+            String word = origin.substring(comma + 1).strip();
+            ChannelOrder asOrder = order == null ? Names.find(ChannelOrder.values(), word) : null;
+            ChannelType asType = type == null ? Names.find(ChannelType.values(), word) : null;
+            if (asOrder == null && asType == null) break;
+            if (asOrder != null) order = asOrder;
+            if (asType != null) type = asType;
+            origin = origin.substring(0, comma);
+        }
+    }
+
+    /** Loads the image. A picture with a side over {@code longestSide} is refused unread. */
+    public ImageData load(int longestSide) throws IOException {
+        if (origin.isEmpty()) throw new DataException("an image is " + FORMS);
+        if (origin.startsWith(ZEROS)) return zeros(origin.substring(ZEROS.length()));
+        Path file = Path.of(origin);
+        if (!origin.toLowerCase(Locale.ROOT).endsWith(".npy")) {
+            return fromPicture(PictureFiles.read(file, longestSide));
+        }
+        NpyArray array = Npy.read(file);
+        try {
+            return fromNpy(array);
+        } catch (DataException e) {
+            throw e.in(file);
+        }
+    }
+
+    private ImageData zeros(String size) {
+        String[] parts = size.toLowerCase(Locale.ROOT).split("x", -1);
+        var sizes = new ArrayList<Long>();
+        for (String part : parts) sizes.add(Numbers.parseCount(part, Integer.MAX_VALUE));
+        while (sizes.size() > shape.axes() && sizes.getLast() == 1) sizes.removeLast();
+        if (sizes.size() != shape.axes()) {
+            throw new DataException("an empty " + shape.keyword() + " is " + ZEROS + String.join("x", axisNames()));
+        }
+        boolean oneByte = bytewise && sampled == null;
+        ChannelType widest = oneByte ? ChannelType.UNORM_INT8 : storedAs(sampled == null ? ScalarType.FLOAT : sampled);
+        boolean onlyBytes = order != null && !order.allows(widest) && order.channels() == 4;
+        ImageFormat format = format(oneByte ? 1 : 4, onlyBytes ? storedAs(ScalarType.UCHAR) : widest);
+        ImageDescriptor descriptor = describe(format, sizes);
+        return ImageData.of(descriptor, Memory.zeros(descriptor.byteSize()));
+    }
+
+    private ImageData fromPicture(BufferedImage picture) {
+        boolean grey = picture.getColorModel().getNumComponents() == 1;
+        ScalarType storage = Pictures.formatOf(picture).type().storage();
+        // Unsigned samples fit a signed channel of twice the width.
+        if (sampled == ScalarType.INT) {
+            storage = storage == ScalarType.UCHAR ? ScalarType.SHORT : ScalarType.INT;
+        }
+        ChannelType usual = shape.isDepth() ? ChannelType.FLOAT : storedAs(storage);
+        ImageFormat format = format(bytewise && grey ? 1 : 4, usual);
+        List<Long> sizes = List.of((long) picture.getWidth(), (long) picture.getHeight(), 1L);
+        if (shape.axes() == 1 && picture.getHeight() > 1) {
+            throw new DataException("an " + shape.keyword() + " needs a picture one pixel high");
+        }
+        ImageDescriptor descriptor = describe(format, sizes.subList(0, shape.axes()));
+        return ImageData.of(descriptor, Pictures.toTexels(picture, format));
+    }
+
+    private ImageData fromNpy(NpyArray array) {
+        var sizes = new ArrayList<>(array.shape().reversed());
+        long channels = sizes.size() > shape.axes() ? sizes.removeFirst() : 1;
+        while (sizes.size() > shape.axes() && sizes.getLast() == 1) sizes.removeLast();
+        if (sizes.size() != shape.axes() || (channels != 1 && channels != 2 && channels != 4)) {
+            throw new DataException(
+                    "an %s needs the shape %s x C, with C of 1, 2 or 4, not %s"
+                            .formatted(shape.keyword(), String.join(" x ", axisNames().reversed()), Npy.format(array.shape())));
+        }
+        ImageFormat format = format((int) channels, storedAs(array.type()));
+        if (format.order().channels() != channels || format.type().storage() != array.type()) {
+            throw new DataException(
+                    "%s channels of %s are not %s texels"
+                            .formatted(channels, NpyArray.dtype(array.type()), format));
+        }
+        return new ImageData(describe(format, sizes), array.data(), array.shape());
+    }
+
+    /** Narrow integers are normalized unless the kernel sees integers. */
+    private ChannelType storedAs(ScalarType storage) {
+        boolean integers = sampled == ScalarType.INT || sampled == ScalarType.UINT;
+        for (ChannelType candidate : ChannelType.values()) {
+            if (candidate.storage() == storage && !(integers && candidate.isNormalized())) {
+                return candidate;
+            }
+        }
+        throw new DataException(
+                "no image stores %s; convert it with astype('%s')"
+                        .formatted(NpyArray.dtype(storage), storage.isFloat() ? "float32" : "int32"));
+    }
+
+    private ImageFormat format(int channels, ChannelType usualType) {
+        ChannelOrder usual = channels == 1 ? ChannelOrder.R : channels == 2 ? ChannelOrder.RG : ChannelOrder.RGBA;
+        try {
+            return new ImageFormat(
+                    Objects.requireNonNullElse(order, shape.isDepth() ? ChannelOrder.DEPTH : usual),
+                    Objects.requireNonNullElse(type, usualType));
+        } catch (IllegalArgumentException e) {
+            throw new DataException(String.valueOf(e.getMessage()));
+        }
+    }
+
+    private ImageDescriptor describe(ImageFormat format, List<Long> sizes) {
+        int[] sides = sizes.stream().mapToInt(size -> Math.clamp(size, 0, Integer.MAX_VALUE)).toArray();
+        try {
+            return ImageDescriptor.of(shape, format, sides);
+        } catch (IllegalArgumentException e) {
+            throw new DataException(String.valueOf(e.getMessage()));
+        }
+    }
+
+    private List<String> axisNames() {
+        var names = new ArrayList<>(List.of("W", "H", "D").subList(0, shape.dimensions()));
+        if (shape.isArray()) names.add("LAYERS");
+        return names;
+    }
+}

@@ -1,0 +1,77 @@
+package dev.quern;
+
+import dev.quern.builtin.Overload;
+import dev.quern.front.type.CType;
+import dev.quern.front.type.ImageType;
+import dev.quern.ir.Cloner;
+import dev.quern.ir.Function;
+import dev.quern.ir.Module;
+import dev.quern.ir.Param;
+import dev.quern.ir.Type;
+import dev.quern.library.Library;
+import dev.quern.pass.InlineCalls;
+import dev.quern.pass.PassDriver;
+import dev.quern.pass.Pipeline;
+import dev.quern.pass.PromoteLocals;
+import dev.quern.pass.Repeat;
+import dev.quern.pass.Simplify;
+import dev.quern.resource.ImageCall;
+import dev.quern.resource.ImageUses;
+import dev.quern.resource.KernelResources;
+
+import java.util.List;
+import java.util.Objects;
+
+/** Runs resource analysis on a copy of a kernel, as the front end or the IR reader gave it. */
+public final class Inspector {
+    private Inspector() {}
+
+    /** The whole analysis. The copy is optimised first, to see what private memory remains. */
+    public static KernelResources inspect(Function kernel, Library library) {
+        Function copy = copyOf(kernel);
+        library.link(copy.module(), Inspector::takesImage);
+        new PassDriver().run(Pipeline.afterLinking(), copy.module());
+        return new KernelResources(copy);
+    }
+
+    /** Only the uses of images and samplers, which takes much less time. */
+    public static ImageUses imageUses(Function kernel) {
+        if (!takesImage(kernel) && !hasMediaCalls(kernel.module())) return ImageUses.of(kernel);
+        Function copy = copyOf(kernel);
+        var inline = new InlineCalls(new Repeat(2, new PromoteLocals(), new Simplify()));
+        new PassDriver().run(List.of(inline), copy.module());
+        return ImageUses.of(copy);
+    }
+
+    /** Whether a module calls any builtin whose uses can conflict. */
+    static boolean hasMediaCalls(Module module) {
+        for (Function function : module.functions()) {
+            ImageCall.Kind kind = ImageCall.Kind.of(function);
+            if (kind != null && kind.isMedia()) return true;
+        }
+        return false;
+    }
+
+    private static Function copyOf(Function kernel) {
+        Module module = Cloner.extract(kernel.module(), List.of(kernel));
+        Function copy = Objects.requireNonNull(module.function(kernel.name()));
+        for (Function called : module.kernels()) {
+            if (called != copy) called.setKernelInfo(null);
+        }
+        return copy;
+    }
+
+    private static boolean takesImage(Function kernel) {
+        for (Param param : kernel.params()) {
+            if (param.type() instanceof Type.Image) return true;
+        }
+        return false;
+    }
+
+    private static boolean takesImage(Overload overload) {
+        for (CType parameter : overload.parameters()) {
+            if (parameter instanceof ImageType) return true;
+        }
+        return false;
+    }
+}
