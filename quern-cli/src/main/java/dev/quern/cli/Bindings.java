@@ -1,19 +1,19 @@
 package dev.quern.cli;
 
-import dev.quern.cli.data.ImageText;
-import dev.quern.cli.data.SamplerText;
-import dev.quern.runtime.Sampler;
 import dev.quern.abi.AddressSpace;
 import dev.quern.abi.DataLayout;
 import dev.quern.abi.Parameter;
 import dev.quern.cli.data.BufferData;
 import dev.quern.cli.data.DataException;
+import dev.quern.cli.data.ImageText;
 import dev.quern.cli.data.Numbers;
+import dev.quern.cli.data.SamplerText;
 import dev.quern.cli.data.ValueReader;
 import dev.quern.runtime.ArgumentException;
 import dev.quern.runtime.Device;
 import dev.quern.runtime.Kernel;
 import dev.quern.runtime.Local;
+import dev.quern.runtime.Sampler;
 
 import org.jspecify.annotations.Nullable;
 
@@ -69,7 +69,7 @@ final class Bindings {
             case Parameter.Pointer pointer ->
                     pointer.space() == AddressSpace.LOCAL ? LOCAL + "N" : BufferBinding.FORMS;
             case Parameter.Image _ -> ImageText.FORMS;
- case Parameter.Sampler _ -> SamplerText.FORMS;
+            case Parameter.Sampler _ -> SamplerText.FORMS;
         };
     }
 
@@ -84,7 +84,9 @@ final class Bindings {
             case Parameter.Pointer pointer ->
                     BufferBinding.parse(
                             text, pointer.element(), parameter.name().hashCode(), device);
-            case Parameter.Image image -> ImageBinding.parse(text, kernel, kernel.parameters().indexOf(parameter), image.shape());
+            case Parameter.Image image ->
+                    ImageBinding.parse(
+                            text, kernel, kernel.parameters().indexOf(parameter), image.shape());
             case Parameter.Sampler _ -> new Binding.Plain(new Sampler(SamplerText.parse(text)));
         };
     }
@@ -111,7 +113,9 @@ final class Bindings {
         throw new UsageException("'" + name + "' has no contents to print or save");
     }
 
-    /** The global size when none is given: the first image's size, else the first buffer's length. */
+    /**
+     * The global size when none is given: the first image's size, else the first buffer's length.
+     */
     List<Long> defaultExtent() {
         for (Binding binding : byName.values()) {
             if (binding instanceof ImageBinding image) return image.extent();

@@ -1,6 +1,5 @@
 package dev.quern.cli;
 
-import dev.quern.resource.ImageUses;
 import dev.quern.abi.ImageDescriptor;
 import dev.quern.abi.ImageShape;
 import dev.quern.abi.ScalarType;
@@ -13,7 +12,7 @@ import dev.quern.cli.data.OutputFiles;
 import dev.quern.cli.data.PictureFiles;
 import dev.quern.resource.ImageCall;
 import dev.quern.resource.ImageUse;
-import dev.quern.resource.KernelResources;
+import dev.quern.resource.ImageUses;
 import dev.quern.resource.Origin;
 import dev.quern.runtime.Device;
 import dev.quern.runtime.Image;
@@ -23,7 +22,6 @@ import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 
 /** The argument of an image parameter. */
 record ImageBinding(Image value, ImageData first) implements Binding.Data {

@@ -1,11 +1,11 @@
 package dev.quern.cli;
 
-import dev.quern.runtime.BuiltInKernels;
 import dev.quern.Compiler;
 import dev.quern.cli.data.DataException;
 import dev.quern.ir.Module;
 import dev.quern.options.BuildOptions;
 import dev.quern.options.Features;
+import dev.quern.runtime.BuiltInKernels;
 import dev.quern.runtime.Device;
 import dev.quern.runtime.Program;
 import dev.quern.source.IncludeResolver;
@@ -26,7 +26,8 @@ record Input(List<Source> sources, BuildOptions options) {
         var sources = new ArrayList<Source>();
         for (Path file : files) {
             if (Files.isDirectory(file)) throw new DataException("is a directory").in(file);
-            boolean builtIn = BuiltInKernels.names().contains(file.toString()) && !Files.exists(file);
+            boolean builtIn =
+                    BuiltInKernels.names().contains(file.toString()) && !Files.exists(file);
             sources.add(builtIn ? BuiltInKernels.source(file.toString()) : Source.read(file));
         }
         return new Input(sources, options);

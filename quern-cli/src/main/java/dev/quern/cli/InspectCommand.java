@@ -1,12 +1,12 @@
 package dev.quern.cli;
 
-import dev.quern.library.Library;
-import dev.quern.options.Features;
 import dev.quern.Inspector;
 import dev.quern.cli.inspect.InspectionJson;
 import dev.quern.cli.inspect.InspectionTable;
 import dev.quern.ir.Function;
 import dev.quern.ir.Module;
+import dev.quern.library.Library;
+import dev.quern.options.Features;
 import dev.quern.resource.Binding.Mode;
 import dev.quern.resource.KernelResources;
 import dev.quern.resource.Problem;
@@ -45,7 +45,8 @@ final class InspectCommand extends ProgramCommand {
         var library = new Library(Features.ALL.withPointerBits(module.pointerBits()));
         var results = new ArrayList<KernelResources>();
         for (Function kernel : chosen(module)) results.add(Inspector.inspect(kernel, library));
-        List<Problem> problems = results.stream().flatMap(r -> r.uses().problems().stream()).toList();
+        List<Problem> problems =
+                results.stream().flatMap(r -> r.uses().problems().stream()).toList();
         for (Problem problem : problems) terminal.err().println(problem);
         if (!problems.isEmpty()) return Exit.FAULT;
         Mode mode = bindless ? Mode.BINDLESS : Mode.TABLE;

@@ -13,7 +13,8 @@ import java.util.Objects;
 
 /** The {@code quern} command. */
 public final class Main {
-    private static final List<String> COMMANDS = List.of("run", "check", "test", "inspect", "devices");
+    private static final List<String> COMMANDS =
+            List.of("run", "check", "test", "inspect", "devices");
     private static final String HELP =
             """
             Usage: quern COMMAND [OPTIONS]

@@ -1,6 +1,5 @@
 package dev.quern.resource;
 
-import dev.quern.analysis.CallGraph;
 import dev.quern.abi.AddressSpace;
 import dev.quern.abi.Addressing;
 import dev.quern.abi.Filter;
@@ -8,21 +7,17 @@ import dev.quern.abi.ImageShape;
 import dev.quern.abi.KernelInfo;
 import dev.quern.abi.Parameter;
 import dev.quern.abi.SamplerState;
-import dev.quern.abi.ScalarType;
+import dev.quern.analysis.CallGraph;
 import dev.quern.ir.Function;
 import dev.quern.ir.Global;
 import dev.quern.ir.Inst;
 import dev.quern.ir.Op;
 import dev.quern.ir.Value;
 
-import org.jspecify.annotations.Nullable;
-
-import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 
 /** The result of resource analysis for one kernel. Arguments are named by their positions. */

@@ -1,8 +1,8 @@
 /**
  * What a kernel does with its images, samplers and buffers, and where a GPU would bind them.
  *
- * <p>{@link dev.quern.resource.KernelResources} takes a kernel whose helpers are inlined and
- * whose builtins are still calls. It traces each image and sampler operand to an {@link
+ * <p>{@link dev.quern.resource.KernelResources} takes a kernel whose helpers are inlined and whose
+ * builtins are still calls. It traces each image and sampler operand to an {@link
  * dev.quern.resource.Origin}, classifies the arguments of Intel's media extensions, and numbers
  * everything as Intel's graphics compiler (IGC) does.
  */

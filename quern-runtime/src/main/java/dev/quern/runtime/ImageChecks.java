@@ -1,15 +1,13 @@
 package dev.quern.runtime;
 
-import dev.quern.abi.KernelInfo;
-import dev.quern.resource.ImageUses;
 import dev.quern.abi.ImageFormat;
+import dev.quern.abi.KernelInfo;
 import dev.quern.abi.ScalarType;
-import dev.quern.resource.KernelResources;
+import dev.quern.resource.ImageUses;
 import dev.quern.resource.Problem;
 import dev.quern.runtime.spi.Argument;
 
 import java.util.List;
-import java.util.Set;
 
 /** Refuses launches that resource analysis shows to have no defined result. */
 final class ImageChecks {
@@ -33,7 +31,8 @@ final class ImageChecks {
             if (!(arguments.get(i) instanceof Argument.Image image)) continue;
             ImageFormat format = image.descriptor().format();
             boolean asFloats = uses.isUsedAs(i, ScalarType.FLOAT);
-            boolean asIntegers = uses.isUsedAs(i, ScalarType.INT) || uses.isUsedAs(i, ScalarType.UINT);
+            boolean asIntegers =
+                    uses.isUsedAs(i, ScalarType.INT) || uses.isUsedAs(i, ScalarType.UINT);
             if (asFloats == asIntegers || asIntegers == format.type().isInteger()) continue;
             throw new ArgumentException(
                     "kernel '%s' uses the texels of '%s' as %s, but they are %s"

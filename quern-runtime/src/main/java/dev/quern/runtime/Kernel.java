@@ -1,9 +1,9 @@
 package dev.quern.runtime;
 
-import dev.quern.resource.ImageUses;
 import dev.quern.abi.KernelInfo;
 import dev.quern.abi.Parameter;
 import dev.quern.options.Flag;
+import dev.quern.resource.ImageUses;
 import dev.quern.runtime.spi.Argument;
 import dev.quern.runtime.spi.Cancellation;
 import dev.quern.runtime.spi.Faults;

@@ -1,21 +1,21 @@
 package dev.quern.runtime;
 
 import dev.quern.Inspector;
-import dev.quern.resource.ImageUses;
-import dev.quern.runtime.spi.Argument;
-import java.util.List;
 import dev.quern.abi.AddressSpace;
 import dev.quern.abi.KernelInfo;
 import dev.quern.ir.Function;
 import dev.quern.ir.Global;
 import dev.quern.ir.Inst;
 import dev.quern.ir.Op;
+import dev.quern.resource.ImageUses;
+import dev.quern.runtime.spi.Argument;
 import dev.quern.runtime.spi.KernelCode;
 
 import org.jspecify.annotations.Nullable;
 
 import java.util.ArrayDeque;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
 
 /** What is worked out once for a kernel, on first use, and shared by all its launches. */

@@ -41,7 +41,8 @@ public final class ImageText {
      * @param sampled what the kernel reads and writes the texels as, if it does
      * @param bytewise whether the kernel moves the image's bytes with block reads or writes
      */
-    public ImageText(String text, ImageShape shape, @Nullable ScalarType sampled, boolean bytewise) {
+    public ImageText(
+            String text, ImageShape shape, @Nullable ScalarType sampled, boolean bytewise) {
         this.shape = shape;
         this.sampled = sampled;
         this.bytewise = bytewise;
@@ -79,12 +80,17 @@ public final class ImageText {
         for (String part : parts) sizes.add(Numbers.parseCount(part, Integer.MAX_VALUE));
         while (sizes.size() > shape.axes() && sizes.getLast() == 1) sizes.removeLast();
         if (sizes.size() != shape.axes()) {
-            throw new DataException("an empty " + shape.keyword() + " is " + ZEROS + String.join("x", axisNames()));
+            throw new DataException(
+                    "an empty " + shape.keyword() + " is " + ZEROS + String.join("x", axisNames()));
         }
         boolean oneByte = bytewise && sampled == null;
-        ChannelType widest = oneByte ? ChannelType.UNORM_INT8 : storedAs(sampled == null ? ScalarType.FLOAT : sampled);
+        ChannelType widest =
+                oneByte
+                        ? ChannelType.UNORM_INT8
+                        : storedAs(sampled == null ? ScalarType.FLOAT : sampled);
         boolean onlyBytes = order != null && !order.allows(widest) && order.channels() == 4;
-        ImageFormat format = format(oneByte ? 1 : 4, onlyBytes ? storedAs(ScalarType.UCHAR) : widest);
+        ImageFormat format =
+                format(oneByte ? 1 : 4, onlyBytes ? storedAs(ScalarType.UCHAR) : widest);
         ImageDescriptor descriptor = describe(format, sizes);
         return ImageData.of(descriptor, Memory.zeros(descriptor.byteSize()));
     }
@@ -113,7 +119,10 @@ public final class ImageText {
         if (sizes.size() != shape.axes() || (channels != 1 && channels != 2 && channels != 4)) {
             throw new DataException(
                     "an %s needs the shape %s x C, with C of 1, 2 or 4, not %s"
-                            .formatted(shape.keyword(), String.join(" x ", axisNames().reversed()), Npy.format(array.shape())));
+                            .formatted(
+                                    shape.keyword(),
+                                    String.join(" x ", axisNames().reversed()),
+                                    Npy.format(array.shape())));
         }
         ImageFormat format = format((int) channels, storedAs(array.type()));
         if (format.order().channels() != channels || format.type().storage() != array.type()) {
@@ -134,11 +143,15 @@ public final class ImageText {
         }
         throw new DataException(
                 "no image stores %s; convert it with astype('%s')"
-                        .formatted(NpyArray.dtype(storage), storage.isFloat() ? "float32" : "int32"));
+                        .formatted(
+                                NpyArray.dtype(storage), storage.isFloat() ? "float32" : "int32"));
     }
 
     private ImageFormat format(int channels, ChannelType usualType) {
-        ChannelOrder usual = channels == 1 ? ChannelOrder.R : channels == 2 ? ChannelOrder.RG : ChannelOrder.RGBA;
+        ChannelOrder usual =
+                channels == 1
+                        ? ChannelOrder.R
+                        : channels == 2 ? ChannelOrder.RG : ChannelOrder.RGBA;
         try {
             return new ImageFormat(
                     Objects.requireNonNullElse(order, shape.isDepth() ? ChannelOrder.DEPTH : usual),
@@ -149,7 +162,8 @@ public final class ImageText {
     }
 
     private ImageDescriptor describe(ImageFormat format, List<Long> sizes) {
-        int[] sides = sizes.stream().mapToInt(size -> Math.clamp(size, 0, Integer.MAX_VALUE)).toArray();
+        int[] sides =
+                sizes.stream().mapToInt(size -> Math.clamp(size, 0, Integer.MAX_VALUE)).toArray();
         try {
             return ImageDescriptor.of(shape, format, sides);
         } catch (IllegalArgumentException e) {

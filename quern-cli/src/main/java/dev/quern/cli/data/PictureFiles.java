@@ -49,7 +49,8 @@ public final class PictureFiles {
     private static BufferedImage decode(ImageReader reader, int most) throws IOException {
         // The JPEG decoder only warns of a file that is cut short, and fills the rest with grey.
         var cutShort = new boolean[1];
-        reader.addIIOReadWarningListener((_, text) -> cutShort[0] |= text.contains("Premature end"));
+        reader.addIIOReadWarningListener(
+                (_, text) -> cutShort[0] |= text.contains("Premature end"));
         try {
             long width = reader.getWidth(0);
             long height = reader.getHeight(0);

@@ -26,9 +26,12 @@ public final class SamplerText {
             Filter asFilter = Names.find(Filter.values(), word);
             Addressing asAddressing = Names.find(Addressing.values(), word);
             if (asFilter != null) filter = once(filter, asFilter, "filter");
-            else if (asAddressing != null) addressing = once(addressing, asAddressing, "addressing mode");
+            else if (asAddressing != null)
+                addressing = once(addressing, asAddressing, "addressing mode");
             else if (word.equals("normalized")) normalized = true;
-            else throw new DataException("'" + part + "' is not part of a sampler, which is " + FORMS);
+            else
+                throw new DataException(
+                        "'" + part + "' is not part of a sampler, which is " + FORMS);
         }
         return new SamplerState(
                 normalized,

@@ -1,28 +1,28 @@
 package dev.quern.cli.host;
 
-import dev.quern.abi.ImageDescriptor;
-import dev.quern.abi.ImageFormat;
+import dev.quern.abi.AddressSpace;
+import dev.quern.abi.Addressing;
 import dev.quern.abi.ChannelOrder;
 import dev.quern.abi.ChannelType;
-import dev.quern.abi.Addressing;
 import dev.quern.abi.Filter;
-import dev.quern.abi.SamplerState;
-import dev.quern.runtime.Image;
-import dev.quern.runtime.Sampler;
-import dev.quern.cli.data.Names;
-import dev.quern.abi.AddressSpace;
+import dev.quern.abi.ImageDescriptor;
+import dev.quern.abi.ImageFormat;
 import dev.quern.abi.Parameter;
+import dev.quern.abi.SamplerState;
+import dev.quern.cli.data.Names;
 import dev.quern.options.BuildOptions;
 import dev.quern.runtime.ArgumentException;
 import dev.quern.runtime.Buffer;
 import dev.quern.runtime.Device;
 import dev.quern.runtime.DeviceException;
 import dev.quern.runtime.DeviceInfo;
+import dev.quern.runtime.Image;
 import dev.quern.runtime.Kernel;
 import dev.quern.runtime.LaunchException;
 import dev.quern.runtime.Local;
 import dev.quern.runtime.Range;
 import dev.quern.runtime.Resource;
+import dev.quern.runtime.Sampler;
 import dev.quern.source.BuildException;
 import dev.quern.source.IncludeResolver;
 import dev.quern.source.Source;
@@ -85,7 +85,14 @@ public final class QuernHost implements Host {
         ChannelOrder order = known(ChannelOrder.values(), image.order(), "channel order");
         ChannelType type = known(ChannelType.values(), image.channelType(), "channel type");
         try {
-            return new ImageDescriptor(image.shape(), new ImageFormat(order, type), image.width(), image.height(), image.depth(), image.layers(), 1);
+            return new ImageDescriptor(
+                    image.shape(),
+                    new ImageFormat(order, type),
+                    image.width(),
+                    image.height(),
+                    image.depth(),
+                    image.layers(),
+                    1);
         } catch (IllegalArgumentException e) {
             throw new HostException(String.valueOf(e.getMessage()));
         }
@@ -100,7 +107,8 @@ public final class QuernHost implements Host {
     private static <E extends Enum<E>> E known(E[] constants, String name, String what) {
         E constant = Names.find(constants, name);
         if (constant != null) return constant;
-        throw new HostException("the " + what + " " + name + " is not one of " + List.of(constants));
+        throw new HostException(
+                "the " + what + " " + name + " is not one of " + List.of(constants));
     }
 
     private final class Built implements Program {
@@ -138,7 +146,8 @@ public final class QuernHost implements Host {
                 case Argument.Value(MemorySegment bytes) -> bytes;
                 case Argument.Buffer(MemorySegment bytes) -> device.buffer(bytes.asReadOnly());
                 case Argument.Unbacked(long size) -> isLocal(index) ? Local.bytes(size) : null;
-                case Argument.Image image -> device.image(describe(image), image.bytes().asReadOnly());
+                case Argument.Image image ->
+                        device.image(describe(image), image.bytes().asReadOnly());
                 case Argument.Sampler sampler -> sampler(sampler);
             };
         }

@@ -47,7 +47,8 @@ public final class InspectionJson {
         var implicit = new ArrayList<Object>();
         for (Binding binding : bindings) {
             if (binding.origin() instanceof Origin.Literal literal) literals.add(literal(literal));
-            if (binding.origin() instanceof Origin.PrivateMemory) implicit.add(privateBase(binding));
+            if (binding.origin() instanceof Origin.PrivateMemory)
+                implicit.add(privateBase(binding));
         }
         fields.put("literal_samplers", literals);
         fields.put("implicit_arguments", implicit);
@@ -137,7 +138,10 @@ public final class InspectionJson {
 
     /** Inlining can copy a call, which is still one use to the reader. */
     private List<Map<String, Object>> uses(Origin origin) {
-        return resources.uses().taking(origin).stream().map(InspectionJson::use).distinct().toList();
+        return resources.uses().taking(origin).stream()
+                .map(InspectionJson::use)
+                .distinct()
+                .toList();
     }
 
     private static Map<String, Object> use(ImageUse use) {

@@ -61,7 +61,8 @@ public final class InspectionTable {
         MediaRole role = resources.uses().roleOf(index);
         if (role != null) {
             MediaRole.Operation operation = role.operation();
-            notes.add(words(role.kind()) + (operation == null ? "" : " (" + words(operation) + ")"));
+            notes.add(
+                    words(role.kind()) + (operation == null ? "" : " (" + words(operation) + ")"));
         }
         String qualifier = "";
         switch (parameter.kind()) {
@@ -102,7 +103,10 @@ public final class InspectionTable {
 
     private String calls(Origin image) {
         List<String> names =
-                resources.uses().taking(image).stream().map(use -> use.call().name()).distinct().toList();
+                resources.uses().taking(image).stream()
+                        .map(use -> use.call().name())
+                        .distinct()
+                        .toList();
         return names.isEmpty() ? "unused" : String.join(", ", names);
     }
 
@@ -124,7 +128,8 @@ public final class InspectionTable {
 
     private boolean isLocal(Origin origin) {
         return origin instanceof Origin.Argument(int index)
-                && resources.kernel().parameters().get(index).kind() instanceof Parameter.Pointer pointer
+                && resources.kernel().parameters().get(index).kind()
+                        instanceof Parameter.Pointer pointer
                 && pointer.space() == AddressSpace.LOCAL;
     }
 
