@@ -49,7 +49,6 @@ public final class Llvm {
     public byte[] compile(String ir, String passes, Processor processor, Output output) {
         long context = call("LLVMContextCreate");
         try (Arena arena = Arena.ofConfined()) {
-            call("LLVMContextSetDiscardValueNames", context, 1);
             long machine = targetMachine(processor, arena);
             try {
                 long module = parse(context, ir, arena);
