@@ -81,6 +81,9 @@ public final class Overloading {
     }
 
     private static boolean beats(Candidate a, Candidate b, List<CType> arguments) {
+        // atomic_add(uint *, 1) means the overload for uint, although 1 is an int.
+        int doubts = Integer.compare(doubts(a, arguments), doubts(b, arguments));
+        if (doubts != 0) return doubts < 0;
         boolean better = false;
         for (int i = 0; i < arguments.size(); i++) {
             int order = fit(a, arguments, i).compareTo(fit(b, arguments, i));
@@ -88,6 +91,16 @@ public final class Overloading {
             better |= order < 0;
         }
         return better;
+    }
+
+    /** How many arguments fit only as a pointer of another type, or an integer for a pointer. */
+    private static int doubts(Candidate candidate, List<CType> arguments) {
+        int count = 0;
+        for (int i = 0; i < arguments.size(); i++) {
+            Fit fit = fit(candidate, arguments, i);
+            if (fit == Fit.DUBIOUS || fit == Fit.GENERIC_DUBIOUS) count++;
+        }
+        return count;
     }
 
     private static <C extends Candidate> List<C> nearestFirst(List<C> all, List<CType> arguments) {

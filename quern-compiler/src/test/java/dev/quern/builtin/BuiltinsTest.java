@@ -72,6 +72,13 @@ class BuiltinsTest {
     }
 
     @Test
+    void thePointerDecidesOverTheTypeOfALiteral() {
+        assertEquals(
+                "uint atomic_add(global volatile uint *, uint)",
+                chosen("atomic_add", PointerType.to(UINT, AddressSpace.GLOBAL), INT));
+    }
+
+    @Test
     void aFailedCallGivesTheTiesOrElseTheNearestFirst() {
         Resolution<Overload> tie = builtins.resolve("min", List.of(INT, UINT));
         assertTrue(tie.ambiguous());
