@@ -6,7 +6,10 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.quern.Compiler;
 import dev.quern.builtin.Overload;
+import dev.quern.ir.Builder;
+import dev.quern.ir.Function;
 import dev.quern.ir.Module;
+import dev.quern.ir.Value;
 import dev.quern.ir.text.IrPrinter;
 import dev.quern.options.Features;
 import dev.quern.pass.PassDriver;
@@ -39,7 +42,7 @@ class MathBodiesTest {
                 if (file == null || !file.startsWith("math/")) continue;
                 if (overload.result().lanes() > 1 || overload.toString().contains("double"))
                     continue;
-                overload.declareIn(module);
+                addCaller(module, overload.declareIn(module));
             }
         }
 
@@ -48,6 +51,14 @@ class MathBodiesTest {
         String text = IrPrinter.printBrief(module);
         assertTrue(text.contains("fused_in_integers"));
         assertFalse(BEYOND_SMALL_TARGET.matcher(text).find());
+    }
+
+    private static void addCaller(Module module, Function builtin) {
+        Function caller =
+                module.addFunction(
+                        "call" + builtin.name(), builtin.returnType(), builtin.parameterTypes());
+        var builder = new Builder(caller.addBlock());
+        builder.ret(builder.call(builtin, caller.params().toArray(new Value[0])));
     }
 
     /** What a kernel pays for on the cpu device: each branch, and each division or root. */
