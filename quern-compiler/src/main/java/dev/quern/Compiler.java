@@ -79,6 +79,7 @@ public final class Compiler {
                     Preprocessor.run(sources, options, features, resolver, diagnostics);
             Module module = FrontEnd.compile(tokens, options, features, diagnostics, false);
             FormatCheck.run(module, tokens, diagnostics);
+            MediaCheck.run(module, tokens, diagnostics);
             diagnostics.throwIfErrors();
             return new Result(module, diagnostics.all());
         }

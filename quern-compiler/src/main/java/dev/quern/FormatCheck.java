@@ -3,13 +3,9 @@ package dev.quern;
 import dev.quern.front.lex.Token;
 import dev.quern.ir.Function;
 import dev.quern.ir.Inst;
-import dev.quern.ir.Location;
 import dev.quern.ir.Module;
 import dev.quern.printf.PrintfCheck;
 import dev.quern.source.Diagnostics;
-import dev.quern.source.Span;
-
-import org.jspecify.annotations.Nullable;
 
 import java.util.List;
 
@@ -22,24 +18,9 @@ final class FormatCheck {
         for (Function function : module.functions()) {
             for (Inst inst : function.instructions()) {
                 for (PrintfCheck.Problem problem : PrintfCheck.problems(inst)) {
-                    diagnostics.add(problem.at(spanOf(inst, tokens)));
+                    diagnostics.add(problem.at(Spans.find(inst.location(), tokens)));
                 }
             }
         }
-    }
-
-    /** The IR keeps only a line and column, so the text is found again among the tokens. */
-    private static @Nullable Span spanOf(Inst call, List<Token> tokens) {
-        Location location = call.location();
-        if (location == null) return null;
-        for (Token token : tokens) {
-            Span span = token.span();
-            if (span.line() == location.line()
-                    && span.column() == location.column()
-                    && span.file().equals(location.file())) {
-                return span.origin();
-            }
-        }
-        return null;
     }
 }

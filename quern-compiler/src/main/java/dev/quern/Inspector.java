@@ -9,12 +9,12 @@ import dev.quern.ir.Module;
 import dev.quern.ir.Param;
 import dev.quern.ir.Type;
 import dev.quern.library.Library;
+import dev.quern.pass.FunctionPass;
 import dev.quern.pass.InlineCalls;
 import dev.quern.pass.PassDriver;
 import dev.quern.pass.Pipeline;
 import dev.quern.pass.PromoteLocals;
 import dev.quern.pass.Repeat;
-import dev.quern.pass.Simplify;
 import dev.quern.resource.ImageCall;
 import dev.quern.resource.ImageUses;
 import dev.quern.resource.KernelResources;
@@ -36,10 +36,12 @@ public final class Inspector {
 
     /** Only the uses of images and samplers, which takes much less time. */
     public static ImageUses imageUses(Function kernel) {
-        if (!takesImage(kernel) && !hasMediaCalls(kernel.module())) return ImageUses.of(kernel);
+        boolean isMedia = hasMediaCalls(kernel.module());
+        if (!takesImage(kernel) && !isMedia) return ImageUses.of(kernel);
         Function copy = copyOf(kernel);
-        var inline = new InlineCalls(new Repeat(2, new PromoteLocals(), new Simplify()));
-        new PassDriver().run(List.of(inline), copy.module());
+        // The sizes of media blocks must fold to constants.
+        FunctionPass tidy = isMedia ? Pipeline.cleanUp() : new Repeat(1, new PromoteLocals());
+        new PassDriver().run(List.of(new InlineCalls(tidy)), copy.module());
         return ImageUses.of(copy);
     }
 

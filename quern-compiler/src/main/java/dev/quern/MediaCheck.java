@@ -1,0 +1,32 @@
+package dev.quern;
+
+import dev.quern.front.lex.Token;
+import dev.quern.ir.Function;
+import dev.quern.ir.Module;
+import dev.quern.resource.Problem;
+import dev.quern.source.Diagnostic;
+import dev.quern.source.Diagnostics;
+
+import java.util.LinkedHashSet;
+import java.util.List;
+
+/** Reports breaches of the rules of Intel's media extensions, in programs that use them. */
+final class MediaCheck {
+    private MediaCheck() {}
+
+    static void run(Module module, List<Token> tokens, Diagnostics diagnostics) {
+        if (!Inspector.hasMediaCalls(module)) return;
+        // A fault in a helper is found again wherever that is inlined.
+        var problems = new LinkedHashSet<Problem>();
+        for (Function kernel : module.kernels()) {
+            problems.addAll(Inspector.imageUses(kernel).problems());
+        }
+        for (Problem problem : problems) {
+            var error = Diagnostic.error(Spans.find(problem.location(), tokens), problem.message());
+            Problem cause = problem.cause();
+            if (cause != null)
+                error = error.note(Spans.find(cause.location(), tokens), cause.message());
+            diagnostics.add(error);
+        }
+    }
+}
