@@ -47,6 +47,16 @@ final class Intrinsics {
         };
     }
 
+    /** The place of the argument that is not an operand, or -1. */
+    static int immediateIndex(Op op) {
+        return switch (op) {
+            case ABS, CTLZ, CTTZ, MASKED_LOAD, GATHER -> 1;
+            case MASKED_STORE, SCATTER -> 2;
+            case MEMCPY, MEMSET -> 3;
+            default -> -1;
+        };
+    }
+
     /** Whether the operation's alignment is written as an attribute of its pointer arguments. */
     static boolean alignsPointers(Op op) {
         return op == Op.MEMCPY || op == Op.MEMSET || op == Op.CMPXCHG;
@@ -54,7 +64,6 @@ final class Intrinsics {
 
     /** The operation that a function of this name stands for, or null. */
     static @Nullable Op named(String name) {
-        if (!name.startsWith("llvm.") && !name.startsWith("quern.")) return null;
         for (Op op : Op.values()) {
             if (!op.isIntrinsic() || !name.startsWith(op.text())) continue;
             if (name.length() == op.text().length() || name.charAt(op.text().length()) == '.') {
