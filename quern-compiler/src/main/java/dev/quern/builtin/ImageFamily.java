@@ -248,8 +248,7 @@ final class ImageFamily implements Family {
     }
 
     static CType image(ImageShape shape, Access access) {
-        return new ImageType(
-                ImageType.Shape.valueOf(shape.name()), ImageType.Access.valueOf(access.name()));
+        return new ImageType(shape, access);
     }
 
     private static Slot texels() {

@@ -1,7 +1,5 @@
 package dev.quern.builtin;
 
-import dev.quern.abi.Access;
-import dev.quern.abi.ImageShape;
 import dev.quern.front.type.AtomicType;
 import dev.quern.front.type.CType;
 import dev.quern.front.type.ImageType;
@@ -20,9 +18,7 @@ public final class IrTypes {
         if (scalar != null) return element(scalar).withLanes(type.lanes());
         if (type instanceof PointerType pointer) return Type.pointer(pointer.space());
         if (type instanceof ImageType image) {
-            return new Type.Image(
-                    ImageShape.valueOf(image.shape().name()),
-                    Access.valueOf(image.access().name()));
+            return new Type.Image(image.shape(), image.access());
         }
         if (type instanceof OpaqueType opaque) return handle(opaque);
         if (type.isVoid()) return Type.VOID;

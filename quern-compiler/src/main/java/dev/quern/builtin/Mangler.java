@@ -109,16 +109,20 @@ public final class Mangler {
                         case WRITE_ONLY -> "_wo";
                         case READ_WRITE -> "_rw";
                     };
-            return "ocl_" + image.shape().stem() + access;
+            return symbolOf(image.shape().keyword()) + access;
         } else if (type instanceof OpaqueType opaque) {
             if (opaque.name().startsWith("intel_")) return "ocl_" + opaque.name();
-            return "ocl_" + opaque.name().substring(0, opaque.name().length() - "_t".length());
+            return symbolOf(opaque.name());
         } else if (type instanceof EnumType enumeration) {
             return enumeration.name();
         } else if (type instanceof StructType struct) {
             return struct.name();
         }
         throw new IllegalArgumentException("not a parameter type: " + type);
+    }
+
+    private static String symbolOf(String typeName) {
+        return "ocl_" + typeName.substring(0, typeName.length() - "_t".length());
     }
 
     private static String code(ScalarType scalar) {

@@ -39,14 +39,43 @@ public final class FrontEnd {
             Diagnostics diagnostics,
             boolean library) {
         var dialect = new Dialect(options, features, library);
-        TranslationUnit unit = Parser.parse(tokens, dialect::isPredeclaredType, diagnostics);
-        Attempt attempt = checkInAnyVersion(unit, dialect);
-        for (Diagnostic diagnostic : attempt.found().all()) diagnostics.add(diagnostic);
+        Diagnostics syntaxErrors = options.newDiagnostics();
+        TranslationUnit unit = parse(tokens, dialect, syntaxErrors);
+        Attempt attempt =
+                unit == null
+                        ? new Attempt(null, new Diagnostics())
+                        : checkInAnyVersion(unit, dialect);
+        mergeInOrder(syntaxErrors.all(), attempt.found().all(), diagnostics);
         CheckedProgram program = attempt.program();
         if (program == null || diagnostics.hasErrors()) throw new BuildException(diagnostics.all());
         Module module = Lowering.lower(program, options, dialect.model(), library, diagnostics);
         diagnostics.throwIfErrors();
         return module;
+    }
+
+    private static @Nullable TranslationUnit parse(
+            List<Token> tokens, Dialect dialect, Diagnostics found) {
+        try {
+            return Parser.parse(tokens, dialect::isPredeclaredType, found);
+        } catch (BuildException gaveUp) {
+            return null;
+        }
+    }
+
+    /** Reports what the parser and the checker found, in the order of the text. */
+    private static void mergeInOrder(
+            List<Diagnostic> syntax, List<Diagnostic> meaning, Diagnostics all) {
+        int next = 0;
+        for (Diagnostic fault : syntax) {
+            while (next < meaning.size() && precedes(meaning.get(next), fault))
+                all.add(meaning.get(next++));
+            all.add(fault);
+        }
+        for (Diagnostic fault : meaning.subList(next, meaning.size())) all.add(fault);
+    }
+
+    private static boolean precedes(Diagnostic a, Diagnostic b) {
+        return a.file().equals(b.file()) && a.line() < b.line();
     }
 
     /**

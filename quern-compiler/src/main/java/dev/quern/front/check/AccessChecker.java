@@ -103,12 +103,16 @@ final class AccessChecker {
                     index.span(), "'" + type + "' has no component " + literal.integer());
         }
         Expr lane = checker.conversions.numeric(index, ScalarType.INT, span);
-        if (vector instanceof Place place && !(place instanceof Place.Lanes)) {
-            return new Place.Lane(
-                    place, lane, place.qualType().withType(type.element()).aligned(0), span);
-        }
-        Expr value = checker.expressions.read(vector);
-        return value.isError() ? value : new Expr.Extract(value, lane, type.element(), span);
+        if (!(vector instanceof Place place))
+            return new Expr.Extract(vector, lane, type.element(), span);
+        QualType result = place.qualType().withType(type.element()).aligned(0);
+        if (!(place instanceof Place.Lanes outer)) return new Place.Lane(place, lane, result, span);
+        var numbers = new ArrayList<Expr>();
+        for (int pick : outer.lanes())
+            numbers.add(Folder.integer(pick < 0 ? 3 : pick, ScalarType.INT, span));
+        Expr picks = fold.compose(numbers, new VectorType(ScalarType.INT, numbers.size()), span);
+        return new Place.Lane(
+                outer.base(), new Expr.Extract(picks, lane, ScalarType.INT, span), result, span);
     }
 
     private Expr lanes(Expr vector, VectorType type, List<Integer> picks, Span span) {
@@ -230,7 +234,7 @@ final class AccessChecker {
         Diagnostic obstacle = obstacleToWriting(place, span);
         if (obstacle != null) checker.diagnostics.add(obstacle);
         markMayChange(place);
-        return obstacle == null && checker.allowsValuesOf(place.type(), span) ? place : null;
+        return obstacle == null && checker.allowsAccessTo(place, span) ? place : null;
     }
 
     private static @Nullable Diagnostic obstacleToWriting(Place place, Span span) {

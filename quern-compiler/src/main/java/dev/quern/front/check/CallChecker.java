@@ -79,6 +79,17 @@ final class CallChecker {
         return checker.error(name.span(), noMatch(name, types, resolution));
     }
 
+    /** A call of a builtin that the source implies but does not spell. */
+    Expr callBuiltin(String name, Expr argument) {
+        var arguments = new ArrayList<>(List.of(argument));
+        Overload match = checker.builtins.resolve(name, List.of(argument.type())).match();
+        if (match == null)
+            return checker.error(
+                    argument.span(),
+                    "no overload of '" + name + "' takes (" + argument.type() + ")");
+        return bind(match, arguments, new Expression.Name(name, argument.span()));
+    }
+
     private void reportUnknown(Expression.Name name) {
         if (checker.dialect.isPredeclaredType(name.text())) {
             checker.diagnostics.add(
@@ -90,11 +101,16 @@ final class CallChecker {
     }
 
     /**
-     * A program's functions join the builtins of their name. They replace equal ones, and win ties.
+     * A program's overloadable functions join the builtins of their name: they replace equal ones,
+     * and win ties. A plain function takes every call that it can.
      */
     private static Resolution<? extends Overloading.Candidate> resolve(
             List<FunctionSymbol> own, List<Overload> builtins, List<CType> types) {
         if (own.isEmpty()) return Overloading.best(builtins, types);
+        if (own.size() == 1 && !own.getFirst().is(FunctionSymbol.Property.OVERLOADABLE)) {
+            Resolution<FunctionSymbol> plain = Overloading.best(own, types);
+            if (plain.match() != null) return plain;
+        }
         var all = new ArrayList<Overloading.Candidate>(own);
         all.addAll(builtins);
         for (FunctionSymbol function : own) all.remove(function.builtin());
@@ -128,7 +144,8 @@ final class CallChecker {
                 : error;
     }
 
-    private Expr bind(Overloading.Candidate callee, List<Expr> arguments, Expression.Name name) {
+    /** Converts the arguments, in place, for a function or builtin. */
+    Expr bind(Overloading.Candidate callee, List<Expr> arguments, Expression.Name name) {
         List<CType> parameters = callee.parameters();
         Span span = name.span();
         if (arguments.size() < parameters.size()

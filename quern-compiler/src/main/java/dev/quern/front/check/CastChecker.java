@@ -1,11 +1,17 @@
 package dev.quern.front.check;
 
+import dev.quern.abi.AddressSpace;
 import dev.quern.front.syntax.Expression;
 import dev.quern.front.tree.Expr;
+import dev.quern.front.tree.Initializer;
+import dev.quern.front.tree.Place;
+import dev.quern.front.tree.Variable;
 import dev.quern.front.type.CType;
 import dev.quern.front.type.OpaqueType;
 import dev.quern.front.type.PointerType;
+import dev.quern.front.type.QualType;
 import dev.quern.front.type.ScalarType;
+import dev.quern.front.type.StructType;
 import dev.quern.front.type.VectorType;
 import dev.quern.source.Diagnostic;
 import dev.quern.source.Span;
@@ -108,6 +114,11 @@ final class CastChecker {
         }
         if (from.isInteger() && to instanceof PointerType target)
             return conversions.integerToPointer(value, target, span);
+        if (to instanceof StructType union && union.isUnion() && hasMemberOfType(union, from)) {
+            var variable = new Variable("union", QualType.of(to, AddressSpace.PRIVATE), span);
+            return new Expr.Load(
+                    new Place.Temporary(variable, Initializer.of(value, checker.model), span));
+        }
         if (from.isInteger() && to instanceof OpaqueType)
             return conversions.assign(value, to, "in this cast");
         return checker.error(
@@ -116,6 +127,13 @@ final class CastChecker {
                         Diagnostic.error(span, "cannot cast '" + from + "' to '" + to + "'"),
                         from,
                         to));
+    }
+
+    private static boolean hasMemberOfType(StructType union, CType type) {
+        for (StructType.Field field : union.fields()) {
+            if (field.type().type().equals(type)) return true;
+        }
+        return false;
     }
 
     private Expr pointer(Expr value, PointerType from, PointerType to, Span span) {

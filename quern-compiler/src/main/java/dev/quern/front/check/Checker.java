@@ -6,6 +6,7 @@ import dev.quern.front.syntax.TranslationUnit;
 import dev.quern.front.tree.CheckedProgram;
 import dev.quern.front.tree.Expr;
 import dev.quern.front.tree.FunctionSymbol;
+import dev.quern.front.tree.Place;
 import dev.quern.front.tree.Symbol;
 import dev.quern.front.type.ArrayType;
 import dev.quern.front.type.CType;
@@ -13,6 +14,7 @@ import dev.quern.front.type.DataModel;
 import dev.quern.front.type.QualType;
 import dev.quern.front.type.ScalarType;
 import dev.quern.front.type.SpecialType;
+import dev.quern.front.type.VectorType;
 import dev.quern.source.Diagnostic;
 import dev.quern.source.Diagnostics;
 import dev.quern.source.Span;
@@ -138,16 +140,19 @@ public final class Checker {
         return QualType.of(SpecialType.ERROR);
     }
 
-    /** Whether there can be values of type {@code half}, and not just pointers to it. */
-    boolean hasHalfValues() {
-        return dialect.library()
-                || (dialect.features().hasHalf() && (halfEnabled || !dialect.isExplicit()));
+    /** Whether a place can be read and written; if not, says why. */
+    boolean allowsAccessTo(Place place, Span span) {
+        return (dialect.features().hasHalf() && !(place instanceof Place.Pointee))
+                || allowsValuesOf(place.type(), span);
     }
 
     /** Whether values of a type can be used; if not, says why. */
     boolean allowsValuesOf(CType type, Span span) {
         CType element = type instanceof ArrayType array ? array.innermost() : type;
-        if (element.scalar() != ScalarType.HALF || hasHalfValues()) return true;
+        if (element.scalar() != ScalarType.HALF || dialect.library()) return true;
+        // As in clang, only the scalar type waits for the pragma.
+        boolean enabled = halfEnabled || !dialect.isExplicit() || element instanceof VectorType;
+        if (enabled && dialect.features().hasHalf()) return true;
         diagnostics.add(
                 Diagnostic.error(
                                 span,

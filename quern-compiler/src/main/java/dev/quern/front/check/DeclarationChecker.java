@@ -146,6 +146,18 @@ final class DeclarationChecker {
             }
             return;
         }
+        CType predeclared =
+                checker.symbols.depth() == 0 && checker.dialect.isExplicit()
+                        ? Predeclared.type(name, checker.dialect)
+                        : null;
+        if (predeclared != null
+                && !predeclared.equals(type.type())
+                && !predeclared.isError()
+                && !type.type().isError()) {
+            checker.diagnostics.error(
+                    declarator.span(),
+                    "'" + name + "' is a built-in type and cannot become '" + type + "'");
+        }
         if (type.type() instanceof StructType struct) struct.nameByTypedef(name);
         checker.declare(
                 name,

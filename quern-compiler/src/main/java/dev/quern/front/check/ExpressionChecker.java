@@ -97,13 +97,12 @@ final class ExpressionChecker {
         if (type.isVoid() && place instanceof Place.Pointee pointee)
             return Conversions.discard(pointee.pointer(), span);
         if (type instanceof AtomicType)
-            return checker.error(
-                    span,
-                    "an object of type '" + type + "' can be read only by the atomic functions");
+            return checker.calls.callBuiltin(
+                    "atomic_load", checker.accesses.addressOf(place, span));
         if (!type.isComplete())
             return checker.error(
                     span, "cannot read an object of the incomplete type '" + type + "'");
-        return type.isError() || !checker.allowsValuesOf(type, span)
+        return type.isError() || !checker.allowsAccessTo(place, span)
                 ? new Expr.Invalid(span)
                 : fold.load(place);
     }

@@ -1,9 +1,7 @@
 package dev.quern.front.check;
 
-import dev.quern.abi.Access;
 import dev.quern.abi.AddressSpace;
 import dev.quern.abi.DataLayout;
-import dev.quern.abi.ImageShape;
 import dev.quern.abi.KernelInfo;
 import dev.quern.abi.Parameter;
 import dev.quern.front.syntax.Attribute;
@@ -211,7 +209,7 @@ final class KernelChecker {
     }
 
     private static String typeName(CType type, TypeName written) {
-        if (type instanceof ImageType image) return image.shape().stem() + "_t";
+        if (type instanceof ImageType image) return image.shape().keyword();
         int pointers = written.declarator().derivations().size();
         if (written.specifiers().type() instanceof TypeSpecifier.Named named)
             return named.name().text() + "*".repeat(pointers);
@@ -233,9 +231,7 @@ final class KernelChecker {
                     pointee.isVolatile());
         }
         if (type instanceof ImageType image) {
-            return new Parameter.Image(
-                    ImageShape.valueOf(image.shape().name()),
-                    Access.valueOf(image.access().name()));
+            return new Parameter.Image(image.shape(), image.access());
         }
         return type.equals(OpaqueType.SAMPLER)
                 ? new Parameter.Sampler()

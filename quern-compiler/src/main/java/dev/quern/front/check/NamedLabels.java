@@ -27,11 +27,12 @@ final class NamedLabels {
         }
     }
 
-    private record Mention(Identifier name, Region region) {}
+    private record Mention(Identifier name, Label label, Region region) {}
 
     private final Checker checker;
     private final Map<String, Label> labels = new HashMap<>();
-    private final Map<String, Mention> definitions = new HashMap<>();
+    private final Scopes<Label> localLabels = new Scopes<>();
+    private final Map<Label, Mention> definitions = new HashMap<>();
     private final List<Mention> uses = new ArrayList<>();
     private Region region = new Region(null);
 
@@ -39,19 +40,37 @@ final class NamedLabels {
         this.checker = checker;
     }
 
+    void openBlock() {
+        localLabels.open();
+    }
+
+    void closeBlock() {
+        localLabels.close();
+    }
+
+    void declareLocal(Identifier name) {
+        localLabels.declare(name.text(), new Label(name.text()));
+    }
+
+    private Label find(Identifier name) {
+        Label local = localLabels.find(name.text());
+        return local != null ? local : labels.computeIfAbsent(name.text(), Label::new);
+    }
+
     Label define(Identifier name) {
-        Mention earlier = definitions.putIfAbsent(name.text(), new Mention(name, region));
+        Label label = find(name);
+        Mention earlier = definitions.putIfAbsent(label, new Mention(name, label, region));
         if (earlier != null)
             checker.conflict(
                     name.span(),
                     "there is already a label named '" + name.text() + "'",
                     earlier.name().span());
-        return labels.computeIfAbsent(name.text(), Label::new);
+        return label;
     }
 
     Label use(Identifier name) {
-        uses.add(new Mention(name, region));
-        return labels.computeIfAbsent(name.text(), Label::new);
+        uses.add(new Mention(name, find(name), region));
+        return uses.getLast().label();
     }
 
     void enterStatementExpression() {
@@ -66,14 +85,14 @@ final class NamedLabels {
     void finish() {
         for (Mention use : uses) {
             String name = use.name().text();
-            Mention definition = definitions.get(name);
+            Mention definition = definitions.get(use.label());
             if (definition == null) {
                 if (checker.isNewlyUnknown(name)) {
                     checker.diagnostics.add(
                             Diagnostic.error(
                                             use.name().span(),
                                             "there is no label '" + name + "' in this function")
-                                    .suggest(name, definitions.keySet()));
+                                    .suggest(name, labels.keySet()));
                 }
             } else if (!use.region().isWithin(definition.region())) {
                 checker.diagnostics.error(

@@ -1,5 +1,7 @@
 package dev.quern.front.check;
 
+import dev.quern.abi.Access;
+import dev.quern.abi.ImageShape;
 import dev.quern.front.type.AtomicType;
 import dev.quern.front.type.CType;
 import dev.quern.front.type.DataModel;
@@ -77,9 +79,8 @@ final class Predeclared {
     }
 
     private static @Nullable CType image(String name) {
-        for (ImageType.Shape shape : ImageType.Shape.values()) {
-            if (name.equals(shape.stem() + "_t"))
-                return new ImageType(shape, ImageType.Access.READ_ONLY);
+        for (ImageShape shape : ImageShape.values()) {
+            if (name.equals(shape.keyword())) return new ImageType(shape, Access.READ_ONLY);
         }
         return null;
     }
@@ -166,7 +167,7 @@ final class Predeclared {
             if (scalar == ScalarType.BOOL) continue;
             for (int lanes : List.of(2, 3, 4, 8, 16)) names.add(scalar.toString() + lanes);
         }
-        for (ImageType.Shape shape : ImageType.Shape.values()) names.add(shape.stem() + "_t");
+        for (ImageShape shape : ImageShape.values()) names.add(shape.keyword());
         return names;
     }
 }

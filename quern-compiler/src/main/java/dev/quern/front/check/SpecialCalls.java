@@ -4,9 +4,14 @@ import dev.quern.abi.AddressSpace;
 import dev.quern.builtin.Overload;
 import dev.quern.front.syntax.Expression;
 import dev.quern.front.tree.Expr;
+import dev.quern.front.tree.Initializer;
+import dev.quern.front.tree.Place;
 import dev.quern.front.tree.Stmt;
+import dev.quern.front.tree.Variable;
+import dev.quern.front.type.ArrayType;
 import dev.quern.front.type.CType;
 import dev.quern.front.type.PointerType;
+import dev.quern.front.type.QualType;
 import dev.quern.front.type.ScalarType;
 import dev.quern.front.type.SpecialType;
 import dev.quern.front.type.VectorType;
@@ -15,6 +20,7 @@ import dev.quern.source.Span;
 import org.jspecify.annotations.Nullable;
 
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 
 /**
@@ -51,7 +57,15 @@ final class SpecialCalls {
             case "assume" -> hint(name, arguments, 1);
             case "unreachable" -> hint(name, arguments, 0);
             case "shufflevector" -> shuffle(name.span(), arguments);
-            default -> null;
+            case "memcpy" ->
+                    takes(name, arguments, 3)
+                            ? writeBytes(name, arguments, true)
+                            : new Expr.Invalid(name.span());
+            case "memset" ->
+                    takes(name, arguments, 3)
+                            ? writeBytes(name, arguments, false)
+                            : new Expr.Invalid(name.span());
+            default -> checker.builtins.has(text) ? null : mathOfC(name, arguments);
         };
     }
 
@@ -149,6 +163,74 @@ final class SpecialCalls {
         if (!takes(name, arguments, count)) return new Expr.Invalid(name.span());
         for (Expression argument : arguments) checker.expressions.unevaluated(argument);
         return new Expr.Sequence(Stmt.NOTHING, null, SpecialType.VOID, name.span());
+    }
+
+    /** {@code memcpy} or {@code memset}, of a constant number of bytes. */
+    private Expr writeBytes(Expression.Name name, List<Expression> arguments, boolean copies) {
+        Span span = name.span();
+        Expr destination = checker.expressions.value(arguments.get(0));
+        Expr source = checker.expressions.value(arguments.get(1));
+        Expr.Literal count =
+                checker.expressions.integerConstant(
+                        arguments.get(2), "the size for '" + name.text() + "'");
+        if (count == null
+                || !checker.types.fits(ScalarType.CHAR, count.integer(), span)
+                || destination.isError()
+                || source.isError()) return new Expr.Invalid(span);
+        if (!(destination.type() instanceof PointerType to)
+                || to.space() == AddressSpace.CONSTANT
+                || copies != (source.type() instanceof PointerType)) {
+            return checker.error(
+                    span,
+                    "'"
+                            + name.text()
+                            + "' cannot take '"
+                            + destination.type()
+                            + "' and '"
+                            + source.type()
+                            + "'");
+        }
+        var saved = new Variable("destination", QualType.of(to, AddressSpace.PRIVATE), span);
+        Expr result = new Expr.Load(new Place.Named(saved, span));
+        Place target = bytesAt(result, count.integer(), span);
+        Stmt write =
+                copies
+                        ? new Stmt.Evaluate(
+                                new Expr.Assign(
+                                        target,
+                                        new Expr.Load(bytesAt(source, count.integer(), span)),
+                                        target.type(),
+                                        span))
+                        : new Stmt.Fill(
+                                target,
+                                checker.conversions.assign(
+                                        source, ScalarType.CHAR, "for '" + name.text() + "'"));
+        Stmt save = new Stmt.Initialize(saved, Initializer.of(destination, checker.model));
+        return new Expr.Sequence(new Stmt.Sequence(List.of(save, write)), result, to, span);
+    }
+
+    private static Place bytesAt(Expr pointer, long count, Span span) {
+        AddressSpace space = ((PointerType) pointer.type()).space();
+        return new Place.Pointee(
+                pointer, QualType.of(new ArrayType(ScalarType.CHAR, count), space), span);
+    }
+
+    /** C's math functions, such as {@code __builtin_fmaf}, are OpenCL's of one precision. */
+    private @Nullable Expr mathOfC(Expression.Name name, List<Expression> arguments) {
+        String function = name.text().substring("__builtin_".length());
+        Overload row =
+                checker.builtins.exactly(
+                        function, Collections.nCopies(arguments.size(), ScalarType.DOUBLE));
+        if (row == null && function.endsWith("f")) {
+            row =
+                    checker.builtins.exactly(
+                            function.substring(0, function.length() - 1),
+                            Collections.nCopies(arguments.size(), ScalarType.FLOAT));
+        }
+        if (row == null || arguments.isEmpty()) return null;
+        var values = new ArrayList<Expr>();
+        for (Expression argument : arguments) values.add(checker.expressions.value(argument));
+        return checker.calls.bind(row, values, name);
     }
 
     private Expr shuffle(Span span, List<Expression> arguments) {

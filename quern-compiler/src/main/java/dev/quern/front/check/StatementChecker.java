@@ -1,6 +1,7 @@
 package dev.quern.front.check;
 
 import dev.quern.front.syntax.Expression;
+import dev.quern.front.syntax.Identifier;
 import dev.quern.front.syntax.Statement;
 import dev.quern.front.tree.Expr;
 import dev.quern.front.tree.FunctionSymbol;
@@ -18,15 +19,17 @@ import java.util.List;
 
 /** Checks the statements of one function. */
 final class StatementChecker {
+    private record InScope(Variable variable, int depth) {}
+
     private final Checker checker;
     private final FunctionSymbol function;
     private final NamedLabels labels;
 
     /** The private variables in scope that no label has yet let control reach uninitialised. */
-    private final List<Variable> dominating = new ArrayList<>();
+    private final List<InScope> dominating = new ArrayList<>();
 
-    /** The first of {@link #dominating} that was declared inside the innermost switch. */
-    private int switchStart;
+    /** The depth of the scope that the innermost switch is in. */
+    private int switchDepth;
 
     private @Nullable Label breakTarget;
     private @Nullable Label continueTarget;
@@ -43,7 +46,7 @@ final class StatementChecker {
     }
 
     void noteDeclared(Variable variable) {
-        dominating.add(variable);
+        dominating.add(new InScope(variable, checker.symbols.depth()));
     }
 
     /** Checks the outermost block, which shares its scope with the parameters. */
@@ -72,6 +75,10 @@ final class StatementChecker {
                     jump(continueTarget, jump.span(), "'continue' must be in a loop");
             case Statement.Goto jump ->
                     new Stmt.Jump(labels.use(jump.label()), jump.label().span());
+            case Statement.LocalLabels local -> {
+                for (Identifier name : local.names()) labels.declareLocal(name);
+                yield Stmt.NOTHING;
+            }
             case Statement.Empty _ -> Stmt.NOTHING;
         };
     }
@@ -86,24 +93,28 @@ final class StatementChecker {
         return new Stmt.Sequence(checked);
     }
 
-    /** What the end of a block restores. */
-    private record Outside(int variables, boolean contracts) {}
-
-    private Outside openBlock() {
+    /** Opens a scope, and returns the state of {@code FP_CONTRACT}, which its end restores. */
+    private boolean openBlock() {
         checker.openScope();
-        return new Outside(dominating.size(), checker.contracts);
+        labels.openBlock();
+        return checker.contracts;
     }
 
-    private void closeBlock(Outside outside) {
-        while (dominating.size() > outside.variables()) dominating.removeLast();
-        checker.contracts = outside.contracts();
+    private void closeBlock(boolean contracts) {
+        labels.closeBlock();
         checker.closeScope();
+        checker.contracts = contracts;
+        while (hasVariableDeeperThan(checker.symbols.depth())) dominating.removeLast();
+    }
+
+    private boolean hasVariableDeeperThan(int depth) {
+        return !dominating.isEmpty() && dominating.getLast().depth() > depth;
     }
 
     private Stmt block(Statement.Compound syntax) {
-        Outside outside = openBlock();
+        boolean contracts = openBlock();
         Stmt body = sequence(syntax.items());
-        closeBlock(outside);
+        closeBlock(contracts);
         return body;
     }
 
@@ -119,10 +130,10 @@ final class StatementChecker {
         SwitchCases outerCases = cases;
         cases = null;
         labels.enterStatementExpression();
-        Outside outside = openBlock();
+        boolean contracts = openBlock();
         Stmt effects = sequence(items.subList(0, last == null ? count : count - 1));
         Expr result = last == null ? null : checker.expressions.value(last);
-        closeBlock(outside);
+        closeBlock(contracts);
         labels.leaveStatementExpression();
         cases = outerCases;
         return new Expr.Sequence(
@@ -141,7 +152,7 @@ final class StatementChecker {
     }
 
     private Stmt loop(Statement.Loop syntax) {
-        Outside outside = openBlock();
+        boolean contracts = openBlock();
         Stmt.Unrolling unrolling = unrolling(syntax.unroll());
         Stmt setup = check(syntax.setup());
         var next = new Label("loop.next");
@@ -151,7 +162,7 @@ final class StatementChecker {
         Expr condition = test == null ? Folder.truth(true, syntax.span()) : condition(test);
         Stmt step = evaluate(syntax.step());
         if (syntax.testsFirst()) body = loopBody(syntax.body(), next, exit);
-        closeBlock(outside);
+        closeBlock(contracts);
         return new Stmt.Sequence(
                 List.of(
                         setup,
@@ -204,16 +215,16 @@ final class StatementChecker {
         }
         SwitchCases outerCases = cases;
         Label outerBreak = breakTarget;
-        int outerStart = switchStart;
+        int outerDepth = switchDepth;
         var own = new SwitchCases(checker, value.type());
         var exit = new Label("switch.end");
         cases = own;
         breakTarget = exit;
-        switchStart = dominating.size();
+        switchDepth = checker.symbols.depth();
         Stmt body = check(syntax.body());
         cases = outerCases;
         breakTarget = outerBreak;
-        switchStart = outerStart;
+        switchDepth = outerDepth;
         return new Stmt.Switch(value, own.cases(), own.defaultOr(exit), body, exit, syntax.span());
     }
 
@@ -229,7 +240,7 @@ final class StatementChecker {
             if (caseTarget == null) {
                 caseTarget = new Label("case");
                 items.add(new Stmt.Mark(caseTarget));
-                bypassInitializers(switchStart);
+                bypassInitializers(switchDepth);
             }
             addCase(label, caseTarget);
         }
@@ -237,9 +248,9 @@ final class StatementChecker {
         return new Stmt.Sequence(items);
     }
 
-    /** Notes that a jump may arrive here without passing the declarations from {@code first} on. */
-    private void bypassInitializers(int first) {
-        for (int i = dominating.size() - 1; i >= first; i--) dominating.get(i).markNeedsMemory();
+    /** Notes that a jump from a scope of this depth skips the declarations in deeper ones. */
+    private void bypassInitializers(int depth) {
+        while (hasVariableDeeperThan(depth)) dominating.removeLast().variable().markNeedsMemory();
     }
 
     private void addCase(Statement.Label label, Label target) {

@@ -1,5 +1,6 @@
 package dev.quern.front.check;
 
+import dev.quern.abi.Access;
 import dev.quern.abi.AddressSpace;
 import dev.quern.front.syntax.Attribute;
 import dev.quern.front.syntax.Declarator;
@@ -166,7 +167,7 @@ final class TypeResolver {
         return type instanceof ImageType && !features.hasImages() ? "image support" : null;
     }
 
-    private QualType accessed(QualType type, ImageType.@Nullable Access access, Span span) {
+    private QualType accessed(QualType type, @Nullable Access access, Span span) {
         if (access == null || type.type().isError()) return type;
         if (!(type.type() instanceof ImageType image)) {
             checker.diagnostics.error(span, "'" + access.keyword() + "' applies only to images");
@@ -177,7 +178,7 @@ final class TypeResolver {
                 dialect.library()
                         || (dialect.version() >= 200
                                 && dialect.features().has("__opencl_c_read_write_images"));
-        if (access == ImageType.Access.READ_WRITE && !hasReadWrite) {
+        if (access == Access.READ_WRITE && !hasReadWrite) {
             return checker.typeError(
                     span,
                     "read_write images need OpenCL C 2.0, or 3.0 with __opencl_c_read_write_images");

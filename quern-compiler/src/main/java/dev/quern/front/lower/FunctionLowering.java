@@ -130,6 +130,7 @@ final class FunctionLowering {
             }
             case Stmt.Initialize initialize ->
                     memory.initialize(initialize.variable(), initialize.initializer());
+            case Stmt.Fill fill -> memory.setBytes(fill.target(), fill.value());
             case Stmt.If chain -> ifChain(chain);
             case Stmt.Loop loop -> loop(loop);
             case Stmt.Switch selection -> switchStatement(selection);

@@ -290,6 +290,14 @@ final class MemoryLowering {
         return covered >= size;
     }
 
+    void setBytes(Place target, Expr value) {
+        Memory object = object(target);
+        Value pattern = function.expressions.value(value);
+        function.locate(target.span());
+        long size = model.sizeOf(object.type());
+        if (size > 0) builder.memset(object.address(), pattern, size, object.alignment());
+    }
+
     private void clear(Memory start, long size) {
         if (size > 0)
             builder.memset(start.address(), Constant.zero(Type.I8), size, start.alignment());

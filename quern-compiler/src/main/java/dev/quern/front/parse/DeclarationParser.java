@@ -43,6 +43,7 @@ final class DeclarationParser {
     private Declaration declaration(List<Attribute> leading, boolean fileScope) {
         if (in.keyword() == Keyword.STATIC_ASSERT) return staticAssert();
         rejectAssembly();
+        int start = in.position();
         Specifiers specifiers = parser.specifiers.specifiers(leading);
         var items = new ArrayList<Declaration.Item>();
         if (!endsWithoutDeclarator(specifiers)) {
@@ -52,7 +53,7 @@ final class DeclarationParser {
                         declarator.name(), specifiers.storage() == Specifiers.Storage.TYPEDEF);
                 Declarator.Parameters parameters = declarator.parameters();
                 if (parameters != null && items.isEmpty() && in.at(TokenKind.LEFT_BRACE)) {
-                    if (!fileScope) throw nestedFunction(declarator);
+                    if (!fileScope) throw nestedFunction(declarator, start);
                     return new Declaration.FunctionDefinition(
                             specifiers, declarator, body(parameters));
                 }
@@ -75,10 +76,13 @@ final class DeclarationParser {
         return tagged && (in.atEnd() || in.keyword().role() == Keyword.Role.TYPE);
     }
 
-    private SyntaxError nestedFunction(Declarator declarator) {
-        in.report(
-                Diagnostic.error(declarator.span(), "a function cannot be defined inside another")
-                        .help("is a '}' missing above?"));
+    private SyntaxError nestedFunction(Declarator declarator, int start) {
+        if (in.lacksClosingBrace()) parser.cutShortAt = start;
+        String message =
+                in.lacksClosingBrace()
+                        ? "a '}' is missing before the function '" + declarator.name() + "'"
+                        : "a function cannot be defined inside another";
+        in.report(Diagnostic.error(declarator.span(), message));
         return new SyntaxError();
     }
 
@@ -249,7 +253,10 @@ final class DeclarationParser {
         }
         if (!in.at(TokenKind.DOT) && !in.at(TokenKind.LEFT_BRACKET)) return List.of();
         List<Designator> designators = designators(new ArrayList<>());
-        in.expect(TokenKind.EQUAL);
+        // GNU C lets a lone index go without the '='.
+        if (in.at(TokenKind.EQUAL)
+                || designators.size() > 1
+                || designators.getFirst() instanceof Designator.Member) in.expect(TokenKind.EQUAL);
         return designators;
     }
 

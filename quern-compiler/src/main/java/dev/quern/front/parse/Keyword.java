@@ -53,6 +53,7 @@ enum Keyword {
     CONTINUE(Role.OTHER),
     RETURN(Role.OTHER),
     ASM(Role.OTHER),
+    LOCAL_LABEL(Role.OTHER),
     STATIC_ASSERT(Role.OTHER),
     SIZEOF(Role.OTHER),
     ALIGNOF(Role.OTHER),
@@ -136,6 +137,7 @@ enum Keyword {
             case "continue" -> CONTINUE;
             case "return" -> RETURN;
             case "__asm", "__asm__" -> ASM;
+            case "__label__" -> LOCAL_LABEL;
             case "_Static_assert" -> STATIC_ASSERT;
             case "sizeof" -> SIZEOF;
             case "_Alignof", "__alignof", "__alignof__" -> ALIGNOF;

@@ -33,6 +33,12 @@ public final class Parser {
     private final Set<String> skippedNames = new HashSet<>();
     private int nesting;
 
+    /**
+     * Where a function begins inside another that lacks a brace, or -1. Every open block ends
+     * there.
+     */
+    int cutShortAt = -1;
+
     Parser(List<Token> tokens, NameScopes names, Diagnostics diagnostics) {
         this.diagnostics = diagnostics;
         this.names = names;
@@ -61,11 +67,15 @@ public final class Parser {
             items.addAll(pragmas.takeDeclarations());
             if (in.accept(TokenKind.SEMICOLON)) continue;
             Checkpoint start = checkpoint();
+            cutShortAt = -1;
             try {
                 items.add(declarations.external());
             } catch (SyntaxError reported) {
+                boolean failedAtOnce = in.position() == start.position();
                 recover(start);
                 if (in.position() == start.position()) in.next();
+                // Statements left outside their function by one stray brace are one mistake.
+                if (failedAtOnce && in.lacksOpeningBrace()) in.excuse();
             }
         }
         return new TranslationUnit(items, skippedNames);
@@ -82,7 +92,12 @@ public final class Parser {
     void recover(Checkpoint start) {
         nesting = start.nesting();
         names.close(start.scope());
-        in.recover(start.position(), skippedNames);
+        if (cutShortAt < 0) {
+            in.recover(start.position(), skippedNames);
+        } else {
+            in.rewind(cutShortAt);
+            in.excuse();
+        }
     }
 
     void enter() {

@@ -1,5 +1,6 @@
 package dev.quern.front.parse;
 
+import dev.quern.abi.Access;
 import dev.quern.abi.AddressSpace;
 import dev.quern.front.lex.Token;
 import dev.quern.front.lex.TokenKind;
@@ -12,7 +13,6 @@ import dev.quern.front.syntax.Qualifiers;
 import dev.quern.front.syntax.Specifiers;
 import dev.quern.front.syntax.TypeName;
 import dev.quern.front.syntax.TypeSpecifier;
-import dev.quern.front.type.ImageType;
 import dev.quern.front.type.QualType;
 import dev.quern.front.type.SpecialType;
 import dev.quern.source.Diagnostic;
@@ -110,7 +110,7 @@ final class SpecifierParser {
         private Specifiers.Storage storage = Specifiers.Storage.NONE;
         private Qualifiers qualifiers = Qualifiers.NONE;
         private @Nullable TypeSpecifier type;
-        private ImageType.@Nullable Access access;
+        private @Nullable Access access;
         private boolean inline;
         private boolean kernel;
 
@@ -148,9 +148,9 @@ final class SpecifierParser {
                         parser.diagnostics.error(
                                 token.span(),
                                 "OpenCL C has no storage class '" + token.text() + "'");
-                case READ_ONLY -> setAccess(ImageType.Access.READ_ONLY, token);
-                case WRITE_ONLY -> setAccess(ImageType.Access.WRITE_ONLY, token);
-                case READ_WRITE -> setAccess(ImageType.Access.READ_WRITE, token);
+                case READ_ONLY -> setAccess(Access.READ_ONLY, token);
+                case WRITE_ONLY -> setAccess(Access.WRITE_ONLY, token);
+                case READ_WRITE -> setAccess(Access.READ_WRITE, token);
                 case INLINE -> inline = true;
                 case KERNEL -> kernel = true;
                 default -> {}
@@ -165,7 +165,7 @@ final class SpecifierParser {
             }
         }
 
-        private void setAccess(ImageType.Access value, Token token) {
+        private void setAccess(Access value, Token token) {
             if (access != null && access != value) {
                 parser.diagnostics.error(token.span(), "an image has only one access qualifier");
             }
@@ -274,7 +274,7 @@ final class SpecifierParser {
     private List<Declaration> members() {
         Token open = in.next();
         var members = new ArrayList<Declaration>();
-        while (!in.at(TokenKind.RIGHT_BRACE) && !in.atEnd()) {
+        while (!in.at(TokenKind.RIGHT_BRACE) && !in.atEnd() && parser.cutShortAt < 0) {
             if (in.accept(TokenKind.SEMICOLON)) continue;
             Parser.Checkpoint start = parser.checkpoint();
             try {

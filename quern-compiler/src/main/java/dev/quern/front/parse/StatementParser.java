@@ -5,7 +5,9 @@ import dev.quern.front.lex.TokenKind;
 import dev.quern.front.syntax.Attribute;
 import dev.quern.front.syntax.Declaration;
 import dev.quern.front.syntax.Expression;
+import dev.quern.front.syntax.Identifier;
 import dev.quern.front.syntax.Statement;
+import dev.quern.source.Diagnostic;
 import dev.quern.source.Span;
 
 import org.jspecify.annotations.Nullable;
@@ -30,7 +32,7 @@ final class StatementParser {
         while (true) {
             for (Declaration pragma : parser.pragmas.takeDeclarations())
                 items.add(new Statement.Declare(pragma));
-            if (in.at(TokenKind.RIGHT_BRACE) || in.atEnd()) break;
+            if (in.at(TokenKind.RIGHT_BRACE) || in.atEnd() || parser.cutShortAt >= 0) break;
             Parser.Checkpoint start = parser.checkpoint();
             try {
                 items.add(statement());
@@ -39,7 +41,11 @@ final class StatementParser {
             }
         }
         parser.names.close(scope);
-        return new Statement.Compound(items, in.close(TokenKind.RIGHT_BRACE, open).span());
+        if (in.atEnd()) {
+            in.report(Diagnostic.error(open.span(), "this '{' is never closed"));
+            return new Statement.Compound(items, in.span());
+        }
+        return new Statement.Compound(items, parser.cutShortAt >= 0 ? in.span() : in.next().span());
     }
 
     /** A statement or a declaration. */
@@ -105,6 +111,7 @@ final class StatementParser {
                 yield new Statement.Switch(condition(), body(), span);
             }
             case GOTO, BREAK, CONTINUE, RETURN -> jump(keyword);
+            case LOCAL_LABEL -> localLabels();
             case ELSE -> throw in.fail("this 'else' follows no 'if'");
             default -> in.at(TokenKind.LEFT_BRACE) ? compound() : simple(attributes);
         };
@@ -132,6 +139,16 @@ final class StatementParser {
         Expression expression = parser.expressions.expression();
         in.semicolon("the expression");
         return new Statement.Evaluate(expression);
+    }
+
+    private Statement localLabels() {
+        in.next();
+        var names = new ArrayList<Identifier>();
+        do {
+            names.add(in.name("a label"));
+        } while (in.accept(TokenKind.COMMA));
+        in.semicolon("the labels");
+        return new Statement.LocalLabels(names);
     }
 
     private Expression condition() {

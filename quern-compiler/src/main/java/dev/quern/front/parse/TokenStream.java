@@ -26,6 +26,7 @@ final class TokenStream {
     private final int last;
     private int position;
     private int lastErrorPosition = -1;
+    private int missingBraces;
 
     /** Reads a list whose last token, an {@code END} or {@code PRAGMA_END}, is never passed. */
     TokenStream(List<Token> input, Diagnostics diagnostics) {
@@ -43,6 +44,8 @@ final class TokenStream {
                 keywords[count] =
                         token.is(TokenKind.IDENTIFIER) ? Keyword.of(token.text()) : Keyword.NONE;
                 tokens[count++] = token;
+                if (token.is(TokenKind.LEFT_BRACE)) missingBraces++;
+                if (token.is(TokenKind.RIGHT_BRACE)) missingBraces--;
             }
         }
         last = count - 1;
@@ -159,6 +162,25 @@ final class TokenStream {
         lastErrorPosition = position;
     }
 
+    /** Lets a failure at the current token pass unreported, as part of the one before it. */
+    void excuse() {
+        lastErrorPosition = position;
+    }
+
+    void rewind(int earlier) {
+        position = earlier;
+    }
+
+    /** Whether the program opens more braces than it closes. */
+    boolean lacksClosingBrace() {
+        return missingBraces > 0;
+    }
+
+    /** Whether the program closes more braces than it opens. */
+    boolean lacksOpeningBrace() {
+        return missingBraces < 0;
+    }
+
     /** The words of the next pragma that has been reached and not yet taken, or null. */
     @Nullable List<Token> takePragma() {
         Pragma first = pragmas.peek();
@@ -198,7 +220,7 @@ final class TokenStream {
                             : kind == TokenKind.RIGHT_BRACE && !continuesAfterBrace(start);
             if (ends && position > failure && keyword() != Keyword.ELSE) break;
         }
-        if (atEnd()) lastErrorPosition = position;
+        if (atEnd()) excuse();
     }
 
     private boolean continuesAfterBrace(int start) {

@@ -1,6 +1,6 @@
 package dev.quern.front.syntax;
 
-import dev.quern.front.type.ImageType;
+import dev.quern.abi.Access;
 import dev.quern.source.Span;
 
 import org.jspecify.annotations.Nullable;
@@ -12,7 +12,7 @@ public record Specifiers(
         Storage storage,
         TypeSpecifier type,
         Qualifiers qualifiers,
-        ImageType.@Nullable Access access,
+        @Nullable Access access,
         boolean inline,
         boolean kernel,
         List<Attribute> attributes,

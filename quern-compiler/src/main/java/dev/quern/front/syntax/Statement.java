@@ -50,6 +50,9 @@ public sealed interface Statement {
 
     record Labeled(List<Label> labels, Statement body) implements Statement {}
 
+    /** {@code __label__}, which confines labels to the enclosing block. */
+    record LocalLabels(List<Identifier> names) implements Statement {}
+
     record Goto(Identifier label) implements Statement {}
 
     record Break(Span span) implements Statement {}

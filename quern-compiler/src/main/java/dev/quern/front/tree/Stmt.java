@@ -17,6 +17,9 @@ public sealed interface Stmt {
     /** Gives a private variable its initial value. */
     record Initialize(Variable variable, Initializer initializer) implements Stmt {}
 
+    /** Sets every byte of a place to a {@code char}. */
+    record Fill(Place target, Expr value) implements Stmt {}
+
     record Arm(Expr condition, Stmt body) {}
 
     record If(List<Arm> arms, Stmt otherwise) implements Stmt {}
