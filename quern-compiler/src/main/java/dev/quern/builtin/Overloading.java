@@ -33,6 +33,7 @@ public final class Overloading {
         GENERIC,
         PROMOTED,
         CONVERTED,
+        CONVERTED_AND_QUALIFIED,
         SPLAT,
         DROPS_QUALIFIER,
         GENERIC_DROPS_QUALIFIER,
@@ -156,7 +157,10 @@ public final class Overloading {
             if (drops) return sameSpace ? Fit.DROPS_QUALIFIER : Fit.GENERIC_DROPS_QUALIFIER;
             return sameSpace ? Fit.QUALIFIED : Fit.GENERIC;
         }
-        if (to.target().isVoid() && !drops) return Fit.CONVERTED;
+        if (to.target().isVoid() && !drops) {
+            int gained = to.pointee().qualifiers() & ~from.pointee().qualifiers();
+            return gained == 0 ? Fit.CONVERTED : Fit.CONVERTED_AND_QUALIFIED;
+        }
         return sameSpace ? Fit.DUBIOUS : Fit.GENERIC_DUBIOUS;
     }
 }
