@@ -16,6 +16,7 @@
   </licenses>
 
   <modules>
+    <module>quern-testing</module>
     <module>quern-compiler</module>
     <module>quern-runtime</module>
     <module>quern-cpu</module>
@@ -37,6 +38,12 @@
         <version>6.1.3</version>
         <type>pom</type>
         <scope>import</scope>
+      </dependency>
+      <dependency>
+        <groupId>dev.quern</groupId>
+        <artifactId>quern-testing</artifactId>
+        <version>${project.version}</version>
+        <scope>test</scope>
       </dependency>
     </dependencies>
   </dependencyManagement>

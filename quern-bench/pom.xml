@@ -17,5 +17,9 @@
       <artifactId>quern-cli</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <dependency>
+      <groupId>dev.quern</groupId>
+      <artifactId>quern-testing</artifactId>
+    </dependency>
   </dependencies>
 </project>

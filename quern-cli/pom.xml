@@ -38,5 +38,9 @@
       <version>1.5.1</version>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>dev.quern</groupId>
+      <artifactId>quern-testing</artifactId>
+    </dependency>
   </dependencies>
 </project>

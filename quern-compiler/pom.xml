@@ -10,4 +10,11 @@
 
   <artifactId>quern-compiler</artifactId>
   <description>The OpenCL C front end, the IR, its passes and the builtin library</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.quern</groupId>
+      <artifactId>quern-testing</artifactId>
+    </dependency>
+  </dependencies>
 </project>

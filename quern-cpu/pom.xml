@@ -18,18 +18,17 @@
       <version>${project.version}</version>
     </dependency>
     <dependency>
-      <groupId>org.bytedeco</groupId>
-      <artifactId>llvm</artifactId>
-      <version>${llvm.version}</version>
+      <groupId>dev.quern</groupId>
+      <artifactId>quern-testing</artifactId>
     </dependency>
   </dependencies>
 
   <properties>
     <llvm.version>20.1.7-1.5.12</llvm.version>
-    <javacpp.version>1.5.12</javacpp.version>
   </properties>
 
-  <!-- Only the host's LLVM is fetched. On any other platform the device reports itself unavailable. -->
+  <!-- Only the host's LLVM is fetched; on any other platform the device reports itself unavailable.
+       The library is called directly, so the JavaCPP bindings are left out. -->
   <profiles>
     <profile>
       <id>linux-x86_64</id>
@@ -45,12 +44,12 @@
           <artifactId>llvm</artifactId>
           <version>${llvm.version}</version>
           <classifier>linux-x86_64</classifier>
-        </dependency>
-        <dependency>
-          <groupId>org.bytedeco</groupId>
-          <artifactId>javacpp</artifactId>
-          <version>${javacpp.version}</version>
-          <classifier>linux-x86_64</classifier>
+          <exclusions>
+            <exclusion>
+              <groupId>org.bytedeco</groupId>
+              <artifactId>javacpp</artifactId>
+            </exclusion>
+          </exclusions>
         </dependency>
       </dependencies>
     </profile>
@@ -68,12 +67,12 @@
           <artifactId>llvm</artifactId>
           <version>${llvm.version}</version>
           <classifier>linux-arm64</classifier>
-        </dependency>
-        <dependency>
-          <groupId>org.bytedeco</groupId>
-          <artifactId>javacpp</artifactId>
-          <version>${javacpp.version}</version>
-          <classifier>linux-arm64</classifier>
+          <exclusions>
+            <exclusion>
+              <groupId>org.bytedeco</groupId>
+              <artifactId>javacpp</artifactId>
+            </exclusion>
+          </exclusions>
         </dependency>
       </dependencies>
     </profile>
@@ -91,12 +90,12 @@
           <artifactId>llvm</artifactId>
           <version>${llvm.version}</version>
           <classifier>macosx-x86_64</classifier>
-        </dependency>
-        <dependency>
-          <groupId>org.bytedeco</groupId>
-          <artifactId>javacpp</artifactId>
-          <version>${javacpp.version}</version>
-          <classifier>macosx-x86_64</classifier>
+          <exclusions>
+            <exclusion>
+              <groupId>org.bytedeco</groupId>
+              <artifactId>javacpp</artifactId>
+            </exclusion>
+          </exclusions>
         </dependency>
       </dependencies>
     </profile>
@@ -114,12 +113,12 @@
           <artifactId>llvm</artifactId>
           <version>${llvm.version}</version>
           <classifier>macosx-arm64</classifier>
-        </dependency>
-        <dependency>
-          <groupId>org.bytedeco</groupId>
-          <artifactId>javacpp</artifactId>
-          <version>${javacpp.version}</version>
-          <classifier>macosx-arm64</classifier>
+          <exclusions>
+            <exclusion>
+              <groupId>org.bytedeco</groupId>
+              <artifactId>javacpp</artifactId>
+            </exclusion>
+          </exclusions>
         </dependency>
       </dependencies>
     </profile>
@@ -137,12 +136,12 @@
           <artifactId>llvm</artifactId>
           <version>${llvm.version}</version>
           <classifier>windows-x86_64</classifier>
-        </dependency>
-        <dependency>
-          <groupId>org.bytedeco</groupId>
-          <artifactId>javacpp</artifactId>
-          <version>${javacpp.version}</version>
-          <classifier>windows-x86_64</classifier>
+          <exclusions>
+            <exclusion>
+              <groupId>org.bytedeco</groupId>
+              <artifactId>javacpp</artifactId>
+            </exclusion>
+          </exclusions>
         </dependency>
       </dependencies>
     </profile>

@@ -17,5 +17,9 @@
       <artifactId>quern-compiler</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <dependency>
+      <groupId>dev.quern</groupId>
+      <artifactId>quern-testing</artifactId>
+    </dependency>
   </dependencies>
 </project>

@@ -47,7 +47,9 @@ find_jdk() {
 
 maven() {
     have mvn || die "building needs Maven; install it so that 'mvn' is on the PATH"
-    (cd "$root" && mvn --batch-mode --no-transfer-progress "$@")
+    # These spare the user Maven's own warnings and colour codes, and speed up so short a run.
+    local options="--sun-misc-unsafe-memory-access=allow -Djansi.noreset=true -XX:TieredStopAtLevel=1"
+    (cd "$root" && MAVEN_OPTS="$options ${MAVEN_OPTS:-}" mvn --batch-mode --no-transfer-progress "$@")
 }
 
 # In the C locale, Java cannot open a file whose name is not ASCII.

@@ -14,7 +14,7 @@ import java.util.Objects;
 /** The {@code quern} command. */
 public final class Main {
     private static final List<String> COMMANDS =
-            List.of("run", "check", "test", "inspect", "devices");
+            List.of("run", "check", "test", "inspect", "opt", "verify", "devices");
     private static final String HELP =
             """
             Usage: quern COMMAND [OPTIONS]
@@ -24,6 +24,8 @@ public final class Main {
               check FILE              report errors and warnings
               test PATH...            run self-checking kernels in piglit's format
               inspect FILE            show kernels' arguments, bindings and samplers
+              opt FILE --passes A,B   run passes and print the IR
+              verify FILE             check IR against the verifier's rules
               devices                 list the devices with their limits and extensions
 
             'quern COMMAND --help' lists a command's options.
@@ -65,7 +67,8 @@ public final class Main {
                 terminal.out().print(HELP);
             }
             case "--version" -> {
-                String version = Main.class.getPackage().getImplementationVersion();
+                String version =
+                        Objects.requireNonNull(Main.class.getPackage()).getImplementationVersion();
                 terminal.out()
                         .println("quern " + Objects.requireNonNullElse(version, "unpackaged"));
             }
@@ -83,6 +86,8 @@ public final class Main {
             case "check" -> new CheckCommand();
             case "inspect" -> new InspectCommand();
             case "test" -> new TestCommand();
+            case "opt" -> new OptCommand();
+            case "verify" -> new VerifyCommand();
             case "devices" -> new DevicesCommand();
             default -> throw UsageException.unknown("command", name, COMMANDS);
         };

@@ -26,7 +26,7 @@ import java.util.List;
             "Without --timeout, a launch may take 120 seconds."
         })
 final class TestCommand extends Subcommand {
-    private static final Duration DEFAULT_TIMEOUT = Duration.ofSeconds(120);
+    private static final Duration DEFAULT_TIMEOUT = Duration.ofMinutes(2);
 
     @Parameters(
             paramLabel = "PATH",

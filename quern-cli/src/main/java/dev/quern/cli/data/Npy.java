@@ -50,7 +50,7 @@ public final class Npy {
         long version = Numbers.read(file, MAGIC.length(), ScalarType.UCHAR);
         if (version < 1 || version > 3) throw new DataException("unknown .npy version " + version);
         ScalarType lengthType = version == 1 ? ScalarType.USHORT : ScalarType.UINT;
-        long start = LENGTH_OFFSET + lengthType.size();
+        int start = LENGTH_OFFSET + lengthType.size();
         long length = Numbers.read(file, LENGTH_OFFSET, lengthType);
         if (length > LONGEST_HEADER || start + length > file.byteSize()) throw badHeader();
         return parse(text(file, start, length), file.asSlice(start + length));

@@ -1,0 +1,117 @@
+package dev.quern.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.quern.cli.data.OutputFiles;
+import dev.quern.ir.Module;
+import dev.quern.ir.text.IrPrinter;
+import dev.quern.ir.verify.Verifier;
+import dev.quern.library.Library;
+import dev.quern.options.Features;
+import dev.quern.pass.Pass;
+import dev.quern.pass.PassDriver;
+import dev.quern.pass.Passes;
+import dev.quern.pass.Pipeline;
+
+import org.jspecify.annotations.Nullable;
+
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+
+@Command(
+        name = "opt",
+        description = "Runs passes on a program, and prints its IR in LLVM's syntax.")
+final class OptCommand extends ProgramCommand {
+    private static final String NONE = "none";
+    private static final String DEFAULT = "default";
+    private static final String LINK = "link";
+
+    @Parameters(paramLabel = "FILE", description = Input.HELP)
+    private List<Path> files = new ArrayList<>();
+
+    @Option(
+            names = "--passes",
+            split = ",",
+            paramLabel = "NAME",
+            description =
+                    "The passes, in order. 'none' does nothing, 'link' gives builtins their bodies, and 'default' is the standard pipeline.")
+    private List<String> names = List.of(DEFAULT);
+
+    @Option(names = "--list", description = "List the passes.")
+    private boolean list;
+
+    @Option(names = "--dump", description = "Print what each pass changes to standard error.")
+    private boolean dump;
+
+    @Option(
+            names = "--brief",
+            description = "Leave out the target, source locations and kernel interfaces.")
+    private boolean brief;
+
+    @Option(
+            names = {"-o", "--output"},
+            paramLabel = "FILE",
+            description = "Write the IR here.")
+    private @Nullable Path output;
+
+    /** Gives each builtin that is called its body. */
+    private record Link(Library library) implements Pass {
+        @Override
+        public boolean run(Module module) {
+            return library.link(module);
+        }
+    }
+
+    @Override
+    int run(Terminal terminal) throws IOException {
+        var known = new ArrayList<>(List.of(NONE, DEFAULT, LINK));
+        known.addAll(Passes.names());
+        if (list) {
+            known.forEach(terminal.out()::println);
+            return Exit.SUCCESS;
+        }
+        for (String name : names) {
+            if (!known.contains(name)) throw UsageException.unknown("pass", name, known);
+        }
+        Module module = Input.read(files, options()).compile(terminal);
+        var library = new Library(Features.ALL.withPointerBits(module.pointerBits()));
+        var driver = dump ? new PassDriver(terminal.err()::print) : new PassDriver();
+        for (String name : names) driver.run(passes(name, library), module);
+        Verifier.require(module);
+        write(brief ? IrPrinter.printBrief(module) : IrPrinter.print(module), terminal);
+        return Exit.SUCCESS;
+    }
+
+    private static List<Pass> passes(String name, Library library) {
+        var passes = new ArrayList<Pass>();
+        switch (name) {
+            case NONE -> {}
+            case LINK -> passes.add(new Link(library));
+            case DEFAULT -> {
+                passes.addAll(Pipeline.beforeLinking(library));
+                passes.add(new Link(library));
+                passes.addAll(Pipeline.afterLinking());
+            }
+            default -> passes.add(Objects.requireNonNull(Passes.named(name)));
+        }
+        return passes;
+    }
+
+    private void write(String text, Terminal terminal) throws IOException {
+        if (output == null || output.toString().equals("-")) {
+            terminal.out().print(text);
+            return;
+        }
+        try (var outputs = new OutputFiles()) {
+            outputs.add(output, out -> out.write(text.getBytes(UTF_8)));
+            outputs.commit();
+        }
+    }
+}

@@ -1,0 +1,68 @@
+package dev.quern.cli;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.DynamicTest.dynamicTest;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.quern.cli.testfile.TestSuite;
+import dev.quern.testing.Checkout;
+
+import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestFactory;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+
+class ExamplesTest {
+    private static final Path EXAMPLES = Checkout.ROOT.resolve("examples");
+    private static final String INDENT = "//   ";
+
+    /** Each kernel's comment has a command and, on the indented lines below, what it prints. */
+    @TestFactory
+    Stream<DynamicTest> kernelsPrintWhatTheirCommentsSay() throws IOException {
+        List<Path> files = TestSuite.find(List.of(EXAMPLES)).files();
+        assertFalse(files.isEmpty());
+        return files.stream().map(file -> dynamicTest(file.toString(), () -> followComment(file)));
+    }
+
+    private static void followComment(Path file) throws IOException {
+        List<String> shown =
+                Files.readAllLines(file).stream()
+                        .dropWhile(line -> !line.startsWith(INDENT + "./quern "))
+                        .takeWhile(line -> line.startsWith(INDENT))
+                        .map(line -> line.substring(INDENT.length()))
+                        .toList();
+        Object[] words =
+                Stream.of(shown.getFirst().replace("'", "").split(" ", -1))
+                        .skip(1)
+                        .map(word -> word.replace("examples/", EXAMPLES + "/"))
+                        .toArray();
+        assertEquals(
+                shown.subList(1, shown.size()), Invocation.quern(words).output().lines().toList());
+    }
+
+    @Test
+    void theJavaProgramDrawsTheMandelbrotSet() throws Exception {
+        Process java =
+                new ProcessBuilder(
+                                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                                "--enable-native-access=ALL-UNNAMED",
+                                "-cp",
+                                System.getProperty("java.class.path"),
+                                EXAMPLES.resolve("Mandelbrot.java").toString())
+                        .redirectErrorStream(true)
+                        .start();
+        String picture = new String(java.getInputStream().readAllBytes(), UTF_8);
+        assertEquals(0, java.waitFor(), picture);
+        List<String> rows = picture.lines().toList();
+        assertEquals(rows.reversed(), rows, "the set is symmetric about the real axis");
+        // On that axis it reaches from -2 to 0.25, which are 48 columns apart.
+        assertEquals("@".repeat(48), rows.get(12).replaceAll("[^@]", ""));
+    }
+}
