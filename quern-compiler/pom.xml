@@ -12,6 +12,13 @@
   <description>The OpenCL C front end, the IR, its passes and the builtin library</description>
 
   <dependencies>
+    <!-- Only for SPIR-V's numbers, which the Java compiler copies. -->
+    <dependency>
+      <groupId>org.lwjgl</groupId>
+      <artifactId>lwjgl-spvc</artifactId>
+      <version>3.4.3</version>
+      <scope>provided</scope>
+    </dependency>
     <dependency>
       <groupId>dev.quern</groupId>
       <artifactId>quern-testing</artifactId>

@@ -50,6 +50,8 @@ class ArchitectureTest {
                     "library",
                     "resource",
                     "pass",
+                    "spirv",
+                    "shader",
                     "",
                     "runtime",
                     "cpu",

@@ -2,6 +2,7 @@ package dev.quern.pass;
 
 import dev.quern.ir.Function;
 import dev.quern.ir.Module;
+import dev.quern.ir.TargetException;
 import dev.quern.ir.text.IrPrinter;
 import dev.quern.ir.verify.Verifier;
 import dev.quern.source.BuildException;
@@ -68,7 +69,9 @@ public final class PassDriver {
     }
 
     private static RuntimeException blame(Pass pass, @Nullable Function fn, Throwable cause) {
-        if (cause instanceof BuildException || cause instanceof InternalCompilerException) {
+        if (cause instanceof BuildException
+                || cause instanceof TargetException
+                || cause instanceof InternalCompilerException) {
             return (RuntimeException) cause;
         }
         return new InternalCompilerException(pass, fn, cause);

@@ -1,0 +1,38 @@
+package dev.quern;
+
+import dev.quern.ir.Module;
+import dev.quern.options.BuildOptions;
+import dev.quern.options.Features;
+import dev.quern.options.VulkanOptions;
+
+import java.util.List;
+
+/**
+ * What a program is compiled to. A target keeps the builtins it has compiled; threads may share it.
+ */
+public interface Target {
+    /** SPIR-V for Vulkan 1.2, with clspv's default layout. */
+    static Target vulkan() {
+        return vulkan(VulkanOptions.DEFAULT);
+    }
+
+    /** SPIR-V for a particular Vulkan device and host. */
+    static Target vulkan(VulkanOptions options) {
+        return new VulkanTarget(options);
+    }
+
+    /** What programs for this target may use. */
+    Features features();
+
+    /** The macros that this target defines beside those of its features. */
+    default List<BuildOptions.MacroOption> macros() {
+        return List.of();
+    }
+
+    /**
+     * Translates a module whose builtins are still calls, and changes it on the way.
+     *
+     * @throws TargetException if the target cannot express something that the module does
+     */
+    byte[] emit(Module module, BuildOptions options);
+}

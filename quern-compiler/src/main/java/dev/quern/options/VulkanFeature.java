@@ -1,0 +1,56 @@
+package dev.quern.options;
+
+/** Something that a Vulkan device may have, or that a host may ask of a module's interface. */
+public enum VulkanFeature {
+    /** {@code shaderInt8}. Without it, bytes are computed in 32 bits. */
+    INT8,
+    /** {@code shaderInt16}. Without it, shorts are computed in 32 bits. */
+    INT16,
+    INT64,
+    FLOAT16,
+    FLOAT64,
+    /** 64-bit atomics on buffers and on shared memory. */
+    INT64_ATOMICS,
+    /** {@code storageBuffer8BitAccess}. Without it, a byte is stored by atomics on its word. */
+    STORAGE_8BIT,
+    /** {@code storageBuffer16BitAccess}. Without it, a short is stored by atomics on its word. */
+    STORAGE_16BIT,
+    IMAGES,
+    /** {@code shaderStorageImageReadWithoutFormat}, which reading a read-write image needs. */
+    READ_WITHOUT_FORMAT,
+    /**
+     * Basic, ballot and shuffle operations. Without them, or SPIR-V 1.3, a sub-group is one item.
+     */
+    SUB_GROUPS,
+    /** The driver's {@code Fma} rounds once. Vulkan does not promise that. */
+    FUSED_FMA,
+    /** The driver's division rounds correctly for every divisor. Vulkan does not promise that. */
+    EXACT_DIVISION,
+
+    /**
+     * Global and constant pointers are device addresses, passed by value. Needs 64-bit pointers.
+     */
+    PHYSICAL_STORAGE_BUFFERS,
+    /** Ids and sizes come from push constants, so that a host can split a range into dispatches. */
+    NON_UNIFORM_GROUPS,
+    /**
+     * A range may have an offset. It is a specialization constant, unless groups are non-uniform.
+     */
+    GLOBAL_OFFSET,
+    /** The offset is a push constant even when groups are uniform. */
+    GLOBAL_OFFSET_PUSH_CONSTANT,
+    /** {@code get_work_dim} is a specialization constant. Without this it is 3. */
+    WORK_DIM,
+    /** A kernel's by-value arguments share one block. */
+    CLUSTER_POD,
+    /** Pointer arguments to constant memory are uniform buffers. */
+    CONSTANT_ARGUMENTS_IN_UNIFORM_BUFFERS,
+    /** Program-scope constants lie in one buffer that the host fills. */
+    CONSTANTS_IN_STORAGE_BUFFER,
+    /** Each kernel's arguments have a descriptor set of their own. */
+    DISTINCT_DESCRIPTOR_SETS,
+    /** Reflection gives each argument's type name and qualifiers. */
+    ARGUMENT_INFO,
+    /** The host joins initial data that is too long for one string from several. */
+    LONG_DATA
+}

@@ -1,0 +1,197 @@
+package dev.quern.options;
+
+import org.jspecify.annotations.Nullable;
+
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * The device that a Vulkan module is for, and the interface that its host expects.
+ *
+ * @param spirvMinor the module is SPIR-V 1.{@code spirvMinor}
+ * @param pointerBits the width of pointers and {@code size_t}: 32 or 64
+ * @param pod where by-value arguments go
+ * @param limits sizes in bytes
+ * @param floatModes the execution modes to declare
+ * @param languageFeatures the only {@code __opencl_c_} macros to define, or null for all that the
+ *     device allows
+ */
+public record VulkanOptions(
+        int spirvMinor,
+        int pointerBits,
+        Set<VulkanFeature> enabled,
+        PodPlace pod,
+        Limits limits,
+        Set<FloatMode> floatModes,
+        @Nullable List<String> languageFeatures) {
+
+    /** Where by-value arguments go. */
+    public enum PodPlace {
+        /** Push constants, or else a uniform buffer, or else a storage buffer. */
+        FIRST_FIT,
+        PUSH_CONSTANTS,
+        UNIFORM_BUFFER,
+        STORAGE_BUFFER
+    }
+
+    /** Sizes in bytes. */
+    public record Limits(int pushConstants, int uniformBuffer, int printfBuffer) {
+        public static final Limits DEFAULT = new Limits(128, 65536, 1 << 20);
+    }
+
+    /** An execution mode for the floats of one width. */
+    public record FloatMode(Kind kind, int bits) {
+        /** The modes of {@code SPV_KHR_float_controls}. */
+        public enum Kind {
+            DENORM_PRESERVE,
+            DENORM_FLUSH_TO_ZERO,
+            SIGNED_ZERO_INF_NAN_PRESERVE,
+            ROUND_TO_NEAREST_EVEN
+        }
+    }
+
+    /** Vulkan 1.2 with every number type, and clspv's default layout. */
+    public static final VulkanOptions DEFAULT =
+            new VulkanOptions(
+                    5,
+                    32,
+                    EnumSet.of(
+                            VulkanFeature.INT8,
+                            VulkanFeature.INT16,
+                            VulkanFeature.INT64,
+                            VulkanFeature.FLOAT16,
+                            VulkanFeature.FLOAT64,
+                            VulkanFeature.INT64_ATOMICS,
+                            VulkanFeature.STORAGE_8BIT,
+                            VulkanFeature.STORAGE_16BIT,
+                            VulkanFeature.IMAGES,
+                            VulkanFeature.READ_WITHOUT_FORMAT,
+                            VulkanFeature.SUB_GROUPS,
+                            VulkanFeature.WORK_DIM,
+                            VulkanFeature.CLUSTER_POD),
+                    PodPlace.FIRST_FIT,
+                    Limits.DEFAULT,
+                    Set.of(),
+                    null);
+
+    public VulkanOptions {
+        if (spirvMinor < 0 || spirvMinor > 6) {
+            throw new IllegalArgumentException("there is no SPIR-V 1." + spirvMinor);
+        }
+        if (enabled.contains(VulkanFeature.PHYSICAL_STORAGE_BUFFERS) && pointerBits != 64) {
+            throw new IllegalArgumentException("physical storage buffers need 64-bit pointers");
+        }
+        enabled = Set.copyOf(enabled);
+        floatModes = Set.copyOf(floatModes);
+        languageFeatures = languageFeatures == null ? null : List.copyOf(languageFeatures);
+    }
+
+    public boolean has(VulkanFeature feature) {
+        return enabled.contains(feature);
+    }
+
+    public boolean has(FloatMode.Kind kind, int bits) {
+        for (FloatMode mode : floatModes) {
+            if (mode.kind() == kind && mode.bits() == bits) return true;
+        }
+        return false;
+    }
+
+    /** Whether sub-groups are the device's own, and not single work-items. */
+    public boolean hasSubGroups() {
+        return has(VulkanFeature.SUB_GROUPS) && spirvMinor >= 3;
+    }
+
+    public VulkanOptions with(VulkanFeature... features) {
+        VulkanOptions options = this;
+        for (VulkanFeature feature : features) options = options.with(feature, true);
+        return options;
+    }
+
+    public VulkanOptions without(VulkanFeature... features) {
+        VulkanOptions options = this;
+        for (VulkanFeature feature : features) options = options.with(feature, false);
+        return options;
+    }
+
+    public VulkanOptions with(VulkanFeature feature, boolean on) {
+        var set = new HashSet<>(enabled);
+        if (on) set.add(feature);
+        else set.remove(feature);
+        return new VulkanOptions(
+                spirvMinor, pointerBits, set, pod, limits, floatModes, languageFeatures);
+    }
+
+    public VulkanOptions with(FloatMode.Kind kind, int bits) {
+        var modes = new HashSet<>(floatModes);
+        modes.add(new FloatMode(kind, bits));
+        return new VulkanOptions(
+                spirvMinor, pointerBits, enabled, pod, limits, modes, languageFeatures);
+    }
+
+    public VulkanOptions withSpirvMinor(int minor) {
+        return new VulkanOptions(
+                minor, pointerBits, enabled, pod, limits, floatModes, languageFeatures);
+    }
+
+    public VulkanOptions withPointerBits(int bits) {
+        return new VulkanOptions(
+                spirvMinor, bits, enabled, pod, limits, floatModes, languageFeatures);
+    }
+
+    public VulkanOptions withPod(PodPlace place) {
+        return new VulkanOptions(
+                spirvMinor, pointerBits, enabled, place, limits, floatModes, languageFeatures);
+    }
+
+    public VulkanOptions withLimits(Limits sizes) {
+        return new VulkanOptions(
+                spirvMinor, pointerBits, enabled, pod, sizes, floatModes, languageFeatures);
+    }
+
+    public VulkanOptions withLanguageFeatures(List<String> names) {
+        return new VulkanOptions(spirvMinor, pointerBits, enabled, pod, limits, floatModes, names);
+    }
+
+    /** What programs for this device may use. */
+    public Features features() {
+        Features all =
+                Features.ALL
+                        .withPointerBits(pointerBits)
+                        .withFusedFma(has(VulkanFeature.FUSED_FMA))
+                        .withSubnormals(has(FloatMode.Kind.DENORM_PRESERVE, 32));
+        if (!has(VulkanFeature.FLOAT64)) all = all.withoutDouble();
+        var lacking = new ArrayList<String>();
+        for (String name : all.extensions()) {
+            if (!allows(name)) lacking.add(name);
+        }
+        for (String name : all.languageFeatures()) {
+            boolean chosen =
+                    languageFeatures == null
+                            || languageFeatures.contains(name)
+                            || name.equals("__opencl_c_int64");
+            if (!chosen || !allows(name)) lacking.add(name);
+        }
+        return all.without(lacking.toArray(new String[0]));
+    }
+
+    private boolean allows(String name) {
+        return switch (name) {
+            case "cl_khr_fp16" -> has(VulkanFeature.FLOAT16);
+            case "__opencl_c_int64" -> has(VulkanFeature.INT64);
+            case "__opencl_c_read_write_images" ->
+                    has(VulkanFeature.IMAGES) && has(VulkanFeature.READ_WITHOUT_FORMAT);
+            case "__opencl_c_pipes", "cl_intel_media_block_io", "cl_intel_mirrored_repeat_101" ->
+                    false;
+            default -> {
+                if (name.contains("image")) yield has(VulkanFeature.IMAGES);
+                if (name.contains("64") && name.contains("atomic"))
+                    yield has(VulkanFeature.INT64_ATOMICS);
+                yield !name.contains("subgroup") || hasSubGroups();
+            }
+        };
+    }
+}
