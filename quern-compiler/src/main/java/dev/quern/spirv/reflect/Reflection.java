@@ -1,0 +1,49 @@
+package dev.quern.spirv.reflect;
+
+import dev.quern.source.BuildException;
+
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * What a SPIR-V module tells its host.
+ *
+ * @param version the SPIR-V version, such as {@code 1.5}
+ * @param capabilities the numbers of the capabilities that it declares
+ * @param entries in module order; ArgumentInfo instructions are merged into their arguments
+ */
+public record Reflection(String version, List<Integer> capabilities, List<Entry> entries) {
+    public Reflection {
+        capabilities = List.copyOf(capabilities);
+        entries = List.copyOf(entries);
+    }
+
+    /**
+     * Reads a module in either byte order. One without reflection has no entries.
+     *
+     * @throws BuildException if the bytes are not SPIR-V, or its reflection is malformed
+     */
+    public static Reflection read(byte[] module) {
+        return new ReflectionReader(module).read();
+    }
+
+    /** The names of the kernels. */
+    public List<String> kernels() {
+        var names = new ArrayList<String>();
+        for (Entry entry : entries) {
+            if (entry.op() == ReflectionOp.KERNEL) names.add(entry.text(Field.KERNEL));
+        }
+        return names;
+    }
+
+    /** The entries that concern a launch of one kernel: its own, and the whole module's. */
+    public List<Entry> entriesFor(String kernel) {
+        var found = new ArrayList<Entry>();
+        for (Entry entry : entries) {
+            if (!entry.has(Field.KERNEL) || entry.text(Field.KERNEL).equals(kernel)) {
+                found.add(entry);
+            }
+        }
+        return found;
+    }
+}
