@@ -108,6 +108,7 @@
             <googleJavaFormat>
               <version>2.0.0</version>
               <style>AOSP</style>
+              <reorderImports>true</reorderImports>
             </googleJavaFormat>
           </java>
         </configuration>

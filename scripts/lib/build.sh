@@ -8,16 +8,11 @@
 . "${BASH_SOURCE[0]%/*}/prelude.sh"
 
 builds=$root/.cache/build
-jvm_options=(-XX:+UseSerialGC -XX:-UsePerfData -XX:MaxRAMPercentage=75 -Xss16m
-    --enable-native-access=ALL-UNNAMED -Djava.awt.headless=true "-Dquern.root=$root")
+inputs=("$root"/pom.xml "$root"/quern-*/pom.xml "$root"/quern-*/src/main "$root"/scripts/lib)
 
 # The checksum of all that a build depends on. Its class cache is tied to the JDK and the folder.
 build_key() {
-    cd "$root"
-    {
-        echo "$root"
-        find pom.xml ./*/pom.xml ./*/src/main scripts/lib "$JAVA_HOME/release" -type f -exec cksum {} +
-    } | cksum | tr -d ' \t'
+    find "${inputs[@]}" "$JAVA_HOME/release" -type f -exec cksum {} + | sort | cksum | tr -d ' \t'
 }
 
 # Sets $classpath for a module of $build. Fails if a jar has gone from Maven's repository.
@@ -26,23 +21,24 @@ find_classpath() {
     [ -f "$build/$1/classpath" ] || return 1
     IFS=: read -r -a jars <"$build/$1/classpath" || true
     classpath=
-    for jar in "${jars[@]}"; do
+    for jar in "$build/$1/$1"-*.jar "${jars[@]}"; do
         [ -f "$jar" ] || return 1
-        classpath+=$jar:
+        classpath+=${classpath:+:}$jar
     done
-    classpath+=$(shopt -s nullglob && printf '%s' "$build/$1/$1"-*.jar)
 }
 
 find_build() {
     [ -f "$builds/$key.key" ] && IFS= read -r build <"$builds/$key.key" && find_classpath "$1"
 }
 
-# Records the classes that a typical run loads. Without the record, Quern only starts more slowly.
-cache_classes() {
-    find_classpath quern-cli
-    "$JAVA_HOME/bin/java" "${jvm_options[@]}" "-XX:ArchiveClassesAtExit=$build/classes.jsa" \
-        -cp "$classpath" dev.quern.cli.Main run "$root/examples/saxpy.cl" \
-        a=2 x=random:1024 y=zeros:1024 --print y >/dev/null 2>&1 || true
+# Finds the last build used, if no input has been touched since. That is far quicker than a
+# checksum. No tool can set a file's change time back, and a deletion changes its folder's.
+find_recent_build() {
+    local origin
+    [ -f "$builds/recent" ] && { IFS= read -r key && IFS= read -r origin; } <"$builds/recent" &&
+        [ "$origin" = "$root:$JAVA_HOME" ] &&
+        [ -z "$(find "${inputs[@]}" "$JAVA_HOME/release" -cnewer "$builds/recent")" ] &&
+        find_build "$1"
 }
 
 make_build() {
@@ -54,33 +50,40 @@ make_build() {
         rm -rf "$build"
         die "the build failed"
     fi
-    cache_classes
+    [ "$key" = "$(build_key)" ] || die "the sources changed during the build; try again"
+    find_classpath quern-cli
+    train "$classpath" "$build/classes.aot" >"$build/training.log" 2>&1 ||
+        say "commands will start slowly, since no class cache was made; see $build/training.log"
     echo "$build" >"$build/key"
     mv "$build/key" "$builds/$key.key"
 }
 
 # Sets $build and $classpath for a module, building first if need be.
 require_build() {
+    local draft=$builds/recent.$$ started=$builds/started.$$
     find_jdk
+    find_recent_build "$1" && return
+    if ! { mkdir -p "$builds" && touch "$started"; } 2>/dev/null; then
+        key=$(build_key)
+        find_build "$1" || die "cannot build, since $builds is not writable"
+        return
+    fi
     key=$(build_key)
-    find_build "$1" && return
-    mkdir -p "$builds"
-    (
+    find_build "$1" || (
         # The lock only spares work: without it, each process makes a build of its own.
         if have flock; then flock 9; fi
         find_build "$1" || make_build
-    ) 9>"$builds/lock" </dev/null >&2
+    ) 9>"$builds/lock" </dev/null >&2 || exit
     find_build "$1" || die "the build left no $1"
+    printf '%s\n' "$key" "$root:$JAVA_HOME" >"$draft"
+    touch -r "$started" "$draft"
+    mv "$draft" "$builds/recent"
+    rm "$started"
 }
 
 # run_main MODULE CLASS ARGS... replaces this process with a main class.
 run_main() {
-    local extra
     require_build "$1"
-    if [ "$1" = quern-cli ] && [ -f "$build/classes.jsa" ]; then
-        jvm_options+=("-XX:SharedArchiveFile=$build/classes.jsa" '-Xlog:cds*=off' '-Xlog:aot*=off')
-    fi
     shift
-    read -r -a extra <<<"${QUERN_JAVA_OPTIONS:-}"
-    exec "$JAVA_HOME/bin/java" "${jvm_options[@]}" ${extra[@]+"${extra[@]}"} -cp "$classpath" "$@"
+    start_java "$classpath" "-Dquern.root=$root" "$@"
 }
