@@ -6,6 +6,7 @@ import dev.quern.front.pp.Preprocessor;
 import dev.quern.ir.Module;
 import dev.quern.options.BuildOptions;
 import dev.quern.options.Features;
+import dev.quern.pass.CallOptions;
 import dev.quern.source.BuildException;
 import dev.quern.source.Diagnostic;
 import dev.quern.source.Diagnostics;
@@ -81,6 +82,8 @@ public final class Compiler {
             FormatCheck.run(module, tokens, diagnostics);
             MediaCheck.run(module, tokens, diagnostics);
             diagnostics.throwIfErrors();
+            CallOptions.apply(module, options, features, sources, resolver)
+                    .forEach(diagnostics::add);
             return new Result(module, diagnostics.all());
         }
     }

@@ -6,6 +6,7 @@ import dev.quern.front.type.CType;
 import dev.quern.front.type.DataModel;
 import dev.quern.front.type.PointerType;
 import dev.quern.front.type.ScalarType;
+import dev.quern.ir.Flags;
 import dev.quern.options.Features;
 import dev.quern.options.LanguageVersion;
 
@@ -42,6 +43,7 @@ public final class Builtins {
     private final LanguageVersion version;
     private final boolean insideLibrary;
     private final Map<String, List<Overload>> byName = new ConcurrentHashMap<>();
+    private final Map<String, Overload> bySymbol = new ConcurrentHashMap<>();
 
     /** With {@code insideLibrary}, every row is visible, whatever the version and the target. */
     public Builtins(Features features, LanguageVersion version, boolean insideLibrary) {
@@ -80,10 +82,22 @@ public final class Builtins {
         return null;
     }
 
+    /** The overload whose body serves a call that has these fast-math {@link Flags}. */
+    public Overload serving(Overload overload, int flags) {
+        String name = overload.row().relaxedForm();
+        if (name == null || (flags & Flags.APPROXIMATE) == 0) return overload;
+        Overload relaxed = exactly(name, overload.parameters());
+        return relaxed != null ? relaxed : overload;
+    }
+
     /** The overload that an IR function of this name stands for, or null. */
     public @Nullable Overload forSymbol(String symbol) {
+        Overload known = bySymbol.get(symbol);
+        if (known != null) return known;
         for (Overload overload : overloads(Mangler.baseName(symbol))) {
-            if (overload.mangledName().equals(symbol)) return overload;
+            if (!overload.mangledName().equals(symbol)) continue;
+            bySymbol.put(symbol, overload);
+            return overload;
         }
         return null;
     }

@@ -25,6 +25,11 @@ public final class IrTypes {
         throw new IllegalArgumentException(type + " is not the type of a value");
     }
 
+    /** The alignment, and the size in memory, that OpenCL C gives a number or a vector. */
+    public static int alignment(Type type) {
+        return (type.lanes() == 3 ? 4 : type.lanes()) * type.bits() / Byte.SIZE;
+    }
+
     private static Type element(ScalarType scalar) {
         return switch (scalar) {
             case BOOL -> Type.I1;

@@ -36,6 +36,7 @@ public final class Row {
     private final Map<String, String> macros = new LinkedHashMap<>();
     private boolean elementWise;
     private boolean halfViaFloat;
+    private @Nullable String relaxedForm;
     private UlpBound ulpBound = UlpBound.NONE;
 
     private Row(Effect effect, TypeSet first) {
@@ -165,6 +166,12 @@ public final class Row {
         return this;
     }
 
+    /** Under relaxed math, calls go to this builtin instead, if it has the same parameters. */
+    Row relaxedTo(String name) {
+        relaxedForm = name;
+        return this;
+    }
+
     Row ulps(double forFloat, double forDouble, double forHalf) {
         ulpBound = new UlpBound(forFloat, forDouble, forHalf);
         return this;
@@ -209,6 +216,10 @@ public final class Row {
 
     public boolean isHalfViaFloat() {
         return halfViaFloat;
+    }
+
+    @Nullable String relaxedForm() {
+        return relaxedForm;
     }
 
     boolean isVariadic() {

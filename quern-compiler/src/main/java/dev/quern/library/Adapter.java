@@ -73,22 +73,18 @@ record Adapter(Overload outer, Overload inner) {
                                 builder,
                                 outputs[i],
                                 lane,
-                                builder.load(type, arguments[i], alignment(type)));
+                                builder.load(type, arguments[i], IrTypes.alignment(type)));
             }
         }
         for (int i = 0; i < count; i++) {
             if (outputs[i] != null)
-                builder.store(function.param(i), outputs[i], alignment(outputs[i].type()));
+                builder.store(function.param(i), outputs[i], IrTypes.alignment(outputs[i].type()));
         }
         builder.ret(result);
     }
 
     private static Type pointee(Overload overload, int parameter) {
         return IrTypes.of(((PointerType) overload.parameters().get(parameter)).target());
-    }
-
-    private static int alignment(Type type) {
-        return (type.lanes() == 3 ? 4 : type.lanes()) * type.bits() / Byte.SIZE;
     }
 
     private static Value laneOf(Builder builder, Value whole, int lane, Type type) {

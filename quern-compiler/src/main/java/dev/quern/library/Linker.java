@@ -56,7 +56,9 @@ final class Linker {
         if (wanted.isEmpty()) return false;
         while (!unscanned.isEmpty()) {
             for (Inst inst : unscanned.remove().instructions()) {
-                if (inst.op() == Op.CALL && inst.callee().isDeclaration()) link(inst);
+                if (inst.op() != Op.CALL) continue;
+                relax(inst);
+                link(inst);
             }
         }
         for (Function function : wanted.keySet()) {
@@ -70,10 +72,17 @@ final class Linker {
             wanted.put(declaration, overload);
     }
 
+    private void relax(Inst call) {
+        Overload overload = wanted.get(call.callee());
+        if (overload == null) return;
+        Overload serving = builtins.serving(overload, call.flags());
+        if (serving != overload) call.setCallee(declare(serving));
+    }
+
     private void link(Inst call) {
         Function callee = call.callee();
         Overload overload = wanted.get(callee);
-        if (overload == null) return;
+        if (overload == null || !callee.isDeclaration()) return;
         Adapter adapter = Adapter.of(overload, builtins);
         Emitter emitter = overload.row().emitter();
         if (adapter != null) {

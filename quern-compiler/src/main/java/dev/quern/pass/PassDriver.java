@@ -58,7 +58,7 @@ public final class PassDriver {
     public boolean run(FunctionPass pass, Function fn) {
         try {
             boolean changed = pass.run(fn, this);
-            if (!changed || pass instanceof Repeat) return changed;
+            if (!changed || pass instanceof Repeat || pass instanceof WhileChanging) return changed;
             if (dump != null)
                 dump.accept("; after " + pass.name() + "\n" + IrPrinter.print(fn) + "\n");
             if (verifies) Verifier.require(fn);

@@ -1,5 +1,8 @@
 package dev.quern.pass;
 
+import dev.quern.library.Library;
+import dev.quern.options.Features;
+
 import org.jspecify.annotations.Nullable;
 
 import java.util.List;
@@ -14,6 +17,7 @@ public final class Passes {
                 new SplitLocals(),
                 new InlineCalls(),
                 new Simplify(),
+                new SimplifyCalls(new Library(Features.ALL), Remarks.NONE),
                 new NumberValues(),
                 new RemoveDeadCode(),
                 new RemoveUnusedSymbols(),
@@ -21,6 +25,7 @@ public final class Passes {
                 new HoistInvariants(),
                 new UnrollLoops(),
                 new Scalarize(),
+                new FlushSubnormals(),
                 new FixIrreducible());
     }
 

@@ -22,7 +22,14 @@ public final class Pipeline {
 
     /** The passes to run while builtins are still calls. */
     public static List<Pass> beforeLinking(Library library) {
-        return List.of(new InlineCalls(cleanUp()));
+        return beforeLinking(library, Remarks.NONE);
+    }
+
+    static List<Pass> beforeLinking(Library library, Remarks remarks) {
+        return List.of(
+                new InlineCalls(cleanUp()),
+                new WhileChanging(3, new SimplifyCalls(library, remarks), cleanUp()),
+                new RemoveUnusedSymbols());
     }
 
     /** The passes to run once the library is linked. They are also sound on their own. */
