@@ -1,5 +1,5 @@
-// The built-in kernel of cl_intel_motion_estimation. docs/media.md lists what the extension leaves
-// open and what is chosen here. Vectors are in quarters of a pixel.
+// The built-in kernel of cl_intel_motion_estimation. docs/resources.md lists what the extension
+// leaves open and what is chosen here. Vectors are in quarters of a pixel.
 
 typedef struct {
     uint mb_block_type;
