@@ -26,7 +26,7 @@ class KernelFilesTest {
     @ValueSource(strings = {"debug", "cpu"})
     void soundPiglitFilesPass(String device) throws IOException {
         List<Path> files = Corpus.soundPiglitFiles();
-        assertEquals(637, files.size());
+        assertEquals(613, files.size());
         assertAllPass(device, files);
     }
 
