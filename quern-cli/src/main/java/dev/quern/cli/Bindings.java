@@ -9,6 +9,7 @@ import dev.quern.cli.data.ImageText;
 import dev.quern.cli.data.Numbers;
 import dev.quern.cli.data.SamplerText;
 import dev.quern.cli.data.ValueReader;
+import dev.quern.cli.syntax.UsageException;
 import dev.quern.runtime.ArgumentException;
 import dev.quern.runtime.Device;
 import dev.quern.runtime.Kernel;

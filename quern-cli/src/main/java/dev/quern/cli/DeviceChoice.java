@@ -1,37 +1,37 @@
 package dev.quern.cli;
 
+import dev.quern.cli.syntax.Option;
+import dev.quern.cli.syntax.Syntax;
+import dev.quern.cli.syntax.UsageException;
 import dev.quern.runtime.ArgumentException;
 import dev.quern.runtime.Device;
 import dev.quern.runtime.DeviceException;
 import dev.quern.runtime.DeviceInfo;
 import dev.quern.runtime.Kernel;
 
-import org.jspecify.annotations.Nullable;
-
-import picocli.CommandLine.Option;
-
 import java.time.Duration;
 import java.util.List;
 
 /** The options that say where and how kernels are launched. */
 final class DeviceChoice {
-    @Option(names = "--device", paramLabel = "NAME", description = "cpu (the default) or debug.")
-    private String name = "cpu";
+    private final Option device;
+    private final Option timeout;
+    private final Option unchecked;
 
-    @Option(
-            names = "--timeout",
-            paramLabel = "SECONDS",
-            description = "Stop a launch that runs longer.")
-    private @Nullable Double timeout;
-
-    @Option(
-            names = "--no-bounds-checks",
-            description = "Trust the kernel: a bad access may then crash or corrupt.")
-    private boolean unchecked;
+    DeviceChoice(Syntax syntax) {
+        device =
+                syntax.value("--device", "NAME", "cpu (the default), vulkan or debug.")
+                        .suggesting("cpu", "vulkan", "debug");
+        timeout = syntax.value("--timeout", "SECONDS", "Stop a launch that runs longer.");
+        unchecked =
+                syntax.flag(
+                        "--no-bounds-checks",
+                        "Trust the kernel: a bad access may then crash or corrupt.");
+    }
 
     Device open() {
-        if (timeout != null && !(timeout > 0))
-            throw new UsageException("--timeout must be above 0");
+        if (timeout.isSet()) timeout.positive();
+        String name = device.text("cpu");
         try {
             return Device.open(name);
         } catch (ArgumentException e) {
@@ -45,8 +45,8 @@ final class DeviceChoice {
 
     /** A kernel with the timeout and the checks that were asked for. */
     Kernel configure(Kernel kernel) {
-        Kernel chosen = unchecked ? kernel.withoutBoundsChecks() : kernel;
-        if (timeout == null) return chosen;
-        return chosen.withTimeout(Duration.ofNanos((long) Math.ceil(timeout * 1e9)));
+        Kernel chosen = unchecked.isSet() ? kernel.withoutBoundsChecks() : kernel;
+        if (!timeout.isSet()) return chosen;
+        return chosen.withTimeout(Duration.ofNanos((long) Math.ceil(timeout.positive() * 1e9)));
     }
 }

@@ -1,31 +1,29 @@
 package dev.quern.cli;
 
+import dev.quern.cli.syntax.Option;
 import dev.quern.runtime.Device;
 import dev.quern.runtime.DeviceInfo;
 import dev.quern.runtime.DeviceLimits;
-
-import picocli.CommandLine.Command;
-import picocli.CommandLine.Option;
 
 import java.io.PrintWriter;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-@Command(
-        name = "devices",
-        description =
-                "Lists the devices with their limits and extensions, or says why one is unavailable.")
 final class DevicesCommand extends Subcommand {
     private static final int LINE_WIDTH = 80;
 
-    @Option(names = "--json", description = "Print a JSON array with an object for each device.")
-    private boolean json;
+    private final Option json =
+            syntax.flag("--json", "Print a JSON array with an object for each device.");
+
+    DevicesCommand() {
+        super("", "Lists the devices with their limits and extensions, or why one is unavailable.");
+    }
 
     @Override
     int run(Terminal terminal) {
         List<DeviceInfo> devices = Device.list();
-        if (json) {
+        if (json.isSet()) {
             terminal.printJson(devices.stream().map(DevicesCommand::describe).toList());
         } else {
             for (DeviceInfo device : devices) print(device, terminal.out());

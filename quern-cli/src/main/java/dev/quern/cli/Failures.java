@@ -2,6 +2,7 @@ package dev.quern.cli;
 
 import dev.quern.cli.data.DataException;
 import dev.quern.cli.data.FileErrors;
+import dev.quern.cli.syntax.UsageException;
 import dev.quern.ir.Location;
 import dev.quern.runtime.ArgumentException;
 import dev.quern.runtime.DeviceException;
@@ -13,9 +14,6 @@ import dev.quern.source.Source;
 import dev.quern.source.Span;
 
 import org.jspecify.annotations.Nullable;
-
-import picocli.CommandLine.ParameterException;
-import picocli.CommandLine.UnmatchedArgumentException;
 
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -36,12 +34,6 @@ final class Failures {
             case LaunchException e -> {
                 err.println(describe(e));
                 yield Exit.FAULT;
-            }
-            case ParameterException e -> {
-                error(err, e.getMessage(), Exit.USAGE);
-                UnmatchedArgumentException.printSuggestions(e, err);
-                err.println("See '" + e.getCommandLine().getCommandName() + " --help'.");
-                yield Exit.USAGE;
             }
             case UsageException _, InvalidPathException _ ->
                     error(err, failure.getMessage(), Exit.USAGE);

@@ -2,6 +2,7 @@ package dev.quern.cli;
 
 import dev.quern.Compiler;
 import dev.quern.cli.data.DataException;
+import dev.quern.cli.syntax.UsageException;
 import dev.quern.ir.Module;
 import dev.quern.ir.text.IrReader;
 import dev.quern.options.BuildOptions;
@@ -20,8 +21,6 @@ import java.util.List;
 
 /** The program that a command was given: files of OpenCL C to be joined, or one of LLVM IR. */
 record Input(List<Source> sources, BuildOptions options) {
-    static final String HELP = "OpenCL C files, joined in order, or one .ll file of LLVM IR.";
-
     static Input read(List<Path> files, BuildOptions options) throws IOException {
         if (files.isEmpty()) throw new UsageException("no source file was given");
         var sources = new ArrayList<Source>();

@@ -2,7 +2,7 @@ package dev.quern.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import picocli.CommandLine;
+import dev.quern.cli.syntax.UsageException;
 
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
@@ -13,25 +13,19 @@ import java.util.Objects;
 
 /** The {@code quern} command. */
 public final class Main {
-    private static final List<String> COMMANDS =
-            List.of("run", "check", "test", "inspect", "opt", "verify", "devices");
     private static final String HELP =
             """
             Usage: quern COMMAND [OPTIONS]
             Compiles OpenCL C and runs it, with no OpenCL driver.
 
-              run FILE NAME=VALUE...  build a kernel and run it
-              check FILE              report errors and warnings
-              test PATH...            run self-checking kernels in piglit's format
-              inspect FILE            show kernels' arguments, bindings and samplers
-              opt FILE --passes A,B   run passes and print the IR
-              verify FILE             check IR against the verifier's rules
-              devices                 list the devices with their limits and extensions
+            """
+                    + Commands.SUMMARY
+                    + """
 
-            'quern COMMAND --help' lists a command's options.
-            Exit status: 0 success, 1 a fault in the program, data or test, 2 wrong usage,
-            3 a bug in Quern.
-            """;
+                    'quern COMMAND --help' lists a command's options.
+                    Exit status: 0 success, 1 a fault in the program, data or test, 2 wrong usage,
+                    3 a bug in Quern.
+                    """;
 
     private Main() {}
 
@@ -79,29 +73,16 @@ public final class Main {
         return Exit.SUCCESS;
     }
 
-    /** Reading a command's annotations is slow in a cold JVM, so only the chosen one is made. */
-    private static Subcommand create(String name) {
-        return switch (name) {
-            case "run" -> new RunCommand();
-            case "check" -> new CheckCommand();
-            case "inspect" -> new InspectCommand();
-            case "test" -> new TestCommand();
-            case "opt" -> new OptCommand();
-            case "verify" -> new VerifyCommand();
-            case "devices" -> new DevicesCommand();
-            default -> throw UsageException.unknown("command", name, COMMANDS);
-        };
-    }
-
     private static int execute(String name, List<String> words, Terminal terminal)
             throws IOException {
-        Subcommand command = create(name);
-        var parser =
-                new CommandLine(command).setCommandName("quern " + name).setExpandAtFiles(false);
-        parser.parseArgs(command.claim(words).toArray(String[]::new));
-        if (!command.help) return command.run(terminal);
-        parser.getCommandSpec().usageMessage().sortOptions(false).abbreviateSynopsis(true);
-        parser.usage(terminal.out());
+        Subcommand command = Commands.create(name);
+        try {
+            command.syntax.parse(command.claim(words));
+        } catch (UsageException e) {
+            throw new UsageException(e.getMessage() + "\nSee 'quern " + name + " --help'.");
+        }
+        if (!command.syntax.asksForHelp()) return command.run(terminal);
+        terminal.out().print(command.syntax.help("quern " + name));
         return Exit.SUCCESS;
     }
 }

@@ -3,6 +3,8 @@ package dev.quern.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.quern.cli.data.OutputFiles;
+import dev.quern.cli.syntax.Option;
+import dev.quern.cli.syntax.UsageException;
 import dev.quern.ir.Module;
 import dev.quern.ir.text.IrPrinter;
 import dev.quern.ir.verify.Verifier;
@@ -13,53 +15,32 @@ import dev.quern.pass.PassDriver;
 import dev.quern.pass.Passes;
 import dev.quern.pass.Pipeline;
 
-import org.jspecify.annotations.Nullable;
-
-import picocli.CommandLine.Command;
-import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
-
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 
-@Command(
-        name = "opt",
-        description = "Runs passes on a program, and prints its IR in LLVM's syntax.")
 final class OptCommand extends ProgramCommand {
     private static final String NONE = "none";
     private static final String DEFAULT = "default";
     private static final String LINK = "link";
 
-    @Parameters(paramLabel = "FILE", description = Input.HELP)
-    private List<Path> files = new ArrayList<>();
+    private final Option chosen =
+            syntax.value(
+                    "--passes",
+                    "A,B",
+                    "The passes, in order. 'none' does nothing, 'link' gives builtins their bodies, and 'default' is the standard pipeline.");
+    private final Option list = syntax.flag("--list", "List the passes.");
+    private final Option dump =
+            syntax.flag("--dump", "Print what each pass changes to standard error.");
+    private final Option brief =
+            syntax.flag("--brief", "Leave out the target, source locations and kernel interfaces.");
+    private final Option file = syntax.value("-o, --output", "FILE", "Write the IR here.");
 
-    @Option(
-            names = "--passes",
-            split = ",",
-            paramLabel = "NAME",
-            description =
-                    "The passes, in order. 'none' does nothing, 'link' gives builtins their bodies, and 'default' is the standard pipeline.")
-    private List<String> names = List.of(DEFAULT);
-
-    @Option(names = "--list", description = "List the passes.")
-    private boolean list;
-
-    @Option(names = "--dump", description = "Print what each pass changes to standard error.")
-    private boolean dump;
-
-    @Option(
-            names = "--brief",
-            description = "Leave out the target, source locations and kernel interfaces.")
-    private boolean brief;
-
-    @Option(
-            names = {"-o", "--output"},
-            paramLabel = "FILE",
-            description = "Write the IR here.")
-    private @Nullable Path output;
+    OptCommand() {
+        super("FILE...", "Runs passes on a program, and prints its IR in LLVM's syntax.");
+    }
 
     /** Gives each builtin that is called its body. */
     private record Link(Library library) implements Pass {
@@ -73,19 +54,20 @@ final class OptCommand extends ProgramCommand {
     int run(Terminal terminal) throws IOException {
         var known = new ArrayList<>(List.of(NONE, DEFAULT, LINK));
         known.addAll(Passes.names());
-        if (list) {
+        if (list.isSet()) {
             known.forEach(terminal.out()::println);
             return Exit.SUCCESS;
         }
+        List<String> names = chosen.isSet() ? chosen.items() : List.of(DEFAULT);
         for (String name : names) {
             if (!known.contains(name)) throw UsageException.unknown("pass", name, known);
         }
-        Module module = Input.read(files, options()).compile(terminal);
+        Module module = Input.read(syntax.files(), options()).compile(terminal);
         var library = new Library(Features.ALL.withPointerBits(module.pointerBits()));
-        var driver = dump ? new PassDriver(terminal.err()::print) : new PassDriver();
+        var driver = dump.isSet() ? new PassDriver(terminal.err()::print) : new PassDriver();
         for (String name : names) driver.run(passes(name, library), module);
         Verifier.require(module);
-        write(brief ? IrPrinter.printBrief(module) : IrPrinter.print(module), terminal);
+        write(brief.isSet() ? IrPrinter.printBrief(module) : IrPrinter.print(module), terminal);
         return Exit.SUCCESS;
     }
 
@@ -105,6 +87,7 @@ final class OptCommand extends ProgramCommand {
     }
 
     private void write(String text, Terminal terminal) throws IOException {
+        Path output = file.path();
         if (output == null || output.toString().equals("-")) {
             terminal.out().print(text);
             return;

@@ -1,29 +1,32 @@
 package dev.quern.cli;
 
+import dev.quern.cli.syntax.UsageException;
 import dev.quern.options.BuildOptions;
 import dev.quern.source.BuildException;
-
-import picocli.CommandLine.Command;
 
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 
 /** A subcommand that builds a program, and so takes build options anywhere on its line. */
-@Command(
-        footer = {
-            "",
-            "Build options are spelled as in OpenCL:",
-            "  -DNAME[=VALUE], -UNAME, -IDIRECTORY, -cl-std=CL1.2, -cl-fast-relaxed-math and",
-            "  the other -cl- options, -w, -Werror",
-            "  --use-native=sin,exp|all  use the native_ form of these functions",
-            "  --remarks                 say which calls were simplified, and why not"
-        })
 abstract class ProgramCommand extends Subcommand {
     private static final List<String> WITH_VALUE = List.of("-D", "-U", "-I", "--use-native");
     private static final List<String> WITHOUT_VALUE = List.of("-w", "-Werror", "-g", "--remarks");
 
     private BuildOptions options = BuildOptions.NONE;
+
+    ProgramCommand(String operandLabel, String description) {
+        super(operandLabel, description);
+        syntax.footer(
+                """
+                FILE is OpenCL C, or LLVM IR if it ends in .ll. Several are joined in order.
+                Build options are spelled as in OpenCL:
+                  -DNAME[=VALUE], -UNAME, -IDIRECTORY, -cl-std=CL1.2, -cl-fast-relaxed-math and
+                  the other -cl- options, -w, -Werror
+                  --use-native=sin,exp|all  use the native_ form of these functions
+                  --remarks                 say which calls were simplified, and why not
+                """);
+    }
 
     @Override
     final List<String> claim(List<String> words) {

@@ -3,6 +3,7 @@ package dev.quern.cli;
 import dev.quern.abi.ScalarType;
 import dev.quern.cli.data.Numbers;
 import dev.quern.cli.data.OutputFiles;
+import dev.quern.cli.syntax.UsageException;
 
 import java.io.IOException;
 import java.io.PrintWriter;

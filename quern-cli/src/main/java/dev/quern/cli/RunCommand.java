@@ -4,6 +4,8 @@ import dev.quern.cli.data.DataException;
 import dev.quern.cli.data.Numbers;
 import dev.quern.cli.host.Grid;
 import dev.quern.cli.host.Timing;
+import dev.quern.cli.syntax.Option;
+import dev.quern.cli.syntax.UsageException;
 import dev.quern.runtime.ArgumentException;
 import dev.quern.runtime.Device;
 import dev.quern.runtime.Kernel;
@@ -12,11 +14,6 @@ import dev.quern.runtime.Program;
 import dev.quern.runtime.Range;
 
 import org.jspecify.annotations.Nullable;
-
-import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 
 import java.io.IOException;
 import java.io.Writer;
@@ -28,71 +25,53 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 
-@Command(
-        name = "run",
-        customSynopsis = "quern run FILE... [OPTIONS] NAME=VALUE...",
-        description = {
-            "Builds a kernel and runs it. Each parameter takes a NAME=VALUE:",
-            "  scalar, vector, struct   2.5   1,2,3,4   '{1,2.5}'",
-            "  buffer                   x.npy   '[1,2,3]'   zeros:N   random:N   null",
-            "  local pointer            local:N",
-            "  image                    photo.png   x.npy   zeros:WxH   zeros:WxH,r,unorm_int8",
-            "  sampler                  nearest,clamp   linear,repeat,normalized",
-            ""
-        })
 final class RunCommand extends ProgramCommand {
-    @Parameters(hidden = true)
-    private List<String> words = new ArrayList<>();
+    private static final String SIZES = "X[,Y[,Z]]";
 
-    @Option(names = "--kernel", paramLabel = "NAME", description = "Needed if there are several.")
-    private @Nullable String kernelName;
+    private final Option kernelName =
+            syntax.value("--kernel", "NAME", "Needed if there are several.");
+    private final Option global =
+            syntax.value(
+                    "--global",
+                    SIZES,
+                    "The work-items. Default: the first image's size, or else the first buffer's length.");
+    private final Option local = syntax.value("--local", SIZES, "The size of a work-group.");
+    private final Option offset = syntax.value("--offset", SIZES, "The first global id.");
+    private final Option printed = syntax.value("--print", "NAME", "Print an argument afterwards.");
+    private final Option saved =
+            syntax.value("--save", "NAME=FILE", "Save an argument afterwards, as .npy or .png.");
+    private final Option repeat =
+            syntax.value(
+                    "--repeat",
+                    "N",
+                    "Launch N times and report the time. Results are the first launch's.");
+    private final Option json =
+            syntax.flag("--json", "Print one JSON object with times and results.");
+    private final DeviceChoice choice = new DeviceChoice(syntax);
 
-    @Option(
-            names = "--global",
-            paramLabel = "X[,Y[,Z]]",
-            description = "The work-items. Default: the first image's size, or buffer's length.")
-    private @Nullable String global;
-
-    @Option(names = "--local", paramLabel = "X[,Y[,Z]]", description = "The size of a work-group.")
-    private @Nullable String local;
-
-    @Option(names = "--offset", paramLabel = "X[,Y[,Z]]", description = "The first global id.")
-    private @Nullable String offset;
-
-    @Option(
-            names = "--print",
-            paramLabel = "NAME",
-            split = ",",
-            description = "Print an argument afterwards.")
-    private List<String> printed = new ArrayList<>();
-
-    @Option(
-            names = "--save",
-            paramLabel = "NAME=FILE",
-            description = "Save an argument afterwards, as .npy or .png.")
-    private List<String> saved = new ArrayList<>();
-
-    @Option(
-            names = "--repeat",
-            paramLabel = "N",
-            description = "Launch N times and report the time. Results are the first launch's.")
-    private @Nullable Integer repeat;
-
-    @Option(names = "--json", description = "Print one JSON object with times and results.")
-    private boolean json;
-
-    @Mixin private DeviceChoice choice = new DeviceChoice();
+    RunCommand() {
+        super(
+                "FILE... NAME=VALUE...",
+                """
+                Builds a kernel and runs it. Each parameter takes a NAME=VALUE:
+                  scalar, vector, struct  2.5   1,2,3,4   '{1,2.5}'
+                  buffer                  x.npy   '[1,2,3]'   zeros:N   random:N   null
+                  local pointer           local:N
+                  image                   photo.png   x.npy   zeros:WxH   zeros:WxH,r,unorm_int8
+                  sampler                 nearest,clamp   linear,repeat,normalized
+                """);
+    }
 
     @Override
     int run(Terminal terminal) throws IOException {
-        if (repeat != null && repeat < 1) throw new UsageException("--repeat must be at least 1");
+        int times = repeat.count(1);
         var files = new ArrayList<Path>();
         var texts = new LinkedHashMap<String, String>();
-        for (String word : words) sort(word, files, texts);
+        for (String word : syntax.operands()) sort(word, files, texts);
         Input input = Input.read(files, options());
         try (Device device = choice.open()) {
-            device.setPrintfOutput(json ? terminal.err() : terminal.out());
-            run(input, texts, device, terminal);
+            device.setPrintfOutput(json.isSet() ? terminal.err() : terminal.out());
+            run(input, texts, times, device, terminal);
         }
         return Exit.SUCCESS;
     }
@@ -110,14 +89,15 @@ final class RunCommand extends ProgramCommand {
         }
     }
 
-    private void run(Input input, Map<String, String> texts, Device device, Terminal terminal)
+    private void run(
+            Input input, Map<String, String> texts, int times, Device device, Terminal terminal)
             throws IOException {
         long start = System.nanoTime();
         Kernel kernel = choice.configure(choose(input.build(device, terminal)));
         Duration build = since(start);
 
         var bindings = new Bindings(kernel, texts, device);
-        var results = new Results(bindings, printed, saved);
+        var results = new Results(bindings, printed.items(), saved.texts());
         Range range = range(bindings);
 
         start = System.nanoTime();
@@ -128,8 +108,7 @@ final class RunCommand extends ProgramCommand {
         results.capture();
         device.setPrintfOutput(Writer.nullWriter());
         try {
-            while (repeat != null && launches.size() < repeat)
-                launches.add(launch(kernel, range, bindings.values()));
+            while (launches.size() < times) launches.add(launch(kernel, range, bindings.values()));
         } catch (LaunchException e) {
             terminal.err()
                     .println(
@@ -145,24 +124,25 @@ final class RunCommand extends ProgramCommand {
     private Kernel choose(Program program) {
         List<String> names = program.kernels().stream().map(Kernel::name).toList();
         if (names.isEmpty()) throw new DataException("the program has no kernel");
-        if (kernelName == null && names.size() > 1) {
+        if (!kernelName.isSet() && names.size() > 1) {
             throw new UsageException("choose a kernel with --kernel: " + String.join(", ", names));
         }
-        String name = kernelName == null ? names.getFirst() : kernelName;
+        String name = kernelName.text(names.getFirst());
         if (!names.contains(name)) throw UsageException.unknown("kernel", name, names);
         return program.kernel(name);
     }
 
     private Range range(Bindings bindings) {
-        List<Long> extent = global == null ? bindings.defaultExtent() : sizes("--global", global);
+        List<Long> extent = global.isSet() ? sizes(global) : bindings.defaultExtent();
         try {
-            return new Grid(extent, sizes("--local", local), sizes("--offset", offset)).toRange();
+            return new Grid(extent, sizes(local), sizes(offset)).toRange();
         } catch (ArgumentException e) {
             throw new UsageException(String.valueOf(e.getMessage()));
         }
     }
 
-    private static List<Long> sizes(String option, @Nullable String text) {
+    private static List<Long> sizes(Option option) {
+        String text = option.text();
         if (text == null) return List.of();
         var sizes = new ArrayList<Long>();
         try {
@@ -191,7 +171,7 @@ final class RunCommand extends ProgramCommand {
             Results results,
             Terminal terminal) {
         Timing timing = Timing.of(launches);
-        if (json) {
+        if (json.isSet()) {
             var fields = new LinkedHashMap<String, Object>();
             fields.put("device", kernel.program().device().info().name());
             fields.put("kernel", kernel.name());
@@ -204,7 +184,7 @@ final class RunCommand extends ProgramCommand {
             return;
         }
         results.print(terminal.out());
-        if (repeat == null) return;
+        if (!repeat.isSet()) return;
         terminal.out()
                 .printf(
                         Locale.ROOT,

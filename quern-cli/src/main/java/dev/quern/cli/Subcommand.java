@@ -1,20 +1,20 @@
 package dev.quern.cli;
 
-import picocli.CommandLine.Option;
+import dev.quern.cli.syntax.Syntax;
 
 import java.io.IOException;
 import java.util.List;
 
-/** What follows {@code quern}. Picocli fills in a subclass's annotated fields. */
+/** What follows {@code quern}. A subclass declares its options as fields, on {@link #syntax}. */
 abstract class Subcommand {
-    @Option(
-            names = {"-h", "--help"},
-            usageHelp = true,
-            order = 1000,
-            description = "Show this help.")
-    boolean help;
+    final Syntax syntax;
 
-    /** Takes the words that picocli should not see, and returns the others. */
+    /** See {@link Syntax#Syntax}. */
+    Subcommand(String operandLabel, String description) {
+        syntax = new Syntax(operandLabel, description);
+    }
+
+    /** Takes the words that have a spelling of their own, and returns the others. */
     List<String> claim(List<String> words) {
         return words;
     }

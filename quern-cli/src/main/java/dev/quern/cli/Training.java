@@ -25,7 +25,8 @@ public final class Training {
                     "run --kernel scale a=2 " + BUFFERS + " --save y=@y.npy --repeat 2",
                     "run --kernel scale a=2 x=@y.npy y=@y.npy --print y --json",
                     "run --kernel scale a=2 x=[1,2] y=[3,4] --print y --device debug",
-                    "run --kernel reduce --local 64 counts=zeros:8 settings={1,2,3,4,5,6,7,8,9} " + BUFFERS,
+                    "run --kernel reduce --local 64 counts=zeros:8 settings={1,2,3,4,5,6,7,8,9} "
+                            + BUFFERS,
                     "run --kernel filter in=zeros:8x8 out=zeros:8x8 mode=2 --save out=@out.png",
                     "run --kernel filter in=@out.png out=zeros:8x8 mode=2 --device debug");
 
@@ -33,7 +34,10 @@ public final class Training {
 
     public static void main(String[] args) throws IOException {
         // A command may fail for want of a device, which leaves the others worth recording.
-        System.exit(run(new PrintWriter(System.out, true, System.out.charset())).contains(Exit.BUG) ? 1 : 0);
+        System.exit(
+                run(new PrintWriter(System.out, true, System.out.charset())).contains(Exit.BUG)
+                        ? 1
+                        : 0);
     }
 
     /** Gives the exit status of each command. */

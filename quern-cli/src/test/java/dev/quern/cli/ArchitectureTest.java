@@ -56,6 +56,7 @@ class ArchitectureTest {
                     "runtime",
                     "cpu",
                     "vulkan",
+                    "cli.syntax",
                     "cli.data",
                     "cli.host",
                     "cli.testfile",

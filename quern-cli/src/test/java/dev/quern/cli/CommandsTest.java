@@ -11,15 +11,19 @@ import com.grack.nanojson.JsonObject;
 import com.grack.nanojson.JsonParser;
 
 import dev.quern.testing.Checkout;
+import dev.quern.testing.Tool;
 
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.MethodSource;
 
 import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Set;
 
 /** The command as a whole, and {@code check}, {@code opt}, {@code verify} and {@code devices}. */
 class CommandsTest {
@@ -32,21 +36,54 @@ class CommandsTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"run", "check", "test", "opt", "verify", "devices"})
+    @MethodSource("dev.quern.cli.Commands#names")
     void everyCommandHasHelp(String command) {
         assertTrue(quern("--help").output().contains("\n  " + command + " "));
-        assertTrue(quern(command, "--help").output().startsWith("Usage: quern " + command));
+        String help = quern(command, "--help").output();
+        assertTrue(help.startsWith("Usage: quern " + command), help);
+        help.lines().forEach(line -> assertTrue(line.length() <= 80, line));
     }
 
     @Test
     void wrongUsageSaysWhatIsRight() {
         quern().assertFails(Exit.USAGE, "Usage: quern");
         quern("chekc").assertFails(Exit.USAGE, "did you mean 'check'?");
-        quern("check").assertFails(Exit.USAGE, "FILE", "quern check --help");
+        quern("check").assertFails(Exit.USAGE, "missing FILE");
+        quern("test", "--job=2")
+                .assertFails(Exit.USAGE, "did you mean '--jobs'?", "quern test --help");
+        quern("test", SAXPY, "-j0").assertFails(Exit.USAGE, "--jobs must be", "'0'");
+        quern("opt", SAXPY, "-o").assertFails(Exit.USAGE, "-o needs FILE");
+        quern("opt", SAXPY, "-output", "x").assertFails(Exit.USAGE, "did you mean '--output'?");
+        quern("devices", "--json=no").assertFails(Exit.USAGE, "--json takes no value");
+        quern("devices", "cpu").assertFails(Exit.USAGE, "unexpected 'cpu'");
+        quern("run", SAXPY, "--device=cpu", "--device=debug")
+                .assertFails(Exit.USAGE, "more than once");
+        quern("check", "--", "--help").assertFails(Exit.FAULT, "--help: no such file");
         quern("run").assertFails(Exit.USAGE, "no source file");
         quern("run", SAXPY, "--device", "debgu").assertFails(Exit.USAGE, "did you mean 'debug'?");
         quern("opt", SAXPY, "--passes", "simplfy")
                 .assertFails(Exit.USAGE, "did you mean 'simplify'?");
+    }
+
+    @Test
+    void bashCompletesCommandsOptionsAndValues() {
+        String script =
+                quern("completion", "bash").output()
+                        + """
+
+                        ask() { COMP_WORDS=(quern "$@"); COMP_CWORD=$#; _quern; echo "${COMPREPLY[*]}"; }
+                        ask ru; ask run --re; ask test --device de; ask run --device = c; ask run x =
+                        """;
+        assertEquals("run\n--repeat\ndebug\ncpu\n\n", Tool.of("bash").input(script).run().output());
+    }
+
+    @Test
+    void everyTrainingCommandWorks() throws IOException {
+        var log = new StringWriter();
+        assertEquals(
+                Set.of(Exit.SUCCESS),
+                Set.copyOf(Training.run(new PrintWriter(log))),
+                log.toString());
     }
 
     @Test

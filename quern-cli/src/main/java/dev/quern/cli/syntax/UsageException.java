@@ -1,19 +1,19 @@
-package dev.quern.cli;
+package dev.quern.cli.syntax;
 
 import dev.quern.source.Spelling;
 
 import java.util.List;
 
 /** The command line is wrong. */
-final class UsageException extends RuntimeException {
+public final class UsageException extends RuntimeException {
     private static final long serialVersionUID = 1;
 
-    UsageException(String message) {
+    public UsageException(String message) {
         super(message);
     }
 
     /** A name that is not among those known, with the one it resembles or else all of them. */
-    static UsageException unknown(String what, String name, List<String> known) {
+    public static UsageException unknown(String what, String name, List<String> known) {
         String closest = Spelling.closest(name, known);
         String choices =
                 known.isEmpty() ? "there is none" : "choose from " + String.join(", ", known);

@@ -1,0 +1,40 @@
+package dev.quern.cli;
+
+import dev.quern.cli.syntax.UsageException;
+
+import java.util.List;
+
+/** The commands there are. Each has a line in {@link #SUMMARY} and a case in {@link #create}. */
+final class Commands {
+    static final String SUMMARY =
+            """
+              run FILE NAME=VALUE...  build a kernel and run it
+              check FILE              report errors and warnings
+              test PATH...            run self-checking kernels in piglit's format
+              inspect FILE            show kernels' arguments, bindings and samplers
+              opt FILE --passes A,B   run passes and print the IR
+              verify FILE             check IR against the verifier's rules
+              devices                 list the devices with their limits and extensions
+              completion SHELL        print a completion script for bash, zsh or fish
+            """;
+
+    private Commands() {}
+
+    static List<String> names() {
+        return SUMMARY.lines().map(line -> line.strip().split(" ", 2)[0]).toList();
+    }
+
+    static Subcommand create(String name) {
+        return switch (name) {
+            case "run" -> new RunCommand();
+            case "check" -> new CheckCommand();
+            case "test" -> new TestCommand();
+            case "inspect" -> new InspectCommand();
+            case "opt" -> new OptCommand();
+            case "verify" -> new VerifyCommand();
+            case "devices" -> new DevicesCommand();
+            case "completion" -> new CompletionCommand();
+            default -> throw UsageException.unknown("command", name, names());
+        };
+    }
+}

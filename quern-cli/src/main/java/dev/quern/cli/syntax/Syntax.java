@@ -1,0 +1,148 @@
+package dev.quern.cli.syntax;
+
+import dev.quern.source.Spelling;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+
+/**
+ * What one command accepts, and what it was given. Options and operands may come in any order. A
+ * value is the next word or is attached, as in {@code --jobs=2} and {@code -j2}, and all words
+ * after {@code --} are operands.
+ */
+public final class Syntax {
+    private static final int LINE_WIDTH = 80;
+    private static final int HELP_COLUMN = 26;
+
+    final List<Option> options = new ArrayList<>();
+    private final Option help = new Option("-h, --help", "", "Show this help.");
+    private final List<String> operands = new ArrayList<>();
+    private final String operandLabel;
+    private final String description;
+    private String footer = "";
+
+    /**
+     * A command with no options yet.
+     *
+     * @param operandLabel such as {@code FILE...}, or empty if the command takes no operand
+     * @param description the help's opening lines
+     */
+    public Syntax(String operandLabel, String description) {
+        this.operandLabel = operandLabel;
+        this.description = description;
+    }
+
+    /**
+     * Declares an option without a value. Its names are joined by commas: {@code "-q, --quiet"}.
+     */
+    public Option flag(String names, String help) {
+        return value(names, "", help);
+    }
+
+    /** Declares an option with a value, which the help calls {@code label}. */
+    public Option value(String names, String label, String help) {
+        var option = new Option(names, label, help);
+        options.add(option);
+        return option;
+    }
+
+    /** Adds a paragraph to the end of the help. */
+    public void footer(String paragraph) {
+        footer += "\n" + paragraph;
+    }
+
+    public void parse(List<String> words) {
+        for (Iterator<String> rest = words.iterator(); rest.hasNext(); ) {
+            String word = rest.next();
+            if (word.equals("--")) {
+                rest.forEachRemaining(operands::add);
+            } else if (word.length() > 1 && word.startsWith("-")) {
+                parseOption(word, rest);
+            } else {
+                operands.add(word);
+            }
+        }
+        if (operandLabel.isEmpty() && !operands.isEmpty()) {
+            throw new UsageException("unexpected '" + operands.getFirst() + "'");
+        }
+    }
+
+    private void parseOption(String word, Iterator<String> rest) {
+        int equals = word.indexOf('=');
+        String name = equals < 0 ? word : word.substring(0, equals);
+        for (Option option : all()) {
+            if (!option.names.contains(name)) continue;
+            if (option.takesValue() ? equals < 0 && !rest.hasNext() : equals >= 0) {
+                String need = option.takesValue() ? " needs " + option.label : " takes no value";
+                throw new UsageException(name + need);
+            }
+            boolean follows = option.takesValue() && equals < 0;
+            option.values.add(follows ? rest.next() : word.substring(equals + 1));
+            return;
+        }
+        for (Option option : options) {
+            // '-output' is a misspelling, and no wish to write a file named 'utput'.
+            boolean attached =
+                    option.names.contains(word.substring(0, 2))
+                            && !option.names.contains("-" + name);
+            if (attached && option.takesValue()) {
+                option.values.add(word.substring(2));
+                return;
+            }
+        }
+        String closest = Spelling.closest(name, names());
+        throw new UsageException(
+                "unknown option '"
+                        + name
+                        + (closest == null ? "'" : "'; did you mean '" + closest + "'?"));
+    }
+
+    private List<Option> all() {
+        var all = new ArrayList<>(options);
+        all.add(help);
+        return all;
+    }
+
+    List<String> names() {
+        return all().stream().flatMap(option -> option.names.stream()).toList();
+    }
+
+    /** The words that belong to no option. */
+    public List<String> operands() {
+        return List.copyOf(operands);
+    }
+
+    /** The operands as files, of which there must be one at least. */
+    public List<Path> files() {
+        if (operands.isEmpty())
+            throw new UsageException("missing " + operandLabel.replace("...", ""));
+        return operands.stream().map(Path::of).toList();
+    }
+
+    public boolean asksForHelp() {
+        return help.isSet();
+    }
+
+    public String help(String command) {
+        var text = new StringBuilder(("Usage: " + command + " [OPTIONS] " + operandLabel).strip());
+        text.append('\n').append(description.strip()).append("\n\n");
+        for (Option option : all()) {
+            var line =
+                    new StringBuilder(
+                            "  " + (String.join(", ", option.names) + " " + option.label).strip());
+            boolean fits = line.length() < HELP_COLUMN - 1;
+            for (String word : option.help.split(" ", -1)) {
+                if (!fits || line.length() + word.length() >= LINE_WIDTH) {
+                    text.append(line).append('\n');
+                    line.setLength(0);
+                    fits = true;
+                }
+                line.repeat(' ', Math.max(1, HELP_COLUMN - line.length())).append(word);
+            }
+            text.append(line).append('\n');
+        }
+        return text + footer;
+    }
+}
