@@ -124,8 +124,8 @@ public final class SpecializeImages implements Pass {
 
         /** A format, an integer constant, a sampler's bits, or {@link #UNKNOWN}. */
         private static Object factOf(Value argument, Map<Integer, Format> formats) {
-            if (argument instanceof Param param && formats.get(param.index()) instanceof Format f) {
-                return f;
+            if (argument instanceof Param param && formats.containsKey(param.index())) {
+                return formats.get(param.index());
             }
             Value value = argument.is(Op.MAKE_SAMPLER) ? ((Inst) argument).operand(0) : argument;
             return value instanceof Constant.Scalar && value.type().isInteger() ? value : UNKNOWN;

@@ -53,7 +53,7 @@ class MotionEstimationTest {
     void recoversAWholeShift(int blocks, int precision, int haar, int path, int dx, int dy) {
         byte[] source = frame((x, y) -> pixel(reference, x + dx, y + dy));
         Field field = estimate(onCpu, MIDDLE, source, null, blocks, precision, haar, path);
-        assertAll(field, 6 << 2 * blocks, 4 * dx, 4 * dy);
+        assertAll(field, 6 << (2 * blocks), 4 * dx, 4 * dy);
     }
 
     @Test
@@ -120,7 +120,7 @@ class MotionEstimationTest {
         Device device = kernel.program().device();
         var frame = ImageDescriptor.of(ImageShape.IMAGE2D, ImageFormat.R8, SIDE, SIDE);
         long macroblocks = Math.ceilDiv(range.global(0), 16) * Math.ceilDiv(range.global(1), 16);
-        Buffer vectors = device.allocate(4 * macroblocks << 2 * modes[0]);
+        Buffer vectors = device.allocate((4 * macroblocks) << (2 * modes[0]));
         Buffer residuals = device.allocate(vectors.size() / 2);
         kernel.run(
                 range,
