@@ -71,6 +71,7 @@ final class Bindings {
                     pointer.space() == AddressSpace.LOCAL ? LOCAL + "N" : BufferBinding.FORMS;
             case Parameter.Image _ -> ImageText.FORMS;
             case Parameter.Sampler _ -> SamplerText.FORMS;
+            case Parameter.Pipe pipe -> PipeBinding.forms(pipe);
         };
     }
 
@@ -88,6 +89,8 @@ final class Bindings {
             case Parameter.Image image ->
                     ImageBinding.parse(
                             text, kernel, kernel.parameters().indexOf(parameter), image.shape());
+            case Parameter.Pipe pipe ->
+                    PipeBinding.parse(text, pipe, parameter.name().hashCode(), device);
             case Parameter.Sampler _ -> new Binding.Plain(new Sampler(SamplerText.parse(text)));
         };
     }

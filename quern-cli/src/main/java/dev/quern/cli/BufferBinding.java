@@ -29,7 +29,7 @@ record BufferBinding(Buffer value, BufferData first) implements Binding.Data {
         return new BufferBinding(device.buffer(data.bytes().asReadOnly()), data);
     }
 
-    private static BufferData contents(String text, DataLayout pointee, long seed, long mostBytes)
+    static BufferData contents(String text, DataLayout pointee, long seed, long mostBytes)
             throws IOException {
         DataLayout unit = BufferData.unit(pointee);
         if (text.toLowerCase(Locale.ROOT).endsWith(".npy")) {
@@ -63,7 +63,7 @@ record BufferBinding(Buffer value, BufferData first) implements Binding.Data {
         return new Contents(first.with(bytes));
     }
 
-    private record Contents(BufferData data) implements Snapshot {
+    record Contents(BufferData data) implements Snapshot {
         @Override
         public List<Object> values(ScalarView view) {
             return data.values(view);

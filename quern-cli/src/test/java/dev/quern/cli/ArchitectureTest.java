@@ -48,6 +48,7 @@ class ArchitectureTest {
                     "front.pp",
                     "front",
                     "library",
+                    "pipe",
                     "resource",
                     "pass",
                     "spirv",

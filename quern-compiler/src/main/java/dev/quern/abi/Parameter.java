@@ -26,4 +26,7 @@ public record Parameter(String name, String typeName, Kind kind) {
 
     /** A sampler. */
     public record Sampler() implements Kind {}
+
+    /** The reading or the writing end of a pipe. An opaque packet's size is not known. */
+    public record Pipe(Access access, DataLayout packet) implements Kind {}
 }

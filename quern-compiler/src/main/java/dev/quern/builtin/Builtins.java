@@ -36,6 +36,7 @@ public final class Builtins {
                     new ClangFamily(),
                     new AtomicFamily(),
                     new MemoryFamily(),
+                    new PipeFamily(),
                     new GroupFamily(),
                     new WorkItemFamily());
 

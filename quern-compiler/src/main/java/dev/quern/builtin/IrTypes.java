@@ -4,6 +4,7 @@ import dev.quern.front.type.AtomicType;
 import dev.quern.front.type.CType;
 import dev.quern.front.type.ImageType;
 import dev.quern.front.type.OpaqueType;
+import dev.quern.front.type.PipeType;
 import dev.quern.front.type.PointerType;
 import dev.quern.front.type.ScalarType;
 import dev.quern.ir.Type;
@@ -20,6 +21,7 @@ public final class IrTypes {
         if (type instanceof ImageType image) {
             return new Type.Image(image.shape(), image.access());
         }
+        if (type instanceof PipeType pipe) return new Type.Pipe(pipe.access());
         if (type instanceof OpaqueType opaque) return handle(opaque);
         if (type.isVoid()) return Type.VOID;
         throw new IllegalArgumentException(type + " is not the type of a value");
@@ -43,6 +45,7 @@ public final class IrTypes {
     private static Type handle(OpaqueType opaque) {
         if (opaque.equals(OpaqueType.SAMPLER)) return Type.Handle.SAMPLER;
         if (opaque.equals(OpaqueType.EVENT)) return Type.Handle.EVENT;
+        if (opaque.equals(OpaqueType.RESERVATION)) return Type.Handle.RESERVATION;
         return new Type.Handle("opencl." + opaque.name());
     }
 }

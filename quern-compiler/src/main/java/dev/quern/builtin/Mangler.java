@@ -7,6 +7,7 @@ import dev.quern.front.type.CType;
 import dev.quern.front.type.EnumType;
 import dev.quern.front.type.ImageType;
 import dev.quern.front.type.OpaqueType;
+import dev.quern.front.type.PipeType;
 import dev.quern.front.type.PointerType;
 import dev.quern.front.type.QualType;
 import dev.quern.front.type.ScalarType;
@@ -110,6 +111,10 @@ public final class Mangler {
                         case READ_WRITE -> "_rw";
                     };
             return symbolOf(image.shape().keyword()) + access;
+        } else if (type instanceof PipeType) {
+            return "ocl_pipe";
+        } else if (type.equals(OpaqueType.RESERVATION)) {
+            return "ocl_reserveid";
         } else if (type instanceof OpaqueType opaque) {
             if (opaque.name().startsWith("intel_")) return "ocl_" + opaque.name();
             return symbolOf(opaque.name());

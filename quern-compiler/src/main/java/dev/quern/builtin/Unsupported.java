@@ -26,24 +26,6 @@ final class Unsupported {
                     "set_user_event_status",
                     "capture_event_profiling_info" ->
                     "device-side enqueue";
-            case "read_pipe",
-                    "write_pipe",
-                    "reserve_read_pipe",
-                    "reserve_write_pipe",
-                    "commit_read_pipe",
-                    "commit_write_pipe",
-                    "is_valid_reserve_id",
-                    "get_pipe_num_packets",
-                    "get_pipe_max_packets",
-                    "work_group_reserve_read_pipe",
-                    "work_group_reserve_write_pipe",
-                    "work_group_commit_read_pipe",
-                    "work_group_commit_write_pipe",
-                    "sub_group_reserve_read_pipe",
-                    "sub_group_reserve_write_pipe",
-                    "sub_group_commit_read_pipe",
-                    "sub_group_commit_write_pipe" ->
-                    "the pipe feature";
             default -> null;
         };
     }

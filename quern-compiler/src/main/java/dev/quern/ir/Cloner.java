@@ -53,6 +53,12 @@ public final class Cloner {
     /** Declares a function with the signature and attributes of {@code original}. */
     public static Function declareLike(Function original, Module module, String name) {
         Function copy = module.addFunction(name, original.returnType(), original.parameterTypes());
+        copyAttributes(original, copy);
+        return copy;
+    }
+
+    /** Gives a function the attributes of one with as many parameters. */
+    public static void copyAttributes(Function original, Function copy) {
         copy.traits().addAll(original.traits());
         copy.setLocation(original.location());
         if (original.isKernel()) copy.setKernelInfo(original.kernelInfo());
@@ -60,7 +66,6 @@ public final class Cloner {
             copy.param(param.index()).setName(param.name());
             copy.param(param.index()).setByValue(param.byValue());
         }
-        return copy;
     }
 
     /**

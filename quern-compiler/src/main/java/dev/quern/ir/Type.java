@@ -73,10 +73,21 @@ public sealed interface Type {
         }
     }
 
+    /** One end of a pipe. */
+    record Pipe(Access access) implements Type {
+        @Override
+        public String toString() {
+            return "target(\"spirv.Pipe\", " + access.ordinal() + ")";
+        }
+    }
+
     /** Any other handle, named as LLVM's target type is, such as {@code spirv.Sampler}. */
     record Handle(String name) implements Type {
         public static final Handle SAMPLER = new Handle("spirv.Sampler");
         public static final Handle EVENT = new Handle("spirv.Event");
+
+        /** Some packets of a pipe. The null handle is not a valid one. */
+        public static final Handle RESERVATION = new Handle("spirv.ReserveId");
 
         @Override
         public String toString() {

@@ -77,6 +77,7 @@ public record Features(
                 "__opencl_c_generic_address_space",
                 "__opencl_c_images",
                 "__opencl_c_int64",
+                "__opencl_c_pipes",
                 "__opencl_c_program_scope_global_variables",
                 "__opencl_c_read_write_images",
                 "__opencl_c_subgroups",
@@ -102,6 +103,10 @@ public record Features(
 
     public boolean hasImages() {
         return has("__opencl_c_images");
+    }
+
+    public boolean hasPipes() {
+        return has("__opencl_c_pipes");
     }
 
     public boolean hasGenericAddressSpace() {

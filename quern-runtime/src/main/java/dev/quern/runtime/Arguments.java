@@ -1,6 +1,8 @@
 package dev.quern.runtime;
 
+import dev.quern.abi.Access;
 import dev.quern.abi.AddressSpace;
+import dev.quern.abi.DataLayout;
 import dev.quern.abi.ImageShape;
 import dev.quern.abi.KernelInfo;
 import dev.quern.abi.Parameter;
@@ -12,16 +14,21 @@ import org.jspecify.annotations.Nullable;
 import java.lang.foreign.MemorySegment;
 import java.lang.reflect.Array;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeSet;
 
 /** Checks one launch's arguments, and keeps their memory from being freed until it is closed. */
 final class Arguments implements AutoCloseable {
+    private record PipeEnd(Pipe pipe, Access access) {}
+
     private final Device device;
     private final KernelInfo kernel;
     private final List<Resource> held = new ArrayList<>();
     private final List<Storage> pinned = new ArrayList<>();
+    private final List<PipeEnd> pipes = new ArrayList<>();
+    private int pipesTaken;
 
     Arguments(Device device, KernelInfo kernel) {
         this.device = device;
@@ -82,6 +89,7 @@ final class Arguments implements AutoCloseable {
         if (parameter.kind() instanceof Parameter.Image image) {
             return bindImage(parameter, image.shape(), value);
         }
+        if (parameter.kind() instanceof Parameter.Pipe end) return bindPipe(parameter, end, value);
         if (value instanceof Sampler sampler) return new Argument.Sampler(sampler.state().bits());
         throw mismatch(parameter, "a Sampler", value);
     }
@@ -101,6 +109,28 @@ final class Arguments implements AutoCloseable {
         if (!(value instanceof Buffer buffer)) throw mismatch(parameter, "a Buffer or null", value);
         hold(parameter, buffer, buffer.storage());
         return new Argument.Memory(buffer.storage());
+    }
+
+    private Argument bindPipe(Parameter parameter, Parameter.Pipe end, @Nullable Object value) {
+        if (!(value instanceof Pipe pipe)) throw mismatch(parameter, "a Pipe", value);
+        long size = end.packet().size();
+        if (!(end.packet() instanceof DataLayout.Opaque) && size != pipe.packetSize()) {
+            throw mismatch(parameter, "a Pipe with packets of " + size + " bytes", value);
+        }
+        for (PipeEnd other : pipes) {
+            if (other.pipe() != pipe || other.access() == end.access()) continue;
+            throw new ArgumentException(
+                    subject(parameter) + ": one launch cannot both read and write a pipe");
+        }
+        hold(parameter, pipe, pipe.storage());
+        pipes.add(new PipeEnd(pipe, end.access()));
+        return new Argument.Memory(pipe.storage());
+    }
+
+    /** Waits until no other launch uses the pipes among the arguments. */
+    void takePipes() throws InterruptedException {
+        if (pipes.size() > 1) pipes.sort(Comparator.comparingLong(end -> end.pipe().serial()));
+        for (; pipesTaken < pipes.size(); pipesTaken++) pipes.get(pipesTaken).pipe().beginLaunch();
     }
 
     private void hold(Parameter parameter, Resource resource, Storage storage) {
@@ -131,6 +161,7 @@ final class Arguments implements AutoCloseable {
         if (value == null) return "null";
         if (value instanceof MemorySegment segment) return segment.byteSize() + " bytes";
         if (value instanceof Image image) return "a " + image.descriptor();
+        if (value instanceof Pipe pipe) return "a " + pipe;
         Class<?> element = value.getClass().componentType();
         if (element != null) return element.getSimpleName() + "[" + Array.getLength(value) + "]";
         String type = value.getClass().getSimpleName();
@@ -140,6 +171,7 @@ final class Arguments implements AutoCloseable {
     @Override
     public void close() {
         try {
+            for (int i = 0; i < pipesTaken; i++) pipes.get(i).pipe().endLaunch();
             for (Storage storage : pinned) storage.unpin();
         } finally {
             for (Resource resource : held) resource.leave();

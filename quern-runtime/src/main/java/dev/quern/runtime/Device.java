@@ -9,6 +9,7 @@ import dev.quern.ir.Cloner;
 import dev.quern.ir.Module;
 import dev.quern.library.Library;
 import dev.quern.options.BuildOptions;
+import dev.quern.pipe.Ring;
 import dev.quern.runtime.spi.Backend;
 import dev.quern.source.BuildException;
 import dev.quern.source.IncludeResolver;
@@ -26,6 +27,7 @@ import java.util.Collections;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
 
 /** Something that runs kernels. It owns the programs and buffers that it makes. */
 public final class Device implements AutoCloseable {
@@ -35,6 +37,7 @@ public final class Device implements AutoCloseable {
     private final Lifetime lifetime = new Lifetime("device");
     private final Watchdog watchdog = new Watchdog();
     private final Set<Resource> resources = Collections.synchronizedSet(new LinkedHashSet<>());
+    private final AtomicLong pipesMade = new AtomicLong();
     private final Object printing = new Object();
     private volatile @Nullable Appendable printfOutput;
 
@@ -293,6 +296,36 @@ public final class Device implements AutoCloseable {
         throw new ArgumentException(
                 "a %s has %s bytes, not %s"
                         .formatted(descriptor, descriptor.byteSize(), texels.byteSize()));
+    }
+
+    /**
+     * An empty pipe for up to {@code capacity} packets of {@code packetSize} bytes.
+     *
+     * @throws DeviceException if the device has no pipes, or no room for this one
+     */
+    public Pipe pipe(int packetSize, int capacity) {
+        if (!info.features().hasPipes()) {
+            throw new DeviceException("device '" + info.name() + "' has no pipes");
+        }
+        if (packetSize < 1 || capacity < 1 || capacity > Ring.MAX_CAPACITY) {
+            throw new ArgumentException(
+                    "a pipe holds 1 to %s packets of at least a byte, not %s of %s bytes"
+                            .formatted(Ring.MAX_CAPACITY, capacity, packetSize));
+        }
+        long size = Ring.HEADER_BYTES + (long) packetSize * capacity;
+        requireAllocatable(size);
+        lifetime.enter();
+        try {
+            return own(
+                    new Pipe(
+                            this,
+                            backend.allocate(size),
+                            packetSize,
+                            capacity,
+                            pipesMade.incrementAndGet()));
+        } finally {
+            lifetime.leave();
+        }
     }
 
     private void requireAllocatable(long size) {

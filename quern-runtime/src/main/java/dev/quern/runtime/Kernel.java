@@ -16,7 +16,6 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
-import java.util.function.BiConsumer;
 
 /**
  * A kernel of a program. It keeps no arguments, so many threads can launch it at once.
@@ -33,6 +32,7 @@ import java.util.function.BiConsumer;
  * <tr><td>local pointer<td>{@link Local#bytes}
  * <tr><td>image<td>an {@link Image} of that shape
  * <tr><td>sampler<td>a {@link Sampler}
+ *   <tr><td>pipe<td>a {@link Pipe} with packets of that size
  * </table>
  */
 public final class Kernel {
@@ -110,12 +110,7 @@ public final class Kernel {
      * run}.
      */
     public void prepare(Range range, @Nullable Object @Nullable ... arguments) {
-        withLaunch(
-                range,
-                arguments,
-                (fitted, checked) ->
-                        state.code(boundsChecks)
-                                .prepare(new Launch(fitted, checked, new Cancellation())));
+        submit(range, arguments, false);
     }
 
     /** The same, with arguments by name. */
@@ -140,17 +135,14 @@ public final class Kernel {
      * @throws IllegalStateException if the program or an argument is closed
      */
     public void run(Range range, @Nullable Object @Nullable ... arguments) {
-        withLaunch(
-                range,
-                arguments,
-                (fitted, checked) -> launch(state.code(boundsChecks), fitted, checked));
+        submit(range, arguments, true);
     }
 
-    /** Checks a launch and, unless it is empty, acts on it while its arguments are held open. */
-    private void withLaunch(
-            Range range,
-            @Nullable Object @Nullable [] arguments,
-            BiConsumer<Range, List<Argument>> action) {
+    /**
+     * Checks a launch and, unless it is empty, prepares or runs it while its arguments are held
+     * open.
+     */
+    private void submit(Range range, @Nullable Object @Nullable [] arguments, boolean runs) {
         // Java passes a lone null as the array itself.
         @Nullable Object[] values = arguments == null ? new Object[1] : arguments;
         program().enter();
@@ -160,7 +152,10 @@ public final class Kernel {
             Range fitted = RangeCheck.fit(range, info(), state.maxGroupSize(), uniform);
             requireLocalMemory(checked);
             state.check(range, checked);
-            if (fitted.size() > 0) action.accept(fitted, checked);
+            if (fitted.size() == 0) return;
+            KernelCode code = state.code(boundsChecks);
+            if (runs) launch(code, fitted, checked, held);
+            else code.prepare(new Launch(fitted, checked, new Cancellation()));
         } finally {
             program().leave();
         }
@@ -177,10 +172,11 @@ public final class Kernel {
         if (needed > limit) throw Faults.limit(name(), "bytes of local memory", needed, limit);
     }
 
-    private void launch(KernelCode code, Range range, List<Argument> arguments) {
+    private void launch(KernelCode code, Range range, List<Argument> arguments, Arguments held) {
         if (Thread.currentThread().isInterrupted()) throw stopped(false);
         PrintfBuffer printfBuffer = state.printfBuffer();
         try {
+            held.takePipes();
             if (printfBuffer == null) runWatched(code, range, arguments);
             else printfBuffer.around(() -> runWatched(code, range, arguments));
         } catch (InterruptedException e) {

@@ -24,12 +24,15 @@ final class KernelState {
 
     private final Program program;
     private final Function function;
+    private final KernelInfo info;
     private volatile @Nullable ImageUses imageUses;
     private volatile @Nullable KernelCode checked;
     private volatile @Nullable KernelCode unchecked;
     private volatile @Nullable Usage usage;
 
-    KernelState(Program program, Function function) {
+    /** The function has buffers where {@code info} has pipes. */
+    KernelState(Program program, Function function, KernelInfo info) {
+        this.info = info;
         this.program = program;
         this.function = function;
     }
@@ -39,7 +42,7 @@ final class KernelState {
     }
 
     KernelInfo info() {
-        return function.kernelInfo();
+        return info;
     }
 
     int maxGroupSize() {

@@ -1,8 +1,10 @@
 package dev.quern.runtime;
 
+import dev.quern.abi.KernelInfo;
 import dev.quern.ir.Function;
 import dev.quern.ir.Module;
 import dev.quern.options.BuildOptions;
+import dev.quern.pipe.LowerPipes;
 import dev.quern.printf.LowerPrintf;
 import dev.quern.printf.PrintfTable;
 import dev.quern.runtime.spi.Executable;
@@ -16,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 
 /**
  * A built program: its kernels, and the program-scope variables that they share. Those keep their
@@ -28,26 +31,34 @@ public final class Program extends Resource {
     private final @Nullable PrintfBuffer printfBuffer;
     private final Map<String, Kernel> kernels = new LinkedHashMap<>();
 
-    Program(Device device, Module module, BuildOptions options, List<Diagnostic> diagnostics) {
+    Program(Device device, Module source, BuildOptions options, List<Diagnostic> diagnostics) {
         super(device, "program");
         DeviceInfo info = device.info();
-        if (module.pointerBits() != info.features().pointerBits()) {
-            String problem = "the program has %s-bit pointers, but device '%s' has %s-bit ones";
-            int expected = info.features().pointerBits();
-            throw new BuildException(
-                    Diagnostic.error(
-                            null, problem.formatted(module.pointerBits(), info.name(), expected)));
+        if (source.pointerBits() != info.features().pointerBits()) {
+            String problem =
+                    "the program has %s-bit pointers, but device '%s' has %s-bit ones"
+                            .formatted(
+                                    source.pointerBits(),
+                                    info.name(),
+                                    info.features().pointerBits());
+            throw new BuildException(Diagnostic.error(null, problem));
         }
         this.options = options;
         this.diagnostics = diagnostics;
+        Module module =
+                info.features().hasPipes()
+                        ? LowerPipes.run(source, device.library().builtins())
+                        : source;
         PrintfTable table = LowerPrintf.run(module, info.limits().printfBuffer());
         this.executable = device.backend().load(new ProgramCode(module, options, device.library()));
         this.printfBuffer =
                 table == null
                         ? null
                         : new PrintfBuffer(device, table, executable.storage(table.buffer()));
-        for (Function function : module.kernels()) {
-            kernels.put(function.kernelInfo().name(), new Kernel(new KernelState(this, function)));
+        for (Function declared : source.kernels()) {
+            Function function = Objects.requireNonNull(module.function(declared.name()));
+            KernelInfo kernel = declared.kernelInfo();
+            kernels.put(kernel.name(), new Kernel(new KernelState(this, function, kernel)));
         }
     }
 

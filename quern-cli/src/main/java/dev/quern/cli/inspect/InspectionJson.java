@@ -71,6 +71,11 @@ public final class InspectionJson {
             }
             case Parameter.Pointer pointer -> addPointer(pointer, fields);
             case Parameter.Image image -> addImage(image, index, fields);
+            case Parameter.Pipe pipe -> {
+                fields.put("kind", "pipe");
+                fields.put("access", pipe.access().keyword());
+                fields.put("packet_size", pipe.packet().size());
+            }
             case Parameter.Sampler _ -> {
                 fields.put("kind", "sampler");
                 addSamplerUses(origin, fields);

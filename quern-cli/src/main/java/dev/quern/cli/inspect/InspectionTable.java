@@ -74,6 +74,10 @@ public final class InspectionTable {
                 if (resources.canBindAsArray(index)) notes.add("may be bound as a 2D array");
             }
             case Parameter.Sampler _ -> addSamplerNotes(origin, notes);
+            case Parameter.Pipe pipe -> {
+                qualifier = pipe.access().keyword() + " ";
+                notes.add("packets of " + pipe.packet().size() + " bytes");
+            }
         }
         String type = qualifier + parameter.typeName();
         return row(Integer.toString(index), parameter.name(), type, origin, notes);

@@ -12,6 +12,7 @@ import dev.quern.front.type.AtomicType;
 import dev.quern.front.type.CType;
 import dev.quern.front.type.ImageType;
 import dev.quern.front.type.OpaqueType;
+import dev.quern.front.type.PipeType;
 import dev.quern.front.type.PointerType;
 import dev.quern.front.type.QualType;
 import dev.quern.front.type.ScalarType;
@@ -207,7 +208,9 @@ final class AccessChecker {
             return checker.error(span, "cannot take the address of a temporary value");
         if (place instanceof Place.Lanes || place instanceof Place.Lane)
             return checker.error(span, "cannot take the address of a vector's component");
-        if (place.type() instanceof ImageType || place.type().equals(OpaqueType.SAMPLER)) {
+        if (place.type() instanceof ImageType
+                || place.type() instanceof PipeType
+                || place.type().equals(OpaqueType.SAMPLER)) {
             return checker.error(span, "cannot take the address of a '" + place.type() + "'");
         }
         return addressOf(place, place.type(), span);
@@ -255,6 +258,7 @@ final class AccessChecker {
         }
         if (type instanceof ArrayType
                 || type instanceof ImageType
+                || type instanceof PipeType
                 || type instanceof AtomicType
                 || type.equals(OpaqueType.SAMPLER)
                 || !type.isComplete()) {

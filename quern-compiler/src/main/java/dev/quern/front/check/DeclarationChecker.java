@@ -17,6 +17,7 @@ import dev.quern.front.type.ArrayType;
 import dev.quern.front.type.CType;
 import dev.quern.front.type.ImageType;
 import dev.quern.front.type.OpaqueType;
+import dev.quern.front.type.PipeType;
 import dev.quern.front.type.QualType;
 import dev.quern.front.type.SpecialType;
 import dev.quern.front.type.StructType;
@@ -253,6 +254,7 @@ final class DeclarationChecker {
         if (type.isError()) return new Expr.Invalid(span);
         if ((!type.isComplete() && !(type instanceof ArrayType))
                 || type instanceof ImageType
+                || type instanceof PipeType
                 || type instanceof OpaqueType) {
             return checker.error(span, "a compound literal cannot have the type '" + type + "'");
         }

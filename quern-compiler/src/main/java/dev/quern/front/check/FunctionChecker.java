@@ -17,6 +17,7 @@ import dev.quern.front.type.AtomicType;
 import dev.quern.front.type.CType;
 import dev.quern.front.type.FunctionType;
 import dev.quern.front.type.ImageType;
+import dev.quern.front.type.PipeType;
 import dev.quern.front.type.PointerType;
 import dev.quern.front.type.QualType;
 import dev.quern.front.type.SpecialType;
@@ -120,7 +121,10 @@ final class FunctionChecker {
                         span);
         QualType result = checker.types.declared(base, specifiers, inner);
         CType type = result.type();
-        if (type instanceof ArrayType || type instanceof ImageType || type instanceof AtomicType) {
+        if (type instanceof ArrayType
+                || type instanceof ImageType
+                || type instanceof PipeType
+                || type instanceof AtomicType) {
             return checker.typeError(span, "a function cannot return '" + type + "'").type();
         }
         if (result.space() != null)

@@ -18,6 +18,7 @@ import dev.quern.front.type.AtomicType;
 import dev.quern.front.type.CType;
 import dev.quern.front.type.ImageType;
 import dev.quern.front.type.OpaqueType;
+import dev.quern.front.type.PipeType;
 import dev.quern.front.type.PointerType;
 import dev.quern.front.type.QualType;
 import dev.quern.front.type.ScalarType;
@@ -210,6 +211,7 @@ final class KernelChecker {
 
     private static String typeName(CType type, TypeName written) {
         if (type instanceof ImageType image) return image.shape().keyword();
+        if (type instanceof PipeType pipe) return "pipe " + pipe.packet();
         int pointers = written.declarator().derivations().size();
         if (written.specifiers().type() instanceof TypeSpecifier.Named named)
             return named.name().text() + "*".repeat(pointers);
@@ -232,6 +234,9 @@ final class KernelChecker {
         }
         if (type instanceof ImageType image) {
             return new Parameter.Image(image.shape(), image.access());
+        }
+        if (type instanceof PipeType pipe) {
+            return new Parameter.Pipe(pipe.access(), layout(pipe.packet()));
         }
         return type.equals(OpaqueType.SAMPLER)
                 ? new Parameter.Sampler()

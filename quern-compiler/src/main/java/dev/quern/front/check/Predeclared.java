@@ -35,6 +35,7 @@ final class Predeclared {
             case "ptrdiff_t", "intptr_t" -> model.ptrdiffType();
             case "sampler_t" -> OpaqueType.SAMPLER;
             case "event_t" -> OpaqueType.EVENT;
+            case "reserve_id_t" -> dialect.version() >= 200 ? OpaqueType.RESERVATION : null;
             case "memory_order" -> EnumType.MEMORY_ORDER;
             case "memory_scope" -> EnumType.MEMORY_SCOPE;
             default -> {
@@ -60,7 +61,7 @@ final class Predeclared {
                     "kernel_enqueue_flags_t",
                     "clk_profiling_info" ->
                     "device-side enqueue is";
-            case "reserve_id_t" -> "pipes are";
+
             case "image2d_msaa_t",
                     "image2d_array_msaa_t",
                     "image2d_msaa_depth_t",

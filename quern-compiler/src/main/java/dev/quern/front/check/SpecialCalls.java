@@ -37,6 +37,7 @@ final class SpecialCalls {
     @Nullable Expr call(Expression.Name name, List<Expression> arguments) {
         String text = name.text();
         if (text.startsWith("as_")) return reinterpret(name, arguments);
+        if (PipeCalls.handles(text)) return new PipeCalls(checker, name).call(arguments);
         if (text.startsWith("to_")) return narrowPointer(name, arguments);
         if (!text.startsWith("__builtin_")) return null;
         return switch (text.substring("__builtin_".length())) {

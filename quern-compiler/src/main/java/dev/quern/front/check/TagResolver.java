@@ -15,6 +15,7 @@ import dev.quern.front.type.CType;
 import dev.quern.front.type.EnumType;
 import dev.quern.front.type.ImageType;
 import dev.quern.front.type.OpaqueType;
+import dev.quern.front.type.PipeType;
 import dev.quern.front.type.QualType;
 import dev.quern.front.type.ScalarType;
 import dev.quern.front.type.StructType;
@@ -141,7 +142,9 @@ final class TagResolver {
         if (!element.isComplete())
             return checker.typeError(
                     span, "a member cannot have the incomplete type '" + type + "'");
-        if (element instanceof ImageType || element instanceof OpaqueType)
+        if (element instanceof ImageType
+                || element instanceof PipeType
+                || element instanceof OpaqueType)
             return checker.typeError(span, "a member cannot have the type '" + element + "'");
         return declared;
     }

@@ -18,6 +18,7 @@ import dev.quern.front.type.CType;
 import dev.quern.front.type.EnumType;
 import dev.quern.front.type.ImageType;
 import dev.quern.front.type.OpaqueType;
+import dev.quern.front.type.PipeType;
 import dev.quern.front.type.PointerType;
 import dev.quern.front.type.QualType;
 import dev.quern.front.type.ScalarType;
@@ -53,22 +54,36 @@ final class TypeResolver {
     /** The type that specifiers give, before any declarator. It declares the tags in them. */
     QualType base(Specifiers specifiers) {
         Span span = specifiers.span();
-        QualType type =
-                switch (specifiers.type()) {
-                    case TypeSpecifier.Basic basic -> available(basic.type(), span);
-                    case TypeSpecifier.Named named -> named(named.name());
-                    case TypeSpecifier.Struct struct -> QualType.of(checker.tags.struct(struct));
-                    case TypeSpecifier.Enumeration enumeration ->
-                            QualType.of(checker.tags.enumeration(enumeration));
-                    case TypeSpecifier.TypeOfExpression typeOf ->
-                            checker.expressions.typeOf(typeOf.operand());
-                    case TypeSpecifier.TypeOfType typeOf -> resolve(typeOf.operand());
-                    case TypeSpecifier.Inferred _ ->
-                            checker.typeError(
-                                    span,
-                                    "'__auto_type' needs a plain variable with an initialiser");
-                };
+        QualType type = specified(specifiers.type(), span);
         return qualified(accessed(type, specifiers.access(), span), specifiers.qualifiers(), span);
+    }
+
+    private QualType specified(TypeSpecifier specifier, Span span) {
+        return switch (specifier) {
+            case TypeSpecifier.Basic basic -> available(basic.type(), span);
+            case TypeSpecifier.Named named -> named(named.name());
+            case TypeSpecifier.Struct struct -> QualType.of(checker.tags.struct(struct));
+            case TypeSpecifier.Enumeration enumeration ->
+                    QualType.of(checker.tags.enumeration(enumeration));
+            case TypeSpecifier.TypeOfExpression typeOf ->
+                    checker.expressions.typeOf(typeOf.operand());
+            case TypeSpecifier.Pipe pipe -> pipeOf(specified(pipe.packet(), span).type(), span);
+            case TypeSpecifier.TypeOfType typeOf -> resolve(typeOf.operand());
+            case TypeSpecifier.Inferred _ ->
+                    checker.typeError(
+                            span, "'__auto_type' needs a plain variable with an initialiser");
+        };
+    }
+
+    private QualType pipeOf(CType packet, Span span) {
+        if (packet.isError()) return ERROR;
+        if (checker.dialect.version() < 200)
+            return checker.typeError(span, "pipes need OpenCL C 2.0 or later");
+        if ((packet.scalar() == null && !packet.isAggregate()) || !packet.isComplete()) {
+            return checker.typeError(
+                    span, "a pipe's packets cannot have the type '" + packet + "'");
+        }
+        return available(new PipeType(packet, Access.READ_ONLY), span);
     }
 
     /** The type that a declarator makes of the base type. */
@@ -164,13 +179,22 @@ final class TypeResolver {
         if (scalar == ScalarType.LONG || scalar == ScalarType.ULONG) {
             return features.pointerBits() == 64 || features.hasInt64() ? null : "64-bit integers";
         }
+        if (type instanceof PipeType || type.equals(OpaqueType.RESERVATION)) {
+            return features.hasPipes() ? null : "support for pipes (__opencl_c_pipes)";
+        }
         return type instanceof ImageType && !features.hasImages() ? "image support" : null;
     }
 
     private QualType accessed(QualType type, @Nullable Access access, Span span) {
         if (access == null || type.type().isError()) return type;
+        if (type.type() instanceof PipeType pipe) {
+            return access == Access.READ_WRITE
+                    ? checker.typeError(span, "a pipe is either read_only or write_only")
+                    : type.withType(new PipeType(pipe.packet(), access));
+        }
         if (!(type.type() instanceof ImageType image)) {
-            checker.diagnostics.error(span, "'" + access.keyword() + "' applies only to images");
+            checker.diagnostics.error(
+                    span, "'" + access.keyword() + "' applies only to images and pipes");
             return type;
         }
         Dialect dialect = checker.dialect;
@@ -214,7 +238,9 @@ final class TypeResolver {
     }
 
     QualType pointerTo(QualType target, Qualifiers qualifiers, Span span) {
-        if (target.type() instanceof ImageType || target.type().equals(OpaqueType.SAMPLER)) {
+        if (target.type() instanceof ImageType
+                || target.type() instanceof PipeType
+                || target.type().equals(OpaqueType.SAMPLER)) {
             return checker.typeError(span, "a pointer to '" + target.type() + "' is not allowed");
         }
         QualType pointee =
@@ -228,7 +254,9 @@ final class TypeResolver {
             return checker.typeError(
                     array.span(),
                     "an array's elements cannot have the incomplete type '" + type + "'");
-        if (type instanceof ImageType || type.equals(OpaqueType.SAMPLER)) {
+        if (type instanceof ImageType
+                || type instanceof PipeType
+                || type.equals(OpaqueType.SAMPLER)) {
             return checker.typeError(array.span(), "an array of '" + type + "' is not allowed");
         }
         Expression written = array.length();

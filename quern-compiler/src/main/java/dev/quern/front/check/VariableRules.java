@@ -8,6 +8,7 @@ import dev.quern.front.type.AtomicType;
 import dev.quern.front.type.CType;
 import dev.quern.front.type.ImageType;
 import dev.quern.front.type.OpaqueType;
+import dev.quern.front.type.PipeType;
 import dev.quern.front.type.QualType;
 import dev.quern.front.type.SpecialType;
 import dev.quern.front.type.StructType;
@@ -67,6 +68,9 @@ final class VariableRules {
             return "the variable '" + name + "' has the incomplete type '" + type + "'";
         }
         if (type instanceof ImageType) return "an image can only be a function's parameter";
+        if (type instanceof PipeType) return "a pipe can only be a function's parameter";
+        if (type.equals(OpaqueType.RESERVATION) && space != AddressSpace.PRIVATE)
+            return "a reservation can only be a private variable";
         if (type.equals(OpaqueType.EVENT) && space != AddressSpace.PRIVATE)
             return "an event can only be a private variable";
         if (!type.equals(OpaqueType.SAMPLER)) return null;

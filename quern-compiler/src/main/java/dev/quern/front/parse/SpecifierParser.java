@@ -51,7 +51,7 @@ final class SpecifierParser {
         if (in.isName(ahead + 1) || in.keyword(ahead + 1).role() == Keyword.Role.QUALIFIER) {
             return !in.peek(ahead).is("asm");
         }
-        if (in.peek(ahead).is("pipe")) return in.keyword(ahead + 1).role() == Keyword.Role.TYPE;
+        if (in.peek(ahead).is("pipe")) return in.keyword(ahead + 1).role() != Keyword.Role.OTHER;
         if (!next.is(TokenKind.STAR)) return false;
         TokenKind third = in.peek(ahead + 3).kind();
         return in.peek(ahead + 2).is(TokenKind.RIGHT_PAREN)
@@ -113,6 +113,7 @@ final class SpecifierParser {
         private @Nullable Access access;
         private boolean inline;
         private boolean kernel;
+        private boolean pipe;
 
         Collector(List<Attribute> leading) {
             attributes = new ArrayList<>(leading);
@@ -199,7 +200,11 @@ final class SpecifierParser {
                     type = typeOf();
                     return true;
                 }
-                if (name.equals("pipe") && atTypeName(1)) throw in.fail("pipes are not supported");
+                if (name.equals("pipe") && atTypeName(1)) {
+                    in.next();
+                    pipe = true;
+                    return true;
+                }
                 TokenKind next = in.peek(1).kind();
                 if (next != TokenKind.IDENTIFIER
                         && next != TokenKind.STAR
@@ -221,6 +226,7 @@ final class SpecifierParser {
             } else if (result == null) {
                 result = new TypeSpecifier.Basic(words.resolve(start, parser.diagnostics));
             }
+            if (pipe) result = new TypeSpecifier.Pipe(result);
             return new Specifiers(
                     storage, result, qualifiers, access, inline, kernel, attributes, start);
         }

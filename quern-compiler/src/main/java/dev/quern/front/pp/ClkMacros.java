@@ -13,6 +13,7 @@ final class ClkMacros {
             case "CLK_LOCAL_MEM_FENCE" -> "0x01";
             case "CLK_GLOBAL_MEM_FENCE" -> "0x02";
             case "CLK_IMAGE_MEM_FENCE" -> "0x04";
+            case "CLK_NULL_RESERVE_ID" -> "((reserve_id_t)0)";
             case "CLK_NORMALIZED_COORDS_FALSE" -> "0x00";
             case "CLK_NORMALIZED_COORDS_TRUE" -> "0x01";
             case "CLK_ADDRESS_NONE" -> "0x00";

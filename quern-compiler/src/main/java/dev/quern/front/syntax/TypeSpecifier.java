@@ -41,6 +41,9 @@ public sealed interface TypeSpecifier {
             Span span)
             implements TypeSpecifier {}
 
+    /** {@code pipe}, with the type of its packets. */
+    record Pipe(TypeSpecifier packet) implements TypeSpecifier {}
+
     record TypeOfExpression(Expression operand) implements TypeSpecifier {}
 
     record TypeOfType(TypeName operand) implements TypeSpecifier {}

@@ -12,6 +12,7 @@ public sealed interface CType
                 EnumType,
                 AtomicType,
                 ImageType,
+                PipeType,
                 OpaqueType,
                 FunctionType,
                 SpecialType {

@@ -6,6 +6,7 @@ import org.jspecify.annotations.Nullable;
 public record OpaqueType(String name) implements CType {
     public static final OpaqueType SAMPLER = new OpaqueType("sampler_t");
     public static final OpaqueType EVENT = new OpaqueType("event_t");
+    public static final OpaqueType RESERVATION = new OpaqueType("reserve_id_t");
 
     @Override
     public boolean equals(@Nullable Object other) {

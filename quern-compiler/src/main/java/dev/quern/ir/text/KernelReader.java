@@ -65,6 +65,9 @@ final class KernelReader {
             return actual instanceof Parameter.ByValue(DataLayout other)
                     && layout.size() == other.size();
         }
+        if (described instanceof Parameter.Pipe pipe) {
+            return actual instanceof Parameter.Pipe other && pipe.access() == other.access();
+        }
         return described.equals(actual);
     }
 
@@ -85,6 +88,9 @@ final class KernelReader {
         if (type instanceof Type.Image image)
             return new Parameter.Image(image.shape(), image.access());
         if (type.equals(Type.Handle.SAMPLER)) return new Parameter.Sampler();
+        if (type instanceof Type.Pipe pipe) {
+            return new Parameter.Pipe(pipe.access(), new DataLayout.Opaque(1));
+        }
         if (type instanceof Type.Pointer(AddressSpace space)
                 && space != AddressSpace.PRIVATE
                 && space != AddressSpace.GENERIC) {
@@ -126,6 +132,9 @@ final class KernelReader {
                             ImageShape.valueOf(constantName(node, 1).replace("_T", "")),
                             Access.valueOf(constantName(node, 2)));
             case "sampler" -> new Parameter.Sampler();
+            case "pipe" ->
+                    new Parameter.Pipe(
+                            Access.valueOf(constantName(node, 1)), layout(metadata.item(node, 2)));
             default -> throw new IllegalArgumentException("a parameter's kind is unknown");
         };
     }

@@ -132,6 +132,8 @@ final class MetadataPrinter {
                             text(image.shape().keyword()),
                             text(image.access().keyword()));
             case Parameter.Sampler _ -> tuple(text("sampler"));
+            case Parameter.Pipe pipe ->
+                    tuple(text("pipe"), text(pipe.access().keyword()), layout(pipe.packet()));
         };
     }
 

@@ -167,6 +167,12 @@ final class TypeReader {
     private Type handle(int at) {
         in.expect("(");
         String name = in.take(Kind.STRING, "the name of a target type");
+        if (name.equals("spirv.Pipe")) {
+            in.expect(",");
+            Access access = Access.values()[(int) in.integer(0, 1, "a pipe's access")];
+            in.expect(")");
+            return new Type.Pipe(access);
+        }
         if (!name.equals("spirv.Image")) {
             in.expect(")");
             return new Type.Handle(name);
