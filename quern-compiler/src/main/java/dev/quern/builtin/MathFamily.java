@@ -19,6 +19,7 @@ import java.util.List;
 final class MathFamily implements Family {
     private static final TypeSet FLOAT_ONLY = TypeSet.anyWidth(ScalarType.FLOAT);
     private static final Slot INTS = lanesOf(ScalarType.INT);
+    private static final String RELAXED = "__relaxed_";
     private static final double HALF_FORM_ULPS = 8192;
 
     @Override
@@ -43,8 +44,30 @@ final class MathFamily implements Family {
     private static @Nullable Row row(String name) {
         if (name.startsWith("native_")) return nativeForm(name.substring("native_".length()));
         if (name.startsWith("half_")) return halfForm(name.substring("half_".length()));
+        if (name.startsWith(RELAXED)) return relaxedForm(name.substring(RELAXED.length()));
         Row exact = exactRow(name);
-        return exact != null ? exact.exact() : approximateRow(name);
+        if (exact != null) return exact.exact();
+        Row row = approximateRow(name);
+        if (row == null) return null;
+        return switch (name) {
+            case "exp", "exp2", "exp10", "log", "log2", "log10", "powr", "sin", "cos", "tan" ->
+                    row.relaxedTo("native_" + name);
+            case "pow", "pown", "rootn", "sincos" -> row.relaxedTo(RELAXED + name);
+            default -> row;
+        };
+    }
+
+    private static @Nullable Row relaxedForm(String base) {
+        return switch (base) {
+            case "pow" -> inFile(pure(FLOAT_ONLY), "relaxed").takes(T, T).internal();
+            case "pown", "rootn" -> inFile(pure(FLOAT_ONLY), "relaxed").takes(T, INTS).internal();
+            case "sincos" ->
+                    inFile(writes(FLOAT_ONLY), "relaxed")
+                            .takes(T, pointer(T))
+                            .inWritableSpaces()
+                            .internal();
+            default -> null;
+        };
     }
 
     private static @Nullable Row exactRow(String name) {
@@ -160,7 +183,8 @@ final class MathFamily implements Family {
                 copysign cos cosh cospi erf erfc exp exp10 exp2 expm1 fabs fdim floor fma fmax fmin
                 fmod fract frexp hypot ilogb ldexp lgamma lgamma_r log log10 log1p log2 logb mad
                 maxmag minmag modf nan nextafter pow pown powr remainder remquo rint rootn round
-                rsqrt sin sincos sinh sinpi sqrt tan tanh tanpi tgamma trunc __fma
+                rsqrt sin sincos sinh sinpi sqrt tan tanh tanpi tgamma trunc
+                __fma __relaxed_pow __relaxed_pown __relaxed_rootn __relaxed_sincos
                 half_cos half_divide half_exp half_exp10 half_exp2 half_log half_log10 half_log2
                 half_powr half_recip half_rsqrt half_sin half_sqrt half_tan
                 native_cos native_divide native_exp native_exp10 native_exp2 native_log
