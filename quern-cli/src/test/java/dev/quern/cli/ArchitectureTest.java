@@ -40,6 +40,7 @@ class ArchitectureTest {
                     "ir",
                     "analysis",
                     "ir.verify",
+                    "ir.syntax",
                     "ir.text",
                     "front.type",
                     "builtin",

@@ -1,6 +1,7 @@
 package dev.quern.ir.text;
 
 import dev.quern.ir.Builder;
+import dev.quern.ir.Comparison;
 import dev.quern.ir.Constant;
 import dev.quern.ir.Flags;
 import dev.quern.ir.Function;
@@ -8,96 +9,164 @@ import dev.quern.ir.Inst;
 import dev.quern.ir.Op;
 import dev.quern.ir.Type;
 import dev.quern.ir.Value;
-import dev.quern.ir.text.Lexer.Kind;
+import dev.quern.ir.syntax.Operand;
+import dev.quern.ir.syntax.Statement;
 
 import org.jspecify.annotations.Nullable;
 
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 
-/** Reads calls, and turns those of intrinsics into operations. */
+/** Reads calls, and turns those of intrinsics into operations where the IR has them. */
 final class CallReader {
     /** Intrinsics that only tell LLVM's optimiser or a debugger something. */
     private static final List<String> HINTS =
-            List.of("llvm.lifetime.", "llvm.dbg.", "llvm.assume", "llvm.experimental.noalias.");
+            List.of(
+                    "llvm.lifetime.",
+                    "llvm.dbg.",
+                    "llvm.assume",
+                    "llvm.experimental.noalias.",
+                    "llvm.var.annotation");
 
-    private final IrReader reader;
-    private final Lexer in;
     private final FunctionReader values;
+    private final IrReader reader;
+    private final MemoryReader memory;
     private final Builder b;
 
-    CallReader(IrReader reader, FunctionReader values, Builder b) {
-        this.reader = reader;
+    CallReader(FunctionReader values, MemoryReader memory) {
         this.values = values;
-        this.b = b;
-        in = reader.in;
+        this.memory = memory;
+        reader = values.reader;
+        b = values.b;
     }
 
     static boolean isIntrinsic(String name) {
         return name.startsWith("llvm.") || name.startsWith("quern.");
     }
 
-    /** Reads what follows {@code call} and its flags. Null is for a hint, which is dropped. */
-    @Nullable Inst read() {
-        Attributes.read(in, reader.types);
-        Type result = reader.types.type();
-        if (in.at("(")) in.skipBrackets("(", ")");
-        int at = in.offset();
-        String name = in.take(Kind.GLOBAL, "the name of a function");
-        if (HINTS.stream().anyMatch(name::startsWith)) {
-            in.skipBrackets("(", ")");
-            Attributes.read(in, reader.types);
-            return null;
+    List<Value> read(Statement s) {
+        String written = s.callee();
+        int at = s.operand(0).offset();
+        if (written == null) {
+            throw new Unsupported(
+                    at,
+                    s.operand(0).term() instanceof Operand.Other(String what)
+                            ? what
+                            : "a call through a pointer");
+        }
+        String name = reader.unaliased(written);
+        for (String hint : HINTS) {
+            if (name.startsWith(hint)) return List.of();
         }
         var arguments = new ArrayList<Value>();
-        int alignment = readArguments(arguments);
-        Attributes.read(in, reader.types);
-        if (isIntrinsic(name)) return intrinsic(name, result, arguments, alignment, at);
-        Function callee = reader.module.function(name);
-        if (callee == null) throw in.error(at, "no function is named @" + name);
-        Inst call = b.emit(Op.CALL, result, arguments.toArray(new Value[0]));
-        call.setCallee(callee);
-        return call;
-    }
-
-    /** Gives the alignment that all pointer arguments have. */
-    private int readArguments(List<Value> arguments) {
-        int alignment = Integer.MAX_VALUE;
-        in.expect("(");
-        while (!in.accept(")")) {
-            if (!arguments.isEmpty()) in.expect(",");
-            Type type = reader.types.type();
-            int promised = Attributes.read(in, reader.types).alignment;
-            if (type.isPointer()) alignment = Math.min(alignment, promised);
-            arguments.add(values.value(type));
+        for (Operand argument : s.operands().subList(1, s.operands().size()))
+            arguments.addAll(values.parts(argument));
+        if (name.startsWith("llvm.") && name.contains(".with.overflow."))
+            return withOverflow(s, name, arguments);
+        Type result = IrReader.resultType(s.type(), at);
+        Inst inst = Part.isWhole(s.type()) ? operation(s, name, result, arguments) : null;
+        if (inst == null) {
+            if (!Part.isWhole(s.type()))
+                arguments.addFirst(b.alloca(s.type().size(), s.type().alignment()));
+            Function callee =
+                    isIntrinsic(name)
+                            ? reader.intrinsic(name, result, arguments, at)
+                            : reader.module.function(name);
+            if (callee == null) throw reader.error(at, "no function is named @" + name);
+            inst = b.emit(Op.CALL, result, arguments.toArray(new Value[0]));
+            inst.setCallee(callee);
+            if (name.startsWith("llvm.mem")) inst.setAlignment(Math.max(s.alignment(), 1));
         }
-        return alignment;
+        inst.setFlags(inst.flags() | InstructionReader.flags(s));
+        if (!Part.isWhole(s.type()))
+            return memory.load(arguments.getFirst(), s.type(), s.type().alignment(), 0, at);
+        return result.isVoid() ? List.of() : List.of(inst);
     }
 
-    private Inst intrinsic(String name, Type result, List<Value> arguments, int alignment, int at) {
-        Op op = Intrinsics.named(name);
-        if (op == null) throw in.error(at, "the intrinsic @" + name + " is not supported");
+    /** The IR has no {@code frem}, so that is a call too. */
+    List<Value> remainder(Statement s) {
+        List<Value> operands = List.of(values.value(s.operand(0)), values.value(s.operand(1)));
+        Type type = operands.getFirst().type();
+        if (!type.isFloat()) throw values.illTyped(s);
+        var name = new StringBuilder("quern.frem");
+        Syntax.suffix(name, type);
+        Inst call =
+                b.call(
+                        reader.intrinsic(name.toString(), type, operands, s.offset()),
+                        operands.toArray(new Value[0]));
+        call.setFlags(InstructionReader.flags(s));
+        return List.of(call);
+    }
+
+    /** The operation that a call of an intrinsic is, or null if it is none. */
+    private @Nullable Inst operation(Statement s, String name, Type result, List<Value> arguments) {
+        Op op = isIntrinsic(name) ? Intrinsics.named(name) : null;
+        if (op == null) return null;
+        if ((op == Op.MEMCPY || op == Op.MEMSET) && arguments.size() > 2) {
+            if (!(arguments.get(2) instanceof Constant.Scalar count)) return null;
+            arguments.set(2, Constant.of(reader.module.sizeType(), count.bits()));
+        }
         int immediateIndex = Intrinsics.immediateIndex(op);
         long immediate = 0;
         if (immediateIndex >= 0) {
             if (immediateIndex >= arguments.size()
                     || !(arguments.remove(immediateIndex) instanceof Constant.Scalar constant)) {
-                throw in.error(
-                        at, "argument " + (immediateIndex + 1) + " of this must be a constant");
+                throw reader.error(
+                        s.offset(),
+                        "argument " + (immediateIndex + 1) + " of this must be a constant");
             }
             immediate = constant.bits();
         }
-        if (op == Op.MASKED_STORE || op == Op.SCATTER) arguments.add(1, arguments.removeFirst());
+        if (op == Op.MASKED_STORE || op == Op.SCATTER) Collections.swap(arguments, 0, 1);
         Inst inst = b.emit(op, result, arguments.toArray(new Value[0]));
         switch (op) {
             case MEMCPY, MEMSET -> {
-                inst.setAlignment(Math.max(alignment, 1));
+                inst.setAlignment(Math.max(s.alignment(), 1));
                 inst.setFlags(immediate != 0 ? Flags.VOLATILE : 0);
             }
-            case CMPXCHG -> inst.setAlignment(alignment);
+            case CMPXCHG -> inst.setAlignment(s.alignment());
             case MASKED_LOAD, GATHER, MASKED_STORE, SCATTER -> inst.setAlignment((int) immediate);
             default -> {}
         }
         return inst;
+    }
+
+    /** The wrapped result, and whether it differs from the true one. */
+    private List<Value> withOverflow(Statement s, String name, List<Value> arguments) {
+        if (s.operands().size() != 3) throw values.illTyped(s);
+        Type type = Part.whole(s.operand(1).type(), s.offset());
+        if (!type.isInteger() || arguments.size() != 2) throw values.illTyped(s);
+        Value x = arguments.get(0);
+        Value y = arguments.get(1);
+        boolean signed = name.startsWith("llvm.s");
+        if (name.startsWith("mul", "llvm.s".length())) {
+            Value product = b.mul(x, y);
+            return List.of(product, productOverflows(x, y, product, signed));
+        }
+        boolean adds = name.startsWith("add", "llvm.s".length());
+        Value wrapped = b.op(adds ? Op.ADD : Op.SUB, x, y);
+        if (!signed)
+            return List.of(wrapped, b.compare(adds ? Comparison.ULT : Comparison.UGT, wrapped, x));
+        Value fell = b.compare(adds ? Comparison.SLT : Comparison.SGT, wrapped, x);
+        return List.of(wrapped, b.op(Op.XOR, fell, b.compare(Comparison.SLT, y, 0)));
+    }
+
+    private Value productOverflows(Value x, Value y, Value product, boolean signed) {
+        Type type = x.type();
+        if (2 * type.bits() <= Long.SIZE) {
+            Type wide = type.withElement(Type.integer(2 * type.bits()));
+            Value exact = b.mul(b.resize(x, wide, signed), b.resize(y, wide, signed));
+            return b.compare(Comparison.NE, exact, b.resize(product, wide, signed));
+        }
+        // The least integer over -1 is itself in the IR, which hides the one case of -1 * least.
+        Value differs = b.compare(Comparison.NE, b.op(signed ? Op.SDIV : Op.UDIV, product, x), y);
+        Value overflows = b.and(b.compare(Comparison.NE, x, 0), differs);
+        if (!signed) return overflows;
+        return b.or(
+                overflows,
+                b.and(
+                        b.compare(Comparison.EQ, x, -1),
+                        b.compare(Comparison.EQ, y, 1L << (type.bits() - 1))));
     }
 }

@@ -1,201 +1,293 @@
 package dev.quern.ir.text;
 
 import dev.quern.ir.Block;
+import dev.quern.ir.Builder;
+import dev.quern.ir.Constant;
+import dev.quern.ir.Flags;
 import dev.quern.ir.Function;
-import dev.quern.ir.Global;
 import dev.quern.ir.Inst;
-import dev.quern.ir.Local;
 import dev.quern.ir.Op;
 import dev.quern.ir.Param;
 import dev.quern.ir.Type;
 import dev.quern.ir.Value;
-import dev.quern.ir.text.Lexer.Kind;
+import dev.quern.ir.syntax.FunctionSyntax;
+import dev.quern.ir.syntax.FunctionSyntax.Formal;
+import dev.quern.ir.syntax.FunctionSyntax.Labelled;
+import dev.quern.ir.syntax.LlvmType;
+import dev.quern.ir.syntax.Metadata;
+import dev.quern.ir.syntax.MetadataTable;
+import dev.quern.ir.syntax.Name;
+import dev.quern.ir.syntax.Operand;
+import dev.quern.ir.syntax.Statement;
+import dev.quern.source.BuildException;
 
+import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.StringJoiner;
 
-/** Reads a function's parameters and blocks, and resolves the names in them. */
+/** Fills in a function's blocks, and knows the IR values that each name stands for. */
 final class FunctionReader {
-    /** A name as written. One that is only a number is not kept in the IR. */
-    private record Name(String text, boolean isNumber, int offset) {}
+    private static final int LIKELY_RATIO = 100;
 
-    /** A stand-in for a value that is used ahead of its definition. */
-    private record Forward(Inst placeholder, int offset) {}
+    private record Phi(Statement statement, List<Inst> parts) {}
 
-    private final IrReader reader;
-    private final Lexer in;
+    final IrReader reader;
+    final Builder b;
+    private final FunctionSyntax syntax;
     private final Function fn;
-    private final Map<String, Value> values = new HashMap<>();
-    private final Map<String, Forward> forwards = new LinkedHashMap<>();
+    private final InstructionReader instructions;
+    private final Map<String, List<Value>> values = new HashMap<>();
     private final Map<String, Block> blocks = new HashMap<>();
+    private final List<Phi> phis = new ArrayList<>();
 
-    /** The blocks that are named but not yet reached, with where they were first named. */
-    private final Map<Block, Name> missingBlocks = new LinkedHashMap<>();
+    /** Stand-ins for the values that are used ahead of their definitions, by name. */
+    private final Map<String, List<Value>> forwards = new LinkedHashMap<>();
 
-    private int unnamedParameters;
-
-    /** Reads the parameter list, and declares the function. */
-    FunctionReader(IrReader reader, String name, Type result) {
+    FunctionReader(IrReader reader, FunctionSyntax syntax, Function fn) {
         this.reader = reader;
-        in = reader.in;
-        var types = new ArrayList<Type>();
-        var attributes = new ArrayList<Attributes>();
-        var names = new ArrayList<Name>();
-        boolean variadic = false;
-        in.expect("(");
-        while (!variadic && !in.at(")")) {
-            if (!types.isEmpty()) in.expect(",");
-            variadic = in.accept("...");
-            if (variadic) continue;
-            types.add(reader.types.type());
-            attributes.add(Attributes.read(in, reader.types));
-            names.add(in.kind() == Kind.LOCAL ? name() : implicitName());
-            if (names.getLast().isNumber()) unnamedParameters++;
+        this.syntax = syntax;
+        this.fn = fn;
+        for (Labelled labelled : syntax.blocks()) {
+            Block block = fn.addBlock();
+            if (!labelled.label().isNumber()) block.setName(labelled.label().text());
+            blocks.put(labelled.label().text(), block);
         }
-        in.expect(")");
-        fn = reader.module.addFunction(name, result, types);
-        if (variadic) fn.traits().add(Function.Trait.VARIADIC);
-        for (Param param : fn.params()) {
-            param.setByValue(attributes.get(param.index()).byValue());
-            define(names.get(param.index()), param);
+        b = new Builder(fn.entry());
+        instructions = new InstructionReader(this);
+    }
+
+    void read() {
+        bindParameters();
+        for (Labelled block : syntax.blocks()) {
+            b.moveToEnd(block(block.label()));
+            for (Statement statement : block.statements()) read(statement);
+        }
+        for (Phi phi : phis) connect(phi);
+        replaceForwards();
+    }
+
+    LlvmType resultType() {
+        return syntax.result();
+    }
+
+    private void bindParameters() {
+        int next = Part.isWhole(syntax.result()) ? 0 : 1;
+        for (Formal formal : syntax.parameters()) {
+            var parts = new ArrayList<Value>();
+            for (Part part : Part.of(formal.type(), formal.name().offset())) {
+                Param param = fn.param(next++);
+                if (!formal.name().isNumber()) param.setName(formal.name().text());
+                boolean isHandle = !param.type().equals(part.type());
+                parts.add(isHandle ? bitsOf(param, part.type(), syntax.offset()) : param);
+            }
+            values.put(formal.name().text(), parts);
         }
     }
 
-    Function function() {
-        return fn;
+    /** Older IR and IGC's keep images and samplers in pointers and integers. */
+    Value bitsOf(Value handle, Type type, int at) {
+        var name = new StringBuilder(Handles.BITS_OF);
+        Syntax.suffix(name, type);
+        Syntax.suffix(name, handle.type());
+        Function callee = reader.intrinsic(name.toString(), type, List.of(handle), at);
+        callee.traits().add(Function.Trait.PURE);
+        return b.call(callee, handle);
     }
 
-    private Name name() {
-        var name = new Name(in.value(), in.isNumbered(), in.offset());
-        in.next();
-        return name;
+    private void read(Statement statement) {
+        MetadataTable metadata = reader.metadata;
+        b.setLocation(
+                reader.located(
+                        metadata.location(statement.attachments().get("dbg")), statement.offset()));
+        Inst before = b.block().last();
+        List<Value> parts =
+                statement.opcode().equals("phi") ? phi(statement) : instructions.read(statement);
+        for (Inst inst = b.block().last(); inst != null && inst != before; inst = inst.previous()) {
+            reader.instOffsets.put(inst, statement.offset());
+            if (!statement.attachments().isEmpty()) applyHints(inst, statement.attachments());
+        }
+        Name name = statement.name();
+        if (name == null) return;
+        List<Part> wanted = Part.of(statement.type(), statement.offset());
+        boolean fits = parts.size() == wanted.size();
+        for (int i = 0; fits && i < parts.size(); i++)
+            fits = parts.get(i).type().equals(wanted.get(i).type());
+        if (!fits) throw illTyped(statement);
+        values.put(name.text(), parts);
+        if (!name.isNumber()
+                && parts.size() == 1
+                && parts.getFirst() instanceof Inst inst
+                && inst.name() == null) {
+            inst.setName(name.text());
+        }
     }
 
-    /** The number that LLVM gives a parameter or an entry block with no name. */
-    private Name implicitName() {
-        return new Name(Integer.toString(unnamedParameters), true, in.offset());
+    BuildException illTyped(Statement statement) {
+        var types = new StringJoiner(", ", "(", ")");
+        int first = statement.opcode().equals("call") ? 1 : 0;
+        for (int i = first; i < statement.operands().size(); i++)
+            types.add(statement.operand(i).type().toString());
+        return reader.error(
+                statement.offset(),
+                "in "
+                        + fn
+                        + ": this "
+                        + statement.opcode()
+                        + " cannot take "
+                        + types
+                        + " and give "
+                        + statement.type());
     }
 
-    void readBody(int offset) {
-        in.seek(offset);
-        in.expect("{");
-        var order =
-                new ArrayList<>(
-                        List.of(atLabel() ? startBlock(label()) : startBlock(implicitName())));
-        var instructions = new InstructionReader(reader, this, order.getFirst());
-        while (!in.accept("}")) {
-            if (atLabel()) {
-                order.add(startBlock(label()));
-                instructions.moveTo(order.getLast());
-            } else if (in.kind() == Kind.GROUP) {
-                in.skipLine(); // a debug record
-            } else {
-                readStatement(instructions);
+    private void applyHints(Inst inst, Map<String, Metadata> attached) {
+        MetadataTable metadata = reader.metadata;
+        Metadata type = metadata.item(attached.get("tbaa"), 0);
+        if (metadata.text(metadata.item(metadata.item(type, 1), 0)).equals("quern")) {
+            inst.setAliasClass(metadata.count(metadata.item(type, 0)));
+        }
+        if (!inst.op().isTerminator()) return;
+        Metadata weights = attached.get("prof");
+        boolean likely =
+                metadata.count(metadata.item(weights, 1)) / LIKELY_RATIO
+                        > metadata.count(metadata.item(weights, 2));
+        int flags = likely && inst.op() == Op.BRANCH ? Flags.LIKELY : 0;
+        for (Metadata hint : metadata.items(attached.get("llvm.loop"))) {
+            flags |=
+                    switch (metadata.text(metadata.item(hint, 0))) {
+                        case "llvm.loop.unroll.enable", "llvm.loop.unroll.full" -> Flags.UNROLL;
+                        case "llvm.loop.unroll.disable" -> Flags.NO_UNROLL;
+                        default -> 0;
+                    };
+        }
+        inst.setFlags(flags);
+    }
+
+    private List<Value> phi(Statement statement) {
+        var parts = new ArrayList<Inst>();
+        for (Part part : Part.of(statement.type(), statement.offset()))
+            parts.add(b.emit(Op.PHI, part.type()));
+        phis.add(new Phi(statement, parts));
+        return List.copyOf(parts);
+    }
+
+    /** LLVM has an input for each edge, where the IR has one for each predecessor. */
+    private void connect(Phi phi) {
+        var inputs = new HashMap<Block, Operand>();
+        for (int i = 0; i < phi.statement().operands().size(); i++) {
+            Operand input = phi.statement().operand(i);
+            Block source = block(phi.statement().labels().get(i));
+            Operand earlier = inputs.putIfAbsent(source, input);
+            if (earlier != null) {
+                boolean isSimple =
+                        input.term() instanceof Operand.Variable
+                                || input.term() instanceof Operand.Bits;
+                if (!isSimple || input.term().equals(earlier.term())) continue;
+                throw reader.error(input.offset(), "this block has another input already");
+            }
+            // A constant expression is computed on the way here.
+            if (source.isTerminated()) b.moveBefore(source.terminator());
+            else b.moveToEnd(source);
+            List<Value> parts = parts(input);
+            for (int part = 0; part < parts.size(); part++)
+                phi.parts().get(part).add(parts.get(part), source);
+        }
+    }
+
+    /** A name may stand for another stand-in, since some instructions only pass a value on. */
+    private void replaceForwards() {
+        var meanings = new HashMap<Value, Value>();
+        for (Map.Entry<String, List<Value>> forward : forwards.entrySet()) {
+            List<Value> defined = Objects.requireNonNull(values.get(forward.getKey()));
+            for (int i = 0; i < defined.size(); i++) {
+                Value meaning = defined.get(i);
+                while (meanings.containsKey(meaning)) meaning = meanings.get(meaning);
+                var standIn = (Inst) forward.getValue().get(i);
+                if (standIn == meaning) continue;
+                meanings.put(standIn, meaning);
+                standIn.replaceUsesWith(meaning);
             }
         }
-        requireAllDefined();
-        fn.reorderBlocks(order);
     }
 
-    private boolean atLabel() {
-        return (in.kind() == Kind.WORD || in.kind() == Kind.STRING) && in.touches(':');
+    Block block(Name label) {
+        return Objects.requireNonNull(blocks.get(label.text()));
     }
 
-    private Name label() {
-        Name name = name();
-        in.expect(":");
-        return name;
+    /** An operand that must be one value in the IR. */
+    Value value(Operand operand) {
+        Type type = Part.whole(operand.type(), operand.offset());
+        return switch (operand.term()) {
+            case Operand.Bits(BigInteger bits) -> Constant.of(type, bits.longValue());
+            case Operand.Symbol(String name) -> reader.globals.address(name, operand);
+            case Operand.Elements(List<Operand> lanes) -> vector(type, lanes);
+            default -> parts(operand).getFirst();
+        };
     }
 
-    private Block startBlock(Name name) {
-        Block block = block(name);
-        if (missingBlocks.remove(block) == null) {
-            throw in.error(name.offset(), "block %" + name.text() + " is defined twice");
+    private Value vector(Type type, List<Operand> elements) {
+        var lanes = new ArrayList<Value>();
+        var known = new ArrayList<Constant>();
+        for (Operand element : elements) {
+            lanes.add(value(element));
+            known.add(
+                    lanes.getLast() instanceof Constant constant
+                            ? constant
+                            : Constant.undefined(type.element()));
         }
-        return block;
-    }
-
-    private void readStatement(InstructionReader instructions) {
-        int start = in.offset();
-        Name name = in.kind() == Kind.LOCAL ? name() : null;
-        if (name != null) in.expect("=");
-        Value value = instructions.read();
-        Inst made = value instanceof Inst inst && inst.isPlaced() ? inst : null;
-        boolean isNew = made != null && reader.instOffsets.putIfAbsent(made, start) == null;
-        reader.metadata.readAttachments(isNew ? made : null);
-        if (name == null) return;
-        if (value == null || value.type().isVoid())
-            throw in.error(start, "this gives no value to name");
-        define(name, value);
-    }
-
-    private void define(Name name, Value value) {
-        if (values.put(name.text(), value) != null) {
-            throw in.error(name.offset(), "%" + name.text() + " is defined twice");
+        Value vector = Constant.vector(known);
+        for (int i = 0; i < lanes.size(); i++) {
+            if (!(lanes.get(i) instanceof Constant)) vector = b.insert(vector, lanes.get(i), i);
         }
-        if (value instanceof Local local && !name.isNumber() && local.name() == null) {
-            local.setName(name.text());
+        return vector;
+    }
+
+    /** The values that stand for an operand of any type. */
+    List<Value> parts(Operand operand) {
+        Operand.Term term = operand.term();
+        if (term instanceof Operand.Variable(String name) && values.containsKey(name))
+            return values.get(name);
+        List<Part> shape = Part.of(operand.type(), operand.offset());
+        var parts = new ArrayList<Value>();
+        switch (term) {
+            case Operand.Variable(String name) -> {
+                for (Part part : shape) parts.add(fn.newInst(Op.PHI, part.type()));
+                return forwards.computeIfAbsent(name, _ -> parts);
+            }
+            case Operand.Fill fill -> {
+                // A wide integer's spare bits are always zero.
+                for (Part part : shape) {
+                    boolean isZero =
+                            fill == Operand.Fill.ZERO || !part.stored().equals(part.type());
+                    parts.add(
+                            isZero ? Constant.zero(part.type()) : Constant.undefined(part.type()));
+                }
+            }
+            case Operand.Bits(BigInteger bits) when shape.size() > 1 -> {
+                for (Part part : shape) {
+                    var limb =
+                            new Constant.Scalar(
+                                    part.stored(),
+                                    bits.shiftRight(8 * (int) part.offset()).longValue());
+                    parts.add(Constant.of(part.type(), limb.bits()));
+                }
+            }
+            case Operand.Elements(List<Operand> members) when !Part.isWhole(operand.type()) -> {
+                for (Operand member : members) parts.addAll(parts(member));
+            }
+            case Operand.Bytes(String bytes) -> {
+                for (char c : bytes.toCharArray()) parts.add(Constant.of(Type.I8, c));
+            }
+            case Operand.Expression(Statement expression) ->
+                    parts.addAll(instructions.read(expression));
+            case Operand.Other(String description) ->
+                    throw new Unsupported(operand.offset(), description);
+            default -> parts.add(value(operand));
         }
-        Forward forward = forwards.remove(name.text());
-        if (forward == null) return;
-        requireType(value, forward.placeholder().type(), forward.offset());
-        forward.placeholder().replaceUsesWith(value);
-    }
-
-    private void requireAllDefined() {
-        if (!forwards.isEmpty()) {
-            Map.Entry<String, Forward> first = forwards.entrySet().iterator().next();
-            throw in.error(first.getValue().offset(), "no value is named %" + first.getKey());
-        }
-        if (!missingBlocks.isEmpty()) {
-            Name first = missingBlocks.values().iterator().next();
-            throw in.error(first.offset(), "no block is named %" + first.text());
-        }
-    }
-
-    private Value requireType(Value value, Type type, int offset) {
-        if (value.type().equals(type)) return value;
-        throw in.error(offset, "this has type " + value.type() + ", not " + type);
-    }
-
-    /** Reads a value whose type has been read. */
-    Value value(Type type) {
-        int at = in.offset();
-        if (in.kind() == Kind.GLOBAL) {
-            Global global = reader.constants.global();
-            return requireType(global, type, at);
-        }
-        if (in.kind() != Kind.LOCAL) return reader.constants.constant(type);
-        String name = name().text();
-        Value value = values.get(name);
-        if (value == null) {
-            value =
-                    forwards.computeIfAbsent(name, _ -> new Forward(fn.newInst(Op.PHI, type), at))
-                            .placeholder();
-        }
-        return requireType(value, type, at);
-    }
-
-    Value typedValue() {
-        return value(reader.types.type());
-    }
-
-    /** Reads {@code %name} as a block. */
-    Block block() {
-        if (in.kind() != Kind.LOCAL) throw in.expected("a block");
-        return block(name());
-    }
-
-    private Block block(Name name) {
-        Block block = blocks.get(name.text());
-        if (block != null) return block;
-        block = fn.addBlock();
-        if (!name.isNumber()) block.setName(name.text());
-        blocks.put(name.text(), block);
-        missingBlocks.put(block, name);
-        return block;
+        return parts;
     }
 }

@@ -1,6 +1,5 @@
 package dev.quern.ir.text;
 
-import dev.quern.ir.AtomicOp;
 import dev.quern.ir.Block;
 import dev.quern.ir.Builder;
 import dev.quern.ir.Comparison;
@@ -10,260 +9,204 @@ import dev.quern.ir.Inst;
 import dev.quern.ir.Op;
 import dev.quern.ir.Type;
 import dev.quern.ir.Value;
-import dev.quern.ir.text.Lexer.Kind;
+import dev.quern.ir.syntax.LlvmType;
+import dev.quern.ir.syntax.Name;
+import dev.quern.ir.syntax.Operand;
+import dev.quern.ir.syntax.Statement;
 
 import org.jspecify.annotations.Nullable;
 
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
-import java.util.Set;
 
-/** Reads one instruction at a time. The verifier checks the types afterwards. */
+/** Turns one statement into instructions. The verifier checks most of the types afterwards. */
 final class InstructionReader {
-    /** Promises that the IR does not record. */
-    private static final Set<String> DROPPED_FLAGS =
-            Set.of("nuw", "nusw", "exact", "disjoint", "nneg", "samesign", "inbounds");
-
-    private static final Set<String> ORDERINGS =
-            Set.of("unordered", "monotonic", "acquire", "release", "acq_rel", "seq_cst");
-
-    private final Lexer in;
-    private final TypeReader types;
     private final FunctionReader values;
-    private final CallReader calls;
+    private final IrReader reader;
     private final Builder b;
+    private final MemoryReader memory;
+    private final CallReader calls;
     private final Map<String, Op> keywords = new HashMap<>();
 
-    InstructionReader(IrReader reader, FunctionReader values, Block entry) {
-        in = reader.in;
-        types = reader.types;
+    InstructionReader(FunctionReader values) {
         this.values = values;
-        b = new Builder(entry);
-        calls = new CallReader(reader, values, b);
+        reader = values.reader;
+        b = values.b;
+        memory = new MemoryReader(values);
+        calls = new CallReader(values, memory);
         for (Op op : Op.values()) {
             if (!op.isIntrinsic()) keywords.put(op.text(), op);
         }
     }
 
-    void moveTo(Block block) {
-        b.moveToEnd(block);
+    /** The parts of the result. */
+    List<Value> read(Statement s) {
+        return switch (s.opcode()) {
+            case "call" -> calls.read(s);
+            case "frem" -> calls.remainder(s);
+            case "freeze" -> freeze(s.operand(0));
+            case "extractvalue", "insertvalue" -> member(s);
+            case "select" -> select(s);
+            case "alloca", "load", "store", "atomicrmw", "cmpxchg", "fence", "getelementptr" ->
+                    memory.read(s);
+            case "br", "switch", "ret", "unreachable" -> {
+                terminator(s);
+                yield List.of();
+            }
+            default -> computation(s);
+        };
     }
 
-    /** Reads from the keyword up to the metadata. Null is for a hint that leaves no instruction. */
-    @Nullable Value read() {
-        if (in.at("tail") || in.at("notail")) in.next();
-        int at = in.offset();
-        String keyword = in.take(Kind.WORD, "an instruction");
-        // Nothing in the IR is poison.
-        if (keyword.equals("freeze")) return values.typedValue();
-        Op op = keywords.get(keyword);
-        if (op == null) throw in.error(at, "'" + keyword + "' is not a supported instruction");
-        int flags = flags();
-        Inst inst = op == Op.CALL ? calls.read() : operation(op);
-        if (inst != null) inst.setFlags(inst.flags() | flags);
-        return inst;
-    }
-
-    private int flags() {
+    /** The flags that the IR records. */
+    static int flags(Statement s) {
         int flags = 0;
-        for (; in.kind() == Kind.WORD && !in.startsLine(); in.next()) {
-            String word = in.value();
+        for (String word : s.words()) {
             int math = Syntax.MATH_FLAGS.indexOf(word);
-            if (math >= 0) flags |= 1 << math;
-            else if (word.equals("fast")) flags |= Flags.FAST;
-            else if (word.equals("nsw")) flags |= Flags.NO_SIGNED_WRAP;
-            else if (word.equals("volatile")) flags |= Flags.VOLATILE;
-            else if (word.equals("atomic")) flags |= Flags.ATOMIC;
-            else if (!DROPPED_FLAGS.contains(word)) break;
+            flags |=
+                    switch (word) {
+                        case "fast" -> Flags.FAST;
+                        case "nsw" -> s.opcode().equals("trunc") ? 0 : Flags.NO_SIGNED_WRAP;
+                        case "volatile" -> Flags.VOLATILE;
+                        case "atomic" -> Flags.ATOMIC;
+                        default -> math < 0 ? 0 : 1 << math;
+                    };
         }
         return flags;
     }
 
-    private Inst operation(Op op) {
-        return switch (op) {
-            case FNEG -> b.op(op, values.typedValue());
-            case ICMP, FCMP -> comparison(op);
-            case SELECT -> b.select(values.typedValue(), nextValue(), nextValue());
-            case PTRADD -> offset();
-            case EXTRACT -> b.extract(values.typedValue(), lane());
-            case INSERT -> b.op(op, values.typedValue(), nextValue(), lane());
-            case SHUFFLE -> shuffle();
-            case PHI -> phi();
-            case ALLOCA -> alloca();
-            case LOAD -> access(op, types.type(), nextValue());
-            case STORE -> {
-                Value stored = values.typedValue();
-                yield access(op, Type.VOID, nextValue(), stored);
-            }
-            case ATOMIC_RMW -> atomic();
-            case FENCE -> {
-                skipOrdering();
-                yield b.emit(op, Type.VOID);
-            }
-            case JUMP, BRANCH ->
-                    in.at("label")
-                            ? b.jump(label())
-                            : b.branch(values.typedValue(), nextLabel(), nextLabel());
-            case SWITCH -> switchOn();
-            case RET -> in.accept("void") ? b.ret() : b.ret(values.typedValue());
-            case UNREACHABLE -> b.unreachable();
-            default -> op.kind() == Op.Kind.CAST ? cast(op) : binary(op);
-        };
+    /** Nothing in the IR is poison, so only a constant has anything to settle. */
+    private List<Value> freeze(Operand operand) {
+        var parts = new ArrayList<>(values.parts(operand));
+        parts.replaceAll(
+                part -> part instanceof Constant.Undefined ? Constant.zero(part.type()) : part);
+        return parts;
     }
 
-    private Value nextValue() {
-        in.expect(",");
-        return values.typedValue();
+    private List<Value> member(Statement s) {
+        boolean inserts = s.opcode().equals("insertvalue");
+        var parts = new ArrayList<>(values.parts(s.operand(0)));
+        LlvmType type = s.operand(0).type();
+        int start = 0;
+        for (int i = inserts ? 2 : 1; i < s.operands().size(); i++) {
+            List<LlvmType> members =
+                    type instanceof LlvmType.Array(LlvmType element, long length)
+                            ? Collections.nCopies((int) length, element)
+                            : ((LlvmType.Struct) type).fields();
+            int index = Step.number(s.operand(i));
+            for (LlvmType skipped : members.subList(0, index))
+                start += Part.of(skipped, s.offset()).size();
+            type = members.get(index);
+        }
+        List<Value> picked = parts.subList(start, start + Part.of(type, s.offset()).size());
+        if (!inserts) return picked;
+        Collections.copy(picked, values.parts(s.operand(1)));
+        return parts;
     }
 
-    private Value second(Value first) {
-        in.expect(",");
-        return values.value(first.type());
+    private List<Value> select(Statement s) {
+        Value condition = values.value(s.operand(0));
+        List<Value> then = values.parts(s.operand(1));
+        List<Value> otherwise = values.parts(s.operand(2));
+        if (then.size() != otherwise.size()) throw values.illTyped(s);
+        var parts = new ArrayList<Value>();
+        for (int i = 0; i < then.size(); i++) {
+            Inst select = b.select(condition, then.get(i), otherwise.get(i));
+            select.setFlags(flags(s));
+            parts.add(select);
+        }
+        return parts;
     }
 
-    private Inst binary(Op op) {
-        Value first = values.typedValue();
-        return b.op(op, first, second(first));
+    private List<Value> computation(Statement s) {
+        Op op = keywords.get(s.opcode());
+        if (op == null) throw new Unsupported(s.offset(), "the instruction '" + s.opcode() + "'");
+        Comparison relation = op.kind() == Op.Kind.COMPARE ? relation(s, op) : null;
+        if (op == Op.FCMP && relation == null) {
+            return List.of(
+                    Constant.of(
+                            Part.whole(s.type(), s.offset()), s.words().contains("true") ? 1 : 0));
+        }
+        if (WideIntegers.isWide(s.type()) || WideIntegers.isWide(s.operand(0).type())) {
+            return new WideReader(values, s).read(op, relation);
+        }
+        Type type = Part.whole(s.type(), s.offset());
+        var operands = new Value[s.operands().size()];
+        for (int i = 0; i < operands.length; i++) {
+            boolean isLane = (op == Op.EXTRACT || op == Op.INSERT) && i == operands.length - 1;
+            operands[i] =
+                    isLane
+                            ? memory.index(s.operand(i), Type.I32, false)
+                            : values.value(s.operand(i));
+        }
+        if (op == Op.BITCAST && (type.bits() == 0 || operands[0].type().bits() == 0)) {
+            return List.of(castHandle(s, operands[0], type));
+        }
+        Inst inst = b.emit(op, type, operands);
+        if (relation != null) inst.setComparison(relation);
+        inst.setFlags(flags(s));
+        return List.of(inst);
     }
 
-    private Inst cast(Op op) {
-        Value value = values.typedValue();
-        in.expect("to");
-        return b.emit(op, types.type(), value);
-    }
-
-    private Inst comparison(Op op) {
+    /** Null is for the two relations between floats that always hold and never hold. */
+    private @Nullable Comparison relation(Statement s, Op op) {
+        String word = s.words().getLast();
         for (Comparison relation : Comparison.values()) {
-            if (relation.isFloat() != (op == Op.FCMP) || !in.accept(relation.keyword())) continue;
-            Value first = values.typedValue();
-            return b.compare(relation, first, second(first));
+            if (relation.isFloat() == (op == Op.FCMP) && relation.keyword().equals(word))
+                return relation;
         }
-        throw in.expected("a relation");
+        if (op == Op.FCMP && (word.equals("true") || word.equals("false"))) return null;
+        throw reader.error(s.offset(), "'" + word + "' is not a relation");
     }
 
-    private Value lane() {
-        return resize(nextValue(), Type.I32, false);
+    private Value castHandle(Statement s, Value value, Type type) {
+        Type from = value.type();
+        if (from.equals(type)) return value;
+        if (from instanceof Type.Image || from.equals(Type.Handle.SAMPLER))
+            return values.bitsOf(value, type, s.offset());
+        // This is how clang writes CLK_NULL_RESERVE_ID.
+        if (value instanceof Constant && type instanceof Type.Handle) return Constant.zero(type);
+        throw values.illTyped(s);
     }
 
-    private Value resize(Value index, Type type, boolean signed) {
-        if (!(index.type() instanceof Type.Int)) return index;
-        if (!(index instanceof Constant.Scalar c)) return b.resize(index, type, signed);
-        return Constant.of(type, signed ? c.signed() : c.bits());
-    }
-
-    private Inst shuffle() {
-        Value first = values.typedValue();
-        Value second = nextValue();
-        Value mask = nextValue();
-        return b.emit(
-                Op.SHUFFLE, mask.type().withElement(first.type().element()), first, second, mask);
-    }
-
-    /** Each index of a {@code getelementptr} becomes an offset in bytes. */
-    private Inst offset() {
-        Shape shape = types.shape();
-        Inst pointer = b.ptrAdd(nextValue(), scaled(nextValue(), shape.size()));
-        while (in.acceptSeparator()) {
-            int at = in.offset();
-            Value index = values.typedValue();
-            if (shape instanceof Shape.Array array) {
-                shape = array.element();
-                pointer = b.ptrAdd(pointer, scaled(index, shape.size()));
-            } else if (shape instanceof Shape.Struct struct
-                    && index instanceof Constant.Scalar field
-                    && Long.compareUnsigned(field.bits(), struct.fields().size()) < 0) {
-                shape = struct.fields().get((int) field.bits());
-                pointer =
-                        b.ptrAdd(
-                                pointer,
-                                scaled(Constant.i32(1), struct.offsets().get((int) field.bits())));
-            } else {
-                throw in.error(at, "this index picks no element or field");
+    private void terminator(Statement s) {
+        var targets = new ArrayList<Block>();
+        for (Name label : s.labels()) targets.add(values.block(label));
+        switch (s.opcode()) {
+            case "br" -> {
+                if (targets.size() == 1) b.jump(targets.getFirst());
+                else b.branch(values.value(s.operand(0)), targets.get(0), targets.get(1));
             }
+            case "switch" -> {
+                boolean isWide = WideIntegers.isWide(s.operand(0).type());
+                Value selector =
+                        isWide
+                                ? new WideReader(values, s).caseNumber()
+                                : values.value(s.operand(0));
+                var cases = new ArrayList<Value>();
+                for (int i = 1; i < targets.size(); i++)
+                    cases.add(isWide ? Constant.i32(i) : values.value(s.operand(i)));
+                Inst inst = b.switchOn(selector, targets.getFirst());
+                for (int i = 1; i < targets.size(); i++) inst.add(cases.get(i - 1), targets.get(i));
+            }
+            case "ret" -> ret(s);
+            default -> b.unreachable();
         }
-        return pointer;
     }
 
-    private Value scaled(Value index, long size) {
-        Value wide = resize(index, b.function().module().sizeType(), true);
-        if (wide instanceof Constant.Scalar c) return Constant.of(c.type(), c.bits() * size);
-        return size == 1 ? wide : b.op(Op.MUL, wide, size);
-    }
-
-    private Inst phi() {
-        Inst phi = b.emit(Op.PHI, types.type());
-        if (!in.at("[")) return phi;
-        var inputs = new HashMap<Block, Value>();
-        do {
-            int at = in.offset();
-            in.expect("[");
-            Value value = values.value(phi.type());
-            in.expect(",");
-            Block source = values.block();
-            in.expect("]");
-            Value earlier = inputs.putIfAbsent(source, value);
-            if (earlier == null) phi.add(value, source);
-            else if (!earlier.equals(value))
-                throw in.error(at, "this block has another input already");
-        } while (in.acceptSeparator());
-        return phi;
-    }
-
-    private Inst alloca() {
-        Shape shape = types.shape();
-        Inst alloca = b.alloca(shape.size(), alignment(shape.alignment()));
-        alloca.detach();
-        b.block().insert(alloca, null);
-        return alloca;
-    }
-
-    private int alignment(int otherwise) {
-        if (!in.acceptSeparator()) return otherwise;
-        in.expect("align");
-        return Attributes.alignment(in);
-    }
-
-    /** Every atomic of the IR is sequentially consistent, which is right for any ordering. */
-    private void skipOrdering() {
-        if (in.accept("syncscope")) in.skipBrackets("(", ")");
-        if (in.kind() == Kind.WORD && ORDERINGS.contains(in.value())) in.next();
-    }
-
-    private Inst access(Op op, Type type, Value... operands) {
-        skipOrdering();
-        Type data = op == Op.STORE ? operands[1].type() : type;
-        int natural =
-                Integer.highestOneBit(
-                        data.element().storeSize(b.function().module().pointerBits()));
-        return b.access(op, type, alignment(natural), operands);
-    }
-
-    private Inst atomic() {
-        for (AtomicOp atomicOp : AtomicOp.values()) {
-            if (!in.accept(atomicOp.keyword())) continue;
-            Value pointer = values.typedValue();
-            Value operand = nextValue();
-            Inst inst = access(Op.ATOMIC_RMW, operand.type(), pointer, operand);
-            inst.setAtomicOp(atomicOp);
-            return inst;
+    private void ret(Statement s) {
+        LlvmType result = values.resultType();
+        if (!Part.isWhole(result)) {
+            if (s.operands().isEmpty() || !s.operand(0).type().equals(result))
+                throw values.illTyped(s);
+            memory.store(b.function().param(0), s.operand(0), result.alignment(), 0);
+            b.ret();
+        } else if (s.operands().isEmpty()) {
+            b.ret();
+        } else {
+            b.ret(values.value(s.operand(0)));
         }
-        throw in.expected("a supported atomic operation");
-    }
-
-    private Block label() {
-        in.expect("label");
-        return values.block();
-    }
-
-    private Block nextLabel() {
-        in.expect(",");
-        return label();
-    }
-
-    private Inst switchOn() {
-        Inst inst = b.switchOn(values.typedValue(), nextLabel());
-        in.expect("[");
-        while (!in.accept("]")) inst.add(values.typedValue(), nextLabel());
-        return inst;
     }
 }

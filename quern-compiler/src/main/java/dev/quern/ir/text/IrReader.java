@@ -3,16 +3,29 @@ package dev.quern.ir.text;
 import dev.quern.abi.AddressSpace;
 import dev.quern.analysis.CallGraph;
 import dev.quern.ir.Function;
-import dev.quern.ir.Global;
+import dev.quern.ir.Function.Trait;
 import dev.quern.ir.Inst;
+import dev.quern.ir.Location;
 import dev.quern.ir.Module;
+import dev.quern.ir.Param;
 import dev.quern.ir.Type;
-import dev.quern.ir.text.Lexer.Kind;
+import dev.quern.ir.Value;
+import dev.quern.ir.syntax.FunctionSyntax;
+import dev.quern.ir.syntax.FunctionSyntax.Formal;
+import dev.quern.ir.syntax.GlobalSyntax;
+import dev.quern.ir.syntax.LlvmType;
+import dev.quern.ir.syntax.Metadata;
+import dev.quern.ir.syntax.MetadataTable;
+import dev.quern.ir.syntax.ModuleParser;
+import dev.quern.ir.syntax.ModuleSyntax;
+import dev.quern.ir.syntax.Operand;
 import dev.quern.ir.verify.Verifier;
 import dev.quern.ir.verify.Violation;
 import dev.quern.source.BuildException;
 import dev.quern.source.Diagnostic;
 import dev.quern.source.Source;
+
+import org.jspecify.annotations.Nullable;
 
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -20,225 +33,215 @@ import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /**
- * Reads LLVM's text. Anything may refer ahead, so there are three rounds: the first gathers types,
- * attribute groups and metadata, the second declares globals and functions, and the third fills in
- * their contents.
+ * Turns LLVM's text into IR, as literally as the IR allows. An intrinsic that is not an operation
+ * stays a call of a declared function.
  */
 public final class IrReader {
-    final Lexer in;
+    final ModuleSyntax syntax;
     final Module module;
-    final TypeReader types;
-    final ConstantReader constants;
-    final MetadataReader metadata;
+    final MetadataTable metadata;
+    final GlobalReader globals;
 
     /** Where each instruction was written. */
     final IdentityHashMap<Inst, Integer> instOffsets = new IdentityHashMap<>();
 
+    private final boolean locatesInText;
     private final Map<String, Integer> symbolOffsets = new HashMap<>();
-    private final Map<String, Attributes> groups = new HashMap<>();
-    private final List<Runnable> contents = new ArrayList<>();
+    private final Map<String, FunctionSyntax> functions = new HashMap<>();
 
-    private IrReader(Source source) {
-        in = new Lexer(source);
-        module = new Module(readTarget(in));
-        types = new TypeReader(in, module.pointerBits());
-        constants = new ConstantReader(in, types, module);
-        metadata = new MetadataReader(in);
+    private IrReader(ModuleSyntax syntax, boolean locatesInText) {
+        this.syntax = syntax;
+        this.locatesInText = locatesInText;
+        module = new Module(syntax.pointerBits());
+        metadata = syntax.metadata();
+        globals = new GlobalReader(this);
+        for (GlobalSyntax global : syntax.globals())
+            symbolOffsets.put(global.name(), global.offset());
+        for (FunctionSyntax function : syntax.functions()) {
+            functions.put(function.name(), function);
+            symbolOffsets.put(function.name(), function.offset());
+        }
     }
 
     /**
      * Reads and verifies a module.
      *
-     * @throws BuildException at the first fault of syntax, or with every violation of the IR's
-     *     rules
+     * @throws BuildException at the first fault of syntax or the first thing that the IR cannot
+     *     say, or with every violation of the IR's rules
      */
     public static Module read(Source source) {
-        var reader = new IrReader(source);
-        for (int offset : reader.gather()) reader.declare(offset);
-        for (Runnable content : reader.contents) content.run();
-        reader.verify();
+        return read(ModuleParser.parse(source), false);
+    }
+
+    /**
+     * As {@link #read(Source)}, from the tree.
+     *
+     * @param locatesInText whether code with no debug information gets its place in the text as its
+     *     location
+     */
+    public static Module read(ModuleSyntax syntax, boolean locatesInText) {
+        var reader = new IrReader(syntax, locatesInText);
+        try {
+            reader.translate();
+        } catch (Unsupported e) {
+            throw reader.error(e.offset, String.valueOf(e.getMessage()));
+        }
+        var violations = new ArrayList<>(Verifier.verify(reader.module));
+        violations.addAll(recursion(reader.module));
+        if (!violations.isEmpty()) throw new BuildException(reader.explain(violations));
         return reader.module;
     }
 
-    /** Reads the lines ahead of all definitions, and gives the width of a pointer. */
-    private static int readTarget(Lexer in) {
-        String triple = "spir64";
-        for (; in.at("target") || in.at("source_filename"); in.skipLine()) {
-            in.next();
-            if (!in.accept("triple")) continue;
-            in.expect("=");
-            triple = in.value();
-            if (in.kind() != Kind.STRING || !triple.startsWith("spir")) {
-                throw in.error("only the spir and spir64 targets are supported");
-            }
-        }
-        return triple.startsWith("spir64") || triple.startsWith("spirv64") ? 64 : 32;
-    }
-
-    /** The first round. Gives the offsets of the globals and functions. */
-    private List<Integer> gather() {
-        var symbols = new ArrayList<Integer>();
-        while (in.kind() != Kind.END) {
-            if (in.kind() == Kind.METADATA) {
-                metadata.readDefinition();
-            } else if (in.kind() == Kind.LOCAL) {
-                gatherType();
-            } else if (in.accept("attributes")) {
-                gatherGroup();
-            } else if (in.kind() == Kind.GLOBAL || in.at("declare") || in.at("define")) {
-                symbols.add(in.offset());
-                if (in.at("define")) skipDefinition();
-                else in.skipLine();
-            } else {
-                throw in.expected("a function, a global, a type or metadata");
-            }
-        }
-        return symbols;
-    }
-
-    private void gatherType() {
-        String name = in.take(Kind.LOCAL, "a type's name");
-        in.expect("=");
-        in.expect("type");
-        types.define(name, in.offset());
-        in.skipLine();
-    }
-
-    private void gatherGroup() {
-        String id = in.take(Kind.GROUP, "an attribute group");
-        in.expect("=");
-        in.expect("{");
-        groups.put(id, Attributes.read(in, types));
-        in.expect("}");
-    }
-
-    private void skipDefinition() {
-        while (in.kind() != Kind.GLOBAL && in.kind() != Kind.END) in.next();
-        in.take(Kind.GLOBAL, "the function's name");
-        in.skipBrackets("(", ")");
-        while (!in.at("{") && in.kind() != Kind.END) {
-            if (in.accept("!") && in.at("{")) in.skipBrackets("{", "}");
-            else in.next();
-        }
-        in.skipBrackets("{", "}");
-    }
-
-    private void declare(int offset) {
-        in.seek(offset);
-        if (in.kind() == Kind.GLOBAL) declareGlobal();
-        else declareFunction();
-    }
-
-    private String readNewName() {
-        int at = in.offset();
-        String name = in.take(Kind.GLOBAL, "a name");
-        if (symbolOffsets.put(name, at) != null)
-            throw in.error(at, "@" + name + " is defined twice");
-        return name;
-    }
-
-    private void declareGlobal() {
-        String name = readNewName();
-        in.expect("=");
-        AddressSpace space = AddressSpace.PRIVATE;
-        while (!in.at("global") && !in.at("constant")) {
-            if (in.at("external")) throw in.error("a global must be defined in the module");
-            if (in.at("addrspace")) space = types.addressSpace();
-            else in.take(Kind.WORD, "'global' or 'constant'");
-        }
-        boolean readOnly = in.take(Kind.WORD, "'global' or 'constant'").equals("constant");
-        Shape shape = types.shape();
-        int value = in.offset();
-        int alignment = shape.alignment();
-        String sourceName = name;
-        while (!in.startsLine() && in.kind() != Kind.END) {
-            if (in.accept("align")) alignment = Attributes.alignment(in);
-            else if (in.accept("!quern.name"))
-                sourceName = metadata.text(metadata.item(metadata.node(), 0));
-            else in.next();
-        }
-        var global = new Global(name, sourceName, space, shape.size(), alignment, readOnly);
-        module.addGlobal(global);
-        contents.add(() -> {
-            in.seek(value);
-            constants.initialize(global, shape);
-        });
-    }
-
-    private void declareFunction() {
-        boolean defines = in.take(Kind.WORD, "'define' or 'declare'").equals("define");
-        int start = in.offset();
-        while (in.kind() != Kind.GLOBAL && in.kind() != Kind.END) in.next();
-        if (CallReader.isIntrinsic(in.value())) {
-            if (defines) throw in.error("an intrinsic cannot be defined");
-            return;
-        }
-        in.seek(start);
-        boolean isKernel = Attributes.read(in, types).isKernel;
-        Type result = types.type();
-        int at = in.offset();
-        var body = new FunctionReader(this, readNewName(), result);
-        Function fn = body.function();
-        Attributes attributes = Attributes.read(in, types);
-        fn.traits().addAll(attributes.traits);
-        for (String id : attributes.groups) {
-            fn.traits().addAll(groups.getOrDefault(id, attributes).traits);
-        }
-        if (!defines) return;
-        // A definition's body shows whether it is convergent.
-        fn.traits().remove(Function.Trait.CONVERGENT);
-        readFunctionMetadata(fn, isKernel, at);
-        int offset = in.offset();
-        contents.add(() -> body.readBody(offset));
-    }
-
-    private void readFunctionMetadata(Function fn, boolean isKernel, int at) {
-        var attached = new HashMap<String, Metadata>();
-        while (in.kind() == Kind.METADATA)
-            attached.put(in.take(Kind.METADATA, "metadata"), metadata.node());
-        Metadata subprogram = attached.get("dbg");
-        if (subprogram != null)
-            fn.setLocation(metadata.location(subprogram, attached.get("quern.column")));
-        if (!isKernel) return;
-        Metadata description = attached.get("quern.kernel");
+    /**
+     * The faults that make a module invalid for LLVM too. Where it goes past what the IR can say,
+     * only its names, control flow and SSA form are checked.
+     */
+    public static List<Diagnostic> faults(ModuleSyntax syntax) {
+        var reader = new IrReader(syntax, false);
         try {
-            fn.setKernelInfo(
-                    description == null
-                            ? KernelReader.inferred(fn)
-                            : new KernelReader(in, metadata).described(fn, description));
-        } catch (IllegalArgumentException e) {
-            throw in.error(at, "this kernel has no valid interface: " + e.getMessage());
+            reader.translate();
+            return reader.explain(Verifier.verify(reader.module));
+        } catch (BuildException e) {
+            return e.diagnostics();
+        } catch (Unsupported _) {
+            return Skeleton.faults(syntax);
         }
     }
 
-    private void verify() {
-        var violations = new ArrayList<>(Verifier.verify(module));
+    private void translate() {
+        if (!syntax.triple().isEmpty() && !syntax.triple().startsWith("spir")) {
+            int at = Math.max(0, syntax.source().text().indexOf("target triple"));
+            throw new Unsupported(at, "a target other than spir and spir64");
+        }
+        globals.read();
+        var kernels = new KernelReader(this);
+        for (FunctionSyntax function : syntax.functions()) {
+            if (!CallReader.isIntrinsic(function.name())) declare(function, kernels);
+            else if (!function.blocks().isEmpty())
+                throw error(function.offset(), "an intrinsic cannot be defined");
+        }
+        for (FunctionSyntax function : syntax.functions()) {
+            Function fn = module.function(function.name());
+            if (fn != null && !function.blocks().isEmpty())
+                new FunctionReader(this, function, fn).read();
+        }
+    }
+
+    /** A result of several parts goes through a pointer, ahead of the parameters' own parts. */
+    private void declare(FunctionSyntax function, KernelReader kernels) {
+        boolean defines = !function.blocks().isEmpty();
+        boolean isKernel = defines && function.attributes().contains("spir_kernel");
+        var types = new ArrayList<Type>();
+        if (!Part.isWhole(function.result())) types.add(Type.pointer(AddressSpace.PRIVATE));
+        var byValue = new HashMap<Integer, Param.ByValue>();
+        for (int i = 0; i < function.parameters().size(); i++) {
+            Formal formal = function.parameters().get(i);
+            LlvmType copied = formal.byValue();
+            if (copied != null) {
+                int alignment = formal.alignment() != 0 ? formal.alignment() : copied.alignment();
+                byValue.put(types.size(), new Param.ByValue(copied.size(), alignment));
+            }
+            if (isKernel) types.add(kernels.parameterType(function, i));
+            else
+                for (Part part : Part.of(formal.type(), formal.name().offset()))
+                    types.add(part.type());
+        }
+        Function fn =
+                module.addFunction(
+                        function.name(), resultType(function.result(), function.offset()), types);
+        for (Param param : fn.params()) param.setByValue(byValue.get(param.index()));
+        addTraits(function, fn);
+        if (!defines) return;
+        Metadata subprogram = function.attachments().get("dbg");
+        Metadata column = metadata.item(function.attachments().get("quern.column"), 0);
+        fn.setLocation(
+                located(
+                        metadata.place(subprogram, metadata.field(subprogram, "line"), column),
+                        function.offset()));
+        if (isKernel) fn.setKernelInfo(kernels.read(function, fn));
+    }
+
+    static Type resultType(LlvmType result, int at) {
+        return result.isVoid() || !Part.isWhole(result) ? Type.VOID : Part.whole(result, at);
+    }
+
+    private static void addTraits(FunctionSyntax function, Function fn) {
+        Set<String> words = function.attributes();
+        if (function.isVariadic()) fn.traits().add(Trait.VARIADIC);
+        // A definition's body shows whether it is convergent.
+        if (words.contains("convergent") && function.blocks().isEmpty())
+            fn.traits().add(Trait.CONVERGENT);
+        // At -O0 clang puts both words on every function, whatever the source says.
+        if (words.contains("noinline") && !words.contains("optnone"))
+            fn.traits().add(Trait.NO_INLINE);
+        if (words.contains("alwaysinline")) fn.traits().add(Trait.ALWAYS_INLINE);
+        if (words.contains("quern-pure")) fn.traits().add(Trait.PURE);
+        if (words.contains("quern-library")) fn.traits().add(Trait.LIBRARY);
+    }
+
+    /** The declaration of an intrinsic that is not an operation. It is made at the first call. */
+    Function intrinsic(String name, Type result, List<Value> arguments, int at) {
+        Function fn = module.function(name);
+        if (fn != null) return fn;
+        if (module.global(name) != null) throw error(at, "@" + name + " is not a function");
+        fn = module.addFunction(name, result, arguments.stream().map(Value::type).toList());
+        FunctionSyntax declared = functions.get(name);
+        if (declared != null) addTraits(declared, fn);
+        return fn;
+    }
+
+    /** What a name stands for, if it is an alias of another; otherwise the name itself. */
+    String unaliased(String name) {
+        Operand target = syntax.aliases().get(name);
+        return target != null && target.term() instanceof Operand.Symbol(String other)
+                ? other
+                : name;
+    }
+
+    boolean isFunction(String name) {
+        return functions.containsKey(name);
+    }
+
+    @Nullable Location located(@Nullable Location debug, int offset) {
+        if (debug != null || !locatesInText) return debug;
+        Source source = syntax.source();
+        return new Location(source.name(), source.line(offset), source.column(offset));
+    }
+
+    BuildException error(int offset, String message) {
+        return new BuildException(Diagnostic.error(syntax.span(offset), message));
+    }
+
+    private static List<Violation> recursion(Module module) {
+        var violations = new ArrayList<Violation>();
         var finished = new HashSet<Function>();
         for (Function fn : CallGraph.calleesFirst(module.functions())) {
             for (Inst call : CallGraph.calls(fn)) {
-                if (!finished.contains(call.callee())) {
+                if (!finished.contains(call.callee()))
                     violations.add(new Violation(fn.name(), call, "is recursive"));
-                }
             }
             finished.add(fn);
         }
-        if (!violations.isEmpty())
-            throw new BuildException(violations.stream().map(this::explain).toList());
+        return violations;
     }
 
-    private Diagnostic explain(Violation violation) {
-        int symbol = symbolOffsets.getOrDefault(violation.symbol(), 0);
-        Inst inst = violation.inst();
-        String message = "in @" + violation.symbol() + ": ";
-        if (inst == null) return Diagnostic.error(in.span(symbol), message + violation.message());
-        Diagnostic error =
-                Diagnostic.error(
-                        in.span(instOffsets.getOrDefault(inst, symbol)),
-                        message + "this " + inst.op().text() + " " + violation.message());
-        return inst.location() == null
-                ? error
-                : error.note("it was compiled from " + inst.location());
+    private List<Diagnostic> explain(List<Violation> violations) {
+        var errors = new ArrayList<Diagnostic>();
+        for (Violation violation : violations) {
+            int symbol = symbolOffsets.getOrDefault(violation.symbol(), 0);
+            Inst inst = violation.inst();
+            String subject = inst == null ? "" : "this " + inst.op().text() + " ";
+            Diagnostic error =
+                    Diagnostic.error(
+                            syntax.span(instOffsets.getOrDefault(inst, symbol)),
+                            "in @" + violation.symbol() + ": " + subject + violation.message());
+            Location location = violation.location();
+            boolean elsewhere = location != null && !location.file().equals(syntax.source().name());
+            errors.add(elsewhere ? error.note("it was compiled from " + location) : error);
+        }
+        return errors;
     }
 }

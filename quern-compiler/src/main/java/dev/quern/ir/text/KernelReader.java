@@ -10,99 +10,228 @@ import dev.quern.abi.ScalarType;
 import dev.quern.ir.Function;
 import dev.quern.ir.Param;
 import dev.quern.ir.Type;
+import dev.quern.ir.syntax.FunctionSyntax;
+import dev.quern.ir.syntax.FunctionSyntax.Formal;
+import dev.quern.ir.syntax.Metadata;
+import dev.quern.ir.syntax.MetadataTable;
+import dev.quern.ir.syntax.Name;
+
+import org.jspecify.annotations.Nullable;
 
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.StringJoiner;
 
-/**
- * Finds a kernel's interface. Each method throws {@link IllegalArgumentException} where there is no
- * valid one.
- */
+/** Finds kernels' interfaces in their types and metadata. */
 final class KernelReader {
-    private final Lexer in;
-    private final MetadataReader metadata;
+    private final IrReader reader;
+    private final MetadataTable metadata;
+    private final Layouts layouts;
 
-    /** Layouts by their tuple's items, so that one that is shared is read once. */
-    private final IdentityHashMap<List<Metadata>, DataLayout> layouts = new IdentityHashMap<>();
+    /** The debug variables of each subprogram's parameters, by position. Made on first use. */
+    private @Nullable IdentityHashMap<Metadata, Map<Integer, Metadata>> variables;
 
-    KernelReader(Lexer in, MetadataReader metadata) {
-        this.in = in;
-        this.metadata = metadata;
+    KernelReader(IrReader reader) {
+        this.reader = reader;
+        metadata = reader.metadata;
+        layouts = new Layouts(reader.syntax);
     }
 
-    /** The interface that {@code !quern.kernel} describes. */
-    KernelInfo described(Function fn, Metadata node) {
+    /** A parameter's type: a handle, where older IR has a pointer or an integer in place of one. */
+    Type parameterType(FunctionSyntax kernel, int index) {
+        Formal formal = kernel.parameters().get(index);
+        Type type = Part.whole(formal.type(), formal.name().offset());
+        if (!(type instanceof Type.Pointer) && !(type instanceof Type.Int)) return type;
+        String name = baseType(kernel, index);
+        if (name.equals("sampler_t")) return Type.Handle.SAMPLER;
+        for (ImageShape shape : ImageShape.values()) {
+            if (!name.equals(shape.keyword())) continue;
+            for (Access access : Access.values()) {
+                if (argument(kernel, "access_qual", index).equals(access.keyword()))
+                    return new Type.Image(shape, access);
+            }
+            return new Type.Image(shape, Access.READ_ONLY);
+        }
+        return type;
+    }
+
+    private String argument(FunctionSyntax kernel, String list, int index) {
+        return metadata.text(metadata.item(kernel.attachments().get("kernel_arg_" + list), index));
+    }
+
+    private String baseType(FunctionSyntax kernel, int index) {
+        String name = argument(kernel, "base_type", index);
+        return name.isEmpty() ? argument(kernel, "type", index) : name;
+    }
+
+    KernelInfo read(FunctionSyntax kernel, Function fn) {
+        if (fn.params().size() != kernel.parameters().size())
+            throw new Unsupported(kernel.offset(), "a kernel with a result");
+        var parameters = new ArrayList<Parameter>();
+        var names = new HashSet<String>();
+        for (Param param : fn.params()) {
+            String name = name(kernel, param.index());
+            while (!names.add(name)) name += "_";
+            String type = argument(kernel, "type", param.index());
+            parameters.add(
+                    new Parameter(
+                            name,
+                            type.isEmpty() ? param.type().toString() : type,
+                            kind(kernel, param)));
+        }
+        Metadata description = kernel.attachments().get("quern.kernel");
+        try {
+            return description == null
+                    ? withAttributes(kernel, parameters)
+                    : described(description, parameters);
+        } catch (IllegalArgumentException e) {
+            throw reader.error(
+                    kernel.offset(), "this kernel has no valid interface: " + e.getMessage());
+        }
+    }
+
+    private String name(FunctionSyntax kernel, int index) {
+        String name = argument(kernel, "name", index);
+        if (name.isEmpty()) name = metadata.text(metadata.field(variable(kernel, index), "name"));
+        if (!name.isEmpty()) return name;
+        Name written = kernel.parameters().get(index).name();
+        return written.isNumber() ? "arg" + index : written.text();
+    }
+
+    private @Nullable Metadata variable(FunctionSyntax kernel, int index) {
+        if (variables == null) {
+            variables = new IdentityHashMap<>();
+            for (Metadata node : metadata.nodes()) {
+                int position = metadata.count(metadata.field(node, "arg"));
+                if (position == 0) continue;
+                Metadata scope = metadata.resolve(metadata.field(node, "scope"));
+                variables.computeIfAbsent(scope, _ -> new HashMap<>()).put(position - 1, node);
+            }
+        }
+        return variables
+                .getOrDefault(metadata.resolve(kernel.attachments().get("dbg")), Map.of())
+                .get(index);
+    }
+
+    private Parameter.Kind kind(FunctionSyntax kernel, Param param) {
+        int index = param.index();
+        Type type = param.type();
+        if (type instanceof Type.Image image)
+            return new Parameter.Image(image.shape(), image.access());
+        if (type.equals(Type.Handle.SAMPLER)) return new Parameter.Sampler();
+        String name = baseType(kernel, index);
+        if (type instanceof Type.Pipe pipe)
+            return new Parameter.Pipe(pipe.access(), layouts.named(name));
+        Metadata debug = metadata.field(variable(kernel, index), "type");
+        Formal formal = kernel.parameters().get(index);
+        if (formal.byValue() != null) {
+            DataLayout described = layouts.described(debug);
+            boolean agrees = described != null && described.size() == formal.byValue().size();
+            return new Parameter.ByValue(
+                    described != null && agrees ? described : layouts.of(formal.byValue()));
+        }
+        if (type instanceof Type.Pointer(AddressSpace space)
+                && space != AddressSpace.PRIVATE
+                && space != AddressSpace.GENERIC) {
+            DataLayout element =
+                    layouts.named(name.endsWith("*") ? name.substring(0, name.length() - 1) : "");
+            DataLayout described =
+                    element instanceof DataLayout.Numeric ? null : layouts.describedTarget(debug);
+            List<String> qualifiers = List.of(argument(kernel, "type_qual", index).split(" "));
+            return new Parameter.Pointer(
+                    space,
+                    described != null ? described : element,
+                    qualifiers.contains("const"),
+                    qualifiers.contains("restrict"),
+                    qualifiers.contains("volatile"));
+        }
+        if (layouts.of(formal.type()) instanceof DataLayout.Numeric(ScalarType scalar, int lanes)) {
+            boolean agrees =
+                    layouts.named(name) instanceof DataLayout.Numeric named
+                            && named.lanes() == lanes
+                            && named.scalar().size() == scalar.size()
+                            && named.scalar().isFloat() == scalar.isFloat();
+            return new Parameter.ByValue(
+                    agrees ? layouts.named(name) : new DataLayout.Numeric(scalar, lanes));
+        }
+        throw new Unsupported(
+                formal.name().offset(), "a kernel parameter of type " + formal.type());
+    }
+
+    private KernelInfo withAttributes(FunctionSyntax kernel, List<Parameter> parameters) {
+        var attributes = new StringJoiner(" ");
+        for (String name :
+                List.of(
+                        "reqd_work_group_size",
+                        "work_group_size_hint",
+                        "intel_reqd_sub_group_size")) {
+            var numbers = new StringJoiner(",", name + "(", ")");
+            for (Metadata item : metadata.items(kernel.attachments().get(name)))
+                numbers.add(metadata.text(item));
+            if (kernel.attachments().containsKey(name)) attributes.add(numbers.toString());
+        }
+        return new KernelInfo(
+                kernel.name(),
+                parameters,
+                groupSize(kernel.attachments().get("reqd_work_group_size")),
+                subGroupSize(
+                        metadata.item(kernel.attachments().get("intel_reqd_sub_group_size"), 0)),
+                attributes.toString());
+    }
+
+    private List<Integer> groupSize(@Nullable Metadata node) {
+        var sizes = new ArrayList<Integer>();
+        for (Metadata size : metadata.items(node)) sizes.add(metadata.count(size));
+        if (sizes.isEmpty() || (sizes.size() == 3 && !sizes.contains(0))) return sizes;
+        throw new IllegalArgumentException("a work-group size is three positive numbers");
+    }
+
+    private int subGroupSize(Metadata node) {
+        int size = metadata.count(node);
+        if (List.of(0, 8, 16, 32).contains(size)) return size;
+        throw new IllegalArgumentException("a sub-group size is 8, 16 or 32");
+    }
+
+    /** The interface in {@code !quern.kernel}, which must fit the one that the types give. */
+    private KernelInfo described(Metadata node, List<Parameter> inferred) {
         var parameters = new ArrayList<Parameter>();
         for (Metadata parameter : metadata.items(metadata.item(node, 1))) {
             parameters.add(
                     new Parameter(
                             text(parameter, 0),
                             text(parameter, 1),
-                            kind(metadata.item(parameter, 2))));
+                            describedKind(metadata.item(parameter, 2))));
         }
-        for (int i = 0; i < Math.min(parameters.size(), fn.params().size()); i++) {
-            if (!agree(parameters.get(i).kind(), inferred(fn.param(i)))) {
-                throw new IllegalArgumentException(fn.param(i) + " is not of the kind described");
+        for (int i = 0; i < Math.min(parameters.size(), inferred.size()); i++) {
+            if (!agree(parameters.get(i).kind(), inferred.get(i).kind())) {
+                throw new IllegalArgumentException(
+                        "'" + parameters.get(i).name() + "' is not of the kind described");
             }
         }
-        var groupSize = new ArrayList<Integer>();
-        for (Metadata size : metadata.items(metadata.item(node, 2)))
-            groupSize.add(metadata.count(size));
-        if (!groupSize.isEmpty() && (groupSize.size() != 3 || groupSize.contains(0))) {
-            throw new IllegalArgumentException("a work-group size is three positive numbers");
-        }
-        int subGroupSize = metadata.count(metadata.item(node, 3));
-        return new KernelInfo(text(node, 0), parameters, groupSize, subGroupSize, text(node, 4));
+        return new KernelInfo(
+                text(node, 0),
+                parameters,
+                groupSize(metadata.item(node, 2)),
+                subGroupSize(metadata.item(node, 3)),
+                text(node, 4));
     }
 
     private static boolean agree(Parameter.Kind described, Parameter.Kind actual) {
-        if (described instanceof Parameter.Pointer pointer) {
-            return actual instanceof Parameter.Pointer other && pointer.space() == other.space();
-        }
-        if (described instanceof Parameter.ByValue(DataLayout layout)) {
-            return actual instanceof Parameter.ByValue(DataLayout other)
-                    && layout.size() == other.size();
-        }
-        if (described instanceof Parameter.Pipe pipe) {
-            return actual instanceof Parameter.Pipe other && pipe.access() == other.access();
-        }
-        return described.equals(actual);
-    }
-
-    /** The interface that the types alone give: integers are signed, and buffers hold anything. */
-    static KernelInfo inferred(Function fn) {
-        var parameters = new ArrayList<Parameter>();
-        for (Param param : fn.params()) {
-            String name = param.name() == null ? "arg" + param.index() : param.name();
-            parameters.add(new Parameter(name, param.type().toString(), inferred(param)));
-        }
-        return new KernelInfo(fn.name(), parameters, List.of(), 0, "");
-    }
-
-    private static Parameter.Kind inferred(Param param) {
-        Type type = param.type();
-        Param.ByValue byValue = param.byValue();
-        if (byValue != null) return new Parameter.ByValue(new DataLayout.Opaque(byValue.size()));
-        if (type instanceof Type.Image image)
-            return new Parameter.Image(image.shape(), image.access());
-        if (type.equals(Type.Handle.SAMPLER)) return new Parameter.Sampler();
-        if (type instanceof Type.Pipe pipe) {
-            return new Parameter.Pipe(pipe.access(), new DataLayout.Opaque(1));
-        }
-        if (type instanceof Type.Pointer(AddressSpace space)
-                && space != AddressSpace.PRIVATE
-                && space != AddressSpace.GENERIC) {
-            return new Parameter.Pointer(space, new DataLayout.Opaque(1), false, false, false);
-        }
-        for (ScalarType scalar : ScalarType.values()) {
-            boolean sameKind = type.isFloat() ? scalar.isFloat() : scalar.isSigned();
-            if (sameKind && 8 * scalar.size() == type.bits()) {
-                return new Parameter.ByValue(new DataLayout.Numeric(scalar, type.lanes()));
-            }
-        }
-        throw new IllegalArgumentException("a kernel cannot take " + type);
+        return switch (described) {
+            case Parameter.Pointer pointer ->
+                    actual instanceof Parameter.Pointer other && pointer.space() == other.space();
+            case Parameter.ByValue(DataLayout layout) ->
+                    actual instanceof Parameter.ByValue(DataLayout other)
+                            && layout.size() == other.size();
+            case Parameter.Pipe pipe ->
+                    actual instanceof Parameter.Pipe other && pipe.access() == other.access();
+            default -> described.equals(actual);
+        };
     }
 
     private String text(Metadata tuple, int index) {
@@ -113,17 +242,13 @@ final class KernelReader {
         return text(tuple, index).toUpperCase(Locale.ROOT);
     }
 
-    private long number(Metadata tuple, int index) {
-        return Long.parseUnsignedLong(text(tuple, index));
-    }
-
-    private Parameter.Kind kind(Metadata node) {
+    private Parameter.Kind describedKind(Metadata node) {
         return switch (text(node, 0)) {
-            case "value" -> new Parameter.ByValue(layout(metadata.item(node, 1)));
+            case "value" -> new Parameter.ByValue(layouts.own(metadata.item(node, 1)));
             case "pointer" ->
                     new Parameter.Pointer(
                             AddressSpace.valueOf(constantName(node, 1)),
-                            layout(metadata.item(node, 2)),
+                            layouts.own(metadata.item(node, 2)),
                             Boolean.parseBoolean(text(node, 3)),
                             Boolean.parseBoolean(text(node, 4)),
                             Boolean.parseBoolean(text(node, 5)));
@@ -131,42 +256,12 @@ final class KernelReader {
                     new Parameter.Image(
                             ImageShape.valueOf(constantName(node, 1).replace("_T", "")),
                             Access.valueOf(constantName(node, 2)));
-            case "sampler" -> new Parameter.Sampler();
             case "pipe" ->
                     new Parameter.Pipe(
-                            Access.valueOf(constantName(node, 1)), layout(metadata.item(node, 2)));
+                            Access.valueOf(constantName(node, 1)),
+                            layouts.own(metadata.item(node, 2)));
+            case "sampler" -> new Parameter.Sampler();
             default -> throw new IllegalArgumentException("a parameter's kind is unknown");
         };
-    }
-
-    private DataLayout layout(Metadata node) {
-        DataLayout known = layouts.get(metadata.items(node));
-        if (known != null) return known;
-        in.enter();
-        DataLayout layout =
-                switch (text(node, 0)) {
-                    case "array" ->
-                            new DataLayout.Array(layout(metadata.item(node, 1)), number(node, 2));
-                    case "opaque" -> new DataLayout.Opaque(number(node, 1));
-                    case "struct", "union" -> struct(node);
-                    default ->
-                            new DataLayout.Numeric(
-                                    ScalarType.valueOf(constantName(node, 0)),
-                                    (int) number(node, 1));
-                };
-        in.leave();
-        layouts.put(metadata.items(node), layout);
-        return layout;
-    }
-
-    private DataLayout struct(Metadata node) {
-        var fields = new ArrayList<DataLayout.Field>();
-        for (Metadata field : metadata.items(metadata.item(node, 2))) {
-            fields.add(
-                    new DataLayout.Field(
-                            text(field, 0), number(field, 1), layout(metadata.item(field, 2))));
-        }
-        return new DataLayout.Struct(
-                text(node, 1), text(node, 0).equals("union"), fields, number(node, 3));
     }
 }

@@ -6,6 +6,7 @@ import dev.quern.abi.AddressSpace;
 import dev.quern.ir.Constant;
 import dev.quern.ir.Flags;
 import dev.quern.ir.Type;
+import dev.quern.ir.syntax.Characters;
 
 import java.util.List;
 
@@ -19,24 +20,12 @@ final class Syntax {
 
     private Syntax() {}
 
-    static boolean isNameCharacter(char c) {
-        return (c >= 'a' && c <= 'z')
-                || (c >= 'A' && c <= 'Z')
-                || isDigit(c)
-                || c == '_'
-                || c == '.'
-                || c == '$'
-                || c == '-';
-    }
-
-    static boolean isDigit(char c) {
-        return c >= '0' && c <= '9';
-    }
-
     /** A name as it follows {@code %} or {@code @}: bare if it can be, and otherwise quoted. */
     static String name(String name) {
-        boolean bare = !name.isEmpty() && !isDigit(name.charAt(0)) && name.charAt(0) != '-';
-        for (int i = 0; bare && i < name.length(); i++) bare = isNameCharacter(name.charAt(i));
+        boolean bare =
+                !name.isEmpty() && !Characters.isDigit(name.charAt(0)) && name.charAt(0) != '-';
+        for (int i = 0; bare && i < name.length(); i++)
+            bare = Characters.isNameCharacter(name.charAt(i));
         return bare ? name : quote(name);
     }
 
@@ -70,9 +59,7 @@ final class Syntax {
                     .append('>');
         }
         if (type instanceof Type.Pointer pointer) return space(out.append("ptr"), pointer.space());
-        if (type instanceof Type.Handle handle) {
-            return out.append("target(").append(quote(handle.name())).append(')');
-        }
+        if (type instanceof Type.Handle handle) return out.append(Handles.spelling(handle));
         return out.append(type);
     }
 
@@ -130,7 +117,11 @@ final class Syntax {
         if (type.isFloat()) real(out, scalar);
         else if (type.bits() == 1) out.append(scalar.bits() != 0);
         else if (type.isInteger()) out.append(scalar.signed());
-        else out.append(type.isPointer() ? "null" : "zeroinitializer");
+        else
+            out.append(
+                    type.isPointer() || Handles.isForeignPointer(type)
+                            ? "null"
+                            : "zeroinitializer");
     }
 
     /** LLVM reads a decimal as a double, and every half and float is exactly some double. */

@@ -72,15 +72,15 @@ class IrReaderTest {
                     %a = add i64 %x, 1                    | 2:14: error: this has type i32, not i64
                     %x = add i32 1, 1                     | 2:1: error: %x is defined twice
                     %a = add i8 1, 256                    | 2:16: error: 256 does not fit i8
-                    %a = add i128 1, 1                    | 2:10: error: 'i128' is not a supported type
+                    %a = load fp128, ptr null             | 2:1: error: the type fp128 is not supported
                     %a = fneg float 0.1                   | 2:17: error: this number is not exactly a float
-                    %a = frem float 1.0, 1.0              | 2:6: error: 'frem' is not a supported instruction
-                    %a = load {i8}, ptr null              | 2:11: error: arrays and structs are not supported as values
+                    %a = fred float 1.0, 1.0              | 2:6: error: 'fred' is not an instruction
+                    %a = add {i8} undef, undef            | 2:1: error: the type { i8 } is not supported
                     %a = load i8, ptr null, align 3       | 2:31: error: an alignment must be a power of two
-                    %a = load i8, i8* null                | 2:17: error: typed pointers are not supported; write 'ptr'
+                    %a = extractvalue {i8} undef, 1       | 2:31: error: this index picks no element or field
                     br label %gone                        | 2:10: error: no block is named %gone
                     call void @g()                        | 2:11: error: no function is named @g
-                    call void @llvm.trap()                | 2:11: error: the intrinsic @llvm.trap is not supported
+                    call void null()                      | 2:11: error: a call through a pointer is not supported
                     call void @f(i32 1)                   | 2:1: error: in @f: this call is recursive
                     %a = store i8 0, ptr null             | 2:1: error: this gives no value to name
                     """)

@@ -1,4 +1,4 @@
-package dev.quern.ir.text;
+package dev.quern.ir.syntax;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -63,15 +63,17 @@ final class Lexer {
             return;
         }
         char c = text.charAt(start);
-        boolean named = start + 1 < text.length() && Syntax.isNameCharacter(text.charAt(start + 1));
+        boolean named =
+                start + 1 < text.length() && Characters.isNameCharacter(text.charAt(start + 1));
         kind =
                 switch (c) {
                     case '"' -> Kind.STRING;
                     case '%' -> Kind.LOCAL;
                     case '@' -> Kind.GLOBAL;
                     case '#' -> Kind.GROUP;
+
                     case '!' -> named ? Kind.METADATA : Kind.PUNCTUATION;
-                    default -> Syntax.isNameCharacter(c) ? Kind.WORD : Kind.PUNCTUATION;
+                    default -> Characters.isNameCharacter(c) ? Kind.WORD : Kind.PUNCTUATION;
                 };
         end = kind == Kind.PUNCTUATION ? start + 1 : endOfName(contentStart());
     }
@@ -102,7 +104,7 @@ final class Lexer {
         }
         int at = from;
         while (at < text.length()
-                && (Syntax.isNameCharacter(text.charAt(at)) || isExponentSign(at))) at++;
+                && (Characters.isNameCharacter(text.charAt(at)) || isExponentSign(at))) at++;
         return at;
     }
 
@@ -152,7 +154,7 @@ final class Lexer {
 
     /** Whether the current name is a bare number, which names nothing in the IR. */
     boolean isNumbered() {
-        return contentStart() < end && Syntax.isDigit(text.charAt(contentStart()));
+        return contentStart() < end && Characters.isDigit(text.charAt(contentStart()));
     }
 
     /** The current token without its sigil, quotes and escapes. */
@@ -225,6 +227,15 @@ final class Lexer {
         }
     }
 
+    /** Skips a token, or all of a bracketed run if the token opens one. */
+    void skipItem() {
+        if (at("(")) skipBrackets("(", ")");
+        else if (at("<")) skipBrackets("<", ">");
+        else if (at("[")) skipBrackets("[", "]");
+        else if (at("{")) skipBrackets("{", "}");
+        else next();
+    }
+
     /** Marks the start of a recursive production, which {@link #leave} ends. */
     void enter() {
         if (++nesting > MAX_NESTING)
@@ -245,13 +256,6 @@ final class Lexer {
     }
 
     BuildException error(int offset, String message) {
-        return new BuildException(Diagnostic.error(span(offset), message));
-    }
-
-    /** The word that starts at an offset. */
-    Span span(int offset) {
-        int stop = Math.min(offset + 1, text.length());
-        while (stop < text.length() && Syntax.isNameCharacter(text.charAt(stop))) stop++;
-        return new Span(source, offset, stop);
+        return new BuildException(Diagnostic.error(ModuleSyntax.span(source, offset), message));
     }
 }

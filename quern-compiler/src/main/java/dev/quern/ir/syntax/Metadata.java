@@ -1,10 +1,10 @@
-package dev.quern.ir.text;
+package dev.quern.ir.syntax;
 
 import java.util.List;
 import java.util.Map;
 
 /** A metadata node as it was written. */
-sealed interface Metadata {
+public sealed interface Metadata {
     /** {@code !7} */
     record Reference(String id) implements Metadata {}
 
