@@ -69,6 +69,7 @@ start_java() {
 start_quern() {
     local classpath=$1
     [ ! -f "$2" ] || jvm_options+=("-XX:AOTCache=$2")
+    if [ -t 2 ] && [ "${TERM:-dumb}" != dumb ]; then jvm_options+=(-Dquern.progress=true); fi
     shift 2
     start_java "$classpath" dev.quern.cli.Main "$@"
 }

@@ -38,8 +38,14 @@ final class DeviceChoice {
             throw new UsageException(String.valueOf(e.getMessage()));
         } catch (DeviceException e) {
             String bare = name.split(":", -1)[0];
-            List<String> known = Device.list().stream().map(DeviceInfo::name).toList();
-            throw known.contains(bare) ? e : UsageException.unknown("device", bare, known);
+            List<DeviceInfo> all = Device.list();
+            List<String> known = all.stream().map(DeviceInfo::name).toList();
+            if (!known.contains(bare)) throw UsageException.unknown("device", bare, known);
+            List<String> usable =
+                    all.stream().filter(DeviceInfo::isAvailable).map(DeviceInfo::name).toList();
+            if (usable.contains(bare)) throw e;
+            throw new DeviceException(
+                    e.getMessage() + "\nTry --device " + String.join(" or ", usable) + ".", e);
         }
     }
 

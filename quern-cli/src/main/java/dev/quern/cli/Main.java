@@ -7,6 +7,7 @@ import dev.quern.cli.syntax.UsageException;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.io.PrintWriter;
 import java.util.List;
 import java.util.Objects;
@@ -29,23 +30,35 @@ public final class Main {
 
     private Main() {}
 
-    public static void main(String[] args) {
-        var out = new PrintWriter(new FileOutputStream(FileDescriptor.out), false, UTF_8);
-        var err = new PrintWriter(System.err, true, UTF_8);
-        System.exit(run(List.of(args), out, err));
+    public static void main(String[] args) throws IOException {
+        var screen = new FileOutputStream(FileDescriptor.err);
+        var progress = new Progress(screen);
+        // Java cannot tell whether standard error is a terminal, so the launcher says.
+        if (Boolean.getBoolean("quern.progress")) progress.start();
+        var out =
+                new PrintWriter(
+                        progress.share(new FileOutputStream(FileDescriptor.out)), false, UTF_8);
+        var err = new PrintWriter(progress.share(screen), true, UTF_8);
+        int status = run(List.of(args), new Terminal(out, err, progress));
+        progress.end();
+        System.exit(status);
     }
 
     /** Runs a command line, and returns its exit status. */
     public static int run(List<String> args, PrintWriter out, PrintWriter err) {
-        var terminal = new Terminal(out, err);
+        return run(args, new Terminal(out, err, new Progress(OutputStream.nullOutputStream())));
+    }
+
+    private static int run(List<String> args, Terminal terminal) {
         try {
             int status = dispatch(args, terminal);
-            if (out.checkError()) throw new IOException("cannot write to standard output");
+            if (terminal.out().checkError())
+                throw new IOException("cannot write to standard output");
             return status;
         } catch (IOException | RuntimeException | Error e) {
             return Failures.report(e, terminal);
         } finally {
-            err.flush();
+            terminal.err().flush();
         }
     }
 
@@ -81,6 +94,7 @@ public final class Main {
         } catch (UsageException e) {
             throw new UsageException(e.getMessage() + "\nSee 'quern " + name + " --help'.");
         }
+        if (command instanceof ProgramCommand) terminal.progress().set("compiling");
         if (!command.syntax.asksForHelp()) return command.run(terminal);
         terminal.out().print(command.syntax.help("quern " + name));
         return Exit.SUCCESS;

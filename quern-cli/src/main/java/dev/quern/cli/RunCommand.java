@@ -104,11 +104,15 @@ final class RunCommand extends ProgramCommand {
         kernel.prepare(range, bindings.values());
         build = build.plus(since(start));
 
+        terminal.progress().set("running");
         var launches = new ArrayList<>(List.of(launch(kernel, range, bindings.values())));
         results.capture();
         device.setPrintfOutput(Writer.nullWriter());
         try {
-            while (launches.size() < times) launches.add(launch(kernel, range, bindings.values()));
+            while (launches.size() < times) {
+                terminal.progress().set("launch " + (launches.size() + 1) + " of " + times);
+                launches.add(launch(kernel, range, bindings.values()));
+            }
         } catch (LaunchException e) {
             terminal.err()
                     .println(

@@ -8,7 +8,7 @@ import java.io.PrintWriter;
 import java.util.List;
 
 /** Standard output, for results, and standard error, for everything else. */
-record Terminal(PrintWriter out, PrintWriter err) {
+record Terminal(PrintWriter out, PrintWriter err, Progress progress) {
     void report(List<Diagnostic> diagnostics) {
         for (Diagnostic diagnostic : diagnostics) err.print(diagnostic.render());
         err.flush();

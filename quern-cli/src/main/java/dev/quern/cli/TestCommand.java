@@ -44,7 +44,8 @@ final class TestCommand extends Subcommand {
                             new TestRunner(host, show.isSet()),
                             threads,
                             terminal.out(),
-                            terminal.err());
+                            terminal.err(),
+                            terminal.progress()::set);
             if (tally.count(Verdict.CRASH) > 0) return Exit.BUG;
             return tally.failed() > 0 ? Exit.FAULT : Exit.SUCCESS;
         }

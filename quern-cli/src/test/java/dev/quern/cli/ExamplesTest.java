@@ -5,10 +5,9 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.quern.cli.testfile.TestSuite;
 import dev.quern.testing.Checkout;
+import dev.quern.testing.Tool;
 
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Test;
@@ -79,18 +78,17 @@ class ExamplesTest {
     }
 
     @Test
-    void theJavaProgramDrawsTheMandelbrotSet() throws Exception {
-        Process java =
-                new ProcessBuilder(
-                                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+    void theJavaProgramDrawsTheMandelbrotSet() {
+        Path java = Path.of(System.getProperty("java.home"), "bin", "java");
+        String picture =
+                Tool.of(
+                                java,
                                 "--enable-native-access=ALL-UNNAMED",
                                 "-cp",
                                 System.getProperty("java.class.path"),
-                                EXAMPLES.resolve("Mandelbrot.java").toString())
-                        .redirectErrorStream(true)
-                        .start();
-        String picture = new String(java.getInputStream().readAllBytes(), UTF_8);
-        assertEquals(0, java.waitFor(), picture);
+                                EXAMPLES.resolve("Mandelbrot.java"))
+                        .run()
+                        .output();
         List<String> rows = picture.lines().toList();
         assertEquals(rows.reversed(), rows, "the set is symmetric about the real axis");
         // On that axis it reaches from -2 to 0.25, which are 48 columns apart.

@@ -50,7 +50,7 @@ public final class PeerTestCommand implements Callable<Integer> {
         // A driver's default is 1.2, and Quern's is 3.0.
         try (Host host = Peer.named(peer).open(List.of("-cl-std=CL3.0"))) {
             var runner = new TestRunner(host, show);
-            return TestSuite.find(paths).run(runner, 1, out, out).failed() == 0 ? 0 : 1;
+            return TestSuite.find(paths).run(runner, 1, out, out, _ -> {}).failed() == 0 ? 0 : 1;
         } catch (HostException e) {
             System.err.println("error: " + e.getMessage());
             return 2;

@@ -50,6 +50,7 @@ public final class OutputFiles implements AutoCloseable {
                 target.resolveSibling(
                         ".quern-" + ProcessHandle.current().pid() + "-" + System.nanoTime());
         drafts.add(new Draft(Files.createFile(file), target));
+        file.toFile().deleteOnExit(); // Ctrl-C skips close().
         var permissions = Files.getFileAttributeView(file, PosixFileAttributeView.class);
         if (exists && permissions != null)
             permissions.setPermissions(Files.getPosixFilePermissions(target));

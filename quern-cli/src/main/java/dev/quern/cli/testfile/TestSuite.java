@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /** Test files, in the order they are reported. */
@@ -62,9 +63,15 @@ public record TestSuite(List<Path> files) {
     }
 
     /**
-     * Runs several files at a time. Their lines go to {@code out} in order, details to {@code err}.
+     * Runs several files at a time. Their lines go to {@code out} in order, details to {@code err},
+     * and the count so far to {@code progress}.
      */
-    public Tally run(TestRunner runner, int threads, PrintWriter out, PrintWriter err) {
+    public Tally run(
+            TestRunner runner,
+            int threads,
+            PrintWriter out,
+            PrintWriter err,
+            Consumer<String> progress) {
         var verdicts = new ArrayList<Verdict>();
         var factory = Thread.ofPlatform().daemon().stackSize(STACK_BYTES).factory();
         try (ExecutorService pool = Executors.newFixedThreadPool(threads, factory)) {
@@ -74,6 +81,7 @@ public record TestSuite(List<Path> files) {
                                     CompletableFuture.supplyAsync(() -> runner.run(file), pool))
                             .toList();
             for (int i = 0; i < files.size(); i++) {
+                progress.accept("file " + (i + 1) + " of " + files.size());
                 Outcome outcome = outcomes.get(i).join();
                 verdicts.add(outcome.verdict());
                 out.println(outcome.line(files.get(i)));

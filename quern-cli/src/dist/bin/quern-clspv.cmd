@@ -1,0 +1,3 @@
+@echo off
+rem Takes clspv's command line.
+"%~dp0quern.cmd" clspv %*

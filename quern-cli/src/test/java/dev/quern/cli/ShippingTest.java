@@ -1,0 +1,188 @@
+package dev.quern.cli;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import dev.quern.testing.Checkout;
+import dev.quern.testing.Tool;
+
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.MethodOrderer;
+import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestMethodOrder;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
+import org.junit.jupiter.api.io.TempDir;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.FileTime;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
+
+/**
+ * Does what a new user does with a fresh checkout. The tests share one, in order, since building it
+ * is slow.
+ */
+@EnabledOnOs(OS.LINUX)
+@TestMethodOrder(MethodOrderer.OrderAnnotation.class)
+class ShippingTest {
+    private static final List<String> SAXPY =
+            List.of("run", "a é.cl", "a=2", "x=[1, 2]", "y=[10, 20]", "--print", "y");
+    private static final Tool.Result QUIET_SAXPY = new Tool.Result(0, "y = [12.0, 24.0]\n", "");
+
+    @TempDir static Path folder;
+    private static Path checkout;
+    private static Path launcher;
+
+    @BeforeAll
+    static void copyCheckout() throws IOException {
+        checkout = folder.resolve("my checkout");
+        var parts =
+                new ArrayList<>(
+                        List.of(
+                                "quern",
+                                "pom.xml",
+                                ".mvn",
+                                "scripts",
+                                "examples",
+                                "docs",
+                                "LICENSE"));
+        for (Path module : list(Checkout.ROOT)) {
+            if (!Files.exists(module.resolve("pom.xml"))) continue;
+            parts.addAll(List.of(module.getFileName() + "/pom.xml", module.getFileName() + "/src"));
+        }
+        for (String part : parts) {
+            try (Stream<Path> tree = Files.walk(Checkout.ROOT.resolve(part))) {
+                for (Path file : tree.filter(Files::isRegularFile).toList()) {
+                    Path copy = checkout.resolve(Checkout.ROOT.relativize(file));
+                    Files.createDirectories(copy.getParent());
+                    Files.copy(file, copy, StandardCopyOption.COPY_ATTRIBUTES);
+                }
+            }
+        }
+        Files.copy(checkout.resolve("examples/saxpy.cl"), folder.resolve(SAXPY.get(1)));
+        launcher = link("quern", checkout.resolve("quern"));
+    }
+
+    @Test
+    @Order(1)
+    void theLauncherBuildsOnceAndRunsFromAnywhere() throws IOException {
+        var rival = CompletableFuture.supplyAsync(() -> tool(launcher, SAXPY).run());
+        assertEquals(QUIET_SAXPY.out(), tool(launcher, SAXPY).run().output());
+        assertEquals(QUIET_SAXPY.out(), rival.join().output());
+        assertEquals(QUIET_SAXPY, tool(launcher, SAXPY).run());
+        assertEquals(Exit.USAGE, tool(launcher, "rnu").run().status());
+        assertStartsFromItsCache(launcher);
+
+        Files.setLastModifiedTime(checkout.resolve("pom.xml"), FileTime.fromMillis(0));
+        assertEquals(QUIET_SAXPY, tool(launcher, SAXPY).run(), "a touch is no change");
+    }
+
+    @Test
+    @Order(2)
+    void bothArchivesRunOutsideTheCheckout() throws IOException {
+        List<String> archives =
+                tool(checkout.resolve("scripts/package"), "dist").run().output().lines().toList();
+        assertTrue(Files.size(folder.resolve(archives.getFirst())) < 15_000_000);
+
+        Path small = unpack(archives.getFirst(), "small one");
+        // With nowhere to put a class cache, nothing is left running in the background.
+        var homeless = Map.of("QUERN_CACHE", "/dev/null");
+        assertEquals(QUIET_SAXPY, tool(small, SAXPY, "--device=debug").environment(homeless).run());
+        Tool.Result refusal = tool(small, SAXPY).environment(homeless).run();
+        assertEquals(Exit.FAULT, refusal.status());
+        assertTrue(
+                refusal.err().contains("LLVM") && refusal.err().contains("--device"),
+                refusal.err());
+
+        Path full = unpack(archives.getLast(), "full one");
+        tool(full, "--prepare").run().output();
+        assertEquals(QUIET_SAXPY, tool(full, SAXPY).run());
+        assertStartsFromItsCache(full);
+    }
+
+    @Test
+    @Order(3)
+    void theExampleProjectNeedsOneDependency() throws IOException {
+        // A repository that shares all but Quern with the user's, which must stay as it is.
+        Path repository = Files.createDirectory(folder.resolve("repository"));
+        String usual = System.getProperty("user.home") + "/.m2/repository";
+        for (Path group : list(Path.of(System.getProperty("localRepository", usual)))) {
+            if (!group.endsWith("dev"))
+                Files.createSymbolicLink(repository.resolve(group.getFileName()), group);
+        }
+        var maven = List.of("mvn", "-B", "-q", "-Dmaven.repo.local=" + repository);
+        tool(maven, "install", "-Dmaven.test.skip", "-pl", "quern-cpu", "-am")
+                .in(checkout)
+                .run()
+                .output();
+        Path project =
+                Files.move(checkout.resolve("examples/maven-project"), folder.resolve("mine"));
+        String out = tool(maven, "compile", "exec:exec").in(project).run().output();
+        // JUnit would warn about each link that it deletes.
+        for (Path group : list(repository)) {
+            if (Files.isSymbolicLink(group)) Files.delete(group);
+        }
+        assertTrue(out.contains("cpu: [12.0, 24.0, 36.0, 48.0]"), out);
+    }
+
+    @Test
+    @Order(4)
+    void theLauncherNoticesAChangeThatKeepsTheDate() throws IOException {
+        Path source = checkout.resolve("quern-compiler/src/main/java/dev/quern/package-info.java");
+        FileTime date = Files.getLastModifiedTime(source);
+        Files.writeString(source, "not Java", StandardOpenOption.APPEND);
+        Files.setLastModifiedTime(source, date);
+        Tool.Result broken = tool(launcher, SAXPY).run();
+        assertEquals(Exit.FAULT, broken.status());
+        assertEquals("", broken.out());
+        assertTrue(broken.err().contains("package-info.java"), broken.err());
+    }
+
+    private static void assertStartsFromItsCache(Path quern) {
+        var logging = Map.of("QUERN_JAVA_OPTIONS", "-Xlog:class+load");
+        String log = tool(quern, SAXPY).environment(logging).run().output();
+        assertTrue(log.contains("dev.quern.cli.RunCommand source: shared objects file"));
+    }
+
+    /** Gives a link to the archive's launcher. */
+    private static Path unpack(String archive, String name) throws IOException {
+        Path home = Files.createDirectory(folder.resolve(name));
+        tool("tar", "-xzf", archive, "--strip-components=1", "-C", home).run().output();
+        return link(name, home.resolve("bin/quern"));
+    }
+
+    private static Path link(String name, Path target) throws IOException {
+        Path bin = Files.createDirectories(folder.resolve("bin"));
+        return Files.createSymbolicLink(bin.resolve(name), bin.relativize(target));
+    }
+
+    private static Tool tool(Object... words) {
+        return Tool.of(words)
+                .in(folder)
+                .environment(
+                        Map.of(
+                                "JAVA_HOME",
+                                System.getProperty("java.home"),
+                                "QUERN_CACHE",
+                                folder.resolve("cache").toString(),
+                                "MAVEN_OPTS",
+                                "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC",
+                                "LC_ALL",
+                                "C"));
+    }
+
+    private static List<Path> list(Path directory) throws IOException {
+        try (Stream<Path> entries = Files.list(directory)) {
+            return entries.toList();
+        }
+    }
+}
