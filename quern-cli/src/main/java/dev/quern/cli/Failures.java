@@ -6,6 +6,7 @@ import dev.quern.cli.syntax.UsageException;
 import dev.quern.ir.Location;
 import dev.quern.runtime.ArgumentException;
 import dev.quern.runtime.DeviceException;
+import dev.quern.runtime.Finding;
 import dev.quern.runtime.LaunchException;
 import dev.quern.source.BuildException;
 import dev.quern.source.Diagnostic;
@@ -32,6 +33,7 @@ final class Failures {
                 yield Exit.FAULT;
             }
             case LaunchException e -> {
+                for (Finding finding : e.findings()) err.println(describe(finding));
                 err.println(describe(e));
                 yield Exit.FAULT;
             }
@@ -56,13 +58,31 @@ final class Failures {
 
     /** A fault in a kernel as a diagnostic, with its source line if the file is at hand. */
     private static String describe(LaunchException fault) {
-        String message = String.valueOf(fault.getMessage());
+        // The lines after the first list the findings.
+        String message = String.valueOf(fault.getMessage()).lines().findFirst().orElse("");
         Location location = fault.location();
-        if (location == null) return "quern: error: " + message;
-        String problem = message.substring((location + ": ").length());
+        return describe(
+                location,
+                location == null ? message : message.substring((location + ": ").length()),
+                null);
+    }
+
+    private static String describe(Finding finding) {
+        return describe(finding.site().location(), finding.summary(), finding.other());
+    }
+
+    private static String describe(
+            @Nullable Location location, String problem, Finding.@Nullable Site other) {
+        if (location == null) return "quern: error: " + problem;
         Span span = find(location);
         if (span == null) return location + ": error: " + problem;
-        return Diagnostic.error(span, problem).render().stripTrailing();
+        Diagnostic error = Diagnostic.error(span, problem);
+        if (other != null && other.location() != null && !location.equals(other.location())) {
+            error =
+                    error.note(
+                            find(other.location()), "work-item " + other.workItem() + " is here");
+        }
+        return error.render().stripTrailing();
     }
 
     private static @Nullable Span find(Location location) {

@@ -94,6 +94,7 @@ final class RunCommand extends ProgramCommand {
             throws IOException {
         long start = System.nanoTime();
         Kernel kernel = choice.configure(choose(input.build(device, terminal)));
+        if (device.findsBugs()) kernel = kernel.withBugChecks();
         Duration build = since(start);
 
         var bindings = new Bindings(kernel, texts, device);

@@ -3,6 +3,7 @@ package dev.quern.cli;
 import dev.quern.cli.data.DataException;
 import dev.quern.cli.host.QuernHost;
 import dev.quern.cli.syntax.Option;
+import dev.quern.cli.syntax.UsageException;
 import dev.quern.cli.testfile.Outcome.Verdict;
 import dev.quern.cli.testfile.TestRunner;
 import dev.quern.cli.testfile.TestSuite;
@@ -20,6 +21,8 @@ final class TestCommand extends Subcommand {
             syntax.value("-j, --jobs", "N", "Files to run at once. Default: one for each core.");
     private final Option show =
             syntax.flag("--show", "Also print every value that the kernels give.");
+    private final Option findings =
+            syntax.flag("--findings", "With --device debug: also fail on races and other bugs.");
 
     TestCommand() {
         super(
@@ -39,6 +42,8 @@ final class TestCommand extends Subcommand {
         Device device = choice.open();
         device.setPrintfOutput(terminal.err());
         try (var host = new QuernHost(device, this::configure)) {
+            if (findings.isSet() && !device.findsBugs())
+                throw new UsageException("--findings needs --device debug");
             TestSuite.Tally tally =
                     suite.run(
                             new TestRunner(host, show.isSet()),
@@ -52,6 +57,7 @@ final class TestCommand extends Subcommand {
     }
 
     private Kernel configure(Kernel kernel) {
-        return choice.configure(kernel.withTimeout(DEFAULT_TIMEOUT));
+        Kernel chosen = findings.isSet() ? kernel.withBugChecks() : kernel;
+        return choice.configure(chosen.withTimeout(DEFAULT_TIMEOUT));
     }
 }

@@ -36,7 +36,7 @@ public final class Allocations {
     }
 
     /** How many numbers are taken. */
-    int count() {
+    public int count() {
         return count;
     }
 

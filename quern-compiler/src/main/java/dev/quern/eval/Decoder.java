@@ -81,6 +81,7 @@ final class Decoder {
         for (Step branch : branches) resolveTargets(branch);
         enter.to = frame.presetStart();
         enter.values = frame.presets();
+        enter.unset = frame.unset();
         return new Routine(
                 entry,
                 frame.parameters(),
@@ -161,13 +162,19 @@ final class Decoder {
             move(call, parameter, frame.of(call.operand(param.index())), param);
             parameter += param.type().lanes();
         }
-        operations.add(Kind.CALL, call).targets = new int[] {callee.entry()};
+        Step step = operations.add(Kind.CALL, call);
+        step.targets = new int[] {callee.entry()};
+        step.to = callee.parameters();
+        step.lanes = parameter - callee.parameters();
         if (!call.type().isVoid()) move(call, frame.of(call), callee.result(), call);
     }
 
     private void decodeReturn(Inst ret) {
         for (Value result : ret.operands()) move(ret, frame.result(), frame.of(result), result);
-        operations.add(Kind.RETURN, ret);
+        Step step = operations.add(Kind.RETURN, ret);
+        step.to = frame.result();
+        step.lanes = function.returnType().isVoid() ? 0 : function.returnType().lanes();
+        step.mask = Arithmetic.mask(OperationDecoder.width(function.returnType()));
     }
 
     private void decodeBranch(Kind kind, Inst terminator) {

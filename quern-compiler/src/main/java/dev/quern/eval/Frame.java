@@ -32,14 +32,18 @@ import java.util.Objects;
 final class Frame {
     private static final int NONE = -1;
 
+    private record UnsetRegister(int number, long bits, @Nullable String variable) {}
+
     private final RegisterCode code;
     private final Function function;
     private final int[] registers;
     private final BitSet inRegisters = new BitSet();
     private final Map<Long, Integer> scalarConstants = new HashMap<>();
-    private final Map<Constant, Integer> vectorConstants = new HashMap<>();
+    private final Map<Constant, Integer> otherConstants = new HashMap<>();
     private final Map<Param, Integer> copies = new HashMap<>();
     private final Map<Integer, ArrayDeque<Integer>> freeByLanes = new HashMap<>();
+    private final List<UnsetRegister> unset = new ArrayList<>();
+    private final long privateStart;
     private final int parameters;
     private final int result;
     private final int presetStart;
@@ -52,6 +56,7 @@ final class Frame {
         this.function = function;
         registers = new int[function.valueLimit()];
         end = firstRegister;
+        privateStart = firstPrivateByte;
         privateEnd = firstPrivateByte;
         result = take(function.returnType().lanes());
         parameters = end;
@@ -176,8 +181,20 @@ final class Frame {
         Type whole = wholeType(alloca);
         registers[alloca.id()] =
                 whole != null
-                        ? preset(new long[whole.lanes()])
+                        ? presetUndefined(whole, alloca.name())
                         : preset(reserve(alloca, false, alloca.size()));
+    }
+
+    private int presetUndefined(Type type, @Nullable String variable) {
+        int first = preset(new long[type.lanes()]);
+        for (int lane = 0; lane < type.lanes(); lane++) markUndefined(first + lane, type, variable);
+        return first;
+    }
+
+    private void markUndefined(int register, Type type, @Nullable String variable) {
+        unset.add(
+                new UnsetRegister(
+                        register, Arithmetic.mask(OperationDecoder.width(type)), variable));
     }
 
     private void placeCopy(Param param) {
@@ -213,13 +230,17 @@ final class Frame {
         if (value instanceof Local local) return copies.getOrDefault(local, incoming(local));
         if (value instanceof Global global) return scalar(code.use(global));
         var constant = (Constant) value;
-        if (!constant.type().isVector()) return scalar(bits(constant));
-        Integer known = vectorConstants.get(constant);
+        if (constant instanceof Constant.Scalar scalar) return scalar(scalar.bits());
+        Integer known = otherConstants.get(constant);
         if (known != null) return known;
         var lanes = new long[constant.type().lanes()];
         for (int i = 0; i < lanes.length; i++) lanes[i] = bits(constant.lane(i));
         int first = preset(lanes);
-        vectorConstants.put(constant, first);
+        for (int i = 0; i < lanes.length; i++) {
+            if (constant.lane(i) instanceof Constant.Undefined)
+                markUndefined(first + i, constant.type(), null);
+        }
+        otherConstants.put(constant, first);
         return first;
     }
 
@@ -259,6 +280,16 @@ final class Frame {
 
     long[] presets() {
         return Arrays.copyOf(presets, end - presetStart);
+    }
+
+    Step.Unset unset() {
+        var bits = new long[end - presetStart];
+        @Nullable String[] names = new String[bits.length];
+        for (UnsetRegister register : unset) {
+            bits[register.number() - presetStart] = register.bits();
+            names[register.number() - presetStart] = register.variable();
+        }
+        return new Step.Unset(bits, names, privateStart, privateEnd);
     }
 
     int end() {

@@ -30,6 +30,14 @@ public final class Interpreter {
         long query(Op op, int dimension);
     }
 
+    /**
+     * A scalar that passes between work-items.
+     *
+     * @param undefined those of its bits that are
+     * @param origin the variable that they came from, if known
+     */
+    public record Datum(long bits, long undefined, @Nullable String origin) {}
+
     /** How many jumps and calls {@link #resume} makes before it pauses. */
     private static final int JUMPS_PER_TURN = 20_000;
 
@@ -38,6 +46,7 @@ public final class Interpreter {
     private final Memory memory;
     private final Position position;
     private final long[] registers;
+    private final @Nullable Shadow shadow;
 
     /** The step of each call in progress, and then the step where the work-item has stopped. */
     private final int[] stack;
@@ -45,13 +54,19 @@ public final class Interpreter {
     private int depth;
     private int next;
 
-    public Interpreter(RegisterCode code, Allocations allocations, Position position) {
+    /** With a monitor, the work-item runs more slowly and goes on after a bad access. */
+    public Interpreter(
+            RegisterCode code,
+            Allocations allocations,
+            Position position,
+            @Nullable Monitor monitor) {
         steps = code.steps();
         root = code.root();
         memory = new Memory(allocations, code.privateSize());
         this.position = position;
         registers = new long[root.registerEnd()];
         stack = new int[root.depth()];
+        shadow = monitor == null ? null : new Shadow(code, registers, allocations, memory, monitor);
     }
 
     /** Goes to the function's start. The arguments are bit patterns, one for each lane. */
@@ -73,6 +88,10 @@ public final class Interpreter {
         try {
             while (jumps > 0) {
                 Step s = steps[at++];
+                if (shadow != null) {
+                    stack[depth] = at - 1;
+                    if (!shadow.admits(s)) continue;
+                }
                 switch (s.kind) {
                     case MOVE -> r[s.to] = r[s.a];
                     case ADD -> r[s.to] = (r[s.a] + r[s.b]) & s.mask;
@@ -149,7 +168,7 @@ public final class Interpreter {
         }
     }
 
-    private static void repack(Step s, long[] r) {
+    static void repack(Step s, long[] r) {
         int toBits = Long.bitCount(s.mask);
         int total = s.bits * s.lanes;
         Arrays.fill(r, s.to, s.to + total / toBits, 0);
@@ -194,15 +213,27 @@ public final class Interpreter {
         return steps[stack[depth]].source.op();
     }
 
-    /** The first or second operand of the sub-group operation at which it has stopped. */
+    /**
+     * The first or second operand of the barrier or sub-group operation at which it has stopped.
+     */
     public long operand(int index) {
         Step step = steps[stack[depth]];
         return registers[index == 0 ? step.a : step.b];
     }
 
+    /** That operation's first operand, with what a monitored work-item knows about it. */
+    public Datum datum() {
+        int register = steps[stack[depth]].a;
+        if (shadow == null) return new Datum(registers[register], 0, null);
+        return new Datum(
+                registers[register], shadow.undefined(register), shadow.origin(register, 1));
+    }
+
     /** Gives that operation its result. */
-    public void setResult(long bits) {
-        registers[steps[stack[depth]].to] = bits;
+    public void setResult(Datum result) {
+        Step step = steps[stack[depth]];
+        registers[step.to] = result.bits();
+        if (shadow != null) shadow.set(step.to, result.undefined() & step.mask, result.origin());
     }
 
     /** Orders two stopped work-items by how far they have come. Zero means the very same place. */
@@ -219,9 +250,13 @@ public final class Interpreter {
 
     /** Where in the user's source it has stopped. Inside a builtin, that is the call. */
     public @Nullable Location location() {
-        for (Inst inst : trace()) {
-            if (inst.location() != null) return inst.location();
-        }
-        return null;
+        return steps[site()].source.location();
+    }
+
+    /** The same place as a number, for {@link RegisterCode#location}. */
+    public int site() {
+        int level = depth;
+        while (level > 0 && steps[stack[level]].source.location() == null) level--;
+        return stack[level];
     }
 }

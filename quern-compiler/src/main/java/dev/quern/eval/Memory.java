@@ -65,6 +65,27 @@ final class Memory {
         if (size > 0) range(to, size, true).fill(value);
     }
 
+    /** Whether a {@link #store} with these arguments would change nothing. */
+    boolean holds(long pointer, int bits, int lanes, long[] registers, int first) {
+        int size = (bits + 7) >> 3;
+        Allocation allocation = check(pointer, (long) size * lanes, false);
+        long at = allocation.start() + Pointers.offset(pointer);
+        for (int lane = 0; lane < lanes; lane++, at += size) {
+            if ((read(memoryOf(allocation), at, size) & Arithmetic.mask(bits))
+                    != registers[first + lane]) return false;
+        }
+        return true;
+    }
+
+    boolean areEqual(long first, long second, long size) {
+        return range(first, size, false).mismatch(range(second, size, false)) < 0;
+    }
+
+    boolean isFilled(long pointer, byte value, long size) {
+        return (byte) read(range(pointer, 1, false), 0, 1) == value
+                && areEqual(pointer, pointer + 1, size - 1);
+    }
+
     /** The number of the address space that a pointer leads to; generic if it leads nowhere. */
     int addressSpace(long pointer) {
         Allocation allocation = allocations.of(pointer);

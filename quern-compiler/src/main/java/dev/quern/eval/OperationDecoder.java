@@ -90,7 +90,7 @@ final class OperationDecoder {
             case MEMSET -> whole(Kind.MEMSET, inst, inst.type());
             case ATOMIC_RMW -> access(Kind.ATOMIC_RMW, inst, inst.type());
             case CMPXCHG -> access(Kind.CMPXCHG, inst, inst.type());
-            case BARRIER -> add(Kind.BARRIER, inst);
+            case BARRIER -> whole(Kind.BARRIER, inst, inst.type());
             case SUB_GROUP_BARRIER, SUB_GROUP_SHUFFLE, SUB_GROUP_BALLOT ->
                     whole(Kind.SUB_GROUP, inst, inst.type());
             default -> throw code.refusal("uses " + inst.op().text() + ", which is not supported");
@@ -168,19 +168,20 @@ final class OperationDecoder {
         step.b = operand(inst, 1, lane);
         step.c = operand(inst, 2, lane);
         step.bits = width(operands);
+        step.alignment = inst.alignment();
         step.mask = Arithmetic.mask(width(inst.type()));
         return step;
     }
 
-    /** A scalar operand serves every lane. One that is missing is some register that exists. */
+    /** A scalar operand serves every lane. The first stands in for one that is missing. */
     private int operand(Inst inst, int index, int lane) {
-        if (index >= inst.operandCount()) return 0;
-        Value operand = inst.operand(index);
+        if (inst.operandCount() == 0) return 0;
+        Value operand = inst.operand(index < inst.operandCount() ? index : 0);
         return frame.of(operand) + (operand.type().isVector() ? lane : 0);
     }
 
     /** Pointers and handles fill a register. */
-    private static int width(Type type) {
+    static int width(Type type) {
         return type.bits() == 0 ? Long.SIZE : type.bits();
     }
 }

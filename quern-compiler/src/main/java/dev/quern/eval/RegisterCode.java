@@ -4,6 +4,7 @@ import dev.quern.abi.AddressSpace;
 import dev.quern.ir.Function;
 import dev.quern.ir.Global;
 import dev.quern.ir.Inst;
+import dev.quern.ir.Location;
 import dev.quern.ir.Op;
 import dev.quern.source.BuildException;
 import dev.quern.source.Diagnostic;
@@ -95,6 +96,11 @@ public final class RegisterCode {
     /** The bytes of private memory that a work-item needs for what cannot live in registers. */
     public long privateSize() {
         return root().privateEnd();
+    }
+
+    /** The place in the source that {@link Interpreter#site} stands for. */
+    public @Nullable Location location(int site) {
+        return steps[site].source.location();
     }
 
     /** The bytes that one {@link Interpreter} takes. */

@@ -2,6 +2,8 @@ package dev.quern.eval;
 
 import dev.quern.ir.Inst;
 
+import org.jspecify.annotations.Nullable;
+
 /**
  * One instruction of {@link RegisterCode}. {@code to}, {@code a}, {@code b} and {@code c} are
  * register numbers, in the order of the IR's operands. A vector lies in consecutive registers.
@@ -43,7 +45,9 @@ final class Step {
         CMPXCHG,
         /** Copies {@code values} to the registers from {@code to}, on entry to a function. */
         ENTER,
+        /** {@code to} and {@code lanes} give the registers of the arguments. */
         CALL,
+        /** {@code to} and {@code lanes} give the registers of the result. */
         RETURN,
         JUMP,
         BRANCH,
@@ -54,6 +58,15 @@ final class Step {
         SUB_GROUP,
         UNREACHABLE
     }
+
+    /**
+     * What is undefined on entry to a function.
+     *
+     * @param bits for each of the registers that entry sets
+     * @param names the variables that those registers hold
+     */
+    @SuppressWarnings("ArrayRecordComponent") // Never compared.
+    record Unset(long[] bits, @Nullable String[] names, long privateStart, long privateEnd) {}
 
     private static final long[] NO_VALUES = {};
     private static final int[] NO_TARGETS = {};
@@ -73,11 +86,15 @@ final class Step {
 
     int lanes = 1;
 
+    /** What an access's address must be a multiple of. */
+    int alignment;
+
     /** The bits that the result has. */
     long mask;
 
     long[] values = NO_VALUES;
     int[] targets = NO_TARGETS;
+    @Nullable Unset unset;
 
     Step(Kind kind, Inst source) {
         this.kind = kind;

@@ -9,6 +9,9 @@
  * it, and stops wherever other work-items are involved, so that the {@code debug} device can
  * schedule a whole group. Every access goes through {@link dev.quern.eval.Memory}, which checks it.
  * {@link dev.quern.eval.Evaluator} uses the same parts to fold a call on constants.
+ *
+ * <p>Given a {@link dev.quern.eval.Monitor}, an interpreter also runs a {@link
+ * dev.quern.eval.Shadow}, which follows undefined bits and reports each access before it happens.
  */
 @NullMarked
 package dev.quern.eval;

@@ -25,6 +25,9 @@ import java.util.Map;
 
 /** Replaces each printf call by an atomic reservation in a new global buffer, and plain stores. */
 public final class LowerPrintf {
+    /** What messages call the buffer. No variable can have this name. */
+    public static final String BUFFER_NAME = "printf buffer";
+
     private static final int WORD = Integer.BYTES;
 
     /** Where the count of reserved words stops growing, well before it could wrap. */
@@ -40,7 +43,7 @@ public final class LowerPrintf {
     private LowerPrintf(Module module, long bufferSize) {
         this.module = module;
         String name = module.freeName("printf.buffer");
-        buffer = new Global(name, "printf buffer", AddressSpace.GLOBAL, bufferSize, WORD, false);
+        buffer = new Global(name, BUFFER_NAME, AddressSpace.GLOBAL, bufferSize, WORD, false);
         capacity = bufferSize / WORD - 1;
     }
 

@@ -9,6 +9,7 @@ import dev.quern.ir.Cloner;
 import dev.quern.ir.Module;
 import dev.quern.library.Library;
 import dev.quern.options.BuildOptions;
+import dev.quern.pass.Remarks;
 import dev.quern.pipe.Ring;
 import dev.quern.runtime.spi.Backend;
 import dev.quern.source.BuildException;
@@ -76,6 +77,11 @@ public final class Device implements AutoCloseable {
         return info;
     }
 
+    /** Whether this device's kernels have {@link Kernel#withBugChecks}, as {@code debug}'s do. */
+    public boolean findsBugs() {
+        return backend.findsBugs();
+    }
+
     /**
      * Builds OpenCL C with no options.
      *
@@ -111,7 +117,13 @@ public final class Device implements AutoCloseable {
         try {
             Compiler.Result built =
                     new Compiler(info.features()).compile(sources, options, includes);
-            return own(new Program(this, built.module(), options, built.warnings()));
+            return own(
+                    new Program(
+                            this,
+                            built.module(),
+                            options,
+                            built.warnings(),
+                            Remarks.of(options, sources, includes)));
         } finally {
             lifetime.leave();
         }
@@ -135,7 +147,8 @@ public final class Device implements AutoCloseable {
         lifetime.enter();
         try {
             Module copy = Cloner.extract(module, module.kernels());
-            return own(new Program(this, copy, options, List.of()));
+            Remarks remarks = Remarks.of(options, List.of(), IncludeResolver.none());
+            return own(new Program(this, copy, options, List.of(), remarks));
         } finally {
             lifetime.leave();
         }

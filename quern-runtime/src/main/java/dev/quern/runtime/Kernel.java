@@ -13,6 +13,7 @@ import dev.quern.runtime.spi.Launch;
 import org.jspecify.annotations.Nullable;
 
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
@@ -41,15 +42,17 @@ public final class Kernel {
     private final KernelState state;
     private final long timeoutNanos;
     private final boolean boundsChecks;
+    private final boolean bugChecks;
 
     Kernel(KernelState state) {
-        this(state, NO_TIMEOUT, true);
+        this(state, NO_TIMEOUT, true, false);
     }
 
-    private Kernel(KernelState state, long timeoutNanos, boolean boundsChecks) {
+    private Kernel(KernelState state, long timeoutNanos, boolean boundsChecks, boolean bugChecks) {
         this.state = state;
         this.timeoutNanos = timeoutNanos;
         this.boundsChecks = boundsChecks;
+        this.bugChecks = bugChecks;
     }
 
     public String name() {
@@ -93,7 +96,7 @@ public final class Kernel {
      */
     public Kernel withTimeout(Duration timeout) {
         if (!timeout.isPositive()) throw new ArgumentException("a timeout must be above zero");
-        return new Kernel(state, TimeUnit.NANOSECONDS.convert(timeout), boundsChecks);
+        return new Kernel(state, TimeUnit.NANOSECONDS.convert(timeout), boundsChecks, bugChecks);
     }
 
     /**
@@ -101,7 +104,23 @@ public final class Kernel {
      * crash the process. The {@code debug} device checks regardless.
      */
     public Kernel withoutBoundsChecks() {
-        return new Kernel(state, timeoutNanos, false);
+        return new Kernel(state, timeoutNanos, false, bugChecks);
+    }
+
+    /**
+     * This kernel, with launches that look for data races, uninitialised values and the other kinds
+     * of {@link Finding}. Such a launch goes on past a bug, and at its end throws a {@link
+     * LaunchException} that has the findings, if there are any.
+     *
+     * @throws DeviceException unless the device {@linkplain Device#findsBugs finds bugs}
+     */
+    public Kernel withBugChecks() {
+        Device device = program().device();
+        if (!device.findsBugs()) {
+            throw new DeviceException(
+                    "device '" + device.info().name() + "' does not look for bugs; 'debug' does");
+        }
+        return new Kernel(state, timeoutNanos, boundsChecks, true);
     }
 
     /**
@@ -151,11 +170,14 @@ public final class Kernel {
             boolean uniform = program().options().has(Flag.UNIFORM_WORK_GROUP_SIZE);
             Range fitted = RangeCheck.fit(range, info(), state.maxGroupSize(), uniform);
             requireLocalMemory(checked);
+            // The bug checks tell more about a wrong image format: the call and its line.
+            if (!bugChecks) ImageChecks.requireFittingFormats(info(), imageUses(), checked);
             state.check(range, checked);
             if (fitted.size() == 0) return;
             KernelCode code = state.code(boundsChecks);
-            if (runs) launch(code, fitted, checked, held);
-            else code.prepare(new Launch(fitted, checked, new Cancellation()));
+            if (!runs) code.prepare(new Launch(fitted, checked, new Cancellation(), hasTimeout()));
+            else if (bugChecks) launchChecked(code, fitted, checked, held);
+            else launch(code, fitted, checked, held);
         } finally {
             program().leave();
         }
@@ -170,6 +192,17 @@ public final class Kernel {
         }
         long limit = program().device().info().limits().localMemory();
         if (needed > limit) throw Faults.limit(name(), "bytes of local memory", needed, limit);
+    }
+
+    private void launchChecked(
+            KernelCode code, Range range, List<Argument> arguments, Arguments held) {
+        var findings = new ArrayList<Finding>();
+        try {
+            launch(launch -> code.runChecked(launch, findings), range, arguments, held);
+        } catch (LaunchException e) {
+            throw e.with(findings);
+        }
+        if (!findings.isEmpty()) throw LaunchException.bugsFound(name(), findings);
     }
 
     private void launch(KernelCode code, Range range, List<Argument> arguments, Arguments held) {
@@ -189,11 +222,15 @@ public final class Kernel {
         Watchdog watchdog = program().device().watchdog();
         Watchdog.Watch watch = watchdog.watch(timeoutNanos);
         try {
-            code.run(new Launch(range, arguments, watch.cancellation()));
+            code.run(new Launch(range, arguments, watch.cancellation(), hasTimeout()));
         } finally {
             watchdog.finish(watch);
         }
         if (watch.cancellation().isCancelled()) throw stopped(watch.isOverdue());
+    }
+
+    private boolean hasTimeout() {
+        return timeoutNanos != NO_TIMEOUT;
     }
 
     private LaunchException stopped(boolean timedOut) {

@@ -59,9 +59,9 @@ final class KernelState {
         return uses;
     }
 
-    /** Applies the rules that concern several arguments, or an argument and the kernel's code. */
+    /** Applies the rules of a built-in kernel, if this is one. */
     void check(Range range, List<Argument> arguments) {
-        ImageChecks.requireFittingFormats(info(), imageUses(), arguments);
+
         BuiltInKernels.check(function, range, arguments);
     }
 

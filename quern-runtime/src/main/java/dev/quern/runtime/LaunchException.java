@@ -4,9 +4,11 @@ import dev.quern.ir.Location;
 
 import org.jspecify.annotations.Nullable;
 
+import java.util.List;
+
 /**
- * A launch ended before all its work was done. Buffers keep whatever had been written, and the
- * device stays usable.
+ * A launch ended before all its work was done, or was found to have bugs. Buffers keep whatever had
+ * been written, and the device stays usable.
  */
 public final class LaunchException extends RuntimeException {
     private static final long serialVersionUID = 1;
@@ -23,6 +25,9 @@ public final class LaunchException extends RuntimeException {
         LIMIT,
         /** The kernel calls something that Quern can compile and inspect, but not run. */
         UNSUPPORTED,
+        /** The launch ran to its end, but {@link Kernel#withBugChecks} has {@link #findings()}. */
+        BUGS_FOUND,
+        /** The launch ran for longer than {@link Kernel#withTimeout} allows. */
         TIMEOUT,
         /** The launching thread was interrupted. Its interrupt status stays set. */
         INTERRUPTED
@@ -32,6 +37,7 @@ public final class LaunchException extends RuntimeException {
     private final String kernel;
     private final transient @Nullable Location location;
     private final transient @Nullable BadAccess badAccess;
+    private transient List<Finding> findings = List.of();
 
     /** For devices, which make these through {@link dev.quern.runtime.spi.Faults}. */
     public LaunchException(
@@ -47,6 +53,26 @@ public final class LaunchException extends RuntimeException {
         this.badAccess = badAccess;
     }
 
+    static LaunchException bugsFound(String kernel, List<Finding> findings) {
+        var problem =
+                new StringBuilder(findings.size() == 1 ? "1 bug" : findings.size() + " bugs")
+                        .append(" found");
+        for (Finding finding : findings) problem.append('\n').append(finding);
+        return new LaunchException(Kind.BUGS_FOUND, kernel, null, problem.toString(), null)
+                .with(findings);
+    }
+
+    LaunchException with(List<Finding> found) {
+        findings = List.copyOf(found);
+        return this;
+    }
+
+    /** The bugs that {@link Kernel#withBugChecks} saw before the launch ended, in that order. */
+    public List<Finding> findings() {
+        return findings;
+    }
+
+    /** Why the launch ended. */
     public Kind kind() {
         return kind;
     }

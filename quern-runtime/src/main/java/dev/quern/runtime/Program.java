@@ -4,6 +4,7 @@ import dev.quern.abi.KernelInfo;
 import dev.quern.ir.Function;
 import dev.quern.ir.Module;
 import dev.quern.options.BuildOptions;
+import dev.quern.pass.Remarks;
 import dev.quern.pipe.LowerPipes;
 import dev.quern.printf.LowerPrintf;
 import dev.quern.printf.PrintfTable;
@@ -15,6 +16,7 @@ import dev.quern.source.Spelling;
 
 import org.jspecify.annotations.Nullable;
 
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -27,11 +29,17 @@ import java.util.Objects;
 public final class Program extends Resource {
     private final BuildOptions options;
     private final List<Diagnostic> diagnostics;
+    private final Remarks remarks;
     private final Executable executable;
     private final @Nullable PrintfBuffer printfBuffer;
     private final Map<String, Kernel> kernels = new LinkedHashMap<>();
 
-    Program(Device device, Module source, BuildOptions options, List<Diagnostic> diagnostics) {
+    Program(
+            Device device,
+            Module source,
+            BuildOptions options,
+            List<Diagnostic> diagnostics,
+            Remarks remarks) {
         super(device, "program");
         DeviceInfo info = device.info();
         if (source.pointerBits() != info.features().pointerBits()) {
@@ -45,12 +53,14 @@ public final class Program extends Resource {
         }
         this.options = options;
         this.diagnostics = diagnostics;
+        this.remarks = remarks;
         Module module =
                 info.features().hasPipes()
                         ? LowerPipes.run(source, device.library().builtins())
                         : source;
         PrintfTable table = LowerPrintf.run(module, info.limits().printfBuffer());
-        this.executable = device.backend().load(new ProgramCode(module, options, device.library()));
+        this.executable =
+                device.backend().load(new ProgramCode(module, options, device.library(), remarks));
         this.printfBuffer =
                 table == null
                         ? null
@@ -81,9 +91,14 @@ public final class Program extends Resource {
         return List.copyOf(kernels.values());
     }
 
-    /** The warnings of the build, and its remarks if {@code --remarks} was among the options. */
+    /**
+     * The warnings of the build, and its remarks if {@code --remarks} was among the options.
+     * Remarks about a kernel's machine code join the list once that code is made.
+     */
     public List<Diagnostic> diagnostics() {
-        return diagnostics;
+        var all = new ArrayList<>(diagnostics);
+        all.addAll(remarks.diagnostics());
+        return List.copyOf(all);
     }
 
     public BuildOptions options() {

@@ -36,6 +36,11 @@ final class DebugBackend implements Backend {
     }
 
     @Override
+    public boolean findsBugs() {
+        return true;
+    }
+
+    @Override
     public Storage allocate(long size) {
         return HostStorage.allocate(size);
     }

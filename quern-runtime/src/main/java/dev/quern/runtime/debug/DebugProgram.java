@@ -5,6 +5,8 @@ import dev.quern.eval.RegisterCode;
 import dev.quern.ir.Function;
 import dev.quern.ir.Global;
 import dev.quern.ir.Module;
+import dev.quern.options.Flag;
+import dev.quern.pass.FlushSubnormals;
 import dev.quern.runtime.spi.Executable;
 import dev.quern.runtime.spi.Faults;
 import dev.quern.runtime.spi.HostVariables;
@@ -28,6 +30,7 @@ final class DebugProgram implements Executable {
     public KernelCode prepare(Function kernel, boolean boundsChecks) {
         Module module = program.extract(kernel);
         program.link(module);
+        if (program.options().has(Flag.DENORMS_ARE_ZERO)) new FlushSubnormals().run(module);
         Function linked = Objects.requireNonNull(module.function(kernel.name()));
         var code = new RegisterCode(linked, program.features().fusedFma());
         KernelInfo info = kernel.kernelInfo();
@@ -35,10 +38,7 @@ final class DebugProgram implements Executable {
             String what = "bytes of private memory";
             throw Faults.limit(info.name(), what, code.privateSize(), DebugBackend.PRIVATE_MEMORY);
         }
-        return launch -> {
-            var arguments = new LaunchMemory(info, code.allocate(variables::segment), launch);
-            new Scheduler(info, code, arguments, launch).run();
-        };
+        return new DebugKernel(info, code, variables);
     }
 
     @Override

@@ -23,6 +23,11 @@ final class FaultReport {
     private FaultReport() {}
 
     static LaunchException of(KernelInfo kernel, Item item, MemoryFault fault) {
+        return Faults.badAccess(
+                kernel.name(), item.interpreter().location(), access(kernel, item, fault));
+    }
+
+    static BadAccess access(KernelInfo kernel, Item item, MemoryFault fault) {
         Allocation allocation = fault.allocation();
         boolean isNull = Pointers.number(fault.pointer()) == 0;
         Target target = isNull ? Target.NULL : Target.UNKNOWN;
@@ -36,16 +41,14 @@ final class FaultReport {
             Param origin = origin(item.interpreter().trace(), fault.isWrite());
             if (origin != null) name = kernel.parameters().get(origin.index()).name();
         }
-        var access =
-                new BadAccess(
-                        target,
-                        name,
-                        allocation == null ? 0 : allocation.size(),
-                        Pointers.offset(fault.pointer()),
-                        fault.size(),
-                        fault.isWrite(),
-                        item.id());
-        return Faults.badAccess(kernel.name(), item.interpreter().location(), access);
+        return new BadAccess(
+                target,
+                name,
+                allocation == null ? 0 : allocation.size(),
+                Pointers.offset(fault.pointer()),
+                fault.size(),
+                fault.isWrite(),
+                item.id());
     }
 
     /** The kernel parameter that the access's address plainly comes from, if there is one. */

@@ -1,16 +1,19 @@
 package dev.quern.runtime.debug;
 
 import dev.quern.runtime.Range;
+import dev.quern.runtime.WorkItem;
 
 /** One work-group's place and size. The last group in a dimension may be smaller than the rest. */
 final class Group {
     private final Range range;
+    private final long number;
     private final long[] id = new long[3];
     private final int[] size = new int[3];
 
     /** The group with this number, counting along the first dimension first. */
     Group(Range range, long number) {
         this.range = range;
+        this.number = number;
         long rest = number;
         for (int d = 0; d < id.length; d++) {
             id[d] = rest % range.groups(d);
@@ -21,6 +24,26 @@ final class Group {
 
     Range range() {
         return range;
+    }
+
+    long number() {
+        return number;
+    }
+
+    /** The global id of the work-item with this linear local id. */
+    WorkItem workItem(int index) {
+        return new WorkItem(globalId(index, 0), globalId(index, 1), globalId(index, 2));
+    }
+
+    long globalId(int index, int dimension) {
+        long first = range.offset(dimension) + id[dimension] * range.local(dimension);
+        return first + localId(index, dimension);
+    }
+
+    int localId(int index, int dimension) {
+        int rest = index;
+        for (int lower = 0; lower < dimension; lower++) rest /= size[lower];
+        return rest % size[dimension];
     }
 
     long id(int dimension) {

@@ -7,6 +7,8 @@ import dev.quern.ir.Op;
 import dev.quern.runtime.Range;
 import dev.quern.runtime.WorkItem;
 
+import org.jspecify.annotations.Nullable;
+
 /** A work-item in progress: its place in the range, and its interpreter. It is used again. */
 final class Item implements Interpreter.Position {
     private final Range range;
@@ -16,11 +18,21 @@ final class Item implements Interpreter.Position {
     private int index;
     private Interpreter.Status status = Interpreter.Status.FINISHED;
 
-    Item(RegisterCode code, Allocations allocations, Group group, int subGroupSize) {
+    Item(
+            RegisterCode code,
+            Allocations allocations,
+            Group group,
+            int subGroupSize,
+            @Nullable BugFinder finder) {
         this.range = group.range();
         this.group = group;
         this.subGroupSize = subGroupSize;
-        this.interpreter = new Interpreter(code, allocations, this);
+        this.interpreter =
+                new Interpreter(
+                        code,
+                        allocations,
+                        this,
+                        finder == null ? null : new ItemMonitor(this, finder));
     }
 
     /** Becomes the work-item with this linear local id. */
@@ -48,14 +60,19 @@ final class Item implements Interpreter.Position {
     }
 
     WorkItem id() {
-        return new WorkItem(globalId(0), globalId(1), globalId(2));
+        return group.workItem(index);
+    }
+
+    /** The linear local id. */
+    int index() {
+        return index;
     }
 
     @Override
     public long query(Op op, int dimension) {
         return switch (op) {
-            case GLOBAL_ID -> globalId(dimension);
-            case LOCAL_ID -> localId(dimension);
+            case GLOBAL_ID -> group.globalId(index, dimension);
+            case LOCAL_ID -> group.localId(index, dimension);
             case GROUP_ID -> group.id(dimension);
             case GLOBAL_SIZE -> range.global(dimension);
             case LOCAL_SIZE -> group.size(dimension);
@@ -68,16 +85,5 @@ final class Item implements Interpreter.Position {
             case MAX_SUB_GROUP_SIZE -> subGroupSize;
             default -> throw new IllegalArgumentException(op + " is not about a work-item");
         };
-    }
-
-    private long globalId(int dimension) {
-        long first = range.offset(dimension) + group.id(dimension) * range.local(dimension);
-        return first + localId(dimension);
-    }
-
-    private int localId(int dimension) {
-        int rest = index;
-        for (int lower = 0; lower < dimension; lower++) rest /= group.size(lower);
-        return rest % group.size(dimension);
     }
 }

@@ -6,11 +6,15 @@ import dev.quern.abi.KernelInfo;
 import dev.quern.abi.Parameter;
 import dev.quern.eval.Allocation;
 import dev.quern.eval.Allocations;
+import dev.quern.eval.Pointers;
 import dev.quern.runtime.spi.Argument;
 import dev.quern.runtime.spi.Launch;
 import dev.quern.runtime.spi.Storage;
 
+import org.jspecify.annotations.Nullable;
+
 import java.lang.foreign.MemorySegment;
+import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
@@ -21,7 +25,8 @@ final class LaunchMemory {
     private final List<Parameter> parameters;
     private final List<Argument> arguments;
     private final Allocations allocations;
-    private final Map<Storage, Long> buffers = new IdentityHashMap<>();
+    private final IdentityHashMap<Storage, Long> buffers = new IdentityHashMap<>();
+    private final Map<Integer, DataLayout> elements = new HashMap<>();
     private final long[] values;
 
     LaunchMemory(KernelInfo kernel, Allocations allocations, Launch launch) {
@@ -42,11 +47,21 @@ final class LaunchMemory {
         return values;
     }
 
+    /** The type that the kernel declares for the buffer that a pointer leads to, if it is one. */
+    @Nullable DataLayout elementAt(long pointer) {
+        return elements.get(Pointers.number(pointer));
+    }
+
     private void bind(Parameter parameter, Argument argument, LongStream.Builder lanes) {
         String name = parameter.name();
         switch (argument) {
             case Argument.Bytes(byte[] bytes) -> bindValue(parameter, bytes, lanes);
-            case Argument.Memory buffer -> lanes.add(pointerTo(name, buffer));
+            case Argument.Memory buffer -> {
+                long pointer = pointerTo(name, buffer);
+                if (parameter.kind() instanceof Parameter.Pointer declared)
+                    elements.putIfAbsent(Pointers.number(pointer), declared.element());
+                lanes.add(pointer);
+            }
             case Argument.Null _ -> lanes.add(0);
             case Argument.LocalMemory(long size) ->
                     lanes.add(add(name, AddressSpace.LOCAL, new byte[Math.toIntExact(size)]));

@@ -1,6 +1,7 @@
 package dev.quern.runtime.debug;
 
 import dev.quern.abi.KernelInfo;
+import dev.quern.eval.Interpreter.Datum;
 import dev.quern.eval.Interpreter.Status;
 import dev.quern.eval.MemoryFault;
 import dev.quern.eval.RegisterCode;
@@ -8,15 +9,18 @@ import dev.quern.ir.Op;
 import dev.quern.runtime.Range;
 import dev.quern.runtime.spi.Cancellation;
 import dev.quern.runtime.spi.Faults;
-import dev.quern.runtime.spi.Launch;
+
+import org.jspecify.annotations.Nullable;
 
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 
 /** Runs one launch, deciding which work-item goes next and doing what they do together. */
 final class Scheduler {
-    private static final int DEFAULT_GROUP_SIZE = 256;
+    /** What a shuffle gives from a lane that takes no part. */
+    private static final Datum ABSENT = new Datum(0, -1, null);
 
     /** Unwinds a launch that is cancelled. */
     private static final class Cancelled extends RuntimeException {
@@ -28,18 +32,26 @@ final class Scheduler {
     private final LaunchMemory memory;
     private final Range range;
     private final Cancellation cancellation;
+    private final @Nullable BugFinder finder;
 
     /** Finished work-items, for reuse. A kernel whose work-items never wait needs only one. */
     private final ArrayDeque<Item> idle = new ArrayDeque<>();
 
     private int itemsMade;
 
-    Scheduler(KernelInfo kernel, RegisterCode code, LaunchMemory memory, Launch launch) {
+    Scheduler(
+            KernelInfo kernel,
+            RegisterCode code,
+            LaunchMemory memory,
+            Range range,
+            Cancellation cancellation,
+            @Nullable BugFinder finder) {
         this.kernel = kernel;
         this.code = code;
         this.memory = memory;
-        this.range = launch.groupedRange(DEFAULT_GROUP_SIZE);
-        this.cancellation = launch.cancellation();
+        this.range = range;
+        this.cancellation = cancellation;
+        this.finder = finder;
     }
 
     void run() {
@@ -52,6 +64,7 @@ final class Scheduler {
     }
 
     private void run(Group group) {
+        if (finder != null) finder.startGroup(group);
         // For each sub-group that is not finished, its lanes that wait at a barrier.
         var waiting = new ArrayList<List<Item>>();
         for (int first = 0; first < group.items(); first += kernel.subGroupSize()) {
@@ -59,7 +72,8 @@ final class Scheduler {
             if (!lanes.isEmpty()) waiting.add(lanes);
         }
         while (!waiting.isEmpty()) {
-            requireOneBarrier(waiting);
+            if (finder == null) requireOneBarrier(waiting);
+            else finder.passBarrier(waiting);
             for (List<Item> lanes : waiting) {
                 resume(lanes, lanes);
                 runToBarrier(lanes);
@@ -86,7 +100,7 @@ final class Scheduler {
             long needed = group.items() * code.footprint();
             throw Faults.limit(kernel.name(), what, needed, DebugBackend.GROUP_STATE);
         }
-        return new Item(code, memory.allocations(), group, kernel.subGroupSize());
+        return new Item(code, memory.allocations(), group, kernel.subGroupSize(), finder);
     }
 
     /** Serves a sub-group's operations until each lane has finished or is at a barrier. */
@@ -95,6 +109,9 @@ final class Scheduler {
             Op op = active.getFirst().interpreter().operation();
             if (op == Op.SUB_GROUP_SHUFFLE) shuffle(active);
             if (op == Op.SUB_GROUP_BALLOT) ballot(active);
+            if (op == Op.SUB_GROUP_BARRIER && finder != null) {
+                finder.ordering().passSubGroupBarrier(active.getFirst().index());
+            }
             resume(active, lanes);
         }
     }
@@ -112,8 +129,9 @@ final class Scheduler {
     }
 
     private void shuffle(List<Item> active) {
-        var values = new long[kernel.subGroupSize()];
-        for (Item item : active) values[item.lane()] = item.interpreter().operand(0);
+        var values = new Datum[kernel.subGroupSize()];
+        Arrays.fill(values, ABSENT);
+        for (Item item : active) values[item.lane()] = item.interpreter().datum();
         for (Item item : active) {
             long from = item.interpreter().operand(1) % values.length;
             item.interpreter().setResult(values[(int) from]);
@@ -122,8 +140,15 @@ final class Scheduler {
 
     private static void ballot(List<Item> active) {
         long votes = 0;
-        for (Item item : active) votes |= item.interpreter().operand(0) << item.lane();
-        for (Item item : active) item.interpreter().setResult(votes);
+        long undefined = 0;
+        String origin = null;
+        for (Item item : active) {
+            Datum vote = item.interpreter().datum();
+            votes |= vote.bits() << item.lane();
+            undefined |= vote.undefined() << item.lane();
+            if (vote.undefined() != 0) origin = vote.origin();
+        }
+        for (Item item : active) item.interpreter().setResult(new Datum(votes, undefined, origin));
     }
 
     /** Runs each of {@code active} to its next stop, and drops from {@code lanes} what finishes. */

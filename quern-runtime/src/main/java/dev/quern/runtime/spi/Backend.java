@@ -8,6 +8,11 @@ import java.lang.foreign.MemorySegment;
 public interface Backend extends AutoCloseable {
     DeviceInfo info();
 
+    /** Whether its kernels implement {@link KernelCode#runChecked}. */
+    default boolean findsBugs() {
+        return false;
+    }
+
     /** Memory for a buffer, all zero. */
     Storage allocate(long size);
 

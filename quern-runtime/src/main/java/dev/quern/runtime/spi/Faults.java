@@ -15,15 +15,18 @@ public final class Faults {
     /** A bad access. One that lies inside its target is a write to constant memory. */
     public static LaunchException badAccess(
             String kernel, @Nullable Location location, BadAccess access) {
-        String problem =
-                "work-item %s %s %s at offset %s %s"
-                        .formatted(
-                                access.workItem(),
-                                access.isWrite() ? "writes" : "reads",
-                                bytes(access.size()),
-                                access.offset(),
-                                target(access));
-        return new LaunchException(Kind.BAD_ACCESS, kernel, location, problem, access);
+        return new LaunchException(Kind.BAD_ACCESS, kernel, location, describe(access), access);
+    }
+
+    /** What a bad access did, in words. */
+    public static String describe(BadAccess access) {
+        return "work-item %s %s %s at offset %s %s"
+                .formatted(
+                        access.workItem(),
+                        access.isWrite() ? "writes" : "reads",
+                        bytes(access.size()),
+                        access.offset(),
+                        target(access));
     }
 
     private static String target(BadAccess access) {

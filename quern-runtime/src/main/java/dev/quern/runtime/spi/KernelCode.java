@@ -1,5 +1,9 @@
 package dev.quern.runtime.spi;
 
+import dev.quern.runtime.Finding;
+
+import java.util.List;
+
 /** A kernel that is ready to run. */
 public interface KernelCode {
     /**
@@ -7,6 +11,14 @@ public interface KernelCode {
      * soon as it can. No work may still be going on when it returns or throws.
      */
     void run(Launch launch);
+
+    /**
+     * Runs as {@link #run} does, and adds the bugs that it sees to {@code findings}, even if it
+     * throws. Only called if {@link Backend#findsBugs}.
+     */
+    default void runChecked(Launch launch, List<Finding> findings) {
+        throw new UnsupportedOperationException("this device does not look for bugs");
+    }
 
     /** Does whatever compiling {@link #run} would need for this launch. */
     default void prepare(Launch launch) {}

@@ -9,8 +9,10 @@ import java.util.List;
  *
  * @param range never empty; without a local size, the device chooses one
  * @param arguments one for each parameter
+ * @param hasTimeout whether a time limit may cancel it, as an interruption always may
  */
-public record Launch(Range range, List<Argument> arguments, Cancellation cancellation) {
+public record Launch(
+        Range range, List<Argument> arguments, Cancellation cancellation, boolean hasTimeout) {
     /**
      * The range with a local size: its own, or else one of at most {@code maxItems} work-items that
      * divides the global size, as wide as can be in the first dimension.

@@ -6,6 +6,7 @@ import dev.quern.ir.Module;
 import dev.quern.library.Library;
 import dev.quern.options.BuildOptions;
 import dev.quern.options.Features;
+import dev.quern.pass.Remarks;
 
 import java.util.List;
 
@@ -14,11 +15,13 @@ public final class ProgramCode {
     private final Module module;
     private final BuildOptions options;
     private final Library library;
+    private final Remarks remarks;
 
-    public ProgramCode(Module module, BuildOptions options, Library library) {
+    public ProgramCode(Module module, BuildOptions options, Library library, Remarks remarks) {
         this.module = module;
         this.options = options;
         this.library = library;
+        this.remarks = remarks;
     }
 
     /**
@@ -40,6 +43,11 @@ public final class ProgramCode {
     /** The device's builtin library, which keeps the bodies that it has compiled. */
     public Library library() {
         return library;
+    }
+
+    /** Where a device says how it has compiled a kernel, for users who give {@code --remarks}. */
+    public Remarks remarks() {
+        return remarks;
     }
 
     /** A module to work on: a copy of one kernel and of all it calls, with the same globals. */

@@ -1,0 +1,39 @@
+package dev.quern.runtime.debug;
+
+import dev.quern.abi.KernelInfo;
+import dev.quern.eval.RegisterCode;
+import dev.quern.runtime.Finding;
+import dev.quern.runtime.Range;
+import dev.quern.runtime.spi.HostVariables;
+import dev.quern.runtime.spi.KernelCode;
+import dev.quern.runtime.spi.Launch;
+
+import java.util.List;
+
+/** A kernel on the {@code debug} device. */
+record DebugKernel(KernelInfo info, RegisterCode code, HostVariables variables)
+        implements KernelCode {
+    private static final int DEFAULT_GROUP_SIZE = 256;
+
+    @Override
+    public void run(Launch launch) {
+        Range range = launch.groupedRange(DEFAULT_GROUP_SIZE);
+        new Scheduler(info, code, memory(launch), range, launch.cancellation(), null).run();
+    }
+
+    @Override
+    public void runChecked(Launch launch, List<Finding> findings) {
+        Range range = launch.groupedRange(DEFAULT_GROUP_SIZE);
+        LaunchMemory memory = memory(launch);
+        var finder = new BugFinder(info, code, memory, range);
+        try {
+            new Scheduler(info, code, memory, range, launch.cancellation(), finder).run();
+        } finally {
+            findings.addAll(finder.findings().list());
+        }
+    }
+
+    private LaunchMemory memory(Launch launch) {
+        return new LaunchMemory(info, code.allocate(variables::segment), launch);
+    }
+}
