@@ -1,6 +1,7 @@
 package dev.quern;
 
 import dev.quern.front.FrontEnd;
+import dev.quern.front.lex.Preprocessed;
 import dev.quern.front.lex.Token;
 import dev.quern.front.pp.Preprocessor;
 import dev.quern.ir.Module;
@@ -76,9 +77,9 @@ public final class Compiler {
         @Override
         public Result call() {
             Diagnostics diagnostics = options.newDiagnostics();
-            List<Token> tokens =
-                    Preprocessor.run(sources, options, features, resolver, diagnostics);
-            Module module = FrontEnd.compile(tokens, options, features, diagnostics, false);
+            Preprocessed text = Preprocessor.run(sources, options, features, resolver, diagnostics);
+            List<Token> tokens = text.tokens();
+            Module module = FrontEnd.compile(text, options, features, diagnostics, false);
             FormatCheck.run(module, tokens, diagnostics);
             MediaCheck.run(module, tokens, diagnostics);
             diagnostics.throwIfErrors();

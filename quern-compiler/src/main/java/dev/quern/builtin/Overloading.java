@@ -31,6 +31,7 @@ public final class Overloading {
         EXACT,
         QUALIFIED,
         GENERIC,
+        GENERIC_QUALIFIED,
         PROMOTED,
         CONVERTED,
         CONVERTED_AND_QUALIFIED,
@@ -153,9 +154,10 @@ public final class Overloading {
         if (!sameSpace && !widens) return Fit.NONE;
         int lost = from.pointee().qualifiers() & ~to.pointee().qualifiers();
         boolean drops = (lost & (QualType.CONST | QualType.VOLATILE)) != 0;
+        boolean adds = from.pointee().qualifiers() != to.pointee().qualifiers();
         if (from.target().equals(to.target())) {
             if (drops) return sameSpace ? Fit.DROPS_QUALIFIER : Fit.GENERIC_DROPS_QUALIFIER;
-            return sameSpace ? Fit.QUALIFIED : Fit.GENERIC;
+            return sameSpace ? Fit.QUALIFIED : adds ? Fit.GENERIC_QUALIFIED : Fit.GENERIC;
         }
         if (to.target().isVoid() && !drops) {
             int gained = to.pointee().qualifiers() & ~from.pointee().qualifiers();

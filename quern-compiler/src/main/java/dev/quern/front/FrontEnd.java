@@ -2,6 +2,8 @@ package dev.quern.front;
 
 import dev.quern.front.check.Checker;
 import dev.quern.front.check.Dialect;
+import dev.quern.front.lex.MacroNames;
+import dev.quern.front.lex.Preprocessed;
 import dev.quern.front.lex.Token;
 import dev.quern.front.lower.Lowering;
 import dev.quern.front.parse.Parser;
@@ -33,18 +35,18 @@ public final class FrontEnd {
      * @throws BuildException if there are errors
      */
     public static Module compile(
-            List<Token> tokens,
+            Preprocessed text,
             BuildOptions options,
             Features features,
             Diagnostics diagnostics,
             boolean library) {
         var dialect = new Dialect(options, features, library);
         Diagnostics syntaxErrors = options.newDiagnostics();
-        TranslationUnit unit = parse(tokens, dialect, syntaxErrors);
+        TranslationUnit unit = parse(text.tokens(), dialect, syntaxErrors);
         Attempt attempt =
                 unit == null
                         ? new Attempt(null, new Diagnostics())
-                        : checkInAnyVersion(unit, dialect);
+                        : checkInAnyVersion(unit, dialect, text.macros());
         mergeInOrder(syntaxErrors.all(), attempt.found().all(), diagnostics);
         CheckedProgram program = attempt.program();
         if (program == null || diagnostics.hasErrors()) throw new BuildException(diagnostics.all());
@@ -82,19 +84,21 @@ public final class FrontEnd {
      * An unqualified pointer is private in OpenCL C 1.2 and generic in 3.0, and a program may rely
      * on either. With no version named, it gets the reading under which it has fewer errors.
      */
-    private static Attempt checkInAnyVersion(TranslationUnit unit, Dialect dialect) {
-        Attempt generic = check(unit, dialect);
+    private static Attempt checkInAnyVersion(
+            TranslationUnit unit, Dialect dialect, MacroNames macros) {
+        Attempt generic = check(unit, dialect, macros);
         if (!generic.found().hasErrors() || dialect.isExplicit() || !dialect.hasGenericSpace())
             return generic;
         Features older = dialect.features().without("__opencl_c_generic_address_space");
-        Attempt named = check(unit, new Dialect(dialect.options(), older, dialect.library()));
+        Attempt named =
+                check(unit, new Dialect(dialect.options(), older, dialect.library()), macros);
         return named.found().errorCount() < generic.found().errorCount() ? named : generic;
     }
 
-    private static Attempt check(TranslationUnit unit, Dialect dialect) {
+    private static Attempt check(TranslationUnit unit, Dialect dialect, MacroNames macros) {
         Diagnostics found = dialect.options().newDiagnostics();
         try {
-            return new Attempt(Checker.check(unit, dialect, found), found);
+            return new Attempt(Checker.check(unit, dialect, macros, found), found);
         } catch (BuildException tooManyErrors) {
             return new Attempt(null, found);
         }

@@ -3,7 +3,7 @@ package dev.quern.library;
 import dev.quern.builtin.Builtins;
 import dev.quern.builtin.Overload;
 import dev.quern.front.FrontEnd;
-import dev.quern.front.lex.Token;
+import dev.quern.front.lex.Preprocessed;
 import dev.quern.front.pp.Preprocessor;
 import dev.quern.ir.Function;
 import dev.quern.ir.Module;
@@ -68,11 +68,11 @@ final class Bodies implements IncludeResolver {
                         Set.of(),
                         List.of());
         var diagnostics = new Diagnostics();
-        List<Token> tokens = Preprocessor.run(List.of(file), options, features, this, diagnostics);
+        Preprocessed text = Preprocessor.run(List.of(file), options, features, this, diagnostics);
         diagnostics.throwIfErrors();
         Module module =
                 FrontEnd.compile(
-                        Pruner.prune(tokens, overload, builtins),
+                        text.withTokens(Pruner.prune(text.tokens(), overload, builtins)),
                         options,
                         features,
                         diagnostics,

@@ -86,9 +86,17 @@ final class OptionParser {
             useNative(word.substring(USE_NATIVE.length() + 1));
         } else if (word.equals(USE_NATIVE)) {
             useNative(words.hasNext() ? words.next() : "");
-        } else {
+        } else if (!tunesAnotherCompiler(word)) {
             flags.add(flag(word));
         }
+    }
+
+    /** Hosts pass these to whatever driver they find, and none changes what a program means. */
+    private static boolean tunesAnotherCompiler(String word) {
+        return List.of("-O0", "-O1", "-O2", "-O3", "-Os", "-Wall", "-Wextra").contains(word)
+                || word.startsWith("-Wno-")
+                || word.startsWith("-cl-nv-")
+                || word.startsWith("-cl-intel-");
     }
 
     /** The value of a one-letter option: the rest of its word, or else the next word. */
@@ -115,6 +123,10 @@ final class OptionParser {
             case "CL1.2" -> LanguageVersion.CL1_2;
             case "CL2.0" -> LanguageVersion.CL2_0;
             case "CL3.0" -> LanguageVersion.CL3_0;
+            case "CLC++", "CLC++1.0", "CLC++2021" ->
+                    throw new BuildException(
+                            Diagnostic.error(null, "C++ for OpenCL is not supported")
+                                    .help("clang can turn it into LLVM IR, which Quern reads"));
             default ->
                     throw new BuildException(
                             Diagnostic.error(null, "unsupported language version '" + name + "'")

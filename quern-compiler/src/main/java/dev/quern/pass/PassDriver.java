@@ -2,10 +2,10 @@ package dev.quern.pass;
 
 import dev.quern.ir.Function;
 import dev.quern.ir.Module;
-import dev.quern.ir.TargetException;
 import dev.quern.ir.text.IrPrinter;
 import dev.quern.ir.verify.Verifier;
 import dev.quern.source.BuildException;
+import dev.quern.source.InternalCompilerException;
 
 import org.jspecify.annotations.Nullable;
 
@@ -69,11 +69,7 @@ public final class PassDriver {
     }
 
     private static RuntimeException blame(Pass pass, @Nullable Function fn, Throwable cause) {
-        if (cause instanceof BuildException
-                || cause instanceof TargetException
-                || cause instanceof InternalCompilerException) {
-            return (RuntimeException) cause;
-        }
-        return new InternalCompilerException(pass, fn, cause);
+        return InternalCompilerException.blame(
+                "pass " + pass.name(), fn == null ? null : fn.name(), cause);
     }
 }

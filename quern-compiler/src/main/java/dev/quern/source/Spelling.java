@@ -2,15 +2,42 @@ package dev.quern.source;
 
 import org.jspecify.annotations.Nullable;
 
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+
 /** Finds the name that a misspelt one was meant to be. */
 public final class Spelling {
+    /** Longer names get no suggestions, as comparing two takes quadratic time. */
+    private static final int MAX_LENGTH = 100;
+
     private Spelling() {}
+
+    /** The names in capitals that are one insertion, deletion, replacement or swap away. */
+    public static List<String> neighbours(String name) {
+        if (name.length() > MAX_LENGTH) return List.of();
+        String word = name.toUpperCase(Locale.ROOT);
+        var found = new ArrayList<String>();
+        for (int i = 0; i <= word.length(); i++) {
+            String head = word.substring(0, i);
+            String tail = word.substring(Math.min(i + 1, word.length()));
+            found.add(head + tail);
+            if (!tail.isEmpty())
+                found.add(head + tail.charAt(0) + word.charAt(i) + tail.substring(1));
+            for (char letter : "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_".toCharArray()) {
+                found.add(head + letter + tail);
+                found.add(head + letter + word.substring(i));
+            }
+        }
+        return found;
+    }
 
     /**
      * The candidate fewest edits away, or null if each needs over a third of the name changed. Ties
      * go to the first in the alphabet, so the order of the candidates does not matter.
      */
     public static @Nullable String closest(String name, Iterable<String> candidates) {
+        if (name.length() > MAX_LENGTH) return null;
         String best = null;
         int limit = name.length() / 3;
         for (String candidate : candidates) {

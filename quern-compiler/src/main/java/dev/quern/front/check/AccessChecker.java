@@ -176,7 +176,7 @@ final class AccessChecker {
         if (!struct.isComplete()) {
             checker.diagnostics.error(
                     span, "'" + struct + "' is not defined, so it has no members");
-        } else if (index < 0 && checker.isNewlyUnknown(name)) {
+        } else if (index < 0 && checker.unknown.isNew(name)) {
             checker.diagnostics.add(
                     Diagnostic.error(span, "'" + struct + "' has no member '" + name + "'")
                             .suggest(name, struct.memberNames()));
@@ -248,7 +248,8 @@ final class AccessChecker {
                     ? error.help("use a global pointer for a buffer that the kernel writes")
                     : error;
         }
-        if (place.qualType().isConst() || hasConstMember(type)) {
+        if (place.qualType().isConst()
+                || (type instanceof StructType struct && struct.hasConstMember())) {
             Variable root = place.root();
             if (root == null)
                 return Diagnostic.error(
@@ -269,14 +270,6 @@ final class AccessChecker {
             return Diagnostic.error(span, "cannot assign to the same component twice");
         }
         return null;
-    }
-
-    private static boolean hasConstMember(CType type) {
-        if (!(type instanceof StructType struct)) return false;
-        for (StructType.Field field : struct.fields()) {
-            if (field.type().isConst()) return true;
-        }
-        return false;
     }
 
     /** Takes {@code offsetof} as the address of the member in an object at address zero. */

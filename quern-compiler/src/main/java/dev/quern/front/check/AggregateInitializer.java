@@ -1,11 +1,13 @@
 package dev.quern.front.check;
 
+import dev.quern.abi.AddressSpace;
 import dev.quern.front.syntax.Designator;
 import dev.quern.front.syntax.Expression;
 import dev.quern.front.tree.Expr;
 import dev.quern.front.tree.Initializer;
 import dev.quern.front.tree.Initializer.Entry;
 import dev.quern.front.tree.Place;
+import dev.quern.front.tree.Variable;
 import dev.quern.front.type.ArrayType;
 import dev.quern.front.type.CType;
 import dev.quern.front.type.PointerType;
@@ -78,14 +80,16 @@ final class AggregateInitializer {
     private record UnionAt(CType type, long offset) {}
 
     private final Checker checker;
+    private final Variable variable;
     private final List<Entry> entries = new ArrayList<>();
     private final Map<UnionAt, Long> chosenMembers = new HashMap<>();
 
     /** The end of the highest value so far. Bytes from here on are still zero. */
     private long written;
 
-    AggregateInitializer(Checker checker) {
+    AggregateInitializer(Checker checker, Variable variable) {
         this.checker = checker;
+        this.variable = variable;
     }
 
     Initializer result() {
@@ -260,7 +264,11 @@ final class AggregateInitializer {
                 add(new Entry(cursor.offset, checker.model.sizeOf(cursor.type), null));
         }
         if (cursor.partType().isComplete()) return true;
-        checker.diagnostics.error(span, "initialising a flexible array member is not supported");
+        if (cursor.type == variable.type().type() && variable.space() != AddressSpace.PRIVATE)
+            return true;
+        checker.diagnostics.error(
+                span,
+                "only the outermost struct of a constant or global variable can have its flexible array filled");
         return false;
     }
 

@@ -96,7 +96,7 @@ final class CallChecker {
                     Diagnostic.error(name.span(), "the type '" + name.text() + "' cannot be called")
                             .help("write '(" + name.text() + ")(...)'"));
         } else {
-            checker.expressions.undeclared(name, "function");
+            checker.unknown.reportValue(name, true);
         }
     }
 

@@ -1,6 +1,7 @@
 package dev.quern.front.check;
 
 import dev.quern.builtin.Builtins;
+import dev.quern.front.lex.MacroNames;
 import dev.quern.front.syntax.Declaration;
 import dev.quern.front.syntax.TranslationUnit;
 import dev.quern.front.tree.CheckedProgram;
@@ -17,13 +18,12 @@ import dev.quern.front.type.SpecialType;
 import dev.quern.front.type.VectorType;
 import dev.quern.source.Diagnostic;
 import dev.quern.source.Diagnostics;
+import dev.quern.source.InternalCompilerException;
 import dev.quern.source.Span;
 
 import org.jspecify.annotations.Nullable;
 
-import java.util.HashSet;
 import java.util.List;
-import java.util.Set;
 
 /** The entry to checking, and the state that the checkers of each part of the language share. */
 public final class Checker {
@@ -48,6 +48,7 @@ public final class Checker {
     final InitializerChecker initializers;
     final DeclarationChecker declarations;
     final FunctionChecker functions;
+    final UnknownNames unknown;
 
     /** The body being checked; null at file scope. */
     @Nullable StatementChecker body;
@@ -58,15 +59,14 @@ public final class Checker {
     /** Whether a pragma has enabled {@code cl_khr_fp16}. */
     boolean halfEnabled;
 
-    private final Set<String> excusedNames;
-
-    private Checker(TranslationUnit unit, Dialect dialect, Diagnostics diagnostics) {
+    private Checker(
+            TranslationUnit unit, Dialect dialect, MacroNames macros, Diagnostics diagnostics) {
         this.dialect = dialect;
         this.diagnostics = diagnostics;
         model = dialect.model();
         builtins = new Builtins(dialect.features(), dialect.options().version(), dialect.library());
         contracts = !dialect.library();
-        excusedNames = new HashSet<>(unit.skippedNames());
+        unknown = new UnknownNames(this, unit, macros);
         fold = new Folder(model);
         literals = new Literals(this);
         types = new TypeResolver(this);
@@ -85,9 +85,15 @@ public final class Checker {
 
     /** Checks a program. The result can be lowered only if no error was reported. */
     public static CheckedProgram check(
-            TranslationUnit unit, Dialect dialect, Diagnostics diagnostics) {
-        var checker = new Checker(unit, dialect, diagnostics);
-        for (Declaration declaration : unit.declarations()) checker.declarations.check(declaration);
+            TranslationUnit unit, Dialect dialect, MacroNames macros, Diagnostics diagnostics) {
+        var checker = new Checker(unit, dialect, macros, diagnostics);
+        try {
+            for (Declaration declaration : unit.declarations())
+                checker.declarations.check(declaration);
+        } catch (RuntimeException | AssertionError | StackOverflowError e) {
+            throw InternalCompilerException.blame(
+                    "the checker", checker.body == null ? null : checker.body.function().name(), e);
+        }
         List<FunctionSymbol> all = checker.functions.all();
         RecursionCheck.run(all, diagnostics);
         return new CheckedProgram(all);
@@ -117,11 +123,6 @@ public final class Checker {
     void conflict(Span span, String message, Span earlier) {
         diagnostics.add(
                 Diagnostic.error(span, message).note(earlier, "the earlier declaration is here"));
-    }
-
-    /** Whether an unknown name deserves a message: it has had none, and no syntax error hid it. */
-    boolean isNewlyUnknown(String name) {
-        return excusedNames.add(name);
     }
 
     /** Reports an error, and returns what stands for the faulty expression. */

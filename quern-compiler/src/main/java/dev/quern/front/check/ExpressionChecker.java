@@ -13,15 +13,12 @@ import dev.quern.front.type.CType;
 import dev.quern.front.type.QualType;
 import dev.quern.front.type.ScalarType;
 import dev.quern.front.type.VectorType;
-import dev.quern.source.Diagnostic;
 import dev.quern.source.Span;
-import dev.quern.source.Spelling;
 
 import org.jspecify.annotations.Nullable;
 
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
-import java.util.List;
 
 /**
  * Checks any expression, handing each kind to its checker. Names and the GNU forms are done here.
@@ -165,7 +162,8 @@ final class ExpressionChecker {
                             + name.text()
                             + "' can only be called: OpenCL C has no pointers to functions");
         }
-        return undeclared(name, "name");
+        checker.unknown.reportValue(name, false);
+        return new Expr.Invalid(span);
     }
 
     private @Nullable Expr predeclared(String name, Span span) {
@@ -180,33 +178,6 @@ final class ExpressionChecker {
                 yield value < 0 ? null : Folder.integer(value, ScalarType.INT, span);
             }
         };
-    }
-
-    /** Reports an unknown name, the first time it is met. */
-    Expr undeclared(Expression.Name name, String kind) {
-        String text = name.text();
-        if (!checker.isNewlyUnknown(text)) return new Expr.Invalid(name.span());
-        String unavailable = checker.builtins.whyUnavailable(text);
-        if (unavailable != null) return checker.error(name.span(), unavailable);
-        Diagnostic error = Diagnostic.error(name.span(), "undeclared " + kind + " '" + text + "'");
-        return checker.error(
-                name.span(), error.suggest(text, candidatesFor(text, kind.equals("function"))));
-    }
-
-    /** The program's own names if one is close, else the language's. */
-    private List<String> candidatesFor(String misspelt, boolean called) {
-        var names = new ArrayList<String>();
-        for (String declared : checker.symbols.names()) {
-            if ((checker.symbols.find(declared) instanceof Symbol.Functions) == called)
-                names.add(declared);
-        }
-        if (called) {
-            names.addAll(checker.builtins.names());
-            for (String type : Predeclared.typeNames()) names.add("as_" + type);
-        } else if (Spelling.closest(misspelt, names) == null) {
-            names.addAll(Predeclared.typeNames());
-        }
-        return names;
     }
 
     private Expr comma(Expression.Comma comma) {

@@ -26,7 +26,7 @@ final class InitializerChecker {
     Initializer check(Expression syntax, Variable variable) {
         CType type = variable.type().type();
         if (!type.isAggregate()) return Initializer.of(single(syntax, type), checker.model);
-        var aggregate = new AggregateInitializer(checker);
+        var aggregate = new AggregateInitializer(checker, variable);
         long length = aggregate.fill(type, 0, syntax);
         if (type instanceof ArrayType array && !array.isComplete())
             variable.complete(new ArrayType(array.element(), length));

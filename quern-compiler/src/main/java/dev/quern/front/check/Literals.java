@@ -141,10 +141,7 @@ final class Literals {
     }
 
     private boolean decode(String quoted, Span span, ByteArrayOutputStream out) {
-        if (Character.isLetter(quoted.charAt(0))) {
-            checker.diagnostics.error(span, "wide characters and strings are not supported");
-            return false;
-        }
+
         String text = quoted.substring(1, quoted.length() - 1);
         int position = 0;
         while (position < text.length()) {

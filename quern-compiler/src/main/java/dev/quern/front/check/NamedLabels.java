@@ -87,7 +87,7 @@ final class NamedLabels {
             String name = use.name().text();
             Mention definition = definitions.get(use.label());
             if (definition == null) {
-                if (checker.isNewlyUnknown(name)) {
+                if (checker.unknown.isNew(name)) {
                     checker.diagnostics.add(
                             Diagnostic.error(
                                             use.name().span(),

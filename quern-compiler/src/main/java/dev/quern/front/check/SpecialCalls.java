@@ -20,7 +20,6 @@ import dev.quern.source.Span;
 import org.jspecify.annotations.Nullable;
 
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 
 /**
@@ -49,6 +48,10 @@ final class SpecialCalls {
             case "nan" -> constant(name, arguments, 1, Double.NaN, ScalarType.DOUBLE);
             case "expect" ->
                     takes(name, arguments, 2) ? expect(arguments) : new Expr.Invalid(name.span());
+            case "expect_with_probability" ->
+                    takes(name, arguments, 3) ? expect(arguments) : new Expr.Invalid(name.span());
+            case "unpredictable" ->
+                    takes(name, arguments, 1) ? expect(arguments) : new Expr.Invalid(name.span());
             case "constant_p" ->
                     takes(name, arguments, 1)
                             ? isConstant(arguments.getFirst())
@@ -136,7 +139,8 @@ final class SpecialCalls {
     }
 
     private Expr expect(List<Expression> arguments) {
-        checker.expressions.unevaluated(arguments.getLast());
+        for (Expression hint : arguments.subList(1, arguments.size()))
+            checker.expressions.unevaluated(hint);
         return checker.conversions.assign(
                 checker.expressions.value(arguments.getFirst()),
                 checker.model.ptrdiffType(),
@@ -219,19 +223,23 @@ final class SpecialCalls {
     /** C's math functions, such as {@code __builtin_fmaf}, are OpenCL's of one precision. */
     private @Nullable Expr mathOfC(Expression.Name name, List<Expression> arguments) {
         String function = name.text().substring("__builtin_".length());
-        Overload row =
-                checker.builtins.exactly(
-                        function, Collections.nCopies(arguments.size(), ScalarType.DOUBLE));
-        if (row == null && function.endsWith("f")) {
-            row =
-                    checker.builtins.exactly(
-                            function.substring(0, function.length() - 1),
-                            Collections.nCopies(arguments.size(), ScalarType.FLOAT));
-        }
-        if (row == null || arguments.isEmpty()) return null;
+        Overload row = inPrecision(function, ScalarType.DOUBLE);
+        if (row == null && function.endsWith("f"))
+            row = inPrecision(function.substring(0, function.length() - 1), ScalarType.FLOAT);
+        if (row == null) return null;
         var values = new ArrayList<Expr>();
         for (Expression argument : arguments) values.add(checker.expressions.value(argument));
         return checker.calls.bind(row, values, name);
+    }
+
+    private @Nullable Overload inPrecision(String function, ScalarType precision) {
+        for (Overload row : checker.builtins.overloads(function)) {
+            List<CType> parameters = row.parameters();
+            if (!parameters.isEmpty()
+                    && parameters.getFirst() == precision
+                    && parameters.getLast().isArithmetic()) return row;
+        }
+        return null;
     }
 
     private Expr shuffle(Span span, List<Expression> arguments) {

@@ -10,6 +10,7 @@ import dev.quern.front.tree.Stmt;
 import dev.quern.front.tree.Variable;
 import dev.quern.front.type.CType;
 import dev.quern.front.type.SpecialType;
+import dev.quern.source.Diagnostic;
 import dev.quern.source.Span;
 
 import org.jspecify.annotations.Nullable;
@@ -123,6 +124,12 @@ final class StatementChecker {
         List<Statement> items = syntax.body().items();
         int count = items.size();
         while (count > 0 && items.get(count - 1) instanceof Statement.Empty) count--;
+        if (count > 0 && items.get(count - 1) instanceof Statement.Labeled labeled) {
+            items = new ArrayList<>(items.subList(0, count - 1));
+            items.add(new Statement.Labeled(labeled.labels(), new Statement.Empty()));
+            items.add(labeled.body());
+            count++;
+        }
         Expression last =
                 count > 0 && items.get(count - 1) instanceof Statement.Evaluate statement
                         ? statement.expression()
@@ -141,6 +148,11 @@ final class StatementChecker {
     }
 
     private Expr condition(Expression syntax) {
+        if (syntax instanceof Expression.Assignment assignment && assignment.operator() == null) {
+            checker.diagnostics.add(
+                    Diagnostic.warning(syntax.span(), "this condition is an assignment")
+                            .help("write '==' to compare, or put the assignment in parentheses"));
+        }
         return checker.conversions.condition(checker.expressions.value(syntax));
     }
 

@@ -126,47 +126,15 @@ final class TypeResolver {
         if (symbol != null) return checker.typeError(name.span(), "'" + text + "' is not a type");
         CType type = Predeclared.type(text, checker.dialect);
         if (type != null && !type.isError()) return available(type, name.span());
-        if (checker.isNewlyUnknown(text)) checker.diagnostics.add(unknownType(name, type != null));
+        checker.unknown.reportType(name, type != null);
         return ERROR;
-    }
-
-    private Diagnostic unknownType(Identifier name, boolean unsupported) {
-        String text = name.text();
-        if (unsupported) {
-            return Diagnostic.error(
-                    name.span(),
-                    "'" + text + "': " + Predeclared.unsupportedFeature(text) + " not supported");
-        }
-        Diagnostic error = Diagnostic.error(name.span(), "unknown type name '" + text + "'");
-        CType tagged = checker.tagScopes.find(text);
-        if (tagged != null) return error.help("did you mean '" + tagged + "'?");
-        if (text.startsWith("atomic_") && checker.dialect.version() < 200)
-            return error.help("atomic types need OpenCL C 2.0 or later");
-        List<String> candidates = Predeclared.typeNames();
-        candidates.addAll(
-                List.of(
-                        "kernel",
-                        "__kernel",
-                        "global",
-                        "__global",
-                        "local",
-                        "__local",
-                        "constant",
-                        "__constant",
-                        "const",
-                        "static",
-                        "inline"));
-        for (String declared : checker.symbols.names()) {
-            if (checker.symbols.find(declared) instanceof Symbol.Typedef) candidates.add(declared);
-        }
-        return error.suggest(text, candidates);
     }
 
     /** A built-in type, if the target has it. */
     QualType available(CType type, Span span) {
         String lack = checker.dialect.library() ? null : lack(type, checker.dialect.features());
         if (lack == null) return QualType.of(type);
-        if (checker.isNewlyUnknown(lack))
+        if (checker.unknown.isNew(lack))
             checker.diagnostics.error(
                     span, "'" + type + "' needs " + lack + ", which this target lacks");
         return ERROR;
@@ -261,9 +229,18 @@ final class TypeResolver {
         }
         Expression written = array.length();
         if (written == null) return element.withType(new ArrayType(type, ArrayType.UNKNOWN));
-        Expr.Literal length =
-                checker.expressions.integerConstant(written, "the length of an array");
-        if (length == null) return ERROR;
+        Expr value = checker.expressions.value(written);
+        if (value.isError()) return ERROR;
+        if (!value.type().isInteger())
+            return checker.typeError(
+                    written.span(),
+                    "the length of an array must be an integer, not '" + value.type() + "'");
+        if (!(value instanceof Expr.Literal length)) {
+            checker.diagnostics.add(
+                    Diagnostic.error(written.span(), "OpenCL C has no arrays of variable length")
+                            .help("give the length with -D, or pass the kernel a local pointer"));
+            return ERROR;
+        }
         if (length.integer() < 0 && length.type() != ScalarType.ULONG)
             return checker.typeError(written.span(), "the length of an array cannot be negative");
         if (!fits(type, length.integer(), written.span())) return ERROR;

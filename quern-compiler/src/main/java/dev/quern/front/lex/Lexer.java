@@ -16,6 +16,7 @@ public final class Lexer {
     private final Diagnostics diagnostics;
     private Source source;
     private int position;
+    private boolean hasEscapes;
     private int flags = Token.LINE_START;
 
     public Lexer(Source source, Diagnostics diagnostics) {
@@ -124,7 +125,12 @@ public final class Lexer {
         TokenKind kind = position >= length ? TokenKind.END : scan();
         // Only digraphs are not spelt as their kind is.
         boolean fixed = kind.isPunctuator() && kind.spelling().charAt(0) == text[start];
-        String spelling = fixed ? kind.spelling() : new String(text, start, position - start);
+        String spelling =
+                fixed
+                        ? kind.spelling()
+                        : hasEscapes
+                                ? unescapedName(start)
+                                : new String(text, start, position - start);
         var token = new Token(kind, spelling, span(start, position), flags);
         flags = 0;
         return token;
@@ -139,11 +145,45 @@ public final class Lexer {
     private TokenKind scan() {
         char c = text[position++];
         if (isDigit(c) || (c == '.' && isDigit(text[position]))) return number();
-        if (isLetter(c)) {
-            while (isLetter(text[position]) || isDigit(text[position])) position++;
-            return TokenKind.IDENTIFIER;
+        if (isLetter(c) || (c == '\\' && universalLetter(position - 1) != 0)) {
+            position--;
+            return name();
         }
         return c == '"' || c == '\'' ? quoted(c) : punctuator(c);
+    }
+
+    private TokenKind name() {
+        while (true) {
+            while (isLetter(text[position]) || isDigit(text[position])) position++;
+            if (text[position] != '\\' || universalLetter(position) == 0)
+                return TokenKind.IDENTIFIER;
+            hasEscapes = true;
+            position += escapeLength(position);
+        }
+    }
+
+    private int escapeLength(int backslash) {
+        return text[backslash + 1] == 'u' ? 6 : 10;
+    }
+
+    /** The letter that a universal character name at a backslash stands for, or 0. */
+    private char universalLetter(int backslash) {
+        if (Character.toLowerCase(text[backslash + 1]) != 'u') return 0;
+        int code = 0;
+        for (int at = backslash + 2; at < backslash + escapeLength(backslash); at++) {
+            int digit = Character.digit(text[at], 16);
+            code = code * 16 + digit;
+            if (digit < 0 || code > Character.MAX_VALUE) return 0;
+        }
+        return code > '~' && isLetter((char) code) ? (char) code : 0;
+    }
+
+    private String unescapedName(int start) {
+        hasEscapes = false;
+        var name = new StringBuilder();
+        for (int at = start; at < position; at += text[at] == '\\' ? escapeLength(at) : 1)
+            name.append(text[at] == '\\' ? universalLetter(at) : text[at]);
+        return name.toString();
     }
 
     private static boolean isDigit(char c) {

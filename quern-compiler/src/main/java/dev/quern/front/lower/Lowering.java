@@ -21,6 +21,7 @@ import dev.quern.options.BuildOptions;
 import dev.quern.options.Flag;
 import dev.quern.source.Diagnostic;
 import dev.quern.source.Diagnostics;
+import dev.quern.source.InternalCompilerException;
 import dev.quern.source.Span;
 
 import java.util.ArrayDeque;
@@ -72,7 +73,11 @@ public final class Lowering {
         }
         while (!lowering.pending.isEmpty()) {
             FunctionSymbol symbol = lowering.pending.remove();
-            new FunctionLowering(lowering, symbol, lowering.function(symbol)).run();
+            try {
+                new FunctionLowering(lowering, symbol, lowering.function(symbol)).run();
+            } catch (RuntimeException | AssertionError | StackOverflowError e) {
+                throw InternalCompilerException.blame("lowering", symbol.name(), e);
+            }
         }
         lowering.dropUnneededDeclarations(program);
         return lowering.module;
@@ -176,7 +181,7 @@ public final class Lowering {
                         module.freeName(variable.name()),
                         variable.name(),
                         isTable ? AddressSpace.CONSTANT : variable.space(),
-                        model.sizeOf(variable.type().type()),
+                        variable.size(model),
                         variable.alignment(model),
                         isTable
                                 || (variable.isReadOnly()

@@ -54,6 +54,7 @@ final class DeclarationParser {
                 Declarator.Parameters parameters = declarator.parameters();
                 if (parameters != null && items.isEmpty() && in.at(TokenKind.LEFT_BRACE)) {
                     if (!fileScope) throw nestedFunction(declarator, start);
+                    parser.function = declarator.name();
                     return new Declaration.FunctionDefinition(
                             specifiers, declarator, body(parameters));
                 }
@@ -73,7 +74,7 @@ final class DeclarationParser {
         boolean tagged =
                 specifiers.type() instanceof TypeSpecifier.Struct
                         || specifiers.type() instanceof TypeSpecifier.Enumeration;
-        return tagged && (in.atEnd() || in.keyword().role() == Keyword.Role.TYPE);
+        return tagged && (in.atEnd() || parser.specifiers.atNextDeclaration());
     }
 
     private SyntaxError nestedFunction(Declarator declarator, int start) {
@@ -166,6 +167,7 @@ final class DeclarationParser {
     }
 
     private Declarator core(boolean needsName) {
+        if (in.at(TokenKind.AMP)) throw in.fail("OpenCL C has no references; use a pointer");
         if (in.at(TokenKind.CARET))
             throw in.fail("blocks and device-side enqueue are not supported");
         if (in.at(TokenKind.LEFT_PAREN) && (needsName || !atParameters())) {
@@ -203,6 +205,8 @@ final class DeclarationParser {
         in.accept(Keyword.STATIC);
         Qualifiers qualifiers = parser.specifiers.qualifiers(attributes);
         in.accept(Keyword.STATIC);
+        if (in.at(TokenKind.STAR) && in.peek(1).is(TokenKind.RIGHT_BRACKET))
+            throw in.fail("OpenCL C has no arrays of variable length");
         Expression length = in.at(TokenKind.RIGHT_BRACKET) ? null : parser.expressions.assignment();
         in.close(TokenKind.RIGHT_BRACKET, open);
         return new Declarator.Array(length, qualifiers, open.span());

@@ -168,6 +168,7 @@ final class ExpressionParser {
             case CHARACTER -> new Expression.CharacterLiteral(in.next().text(), token.span());
             case STRING -> string();
             case CARET -> throw in.fail("blocks and device-side enqueue are not supported");
+            case AMP_AMP -> throw in.fail("OpenCL C cannot take the address of a label");
             default -> throw in.expected("an expression");
         };
     }
@@ -185,6 +186,8 @@ final class ExpressionParser {
         Keyword keyword = in.keyword();
         return switch (keyword) {
             case NONE, TRUE, FALSE -> {
+                if (in.peek(1).is(TokenKind.CHARACTER) || in.peek(1).is(TokenKind.STRING))
+                    rejectWidePrefix();
                 Token token = in.next();
                 yield postfix(new Expression.Name(token.text(), token.span()));
             }
@@ -199,6 +202,11 @@ final class ExpressionParser {
             }
             default -> throw in.expected("an expression");
         };
+    }
+
+    private void rejectWidePrefix() {
+        if (List.of("L", "u", "U", "u8").contains(in.peek().text()))
+            throw in.fail("wide characters and strings are not supported");
     }
 
     private Expression measure(Dimension dimension) {

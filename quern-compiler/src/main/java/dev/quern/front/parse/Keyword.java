@@ -1,5 +1,7 @@
 package dev.quern.front.parse;
 
+import java.util.List;
+
 /** The reserved words, each standing for all its spellings. */
 enum Keyword {
     NONE(Role.OTHER),
@@ -83,6 +85,32 @@ enum Keyword {
 
     Role role() {
         return role;
+    }
+
+    /** The words to offer for a misspelt one that stands before a type. */
+    static List<String> specifierSpellings() {
+        return List.of(
+                "kernel",
+                "__kernel",
+                "global",
+                "__global",
+                "local",
+                "__local",
+                "constant",
+                "__constant",
+                "private",
+                "__private",
+                "read_only",
+                "__read_only",
+                "write_only",
+                "__write_only",
+                "const",
+                "volatile",
+                "static",
+                "inline",
+                "typedef",
+                "unsigned",
+                "return");
     }
 
     static Keyword of(String word) {

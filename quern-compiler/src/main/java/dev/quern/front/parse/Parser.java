@@ -6,6 +6,9 @@ import dev.quern.front.syntax.Declaration;
 import dev.quern.front.syntax.TranslationUnit;
 import dev.quern.source.Diagnostic;
 import dev.quern.source.Diagnostics;
+import dev.quern.source.InternalCompilerException;
+
+import org.jspecify.annotations.Nullable;
 
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -39,6 +42,9 @@ public final class Parser {
      */
     int cutShortAt = -1;
 
+    /** The name of the function whose body is being read. */
+    @Nullable String function;
+
     Parser(List<Token> tokens, NameScopes names, Diagnostics diagnostics) {
         this.diagnostics = diagnostics;
         this.names = names;
@@ -58,7 +64,12 @@ public final class Parser {
      */
     public static TranslationUnit parse(
             List<Token> tokens, Predicate<String> predeclaredTypes, Diagnostics diagnostics) {
-        return new Parser(tokens, new NameScopes(predeclaredTypes), diagnostics).translationUnit();
+        var parser = new Parser(tokens, new NameScopes(predeclaredTypes), diagnostics);
+        try {
+            return parser.translationUnit();
+        } catch (RuntimeException | AssertionError | StackOverflowError e) {
+            throw InternalCompilerException.blame("the parser", parser.function, e);
+        }
     }
 
     private TranslationUnit translationUnit() {
@@ -68,6 +79,7 @@ public final class Parser {
             if (in.accept(TokenKind.SEMICOLON)) continue;
             Checkpoint start = checkpoint();
             cutShortAt = -1;
+            function = null;
             try {
                 items.add(declarations.external());
             } catch (SyntaxError reported) {

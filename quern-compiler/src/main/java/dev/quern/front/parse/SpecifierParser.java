@@ -8,6 +8,7 @@ import dev.quern.front.syntax.Attribute;
 import dev.quern.front.syntax.Declaration;
 import dev.quern.front.syntax.Declarator;
 import dev.quern.front.syntax.Expression;
+import dev.quern.front.syntax.ForeignWords;
 import dev.quern.front.syntax.Identifier;
 import dev.quern.front.syntax.Qualifiers;
 import dev.quern.front.syntax.Specifiers;
@@ -52,12 +53,28 @@ final class SpecifierParser {
             return !in.peek(ahead).is("asm");
         }
         if (in.peek(ahead).is("pipe")) return in.keyword(ahead + 1).role() != Keyword.Role.OTHER;
+        if (in.keyword(ahead + 1).role() == Keyword.Role.TYPE) return true;
         if (!next.is(TokenKind.STAR)) return false;
         TokenKind third = in.peek(ahead + 3).kind();
         return in.peek(ahead + 2).is(TokenKind.RIGHT_PAREN)
                 || (in.isName(ahead + 2)
                         && (third == TokenKind.EQUAL
                                 || (ahead == 0 && third == TokenKind.SEMICOLON)));
+    }
+
+    /** Whether a second type follows, which means that a semicolon is missing. */
+    boolean atNextDeclaration() {
+        int ahead = 0;
+        while (in.keyword(ahead).role() == Keyword.Role.SPECIFIER
+                || in.keyword(ahead).role() == Keyword.Role.QUALIFIER) ahead++;
+        return atKnownType(ahead);
+    }
+
+    /** Whether a token is a type, and not a type's name that is being declared anew. */
+    private boolean atKnownType(int ahead) {
+        if (!in.isName(ahead)) return in.keyword(ahead).role() == Keyword.Role.TYPE;
+        return parser.names.isType(in.peek(ahead).text())
+                && (in.isName(ahead + 1) || in.peek(ahead + 1).is(TokenKind.STAR));
     }
 
     /** Parses specifiers, of which the given attributes have been read already. */
@@ -114,6 +131,7 @@ final class SpecifierParser {
         private boolean inline;
         private boolean kernel;
         private boolean pipe;
+        private boolean hasUnknownWord;
 
         Collector(List<Attribute> leading) {
             attributes = new ArrayList<>(leading);
@@ -121,6 +139,12 @@ final class SpecifierParser {
 
         boolean takeOne() {
             parser.attributes.parseInto(attributes);
+            if (type != null || !words.isEmpty()) {
+                if (atKeywordAsName())
+                    throw in.fail(
+                            "'" + in.peek() + "' is a keyword of OpenCL C and cannot be a name");
+                if (definesTag() && atNextDeclaration()) return false;
+            }
             switch (in.keyword().role()) {
                 case QUALIFIER -> qualifiers = addQualifier(qualifiers);
                 case SPECIFIER -> takeSpecifier();
@@ -132,6 +156,26 @@ final class SpecifierParser {
                 }
             }
             return true;
+        }
+
+        private boolean atKeywordAsName() {
+            TokenKind next = in.peek(1).kind();
+            boolean declares = next == TokenKind.EQUAL || next == TokenKind.SEMICOLON;
+            return switch (in.keyword()) {
+                case GLOBAL, LOCAL, CONSTANT, PRIVATE, GENERIC -> declares;
+                case HALF, KERNEL ->
+                        declares
+                                || next == TokenKind.COMMA
+                                || next == TokenKind.RIGHT_PAREN
+                                || next == TokenKind.LEFT_BRACKET;
+                default -> false;
+            };
+        }
+
+        private boolean definesTag() {
+            return (type instanceof TypeSpecifier.Struct struct && struct.members() != null)
+                    || (type instanceof TypeSpecifier.Enumeration enumeration
+                            && enumeration.enumerators() != null);
         }
 
         private void takeSpecifier() {
@@ -205,6 +249,7 @@ final class SpecifierParser {
                     pipe = true;
                     return true;
                 }
+                if (atKnownType(1) || ForeignWords.contains(name)) return skipUnknownWord();
                 TokenKind next = in.peek(1).kind();
                 if (next != TokenKind.IDENTIFIER
                         && next != TokenKind.STAR
@@ -214,8 +259,21 @@ final class SpecifierParser {
             return true;
         }
 
+        /** Passes over a misspelt qualifier or a macro that was never defined. */
+        private boolean skipUnknownWord() {
+            Token word = in.peek();
+            Diagnostic error =
+                    Diagnostic.error(word.span(), "unknown word '" + word + "' in a declaration");
+            in.report(ForeignWords.explain(error, word.text(), Keyword.specifierSpellings()));
+            in.next();
+            if (!atNextDeclaration()) throw new SyntaxError();
+            hasUnknownWord = true;
+            return true;
+        }
+
         Specifiers finish() {
-            TypeSpecifier result = type;
+            TypeSpecifier result =
+                    hasUnknownWord ? new TypeSpecifier.Basic(SpecialType.ERROR) : type;
             if (result == null && words.isEmpty()) {
                 if (in.position() == startPosition || !in.isName(0)) throw in.expected("a type");
                 in.report(

@@ -207,12 +207,15 @@ final class TokenStream {
         int failure = position;
         int braces = 0;
         int headerSemicolons = keywords[start] == Keyword.FOR ? 2 : 0;
+        int parentheses = 0;
         position = start;
         while (!atEnd() && !(at(TokenKind.RIGHT_BRACE) && braces == 0 && position >= failure)) {
             if (isName(0)) skippedNames.add(peek().text());
             TokenKind kind = next().kind();
             if (kind == TokenKind.LEFT_BRACE) braces++;
             if (kind == TokenKind.RIGHT_BRACE && braces > 0) braces--;
+            if (kind == TokenKind.LEFT_PAREN) parentheses++;
+            if (kind == TokenKind.RIGHT_PAREN && --parentheses == 0) headerSemicolons = 0;
             if (braces > 0) continue;
             boolean ends =
                     kind == TokenKind.SEMICOLON

@@ -1,16 +1,19 @@
 package dev.quern.front.pp;
 
 import dev.quern.front.lex.Lexer;
+import dev.quern.front.lex.MacroNames;
 import dev.quern.front.lex.Token;
 import dev.quern.front.lex.TokenKind;
 import dev.quern.source.Diagnostic;
 import dev.quern.source.Diagnostics;
 import dev.quern.source.Source;
 import dev.quern.source.Span;
+import dev.quern.source.Spelling;
 
 import org.jspecify.annotations.Nullable;
 
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
@@ -18,7 +21,7 @@ import java.util.Map;
 import java.util.Objects;
 
 /** The macros in force. A name is looked up among the predefined ones the first time it is seen. */
-final class MacroTable {
+final class MacroTable implements MacroNames {
     private final Macro undefined = new Macro("", Macro.Origin.PREDEFINED, null);
     private final Map<String, Macro> macros = new HashMap<>();
     private final Map<String, Deque<Macro>> saved = new HashMap<>();
@@ -46,6 +49,19 @@ final class MacroTable {
         Source text = Source.of("<built-in>", name + Predefined.parameters(name) + " " + body);
         List<Token> line = new Lexer(text, diagnostics).restOfLine();
         return Objects.requireNonNull(Macro.parse(line, Macro.Origin.PREDEFINED, diagnostics));
+    }
+
+    /** The predefined macros are in no list, so they are found by trying each small edit. */
+    @Override
+    public List<String> near(String misspelt) {
+        var names = new ArrayList<String>();
+        for (Macro macro : macros.values()) {
+            if (macro != undefined) names.add(macro.name);
+        }
+        for (String edited : Spelling.neighbours(misspelt)) {
+            if (predefined.body(edited) != null) names.add(edited);
+        }
+        return names;
     }
 
     void define(Span directive, List<Token> line) {

@@ -1,6 +1,7 @@
 package dev.quern.front.pp;
 
 import dev.quern.front.lex.Lexer;
+import dev.quern.front.lex.Preprocessed;
 import dev.quern.front.lex.Token;
 import dev.quern.front.lex.TokenKind;
 import dev.quern.options.BuildOptions;
@@ -8,6 +9,7 @@ import dev.quern.options.Features;
 import dev.quern.source.Diagnostic;
 import dev.quern.source.Diagnostics;
 import dev.quern.source.IncludeResolver;
+import dev.quern.source.InternalCompilerException;
 import dev.quern.source.Source;
 import dev.quern.source.Span;
 
@@ -47,11 +49,11 @@ public final class Preprocessor {
     }
 
     /**
-     * Preprocesses sources as if they were one text. The last token is {@code END}.
+     * Preprocesses sources as if they were one text.
      *
      * @throws dev.quern.source.BuildException at a fault that leaves nothing to go on with
      */
-    public static List<Token> run(
+    public static Preprocessed run(
             List<Source> sources,
             BuildOptions options,
             Features features,
@@ -61,7 +63,11 @@ public final class Preprocessor {
         for (BuildOptions.MacroOption option : options.macros()) preprocessor.apply(option);
         preprocessor.includes.enter(
                 sources.isEmpty() ? Source.of("<empty>", "") : preprocessor.unread.remove());
-        return preprocessor.tokens();
+        try {
+            return new Preprocessed(preprocessor.tokens(), preprocessor.macros);
+        } catch (RuntimeException | AssertionError | StackOverflowError e) {
+            throw InternalCompilerException.blame("the preprocessor", null, e);
+        }
     }
 
     private void apply(BuildOptions.MacroOption option) {
@@ -94,6 +100,8 @@ public final class Preprocessor {
         if (c == '"' || c == '\'') return "missing closing " + (char) c;
         if (c == 0xFFFD) return "this character is not UTF-8";
         if (c > ' ' && c <= '~') return "unexpected character '" + text + "'";
+        if (c >= 0x2018 && c <= 0x201F)
+            return "a typographic quote stands where C needs a plain one";
         return "unexpected character U+%04X".formatted(c);
     }
 

@@ -49,6 +49,11 @@ public final class Variable implements Symbol {
         return type.spaceOrPrivate();
     }
 
+    /** The size in bytes, which counts any elements given to a flexible array. */
+    public long size(DataModel model) {
+        return Math.max(model.sizeOf(type.type()), data == null ? 0 : data.bytes().length);
+    }
+
     public int alignment(DataModel model) {
         return Math.max(alignment, model.alignOf(type));
     }

@@ -23,6 +23,7 @@ public final class StructType implements CType {
     private long size;
     private int alignment = 1;
     private boolean complete;
+    private boolean hasConstMember;
 
     /** Declares a type; the tag is empty if it has none. */
     public StructType(boolean union, String tag) {
@@ -37,6 +38,13 @@ public final class StructType implements CType {
         complete = true;
         for (int i = 0; i < fields.size(); i++) {
             Field field = fields.get(i);
+            CType element =
+                    field.type().type() instanceof ArrayType array
+                            ? array.innermost()
+                            : field.type().type();
+            hasConstMember |=
+                    field.type().isConst()
+                            || (element instanceof StructType nested && nested.hasConstMember);
             if (!field.name().isEmpty()) {
                 indexByName.putIfAbsent(field.name(), i);
             } else if (field.type().type() instanceof StructType inner) {
@@ -61,6 +69,11 @@ public final class StructType implements CType {
 
     public boolean isUnion() {
         return union;
+    }
+
+    /** Whether a member at any depth is const, so that the whole cannot be assigned. */
+    public boolean hasConstMember() {
+        return hasConstMember;
     }
 
     public List<Field> fields() {

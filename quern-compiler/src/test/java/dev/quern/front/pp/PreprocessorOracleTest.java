@@ -68,11 +68,12 @@ class PreprocessorOracleTest {
         var diagnostics = new Diagnostics();
         List<Token> ours =
                 Preprocessor.run(
-                        List.of(main),
-                        BuildOptions.parse(options),
-                        Features.ALL,
-                        recording,
-                        diagnostics);
+                                List.of(main),
+                                BuildOptions.parse(options),
+                                Features.ALL,
+                                recording,
+                                diagnostics)
+                        .tokens();
         assertEquals(List.of(), diagnostics.all().stream().filter(Diagnostic::isError).toList());
 
         var command = new ArrayList<>(List.of("-E", "-P", "-cl-no-stdinc", "-cl-std=CL3.0"));

@@ -32,11 +32,12 @@ class PreprocessorTest {
     private List<Token> tokens(String options, Source... sources) {
         List<Token> tokens =
                 Preprocessor.run(
-                        List.of(sources),
-                        BuildOptions.parse(options),
-                        features,
-                        resolver,
-                        diagnostics);
+                                List.of(sources),
+                                BuildOptions.parse(options),
+                                features,
+                                resolver,
+                                diagnostics)
+                        .tokens();
         diagnostics.throwIfErrors();
         return tokens.subList(0, tokens.size() - 1);
     }
