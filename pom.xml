@@ -20,6 +20,7 @@
     <module>quern-compiler</module>
     <module>quern-runtime</module>
     <module>quern-cpu</module>
+    <module>quern-vulkan</module>
     <module>quern-cli</module>
     <module>quern-bench</module>
   </modules>

@@ -23,6 +23,11 @@
       <version>${project.version}</version>
     </dependency>
     <dependency>
+      <groupId>dev.quern</groupId>
+      <artifactId>quern-vulkan</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
       <groupId>com.grack</groupId>
       <artifactId>nanojson</artifactId>
       <version>1.9</version>

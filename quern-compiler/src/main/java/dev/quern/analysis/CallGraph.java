@@ -7,6 +7,7 @@ import dev.quern.ir.Op;
 
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
@@ -48,5 +49,21 @@ public final class CallGraph {
             }
         }
         return order;
+    }
+
+    /** The bytes of private variables along the deepest chain of calls from a function. */
+    public static long privateMemory(Function root) {
+        var sizes = new HashMap<Function, Long>();
+        for (Function fn : calleesFirst(List.of(root))) {
+            long own = 0;
+            long callees = 0;
+            for (Inst inst : fn.instructions()) {
+                if (inst.op() == Op.ALLOCA) own += inst.size();
+                if (inst.op() == Op.CALL)
+                    callees = Math.max(callees, sizes.getOrDefault(inst.callee(), 0L));
+            }
+            sizes.put(fn, own + callees);
+        }
+        return sizes.getOrDefault(root, 0L);
     }
 }

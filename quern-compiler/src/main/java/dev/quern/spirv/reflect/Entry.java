@@ -2,7 +2,6 @@ package dev.quern.spirv.reflect;
 
 import java.util.Collections;
 import java.util.EnumMap;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 
@@ -43,10 +42,5 @@ public record Entry(
         Long number = numbers.get(field);
         if (number == null) throw new IllegalArgumentException(op + " has no " + field);
         return number;
-    }
-
-    /** The bytes of {@link Field#DATA}. */
-    public byte[] data() {
-        return HexFormat.of().parseHex(text(Field.DATA));
     }
 }

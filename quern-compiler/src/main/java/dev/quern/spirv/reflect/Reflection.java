@@ -2,7 +2,9 @@ package dev.quern.spirv.reflect;
 
 import dev.quern.source.BuildException;
 
+import java.io.ByteArrayOutputStream;
 import java.util.ArrayList;
+import java.util.HexFormat;
 import java.util.List;
 
 /**
@@ -34,6 +36,18 @@ public record Reflection(String version, List<Integer> capabilities, List<Entry>
             if (entry.op() == ReflectionOp.KERNEL) names.add(entry.text(Field.KERNEL));
         }
         return names;
+    }
+
+    /** The bytes of an entry that has data, along with any that continue them. */
+    public byte[] data(Entry entry) {
+        var bytes = new ByteArrayOutputStream();
+        bytes.writeBytes(HexFormat.of().parseHex(entry.text(Field.DATA)));
+        for (Entry next : entries.subList(entries.indexOf(entry) + 1, entries.size())) {
+            if (!next.has(Field.DATA)) continue;
+            if (next.op() != ReflectionOp.MORE_DATA) break;
+            bytes.writeBytes(HexFormat.of().parseHex(next.text(Field.DATA)));
+        }
+        return bytes.toByteArray();
     }
 
     /** The entries that concern a launch of one kernel: its own, and the whole module's. */

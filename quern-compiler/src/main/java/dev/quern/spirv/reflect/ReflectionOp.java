@@ -84,7 +84,9 @@ public enum ReflectionOp {
      * Quern's own: a specialization constant that is 0 if a buffer argument is null, and otherwise
      * 1 more than the ordinal of the first argument with the same buffer.
      */
-    BUFFER_IDENTITY(1, 0, Field.KERNEL, ORDINAL, SPEC_ID);
+    BUFFER_IDENTITY(1, 0, Field.KERNEL, ORDINAL, SPEC_ID),
+    /** Quern's own: continues the data of the entry before it, which one string could not hold. */
+    MORE_DATA(2, 0, DATA);
 
     private final int number;
     private final int optional;

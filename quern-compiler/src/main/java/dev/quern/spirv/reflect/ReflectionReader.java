@@ -39,6 +39,8 @@ final class ReflectionReader {
     private final List<Integer> capabilities = new ArrayList<>();
     private final List<Entry> entries = new ArrayList<>();
 
+    private boolean hasData;
+
     /** Where the current instruction starts and ends, in words. */
     private int start;
 
@@ -101,6 +103,8 @@ final class ReflectionReader {
         }
         Entry entry = entry(op, start + 5);
         byId.put(word(2), entry);
+        if (op == ReflectionOp.MORE_DATA && !hasData) throw malformed("continues no data");
+        hasData |= entry.has(Field.DATA);
         if (op != ReflectionOp.ARGUMENT_INFO) entries.add(entry);
     }
 

@@ -1,0 +1,276 @@
+package dev.quern.options;
+
+import dev.quern.options.VulkanOptions.FloatMode;
+import dev.quern.options.VulkanOptions.Limits;
+import dev.quern.options.VulkanOptions.PodPlace;
+import dev.quern.source.BuildException;
+import dev.quern.source.Diagnostic;
+
+import org.jspecify.annotations.Nullable;
+
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.stream.Stream;
+
+/**
+ * The flags with which clspv is told about a device and a host, as changes to {@link
+ * VulkanOptions}.
+ *
+ * <p>A flag takes one dash or two. A value follows {@code =} or, unless it is true or false, is the
+ * next word. A list may end in a comma.
+ */
+public final class ClspvFlags {
+    /** These steer clspv's own passes or permit a layout, and change nothing that a host sees. */
+    private static final List<String> IGNORED =
+            List.of(
+                    "cl-arm-integer-dot-product",
+                    "decorate-nonuniform",
+                    "enable-opaque-pointers",
+                    "enable-printf",
+                    "inline-entry-points",
+                    "long-vector",
+                    "name-basic-blocks",
+                    "no-dra",
+                    "no-inline-single",
+                    "no-smsv",
+                    "no-vec3-to-vec4",
+                    "no-zero-allocas",
+                    "relaxed-ubo-layout",
+                    "replace-physical-pointer-bitcasts",
+                    "rewrite-packed-structs",
+                    "scalar-block-layout",
+                    "std430-ubo-layout",
+                    "untyped-pointers",
+                    "vec3-to-vec4");
+
+    private static final List<String> WITH_VALUE =
+            List.of(
+                    "arch",
+                    "denorm-flush-to-zero",
+                    "denorm-preserve",
+                    "enable-feature-macros",
+                    "max-pushconstant-size",
+                    "max-ubo-size",
+                    "memmove-alloca-limit",
+                    "no-16bit-storage",
+                    "no-8bit-storage",
+                    "printf-buffer-size",
+                    "rounding-mode-rte",
+                    "spv-khr-fma",
+                    "spv-version",
+                    "use-native-builtins");
+
+    private static final List<String> VERSIONS =
+            List.of("1.0", "1.1", "1.2", "1.3", "1.4", "1.5", "1.6");
+    private static final List<String> WIDTHS = List.of("16", "32", "64");
+    private static final List<String> STORAGE_CLASSES = List.of("ssbo", "ubo", "pushconstant");
+    private static final List<String> ARCHITECTURES =
+            List.of("spir", "spirv32", "spir64", "spirv64");
+
+    private record Setting(String name, String value) {}
+
+    private final List<Setting> settings = new ArrayList<>();
+    private final List<String> others = new ArrayList<>();
+    private boolean isPhysical;
+
+    private ClspvFlags() {}
+
+    /**
+     * Picks the flags out of a command line.
+     *
+     * @throws BuildException if one has a wrong value
+     */
+    public static ClspvFlags parse(List<String> words) {
+        var flags = new ClspvFlags();
+        for (Iterator<String> rest = words.iterator(); rest.hasNext(); ) {
+            flags.take(rest.next(), rest);
+        }
+        var _ = flags.applyTo(VulkanOptions.DEFAULT.withPointerBits(64));
+        return flags;
+    }
+
+    private void take(String word, Iterator<String> rest) {
+        int equals = word.indexOf('=');
+        String spelling = equals < 0 ? word : word.substring(0, equals);
+        String name = spelling.startsWith("-") ? spelling.replaceFirst("^--?", "") : "";
+        boolean needsValue = WITH_VALUE.contains(name);
+        if (!needsValue && !isSwitch(name)) {
+            others.add(word);
+            return;
+        }
+        if (equals < 0 && needsValue && !rest.hasNext())
+            throw failure("'" + word + "' needs a value");
+        var setting =
+                new Setting(
+                        name,
+                        equals >= 0
+                                ? word.substring(equals + 1)
+                                : needsValue ? rest.next() : "true");
+        if (feature(name) == VulkanFeature.PHYSICAL_STORAGE_BUFFERS) isPhysical = isOn(setting);
+        else settings.add(setting);
+    }
+
+    private static boolean isSwitch(String name) {
+        return feature(name) != null
+                || IGNORED.contains(name)
+                || name.startsWith("hack-")
+                || name.equals("pod-ubo")
+                || name.equals("pod-pushconstant");
+    }
+
+    private static @Nullable VulkanFeature feature(String name) {
+        return switch (name) {
+            case "cl-arm-non-uniform-work-group-size" -> VulkanFeature.NON_UNIFORM_GROUPS;
+            case "cl-kernel-arg-info" -> VulkanFeature.ARGUMENT_INFO;
+            case "cluster-pod-kernel-args" -> VulkanFeature.CLUSTER_POD;
+            case "constant-args-ubo" -> VulkanFeature.CONSTANT_ARGUMENTS_IN_UNIFORM_BUFFERS;
+            case "distinct-kernel-descriptor-sets" -> VulkanFeature.DISTINCT_DESCRIPTOR_SETS;
+            case "fp16" -> VulkanFeature.FLOAT16;
+            case "fp64" -> VulkanFeature.FLOAT64;
+            case "global-offset" -> VulkanFeature.GLOBAL_OFFSET;
+            case "global-offset-push-constant" -> VulkanFeature.GLOBAL_OFFSET_PUSH_CONSTANT;
+            case "images" -> VulkanFeature.IMAGES;
+            case "int8" -> VulkanFeature.INT8;
+            case "module-constants-in-storage-buffer" -> VulkanFeature.CONSTANTS_IN_STORAGE_BUFFER;
+            case "physical-storage-buffers" -> VulkanFeature.PHYSICAL_STORAGE_BUFFERS;
+            case "work-dim" -> VulkanFeature.WORK_DIM;
+            // The rest are Quern's own.
+            case "int16" -> VulkanFeature.INT16;
+            case "int64" -> VulkanFeature.INT64;
+            case "int64-atomics" -> VulkanFeature.INT64_ATOMICS;
+            case "sub-groups" -> VulkanFeature.SUB_GROUPS;
+            case "fused-fma" -> VulkanFeature.FUSED_FMA;
+            default -> null;
+        };
+    }
+
+    /** The words that are none of these flags, in order. */
+    public List<String> others() {
+        return List.copyOf(others);
+    }
+
+    /** Whether buffers are to be passed by their addresses. */
+    public boolean isPhysical() {
+        return isPhysical;
+    }
+
+    /**
+     * The options with the flags' changes.
+     *
+     * @throws BuildException if they contradict each other
+     */
+    public VulkanOptions applyTo(VulkanOptions base) {
+        VulkanOptions options = base;
+        for (Setting setting : settings) options = apply(setting, options);
+        if (!isPhysical) return options;
+        if (options.pointerBits() != 64)
+            throw failure("'-physical-storage-buffers' needs '-arch=spir64'");
+        return options.with(VulkanFeature.PHYSICAL_STORAGE_BUFFERS);
+    }
+
+    private static VulkanOptions apply(Setting setting, VulkanOptions options) {
+        VulkanFeature feature = feature(setting.name);
+        if (feature != null) return options.with(feature, isOn(setting));
+        Limits limits = options.limits();
+        return switch (setting.name) {
+            case "spv-version" ->
+                    options.withSpirvMinor(
+                            VERSIONS.indexOf(choice(setting, setting.value, VERSIONS)));
+            case "arch" ->
+                    options.withPointerBits(
+                            choice(setting, setting.value, ARCHITECTURES).endsWith("64") ? 64 : 32);
+            case "pod-ubo" -> withPod(setting, options, PodPlace.UNIFORM_BUFFER);
+            case "pod-pushconstant" -> withPod(setting, options, PodPlace.PUSH_CONSTANTS);
+            case "max-pushconstant-size" ->
+                    options.withLimits(
+                            new Limits(
+                                    size(setting), limits.uniformBuffer(), limits.printfBuffer()));
+            case "max-ubo-size" ->
+                    options.withLimits(
+                            new Limits(
+                                    limits.pushConstants(), size(setting), limits.printfBuffer()));
+            case "printf-buffer-size" ->
+                    options.withLimits(
+                            new Limits(
+                                    limits.pushConstants(), limits.uniformBuffer(), size(setting)));
+            case "no-8bit-storage" -> withoutStorage(setting, options, VulkanFeature.STORAGE_8BIT);
+            case "no-16bit-storage" ->
+                    withoutStorage(setting, options, VulkanFeature.STORAGE_16BIT);
+            case "rounding-mode-rte" ->
+                    withMode(setting, options, FloatMode.Kind.ROUND_TO_NEAREST_EVEN);
+            case "denorm-preserve" -> withMode(setting, options, FloatMode.Kind.DENORM_PRESERVE);
+            case "denorm-flush-to-zero" ->
+                    withMode(setting, options, FloatMode.Kind.DENORM_FLUSH_TO_ZERO);
+            case "enable-feature-macros" -> withMacros(setting, options);
+            default -> options;
+        };
+    }
+
+    private static VulkanOptions withPod(Setting setting, VulkanOptions options, PodPlace place) {
+        if (!isOn(setting)) return options;
+        if (options.pod() == PodPlace.FIRST_FIT || options.pod() == place)
+            return options.withPod(place);
+        throw failure("'-pod-ubo' and '-pod-pushconstant' exclude each other");
+    }
+
+    /** Only storage buffers matter, since Quern reads the other two classes as whole words. */
+    private static VulkanOptions withoutStorage(
+            Setting setting, VulkanOptions options, VulkanFeature feature) {
+        return choices(setting, STORAGE_CLASSES).contains("ssbo")
+                ? options.without(feature)
+                : options;
+    }
+
+    private static VulkanOptions withMode(
+            Setting setting, VulkanOptions options, FloatMode.Kind kind) {
+        for (String width : choices(setting, WIDTHS))
+            options = options.with(kind, Integer.parseInt(width));
+        return options;
+    }
+
+    private static VulkanOptions withMacros(Setting setting, VulkanOptions options) {
+        var names =
+                new ArrayList<>(Objects.requireNonNullElse(options.languageFeatures(), List.of()));
+        names.addAll(items(setting));
+        return options.withLanguageFeatures(names);
+    }
+
+    private static boolean isOn(Setting setting) {
+        String value =
+                choice(
+                        setting,
+                        setting.value.toLowerCase(Locale.ROOT),
+                        List.of("0", "1", "false", "true"));
+        return value.equals("1") || value.equals("true");
+    }
+
+    private static int size(Setting setting) {
+        if (!setting.value.matches("[0-9]{1,18}")) {
+            throw failure(
+                    "'-" + setting.name + "' takes a number of bytes, not '" + setting.value + "'");
+        }
+        return (int) Math.min(Long.parseLong(setting.value), Integer.MAX_VALUE);
+    }
+
+    private static List<String> items(Setting setting) {
+        return Stream.of(setting.value.split(",", -1)).filter(item -> !item.isEmpty()).toList();
+    }
+
+    private static List<String> choices(Setting setting, List<String> known) {
+        return items(setting).stream().map(item -> choice(setting, item, known)).toList();
+    }
+
+    private static String choice(Setting setting, String value, List<String> known) {
+        if (known.contains(value)) return value;
+        throw failure(
+                "'-%s' takes %s, not '%s'"
+                        .formatted(setting.name, String.join(", ", known), value));
+    }
+
+    private static BuildException failure(String message) {
+        return new BuildException(Diagnostic.error(null, message));
+    }
+}

@@ -1,0 +1,300 @@
+package dev.quern.vulkan;
+
+import dev.quern.abi.Access;
+import dev.quern.abi.ImageDescriptor;
+import dev.quern.abi.Parameter;
+import dev.quern.abi.SamplerState;
+import dev.quern.ir.Global;
+import dev.quern.runtime.Range;
+import dev.quern.runtime.spi.Argument;
+import dev.quern.runtime.spi.Faults;
+import dev.quern.runtime.spi.Launch;
+import dev.quern.spirv.reflect.Entry;
+import dev.quern.spirv.reflect.Field;
+import dev.quern.spirv.reflect.ReflectionOp;
+import dev.quern.vulkan.driver.Commands;
+import dev.quern.vulkan.driver.GpuBuffer;
+import dev.quern.vulkan.driver.GpuImage;
+import dev.quern.vulkan.driver.Slot;
+import dev.quern.vulkan.driver.Specialization;
+import dev.quern.vulkan.lower.ControlBlock;
+import dev.quern.vulkan.lower.Extra;
+
+import org.jspecify.annotations.Nullable;
+
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Consumer;
+import java.util.function.IntToLongFunction;
+
+/** One launch's arguments as descriptors, push constants and specialization constants. */
+final class Bindings implements AutoCloseable {
+    private static final List<Field> AXES = List.of(Field.X, Field.Y, Field.Z);
+
+    private final VulkanProgram program;
+    private final VulkanBackend backend;
+    private final Interface layout;
+    private final Plan plan;
+    private final Launch launch;
+    private final long[] handles;
+    private final byte[] pushed;
+    private final Map<Integer, Integer> constants = new HashMap<>();
+    private final Map<Slot, GpuBuffer> blocks = new HashMap<>();
+    private final List<Consumer<Commands>> preparations = new ArrayList<>();
+    private @Nullable GpuBuffer control;
+
+    Bindings(VulkanProgram program, Interface layout, Plan plan, Launch launch) {
+        this.program = program;
+        this.layout = layout;
+        this.plan = plan;
+        this.launch = launch;
+        backend = program.backend();
+        handles = new long[layout.slots.size()];
+        pushed = new byte[layout.pushSize];
+        try {
+            for (Entry entry : layout.entries) bind(entry);
+        } catch (RuntimeException e) {
+            close();
+            throw e;
+        }
+    }
+
+    private void bind(Entry entry) {
+        switch (entry.op()) {
+            case ARGUMENT_STORAGE_BUFFER -> describe(entry, buffer(entry).handle());
+            case ARGUMENT_UNIFORM -> describe(entry, uniform(buffer(entry)).handle());
+            case ARGUMENT_POINTER_PUSH_CONSTANT, ARGUMENT_POINTER_UNIFORM ->
+                    put(entry, identity(ordinal(entry)) == 0 ? 0 : buffer(entry).address());
+            case ARGUMENT_POD_PUSH_CONSTANT, ARGUMENT_POD_UNIFORM, ARGUMENT_POD_STORAGE_BUFFER ->
+                    putValue(entry);
+            case ARGUMENT_SAMPLED_IMAGE, ARGUMENT_STORAGE_IMAGE ->
+                    describe(entry, image(entry).view());
+            case ARGUMENT_UNIFORM_TEXEL_BUFFER, ARGUMENT_STORAGE_TEXEL_BUFFER -> {
+                ImageDescriptor image = descriptor(ordinal(entry));
+                describe(
+                        entry,
+                        buffer(entry).view(ImageFormats.of(image.format()), image.byteSize()));
+            }
+            case IMAGE_CHANNEL_ORDER_PUSH_CONSTANT, IMAGE_CHANNEL_ORDER_UNIFORM ->
+                    put(entry, descriptor(ordinal(entry)).format().order().code());
+            case IMAGE_CHANNEL_TYPE_PUSH_CONSTANT, IMAGE_CHANNEL_TYPE_UNIFORM ->
+                    put(entry, descriptor(ordinal(entry)).format().type().code());
+            case ARGUMENT_SAMPLER -> {
+                boolean normalizes = layout.normalizedSamplers.contains(ordinal(entry));
+                describe(entry, sampler(samplerBits(entry), normalizes));
+            }
+            case LITERAL_SAMPLER -> describe(entry, sampler((int) entry.number(Field.MASK), false));
+            case NORMALIZED_SAMPLER_MASK_PUSH_CONSTANT -> put(entry, samplerBits(entry));
+            case ARGUMENT_WORKGROUP -> {
+                long bytes = ((Argument.LocalMemory) argument(ordinal(entry))).size();
+                specialize(
+                        entry, Math.max(1, Math.ceilDiv(bytes, entry.number(Field.ELEMENT_SIZE))));
+            }
+            case BUFFER_IDENTITY -> specialize(entry, identity(ordinal(entry)));
+            case SPEC_CONSTANT_WORK_DIM -> specialize(entry, plan.range().dimensions());
+            case SPEC_CONSTANT_SUBGROUP_MAX_SIZE ->
+                    specialize(
+                            entry,
+                            plan.subGroupSize() != 0
+                                    ? plan.subGroupSize()
+                                    : backend.gpu.adapter().subGroupSizes().usual());
+            default -> {
+                VulkanStorage data = layout.data.get(entry);
+                if (data == null) return;
+                if (entry.has(Field.SET)) describe(entry, data.buffer().handle());
+                else put(entry, data.buffer().address());
+            }
+        }
+    }
+
+    private static int ordinal(Entry entry) {
+        return (int) entry.number(Field.ORDINAL);
+    }
+
+    private Argument argument(int ordinal) {
+        return launch.arguments().get(ordinal);
+    }
+
+    /** What lowering has added at this position, or null for one of the kernel's own arguments. */
+    private @Nullable Extra extra(int ordinal) {
+        int index = ordinal - launch.arguments().size();
+        return index < 0 ? null : layout.extras.get(index);
+    }
+
+    private ImageDescriptor descriptor(int ordinal) {
+        return ((Argument.Image) argument(ordinal)).descriptor();
+    }
+
+    private int samplerBits(Entry entry) {
+        return ((Argument.Sampler) argument(ordinal(entry))).bits();
+    }
+
+    private @Nullable VulkanStorage storage(int ordinal) {
+        return switch (argument(ordinal)) {
+            case Argument.Memory memory -> (VulkanStorage) memory.storage();
+            case Argument.Image image -> (VulkanStorage) image.texels().storage();
+            default -> null;
+        };
+    }
+
+    private boolean mayWrite(int ordinal) {
+        return !(layout.kernel.parameters().get(ordinal).kind() instanceof Parameter.Image image
+                && image.access() == Access.READ_ONLY);
+    }
+
+    /** 0 for a null buffer, else 1 more than the position of the first argument that has it. */
+    private int identity(int ordinal) {
+        if (extra(ordinal) != null) return ordinal + 1;
+        VulkanStorage storage = storage(ordinal);
+        if (storage == null) return 0;
+        int first = 0;
+        while (storage(first) != storage) first++;
+        return first + 1;
+    }
+
+    private GpuBuffer buffer(Entry entry) {
+        int ordinal = ordinal(entry);
+        Extra extra = extra(ordinal);
+        if (extra instanceof Extra.Variable(Global variable))
+            return program.storage(variable).buffer();
+        if (extra != null) return newControl();
+        VulkanStorage storage = storage(ordinal);
+        if (storage == null) return backend.nothing.buffer();
+        preparations.add(commands -> storage.readyBuffer(commands, mayWrite(ordinal)));
+        return storage.buffer();
+    }
+
+    private GpuBuffer uniform(GpuBuffer buffer) {
+        int limit = backend.target.limits().uniformBuffer();
+        if (buffer.size() <= limit) return buffer;
+        throw Faults.limit(layout.kernel.name(), "bytes in a uniform buffer", buffer.size(), limit);
+    }
+
+    private GpuBuffer newControl() {
+        var block = new GpuBuffer(backend.gpu, ControlBlock.SIZE, GpuBuffer.Place.HOST);
+        control = block;
+        MemorySegment words = block.memory().fill((byte) 0);
+        words.set(ValueLayout.JAVA_INT, ControlBlock.TWO, 2);
+        launch.cancellation()
+                .onCancel(() -> words.set(ValueLayout.JAVA_INT, ControlBlock.CANCELLED, 1));
+        return block;
+    }
+
+    private GpuImage image(Entry entry) {
+        int ordinal = ordinal(entry);
+        ImageDescriptor descriptor = descriptor(ordinal);
+        VulkanStorage storage = Objects.requireNonNull(storage(ordinal));
+        GpuImage twin = storage.twin(descriptor, ImageFormats.of(descriptor.format()));
+        preparations.add(commands -> storage.readyImage(commands, twin, mayWrite(ordinal)));
+        return twin;
+    }
+
+    private long sampler(int bits, boolean normalizes) {
+        SamplerState given = SamplerState.ofBits(bits);
+        var state =
+                new SamplerState(
+                        given.normalized() || normalizes, given.addressing(), given.filter());
+        return backend.samplers.get(state, plan.integerBorders());
+    }
+
+    private void describe(Entry entry, long handle) {
+        handles[layout.slots.indexOf(Interface.slotOf(entry))] = handle;
+    }
+
+    private void specialize(Entry entry, long value) {
+        constants.put((int) entry.number(Field.SPEC_ID), (int) value);
+    }
+
+    private void putValue(Entry entry) {
+        int ordinal = ordinal(entry);
+        if (extra(ordinal) instanceof Extra.ImageSize size) {
+            put(entry, descriptor(size.image()).field(size.field()));
+        } else if (argument(ordinal) instanceof Argument.Bytes(byte[] bytes)) {
+            put(entry, MemorySegment.ofArray(bytes));
+        }
+    }
+
+    private void put(Entry entry, long number) {
+        put(entry, MemorySegment.ofArray(new long[] {number}));
+    }
+
+    /** Copies as many bytes as fit to an entry's place in the push constants or in a block. */
+    private void put(Entry entry, MemorySegment value) {
+        MemorySegment target =
+                entry.has(Field.SET) ? block(entry).memory() : MemorySegment.ofArray(pushed);
+        long size = Math.min(value.byteSize(), entry.number(Field.SIZE));
+        MemorySegment.copy(value, 0, target, entry.number(Field.OFFSET), size);
+    }
+
+    private GpuBuffer block(Entry entry) {
+        Slot slot = Interface.slotOf(entry);
+        int size = Objects.requireNonNull(layout.blockSizes.get(slot));
+        GpuBuffer block =
+                blocks.computeIfAbsent(
+                        slot, _ -> new GpuBuffer(backend.gpu, size, GpuBuffer.Place.HOST));
+        describe(entry, block.handle());
+        return block;
+    }
+
+    /** A buffer, view or sampler for each of the interface's slots. */
+    long[] handles() {
+        return handles;
+    }
+
+    /** Records what must happen before a dispatch. */
+    void ready(Commands commands) {
+        for (Consumer<Commands> preparation : preparations) preparation.accept(commands);
+    }
+
+    Specialization specialization(Dispatches.Box box) {
+        var all = new HashMap<>(constants);
+        for (Entry entry : layout.entries) {
+            if (entry.op() != ReflectionOp.SPEC_CONSTANT_WORKGROUP_SIZE) continue;
+            for (int d = 0; d < 3; d++) all.put((int) entry.number(AXES.get(d)), box.local()[d]);
+        }
+        int size = plan.subGroupSize();
+        return new Specialization(all, size, size != 0 && box.local()[0] % size == 0);
+    }
+
+    byte[] pushConstants(Dispatches.Box box) {
+        Range range = plan.range();
+        for (Entry entry : layout.entries) {
+            switch (entry.op()) {
+                case PUSH_CONSTANT_GLOBAL_OFFSET -> putAxes(entry, range::offset);
+                case PUSH_CONSTANT_ENQUEUED_LOCAL_SIZE -> putAxes(entry, range::local);
+                case PUSH_CONSTANT_GLOBAL_SIZE -> putAxes(entry, range::global);
+                case PUSH_CONSTANT_NUM_WORKGROUPS -> putAxes(entry, range::groups);
+                case PUSH_CONSTANT_REGION_GROUP_OFFSET -> putAxes(entry, d -> box.first()[d]);
+                case PUSH_CONSTANT_REGION_OFFSET ->
+                        putAxes(entry, d -> range.offset(d) + box.first()[d] * range.local(d));
+                default -> {}
+            }
+        }
+        return pushed;
+    }
+
+    private void putAxes(Entry entry, IntToLongFunction value) {
+        var words = new int[3];
+        Arrays.setAll(words, d -> (int) value.applyAsLong(d));
+        put(entry, MemorySegment.ofArray(words));
+    }
+
+    /** Whether the kernel has found that the driver cut a loop short. */
+    boolean wasCapped() {
+        return control != null
+                && control.memory().get(ValueLayout.JAVA_INT, ControlBlock.CAPPED) != 0;
+    }
+
+    @Override
+    public void close() {
+        launch.cancellation().onCancel(null);
+        if (control != null) control.close();
+        for (GpuBuffer block : blocks.values()) block.close();
+    }
+}

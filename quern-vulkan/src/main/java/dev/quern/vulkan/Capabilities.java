@@ -1,0 +1,160 @@
+package dev.quern.vulkan;
+
+import static org.lwjgl.vulkan.VK10.VK_SHADER_STAGE_COMPUTE_BIT;
+import static org.lwjgl.vulkan.VK11.VK_SUBGROUP_FEATURE_BALLOT_BIT;
+import static org.lwjgl.vulkan.VK11.VK_SUBGROUP_FEATURE_BASIC_BIT;
+import static org.lwjgl.vulkan.VK11.VK_SUBGROUP_FEATURE_SHUFFLE_BIT;
+import static org.lwjgl.vulkan.VK12.VK_DRIVER_ID_MESA_LLVMPIPE;
+import static org.lwjgl.vulkan.VK12.VK_SHADER_FLOAT_CONTROLS_INDEPENDENCE_ALL;
+import static org.lwjgl.vulkan.VK12.VK_SHADER_FLOAT_CONTROLS_INDEPENDENCE_NONE;
+
+import dev.quern.options.Features;
+import dev.quern.options.VulkanFeature;
+import dev.quern.options.VulkanOptions;
+import dev.quern.options.VulkanOptions.FloatMode.Kind;
+import dev.quern.runtime.DeviceLimits;
+import dev.quern.vulkan.driver.Adapter;
+import dev.quern.vulkan.driver.GpuBuffer;
+
+import org.lwjgl.vulkan.VkPhysicalDeviceFeatures;
+import org.lwjgl.vulkan.VkPhysicalDeviceLimits;
+import org.lwjgl.vulkan.VkPhysicalDeviceVulkan11Properties;
+import org.lwjgl.vulkan.VkPhysicalDeviceVulkan12Features;
+import org.lwjgl.vulkan.VkPhysicalDeviceVulkan12Properties;
+
+/** Turns what a Vulkan device has into what the compiler and the runtime ask about. */
+final class Capabilities {
+    /** Vulkan states no limit. Drivers fail or crash somewhere above this. */
+    private static final long PRIVATE_MEMORY = 128 << 10;
+
+    private static final long PRINTF_BUFFER = 4 << 20;
+
+    private static final int SUB_GROUP_OPERATIONS =
+            VK_SUBGROUP_FEATURE_BASIC_BIT
+                    | VK_SUBGROUP_FEATURE_BALLOT_BIT
+                    | VK_SUBGROUP_FEATURE_SHUFFLE_BIT;
+
+    private Capabilities() {}
+
+    /** How to compile for a device. */
+    static VulkanOptions target(Adapter adapter, Settings settings) {
+        VkPhysicalDeviceFeatures has = adapter.features();
+        VkPhysicalDeviceVulkan12Features has12 = adapter.features12();
+        VkPhysicalDeviceLimits limits = adapter.limits();
+        VulkanOptions options =
+                VulkanOptions.DEFAULT
+                        .withPointerBits(has.shaderInt64() ? 64 : 32)
+                        .withLimits(
+                                new VulkanOptions.Limits(
+                                        atMostInt(limits.maxPushConstantsSize()),
+                                        atMostInt(limits.maxUniformBufferRange()),
+                                        (int) PRINTF_BUFFER))
+                        .with(VulkanFeature.INT8, has12.shaderInt8())
+                        .with(VulkanFeature.INT16, has.shaderInt16())
+                        .with(VulkanFeature.INT64, has.shaderInt64())
+                        .with(VulkanFeature.FLOAT16, has12.shaderFloat16())
+                        .with(VulkanFeature.FLOAT64, has.shaderFloat64() && settings.hasDouble())
+                        .with(
+                                VulkanFeature.INT64_ATOMICS,
+                                has12.shaderBufferInt64Atomics()
+                                        && has12.shaderSharedInt64Atomics())
+                        .with(VulkanFeature.STORAGE_8BIT, has12.storageBuffer8BitAccess())
+                        .with(
+                                VulkanFeature.STORAGE_16BIT,
+                                adapter.features11().storageBuffer16BitAccess())
+                        .with(
+                                VulkanFeature.READ_WITHOUT_FORMAT,
+                                has.shaderStorageImageReadWithoutFormat())
+                        .with(VulkanFeature.SUB_GROUPS, hasSubGroups(adapter))
+                        .with(
+                                VulkanFeature.EXACT_DIVISION,
+                                adapter.properties12().driverID() == VK_DRIVER_ID_MESA_LLVMPIPE)
+                        .with(
+                                VulkanFeature.NON_UNIFORM_GROUPS,
+                                VulkanFeature.GLOBAL_OFFSET,
+                                VulkanFeature.CONSTANTS_IN_STORAGE_BUFFER,
+                                VulkanFeature.LONG_DATA);
+        return settings.flags().applyTo(withFloatModes(options, adapter.properties12()));
+    }
+
+    private static boolean hasSubGroups(Adapter adapter) {
+        VkPhysicalDeviceVulkan11Properties has = adapter.properties11();
+        return (has.subgroupSupportedOperations() & SUB_GROUP_OPERATIONS) == SUB_GROUP_OPERATIONS
+                && (has.subgroupSupportedStages() & VK_SHADER_STAGE_COMPUTE_BIT) != 0;
+    }
+
+    private static VulkanOptions withFloatModes(
+            VulkanOptions options, VkPhysicalDeviceVulkan12Properties has) {
+        options =
+                withMode(
+                        options,
+                        Kind.SIGNED_ZERO_INF_NAN_PRESERVE,
+                        VK_SHADER_FLOAT_CONTROLS_INDEPENDENCE_ALL,
+                        has.shaderSignedZeroInfNanPreserveFloat16(),
+                        has.shaderSignedZeroInfNanPreserveFloat32(),
+                        has.shaderSignedZeroInfNanPreserveFloat64());
+        options =
+                withMode(
+                        options,
+                        Kind.ROUND_TO_NEAREST_EVEN,
+                        has.roundingModeIndependence(),
+                        has.shaderRoundingModeRTEFloat16(),
+                        has.shaderRoundingModeRTEFloat32(),
+                        has.shaderRoundingModeRTEFloat64());
+        return withMode(
+                options,
+                Kind.DENORM_PRESERVE,
+                has.denormBehaviorIndependence(),
+                has.shaderDenormPreserveFloat16(),
+                has.shaderDenormPreserveFloat32(),
+                has.shaderDenormPreserveFloat64());
+    }
+
+    /** Widths that the device cannot set apart get a mode only if all of them have it. */
+    private static VulkanOptions withMode(
+            VulkanOptions options,
+            Kind kind,
+            int independence,
+            boolean has16,
+            boolean has32,
+            boolean has64) {
+        boolean allApart = independence == VK_SHADER_FLOAT_CONTROLS_INDEPENDENCE_ALL;
+        boolean floatApart = independence != VK_SHADER_FLOAT_CONTROLS_INDEPENDENCE_NONE;
+        boolean others = has16 && has64 && (floatApart || has32);
+        if (allApart ? has16 : others) options = options.with(kind, 16);
+        if (floatApart ? has32 : others) options = options.with(kind, 32);
+        return (allApart ? has64 : others) ? options.with(kind, 64) : options;
+    }
+
+    /** What programs may use: all that the target has, and what the device does in software. */
+    static Features features(VulkanOptions target) {
+        Features features = target.features().with("__opencl_c_pipes");
+        if (!features.hasImages()) return features;
+        features = features.with("__opencl_c_read_write_images", "cl_intel_mirrored_repeat_101");
+        return target.hasSubGroups() ? features.with("cl_intel_media_block_io") : features;
+    }
+
+    static DeviceLimits limits(Adapter adapter) {
+        VkPhysicalDeviceLimits limits = adapter.limits();
+        long allocation = Integer.toUnsignedLong(limits.maxStorageBufferRange());
+        long memory = adapter.properties11().maxMemoryAllocationSize();
+        if (Long.compareUnsigned(memory, allocation) < 0) allocation = memory;
+        return new DeviceLimits(
+                1,
+                Math.min(
+                        limits.maxComputeWorkGroupInvocations(), limits.maxComputeWorkGroupSize(0)),
+                limits.maxComputeSharedMemorySize(),
+                PRIVATE_MEMORY,
+                allocation / GpuBuffer.GRANULE * GpuBuffer.GRANULE,
+                PRINTF_BUFFER,
+                Math.min(limits.maxImageDimension1D(), limits.maxImageDimension2D()),
+                limits.maxImageDimension3D(),
+                limits.maxImageArrayLayers(),
+                atMostInt(limits.maxTexelBufferElements()));
+    }
+
+    /** Vulkan's limits are unsigned. */
+    static int atMostInt(int limit) {
+        return limit < 0 ? Integer.MAX_VALUE : limit;
+    }
+}

@@ -1,0 +1,169 @@
+package dev.quern.vulkan;
+
+import static org.lwjgl.vulkan.VK10.VK_FORMAT_FEATURE_SAMPLED_IMAGE_BIT;
+import static org.lwjgl.vulkan.VK10.VK_FORMAT_FEATURE_SAMPLED_IMAGE_FILTER_LINEAR_BIT;
+import static org.lwjgl.vulkan.VK10.VK_FORMAT_FEATURE_STORAGE_IMAGE_BIT;
+import static org.lwjgl.vulkan.VK10.VK_FORMAT_FEATURE_STORAGE_TEXEL_BUFFER_BIT;
+import static org.lwjgl.vulkan.VK10.VK_FORMAT_FEATURE_UNIFORM_TEXEL_BUFFER_BIT;
+import static org.lwjgl.vulkan.VK10.VK_FORMAT_UNDEFINED;
+
+import dev.quern.Inspector;
+import dev.quern.abi.Access;
+import dev.quern.abi.Addressing;
+import dev.quern.abi.ChannelType;
+import dev.quern.abi.Filter;
+import dev.quern.abi.ImageDescriptor;
+import dev.quern.abi.ImageFormat;
+import dev.quern.abi.ImageShape;
+import dev.quern.abi.Parameter;
+import dev.quern.abi.SamplerState;
+import dev.quern.ir.Function;
+import dev.quern.resource.ImageCall;
+import dev.quern.resource.ImageUse;
+import dev.quern.resource.Origin;
+import dev.quern.runtime.spi.Argument;
+import dev.quern.vulkan.driver.Adapter;
+import dev.quern.vulkan.driver.Samplers;
+import dev.quern.vulkan.lower.Variant;
+
+import org.jspecify.annotations.Nullable;
+
+import java.util.HashMap;
+import java.util.List;
+
+/**
+ * Decides whether a launch gets Vulkan's images and samplers. It does if they do all that it asks
+ * of them as OpenCL defines it. Otherwise all its images are sampled in software.
+ */
+final class ImageChoice {
+    private final Adapter adapter;
+    private final List<Parameter> parameters;
+    private final List<ImageUse> uses;
+    private final boolean alwaysSoftware;
+
+    ImageChoice(Adapter adapter, Function kernel, boolean alwaysSoftware) {
+        this.adapter = adapter;
+        this.alwaysSoftware = alwaysSoftware;
+        parameters = kernel.kernelInfo().parameters();
+        uses = Inspector.imageUses(kernel).all();
+    }
+
+    /** What software sampling is to be specialised on, or null if there is no need for it. */
+    Variant.@Nullable Sampling softwareFor(List<Argument> arguments) {
+        var formats = new HashMap<Integer, ImageFormat>();
+        var samplers = new HashMap<Integer, Integer>();
+        boolean fits = !alwaysSoftware;
+        for (int i = 0; i < arguments.size(); i++) {
+            if (arguments.get(i) instanceof Argument.Image image) {
+                formats.put(i, image.descriptor().format());
+                fits &=
+                        fits(image, (Parameter.Image) parameters.get(i).kind())
+                                && !isShared(i, arguments);
+            } else if (arguments.get(i) instanceof Argument.Sampler(int bits)) {
+                samplers.put(i, bits);
+                fits &= Samplers.exists(SamplerState.ofBits(bits));
+            }
+        }
+        if (formats.isEmpty() && samplers.isEmpty()) return null;
+        for (ImageUse use : uses) fits = fits && fits(use, arguments);
+        // A Vulkan sampler's border is for one kind of image or the other.
+        fits = fits && !(readsBorder(arguments, true) && readsBorder(arguments, false));
+        return fits ? null : new Variant.Sampling(formats, samplers);
+    }
+
+    boolean hasIntegerBorders(List<Argument> arguments) {
+        return readsBorder(arguments, true);
+    }
+
+    private boolean readsBorder(List<Argument> arguments, boolean ofIntegers) {
+        for (ImageUse use : uses) {
+            SamplerState sampler = samplerOf(use, arguments);
+            if (sampler != null
+                    && sampler.addressing() == Addressing.CLAMP
+                    && imageOf(use, arguments).format().type().isInteger() == ofIntegers) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private boolean fits(Argument.Image image, Parameter.Image parameter) {
+        ImageDescriptor descriptor = image.descriptor();
+        ChannelType type = descriptor.format().type();
+        boolean isBuffer = descriptor.shape() == ImageShape.IMAGE1D_BUFFER;
+        if (descriptor.mipLevels() > 1) return false;
+        return switch (parameter.access()) {
+            case READ_ONLY ->
+                    has(
+                            descriptor,
+                            isBuffer
+                                    ? VK_FORMAT_FEATURE_UNIFORM_TEXEL_BUFFER_BIT
+                                    : VK_FORMAT_FEATURE_SAMPLED_IMAGE_BIT);
+            // Vulkan need not saturate an integer that is too large for its channel.
+            case WRITE_ONLY ->
+                    adapter.features().shaderStorageImageWriteWithoutFormat()
+                            && (!type.isInteger() || type.size() == Integer.BYTES)
+                            && has(
+                                    descriptor,
+                                    isBuffer
+                                            ? VK_FORMAT_FEATURE_STORAGE_TEXEL_BUFFER_BIT
+                                            : VK_FORMAT_FEATURE_STORAGE_IMAGE_BIT);
+            case READ_WRITE -> false;
+        };
+    }
+
+    private boolean has(ImageDescriptor image, int features) {
+        int format = ImageFormats.of(image.format());
+        boolean isBuffer = image.shape() == ImageShape.IMAGE1D_BUFFER;
+        return format != VK_FORMAT_UNDEFINED
+                && (adapter.formatFeatures(format, isBuffer) & features) == features;
+    }
+
+    /** Whether another argument has an image's memory, and could miss a write to a twin of it. */
+    private boolean isShared(int index, List<Argument> arguments) {
+        Argument.Memory texels = ((Argument.Image) arguments.get(index)).texels();
+        for (int i = 0; i < arguments.size(); i++) {
+            Argument other = arguments.get(i);
+            if (other instanceof Argument.Image image) other = image.texels();
+            if (i != index && other.equals(texels) && !(isReadOnly(i) && isReadOnly(index)))
+                return true;
+        }
+        return false;
+    }
+
+    private boolean isReadOnly(int index) {
+        return parameters.get(index).kind() instanceof Parameter.Image image
+                && image.access() == Access.READ_ONLY;
+    }
+
+    private boolean fits(ImageUse use, List<Argument> arguments) {
+        if (use.kind() == ImageCall.Kind.QUERY) return true;
+        if (use.kind() != ImageCall.Kind.READ && use.kind() != ImageCall.Kind.WRITE) return false;
+        ImageDescriptor image = imageOf(use, arguments);
+        boolean takesLevel = use.call().inst().operandCount() > 3;
+        if (takesLevel || use.call().sampledType() != image.format().type().sampledType())
+            return false;
+        if (use.sampler() == null) return true;
+        SamplerState sampler = samplerOf(use, arguments);
+        if (sampler == null || !Samplers.exists(sampler)) return false;
+        boolean isLinear = sampler.filter() == Filter.LINEAR;
+        // An integer coordinate names a texel, whatever the sampler's filter and units.
+        if (use.call().coordinate().type().isInteger()) return !isLinear && !sampler.normalized();
+        return !isLinear || has(image, VK_FORMAT_FEATURE_SAMPLED_IMAGE_FILTER_LINEAR_BIT);
+    }
+
+    private static ImageDescriptor imageOf(ImageUse use, List<Argument> arguments) {
+        return ((Argument.Image) arguments.get(use.images().getFirst())).descriptor();
+    }
+
+    private static @Nullable SamplerState samplerOf(ImageUse use, List<Argument> arguments) {
+        int bits =
+                switch (use.sampler()) {
+                    case Origin.Argument(int index) ->
+                            ((Argument.Sampler) arguments.get(index)).bits();
+                    case Origin.Literal(int literal) -> literal;
+                    case null, default -> -1;
+                };
+        return SamplerState.isValid(bits) ? SamplerState.ofBits(bits) : null;
+    }
+}

@@ -1,0 +1,82 @@
+package dev.quern.vulkan;
+
+import dev.quern.abi.KernelInfo;
+import dev.quern.runtime.spi.Cancellation;
+import dev.quern.runtime.spi.Launch;
+import dev.quern.spirv.reflect.Reflection;
+import dev.quern.vulkan.driver.Gpu;
+import dev.quern.vulkan.driver.Shader;
+import dev.quern.vulkan.lower.Extra;
+
+import java.util.Arrays;
+import java.util.List;
+
+/** One variant of a kernel as a Vulkan shader, and the running of it. */
+final class KernelModule implements AutoCloseable {
+    /** A launch can be stopped between dispatches, so none has more work-items than this. */
+    private static final long MAX_ITEMS = 1 << 26;
+
+    /** With a timeout, dispatches start this small, and grow while they stay quick. */
+    private static final long FIRST_ITEMS = 1 << 14;
+
+    private static final long QUICK_NANOS = 20_000_000;
+
+    private final VulkanProgram program;
+    private final Gpu gpu;
+    private final Interface layout;
+    private final Shader shader;
+    private final int[] maxGroups = new int[3];
+
+    KernelModule(VulkanProgram program, KernelInfo info, byte[] spirv, List<Extra> extras) {
+        this.program = program;
+        gpu = program.backend().gpu;
+        layout = new Interface(program, info, Reflection.read(spirv), extras);
+        layout.requireWithin(gpu.adapter().limits());
+        shader = new Shader(gpu, spirv, info.name(), layout.slots, layout.pushSize);
+        for (int d = 0; d < 3; d++) {
+            maxGroups[d] =
+                    Capabilities.atMostInt(gpu.adapter().limits().maxComputeWorkGroupCount(d));
+        }
+    }
+
+    /** Has the driver compile the pipelines that a launch needs. */
+    void prepare(Plan plan, Launch launch) {
+        try (var bindings = new Bindings(program, layout, plan, launch)) {
+            for (Dispatches.Box box :
+                    Dispatches.regions(plan.range(), plan.variant().trimsRange())) {
+                shader.pipeline(bindings.specialization(box));
+            }
+        }
+    }
+
+    /** Runs a launch. Returns false if the driver cut a loop short before any cancellation. */
+    boolean run(Plan plan, Launch launch) {
+        Cancellation cancellation = launch.cancellation();
+        var dispatches = new Dispatches(plan.range(), plan.variant().trimsRange(), maxGroups);
+        long maxItems = launch.hasTimeout() ? FIRST_ITEMS : MAX_ITEMS;
+        try (var bindings = new Bindings(program, layout, plan, launch)) {
+            while (dispatches.hasNext() && !cancellation.isCancelled() && !bindings.wasCapped()) {
+                long start = System.nanoTime();
+                dispatch(bindings, dispatches.next(maxItems));
+                if (System.nanoTime() - start < QUICK_NANOS)
+                    maxItems = Math.min(8 * maxItems, MAX_ITEMS);
+            }
+            return cancellation.isCancelled() || !bindings.wasCapped();
+        }
+    }
+
+    private void dispatch(Bindings bindings, Dispatches.Box box) {
+        long pipeline = shader.pipeline(bindings.specialization(box));
+        byte[] pushed = bindings.pushConstants(box);
+        int[] groups = Arrays.stream(box.groups()).mapToInt(Math::toIntExact).toArray();
+        gpu.run(commands -> {
+            bindings.ready(commands);
+            commands.dispatch(shader, pipeline, bindings.handles(), pushed, groups);
+        });
+    }
+
+    @Override
+    public void close() {
+        shader.close();
+    }
+}

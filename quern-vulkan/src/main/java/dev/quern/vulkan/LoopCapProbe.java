@@ -1,0 +1,54 @@
+package dev.quern.vulkan;
+
+import dev.quern.Compiler;
+import dev.quern.ir.Module;
+import dev.quern.library.Library;
+import dev.quern.options.BuildOptions;
+import dev.quern.runtime.Range;
+import dev.quern.runtime.spi.Argument;
+import dev.quern.runtime.spi.Cancellation;
+import dev.quern.runtime.spi.Launch;
+import dev.quern.vulkan.lower.Variant;
+
+import java.lang.foreign.MemorySegment;
+import java.util.List;
+
+/** Finds out whether the driver ends long loops silently, as lavapipe 22.3 does. */
+final class LoopCapProbe {
+    /** Well past the one cap that is known, and a few milliseconds on any device. */
+    private static final int TRIPS = 1 << 18;
+
+    /** The hash keeps a compiler from replacing the loop by its count. */
+    private static final String SOURCE =
+            """
+            kernel void probe(global uint *state) {
+                uint wanted = state[0], trips = 0, hash = 1;
+                do hash = hash * hash + trips++; while (trips < wanted);
+                state[0] = trips;
+                state[1] = hash;
+            }
+            """;
+
+    private LoopCapProbe() {}
+
+    /** The number of trips that a loop is allowed, or 0 if it runs to its end. */
+    static int run(VulkanBackend backend, Library library) {
+        Module module = new Compiler(library.features()).compile(SOURCE, "").module();
+        int[] state = {TRIPS, 0};
+        VulkanStorage storage = backend.wrap(MemorySegment.ofArray(state));
+        try (var program = new VulkanProgram(backend, BuildOptions.NONE, library)) {
+            var launch =
+                    new Launch(
+                            Range.of(1).withLocal(1),
+                            List.of(new Argument.Memory(storage)),
+                            new Cancellation(),
+                            false);
+            program.compile(module.kernels().getFirst(), Variant.PLAIN)
+                    .run(new Plan(launch.range(), Variant.PLAIN, 0, false), launch);
+            storage.read(0, MemorySegment.ofArray(state));
+        } finally {
+            storage.free();
+        }
+        return state[0] == TRIPS ? 0 : state[0];
+    }
+}

@@ -1,0 +1,13 @@
+package dev.quern.vulkan;
+
+import dev.quern.runtime.Range;
+import dev.quern.vulkan.lower.Variant;
+
+/**
+ * How a launch is to run.
+ *
+ * @param range the launch's range, with a local size
+ * @param subGroupSize the size to ask the driver for, or 0
+ * @param integerBorders whether the images that are read beyond their borders hold integers
+ */
+record Plan(Range range, Variant variant, int subGroupSize, boolean integerBorders) {}

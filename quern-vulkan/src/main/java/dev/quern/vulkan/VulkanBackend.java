@@ -1,0 +1,95 @@
+package dev.quern.vulkan;
+
+import dev.quern.library.Library;
+import dev.quern.options.VulkanOptions;
+import dev.quern.runtime.DeviceInfo;
+import dev.quern.runtime.spi.Backend;
+import dev.quern.runtime.spi.Executable;
+import dev.quern.runtime.spi.ProgramCode;
+import dev.quern.vulkan.driver.Adapter;
+import dev.quern.vulkan.driver.Gpu;
+import dev.quern.vulkan.driver.Samplers;
+
+import org.jspecify.annotations.Nullable;
+
+import java.lang.foreign.MemorySegment;
+
+/** An open {@code vulkan} device. */
+final class VulkanBackend implements Backend {
+    final Gpu gpu;
+    final Settings settings;
+    final VulkanOptions target;
+    final Samplers samplers;
+
+    /** Bound in place of a null buffer, since Vulkan needs some buffer there. */
+    final VulkanStorage nothing;
+
+    private final DeviceInfo info;
+    private @Nullable Integer loopCap;
+
+    private VulkanBackend(Gpu gpu, Settings settings) {
+        this.gpu = gpu;
+        this.settings = settings;
+        Adapter adapter = gpu.adapter();
+        target = Capabilities.target(adapter, settings);
+        info =
+                new DeviceInfo(
+                        VulkanProvider.NAME,
+                        adapter.description(),
+                        Capabilities.features(target),
+                        Capabilities.limits(adapter));
+        samplers = new Samplers(gpu);
+        nothing = allocate(0);
+    }
+
+    static VulkanBackend open(Settings settings) {
+        Gpu gpu = Gpu.open(settings.gpu(), settings.validates(), settings.flags().isPhysical());
+        try {
+            return new VulkanBackend(gpu, settings);
+        } catch (RuntimeException e) {
+            gpu.close();
+            throw e;
+        }
+    }
+
+    @Override
+    public DeviceInfo info() {
+        return info;
+    }
+
+    @Override
+    public VulkanStorage allocate(long size) {
+        return VulkanStorage.allocate(
+                gpu, size, gpu.adapter().hasUnifiedMemory() && !settings.stages());
+    }
+
+    @Override
+    public VulkanStorage wrap(MemorySegment segment) {
+        VulkanStorage storage = allocate(segment.byteSize());
+        try {
+            storage.write(0, segment);
+        } catch (RuntimeException e) {
+            storage.free();
+            throw e;
+        }
+        return storage;
+    }
+
+    @Override
+    public Executable load(ProgramCode program) {
+        return new VulkanProgram(this, program.options(), program.library());
+    }
+
+    /** After how many trips the driver ends a work-item's loops, or 0 if it never does. */
+    synchronized int loopCap(Library library) {
+        if (loopCap == null) loopCap = LoopCapProbe.run(this, library);
+        return loopCap;
+    }
+
+    @Override
+    public void close() {
+        nothing.free();
+        samplers.close();
+        gpu.close();
+    }
+}

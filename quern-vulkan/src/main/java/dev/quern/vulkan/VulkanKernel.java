@@ -1,0 +1,158 @@
+package dev.quern.vulkan;
+
+import dev.quern.abi.KernelInfo;
+import dev.quern.analysis.CallGraph;
+import dev.quern.ir.Function;
+import dev.quern.runtime.LaunchException;
+import dev.quern.runtime.Range;
+import dev.quern.runtime.spi.Faults;
+import dev.quern.runtime.spi.KernelCode;
+import dev.quern.runtime.spi.Launch;
+import dev.quern.vulkan.driver.Adapter;
+import dev.quern.vulkan.driver.SubGroupSizes;
+import dev.quern.vulkan.lower.KernelTraits;
+import dev.quern.vulkan.lower.Lowering;
+import dev.quern.vulkan.lower.Variant;
+
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** A kernel on the {@code vulkan} device. It plans each launch, and keeps a module per variant. */
+final class VulkanKernel implements KernelCode {
+    /** The local sizes of a range of 1, 2 or 3 dimensions that leaves them open. */
+    private static final long[][] TILES = {{128}, {16, 8}, {8, 4, 4}};
+
+    private static final int TILE_ITEMS = 128;
+
+    /** Quern's sub-groups are no wider, since a ballot is 32 bits. */
+    private static final int WIDEST_SUB_GROUP = 32;
+
+    private final VulkanProgram program;
+    private final Adapter adapter;
+    private final Function kernel;
+    private final KernelInfo info;
+    private final KernelTraits traits;
+    private final ImageChoice images;
+    private final Map<Variant, KernelModule> modules = new ConcurrentHashMap<>();
+
+    VulkanKernel(VulkanProgram program, Function kernel) {
+        this.program = program;
+        this.kernel = kernel;
+        adapter = program.backend().gpu.adapter();
+        info = kernel.kernelInfo();
+        traits = KernelTraits.of(Lowering.extract(kernel).module(), program.library());
+        images = new ImageChoice(adapter, kernel, program.backend().settings.softwareImages());
+    }
+
+    int maxGroupSize() {
+        if (subGroupSize() == 0) return Integer.MAX_VALUE;
+        return (int)
+                Math.min(
+                        (long) subGroupSize() * adapter.subGroupSizes().perGroup(),
+                        Integer.MAX_VALUE);
+    }
+
+    /** The size to ask for. Left to itself, a driver may run a pipeline at any size it has. */
+    private int subGroupSize() {
+        SubGroupSizes sizes = adapter.subGroupSizes();
+        if (!traits.usesSubGroups() || !sizes.canChoose()) return 0;
+        int required = info.requiredSubGroupSize();
+        int wanted = required != 0 ? required : Math.min(sizes.usual(), WIDEST_SUB_GROUP);
+        return Math.clamp(wanted, sizes.least(), sizes.most());
+    }
+
+    @Override
+    public void prepare(Launch launch) {
+        Plan plan = plan(launch);
+        module(plan).prepare(plan, launch);
+    }
+
+    @Override
+    public void run(Launch launch) {
+        Plan plan = plan(launch);
+        if (module(plan).run(plan, launch)) return;
+        String problem =
+                "the Vulkan driver ends a work-item's loops after %s trips in all, and this launch needs more; its results are incomplete"
+                        .formatted(program.backend().loopCap(program.library()));
+        throw new LaunchException(LaunchException.Kind.LIMIT, info.name(), null, problem, null);
+    }
+
+    private KernelModule module(Plan plan) {
+        return modules.computeIfAbsent(plan.variant(), this::compile);
+    }
+
+    private KernelModule compile(Variant variant) {
+        long limit = program.backend().info().limits().privateMemory();
+        long needed = CallGraph.privateMemory(kernel);
+        if (needed > limit)
+            throw Faults.limit(info.name(), "bytes of private memory", needed, limit);
+        return program.compile(kernel, variant);
+    }
+
+    private Plan plan(Launch launch) {
+        Range range = grouped(launch);
+        requireWithinLimits(range);
+        boolean isUniform = true;
+        for (int d = 0; d < 3; d++) isUniform &= range.global(d) % range.local(d) == 0;
+        // Knowing its size lets the compiler unroll a group's loops and drop the clamps on its
+        // indices.
+        List<Integer> groupSize =
+                traits.seesGroups() && isUniform
+                        ? List.of((int) range.local(0), (int) range.local(1), (int) range.local(2))
+                        : List.of();
+        boolean isCapped = traits.mayLoop() && program.backend().loopCap(program.library()) != 0;
+        var variant =
+                new Variant(
+                        groupSize,
+                        !isUniform && !traits.seesGroups(),
+                        traits.mayLoop() && !isCapped && launch.hasTimeout(),
+                        isCapped,
+                        images.softwareFor(launch.arguments()));
+        return new Plan(
+                range, variant, subGroupSize(), images.hasIntegerBorders(launch.arguments()));
+    }
+
+    private Range grouped(Launch launch) {
+        Range range = launch.range();
+        if (traits.seesGroups()) return range.hasLocal() ? range : evenlyGrouped(launch);
+        if (range.hasLocal() && range.local(2) <= adapter.limits().maxComputeWorkGroupSize(2))
+            return range;
+        // The kernel cannot tell, so a few sizes serve all ranges, and few pipelines are made.
+        int used = range.dimensions();
+        while (used > 1 && range.global(used - 1) == 1) used--;
+        var local = new long[range.dimensions()];
+        for (int d = 0; d < local.length; d++) local[d] = d < used ? TILES[used - 1][d] : 1;
+        return range.withLocal(local);
+    }
+
+    private Range evenlyGrouped(Launch launch) {
+        int items = Math.min(TILE_ITEMS, maxGroupSize());
+        Range range = launch.groupedRange(items);
+        int deepest = adapter.limits().maxComputeWorkGroupSize(2);
+        return range.local(2) <= deepest ? range : launch.groupedRange(deepest);
+    }
+
+    private void requireWithinLimits(Range range) {
+        for (int d = 0; d < range.dimensions(); d++) {
+            int side = adapter.limits().maxComputeWorkGroupSize(d);
+            if (range.local(d) > side) {
+                throw Faults.limit(
+                        info.name(),
+                        "work-items along a group's dimension " + d,
+                        range.local(d),
+                        side);
+            }
+            // Ids are 32 bits in Vulkan, also those of a last group's overhang.
+            long ids = range.offset(d) + range.global(d);
+            long limit = (1L << Integer.SIZE) - range.local(d);
+            if (ids > limit)
+                throw Faults.limit(info.name(), "global ids in dimension " + d, ids, limit);
+        }
+        int required = info.requiredSubGroupSize();
+        int widest = adapter.subGroupSizes().most();
+        if (traits.usesSubGroups() && required > widest) {
+            throw Faults.limit(info.name(), "work-items in a sub-group", required, widest);
+        }
+    }
+}

@@ -1,0 +1,139 @@
+package dev.quern.vulkan;
+
+import dev.quern.ir.Function;
+import dev.quern.ir.Global;
+import dev.quern.ir.TargetException;
+import dev.quern.library.Library;
+import dev.quern.options.BuildOptions;
+import dev.quern.runtime.LaunchException;
+import dev.quern.runtime.spi.Executable;
+import dev.quern.shader.VulkanCompiler;
+import dev.quern.spirv.reflect.Entry;
+import dev.quern.spirv.reflect.Field;
+import dev.quern.vulkan.lower.Lowering;
+import dev.quern.vulkan.lower.Variant;
+
+import org.jspecify.annotations.Nullable;
+
+import java.lang.foreign.MemorySegment;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** A program on the {@code vulkan} device. It owns its kernels' modules and its variables. */
+final class VulkanProgram implements Executable {
+    private final VulkanBackend backend;
+    private final BuildOptions options;
+    private final Library library;
+    private final Map<Function, VulkanKernel> kernels = new ConcurrentHashMap<>();
+
+    // This object guards the rest.
+    private final Map<Global, VulkanStorage> hostVariables = new LinkedHashMap<>();
+    private final Map<ByteBuffer, VulkanStorage> constants = new HashMap<>();
+    private final List<KernelModule> modules = new ArrayList<>();
+    private @Nullable VulkanStorage variables;
+
+    VulkanProgram(VulkanBackend backend, BuildOptions options, Library library) {
+        this.backend = backend;
+        this.options = options;
+        this.library = library;
+    }
+
+    VulkanBackend backend() {
+        return backend;
+    }
+
+    Library library() {
+        return library;
+    }
+
+    /** Robust access is a property of the device, so there is no unchecked form of a kernel. */
+    @Override
+    public VulkanKernel prepare(Function kernel, boolean boundsChecks) {
+        return kernels.computeIfAbsent(kernel, _ -> new VulkanKernel(this, kernel));
+    }
+
+    @Override
+    public int maxGroupSize(Function kernel) {
+        return prepare(kernel, true).maxGroupSize();
+    }
+
+    /** The runtime asks before any kernel is compiled, so each such variable gets a buffer. */
+    @Override
+    public synchronized VulkanStorage storage(Global variable) {
+        VulkanStorage storage = hostVariables.get(variable);
+        if (storage == null) {
+            storage = backend.allocate(variable.size());
+            hostVariables.put(variable, storage);
+            storage.write(0, MemorySegment.ofArray(variable.data()));
+        }
+        return storage;
+    }
+
+    /** Makes the module of one variant, which lasts until the program is closed. */
+    KernelModule compile(Function kernel, Variant variant) {
+        String name = kernel.kernelInfo().name();
+        List<Global> passed;
+        synchronized (this) {
+            passed = List.copyOf(hostVariables.keySet());
+        }
+        KernelModule module;
+        try {
+            Lowering.Result lowered = Lowering.run(kernel, variant, passed, library);
+            byte[] spirv =
+                    VulkanCompiler.compile(lowered.module(), options, backend.target, library);
+            module = new KernelModule(this, kernel.kernelInfo(), spirv, lowered.extras());
+        } catch (TargetException e) {
+            var failure =
+                    new LaunchException(
+                            LaunchException.Kind.UNSUPPORTED,
+                            name,
+                            e.location(),
+                            e.problem(),
+                            null);
+            failure.initCause(e);
+            throw failure;
+        }
+        synchronized (this) {
+            modules.add(module);
+        }
+        return module;
+    }
+
+    /** A buffer of constant data, which modules with the same data share. */
+    synchronized VulkanStorage constants(byte[] data) {
+        return constants.computeIfAbsent(
+                ByteBuffer.wrap(data), _ -> backend.wrap(MemorySegment.ofArray(data)));
+    }
+
+    /**
+     * The buffer of the program-scope variables, which every module lays out alike.
+     *
+     * @param relocations the pointers among the data, where those are device addresses
+     */
+    synchronized VulkanStorage variables(byte[] data, List<Entry> relocations) {
+        if (variables != null) {
+            if (variables.size() == data.length) return variables;
+            throw new IllegalStateException("two kernels lay out their variables differently");
+        }
+        VulkanStorage storage = backend.wrap(MemorySegment.ofArray(data));
+        variables = storage;
+        for (Entry relocation : relocations) {
+            long[] pointer = {storage.buffer().address() + relocation.number(Field.OBJECT_OFFSET)};
+            storage.write(relocation.number(Field.POINTER_OFFSET), MemorySegment.ofArray(pointer));
+        }
+        return storage;
+    }
+
+    @Override
+    public synchronized void close() {
+        for (KernelModule module : modules) module.close();
+        for (VulkanStorage storage : hostVariables.values()) storage.free();
+        for (VulkanStorage storage : constants.values()) storage.free();
+        if (variables != null) variables.free();
+    }
+}

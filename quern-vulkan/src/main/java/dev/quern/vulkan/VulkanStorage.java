@@ -1,0 +1,192 @@
+package dev.quern.vulkan;
+
+import dev.quern.abi.ImageDescriptor;
+import dev.quern.runtime.spi.HostStorage;
+import dev.quern.runtime.spi.Storage;
+import dev.quern.vulkan.driver.Commands;
+import dev.quern.vulkan.driver.Gpu;
+import dev.quern.vulkan.driver.GpuBuffer;
+import dev.quern.vulkan.driver.GpuImage;
+
+import org.jspecify.annotations.Nullable;
+
+import java.lang.foreign.MemorySegment;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+
+/**
+ * A buffer in device memory.
+ *
+ * <p>An image's texels are also kept in such a buffer. When a kernel takes them as a Vulkan image,
+ * the buffer gets a twin, and texels are copied to whichever of the two is needed and out of date.
+ * So an image that passes from kernel to kernel is never copied.
+ */
+final class VulkanStorage implements Storage {
+    private static final long STAGING_BYTES = 16 << 20;
+
+    private final Gpu gpu;
+    private final long size;
+    private final GpuBuffer buffer;
+
+    /** Guarded by this object. Once there is a twin, all access goes through the queue. */
+    private final Map<ImageDescriptor, GpuImage> twins = new HashMap<>();
+
+    /** The twins that are up to date. Like the next field, it is only used while recording. */
+    private final Set<GpuImage> current = new HashSet<>();
+
+    /** The twin that a kernel has written since the buffer was last up to date. */
+    private @Nullable GpuImage written;
+
+    private VulkanStorage(Gpu gpu, long size, GpuBuffer buffer) {
+        this.gpu = gpu;
+        this.size = size;
+        this.buffer = buffer;
+    }
+
+    /** New memory, all zero. */
+    static VulkanStorage allocate(Gpu gpu, long size, boolean isMapped) {
+        var buffer =
+                new GpuBuffer(
+                        gpu, size, isMapped ? GpuBuffer.Place.UNIFIED : GpuBuffer.Place.DEVICE);
+        try {
+            if (isMapped) buffer.memory().fill((byte) 0);
+            else gpu.run(commands -> commands.clear(buffer));
+        } catch (RuntimeException e) {
+            buffer.close();
+            throw e;
+        }
+        return new VulkanStorage(gpu, size, buffer);
+    }
+
+    @Override
+    public long size() {
+        return size;
+    }
+
+    GpuBuffer buffer() {
+        return buffer;
+    }
+
+    /**
+     * The Vulkan image for these texels, which must be {@link #readyImage readied} for each use.
+     */
+    synchronized GpuImage twin(ImageDescriptor descriptor, int format) {
+        return twins.computeIfAbsent(descriptor, _ -> new GpuImage(gpu, descriptor, format));
+    }
+
+    /** Brings the buffer up to date for the commands that follow. */
+    void readyBuffer(Commands commands, boolean writes) {
+        if (written != null) commands.copy(written, buffer);
+        commands.whenSubmitted(() -> {
+            written = null;
+            if (writes) current.clear();
+        });
+    }
+
+    /** Brings a twin up to date for the commands that follow. */
+    void readyImage(Commands commands, GpuImage twin, boolean writes) {
+        if (!current.contains(twin)) {
+            readyBuffer(commands, false);
+            commands.copy(buffer, twin);
+        }
+        commands.whenSubmitted(() -> {
+            if (writes) {
+                current.clear();
+                written = twin;
+            }
+            current.add(twin);
+        });
+    }
+
+    /** Works on the memory in place if the host can, and tells whether it could. */
+    private synchronized boolean inPlace(Consumer<Storage> action) {
+        if (!buffer.isMapped() || !twins.isEmpty()) return false;
+        action.accept(HostStorage.wrap(buffer.memory()));
+        return true;
+    }
+
+    @Override
+    public void read(long offset, MemorySegment to) {
+        long total = to.byteSize();
+        if (total == 0 || inPlace(memory -> memory.read(offset, to))) return;
+        try (GpuBuffer staging = staging(Math.min(total, STAGING_BYTES))) {
+            for (long done = 0; done < total; done += STAGING_BYTES) {
+                long from = offset + done;
+                long count = Math.min(STAGING_BYTES, total - done);
+                gpu.run(commands -> {
+                    readyBuffer(commands, false);
+                    commands.copy(buffer, from, staging, 0, count);
+                });
+                MemorySegment.copy(staging.memory(), 0, to, done, count);
+            }
+        }
+    }
+
+    @Override
+    public void write(long offset, MemorySegment from) {
+        long total = from.byteSize();
+        if (total == 0 || inPlace(memory -> memory.write(offset, from))) return;
+        try (GpuBuffer staging = staging(Math.min(total, STAGING_BYTES))) {
+            for (long done = 0; done < total; done += STAGING_BYTES) {
+                long count = Math.min(STAGING_BYTES, total - done);
+                MemorySegment.copy(from, done, staging.memory(), 0, count);
+                receive(staging, offset + done, count);
+            }
+        }
+    }
+
+    @Override
+    public void fill(long offset, long total, MemorySegment pattern) {
+        if (total == 0 || inPlace(memory -> memory.fill(offset, total, pattern))) return;
+        long step =
+                Math.min(
+                        total,
+                        Math.ceilDiv(STAGING_BYTES, pattern.byteSize()) * pattern.byteSize());
+        try (GpuBuffer staging = staging(step)) {
+            HostStorage.wrap(staging.memory()).fill(0, step, pattern);
+            for (long done = 0; done < total; done += step) {
+                receive(staging, offset + done, Math.min(step, total - done));
+            }
+        }
+    }
+
+    private GpuBuffer staging(long bytes) {
+        return new GpuBuffer(gpu, bytes, GpuBuffer.Place.HOST);
+    }
+
+    private void receive(GpuBuffer source, long offset, long count) {
+        gpu.run(commands -> {
+            readyBuffer(commands, true);
+            commands.copy(source, 0, buffer, offset, count);
+        });
+    }
+
+    @Override
+    public void copyTo(long offset, Storage target, long targetOffset, long count) {
+        if (count == 0) return;
+        var other = (VulkanStorage) target;
+        boolean overlaps = other == this && Math.abs(offset - targetOffset) < count;
+        try (GpuBuffer between =
+                overlaps ? new GpuBuffer(gpu, count, GpuBuffer.Place.DEVICE) : null) {
+            gpu.run(commands -> {
+                readyBuffer(commands, false);
+                other.readyBuffer(commands, true);
+                if (between == null) {
+                    commands.copy(buffer, offset, other.buffer, targetOffset, count);
+                } else {
+                    commands.copy(buffer, offset, between, 0, count);
+                    commands.copy(between, 0, buffer, targetOffset, count);
+                }
+            });
+        }
+    }
+
+    @Override
+    public synchronized void free() {
+        for (GpuImage twin : twins.values()) twin.close();
+        buffer.close();
+    }
+}

@@ -1,0 +1,243 @@
+package dev.quern.vulkan.driver;
+
+import static org.lwjgl.vulkan.VK10.VK_API_VERSION_MAJOR;
+import static org.lwjgl.vulkan.VK10.VK_API_VERSION_MINOR;
+import static org.lwjgl.vulkan.VK10.VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT;
+import static org.lwjgl.vulkan.VK10.VK_MEMORY_PROPERTY_HOST_CACHED_BIT;
+import static org.lwjgl.vulkan.VK10.VK_MEMORY_PROPERTY_HOST_COHERENT_BIT;
+import static org.lwjgl.vulkan.VK10.VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT;
+import static org.lwjgl.vulkan.VK10.VK_PHYSICAL_DEVICE_TYPE_CPU;
+import static org.lwjgl.vulkan.VK10.VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU;
+import static org.lwjgl.vulkan.VK10.VK_PHYSICAL_DEVICE_TYPE_INTEGRATED_GPU;
+import static org.lwjgl.vulkan.VK10.VK_PHYSICAL_DEVICE_TYPE_OTHER;
+import static org.lwjgl.vulkan.VK10.VK_PHYSICAL_DEVICE_TYPE_VIRTUAL_GPU;
+import static org.lwjgl.vulkan.VK10.VK_QUEUE_COMPUTE_BIT;
+import static org.lwjgl.vulkan.VK10.VK_QUEUE_GRAPHICS_BIT;
+import static org.lwjgl.vulkan.VK10.VK_SHADER_STAGE_COMPUTE_BIT;
+import static org.lwjgl.vulkan.VK10.vkEnumerateDeviceExtensionProperties;
+import static org.lwjgl.vulkan.VK10.vkGetPhysicalDeviceFormatProperties;
+import static org.lwjgl.vulkan.VK10.vkGetPhysicalDeviceMemoryProperties;
+import static org.lwjgl.vulkan.VK10.vkGetPhysicalDeviceProperties;
+import static org.lwjgl.vulkan.VK10.vkGetPhysicalDeviceQueueFamilyProperties;
+import static org.lwjgl.vulkan.VK11.vkGetPhysicalDeviceFeatures2;
+import static org.lwjgl.vulkan.VK11.vkGetPhysicalDeviceProperties2;
+import static org.lwjgl.vulkan.VK12.VK_API_VERSION_1_2;
+
+import dev.quern.runtime.DeviceException;
+
+import org.lwjgl.system.MemoryStack;
+import org.lwjgl.vulkan.VkExtensionProperties;
+import org.lwjgl.vulkan.VkFormatProperties;
+import org.lwjgl.vulkan.VkPhysicalDevice;
+import org.lwjgl.vulkan.VkPhysicalDeviceFeatures;
+import org.lwjgl.vulkan.VkPhysicalDeviceFeatures2;
+import org.lwjgl.vulkan.VkPhysicalDeviceLimits;
+import org.lwjgl.vulkan.VkPhysicalDeviceMemoryProperties;
+import org.lwjgl.vulkan.VkPhysicalDeviceProperties;
+import org.lwjgl.vulkan.VkPhysicalDeviceProperties2;
+import org.lwjgl.vulkan.VkPhysicalDeviceSubgroupSizeControlFeatures;
+import org.lwjgl.vulkan.VkPhysicalDeviceSubgroupSizeControlProperties;
+import org.lwjgl.vulkan.VkPhysicalDeviceVulkan11Features;
+import org.lwjgl.vulkan.VkPhysicalDeviceVulkan11Properties;
+import org.lwjgl.vulkan.VkPhysicalDeviceVulkan12Features;
+import org.lwjgl.vulkan.VkPhysicalDeviceVulkan12Properties;
+import org.lwjgl.vulkan.VkQueueFamilyProperties;
+
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+
+/** A physical device of Vulkan 1.2 or later: what it has, and how much. */
+public final class Adapter {
+    /** The kinds of device, best first. */
+    private static final List<Integer> PREFERENCE =
+            List.of(
+                    VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU,
+                    VK_PHYSICAL_DEVICE_TYPE_INTEGRATED_GPU,
+                    VK_PHYSICAL_DEVICE_TYPE_VIRTUAL_GPU,
+                    VK_PHYSICAL_DEVICE_TYPE_OTHER,
+                    VK_PHYSICAL_DEVICE_TYPE_CPU);
+
+    /** Memory that the device works in at full speed, and that the host can also read quickly. */
+    static final int UNIFIED_MEMORY =
+            VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT
+                    | VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT
+                    | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT
+                    | VK_MEMORY_PROPERTY_HOST_CACHED_BIT;
+
+    static final String SIZE_CONTROL = "VK_EXT_subgroup_size_control";
+    static final String IMAGE_ROBUSTNESS = "VK_EXT_image_robustness";
+
+    private final VkPhysicalDevice handle;
+    private final Set<String> extensions = new HashSet<>();
+    private final VkPhysicalDeviceProperties2 properties = VkPhysicalDeviceProperties2.create();
+    private final VkPhysicalDeviceVulkan11Properties properties11 =
+            VkPhysicalDeviceVulkan11Properties.create();
+    private final VkPhysicalDeviceVulkan12Properties properties12 =
+            VkPhysicalDeviceVulkan12Properties.create();
+    private final VkPhysicalDeviceSubgroupSizeControlProperties subGroupSizes =
+            VkPhysicalDeviceSubgroupSizeControlProperties.create();
+    private final VkPhysicalDeviceFeatures2 features = VkPhysicalDeviceFeatures2.create();
+    private final VkPhysicalDeviceVulkan11Features features11 =
+            VkPhysicalDeviceVulkan11Features.create();
+    private final VkPhysicalDeviceVulkan12Features features12 =
+            VkPhysicalDeviceVulkan12Features.create();
+    private final VkPhysicalDeviceSubgroupSizeControlFeatures sizeControl =
+            VkPhysicalDeviceSubgroupSizeControlFeatures.create();
+    private final VkPhysicalDeviceMemoryProperties memory =
+            VkPhysicalDeviceMemoryProperties.create();
+
+    private Adapter(VkPhysicalDevice handle) {
+        this.handle = handle;
+        var count = new int[1];
+        vkEnumerateDeviceExtensionProperties(handle, (CharSequence) null, count, null);
+        try (var all = VkExtensionProperties.calloc(count[0])) {
+            vkEnumerateDeviceExtensionProperties(handle, (CharSequence) null, count, all);
+            for (VkExtensionProperties one : all) extensions.add(one.extensionNameString());
+        }
+        properties
+                .sType$Default()
+                .pNext(properties11.sType$Default())
+                .pNext(properties12.sType$Default());
+        features.sType$Default()
+                .pNext(features11.sType$Default())
+                .pNext(features12.sType$Default());
+        if (has(SIZE_CONTROL)) {
+            properties.pNext(subGroupSizes.sType$Default());
+            features.pNext(sizeControl.sType$Default());
+        }
+        vkGetPhysicalDeviceProperties2(handle, properties);
+        vkGetPhysicalDeviceFeatures2(handle, features);
+        vkGetPhysicalDeviceMemoryProperties(handle, memory);
+    }
+
+    /** The best device whose name contains {@code wanted}, in any case. */
+    static Adapter choose(Instance instance, String wanted) {
+        Adapter best = null;
+        var refused = new ArrayList<String>();
+        for (VkPhysicalDevice device : instance.devices()) {
+            var basics = VkPhysicalDeviceProperties.create();
+            vkGetPhysicalDeviceProperties(device, basics);
+            String name = basics.deviceNameString();
+            if (!name.toLowerCase(Locale.ROOT).contains(wanted.toLowerCase(Locale.ROOT))) {
+                refused.add(name);
+            } else if (basics.apiVersion() < VK_API_VERSION_1_2 || computeFamily(device) < 0) {
+                refused.add(name + " (which lacks Vulkan 1.2 compute)");
+            } else if (best == null || rank(basics) < rank(best.properties.properties())) {
+                best = new Adapter(device);
+            }
+        }
+        if (best != null) return best;
+        if (refused.isEmpty()) throw new DeviceException("no Vulkan driver finds a device");
+        String problem = wanted.isEmpty() ? "will do" : "matches '" + wanted + "'";
+        throw new DeviceException(
+                "no Vulkan device " + problem + "; there is: " + String.join(", ", refused));
+    }
+
+    private static int rank(VkPhysicalDeviceProperties device) {
+        return PREFERENCE.indexOf(device.deviceType());
+    }
+
+    /** A queue family for compute, or -1. One without graphics does not hold up the display. */
+    static int computeFamily(VkPhysicalDevice device) {
+        var count = new int[1];
+        vkGetPhysicalDeviceQueueFamilyProperties(device, count, null);
+        try (var families = VkQueueFamilyProperties.calloc(count[0])) {
+            vkGetPhysicalDeviceQueueFamilyProperties(device, count, families);
+            int chosen = -1;
+            for (int i = 0; i < count[0]; i++) {
+                int flags = families.get(i).queueFlags();
+                if ((flags & VK_QUEUE_COMPUTE_BIT) == 0) continue;
+                if ((flags & VK_QUEUE_GRAPHICS_BIT) == 0) return i;
+                if (chosen < 0) chosen = i;
+            }
+            return chosen;
+        }
+    }
+
+    VkPhysicalDevice handle() {
+        return handle;
+    }
+
+    boolean has(String extension) {
+        return extensions.contains(extension);
+    }
+
+    /** The device, its driver and its Vulkan version. */
+    public String description() {
+        int version = properties.properties().apiVersion();
+        return "%s, %s, Vulkan %s.%s"
+                .formatted(
+                        properties.properties().deviceNameString(),
+                        properties12.driverInfoString(),
+                        VK_API_VERSION_MAJOR(version),
+                        VK_API_VERSION_MINOR(version));
+    }
+
+    public VkPhysicalDeviceLimits limits() {
+        return properties.properties().limits();
+    }
+
+    public VkPhysicalDeviceVulkan11Properties properties11() {
+        return properties11;
+    }
+
+    public VkPhysicalDeviceVulkan12Properties properties12() {
+        return properties12;
+    }
+
+    public VkPhysicalDeviceFeatures features() {
+        return features.features();
+    }
+
+    public VkPhysicalDeviceVulkan11Features features11() {
+        return features11;
+    }
+
+    public VkPhysicalDeviceVulkan12Features features12() {
+        return features12;
+    }
+
+    public SubGroupSizes subGroupSizes() {
+        int usual = properties11.subgroupSize();
+        boolean canChoose =
+                sizeControl.subgroupSizeControl()
+                        && (subGroupSizes.requiredSubgroupSizeStages()
+                                        & VK_SHADER_STAGE_COMPUTE_BIT)
+                                != 0
+                        && subGroupSizes.minSubgroupSize() < subGroupSizes.maxSubgroupSize();
+        if (!canChoose) return new SubGroupSizes(usual, usual, usual, Integer.MAX_VALUE);
+        return new SubGroupSizes(
+                subGroupSizes.minSubgroupSize(),
+                usual,
+                subGroupSizes.maxSubgroupSize(),
+                (int)
+                        Math.min(
+                                Integer.toUnsignedLong(
+                                        subGroupSizes.maxComputeWorkgroupSubgroups()),
+                                Integer.MAX_VALUE));
+    }
+
+    /** Whether the host can work in the device's memory, with no copy in between. */
+    public boolean hasUnifiedMemory() {
+        // A discrete card may offer a small window of such memory.
+        if (properties.properties().deviceType() == VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU)
+            return false;
+        for (int i = 0; i < memory.memoryTypeCount(); i++) {
+            if ((memory.memoryTypes(i).propertyFlags() & UNIFIED_MEMORY) == UNIFIED_MEMORY)
+                return true;
+        }
+        return false;
+    }
+
+    /** The {@code VK_FORMAT_FEATURE} bits of a format, in images or in texel buffers. */
+    public int formatFeatures(int format, boolean inBuffers) {
+        try (MemoryStack stack = MemoryStack.stackPush()) {
+            var found = VkFormatProperties.malloc(stack);
+            vkGetPhysicalDeviceFormatProperties(handle, format, found);
+            return inBuffers ? found.bufferFeatures() : found.optimalTilingFeatures();
+        }
+    }
+}

@@ -1,0 +1,16 @@
+package dev.quern.vulkan.lower;
+
+import dev.quern.abi.ImageField;
+import dev.quern.ir.Global;
+
+/** An argument that lowering has put after a kernel's own. */
+public sealed interface Extra {
+    /** An int: one of the sizes of the image at this position. */
+    record ImageSize(int image, ImageField field) implements Extra {}
+
+    /** A pointer to the memory of a variable that the host reads. */
+    record Variable(Global variable) implements Extra {}
+
+    /** A pointer to the {@link ControlBlock}. */
+    record Control() implements Extra {}
+}

@@ -1,0 +1,57 @@
+package dev.quern.vulkan.lower;
+
+import dev.quern.ir.Cloner;
+import dev.quern.ir.Function;
+import dev.quern.ir.Global;
+import dev.quern.ir.Module;
+import dev.quern.library.Library;
+import dev.quern.pass.Pass;
+import dev.quern.pass.PassDriver;
+import dev.quern.pass.Pipeline;
+
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+
+/** Makes the module of one variant of a kernel. */
+public final class Lowering {
+    /**
+     * A module with one kernel.
+     *
+     * @param extras the arguments that follow those in the source
+     */
+    public record Result(Module module, List<Extra> extras) {}
+
+    private Lowering() {}
+
+    /** A copy of a kernel and of all that it calls, in a module where it is the only kernel. */
+    public static Function extract(Function kernel) {
+        Module module = Cloner.extract(kernel.module(), List.of(kernel));
+        for (Function called : module.kernels()) {
+            if (!called.name().equals(kernel.name())) called.setKernelInfo(null);
+        }
+        return module.kernels().getFirst();
+    }
+
+    /** Lowers a copy of a kernel. The host will pass the memory of {@code hostVariables}. */
+    public static Result run(
+            Function original, Variant variant, Collection<Global> hostVariables, Library library) {
+        Function kernel = extract(original);
+        Module module = kernel.module();
+        if (variant.software() != null) SoftwareSampling.apply(kernel, variant.software(), library);
+        var driver = new PassDriver();
+        // Short loops are unrolled first, as a poll would keep them from it.
+        if (variant.polls()) driver.run(Pipeline.afterLinking(), module);
+        Global control = ControlBlock.addTo(module);
+        var passes = new ArrayList<Pass>();
+        if (variant.polls()) passes.add(new PollInLoops(control));
+        if (variant.checksLoopCap()) passes.add(new CheckLoopCap(control));
+        if (variant.trimsRange()) passes.add(new TrimRange());
+        driver.run(passes, module);
+        var variables = new LinkedHashMap<Global, Extra>();
+        for (Global variable : hostVariables) variables.put(variable, new Extra.Variable(variable));
+        variables.put(control, new Extra.Control());
+        return new AddArguments(kernel, variant, variables).run(original.module().globals());
+    }
+}

@@ -1,0 +1,62 @@
+package dev.quern.vulkan.lower;
+
+import dev.quern.abi.ImageFormat;
+import dev.quern.builtin.Overload;
+import dev.quern.front.type.ImageType;
+import dev.quern.ir.Builder;
+import dev.quern.ir.Constant;
+import dev.quern.ir.Function;
+import dev.quern.ir.Op;
+import dev.quern.ir.Param;
+import dev.quern.library.Library;
+import dev.quern.pass.InlineCalls;
+import dev.quern.pass.Pass;
+import dev.quern.pass.PassDriver;
+import dev.quern.pass.Pipeline;
+import dev.quern.pass.RemoveUnusedSymbols;
+import dev.quern.pass.SpecializeImages;
+
+import java.util.HashMap;
+import java.util.List;
+
+/**
+ * Gives image builtins the library's bodies, for known formats and samplers. All that is then asked
+ * of an image is its address and its sizes, and only by the kernel itself.
+ */
+final class SoftwareSampling {
+    private SoftwareSampling() {}
+
+    static void apply(Function kernel, Variant.Sampling sampling, Library library) {
+        Builder b = Builder.before(kernel.entry().afterPhis());
+        var formats = new HashMap<Integer, SpecializeImages.Format>();
+        for (Param param : kernel.params()) {
+            Integer bits = sampling.samplers().get(param.index());
+            if (bits != null) {
+                param.replaceUsesWith(b.emit(Op.MAKE_SAMPLER, param.type(), Constant.i32(bits)));
+            }
+            ImageFormat format = sampling.formats().get(param.index());
+            if (format != null) {
+                formats.put(
+                        param.index(),
+                        new SpecializeImages.Format(format.order().code(), format.type().code()));
+            }
+        }
+        var driver = new PassDriver();
+        Pass inline = new InlineCalls(Pipeline.cleanUp());
+        driver.run(List.of(inline), kernel.module());
+        library.link(kernel.module(), overload -> !isForImages(overload));
+        driver.run(
+                List.of(
+                        new SpecializeImages(formats),
+                        new RemoveUnusedSymbols(),
+                        inline,
+                        new RemoveUnusedSymbols()),
+                kernel.module());
+    }
+
+    /** The library's own helpers start with two underscores. */
+    private static boolean isForImages(Overload overload) {
+        return overload.name().startsWith("__")
+                || overload.parameters().stream().anyMatch(ImageType.class::isInstance);
+    }
+}

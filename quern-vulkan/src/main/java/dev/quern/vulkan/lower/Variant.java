@@ -1,0 +1,30 @@
+package dev.quern.vulkan.lower;
+
+import dev.quern.abi.ImageFormat;
+
+import org.jspecify.annotations.Nullable;
+
+import java.util.List;
+import java.util.Map;
+
+/**
+ * The facts about a launch that a module is compiled for.
+ *
+ * @param groupSize the three sizes of every group, or empty to leave them to the pipeline
+ * @param trimsRange whether groups may overhang the range, so that some work-items must do nothing
+ * @param polls whether loops watch for cancellation
+ * @param checksLoopCap whether the kernel finds out if the driver cut a loop short
+ * @param software what to sample in software, or null if images are Vulkan's
+ */
+public record Variant(
+        List<Integer> groupSize,
+        boolean trimsRange,
+        boolean polls,
+        boolean checksLoopCap,
+        @Nullable Sampling software) {
+    /** A kernel as it is written. */
+    public static final Variant PLAIN = new Variant(List.of(), false, false, false, null);
+
+    /** The format of each image and the bits of each sampler, by their arguments' positions. */
+    public record Sampling(Map<Integer, ImageFormat> formats, Map<Integer, Integer> samplers) {}
+}
