@@ -135,13 +135,16 @@ final class AtomicFamily implements Family {
         Action action = fetchAction(operation.substring("fetch_".length()));
         if (action == null) return List.of();
         List<Row> rows = forms(explicit, TypeSet.of(INT, UINT, LONG, ULONG), action, T, T);
+        // For IR from clang: intptr_t and uintptr_t mixed. Source needs no such forms.
+        for (Row row : forms(explicit, TypeSet.of(UINT, ULONG), action, T, T.signed())) {
+            rows.add(row.internal());
+        }
+        for (Row row : forms(explicit, TypeSet.of(INT, LONG), action, T, T.unsigned())) {
+            rows.add(row.internal());
+        }
         if (action == Action.AND || action == Action.OR || action == Action.XOR) return rows;
         for (Row row : forms(explicit, TypeSet.of(FLOAT, DOUBLE), action, T, T)) {
             rows.add(row.needs(FLOAT_ATOMICS));
-        }
-        // For IR from clang: an atomic_uintptr_t with a ptrdiff_t. Source needs no such form.
-        for (Row row : forms(explicit, TypeSet.of(UINT, ULONG), action, T, T.signed())) {
-            rows.add(row.internal());
         }
         return rows;
     }
