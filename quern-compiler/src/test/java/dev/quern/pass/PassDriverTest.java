@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import dev.quern.ir.Function;
 import dev.quern.ir.Module;
+import dev.quern.source.InternalCompilerException;
 
 import org.junit.jupiter.api.Test;
 
