@@ -4,6 +4,7 @@ package dev.quern.runtime;
 public final class ArgumentException extends IllegalArgumentException {
     private static final long serialVersionUID = 1;
 
+    /** Takes a message that names what does not fit. */
     public ArgumentException(String message) {
         super(message);
     }

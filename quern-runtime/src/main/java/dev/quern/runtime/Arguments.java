@@ -7,6 +7,7 @@ import dev.quern.abi.ImageShape;
 import dev.quern.abi.KernelInfo;
 import dev.quern.abi.Parameter;
 import dev.quern.runtime.spi.Argument;
+import dev.quern.runtime.spi.HostStorage;
 import dev.quern.runtime.spi.Storage;
 
 import org.jspecify.annotations.Nullable;
@@ -125,6 +126,21 @@ final class Arguments implements AutoCloseable {
         hold(parameter, pipe, pipe.storage());
         pipes.add(new PipeEnd(pipe, end.access()));
         return new Argument.Memory(pipe.storage());
+    }
+
+    /** One segment from each arena that must be held open while the kernel runs. */
+    List<MemorySegment> closableSegments() {
+        List<MemorySegment> segments = List.of();
+        for (Storage storage : pinned) {
+            if (!(storage instanceof HostStorage host)
+                    || !host.othersCanFree()
+                    || !device.backend().usesAddresses()) continue;
+            if (segments.isEmpty()) segments = new ArrayList<>();
+            MemorySegment segment = host.segment();
+            if (segments.stream().noneMatch(other -> other.scope().equals(segment.scope())))
+                segments.add(segment);
+        }
+        return segments;
     }
 
     /** Waits until no other launch uses the pipes among the arguments. */

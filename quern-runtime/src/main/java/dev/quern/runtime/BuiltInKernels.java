@@ -25,6 +25,7 @@ public final class BuiltInKernels {
 
     private BuiltInKernels() {}
 
+    /** The names that {@link Device#builtInKernel} takes. */
     public static List<String> names() {
         return List.of(MOTION_ESTIMATION);
     }

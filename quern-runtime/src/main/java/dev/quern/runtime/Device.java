@@ -73,6 +73,7 @@ public final class Device implements AutoCloseable {
         return Providers.list();
     }
 
+    /** The name, extensions and limits of this device. */
     public DeviceInfo info() {
         return info;
     }
@@ -172,9 +173,10 @@ public final class Device implements AutoCloseable {
 
     /**
      * A buffer over a segment. The {@code cpu} and {@code debug} devices share a writable segment:
-     * kernels see what the host puts there, and the reverse. Its arena must stay open while a
-     * launch uses the buffer. A heap segment is copied in and out at each launch, so a native one
-     * is faster. A read-only segment is copied once.
+     * kernels see what the host puts there, and the reverse. Closing its arena during a launch
+     * throws {@link IllegalStateException}, in the closing thread or the launching one. A heap
+     * segment is copied in and out at each launch, so a native one is faster. A read-only segment
+     * is copied once.
      */
     public Buffer buffer(MemorySegment segment) {
         if (segment.isReadOnly()) return copyOf(segment);

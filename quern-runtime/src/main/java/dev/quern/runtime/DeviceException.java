@@ -4,10 +4,12 @@ package dev.quern.runtime;
 public final class DeviceException extends RuntimeException {
     private static final long serialVersionUID = 1;
 
+    /** Takes a message that says what the device cannot do. */
     public DeviceException(String message) {
         super(message);
     }
 
+    /** Takes that message, and the failure behind it. */
     public DeviceException(String message, Throwable cause) {
         super(message, cause);
     }

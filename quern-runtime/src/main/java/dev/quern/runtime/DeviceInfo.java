@@ -31,6 +31,7 @@ public record DeviceInfo(
         return new DeviceInfo(name, "unavailable", none, DeviceLimits.NONE, problem);
     }
 
+    /** Whether the device can be opened here. If not, {@link #problem} says why. */
     public boolean isAvailable() {
         return problem == null;
     }

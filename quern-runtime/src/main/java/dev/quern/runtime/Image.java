@@ -33,18 +33,22 @@ public final class Image extends Resource {
         this.ownsTexels = ownsTexels;
     }
 
+    /** The shape, format and size. */
     public ImageDescriptor descriptor() {
         return descriptor;
     }
 
+    /** The order and type of the channels. */
     public ImageFormat format() {
         return descriptor.format();
     }
 
+    /** The width of the first mip level, in texels. */
     public int width() {
         return descriptor.width();
     }
 
+    /** The height of the first mip level, in texels; 1 for a 1D image. */
     public int height() {
         return descriptor.height();
     }
@@ -82,18 +86,22 @@ public final class Image extends Resource {
         HostData.readInto(to, segment -> read(region, segment));
     }
 
+    /** Copies a region into an array of exactly its size. */
     public void read(Region region, byte[] to) {
         read(region, MemorySegment.ofArray(to));
     }
 
+    /** Copies a region into an array of exactly its size. */
     public void read(Region region, short[] to) {
         read(region, MemorySegment.ofArray(to));
     }
 
+    /** Copies a region into an array of exactly its size. */
     public void read(Region region, int[] to) {
         read(region, MemorySegment.ofArray(to));
     }
 
+    /** Copies a region into an array of exactly its size. */
     public void read(Region region, float[] to) {
         read(region, MemorySegment.ofArray(to));
     }
@@ -109,18 +117,22 @@ public final class Image extends Resource {
         write(region, HostData.of(from));
     }
 
+    /** Copies an array into a region of exactly its size. */
     public void write(Region region, byte[] from) {
         write(region, MemorySegment.ofArray(from));
     }
 
+    /** Copies an array into a region of exactly its size. */
     public void write(Region region, short[] from) {
         write(region, MemorySegment.ofArray(from));
     }
 
+    /** Copies an array into a region of exactly its size. */
     public void write(Region region, int[] from) {
         write(region, MemorySegment.ofArray(from));
     }
 
+    /** Copies an array into a region of exactly its size. */
     public void write(Region region, float[] from) {
         write(region, MemorySegment.ofArray(from));
     }

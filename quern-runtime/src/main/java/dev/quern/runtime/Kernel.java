@@ -12,6 +12,7 @@ import dev.quern.runtime.spi.Launch;
 
 import org.jspecify.annotations.Nullable;
 
+import java.lang.foreign.MemorySegment;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -55,14 +56,17 @@ public final class Kernel {
         this.bugChecks = bugChecks;
     }
 
+    /** The name in the source. */
     public String name() {
         return info().name();
     }
 
+    /** The program that this kernel belongs to. */
     public Program program() {
         return state.program();
     }
 
+    /** The name, type and layout of each parameter, in order. */
     public List<Parameter> parameters() {
         return info().parameters();
     }
@@ -210,12 +214,19 @@ public final class Kernel {
         PrintfBuffer printfBuffer = state.printfBuffer();
         try {
             held.takePipes();
-            if (printfBuffer == null) runWatched(code, range, arguments);
-            else printfBuffer.around(() -> runWatched(code, range, arguments));
+            KernelCode safe = holding(held.closableSegments(), code);
+            if (printfBuffer == null) runWatched(safe, range, arguments);
+            else printfBuffer.around(() -> runWatched(safe, range, arguments));
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             throw stopped(false);
         }
+    }
+
+    private static KernelCode holding(List<MemorySegment> segments, KernelCode code) {
+        return segments.isEmpty()
+                ? code
+                : launch -> ArenaHold.during(segments, () -> code.run(launch));
     }
 
     private void runWatched(KernelCode code, Range range, List<Argument> arguments) {

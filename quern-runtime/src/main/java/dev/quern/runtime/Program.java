@@ -101,6 +101,7 @@ public final class Program extends Resource {
         return List.copyOf(all);
     }
 
+    /** The options that it was built with. */
     public BuildOptions options() {
         return options;
     }

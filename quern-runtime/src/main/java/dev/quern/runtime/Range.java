@@ -74,6 +74,7 @@ public final class Range {
         }
     }
 
+    /** How many dimensions the range has: 1, 2 or 3. */
     public int dimensions() {
         return global.length;
     }
@@ -83,6 +84,7 @@ public final class Range {
         return dimension < global.length ? global[dimension] : 1;
     }
 
+    /** Whether a local size was given. */
     public boolean hasLocal() {
         return local.length > 0;
     }

@@ -7,20 +7,24 @@ import dev.quern.abi.ImageDescriptor;
  * array and z for a 2D array.
  */
 public record Region(int x, int y, int z, int width, int height, int depth, int level) {
+    /** Refuses a negative number with an {@link ArgumentException}. */
     public Region {
         if ((x | y | z | width | height | depth | level) < 0) {
             throw new ArgumentException("a region's corner, size and level cannot be negative");
         }
     }
 
+    /** A run of texels in the first row and the first mip level. */
     public static Region of(int x, int width) {
         return of(x, 0, width, 1);
     }
 
+    /** A rectangle in the first slice and the first mip level. */
     public static Region of(int x, int y, int width, int height) {
         return of(x, y, 0, width, height, 1);
     }
 
+    /** A box in the first mip level. */
     public static Region of(int x, int y, int z, int width, int height, int depth) {
         return new Region(x, y, z, width, height, depth, 0);
     }

@@ -10,6 +10,7 @@ public abstract class Resource implements AutoCloseable {
         this.lifetime = new Lifetime(what);
     }
 
+    /** The device that made this. */
     public final Device device() {
         return device;
     }

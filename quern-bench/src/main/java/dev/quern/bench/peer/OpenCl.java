@@ -18,6 +18,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 
 /**
  * Calls into an OpenCL loader by function name. An argument is an {@code Integer} for a 32-bit
@@ -36,13 +37,17 @@ final class OpenCl {
         finish = bind(library, "clFinish", JAVA_INT, NULL);
     }
 
-    /** Opens a loader so that it sees only the drivers listed in {@code vendors}. */
-    static OpenCl load(Path loader, Path vendors) {
+    /** Opens a loader or a driver, after setting the variables that configure it. */
+    static OpenCl load(Path loader, Map<String, String> environment) {
         try (Arena arena = Arena.ofConfined()) {
-            Object[] variable = {
-                arena.allocateFrom("OCL_ICD_VENDORS"), arena.allocateFrom(vendors.toString()), 1
-            };
-            invoke(Linker.nativeLinker().defaultLookup(), "setenv", JAVA_INT, variable);
+            environment.forEach((name, value) ->
+                    invoke(
+                            Linker.nativeLinker().defaultLookup(),
+                            "setenv",
+                            JAVA_INT,
+                            arena.allocateFrom(name),
+                            arena.allocateFrom(value),
+                            1));
         }
         return new OpenCl(SymbolLookup.libraryLookup(loader, Arena.global()));
     }
@@ -114,7 +119,7 @@ final class OpenCl {
     private static Object[] append(Object[] first, Object... more) {
         List<Object> all = new ArrayList<>(Arrays.asList(first));
         all.addAll(Arrays.asList(more));
-        return all.toArray();
+        return all.toArray(new Object[0]);
     }
 
     private static Object invoke(

@@ -7,6 +7,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 
 /** The OpenCL implementations that Quern is compared with. */
 public enum Peer {
@@ -39,6 +40,9 @@ public enum Peer {
             throw new HostException(label() + " is not in " + prefix + "; run scripts/peers");
         }
         return new OpenClHost(
-                OpenCl.load(prefix.resolve("lib/libOpenCL.so.1"), vendors), defaultOptions);
+                OpenCl.load(
+                        prefix.resolve("lib/libOpenCL.so.1"),
+                        Map.of("OCL_ICD_VENDORS", vendors.toString())),
+                defaultOptions);
     }
 }

@@ -41,6 +41,11 @@ final class DebugBackend implements Backend {
     }
 
     @Override
+    public boolean usesAddresses() {
+        return false;
+    }
+
+    @Override
     public Storage allocate(long size) {
         return HostStorage.allocate(size);
     }

@@ -13,6 +13,11 @@ public interface Backend extends AutoCloseable {
         return false;
     }
 
+    /** Whether kernels reach {@link HostStorage} by address, unseen by the JVM's own checks. */
+    default boolean usesAddresses() {
+        return true;
+    }
+
     /** Memory for a buffer, all zero. */
     Storage allocate(long size);
 

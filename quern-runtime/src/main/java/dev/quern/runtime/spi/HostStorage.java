@@ -12,6 +12,11 @@ public final class HostStorage implements Storage {
     /** The alignment of what {@link #allocate} gives: that of the largest type, long16. */
     public static final int ALIGNMENT = 128;
 
+    /** Below this, writing the zeros takes less time than binding a C function. */
+    private static final long LEAST_LAZY_SIZE = 64 << 20;
+
+    private final boolean othersCanFree;
+
     private final MemorySegment home;
     private final @Nullable Arena arena;
 
@@ -23,13 +28,22 @@ public final class HostStorage implements Storage {
     private HostStorage(MemorySegment home, @Nullable Arena arena) {
         this.home = home;
         this.arena = arena;
+        othersCanFree = arena == null && isInSharedArena(home);
     }
 
     /** New native memory, all zero. */
+    @SuppressWarnings("MustBeClosedChecker") // free() closes the arena.
     public static HostStorage allocate(long size) {
         Arena arena = Arena.ofShared();
         try {
-            return new HostStorage(arena.allocate(size, ALIGNMENT), arena);
+            boolean isLazy =
+                    size >= LEAST_LAZY_SIZE
+                            && HostStorage.class.getModule().isNativeAccessEnabled();
+            return new HostStorage(
+                    isLazy
+                            ? LazyMemory.allocate(arena, size, ALIGNMENT)
+                            : arena.allocate(size, ALIGNMENT),
+                    arena);
         } catch (OutOfMemoryError e) {
             arena.close();
             throw new DeviceException("cannot allocate " + size + " bytes: out of memory", e);
@@ -39,6 +53,17 @@ public final class HostStorage implements Storage {
     /** Someone else's memory, with whatever alignment it has. */
     public static HostStorage wrap(MemorySegment segment) {
         return new HostStorage(segment, null);
+    }
+
+    private static boolean isInSharedArena(MemorySegment segment) {
+        return segment.isNative()
+                && !segment.scope().equals(Arena.global().scope())
+                && segment.isAccessibleBy(Thread.ofPlatform().unstarted(() -> {}));
+    }
+
+    /** Whether the memory is in an arena of the user's, which another thread might close. */
+    public boolean othersCanFree() {
+        return othersCanFree;
     }
 
     /** The memory. It is native while pinned, as it is throughout a launch. */
