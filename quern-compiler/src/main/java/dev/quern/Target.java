@@ -21,6 +21,16 @@ public interface Target {
         return new VulkanTarget(options);
     }
 
+    /** SPIR-V for OpenCL drivers with 64-bit addresses. */
+    static Target opencl() {
+        return opencl(Features.ALL);
+    }
+
+    /** SPIR-V for an OpenCL device with these extensions and this width of address. */
+    static Target opencl(Features device) {
+        return new OpenClTarget(device);
+    }
+
     /** What programs for this target may use. */
     Features features();
 

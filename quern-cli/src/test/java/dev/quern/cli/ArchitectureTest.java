@@ -53,6 +53,7 @@ class ArchitectureTest {
                     "resource",
                     "pass",
                     "spirv",
+                    "opencl",
                     "shader",
                     "",
                     "runtime",

@@ -2,6 +2,7 @@ package dev.quern.bench.peer;
 
 import static java.lang.foreign.MemorySegment.NULL;
 import static java.lang.foreign.ValueLayout.ADDRESS;
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
@@ -66,7 +67,23 @@ final class OpenClHost implements Host {
         try (Arena arena = Arena.ofConfined()) {
             MemorySegment texts = arena.allocateFrom(ADDRESS, arena.allocateFrom(source.text()));
             MemorySegment program = cl.create("clCreateProgramWithSource", context, 1, texts, NULL);
-            MemorySegment line = arena.allocateFrom(optionLine(source, options));
+            return finish(program, optionLine(source, options));
+        }
+    }
+
+    /** Builds a SPIR-V module. */
+    Program build(byte[] spirv, List<String> options) {
+        try (Arena arena = Arena.ofConfined()) {
+            MemorySegment bytes = arena.allocateFrom(JAVA_BYTE, spirv);
+            MemorySegment program =
+                    cl.create("clCreateProgramWithIL", context, bytes, bytes.byteSize());
+            return finish(program, String.join(" ", options));
+        }
+    }
+
+    private Program finish(MemorySegment program, String options) {
+        try (Arena arena = Arena.ofConfined()) {
+            MemorySegment line = arena.allocateFrom(options);
             if (cl.status("clBuildProgram", program, 0, NULL, line, NULL, NULL) == 0) {
                 return new Built(program);
             }
@@ -87,8 +104,6 @@ final class OpenClHost implements Host {
         Path folder = Path.of(source.name()).getParent();
         if (folder != null) words.addAll(List.of("-I", folder.toString()));
         words.replaceAll(word -> word.contains(" ") ? '"' + word + '"' : word);
-        // Without this, a driver need not say which pointers are local.
-        words.add("-cl-kernel-arg-info");
         return String.join(" ", words);
     }
 

@@ -20,8 +20,6 @@ import java.util.List;
 /** An OpenCL kernel object and the objects that are its arguments. */
 final class OpenClLaunch implements Host.Launch {
     private static final long MEM_COPY_HOST_PTR = 1 << 5;
-    private static final int KERNEL_ARG_ADDRESS_QUALIFIER = 0x1196;
-    private static final int KERNEL_ARG_ADDRESS_LOCAL = 0x119C;
     private static final int FILTER_NEAREST = 0x1140;
     private static final int FILTER_LINEAR = 0x1141;
 
@@ -108,8 +106,10 @@ final class OpenClLaunch implements Host.Launch {
         arguments.add(new Bound(argument, object));
         if (argument instanceof Argument.Value(MemorySegment bytes)) {
             cl.call("clSetKernelArg", kernel, index, bytes.byteSize(), copy(bytes));
-        } else if (argument instanceof Argument.Unbacked(long size) && isLocal(index)) {
-            cl.call("clSetKernelArg", kernel, index, size, NULL);
+        } else if (argument instanceof Argument.Unbacked(long size)) {
+            // A driver takes any size for local memory, and only a pointer's for a null buffer.
+            if (cl.status("clSetKernelArg", kernel, index, size, NULL) == 0) return;
+            cl.call("clSetKernelArg", kernel, index, ADDRESS.byteSize(), NULL);
         } else {
             cl.call(
                     "clSetKernelArg",
@@ -118,12 +118,6 @@ final class OpenClLaunch implements Host.Launch {
                     ADDRESS.byteSize(),
                     arena.allocateFrom(ADDRESS, object));
         }
-    }
-
-    private boolean isLocal(int index) {
-        MemorySegment space =
-                cl.info("clGetKernelArgInfo", kernel, index, KERNEL_ARG_ADDRESS_QUALIFIER);
-        return space.get(JAVA_INT, 0) == KERNEL_ARG_ADDRESS_LOCAL;
     }
 
     private MemorySegment copy(MemorySegment bytes) {

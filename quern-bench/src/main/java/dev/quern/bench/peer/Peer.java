@@ -33,6 +33,15 @@ public enum Peer {
      * @param defaultOptions options put before those of every build, unless it names a version
      */
     public Host open(List<String> defaultOptions) {
+        return load(defaultOptions);
+    }
+
+    /** Loads the peer, to be given Quern's SPIR-V in place of each source. */
+    public Host openForSpirv() {
+        return new SpirvHost(load(List.of()));
+    }
+
+    private OpenClHost load(List<String> defaultOptions) {
         String peers = System.getenv().getOrDefault("QUERN_PEERS", ".cache/peers");
         Path prefix = Path.of(peers, label()).toAbsolutePath();
         Path vendors = prefix.resolve("etc/OpenCL/vendors");

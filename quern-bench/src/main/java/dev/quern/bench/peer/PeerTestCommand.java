@@ -37,6 +37,9 @@ public final class PeerTestCommand implements Callable<Integer> {
     @Option(names = "--show", description = "Print every value that the kernels give.")
     private boolean show;
 
+    @Option(names = "--spirv", description = "Give the peer Quern's SPIR-V, not the source.")
+    private boolean spirv;
+
     @Option(names = "--help", usageHelp = true, description = "Show this help.")
     boolean help;
 
@@ -48,7 +51,10 @@ public final class PeerTestCommand implements Callable<Integer> {
     public Integer call() throws IOException {
         var out = new PrintWriter(System.out, true, UTF_8);
         // A driver's default is 1.2, and Quern's is 3.0.
-        try (Host host = Peer.named(peer).open(List.of("-cl-std=CL3.0"))) {
+        try (Host host =
+                spirv
+                        ? Peer.named(peer).openForSpirv()
+                        : Peer.named(peer).open(List.of("-cl-std=CL3.0"))) {
             var runner = new TestRunner(host, show);
             return TestSuite.find(paths).run(runner, 1, out, out, _ -> {}).failed() == 0 ? 0 : 1;
         } catch (HostException e) {

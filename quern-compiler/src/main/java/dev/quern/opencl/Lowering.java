@@ -1,0 +1,28 @@
+package dev.quern.opencl;
+
+import dev.quern.builtin.Overload;
+
+import org.jspecify.annotations.Nullable;
+
+/** The instructions that stand for a call of a builtin. */
+@FunctionalInterface
+interface Lowering {
+    /** Appends the instructions, and returns the id of the result, if there is one. */
+    int write(Call call);
+
+    /** The lowering of an overload, or null if its body must be linked from the library. */
+    static @Nullable Lowering of(Overload overload) {
+        Lowering found = ImageCalls.find(overload);
+        if (found == null) found = ValueCalls.find(overload);
+        if (found == null) found = AtomicCalls.find(overload);
+        if (found == null) found = GroupCalls.find(overload);
+        if (found == null) found = MemoryCalls.find(overload);
+        return found != null ? found : PipeCalls.find(overload);
+    }
+
+    /** The first version, 1.minor, that has what an overload's lowering needs. */
+    static int minorVersion(Overload overload) {
+        if (ImageCalls.isUnsigned(overload)) return 4;
+        return NonUniformCalls.find(overload) != null ? 3 : 0;
+    }
+}
