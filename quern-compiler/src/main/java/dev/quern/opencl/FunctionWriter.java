@@ -17,6 +17,7 @@ import dev.quern.ir.TargetException;
 import dev.quern.ir.Type;
 import dev.quern.ir.Value;
 import dev.quern.options.Flag;
+import dev.quern.source.InternalCompilerException;
 import dev.quern.spirv.Section;
 
 import java.util.ArrayList;
@@ -118,6 +119,8 @@ final class FunctionWriter {
             var placed = new TargetException(inst, e.problem());
             placed.initCause(e);
             throw placed;
+        } catch (RuntimeException e) {
+            throw InternalCompilerException.blame("the OpenCL SPIR-V writer", fn.name(), e);
         }
     }
 

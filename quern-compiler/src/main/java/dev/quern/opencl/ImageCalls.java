@@ -60,13 +60,6 @@ final class ImageCalls {
         };
     }
 
-    /**
-     * Integer types have no sign in OpenCL's SPIR-V, so these calls need an operand that says so.
-     */
-    static boolean isUnsigned(Overload overload) {
-        return overload.name().equals("read_imageui") || overload.name().equals("write_imageui");
-    }
-
     static int literalSampler(Code code, Inst inst) {
         if (!(inst.operand(0) instanceof Constant.Scalar bits)
                 || !SamplerState.isValid((int) bits.bits())) {
@@ -94,7 +87,7 @@ final class ImageCalls {
     }
 
     private static int read(Call call) {
-        if (call.count() == 2) return call.emit(SpvOpImageRead, withOperands(call, call.ids(), 0));
+        if (call.count() == 2) return call.emit(SpvOpImageRead, call.ids());
         Code code = call.code();
         int pair = code.out.type(SpvOpTypeSampledImage, code.types.of(call.value(0).type()));
         int[] head = {code.emit(SpvOpSampledImage, pair, call.id(0), call.id(1)), call.id(2)};
@@ -102,15 +95,13 @@ final class ImageCalls {
         int[] operands =
                 switch (call.count()) {
                     case 3 ->
-                            withOperands(
-                                    call,
+                            Section.concat(
                                     head,
                                     SpvImageOperandsLodMask,
                                     code.types.constant(Type.F32, 0));
-                    case 4 -> withOperands(call, head, SpvImageOperandsLodMask, call.id(3));
+                    case 4 -> Section.concat(head, SpvImageOperandsLodMask, call.id(3));
                     default ->
-                            withOperands(
-                                    call,
+                            Section.concat(
                                     head,
                                     SpvImageOperandsGradMask,
                                     gradient(call, 3),
@@ -128,15 +119,10 @@ final class ImageCalls {
 
     private static int write(Call call) {
         int[] head = {call.id(0), call.id(1), call.id(call.count() - 1)};
-        if (call.count() == 3) return call.emit(SpvOpImageWrite, withOperands(call, head, 0));
+        if (call.count() == 3) return call.emit(SpvOpImageWrite, head);
         call.code().out.capability(SpvCapabilityImageMipmap);
         return call.emit(
-                SpvOpImageWrite, withOperands(call, head, SpvImageOperandsLodMask, call.id(2)));
-    }
-
-    private static int[] withOperands(Call call, int[] head, int mask, int... values) {
-        if (isUnsigned(call.overload())) mask |= SpvImageOperandsZeroExtendMask;
-        return mask == 0 ? head : Section.concat(Section.concat(head, mask), values);
+                SpvOpImageWrite, Section.concat(head, SpvImageOperandsLodMask, call.id(2)));
     }
 
     private static int sizes(Call call) {

@@ -19,10 +19,4 @@ interface Lowering {
         if (found == null) found = MemoryCalls.find(overload);
         return found != null ? found : PipeCalls.find(overload);
     }
-
-    /** The first version, 1.minor, that has what an overload's lowering needs. */
-    static int minorVersion(Overload overload) {
-        if (ImageCalls.isUnsigned(overload)) return 4;
-        return NonUniformCalls.find(overload) != null ? 3 : 0;
-    }
 }

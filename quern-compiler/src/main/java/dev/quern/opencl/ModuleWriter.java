@@ -54,10 +54,9 @@ final class ModuleWriter {
     private int minorVersion() {
         int minor = 0;
         for (Function fn : functions) {
-            if (fn.isKernel() && fn.kernelInfo().requiredSubGroupSize() != 0)
-                minor = Math.max(minor, 1);
+            if (fn.isKernel() && fn.kernelInfo().requiredSubGroupSize() != 0) minor = 1;
             Overload overload = fn.isDeclaration() ? builtins.forSymbol(fn.name()) : null;
-            if (overload != null) minor = Math.max(minor, Lowering.minorVersion(overload));
+            if (overload != null && NonUniformCalls.find(overload) != null) return 3;
         }
         return minor;
     }

@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -28,7 +29,7 @@ final class Variables {
     private final SpirvModule out;
     private final Types types;
     private final Module module;
-    private final Map<Global, Integer> globals = new LinkedHashMap<>();
+    private final Map<Global, Integer> globals = new HashMap<>();
     private final Map<Integer, Integer> builtIns = new LinkedHashMap<>();
 
     private record Piece(int type, int value) {}
@@ -50,11 +51,9 @@ final class Variables {
         return id;
     }
 
-    /** The variables that an entry point must list, and perhaps some more. */
+    /** The built-in variables of all kernels, which any of them may list. */
     int[] interfaces() {
-        var ids = new ArrayList<>(builtIns.values());
-        if (out.isAtLeast(4)) ids.addAll(globals.values());
-        return ids.stream().mapToInt(id -> id).toArray();
+        return builtIns.values().stream().mapToInt(id -> id).toArray();
     }
 
     /** A variable, which is declared after all those whose addresses it starts with. */
