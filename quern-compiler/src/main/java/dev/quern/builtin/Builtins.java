@@ -38,6 +38,7 @@ public final class Builtins {
                     new MemoryFamily(),
                     new PipeFamily(),
                     new GroupFamily(),
+                    new SubGroupExtensionFamily(),
                     new WorkItemFamily());
 
     private final Features features;

@@ -32,6 +32,7 @@ final class GroupFamily implements Family {
     private static final String WORK_GROUP = "work_group_";
     private static final String SUB_GROUP = "sub_group_";
     private static final String INTEL = "intel_sub_group_";
+    private static final String EXTENDED_TYPES = "cl_khr_subgroup_extended_types";
     private static final String WORK_GROUP_FILE = "group/work_group.cl";
     private static final String SUB_GROUP_FILE = "group/sub_group.cl";
     private static final String SHUFFLE_FILE = "group/shuffle.cl";
@@ -100,8 +101,12 @@ final class GroupFamily implements Family {
                 ScalarType.DOUBLE);
     }
 
+    private static TypeSet narrow() {
+        return TypeSet.of(ScalarType.CHAR, ScalarType.UCHAR, ScalarType.SHORT, ScalarType.USHORT);
+    }
+
     private static List<Row> workGroup(String operation) {
-        if (!operation.equals("broadcast")) return combining(operation);
+        if (!operation.equals("broadcast")) return combining(operation, words());
         return List.of(
                 collective(words()).takes(T, SIZE).gives(T).with("DIMENSIONS", "1"),
                 collective(words()).takes(T, SIZE, SIZE).gives(T).with("DIMENSIONS", "2"),
@@ -109,7 +114,7 @@ final class GroupFamily implements Family {
     }
 
     /** The votes, reductions and scans, which both sizes of group have. */
-    private static List<Row> combining(String operation) {
+    private static List<Row> combining(String operation, TypeSet types) {
         if (operation.equals("all") || operation.equals("any")) {
             return List.of(collective(ONCE).takes(INT).gives(INT));
         }
@@ -118,7 +123,7 @@ final class GroupFamily implements Family {
         String combiner = operation.substring(split);
         if (!List.of("reduce_", "scan_inclusive_", "scan_exclusive_").contains(kind)
                 || !List.of("add", "min", "max").contains(combiner)) return List.of();
-        Row row = collective(words()).takes(T).gives(T).with("COMBINER", combiner);
+        Row row = collective(types).takes(T).gives(T).with("COMBINER", combiner);
         return List.of(row.with("IS_" + combiner.toUpperCase(Locale.ROOT), "1"));
     }
 
@@ -136,7 +141,11 @@ final class GroupFamily implements Family {
                                     .takes(UINT, Slot.type(EnumType.MEMORY_SCOPE))
                                     .since(CL2_0)
                                     .emits(new Barrier()));
-            case "sub_group_broadcast" -> List.of(byLane(words()).as(Op.SUB_GROUP_SHUFFLE));
+            case "sub_group_broadcast" ->
+                    List.of(
+                            byLane(words()).as(Op.SUB_GROUP_SHUFFLE),
+                            byLane(narrow()).as(Op.SUB_GROUP_SHUFFLE).needs(EXTENDED_TYPES),
+                            shuffle(NUMBERS.vectors()).needs(EXTENDED_TYPES));
             case "sub_group_shuffle", "sub_group_shuffle_xor" ->
                     List.of(shuffle(NUMBERS.scalars()).needs("cl_khr_subgroup_shuffle"));
             case "sub_group_shuffle_up", "sub_group_shuffle_down" ->
@@ -155,7 +164,10 @@ final class GroupFamily implements Family {
     }
 
     private static List<Row> combiningInSubGroup(String name) {
-        List<Row> rows = combining(name.substring(SUB_GROUP.length()));
+        String operation = name.substring(SUB_GROUP.length());
+        var rows = new ArrayList<>(combining(operation, words()));
+        if (operation.contains("_"))
+            rows.addAll(needing(EXTENDED_TYPES, combining(operation, narrow())));
         for (Row row : rows) row.definedIn(SUB_GROUP_FILE);
         return rows;
     }

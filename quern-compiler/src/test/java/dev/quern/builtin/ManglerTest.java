@@ -74,6 +74,8 @@ class ManglerTest {
         var sample = new ArrayList<Overload>();
         for (String name : builtins.names()) {
             if (NOT_COMPARED.matcher(name).matches()) continue;
+            // clang has most sub-group extensions only from OpenCL C 2.0 on.
+            if (version.number() < 200 && name.contains("sub_group")) continue;
             List<Overload> overloads =
                     builtins.overloads(name).stream()
                             .filter(overload -> !overload.toString().contains("read_write"))

@@ -43,3 +43,12 @@ T intel_sub_group_shuffle_down(T current, T next, uint delta) {
     T far = from_lane(next, source);
     return source < get_max_sub_group_size() ? near : far;
 }
+
+T sub_group_rotate(T x, int delta) {
+    return from_lane(x, get_sub_group_local_id() + delta);
+}
+
+T sub_group_clustered_rotate(T x, int delta, uint cluster) {
+    uint lane = get_sub_group_local_id();
+    return from_lane(x, (lane & -cluster) | ((lane + delta) & (cluster - 1)));
+}

@@ -2,6 +2,12 @@
 
 #include "combine.h"
 
+#if NON_UNIFORM
+#define FUNCTION(kind) CONCAT(sub_group_non_uniform_##kind, COMBINER)
+#else
+#define FUNCTION(kind) CONCAT(sub_group_##kind, COMBINER)
+#endif
+
 static uint group_items(void) {
     return (uint)(get_local_size(0) * get_local_size(1) * get_local_size(2));
 }
@@ -61,18 +67,36 @@ static uint highest(uint lanes) {
     return 31 - clz(lanes | 1);
 }
 
-T CONCAT(sub_group_reduce_, COMBINER)(T x) {
+T FUNCTION(reduce_)(T x) {
     uint lanes = __sub_group_ballot(true);
-    return __sub_group_shuffle(scan(x, lanes), highest(lanes));
+    return __sub_group_shuffle(scan(OPERAND(x), lanes), highest(lanes));
 }
 
-T CONCAT(sub_group_scan_inclusive_, COMBINER)(T x) {
-    return scan(x, __sub_group_ballot(true));
+T FUNCTION(scan_inclusive_)(T x) {
+    return scan(OPERAND(x), __sub_group_ballot(true));
 }
 
-T CONCAT(sub_group_scan_exclusive_, COMBINER)(T x) {
+T FUNCTION(scan_exclusive_)(T x) {
     uint lanes = __sub_group_ballot(true);
     uint earlier = lanes & ((1u << get_sub_group_local_id()) - 1);
-    T previous = __sub_group_shuffle(scan(x, lanes), highest(earlier));
+    T previous = __sub_group_shuffle(scan(OPERAND(x), lanes), highest(earlier));
     return earlier == 0 ? IDENTITY : previous;
+}
+
+T CONCAT(sub_group_clustered_reduce_, COMBINER)(T x, uint cluster) {
+    uint lane = get_sub_group_local_id(), lanes = __sub_group_ballot(true);
+    T own = OPERAND(x);
+    if (popcount(lanes) == get_max_sub_group_size()) {
+        for (uint distance = 1; distance < min(cluster, get_max_sub_group_size()); distance *= 2) {
+            T other = __sub_group_shuffle(own, lane ^ distance);
+            own = COMBINE(own, other);
+        }
+        return own;
+    }
+    T total = IDENTITY;
+    for (; lanes != 0; lanes &= lanes - 1) {
+        T value = __sub_group_shuffle(own, ctz(lanes));
+        total = (ctz(lanes) ^ lane) < cluster ? COMBINE(total, value) : total;
+    }
+    return total;
 }
