@@ -2,9 +2,10 @@ package dev.quern;
 
 import dev.quern.front.FrontEnd;
 import dev.quern.front.lex.Preprocessed;
-import dev.quern.front.lex.Token;
 import dev.quern.front.pp.Preprocessor;
 import dev.quern.ir.Module;
+import dev.quern.ir.TargetException;
+import dev.quern.llvm.LlvmImport;
 import dev.quern.options.BuildOptions;
 import dev.quern.options.Features;
 import dev.quern.pass.CallOptions;
@@ -20,7 +21,7 @@ import java.util.concurrent.CancellationException;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 
-/** Compiles OpenCL C to unoptimised IR for one target. Threads may share an instance. */
+/** Compiles OpenCL C or LLVM IR to unoptimised IR for one target. Threads may share an instance. */
 public final class Compiler {
     /** The front end recurses over the syntax, and generated programs nest it thousands deep. */
     private static final long STACK_BYTES = 512L << 20;
@@ -48,7 +49,7 @@ public final class Compiler {
     }
 
     /**
-     * Compiles sources joined in order.
+     * Compiles sources joined in order, or one source of LLVM IR.
      *
      * @throws BuildException if the program has errors
      */
@@ -77,15 +78,43 @@ public final class Compiler {
         @Override
         public Result call() {
             Diagnostics diagnostics = options.newDiagnostics();
-            Preprocessed text = Preprocessor.run(sources, options, features, resolver, diagnostics);
-            List<Token> tokens = text.tokens();
-            Module module = FrontEnd.compile(text, options, features, diagnostics, false);
-            FormatCheck.run(module, tokens, diagnostics);
-            MediaCheck.run(module, tokens, diagnostics);
+            Module module = isIr() ? importIr(diagnostics) : translate(diagnostics);
             diagnostics.throwIfErrors();
             CallOptions.apply(module, options, features, sources, resolver)
                     .forEach(diagnostics::add);
             return new Result(module, diagnostics.all());
+        }
+
+        private boolean isIr() {
+            for (Source source : sources) {
+                if (!source.isLlvmIr()) continue;
+                if (sources.size() == 1) return true;
+                throw new BuildException(
+                        Diagnostic.error(
+                                null,
+                                source + " is LLVM IR, which cannot be joined with other sources"));
+            }
+            return false;
+        }
+
+        private Module translate(Diagnostics diagnostics) {
+            Preprocessed text = Preprocessor.run(sources, options, features, resolver, diagnostics);
+            Module module = FrontEnd.compile(text, options, features, diagnostics, false);
+            Spans spans = Spans.among(text.tokens());
+            FormatCheck.run(module, spans, diagnostics);
+            MediaCheck.run(module, spans, diagnostics);
+            return module;
+        }
+
+        private Module importIr(Diagnostics diagnostics) {
+            var seen = new SeenSources(sources, resolver);
+            try {
+                Module module = LlvmImport.program(sources.getFirst(), features);
+                MediaCheck.run(module, seen::span, diagnostics);
+                return module;
+            } catch (TargetException e) {
+                throw diagnostics.fatal(Diagnostic.error(seen.span(e.location()), e.problem()));
+            }
         }
     }
 }

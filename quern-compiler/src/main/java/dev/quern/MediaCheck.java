@@ -1,6 +1,5 @@
 package dev.quern;
 
-import dev.quern.front.lex.Token;
 import dev.quern.ir.Function;
 import dev.quern.ir.Module;
 import dev.quern.resource.Problem;
@@ -8,13 +7,12 @@ import dev.quern.source.Diagnostic;
 import dev.quern.source.Diagnostics;
 
 import java.util.LinkedHashSet;
-import java.util.List;
 
 /** Reports breaches of the rules of Intel's media extensions, in programs that use them. */
 final class MediaCheck {
     private MediaCheck() {}
 
-    static void run(Module module, List<Token> tokens, Diagnostics diagnostics) {
+    static void run(Module module, Spans spans, Diagnostics diagnostics) {
         if (!Inspector.hasMediaCalls(module)) return;
         // A fault in a helper is found again wherever that is inlined.
         var problems = new LinkedHashSet<Problem>();
@@ -22,10 +20,9 @@ final class MediaCheck {
             problems.addAll(Inspector.imageUses(kernel).problems());
         }
         for (Problem problem : problems) {
-            var error = Diagnostic.error(Spans.find(problem.location(), tokens), problem.message());
+            var error = Diagnostic.error(spans.find(problem.location()), problem.message());
             Problem cause = problem.cause();
-            if (cause != null)
-                error = error.note(Spans.find(cause.location(), tokens), cause.message());
+            if (cause != null) error = error.note(spans.find(cause.location()), cause.message());
             diagnostics.add(error);
         }
     }

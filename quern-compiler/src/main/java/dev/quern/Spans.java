@@ -8,20 +8,28 @@ import org.jspecify.annotations.Nullable;
 
 import java.util.List;
 
-/** The IR keeps only lines and columns, so the text at fault is found again among the tokens. */
-final class Spans {
-    private Spans() {}
+/** The IR keeps only lines and columns, so the text at fault must be found again. */
+interface Spans {
+    @Nullable Span find(@Nullable Location location);
 
-    static @Nullable Span find(@Nullable Location location, List<Token> tokens) {
-        if (location == null) return null;
-        for (Token token : tokens) {
-            Span span = token.span();
-            if (span.line() == location.line()
-                    && span.column() == location.column()
-                    && span.file().equals(location.file())) {
-                return span.origin();
+    static Spans among(List<Token> tokens) {
+        return new Among(tokens);
+    }
+
+    /** Looks among a program's tokens. */
+    record Among(List<Token> tokens) implements Spans {
+        @Override
+        public @Nullable Span find(@Nullable Location location) {
+            if (location == null) return null;
+            for (Token token : tokens) {
+                Span span = token.span();
+                if (span.line() == location.line()
+                        && span.column() == location.column()
+                        && span.file().equals(location.file())) {
+                    return span.origin();
+                }
             }
+            return null;
         }
-        return null;
     }
 }

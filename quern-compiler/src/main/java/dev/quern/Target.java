@@ -31,6 +31,21 @@ public interface Target {
         return new OpenClTarget(device);
     }
 
+    /** SPIR-style LLVM IR for {@code spir64}, as text. */
+    static Target llvm() {
+        return llvm(Long.SIZE, false);
+    }
+
+    /**
+     * SPIR-style LLVM IR, as text.
+     *
+     * @param pointerBits 32 for {@code spir}, or 64 for {@code spir64}
+     * @param forIgc whether to keep within what Intel's graphics compiler accepts
+     */
+    static Target llvm(int pointerBits, boolean forIgc) {
+        return new LlvmTarget(Features.ALL.withPointerBits(pointerBits), forIgc);
+    }
+
     /** What programs for this target may use. */
     Features features();
 

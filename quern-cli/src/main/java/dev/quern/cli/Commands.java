@@ -13,7 +13,8 @@ final class Commands {
               test PATH...            run self-checking kernels in piglit's format
               inspect FILE            show kernels' arguments, bindings and samplers
               opt FILE --passes A,B   run passes and print the IR
-              verify FILE             check IR against the verifier's rules
+              verify FILE             check IR against the verifier's rules, or IGC's profile
+              demangle NAME...        print the signatures of mangled names
               devices                 list the devices with their limits and extensions
               completion SHELL        print a completion script for bash, zsh or fish
             """;
@@ -32,6 +33,7 @@ final class Commands {
             case "inspect" -> new InspectCommand();
             case "opt" -> new OptCommand();
             case "verify" -> new VerifyCommand();
+            case "demangle" -> new DemangleCommand();
             case "devices" -> new DevicesCommand();
             case "completion" -> new CompletionCommand();
             default -> throw UsageException.unknown("command", name, names());

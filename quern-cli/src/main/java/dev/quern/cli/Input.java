@@ -4,7 +4,6 @@ import dev.quern.Compiler;
 import dev.quern.cli.data.DataException;
 import dev.quern.cli.syntax.UsageException;
 import dev.quern.ir.Module;
-import dev.quern.ir.text.IrReader;
 import dev.quern.options.BuildOptions;
 import dev.quern.options.Features;
 import dev.quern.runtime.BuiltInKernels;
@@ -30,19 +29,19 @@ record Input(List<Source> sources, BuildOptions options) {
                     BuiltInKernels.names().contains(file.toString()) && !Files.exists(file);
             sources.add(builtIn ? BuiltInKernels.source(file.toString()) : Source.read(file));
         }
-        if (sources.size() > 1 && sources.stream().anyMatch(Input::isIr)) {
+        if (sources.size() > 1 && sources.stream().anyMatch(Source::isLlvmIr)) {
             throw new UsageException("a .ll file cannot be joined with other files");
         }
         return new Input(sources, options);
     }
 
-    private static boolean isIr(Source source) {
-        return source.name().endsWith(".ll");
+    boolean isIr() {
+        return sources.getFirst().isLlvmIr();
     }
 
     /** The program's unoptimised IR. Warnings go to the terminal. */
     Module compile(Terminal terminal) {
-        if (isIr(sources.getFirst())) return IrReader.read(sources.getFirst());
+
         Compiler.Result result =
                 new Compiler(Features.ALL).compile(sources, options, IncludeResolver.files());
         terminal.report(result.warnings());
@@ -51,10 +50,7 @@ record Input(List<Source> sources, BuildOptions options) {
 
     /** The program on a device. Warnings go to the terminal. */
     Program build(Device device, Terminal terminal) {
-        Program program =
-                isIr(sources.getFirst())
-                        ? device.load(compile(terminal), options)
-                        : device.build(sources, options, IncludeResolver.files());
+        Program program = device.build(sources, options, IncludeResolver.files());
         terminal.report(program.diagnostics());
         return program;
     }

@@ -6,14 +6,19 @@ import dev.quern.cli.data.OutputFiles;
 import dev.quern.cli.syntax.Option;
 import dev.quern.cli.syntax.UsageException;
 import dev.quern.ir.Module;
+import dev.quern.ir.TargetException;
 import dev.quern.ir.text.IrPrinter;
 import dev.quern.ir.verify.Verifier;
 import dev.quern.library.Library;
+import dev.quern.llvm.LlvmImport;
+import dev.quern.llvm.ResolveIgcBuiltins;
 import dev.quern.options.Features;
 import dev.quern.pass.Pass;
 import dev.quern.pass.PassDriver;
 import dev.quern.pass.Passes;
 import dev.quern.pass.Pipeline;
+import dev.quern.source.BuildException;
+import dev.quern.source.Diagnostic;
 
 import java.io.IOException;
 import java.nio.file.Path;
@@ -25,6 +30,7 @@ final class OptCommand extends ProgramCommand {
     private static final String NONE = "none";
     private static final String DEFAULT = "default";
     private static final String LINK = "link";
+    private static final String RESOLVER = "resolve-igc-builtins";
 
     private final Option chosen =
             syntax.value(
@@ -54,6 +60,7 @@ final class OptCommand extends ProgramCommand {
     int run(Terminal terminal) throws IOException {
         var known = new ArrayList<>(List.of(NONE, DEFAULT, LINK));
         known.addAll(Passes.names());
+        known.add(RESOLVER);
         if (list.isSet()) {
             known.forEach(terminal.out()::println);
             return Exit.SUCCESS;
@@ -62,19 +69,32 @@ final class OptCommand extends ProgramCommand {
         for (String name : names) {
             if (!known.contains(name)) throw UsageException.unknown("pass", name, known);
         }
-        Module module = Input.read(syntax.files(), options()).compile(terminal);
+        Input input = Input.read(syntax.files(), options());
+        try {
+            write(transform(input, names, terminal), terminal);
+        } catch (TargetException e) {
+            throw new BuildException(Diagnostic.error(null, String.valueOf(e.getMessage())));
+        }
+        return Exit.SUCCESS;
+    }
+
+    private String transform(Input input, List<String> names, Terminal terminal) {
+        Module module =
+                input.isIr()
+                        ? LlvmImport.module(input.sources().getFirst())
+                        : input.compile(terminal);
         var library = new Library(Features.ALL.withPointerBits(module.pointerBits()));
         var driver = dump.isSet() ? new PassDriver(terminal.err()::print) : new PassDriver();
         for (String name : names) driver.run(passes(name, library), module);
         Verifier.require(module);
-        write(brief.isSet() ? IrPrinter.printBrief(module) : IrPrinter.print(module), terminal);
-        return Exit.SUCCESS;
+        return brief.isSet() ? IrPrinter.printBrief(module) : IrPrinter.print(module);
     }
 
     private static List<Pass> passes(String name, Library library) {
         var passes = new ArrayList<Pass>();
         switch (name) {
             case NONE -> {}
+            case RESOLVER -> passes.add(new ResolveIgcBuiltins());
             case LINK -> passes.add(new Link(library));
             case DEFAULT -> {
                 passes.addAll(Pipeline.beforeLinking(library));

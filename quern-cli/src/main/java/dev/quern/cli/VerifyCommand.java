@@ -1,21 +1,68 @@
 package dev.quern.cli;
 
-import dev.quern.ir.verify.Verifier;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.quern.Quern;
+import dev.quern.Target;
+import dev.quern.cli.syntax.Option;
+import dev.quern.cli.syntax.UsageException;
+import dev.quern.ir.syntax.ModuleParser;
+import dev.quern.ir.syntax.ModuleSyntax;
+import dev.quern.ir.text.IrReader;
+import dev.quern.llvm.IgcProfile;
+import dev.quern.options.BuildOptions;
+import dev.quern.options.Flag;
+import dev.quern.source.IncludeResolver;
+import dev.quern.source.Source;
 
 import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
 
 final class VerifyCommand extends ProgramCommand {
+    private final Option profile =
+            syntax.value(
+                    "--profile",
+                    "igc",
+                    "Also report all that Intel's graphics compiler would refuse.");
 
     VerifyCommand() {
         super(
                 "FILE...",
-                "Checks a program's IR against the verifier's rules, and prints what breaks them.");
+                "Checks that LLVM IR is well formed. For OpenCL C, it checks what '--target llvm' writes.");
     }
 
     @Override
     int run(Terminal terminal) throws IOException {
-        // The reader reports bad IR as the user's fault. Bad IR from OpenCL C is Quern's.
-        Verifier.require(Input.read(syntax.files(), options()).compile(terminal));
-        return Exit.SUCCESS;
+        if (profile.isSet() && !profile.text("").equals("igc")) {
+            throw UsageException.unknown("profile", profile.text(""), List.of("igc"));
+        }
+        Input input = Input.read(syntax.files(), options());
+        ModuleSyntax module =
+                ModuleParser.parse(
+                        input.isIr() ? input.sources().getFirst() : exported(input, terminal));
+        var faults = new ArrayList<>(IrReader.faults(module));
+        if (profile.isSet()) faults.addAll(new IgcProfile().check(module));
+        terminal.report(faults);
+        return faults.isEmpty() ? Exit.SUCCESS : Exit.FAULT;
+    }
+
+    /** With locations, so that each fault names its line of OpenCL C. */
+    private static Source exported(Input input, Terminal terminal) {
+        BuildOptions given = input.options();
+        var flags = new HashSet<>(given.flags());
+        flags.add(Flag.DEBUG_INFO);
+        var options =
+                new BuildOptions(
+                        given.version(),
+                        given.macros(),
+                        given.includeDirectories(),
+                        flags,
+                        given.nativeFunctions());
+        Quern.Output output =
+                Quern.compile(input.sources(), options, IncludeResolver.files(), Target.llvm());
+        terminal.report(output.warnings());
+        return Source.of("<llvm>", new String(output.bytes(), UTF_8));
     }
 }

@@ -52,6 +52,7 @@ class ArchitectureTest {
                     "pipe",
                     "resource",
                     "pass",
+                    "llvm",
                     "spirv",
                     "opencl",
                     "shader",

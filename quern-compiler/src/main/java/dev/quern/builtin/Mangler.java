@@ -1,5 +1,6 @@
 package dev.quern.builtin;
 
+import dev.quern.abi.Access;
 import dev.quern.abi.AddressSpace;
 import dev.quern.front.type.ArrayType;
 import dev.quern.front.type.AtomicType;
@@ -104,13 +105,7 @@ public final class Mangler {
 
     private static String nameOf(CType type) {
         if (type instanceof ImageType image) {
-            String access =
-                    switch (image.access()) {
-                        case READ_ONLY -> "_ro";
-                        case WRITE_ONLY -> "_wo";
-                        case READ_WRITE -> "_rw";
-                    };
-            return symbolOf(image.shape().keyword()) + access;
+            return symbolOf(image.shape().keyword()) + code(image.access());
         } else if (type instanceof PipeType) {
             return "ocl_pipe";
         } else if (type.equals(OpaqueType.RESERVATION)) {
@@ -130,7 +125,15 @@ public final class Mangler {
         return "ocl_" + typeName.substring(0, typeName.length() - "_t".length());
     }
 
-    private static String code(ScalarType scalar) {
+    static String code(Access access) {
+        return switch (access) {
+            case READ_ONLY -> "_ro";
+            case WRITE_ONLY -> "_wo";
+            case READ_WRITE -> "_rw";
+        };
+    }
+
+    static String code(ScalarType scalar) {
         return switch (scalar) {
             case BOOL -> "b";
             case CHAR -> "c";

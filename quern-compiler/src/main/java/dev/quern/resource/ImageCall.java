@@ -40,7 +40,8 @@ public record ImageCall(Inst inst, String name, Kind kind) {
         public static @Nullable Kind of(Function callee) {
             String name = Mangler.baseName(callee.name());
             if (!callee.isDeclaration()) return null;
-            if (name.startsWith("intel_sub_group_avc_")) return MOTION_ESTIMATION;
+            if (name.startsWith("intel_sub_group_avc_") || name.startsWith("__builtin_IB_vme_"))
+                return MOTION_ESTIMATION;
             if (!takesImage(callee)) return null;
             if (name.startsWith("read_image")) return READ;
             if (name.startsWith("write_image")) return WRITE;

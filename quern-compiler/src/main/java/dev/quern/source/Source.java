@@ -37,9 +37,16 @@ public final class Source {
         return new Source(name, clean, lineStarts(clean), 1, null);
     }
 
-    /** Reads a UTF-8 file. Bytes of another encoding are harmless inside comments. */
+    /**
+     * Reads a UTF-8 file. Bytes of another encoding are harmless inside comments. A file of LLVM
+     * bitcode, named {@code .bc}, gives its text, which takes {@code quern-cpu} on the class path.
+     */
     public static Source read(Path file) throws IOException {
-        return of(file.toString(), new String(Files.readAllBytes(file), UTF_8));
+        byte[] bytes = Files.readAllBytes(file);
+        String name = file.toString();
+        return of(
+                name,
+                name.endsWith(".bc") ? Disassembler.textOf(name, bytes) : new String(bytes, UTF_8));
     }
 
     private static int[] lineStarts(String text) {
@@ -54,6 +61,11 @@ public final class Source {
 
     public String name() {
         return name;
+    }
+
+    /** Whether this is LLVM IR and not OpenCL C, which the end of its name tells. */
+    public boolean isLlvmIr() {
+        return name.endsWith(".ll") || name.endsWith(".bc");
     }
 
     public String text() {

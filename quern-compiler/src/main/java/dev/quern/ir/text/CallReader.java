@@ -89,11 +89,10 @@ final class CallReader {
         List<Value> operands = List.of(values.value(s.operand(0)), values.value(s.operand(1)));
         Type type = operands.getFirst().type();
         if (!type.isFloat()) throw values.illTyped(s);
-        var name = new StringBuilder("quern.frem");
-        Syntax.suffix(name, type);
+        String name = IrPrinter.intrinsicName("quern.frem", List.of(type));
         Inst call =
                 b.call(
-                        reader.intrinsic(name.toString(), type, operands, s.offset()),
+                        reader.intrinsic(name, type, operands, s.offset()),
                         operands.toArray(new Value[0]));
         call.setFlags(InstructionReader.flags(s));
         return List.of(call);

@@ -44,7 +44,7 @@ final class FunctionPrinter {
             out.append('\n');
             return;
         }
-        if (module.mode == Mode.FULL) printFunctionMetadata();
+        if (module.mode.isSpir()) printFunctionMetadata();
         out.append(" {\n");
         for (Block block : fn.blocks()) {
             names.append(out, block).append(":\n");
@@ -55,7 +55,10 @@ final class FunctionPrinter {
 
     private void printSignature() {
         out.append(fn.isDeclaration() ? "declare " : "define ");
-        if (!fn.isDeclaration() && module.isInternal(fn.name())) out.append("internal ");
+        boolean isHidden =
+                module.isInternal(fn.name())
+                        || (module.mode.isExport() && !fn.isKernel() && module.hasKernels);
+        if (!fn.isDeclaration() && isHidden) out.append("internal ");
         convention(fn);
         type(fn.returnType()).append(' ');
         module.symbol(fn).append('(');
@@ -70,6 +73,8 @@ final class FunctionPrinter {
 
     private void convention(Function function) {
         if (function.isKernel() && !jit) out.append("spir_kernel ");
+        else if (module.mode.isSpir() && !CallReader.isIntrinsic(function.name()))
+            out.append("spir_func ");
     }
 
     private void closeParameters(Function function) {
@@ -86,16 +91,19 @@ final class FunctionPrinter {
 
     /** A pure function may depend on the work-item and read tables, which memory(none) denies. */
     private void printAttributes() {
-        if (fn.has(Trait.CONVERGENT)) out.append(" convergent");
+        boolean exports = module.mode.isExport();
+        if (fn.has(Trait.CONVERGENT) || exports) out.append(" convergent");
+        if (exports)
+            out.append(fn.has(Trait.PURE) ? " nounwind willreturn memory(read)" : " nounwind");
         if (fn.has(Trait.NO_INLINE)) out.append(" noinline");
         else if (fn.has(Trait.ALWAYS_INLINE)) out.append(" alwaysinline");
-        if (!jit && fn.has(Trait.PURE)) out.append(" \"quern-pure\"");
-        if (!jit && fn.has(Trait.LIBRARY)) out.append(" \"quern-library\"");
+        if (!jit && !exports && fn.has(Trait.PURE)) out.append(" \"quern-pure\"");
+        if (!jit && !exports && fn.has(Trait.LIBRARY)) out.append(" \"quern-library\"");
         if (jit && !fn.isDeclaration()) out.append(' ').append(module.functionAttributes);
     }
 
     private void printFunctionMetadata() {
-        Location location = scopeLocation();
+        Location location = module.mode.hasLocations() ? scopeLocation() : null;
         if (location != null) {
             file = location.file();
             subprogram = module.metadata.subprogram(fn, location);
@@ -105,6 +113,7 @@ final class FunctionPrinter {
             }
         }
         if (fn.isKernel()) {
+            KernelMetadata.print(out, fn.kernelInfo(), module.metadata);
             out.append(" !quern.kernel ").append(module.metadata.kernel(fn.kernelInfo()));
         }
     }
@@ -119,10 +128,12 @@ final class FunctionPrinter {
     }
 
     private void printLine(Inst inst) {
-        boolean twoSteps = jit && (inst.op() == Op.CMPXCHG || mayGivePoison(inst));
+        boolean isPlain = jit || module.mode.isExport();
+        boolean twoSteps = isPlain && (inst.op() == Op.CMPXCHG || mayGivePoison(inst));
         out.append("  ");
-        if (!inst.type().isVoid()) names.append(out, inst).append(twoSteps ? ".raw = " : " = ");
-        if (jit && inst.op() == Op.CMPXCHG) printCompareExchange(inst);
+        if (twoSteps) names.appendRaw(out, inst).append(" = ");
+        else if (!inst.type().isVoid()) names.append(out, inst).append(" = ");
+        if (isPlain && inst.op() == Op.CMPXCHG) printCompareExchange(inst);
         else if (inst.op().isIntrinsic()) printIntrinsic(inst);
         else printInstruction(inst);
         printAttachments(inst);
@@ -145,7 +156,7 @@ final class FunctionPrinter {
         boolean pair = inst.op() == Op.CMPXCHG;
         names.append(out.append("  "), inst).append(pair ? " = extractvalue { " : " = freeze ");
         type(inst.type()).append(pair ? ", i1 } " : " ");
-        names.append(out, inst).append(pair ? ".raw, 0\n" : ".raw\n");
+        names.appendRaw(out, inst).append(pair ? ", 0\n" : "\n");
     }
 
     private void printCompareExchange(Inst inst) {
@@ -331,7 +342,7 @@ final class FunctionPrinter {
             out.append(", !llvm.loop ").append(module.metadata.loop(!inst.has(Flags.NO_UNROLL)));
         }
         Location location = inst.location();
-        if (location == null || module.mode != Mode.FULL) return;
+        if (location == null || !module.mode.hasLocations()) return;
         boolean sameFile = location.file().equals(file);
         out.append(", !dbg !DILocation(line: ").append(location.line());
         out.append(", column: ").append(Math.min(location.column(), MAX_COLUMN));

@@ -91,10 +91,8 @@ final class FunctionReader {
 
     /** Older IR and IGC's keep images and samplers in pointers and integers. */
     Value bitsOf(Value handle, Type type, int at) {
-        var name = new StringBuilder(Handles.BITS_OF);
-        Syntax.suffix(name, type);
-        Syntax.suffix(name, handle.type());
-        Function callee = reader.intrinsic(name.toString(), type, List.of(handle), at);
+        String name = IrPrinter.intrinsicName(Handles.BITS_OF, List.of(type, handle.type()));
+        Function callee = reader.intrinsic(name, type, List.of(handle), at);
         callee.traits().add(Function.Trait.PURE);
         return b.call(callee, handle);
     }

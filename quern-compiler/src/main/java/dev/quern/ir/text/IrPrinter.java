@@ -4,6 +4,7 @@ import dev.quern.abi.AddressSpace;
 import dev.quern.ir.Function;
 import dev.quern.ir.Global;
 import dev.quern.ir.Module;
+import dev.quern.ir.Type;
 
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -22,12 +23,28 @@ public final class IrPrinter {
         FULL,
         /** No target, source locations or kernel interfaces. */
         BRIEF,
-        JIT
+        /** For other compilers, without source locations. */
+        EXPORT,
+        EXPORT_WITH_LOCATIONS,
+        JIT;
+
+        boolean isExport() {
+            return this == EXPORT || this == EXPORT_WITH_LOCATIONS;
+        }
+
+        boolean isSpir() {
+            return this == FULL || isExport();
+        }
+
+        boolean hasLocations() {
+            return this == FULL || this == EXPORT_WITH_LOCATIONS;
+        }
     }
 
     final StringBuilder out = new StringBuilder();
     final MetadataPrinter metadata = new MetadataPrinter();
     final Mode mode;
+    final boolean hasKernels;
     final String functionAttributes;
 
     /** The declarations of the intrinsics used so far, by name. */
@@ -39,6 +56,7 @@ public final class IrPrinter {
     private IrPrinter(Module module, Mode mode, Set<String> exported, String functionAttributes) {
         this.module = module;
         this.mode = mode;
+        hasKernels = mode.isSpir() && !module.kernels().isEmpty();
         this.exported = exported;
         this.functionAttributes = functionAttributes;
     }
@@ -46,6 +64,22 @@ public final class IrPrinter {
     /** The whole module, for a SPIR target. Reading the text gives the module back. */
     public static String print(Module module) {
         return new IrPrinter(module, Mode.FULL, Set.of(), "").printModule();
+    }
+
+    /**
+     * The module for another compiler, as clang would write it. It must have no {@code quern.}
+     * intrinsic but the compare-exchange, and guarding integer division is up to the caller.
+     */
+    public static String printForExport(Module module, boolean withLocations) {
+        Mode mode = withLocations ? Mode.EXPORT_WITH_LOCATIONS : Mode.EXPORT;
+        return new IrPrinter(module, mode, Set.of(), "").printModule();
+    }
+
+    /** An intrinsic's name, with the suffixes for the types that it is overloaded on. */
+    public static String intrinsicName(String stem, List<Type> overloaded) {
+        var name = new StringBuilder(stem);
+        for (Type type : overloaded) Syntax.suffix(name, type);
+        return name.toString();
     }
 
     /** The module without its target, source locations and kernel interfaces. */
@@ -72,7 +106,7 @@ public final class IrPrinter {
     }
 
     private String printModule() {
-        if (mode == Mode.FULL) printTarget();
+        if (mode.isSpir()) printTarget();
         if (!module.globals().isEmpty()) startParagraph();
         for (Global global : module.globals()) printGlobal(global);
         for (Function fn : module.functions()) {
@@ -83,7 +117,7 @@ public final class IrPrinter {
         for (Map.Entry<String, String> intrinsic : intrinsics.entrySet()) {
             if (module.function(intrinsic.getKey()) == null) out.append(intrinsic.getValue());
         }
-        metadata.print(out);
+        metadata.print(out, hasKernels);
         return out.toString();
     }
 
@@ -117,7 +151,10 @@ public final class IrPrinter {
     }
 
     private void printGlobal(Global global) {
-        symbol(global).append(isInternal(global.name()) ? " = internal" : " =");
+        boolean isHidden =
+                isInternal(global.name())
+                        || (mode.isExport() && global.space() != AddressSpace.GLOBAL);
+        symbol(global).append(isHidden ? " = internal" : " =");
         Syntax.space(out, global.space()).append(global.isReadOnly() ? " constant " : " global ");
         List<Piece> pieces = pieces(global);
         if (pieces.size() == 1 && pieces.getFirst() instanceof Bytes) {
@@ -127,7 +164,7 @@ public final class IrPrinter {
             printPieces(global, pieces, true);
         }
         out.append(", align ").append(global.alignment());
-        if (mode == Mode.FULL && !global.sourceName().equals(global.name())) {
+        if (mode.isSpir() && !global.sourceName().equals(global.name())) {
             out.append(", !quern.name !{").append(MetadataPrinter.text(global.sourceName()));
             out.append('}');
         }

@@ -48,6 +48,15 @@ final class LocalNames {
         return append(out.append('%'), values, 'v', value.id());
     }
 
+    /** Appends the name of the first step, for an instruction that LLVM needs two for. */
+    StringBuilder appendRaw(StringBuilder out, Inst inst) {
+        out.append("%raw").append(inst.id());
+        for (String dots = "";
+                !taken.isEmpty() && taken.containsKey("raw" + inst.id() + dots);
+                dots += ".") out.append('.');
+        return out;
+    }
+
     /** Appends a block's name, without the {@code %} that a reference to it has. */
     StringBuilder append(StringBuilder out, Block block) {
         return append(out, blocks, 'b', block.id());

@@ -39,8 +39,12 @@ final class MetadataPrinter {
         return "!{".concat(String.join(", ", items)).concat("}");
     }
 
+    String tuple(List<String> items) {
+        return node(braces(items));
+    }
+
     private String tuple(String... items) {
-        return node(braces(List.of(items)));
+        return tuple(List.of(items));
     }
 
     static String text(String text) {
@@ -160,9 +164,13 @@ final class MetadataPrinter {
                 number(struct.size()));
     }
 
-    void print(StringBuilder out) {
+    void print(StringBuilder out, boolean withVersions) {
         if (nodes.isEmpty()) return;
         out.append('\n');
+        if (withVersions) {
+            out.append("!opencl.ocl.version = !{").append(tuple("i32 3", "i32 0")).append("}\n");
+            out.append("!opencl.spir.version = !{").append(tuple("i32 2", "i32 0")).append("}\n");
+        }
         if (!compileUnit.isEmpty()) {
             out.append("!llvm.dbg.cu = !{").append(compileUnit).append("}\n");
             String version = tuple("i32 2", text("Debug Info Version"), "i32 3");

@@ -75,6 +75,9 @@ final class Syntax {
         Type element = type.element();
         if (element instanceof Type.Pointer pointer) {
             out.append('p').append(pointer.space().number());
+        } else if (element instanceof Type.Handle handle) {
+            String name = handle.name();
+            out.append(Handles.isForeignPointer(handle) ? "p" + name.replaceAll("\\D", "") : name);
         } else if (element instanceof Type.Image image) {
             out.append(image.shape().keyword()).append('.').append(image.access().keyword());
         } else {

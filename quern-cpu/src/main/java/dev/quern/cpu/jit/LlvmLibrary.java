@@ -20,7 +20,8 @@ final class LlvmLibrary {
         return System.getProperty("os.arch").equals("aarch64");
     }
 
-    static SymbolLookup load() {
+    /** The library's file, which is unpacked if it is not there yet. */
+    static Path file() {
         String system = System.getProperty("os.name");
         String architecture = System.getProperty("os.arch");
         String family =
@@ -38,6 +39,11 @@ final class LlvmLibrary {
         String name = System.mapLibraryName(family.equals("windows") ? "LLVM-C" : "LLVM");
         Path file = CacheDirectory.path().resolve("llvm-" + VERSION + "-" + platform).resolve(name);
         if (!Files.exists(file)) unpack(platform, name, file);
+        return file;
+    }
+
+    static SymbolLookup load() {
+        Path file = file();
         try {
             return SymbolLookup.libraryLookup(file, Arena.global());
         } catch (IllegalArgumentException e) {

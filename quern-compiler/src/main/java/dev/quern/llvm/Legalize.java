@@ -1,0 +1,151 @@
+package dev.quern.llvm;
+
+import dev.quern.builtin.Builtins;
+import dev.quern.builtin.IrTypes;
+import dev.quern.builtin.Overload;
+import dev.quern.front.type.ScalarType;
+import dev.quern.ir.AtomicOp;
+import dev.quern.ir.Builder;
+import dev.quern.ir.Comparison;
+import dev.quern.ir.Constant;
+import dev.quern.ir.Function;
+import dev.quern.ir.Inst;
+import dev.quern.ir.Module;
+import dev.quern.ir.Op;
+import dev.quern.ir.TargetException;
+import dev.quern.ir.Type;
+import dev.quern.ir.Value;
+import dev.quern.pass.FunctionPass;
+
+import org.jspecify.annotations.Nullable;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+
+/**
+ * Leaves only what LLVM has, with the meaning that it has in Quern's IR; and, given a profile, only
+ * what that allows.
+ */
+final class Legalize implements FunctionPass {
+    private static final int ALL_MEMORY = 3;
+
+    private final Builtins builtins;
+    private final @Nullable IgcProfile profile;
+
+    Legalize(Builtins builtins, @Nullable IgcProfile profile) {
+        this.builtins = builtins;
+        this.profile = profile;
+    }
+
+    @Override
+    public boolean run(Function fn) {
+        boolean changed = false;
+        for (Inst inst : fn.instructions()) {
+            Builder b = Builder.before(inst);
+            b.setMathFlags(inst.flags());
+            Op op = inst.op();
+            if (op == Op.SDIV || op == Op.UDIV || op == Op.SREM || op == Op.UREM)
+                changed |= guardDivisor(b, inst);
+            boolean isOwn = op.text().startsWith("quern.") && op != Op.CMPXCHG;
+            if (!isOwn && (profile == null || profile.allows(op))) continue;
+            inst.replaceWith(isOwn ? ownOperation(b, inst) : withinProfile(b, inst));
+            changed = true;
+        }
+        return changed;
+    }
+
+    /** The optimiser moves divisions freely, which is sound only where none of them can trap. */
+    private static boolean guardDivisor(Builder b, Inst division) {
+        Value divisor = division.operand(1);
+        Type type = divisor.type();
+        boolean isSafe = divisor instanceof Constant;
+        for (int lane = 0; isSafe && lane < type.lanes(); lane++) {
+            isSafe =
+                    ((Constant) divisor).lane(lane) instanceof Constant.Scalar known
+                            && known.bits() != 0
+                            && known.signed() != -1;
+        }
+        if (isSafe) return false;
+        Value traps = b.compare(Comparison.EQ, divisor, 0);
+        if (division.op() == Op.SDIV || division.op() == Op.SREM) {
+            Value isLeast = b.compare(Comparison.EQ, division.operand(0), 1L << (type.bits() - 1));
+            traps = b.or(traps, b.and(isLeast, b.compare(Comparison.EQ, divisor, -1)));
+        }
+        division.setOperand(1, b.select(traps, Constant.of(type, 1), divisor));
+        return true;
+    }
+
+    private Value ownOperation(Builder b, Inst inst) {
+        if (inst.op() == Op.MAKE_SAMPLER) {
+            Module module = b.function().module();
+            Function maker = module.function(HandleOrigins.MAKE_SAMPLER);
+            if (maker == null)
+                maker =
+                        module.addFunction(
+                                HandleOrigins.MAKE_SAMPLER, inst.type(), List.of(Type.I32));
+            return b.call(maker, inst.operands());
+        }
+        String name = inst.op().name().toLowerCase(Locale.ROOT);
+        if (inst.op().kind() == Op.Kind.WORK_ITEM)
+            return builtin(b, inst, "get_" + name, inst.operands());
+        return switch (inst.op()) {
+            case BARRIER, SUB_GROUP_SHUFFLE -> builtin(b, inst, name, inst.operands());
+            case SUB_GROUP_BARRIER -> builtin(b, inst, name, Constant.i32(ALL_MEMORY));
+            default -> throw unsupported(inst);
+        };
+    }
+
+    private Value withinProfile(Builder b, Inst inst) {
+        return switch (inst.op()) {
+            case FMULADD -> b.op(Op.FMA, inst.operands());
+            case RINT -> builtin(b, inst, "rint", inst.operands());
+            case CTTZ ->
+                    b.op(Op.CTPOP, b.and(b.not(inst.operand(0)), b.op(Op.SUB, inst.operand(0), 1)));
+            case FENCE -> builtin(b, inst, "mem_fence", Constant.i32(ALL_MEMORY));
+            case CMPXCHG ->
+                    builtin(
+                            b,
+                            inst,
+                            inst.type().bits() == Long.SIZE ? "atom_cmpxchg" : "atomic_cmpxchg",
+                            inst.operands());
+            case ATOMIC_RMW -> builtin(b, inst, atomicName(inst.atomicOp()), inst.operands());
+            default -> throw unsupported(inst);
+        };
+    }
+
+    private static String atomicName(AtomicOp op) {
+        return op == AtomicOp.XCHG
+                ? "atomic_exchange"
+                : "atomic_fetch_" + op.keyword().replaceFirst("^[uf]", "");
+    }
+
+    /**
+     * The IR's integers have no sign, so an overload's counts only for an atomic minimum or
+     * maximum.
+     */
+    private Value builtin(Builder b, Inst inst, String name, Value... arguments) {
+        List<Type> types = Arrays.stream(arguments).map(Value::type).toList();
+        boolean unsigned =
+                inst.op() == Op.ATOMIC_RMW
+                        && (inst.atomicOp() == AtomicOp.UMIN || inst.atomicOp() == AtomicOp.UMAX);
+        for (Overload overload : builtins.overloads(name)) {
+            ScalarType scalar = overload.result().scalar();
+            if (unsigned && scalar != null && scalar.isSigned()) continue;
+            if (IrTypes.of(overload.result()).equals(inst.type())
+                    && overload.parameters().stream().map(IrTypes::of).toList().equals(types)) {
+                return b.call(overload.declareIn(b.function().module()), arguments);
+            }
+        }
+        throw unsupported(inst);
+    }
+
+    private TargetException unsupported(Inst inst) {
+        return new TargetException(
+                inst,
+                "this "
+                        + inst.op().text()
+                        + " has no equivalent in "
+                        + (profile == null ? "SPIR" : "the igc profile"));
+    }
+}

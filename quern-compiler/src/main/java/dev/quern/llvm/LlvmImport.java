@@ -1,0 +1,95 @@
+package dev.quern.llvm;
+
+import dev.quern.builtin.Builtins;
+import dev.quern.ir.Builder;
+import dev.quern.ir.Constant;
+import dev.quern.ir.Function;
+import dev.quern.ir.Inst;
+import dev.quern.ir.Module;
+import dev.quern.ir.Op;
+import dev.quern.ir.Type;
+import dev.quern.ir.syntax.ModuleParser;
+import dev.quern.ir.syntax.ModuleSyntax;
+import dev.quern.ir.text.IrReader;
+import dev.quern.options.Features;
+import dev.quern.pass.Cfg;
+import dev.quern.source.Source;
+
+import java.util.List;
+
+/** Makes a program of LLVM IR. */
+public final class LlvmImport {
+    private LlvmImport() {}
+
+    /**
+     * The kernels of a module and all that they use, as the front end would have made them for a
+     * target: with its pointers, the usual integers and vectors, and only builtins left undefined.
+     *
+     * @throws BuildException if the text is not a module that Quern's IR can hold
+     * @throws TargetException if the module does something that Quern or the target lacks
+     */
+    public static Module program(Source source, Features features) {
+        ModuleSyntax syntax = Reachable.from(ModuleParser.parse(source));
+        Module module = IrReader.read(syntax, true);
+        Features own = features.withPointerBits(module.pointerBits());
+        Builtins builtins = Builtins.all(own);
+        for (Function fn : definitions(module)) maskShiftCounts(fn);
+        resolveCalls(module, builtins);
+        new IgcCalls(module, builtins).run();
+        ProgramCheck.run(syntax, module, builtins, features);
+        Inlined.where(module, call -> hasUnusualSignature(call.callee()));
+        for (Function fn : definitions(module)) {
+            UnusualVectors.remove(fn);
+            new UnusualIntegers(fn).remove();
+        }
+        Constructors.run(syntax, module, own);
+        return PointerWidth.change(module, own, features);
+    }
+
+    /**
+     * A whole module for passes to work on, with builtins resolved and little else changed. It may
+     * call functions that it does not define.
+     */
+    public static Module module(Source source) {
+        ModuleSyntax syntax = ModuleParser.parse(source);
+        Module module = IrReader.read(syntax, false);
+        Features features = Features.ALL.withPointerBits(module.pointerBits());
+        resolveCalls(module, Builtins.all(features));
+        Constructors.run(syntax, module, features);
+        return module;
+    }
+
+    private static void resolveCalls(Module module, Builtins builtins) {
+        var calls = new BuiltinCalls(module, builtins);
+        calls.renameLookalikes();
+        calls.resolve();
+        new ExpandIntrinsics(module, builtins).run();
+    }
+
+    static List<Function> definitions(Module module) {
+        List<Function> functions = module.functions();
+        functions.removeIf(Function::isDeclaration);
+        return functions;
+    }
+
+    /** LLVM may compute a shift by too much and then ignore the poison. The IR may not. */
+    private static void maskShiftCounts(Function fn) {
+        Cfg.removeUnreachable(fn);
+        for (Inst inst : fn.instructions()) {
+            if (inst.op() != Op.SHL && inst.op() != Op.LSHR && inst.op() != Op.ASHR) continue;
+            int bits = inst.type().bits();
+            Constant.Scalar known = Constant.splatOf(inst.operand(1));
+            if (known != null && Long.compareUnsigned(known.bits(), bits) < 0) continue;
+            Op limit = Integer.bitCount(bits) == 1 ? Op.AND : Op.UMIN;
+            inst.setOperand(1, Builder.before(inst).op(limit, inst.operand(1), bits - 1));
+        }
+    }
+
+    private static boolean hasUnusualSignature(Function fn) {
+        List<Type> types = fn.parameterTypes();
+        types.add(fn.returnType());
+        return types.stream()
+                .anyMatch(
+                        type -> UnusualVectors.isUnusual(type) || UnusualIntegers.isUnusual(type));
+    }
+}
