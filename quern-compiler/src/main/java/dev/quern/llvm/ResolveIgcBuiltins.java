@@ -48,9 +48,10 @@ public final class ResolveIgcBuiltins implements Pass {
                 || (fn.isDeclaration() && fn.name().equals(FLUSH) && fn.returnType().isVoid());
     }
 
-    /** Resolves the calls.
- *
- * @throws TargetException if an image or a sampler cannot be traced to a kernel's argument or a
+    /**
+     * Resolves the calls.
+     *
+     * @throws TargetException if an image or a sampler cannot be traced to a kernel's argument or a
      *     literal
      */
     @Override

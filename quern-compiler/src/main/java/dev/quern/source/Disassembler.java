@@ -6,9 +6,10 @@ import java.util.ServiceLoader;
 
 /** Turns LLVM bitcode into text. {@code quern-cpu}, which has LLVM, provides this service. */
 public interface Disassembler {
-    /** The text of a module.
- *
- * @throws IOException if the bytes are not bitcode that LLVM can read
+    /**
+     * The text of a module.
+     *
+     * @throws IOException if the bytes are not bitcode that LLVM can read
      */
     String disassemble(byte[] bitcode) throws IOException;
 

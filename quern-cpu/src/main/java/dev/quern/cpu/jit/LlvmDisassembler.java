@@ -61,7 +61,8 @@ public final class LlvmDisassembler implements Disassembler {
         }
         Process process =
                 new ProcessBuilder(
-                                Path.of(System.getProperty("java.home", ""), "bin", "java").toString(),
+                                Path.of(System.getProperty("java.home", ""), "bin", "java")
+                                        .toString(),
                                 "--enable-native-access=ALL-UNNAMED",
                                 "-XX:-CreateCoredumpOnCrash",
                                 "-XX:TieredStopAtLevel=1",

@@ -17,13 +17,13 @@ final class LlvmLibrary {
     private LlvmLibrary() {}
 
     static boolean isArm() {
-        return System.getProperty("os.arch").equals("aarch64");
+        return System.getProperty("os.arch", "").equals("aarch64");
     }
 
     /** The library's file, which is unpacked if it is not there yet. */
     static Path file() {
-        String system = System.getProperty("os.name");
-        String architecture = System.getProperty("os.arch");
+        String system = System.getProperty("os.name", "");
+        String architecture = System.getProperty("os.arch", "");
         String family =
                 system.startsWith("Mac")
                         ? "macosx"
@@ -53,9 +53,8 @@ final class LlvmLibrary {
 
     private static void unpack(String platform, String name, Path file) {
         try (InputStream content =
-                LlvmLibrary.class
-                        .getClassLoader()
-                        .getResourceAsStream("org/bytedeco/llvm/" + platform + "/" + name)) {
+                LlvmLibrary.class.getResourceAsStream(
+                        "/org/bytedeco/llvm/" + platform + "/" + name)) {
             if (content == null)
                 throw new DeviceException(
                         "LLVM for "
