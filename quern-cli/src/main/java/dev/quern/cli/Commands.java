@@ -15,6 +15,8 @@ final class Commands {
               opt FILE --passes A,B   run passes and print the IR
               verify FILE             check IR against the verifier's rules, or IGC's profile
               demangle NAME...        print the signatures of mangled names
+              clspv ARGS...           compile for Vulkan, with clspv's command line
+              clspv-reflection FILE   write a SPIR-V module's descriptor map
               devices                 list the devices with their limits and extensions
               completion SHELL        print a completion script for bash, zsh or fish
             """;
@@ -34,6 +36,8 @@ final class Commands {
             case "opt" -> new OptCommand();
             case "verify" -> new VerifyCommand();
             case "demangle" -> new DemangleCommand();
+            case "clspv" -> new ClspvCommand();
+            case "clspv-reflection" -> new ClspvReflectionCommand();
             case "devices" -> new DevicesCommand();
             case "completion" -> new CompletionCommand();
             default -> throw UsageException.unknown("command", name, names());

@@ -3,6 +3,7 @@ package dev.quern.cli;
 import dev.quern.Inspector;
 import dev.quern.cli.inspect.InspectionJson;
 import dev.quern.cli.inspect.InspectionTable;
+import dev.quern.cli.inspect.ModuleReport;
 import dev.quern.cli.syntax.Option;
 import dev.quern.cli.syntax.UsageException;
 import dev.quern.ir.Function;
@@ -12,8 +13,10 @@ import dev.quern.options.Features;
 import dev.quern.resource.Binding.Mode;
 import dev.quern.resource.KernelResources;
 import dev.quern.resource.Problem;
+import dev.quern.spirv.reflect.Reflection;
 
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -31,7 +34,11 @@ final class InspectCommand extends ProgramCommand {
 
     @Override
     int run(Terminal terminal) throws IOException {
-        Module module = Input.read(syntax.files(), options()).compile(terminal);
+        List<Path> files = syntax.files();
+        if (files.size() == 1 && files.getFirst().toString().endsWith(".spv")) {
+            return inspectModule(ModuleReport.read(files.getFirst()), terminal);
+        }
+        Module module = Input.read(files, options()).compile(terminal);
         var library = new Library(Features.ALL.withPointerBits(module.pointerBits()));
         var results = new ArrayList<KernelResources>();
         for (Function kernel : chosen(module)) results.add(Inspector.inspect(kernel, library));
@@ -47,6 +54,17 @@ final class InspectCommand extends ProgramCommand {
             var tables = results.stream().map(r -> new InspectionTable(r, mode).text()).toList();
             terminal.out().print(tables.isEmpty() ? "no kernels\n" : String.join("\n", tables));
         }
+        return Exit.SUCCESS;
+    }
+
+    private int inspectModule(Reflection reflection, Terminal terminal) {
+        List<String> kernels = reflection.kernels();
+        String name = only.text();
+        if (name != null && !kernels.contains(name))
+            throw UsageException.unknown("kernel", name, kernels);
+        var report = new ModuleReport(reflection, name == null ? kernels : List.of(name));
+        if (json.isSet()) terminal.printJson(report.json());
+        else terminal.out().print(report.text());
         return Exit.SUCCESS;
     }
 

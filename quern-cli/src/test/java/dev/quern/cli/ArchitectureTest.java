@@ -42,6 +42,7 @@ class ArchitectureTest {
                     "ir.verify",
                     "ir.syntax",
                     "ir.text",
+                    "link",
                     "front.type",
                     "builtin",
                     "eval",

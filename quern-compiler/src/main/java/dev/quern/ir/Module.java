@@ -14,6 +14,8 @@ public final class Module {
     private final Map<String, Global> globals = new LinkedHashMap<>();
     private final Map<String, Function> functions = new LinkedHashMap<>();
 
+    private final Map<String, Linkage> linkage = new LinkedHashMap<>();
+
     public Module(int pointerBits) {
         this.pointerBits = pointerBits;
     }
@@ -42,6 +44,11 @@ public final class Module {
         List<Function> kernels = functions();
         kernels.removeIf(function -> !function.isKernel());
         return kernels;
+    }
+
+    /** By name, the symbols that a separately compiled module shares. The map is modifiable. */
+    public Map<String, Linkage> linkage() {
+        return linkage;
     }
 
     public @Nullable Global global(String name) {

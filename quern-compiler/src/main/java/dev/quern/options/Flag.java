@@ -20,6 +20,8 @@ public enum Flag {
     DEBUG_INFO("-g"),
     NO_WARNINGS("-w"),
     WARNINGS_AS_ERRORS("-Werror"),
+    /** Leave what the source does not define to other sources, which are linked with it later. */
+    COMPILE_ONLY("--compile-only"),
     /** Report which calls were simplified, and which flag would have allowed more. */
     REMARKS("--remarks");
 

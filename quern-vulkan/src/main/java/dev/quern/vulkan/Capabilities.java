@@ -65,6 +65,7 @@ final class Capabilities {
                         .with(
                                 VulkanFeature.READ_WITHOUT_FORMAT,
                                 has.shaderStorageImageReadWithoutFormat())
+                        .with(VulkanFeature.FUSED_FMA, settings.fusedFma())
                         .with(VulkanFeature.SUB_GROUPS, hasSubGroups(adapter))
                         .with(
                                 VulkanFeature.EXACT_DIVISION,

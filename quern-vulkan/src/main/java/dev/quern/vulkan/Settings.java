@@ -20,6 +20,7 @@ record Settings(
         boolean stages,
         boolean softwareImages,
         boolean hasDouble,
+        boolean fusedFma,
         ClspvFlags flags) {
     static Settings read(DeviceOptions options) {
         String images = Objects.requireNonNullElse(options.text("images"), "vulkan");
@@ -32,6 +33,7 @@ record Settings(
                 options.flag("staging", false),
                 images.equals("software"),
                 options.flag("double", true),
+                options.flag("fma", false),
                 flags(options));
     }
 

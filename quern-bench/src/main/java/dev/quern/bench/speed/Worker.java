@@ -19,6 +19,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.StringJoiner;
+import java.util.stream.Stream;
 
 /**
  * A process that runs one workload on one implementation: {@code Worker HOST WORKLOAD FOLDER}. It
@@ -27,6 +28,7 @@ import java.util.StringJoiner;
  */
 public final class Worker {
     static final String QUERN = "quern";
+    static final String VULKAN = "vulkan";
     static final String QUERN_UNCHECKED = "quern-unchecked";
 
     /** Marks an answer, since a driver may write to standard output too. */
@@ -38,7 +40,7 @@ public final class Worker {
 
     public static void main(String[] args) {
         Workload workload =
-                Workloads.all().stream()
+                Stream.concat(Workloads.all().stream(), AgreementWorkloads.all().stream())
                         .filter(w -> w.name().equals(args[1]))
                         .findFirst()
                         .orElseThrow();
@@ -72,6 +74,8 @@ public final class Worker {
         return switch (name) {
             case QUERN -> new QuernHost(Device.open(), kernel -> kernel);
             case QUERN_UNCHECKED -> new QuernHost(Device.open(), Kernel::withoutBoundsChecks);
+            case VULKAN -> new QuernHost(Device.open(VULKAN), kernel -> kernel);
+            case GlslHost.NAME -> new GlslHost();
             default -> Peer.named(name).open(List.of());
         };
     }

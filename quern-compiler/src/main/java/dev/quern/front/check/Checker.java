@@ -96,7 +96,7 @@ public final class Checker {
         }
         List<FunctionSymbol> all = checker.functions.all();
         RecursionCheck.run(all, diagnostics);
-        return new CheckedProgram(all);
+        return new CheckedProgram(all, checker.declarations.sharedVariables());
     }
 
     void openScope() {

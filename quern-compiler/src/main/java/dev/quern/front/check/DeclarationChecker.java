@@ -26,16 +26,20 @@ import dev.quern.source.Span;
 
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
-import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /** Checks the declarations of variables and typedefs, and hands on the other kinds. */
 final class DeclarationChecker {
     private final Checker checker;
 
     /** The variables that an {@code extern} declaration in any scope refers to. */
-    private final Map<String, Variable> linked = new HashMap<>();
+    private final Map<String, Variable> linked = new LinkedHashMap<>();
+
+    private final Set<Variable> statics = new HashSet<>();
 
     private final List<Variable> beingInitialized = new ArrayList<>();
 
@@ -168,6 +172,14 @@ final class DeclarationChecker {
                         declarator.span()));
     }
 
+    /** The variables that other sources may name. A sampler has no memory to share. */
+    List<Variable> sharedVariables() {
+        var shared = new ArrayList<>(linked.values());
+        shared.removeIf(variable ->
+                statics.contains(variable) || variable.type().type() instanceof OpaqueType);
+        return shared;
+    }
+
     /** Notes that an expression names a variable. */
     void noteUse(Variable variable) {
         if (beingInitialized.contains(variable)) variable.markNeedsMemory();
@@ -191,6 +203,7 @@ final class DeclarationChecker {
         if (checker.body != null && variable.space() == AddressSpace.PRIVATE)
             checker.body.noteDeclared(variable);
         if (initialized || specifiers.storage() != Storage.EXTERN) variable.markDefined();
+        if (specifiers.storage() == Storage.STATIC) statics.add(variable);
         variable.alignTo(checker.types.alignment(specifiers, declarator));
         return variable;
     }

@@ -250,6 +250,7 @@ final class FunctionChecker {
     private void addProperties(
             FunctionSymbol function, Specifiers specifiers, Declarator declarator) {
         if (specifiers.storage() == Specifiers.Storage.STATIC) function.add(Property.STATIC);
+        if (specifiers.inline()) function.add(Property.INLINE);
         if (specifiers.kernel()) function.add(Property.KERNEL);
         if (TypeResolver.hasAttribute(specifiers, declarator, "always_inline"))
             function.add(Property.ALWAYS_INLINE);

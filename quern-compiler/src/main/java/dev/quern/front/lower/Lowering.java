@@ -11,9 +11,11 @@ import dev.quern.front.tree.StaticData;
 import dev.quern.front.tree.Variable;
 import dev.quern.front.type.CType;
 import dev.quern.front.type.DataModel;
+import dev.quern.front.type.OpaqueType;
 import dev.quern.ir.Flags;
 import dev.quern.ir.Function;
 import dev.quern.ir.Global;
+import dev.quern.ir.Linkage;
 import dev.quern.ir.Module;
 import dev.quern.ir.Param;
 import dev.quern.ir.Type;
@@ -41,6 +43,10 @@ public final class Lowering {
     final int mathFlags;
 
     private final Module module;
+
+    /** Whether other sources will be linked with this one. */
+    private final boolean isPartial;
+
     private final Map<FunctionSymbol, Function> functions = new HashMap<>();
     private final Map<Variable, Global> globals = new HashMap<>();
     private final Set<FunctionSymbol> needed = new HashSet<>();
@@ -52,6 +58,7 @@ public final class Lowering {
         this.diagnostics = diagnostics;
         this.library = library;
         mathFlags = library ? 0 : mathFlags(options);
+        isPartial = options.has(Flag.COMPILE_ONLY);
         module = new Module(model.pointerBits());
     }
 
@@ -68,7 +75,10 @@ public final class Lowering {
             Diagnostics diagnostics) {
         var lowering = new Lowering(options, model, library, diagnostics);
         for (FunctionSymbol symbol : program.functions()) {
-            boolean isRoot = library ? !symbol.is(Property.STATIC) : symbol.is(Property.KERNEL);
+            boolean isRoot =
+                    (library || lowering.isPartial)
+                            ? !symbol.is(Property.STATIC)
+                            : symbol.is(Property.KERNEL);
             if (isRoot && symbol.definition() != null) lowering.require(symbol, symbol.span());
         }
         while (!lowering.pending.isEmpty()) {
@@ -80,6 +90,7 @@ public final class Lowering {
             }
         }
         lowering.dropUnneededDeclarations(program);
+        if (lowering.isPartial) lowering.shareSymbols(program);
         return lowering.module;
     }
 
@@ -96,7 +107,8 @@ public final class Lowering {
     void require(FunctionSymbol symbol, Span use) {
         if (!needed.add(symbol)) return;
         if (symbol.definition() == null) {
-            undefined(symbol.name(), use, symbol.span());
+            if (!isPartial || symbol.is(Property.STATIC))
+                undefined(symbol.name(), use, symbol.span());
         } else {
             function(symbol);
             pending.add(symbol);
@@ -107,6 +119,24 @@ public final class Lowering {
         diagnostics.add(
                 Diagnostic.error(use, "'" + name + "' is used but never defined")
                         .note(declaration, "declared here"));
+    }
+
+    private void shareSymbols(CheckedProgram program) {
+        for (FunctionSymbol symbol : program.functions()) {
+            if (!needed.contains(symbol) || symbol.is(Property.STATIC)) continue;
+            Linkage.Kind kind =
+                    symbol.is(Property.INLINE) ? Linkage.Kind.INLINE : Linkage.Kind.EXPORTED;
+            if (symbol.definition() == null) kind = Linkage.Kind.IMPORTED;
+            module.linkage().put(function(symbol).name(), new Linkage(kind, linkName(symbol)));
+        }
+        for (Variable variable : program.sharedVariables()) {
+            Linkage.Kind kind =
+                    variable.isDefined() ? Linkage.Kind.EXPORTED : Linkage.Kind.IMPORTED;
+            module.linkage()
+                    .put(
+                            global(variable, variable.span()).name(),
+                            new Linkage(kind, variable.name()));
+        }
     }
 
     /** Removes the functions that only unreachable code called. */
@@ -174,7 +204,8 @@ public final class Lowering {
     Global global(Variable variable, Span use) {
         Global global = globals.get(variable);
         if (global != null) return global;
-        if (!variable.isDefined()) undefined(variable.name(), use, variable.span());
+        boolean isImported = isPartial && !(variable.type().type() instanceof OpaqueType);
+        if (!variable.isDefined() && !isImported) undefined(variable.name(), use, variable.span());
         boolean isTable = variable.space() == AddressSpace.PRIVATE;
         global =
                 new Global(

@@ -2,5 +2,9 @@ package dev.quern.front.tree;
 
 import java.util.List;
 
-/** The functions that a program declares, in order. Variables are reached through their uses. */
-public record CheckedProgram(List<FunctionSymbol> functions) {}
+/**
+ * The functions that a program declares, in order. Variables are reached through their uses.
+ *
+ * @param sharedVariables those that other sources may name too: at program scope, and not static
+ */
+public record CheckedProgram(List<FunctionSymbol> functions, List<Variable> sharedVariables) {}

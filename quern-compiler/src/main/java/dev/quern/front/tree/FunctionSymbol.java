@@ -20,6 +20,7 @@ public final class FunctionSymbol implements Overloading.Candidate {
     public enum Property {
         KERNEL,
         STATIC,
+        INLINE,
         OVERLOADABLE,
         ALWAYS_INLINE,
         NO_INLINE

@@ -8,6 +8,7 @@ import static dev.quern.spirv.reflect.Field.SPEC_ID;
 
 import dev.quern.abi.SamplerState;
 
+import java.util.HexFormat;
 import java.util.List;
 import java.util.StringJoiner;
 
@@ -15,11 +16,15 @@ import java.util.StringJoiner;
 public final class DescriptorMap {
     private final StringBuilder out = new StringBuilder();
 
-    private DescriptorMap() {}
+    private final Reflection reflection;
+
+    private DescriptorMap(Reflection reflection) {
+        this.reflection = reflection;
+    }
 
     /** The map's text. Its format has no lines for the instructions from number 24 on. */
     public static String of(Reflection reflection) {
-        var map = new DescriptorMap();
+        var map = new DescriptorMap(reflection);
         for (Entry entry : reflection.entries()) map.add(entry);
         return map.out.toString();
     }
@@ -69,7 +74,13 @@ public final class DescriptorMap {
     }
 
     private void constants(Entry entry, String kind) {
-        line("constant", slot(entry), "kind", kind, "hexbytes", entry.text(Field.DATA));
+        line(
+                "constant",
+                slot(entry),
+                "kind",
+                kind,
+                "hexbytes",
+                HexFormat.of().formatHex(reflection.data(entry)));
     }
 
     private void specConstants(Entry entry, String prefix) {
