@@ -35,6 +35,9 @@ final class OperationDecoder {
             Step step = add(Kind.MOVE, source);
             step.to = to + lane;
             step.a = from + lane;
+            step.b = step.a;
+            step.c = step.a;
+            step.isLaneWise = true;
         }
     }
 
@@ -152,7 +155,9 @@ final class OperationDecoder {
     }
 
     private void eachLane(Kind kind, Inst inst, Type operands) {
-        for (int lane = 0; lane < inst.type().lanes(); lane++) step(kind, inst, operands, lane);
+        for (int lane = 0; lane < inst.type().lanes(); lane++) {
+            step(kind, inst, operands, lane).isLaneWise = true;
+        }
     }
 
     private Step whole(Kind kind, Inst inst, Type shape) {

@@ -54,6 +54,15 @@ final class Shadow {
 
     /** Looks at a step that is about to run, and tells whether it may. */
     boolean admits(Step s) {
+        // Most steps end here, which spares them a second unpredictable jump on their kind.
+        if (s.isLaneWise && (undefined[s.a] | undefined[s.b] | undefined[s.c]) == 0) {
+            undefined[s.to] = 0;
+            return true;
+        }
+        return inspect(s);
+    }
+
+    private boolean inspect(Step s) {
         switch (s.kind) {
             case MOVE -> copy(s.to, s.a);
             case JUMP, SUB_GROUP, BARRIER, UNREACHABLE -> {}
@@ -74,10 +83,6 @@ final class Shadow {
     }
 
     private void compute(Step s) {
-        if ((undefined[s.a] | undefined[s.b] | undefined[s.c]) == 0) {
-            undefined[s.to] = 0;
-            return;
-        }
         boolean skipsB =
                 undefined[s.b] == 0
                         || (s.kind == Step.Kind.SELECT && r[s.a] == 0 && undefined[s.c] != 0);

@@ -86,6 +86,9 @@ final class Step {
 
     int lanes = 1;
 
+    /** Whether {@code to} depends on {@code a}, {@code b} and {@code c} alone. */
+    boolean isLaneWise;
+
     /** What an access's address must be a multiple of. */
     int alignment;
 
