@@ -9,6 +9,7 @@ final class Commands {
     static final String SUMMARY =
             """
               run FILE NAME=VALUE...  build a kernel and run it
+              compile FILE -o OUT     write SPIR-V for Vulkan or OpenCL, or LLVM IR
               check FILE              report errors and warnings
               test PATH...            run self-checking kernels in piglit's format
               inspect FILE            show kernels' arguments, bindings and samplers
@@ -30,6 +31,7 @@ final class Commands {
     static Subcommand create(String name) {
         return switch (name) {
             case "run" -> new RunCommand();
+            case "compile" -> new CompileCommand();
             case "check" -> new CheckCommand();
             case "test" -> new TestCommand();
             case "inspect" -> new InspectCommand();

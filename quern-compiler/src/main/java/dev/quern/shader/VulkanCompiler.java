@@ -1,11 +1,43 @@
 package dev.quern.shader;
 
-import dev.quern.ir.Location;
+import dev.quern.ir.Block;
+import dev.quern.ir.Flags;
+import dev.quern.ir.Function;
+import dev.quern.ir.Global;
+import dev.quern.ir.Inst;
 import dev.quern.ir.Module;
-import dev.quern.ir.TargetException;
+import dev.quern.ir.Op;
 import dev.quern.library.Library;
 import dev.quern.options.BuildOptions;
+import dev.quern.options.Flag;
 import dev.quern.options.VulkanOptions;
+import dev.quern.pass.HoistInvariants;
+import dev.quern.pass.NumberValues;
+import dev.quern.pass.Pass;
+import dev.quern.pass.PassDriver;
+import dev.quern.pass.Pipeline;
+import dev.quern.pass.PromoteLocals;
+import dev.quern.pass.RemoveDeadCode;
+import dev.quern.pass.Repeat;
+import dev.quern.pass.Simplify;
+import dev.quern.pass.SplitLocals;
+import dev.quern.printf.LowerPrintf;
+import dev.quern.shader.lower.AssignBindings;
+import dev.quern.shader.lower.ChooseMath;
+import dev.quern.shader.lower.ExpandOperations;
+import dev.quern.shader.lower.LowerArguments;
+import dev.quern.shader.lower.LowerImages;
+import dev.quern.shader.lower.LowerWorkItems;
+import dev.quern.shader.lower.NarrowIndices;
+import dev.quern.shader.lower.SeparateKernels;
+import dev.quern.shader.lower.SplitWideVectors;
+import dev.quern.shader.memory.ExpandBlockMemory;
+import dev.quern.shader.memory.LowerAccesses;
+import dev.quern.shader.memory.LowerPointers;
+import dev.quern.shader.model.Shader;
+import dev.quern.shader.write.ShaderWriter;
+
+import java.util.List;
 
 /** The passes from IR to a Vulkan module. */
 public final class VulkanCompiler {
@@ -16,9 +48,63 @@ public final class VulkanCompiler {
      *
      * @throws TargetException if the device cannot express something that the module does
      */
-    @SuppressWarnings("DoNotCallSuggester")
     public static byte[] compile(
             Module module, BuildOptions build, VulkanOptions options, Library library) {
-        throw new TargetException((Location) null, "the Vulkan target is not written yet");
+        var shader = new Shader(module, options);
+        if (!module.kernels().isEmpty()) {
+            List<Global> variables = LowerPointers.programVariables(module);
+            boolean atomicsOrder = hasOrderingAtomics(module);
+            var driver = new PassDriver();
+            optimize(shader, library, driver);
+            driver.run(lowering(shader, build, variables, atomicsOrder), module);
+            new AssignBindings(shader).run();
+        }
+        return ShaderWriter.write(shader);
+    }
+
+    private static void optimize(Shader shader, Library library, PassDriver driver) {
+        Module module = shader.module();
+        driver.run(Pipeline.beforeLinking(library), module);
+        shader.setPrintf(LowerPrintf.run(module, shader.options().limits().printfBuffer()));
+        driver.run(List.of(new ChooseMath(shader, library.builtins())), module);
+        library.link(module, overload -> LowerImages.handles(overload.name()));
+        driver.run(Pipeline.afterLinking(), module);
+    }
+
+    private static List<Pass> lowering(
+            Shader shader, BuildOptions build, List<Global> variables, boolean atomicsOrder) {
+        var tidy = new Repeat(1, new Simplify(), new NumberValues(), new RemoveDeadCode());
+        return List.of(
+                new SeparateKernels(shader),
+                new LowerArguments(shader),
+                new LowerImages(shader),
+                new LowerWorkItems(shader),
+                new ExpandBlockMemory(),
+                new Repeat(1, new SplitLocals(), new PromoteLocals()),
+                new SplitWideVectors(shader),
+                new LowerPointers(shader, variables),
+                new NarrowIndices(),
+                new Repeat(1, new Simplify(), new RemoveDeadCode()),
+                new LowerAccesses(shader, atomicsOrder),
+                tidy,
+                new HoistInvariants(),
+                new ExpandOperations(shader, build.has(Flag.CORRECTLY_ROUNDED_DIVIDE_SQRT)));
+    }
+
+    /** The atomic functions of OpenCL C 1.x order nothing, and relaxed atomics are much faster. */
+    private static boolean hasOrderingAtomics(Module module) {
+        for (Function fn : module.functions()) {
+            if (fn.isDeclaration()
+                    && (fn.name().contains("_Atomic") || fn.name().contains("atomic_flag")))
+                return true;
+            for (Block block : fn.blocks()) {
+                for (Inst inst : block) {
+                    if (inst.op() == Op.ATOMIC_RMW
+                            || inst.op() == Op.CMPXCHG
+                            || inst.has(Flags.ATOMIC)) return true;
+                }
+            }
+        }
+        return false;
     }
 }

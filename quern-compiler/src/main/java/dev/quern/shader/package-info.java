@@ -1,4 +1,10 @@
-/** Turns IR into SPIR-V for Vulkan. */
+/**
+ * Turns IR into SPIR-V for Vulkan.
+ *
+ * <p>{@link dev.quern.shader.VulkanCompiler} holds the list of passes. Those in {@code lower} and
+ * {@code memory} remove what Vulkan lacks, {@code flow} nests the control flow, and {@code write}
+ * writes down what is left. They share the {@code model}.
+ */
 @NullMarked
 package dev.quern.shader;
 

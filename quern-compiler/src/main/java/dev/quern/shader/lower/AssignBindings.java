@@ -1,0 +1,111 @@
+package dev.quern.shader.lower;
+
+import dev.quern.ir.TargetException;
+import dev.quern.options.VulkanFeature;
+import dev.quern.options.VulkanOptions;
+import dev.quern.shader.model.Argument;
+import dev.quern.shader.model.Descriptor;
+import dev.quern.shader.model.EntryPoint;
+import dev.quern.shader.model.HostValue;
+import dev.quern.shader.model.Memory;
+import dev.quern.shader.model.Shader;
+
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+
+/** Numbers the descriptors and places the host's values, as clspv does. */
+public final class AssignBindings {
+    private final Shader shader;
+    private final VulkanOptions.Limits limits;
+
+    public AssignBindings(Shader shader) {
+        this.shader = shader;
+        limits = shader.options().limits();
+    }
+
+    public void run() {
+        int shared = 0;
+        for (HostValue value : shader.pushConstants().values()) shared = value.push(shared);
+        for (EntryPoint entry : shader.entryPoints()) placeValues(entry, shared);
+
+        int set = 0;
+        if (place(List.copyOf(shader.literalSamplers().values()), set)) set++;
+        boolean isTaken = false;
+        for (EntryPoint entry : shader.entryPoints()) {
+            if (!place(descriptors(entry), set)) continue;
+            if (shader.has(VulkanFeature.DISTINCT_DESCRIPTOR_SETS)) set++;
+            else isTaken = true;
+        }
+        if (isTaken) set++;
+        for (Shader.SharedBuffer buffer : shader.sharedBuffers()) {
+            if (buffer.memory().kind() != Memory.Kind.ADDRESSED)
+                buffer.memory().descriptor().place(set++, 0);
+        }
+    }
+
+    private static boolean place(List<Descriptor> descriptors, int set) {
+        for (int i = 0; i < descriptors.size(); i++) descriptors.get(i).place(set, i);
+        return !descriptors.isEmpty();
+    }
+
+    /**
+     * A cluster's buffer comes after the other descriptors, and a lone value's in its own place.
+     */
+    private List<Descriptor> descriptors(EntryPoint entry) {
+        var descriptors = new ArrayList<Descriptor>();
+        var last = new LinkedHashSet<Descriptor>();
+        for (Argument argument : entry.arguments().values()) {
+            if (argument instanceof Argument.Bound bound) descriptors.add(bound.descriptor());
+            if (argument instanceof Argument.ByValue value
+                    && value.holder().place() != HostValue.Place.PUSH_CONSTANTS) {
+                (shader.has(VulkanFeature.CLUSTER_POD) ? last : descriptors)
+                        .add(value.holder().descriptor());
+            }
+        }
+        descriptors.addAll(last);
+        return descriptors;
+    }
+
+    private void placeValues(EntryPoint entry, int start) {
+        var holders = new LinkedHashSet<HostValue>();
+        for (Argument argument : entry.arguments().values()) {
+            if (argument instanceof Argument.ByValue value) holders.add(value.holder());
+        }
+        int end = start;
+        int room = limits.pushConstants() - Integer.BYTES * entry.facts().size();
+        for (HostValue holder : holders) {
+            HostValue.Place place = choose(entry, holder, holder.push(end) <= room);
+            if (place == HostValue.Place.PUSH_CONSTANTS) end = holder.push(end);
+            else holder.moveTo(place);
+        }
+        for (EntryPoint.Fact fact : entry.facts()) end = fact.value().push(end);
+        require(entry, end, limits.pushConstants(), "push constants");
+    }
+
+    private HostValue.Place choose(EntryPoint entry, HostValue holder, boolean fits) {
+        return switch (shader.options().pod()) {
+            case PUSH_CONSTANTS -> HostValue.Place.PUSH_CONSTANTS;
+            case STORAGE_BUFFER -> HostValue.Place.STORAGE_BUFFER;
+            case UNIFORM_BUFFER -> {
+                require(entry, holder.size(), limits.uniformBuffer(), "a uniform buffer");
+                yield HostValue.Place.UNIFORM_BUFFER;
+            }
+            case FIRST_FIT -> {
+                if (fits && shader.has(VulkanFeature.CLUSTER_POD))
+                    yield HostValue.Place.PUSH_CONSTANTS;
+                yield holder.size() <= limits.uniformBuffer()
+                        ? HostValue.Place.UNIFORM_BUFFER
+                        : HostValue.Place.STORAGE_BUFFER;
+            }
+        };
+    }
+
+    private static void require(EntryPoint entry, int bytes, int limit, String place) {
+        if (bytes <= limit) return;
+        throw new TargetException(
+                entry.location(),
+                "kernel '%s' needs %d bytes of %s, and the limit is %d"
+                        .formatted(entry.info().name(), bytes, place, limit));
+    }
+}

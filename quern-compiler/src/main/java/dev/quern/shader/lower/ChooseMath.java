@@ -1,0 +1,99 @@
+package dev.quern.shader.lower;
+
+import dev.quern.builtin.Builtins;
+import dev.quern.builtin.IrTypes;
+import dev.quern.builtin.Mangler;
+import dev.quern.builtin.Overload;
+import dev.quern.ir.Block;
+import dev.quern.ir.Builder;
+import dev.quern.ir.Constant;
+import dev.quern.ir.Flags;
+import dev.quern.ir.Function;
+import dev.quern.ir.Inst;
+import dev.quern.ir.Op;
+import dev.quern.ir.TargetException;
+import dev.quern.ir.Type;
+import dev.quern.ir.Value;
+import dev.quern.options.VulkanFeature;
+import dev.quern.pass.FunctionPass;
+import dev.quern.shader.model.Glsl;
+import dev.quern.shader.model.Shader;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Decides, ahead of linking, between the driver's math and the library's. The driver gets the
+ * {@code native_} functions and what Vulkan bounds as tightly as OpenCL. The library gets a fused
+ * multiply-add that the driver does not promise.
+ */
+public final class ChooseMath implements FunctionPass {
+    private final Shader shader;
+    private final Builtins builtins;
+
+    public ChooseMath(Shader shader, Builtins builtins) {
+        this.shader = shader;
+        this.builtins = builtins;
+    }
+
+    @Override
+    public boolean run(Function fn) {
+        boolean changed = false;
+        for (Block block : fn.blocks()) {
+            for (Inst inst : block) {
+                Value replacement = inst.op() == Op.FMA ? libraryFma(inst) : driverCall(inst);
+                if (replacement == null) continue;
+                inst.replaceWith(replacement);
+                changed = true;
+            }
+        }
+        return changed;
+    }
+
+    private @Nullable Value libraryFma(Inst fma) {
+        if (shader.has(VulkanFeature.FUSED_FMA) && fma.type().bits() > 16) return null;
+        for (Overload overload : builtins.overloads("fma")) {
+            if (!IrTypes.of(overload.result()).equals(fma.type())) continue;
+            return Builder.before(fma).call(overload.declareIn(shader.module()), fma.operands());
+        }
+        throw new TargetException(fma, "there is no fma for " + fma.type());
+    }
+
+    private @Nullable Value driverCall(Inst call) {
+        if (call.op() != Op.CALL || !call.callee().isDeclaration()) return null;
+        if (!call.type().element().equals(Type.F32) || call.operandCount() == 0) return null;
+        Builder b = Builder.before(call);
+        b.setMathFlags(call.flags());
+        Value x = call.operand(0);
+        return switch (Mangler.baseName(call.callee().name())) {
+            case "rsqrt", "native_rsqrt", "half_rsqrt" -> apply(b, Glsl.INVERSE_SQRT, x);
+            case "native_sin" -> apply(b, Glsl.SIN, x);
+            case "native_cos" -> apply(b, Glsl.COS, x);
+            case "native_tan" -> apply(b, Glsl.TAN, x);
+            case "native_exp" -> apply(b, Glsl.EXP, x);
+            case "native_exp2" -> apply(b, Glsl.EXP2, x);
+            case "native_exp10" -> apply(b, Glsl.EXP2, scale(b, x, Math.log(10) / Math.log(2)));
+            case "native_log" -> apply(b, Glsl.LOG, x);
+            case "native_log2" -> apply(b, Glsl.LOG2, x);
+            case "native_log10" -> scale(b, apply(b, Glsl.LOG2, x), Math.log10(2));
+            case "native_powr" -> apply(b, Glsl.POW, x, call.operand(1));
+            case "native_divide" -> divide(b, x, call.operand(1));
+            case "native_recip" -> divide(b, Constant.real(x.type(), 1), x);
+            case "fma" -> call.has(Flags.APPROXIMATE) ? b.op(Op.FMULADD, call.operands()) : null;
+            default -> null;
+        };
+    }
+
+    private Value apply(Builder b, Glsl instruction, Value... operands) {
+        return shader.call(b, instruction, operands);
+    }
+
+    private static Value scale(Builder b, Value x, double factor) {
+        return b.op(Op.FMUL, x, Constant.real(x.type(), factor));
+    }
+
+    private static Value divide(Builder b, Value x, Value y) {
+        Inst quotient = b.op(Op.FDIV, x, y);
+        quotient.setFlags(quotient.flags() | Flags.RECIPROCAL);
+        return quotient;
+    }
+}

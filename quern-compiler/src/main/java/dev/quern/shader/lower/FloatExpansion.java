@@ -1,0 +1,178 @@
+package dev.quern.shader.lower;
+
+import static org.lwjgl.util.spvc.Spv.SpvOpFDiv;
+import static org.lwjgl.util.spvc.Spv.SpvOpIsNan;
+
+import dev.quern.ir.Builder;
+import dev.quern.ir.Comparison;
+import dev.quern.ir.Constant;
+import dev.quern.ir.Flags;
+import dev.quern.ir.Inst;
+import dev.quern.ir.Op;
+import dev.quern.ir.TargetException;
+import dev.quern.ir.Type;
+import dev.quern.ir.Value;
+import dev.quern.options.VulkanFeature;
+import dev.quern.options.VulkanOptions;
+import dev.quern.shader.model.Intrinsic;
+import dev.quern.shader.model.Lanes;
+import dev.quern.shader.model.Shader;
+
+import java.util.Arrays;
+
+/** Float operations in terms of simpler ones, where Vulkan lacks them or promises too little. */
+final class FloatExpansion {
+    private final Shader shader;
+    private final Builder b;
+    private final boolean roundsCorrectly;
+
+    FloatExpansion(Shader shader, Builder b, boolean roundsCorrectly) {
+        this.shader = shader;
+        this.b = b;
+        this.roundsCorrectly = roundsCorrectly;
+    }
+
+    /** An equivalent of the instruction, or itself if Vulkan has it. */
+    Value expand(Inst inst) {
+        Value x = inst.operand(0);
+        if (inst.op().kind() == Op.Kind.CAST) return convert(inst, x, inst.type());
+        if (inst.op() == Op.COPYSIGN) return copySign(x, inst.operand(1));
+        // A driver's half division and root may be as loose as its float ones, in ulps.
+        boolean isLoose = x.type().bits() == 16 && (inst.op() == Op.FDIV || inst.op() == Op.SQRT);
+        if (isLoose || !shader.isNative(x.type())) return widen(inst, Type.F32);
+        return switch (inst.op()) {
+            case FDIV, SQRT -> divideOrRoot(inst);
+            case FCMP -> compare(inst);
+            default -> inst;
+        };
+    }
+
+    private Value widen(Inst inst, Type element) {
+        Type wide = inst.type().withElement(element);
+        Value[] operands = inst.operands();
+        Arrays.setAll(operands, i -> b.cast(Op.FPEXT, inst.operand(i), wide));
+        if (inst.op() == Op.FCMP) return b.emitLike(inst, inst.type(), operands);
+        return b.cast(Op.FPTRUNC, b.emitLike(inst, wide, operands), inst.type());
+    }
+
+    private Value compare(Inst test) {
+        Comparison relation = test.comparison();
+        if (relation != Comparison.FORD && relation != Comparison.FUNO) return test;
+        Value x = test.operand(0);
+        Value y = test.operand(1);
+        var isNan = new Intrinsic.Core(SpvOpIsNan, true);
+        Value either = shader.call(b, isNan, test.type(), x);
+        if (x != y) either = b.or(either, shader.call(b, isNan, test.type(), y));
+        return relation == Comparison.FUNO ? either : b.not(either);
+    }
+
+    private Value copySign(Value x, Value y) {
+        long sign = 1L << (x.type().bits() - 1);
+        Value bits =
+                b.or(b.op(Op.AND, Lanes.bits(b, x), ~sign), b.op(Op.AND, Lanes.bits(b, y), sign));
+        return b.cast(Op.BITCAST, bits, x.type());
+    }
+
+    private Value divideOrRoot(Inst inst) {
+        boolean isRelaxed = inst.has(Flags.RECIPROCAL) || inst.has(Flags.APPROXIMATE);
+        if (isRelaxed || inst.type().bits() == 64 || shader.has(VulkanFeature.EXACT_DIVISION))
+            return inst;
+        if (roundsCorrectly) {
+            if (shader.has(VulkanFeature.FLOAT64)) return widen(inst, Type.F64);
+            throw new TargetException(
+                    inst,
+                    "correctly rounded division and square roots need the device feature shaderFloat64");
+        }
+        if (inst.op() == Op.SQRT) return inst;
+        Value divisor = inst.operand(1);
+        Constant.Scalar known = Constant.splatOf(divisor);
+        if (known != null && Math.abs(known.real()) <= 0x1p126) return inst;
+        // Vulkan only bounds the error for divisors whose reciprocal is a normal number.
+        Type type = inst.type();
+        Value isHuge =
+                b.compare(Comparison.FOGT, b.op(Op.FABS, divisor), Constant.real(type, 0x1p126));
+        Value scale = b.select(isHuge, Constant.real(type, 0.25), Constant.real(type, 1));
+        Value quotient =
+                shader.call(
+                        b,
+                        new Intrinsic.Core(SpvOpFDiv, true),
+                        type,
+                        inst.operand(0),
+                        b.op(Op.FMUL, divisor, scale));
+        return b.op(Op.FMUL, quotient, scale);
+    }
+
+    private Value convert(Inst cast, Value x, Type to) {
+        Type from = x.type();
+        Type floats = to.withElement(Type.F32);
+        Type words = to.withElement(Type.I32);
+        if (from.isInteger() && isSoft(from)) {
+            return b.cast(cast.op(), b.resize(x, words, cast.op() == Op.SITOFP), to);
+        }
+        if (to.isInteger() && isSoft(to)) return b.resize(b.cast(cast.op(), x, words), to, false);
+        if (from.isFloat() && from.bits() == 16 && !shader.isNative(from)) {
+            return b.cast(cast.op(), halfToFloat(x), to);
+        }
+        if (!to.isFloat() || to.bits() != 16) return cast;
+        if (from.isInteger()) return b.cast(Op.FPTRUNC, b.cast(cast.op(), x, floats), to);
+        if (from.bits() == 64) return b.cast(Op.FPTRUNC, roundToOdd(x, floats), to);
+        boolean rounds =
+                shader.options().has(VulkanOptions.FloatMode.Kind.ROUND_TO_NEAREST_EVEN, 16);
+        return shader.isNative(to) && rounds ? cast : floatToHalf(x);
+    }
+
+    private boolean isSoft(Type integer) {
+        return integer.bits() == 1 || !shader.isNative(integer);
+    }
+
+    /** An odd last bit marks a lost remainder, so that a second rounding gives what one would. */
+    private Value roundToOdd(Value x, Type floats) {
+        Value nearest = b.cast(Op.FPTRUNC, x, floats);
+        Value back = b.op(Op.FABS, b.cast(Op.FPEXT, nearest, x.type()));
+        Value exact = b.op(Op.FABS, x);
+        Value bits = Lanes.bits(b, nearest);
+        Value tooFar = b.cast(Op.ZEXT, b.compare(Comparison.FOGT, back, exact), bits.type());
+        Value inexact = b.cast(Op.ZEXT, b.compare(Comparison.FONE, back, exact), bits.type());
+        return b.cast(Op.BITCAST, b.or(b.sub(bits, tooFar), inexact), floats);
+    }
+
+    private Value halfToFloat(Value half) {
+        Type floats = half.type().withElement(Type.F32);
+        Value bits = b.resize(Lanes.bits(b, half), floats.withElement(Type.I32), false);
+        Value magnitude = b.op(Op.AND, bits, 0x7FFF);
+        Value moved = b.op(Op.SHL, magnitude, 13);
+        Value tiny =
+                b.op(Op.FMUL, b.cast(Op.UITOFP, magnitude, floats), Constant.real(floats, 0x1p-24));
+        Value finite =
+                b.select(
+                        below(magnitude, 0x400),
+                        Lanes.bits(b, tiny),
+                        b.op(Op.ADD, moved, 112 << 23));
+        Value all = b.select(below(magnitude, 0x7C00), finite, b.op(Op.OR, moved, 0x7F800000));
+        return b.cast(Op.BITCAST, b.or(all, b.op(Op.SHL, b.op(Op.AND, bits, 0x8000), 16)), floats);
+    }
+
+    /** Rounds to the nearest even, which Vulkan's own conversion need not. */
+    private Value floatToHalf(Value x) {
+        Value bits = Lanes.bits(b, x);
+        Value magnitude = b.op(Op.AND, bits, 0x7FFFFFFF);
+        Value odd = b.op(Op.AND, b.op(Op.LSHR, magnitude, 13), 1);
+        Value normal = b.op(Op.LSHR, b.add(b.op(Op.ADD, magnitude, 0xFFF - (112 << 23)), odd), 13);
+        Value steps =
+                b.op(Op.RINT, b.op(Op.FMUL, b.op(Op.FABS, x), Constant.real(x.type(), 0x1p24)));
+        Value finite =
+                b.select(
+                        below(magnitude, 113 << 23),
+                        b.cast(Op.FPTOUI, steps, bits.type()),
+                        b.op(Op.UMIN, normal, 0x7C00));
+        Value all =
+                b.select(below(magnitude, 0x7F800001), finite, Constant.of(bits.type(), 0x7E00));
+        Value signed = b.or(all, b.op(Op.AND, b.op(Op.LSHR, bits, 16), 0x8000));
+        Value half = b.resize(signed, x.type().withElement(Type.I16), false);
+        return b.cast(Op.BITCAST, half, x.type().withElement(Type.F16));
+    }
+
+    private Value below(Value bits, int limit) {
+        return b.compare(Comparison.ULT, bits, limit);
+    }
+}

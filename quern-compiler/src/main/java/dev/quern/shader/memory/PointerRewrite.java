@@ -1,0 +1,365 @@
+package dev.quern.shader.memory;
+
+import dev.quern.abi.AddressSpace;
+import dev.quern.analysis.BlockOrder;
+import dev.quern.ir.AtomicOp;
+import dev.quern.ir.Block;
+import dev.quern.ir.Builder;
+import dev.quern.ir.Comparison;
+import dev.quern.ir.Constant;
+import dev.quern.ir.Function;
+import dev.quern.ir.Global;
+import dev.quern.ir.Inst;
+import dev.quern.ir.Local;
+import dev.quern.ir.Op;
+import dev.quern.ir.Param;
+import dev.quern.ir.Type;
+import dev.quern.ir.Value;
+import dev.quern.shader.model.Argument;
+import dev.quern.shader.model.EntryPoint;
+import dev.quern.shader.model.HostValue;
+import dev.quern.shader.model.Intrinsic;
+import dev.quern.shader.model.Lanes;
+import dev.quern.shader.model.Memory;
+import dev.quern.shader.model.Shader;
+
+import org.jspecify.annotations.Nullable;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+
+/**
+ * Copies one function, with a tag and an offset for each pointer. The tag is passed to and from a
+ * function only if the pointer may be in several regions, and an access through such a pointer
+ * branches on it. A handle, such as an event, holds nothing on Vulkan and becomes 0.
+ */
+final class PointerRewrite {
+    private final Shader shader;
+    private final EntryPoint entry;
+    private final KernelMemory memory;
+    private final PointsTo pointsTo;
+    private final PointerCodec codec;
+    private final Map<Function, Function> callees;
+    private final Function original;
+    private final Function copy;
+    private final Builder b;
+
+    /** Appends to the entry block, for values that the whole function may use. */
+    private final Builder prologue;
+
+    private final @Nullable Value[] values;
+    private final @Nullable Tagged[] pointers;
+    private final Map<Region, Value> tags = new HashMap<>();
+    private final Map<Block, Block> starts = new HashMap<>();
+    private final Map<Block, Block> ends = new HashMap<>();
+
+    PointerRewrite(
+            Shader shader,
+            EntryPoint entry,
+            KernelMemory memory,
+            Map<Function, Function> callees,
+            Function original) {
+        this.shader = shader;
+        this.entry = entry;
+        this.memory = memory;
+        this.callees = callees;
+        this.original = original;
+        pointsTo = memory.pointsTo();
+        codec = memory.codec();
+        values = new Value[original.valueLimit()];
+        pointers = new Tagged[original.valueLimit()];
+        copy = declare();
+        prologue = new Builder(copy.addBlock());
+        b = new Builder(copy.entry());
+    }
+
+    private Function declare() {
+        var types = new ArrayList<Type>();
+        for (Param param : original.isKernel() ? List.<Param>of() : original.params()) {
+            types.add(plainType(param.type()));
+            if (param.type().isPointer() && isMixed(pointsTo.of(param))) types.add(Type.I32);
+        }
+        Type result = plainType(original.returnType());
+        if (original.returnType().isPointer() && isMixed(pointsTo.resultOf(original)))
+            result = result.withLanes(2);
+        Function fn = shader.module().addFunction(original.name(), result, types);
+        fn.traits().addAll(original.traits());
+        fn.setLocation(original.location());
+        return fn;
+    }
+
+    /** The type of a value, or of a pointer's offset. */
+    private Type plainType(Type type) {
+        if (type.isPointer()) return codec.offsetType();
+        return type.bits() == 0 && !type.isVoid() ? Type.I32 : type;
+    }
+
+    private boolean isMixed(PointsTo.Node node) {
+        return memory.regions(node).size() > 1;
+    }
+
+    Function run() {
+        if (original.isKernel()) bindArguments();
+        else bindParameters();
+        List<Block> order = BlockOrder.reversePostorder(original);
+        for (Block block : order) starts.put(block, copy.addBlock());
+        var phis = new ArrayList<Inst>();
+        for (Block block : order) {
+            b.moveToEnd(start(block));
+            for (Inst inst : block) {
+                b.setLocation(inst.location());
+                rewrite(inst);
+                if (inst.op() == Op.PHI) phis.add(inst);
+            }
+            ends.put(block, b.block());
+        }
+        for (Inst phi : phis) connect(phi);
+        prologue.jump(start(original.entry()));
+        return copy;
+    }
+
+    private void bindArguments() {
+        for (Param param : original.params()) {
+            if (param.useCount() == 0) continue;
+            if (entry.arguments().get(param.index()) instanceof Argument.ByValue address) {
+                int word = address.offset() / Integer.BYTES;
+                pointers[param.id()] =
+                        new Tagged(Constant.i32(0), address(prologue, address.holder(), word));
+            } else if (param.type().isPointer()) {
+                pointers[param.id()] = startOf(param);
+            } else {
+                values[param.id()] = Constant.i32(0);
+            }
+        }
+    }
+
+    private Value address(Builder at, HostValue holder, int word) {
+        return Lanes.assemble(
+                at,
+                List.of(shader.word(at, holder, word), shader.word(at, holder, word + 1)),
+                Type.I64);
+    }
+
+    private void bindParameters() {
+        Iterator<Param> made = copy.params().iterator();
+        for (Param param : original.params()) {
+            Param first = made.next();
+            first.setName(param.name());
+            values[param.id()] = first;
+            if (!param.type().isPointer()) continue;
+            PointsTo.Node node = pointsTo.of(param);
+            pointers[param.id()] = new Tagged(isMixed(node) ? made.next() : onlyTag(node), first);
+        }
+    }
+
+    private Block start(Block block) {
+        return Objects.requireNonNull(starts.get(block));
+    }
+
+    private Value tag(Region region) {
+        return tags.computeIfAbsent(region, _ -> memory.tag(prologue, region));
+    }
+
+    private Value onlyTag(PointsTo.Node node) {
+        List<Region> regions = memory.regions(node);
+        return regions.isEmpty() ? Constant.i32(0) : tag(regions.getFirst());
+    }
+
+    private Tagged startOf(Value object) {
+        Region.Place place = memory.placeOf(object);
+        return new Tagged(tag(place.region()), Constant.of(codec.offsetType(), place.offset()));
+    }
+
+    private Tagged pointer(Value value) {
+        if (value instanceof Local local) return Objects.requireNonNull(pointers[local.id()]);
+        if (value instanceof Global) return startOf(value);
+        return new Tagged(Constant.i32(0), Constant.zero(codec.offsetType()));
+    }
+
+    /** The copy of a value that is not a pointer. */
+    private Value plain(Value value) {
+        if (value instanceof Local local) return Objects.requireNonNull(values[local.id()]);
+        return value.type().bits() == 0 ? Constant.i32(0) : value;
+    }
+
+    private void rewrite(Inst inst) {
+        if (inst.type().isPointer()) pointers[inst.id()] = rewritePointer(inst);
+        else values[inst.id()] = rewritePlain(inst);
+    }
+
+    private Tagged rewritePointer(Inst inst) {
+        return switch (inst.op()) {
+            case ALLOCA -> startOf(inst);
+            case ADDRSPACECAST -> pointer(inst.operand(0));
+            case PTRADD -> {
+                Tagged base = pointer(inst.operand(0));
+                Value distance = b.resize(plain(inst.operand(1)), codec.offsetType(), true);
+                yield new Tagged(base.tag(), b.add(base.offset(), distance));
+            }
+            case PHI -> {
+                PointsTo.Node node = pointsTo.of(inst);
+                yield new Tagged(
+                        isMixed(node) ? b.emit(Op.PHI, Type.I32) : onlyTag(node),
+                        b.emit(Op.PHI, codec.offsetType()));
+            }
+            case SELECT -> {
+                Value condition = plain(inst.operand(0));
+                Tagged x = pointer(inst.operand(1));
+                Tagged y = pointer(inst.operand(2));
+                yield new Tagged(
+                        b.select(condition, x.tag(), y.tag()),
+                        b.select(condition, x.offset(), y.offset()));
+            }
+            case INTTOPTR ->
+                    codec.unpack(
+                            b, b.resize(plain(inst.operand(0)), shader.module().sizeType(), false));
+            case CALL -> {
+                Value result = call(inst);
+                if (!result.type().isVector()) yield new Tagged(onlyTag(pointsTo.of(inst)), result);
+                yield new Tagged(
+                        b.resize(b.extract(result, 1), Type.I32, false), b.extract(result, 0));
+            }
+            default -> codec.unpack(b, access(inst));
+        };
+    }
+
+    private Value rewritePlain(Inst inst) {
+        return switch (inst.op()) {
+            case LOAD, STORE, ATOMIC_RMW, CMPXCHG -> access(inst);
+            case CALL -> call(inst);
+            case PHI -> b.emitLike(inst, plainType(inst.type()));
+            case MAKE_SAMPLER -> Constant.i32(0);
+            case PTRTOINT -> b.resize(codec.pack(b, pointer(inst.operand(0))), inst.type(), false);
+            case ADDRESS_SPACE -> addressSpace(inst.operand(0));
+            default -> {
+                if (inst.operandCount() == 0 || !inst.operand(0).type().isPointer())
+                    yield repeat(inst);
+                yield inst.op() == Op.RET ? ret(pointer(inst.operand(0))) : compare(inst);
+            }
+        };
+    }
+
+    private Value repeat(Inst inst) {
+        Value[] operands = inst.operands();
+        for (int i = 0; i < operands.length; i++) operands[i] = plain(operands[i]);
+        Inst made = b.emitLike(inst, plainType(inst.type()), operands);
+        for (int i = 0; i < inst.blockCount(); i++) made.addTarget(start(inst.block(i)));
+        return made;
+    }
+
+    private Value ret(Tagged result) {
+        if (!copy.returnType().isVector()) return b.ret(result.offset());
+        return b.ret(
+                b.vector(
+                        List.of(
+                                result.offset(),
+                                b.resize(result.tag(), codec.offsetType(), false))));
+    }
+
+    private Value call(Inst call) {
+        Function callee = callees.get(call.callee());
+        if (callee == null) return repeat(call);
+        var arguments = new ArrayList<Value>();
+        for (Param param : call.callee().params()) {
+            Value argument = call.operand(param.index());
+            arguments.add(param.type().isPointer() ? pointer(argument).offset() : plain(argument));
+            if (param.type().isPointer() && isMixed(pointsTo.of(param)))
+                arguments.add(pointer(argument).tag());
+        }
+        return b.call(callee, arguments.toArray(new Value[0]));
+    }
+
+    private void connect(Inst phi) {
+        for (int i = 0; i < phi.operandCount(); i++) {
+            Block source = Objects.requireNonNull(ends.get(phi.block(i)));
+            if (!phi.type().isPointer()) {
+                ((Inst) plain(phi)).add(plain(phi.operand(i)), source);
+                continue;
+            }
+            Tagged input = pointer(phi.operand(i));
+            ((Inst) pointer(phi).offset()).add(input.offset(), source);
+            if (isMixed(pointsTo.of(phi))) ((Inst) pointer(phi).tag()).add(input.tag(), source);
+        }
+    }
+
+    /** Pointers into different regions are in the order of their tags. */
+    private Value compare(Inst test) {
+        Tagged x = pointer(test.operand(0));
+        Tagged y = pointer(test.operand(1));
+        Comparison relation = test.comparison();
+        Value byOffset =
+                relation == Comparison.EQ || relation == Comparison.NE
+                        ? b.compare(relation, x.offset(), y.offset())
+                        : b.compare(
+                                relation,
+                                codec.sortable(b, x.offset()),
+                                codec.sortable(b, y.offset()));
+        if (memory.shareOneRegion(test.operand(0), test.operand(1))) return byOffset;
+        return b.select(
+                b.compare(Comparison.EQ, x.tag(), y.tag()),
+                byOffset,
+                b.compare(relation, x.tag(), y.tag()));
+    }
+
+    private Value addressSpace(Value pointer) {
+        Value space = Constant.i32(AddressSpace.GLOBAL.number());
+        for (Region region : memory.touchedBy(pointer)) {
+            if (region.space == AddressSpace.GLOBAL) continue;
+            Value matches = b.compare(Comparison.EQ, pointer(pointer).tag(), tag(region));
+            space = b.select(matches, Constant.i32(region.space.number()), space);
+        }
+        return space;
+    }
+
+    private Value access(Inst inst) {
+        Tagged place = pointer(inst.operand(0));
+        Value[] operands = inst.operands();
+        for (int i = 1; i < operands.length; i++) {
+            operands[i] =
+                    operands[i].type().isPointer()
+                            ? codec.pack(b, pointer(operands[i]))
+                            : plain(operands[i]);
+        }
+        Type type = inst.type().isPointer() ? shader.module().sizeType() : plainType(inst.type());
+        List<Region> regions = memory.touchedBy(inst.operand(0));
+        if (regions.isEmpty()) return Constant.undefined(type);
+        if (regions.size() == 1)
+            return access(inst, regions.getFirst(), place.offset(), type, operands);
+
+        Block join = copy.addBlock();
+        Inst result = type.isVoid() ? null : Builder.phi(join, type);
+        for (Region region : regions) {
+            Block otherwise = join;
+            if (region != regions.getLast()) {
+                Block then = copy.addBlock();
+                otherwise = copy.addBlock();
+                b.branch(b.compare(Comparison.EQ, place.tag(), tag(region)), then, otherwise);
+                b.moveToEnd(then);
+            }
+            Value part = access(inst, region, place.offset(), type, operands);
+            if (result != null) result.add(part, b.block());
+            b.jump(join);
+            b.moveToEnd(otherwise);
+        }
+        return result != null ? result : Constant.undefined(type);
+    }
+
+    private Value access(Inst inst, Region region, Value offset, Type type, Value[] operands) {
+        if (region.memory.kind() != Memory.Kind.ADDRESSED)
+            operands[0] = b.resize(offset, Type.I32, false);
+        else operands[0] = region.base == null ? offset : b.add(address(b, region.base, 0), offset);
+        AtomicOp update = inst.op() == Op.ATOMIC_RMW ? inst.atomicOp() : AtomicOp.XCHG;
+        var access =
+                new Intrinsic.ByteAccess(
+                        region.memory,
+                        inst.op(),
+                        update,
+                        Math.max(1, inst.alignment()),
+                        inst.flags());
+        return shader.call(b, access, type, operands);
+    }
+}

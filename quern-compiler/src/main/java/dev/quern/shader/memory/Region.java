@@ -1,0 +1,31 @@
+package dev.quern.shader.memory;
+
+import dev.quern.abi.AddressSpace;
+import dev.quern.shader.model.HostValue;
+import dev.quern.shader.model.Memory;
+
+import org.jspecify.annotations.Nullable;
+
+/** What a pointer's tag names: one memory, which may hold several variables. */
+final class Region {
+    /** Where a variable starts. */
+    record Place(Region region, long offset) {}
+
+    final Memory memory;
+    final AddressSpace space;
+
+    /** For addressed memory, the address that offsets count from; null if they are addresses. */
+    final @Nullable HostValue base;
+
+    Region(Memory memory, AddressSpace space, @Nullable HostValue base) {
+        this.memory = memory;
+        this.space = space;
+        this.base = base;
+    }
+
+    /** The first offset from {@code end} on for a variable. Small ones are padded to a word. */
+    static long align(long end, int alignment) {
+        int step = Math.max(alignment, Integer.BYTES);
+        return Math.ceilDiv(end, step) * step;
+    }
+}
