@@ -2,7 +2,6 @@ package dev.quern.shader.lower;
 
 import dev.quern.builtin.Builtins;
 import dev.quern.builtin.IrTypes;
-import dev.quern.builtin.Mangler;
 import dev.quern.builtin.Overload;
 import dev.quern.ir.Block;
 import dev.quern.ir.Builder;
@@ -64,7 +63,10 @@ public final class ChooseMath implements FunctionPass {
         Builder b = Builder.before(call);
         b.setMathFlags(call.flags());
         Value x = call.operand(0);
-        return switch (Mangler.baseName(call.callee().name())) {
+        Overload overload = builtins.forSymbol(call.callee().name());
+        if (overload == null) return null;
+        // Vulkan bounds these as relaxed math does.
+        return switch (builtins.serving(overload, call.flags()).name()) {
             case "rsqrt", "native_rsqrt", "half_rsqrt" -> apply(b, Glsl.INVERSE_SQRT, x);
             case "native_sin" -> apply(b, Glsl.SIN, x);
             case "native_cos" -> apply(b, Glsl.COS, x);

@@ -1,6 +1,9 @@
 package dev.quern.shader.lower;
 
+import static org.lwjgl.util.spvc.Spv.SpvOpFAdd;
 import static org.lwjgl.util.spvc.Spv.SpvOpFDiv;
+import static org.lwjgl.util.spvc.Spv.SpvOpFMul;
+import static org.lwjgl.util.spvc.Spv.SpvOpFSub;
 import static org.lwjgl.util.spvc.Spv.SpvOpIsNan;
 
 import dev.quern.ir.Builder;
@@ -18,6 +21,7 @@ import dev.quern.shader.model.Intrinsic;
 import dev.quern.shader.model.Lanes;
 import dev.quern.shader.model.Shader;
 
+import java.util.ArrayList;
 import java.util.Arrays;
 
 /** Float operations in terms of simpler ones, where Vulkan lacks them or promises too little. */
@@ -41,10 +45,60 @@ final class FloatExpansion {
         boolean isLoose = x.type().bits() == 16 && (inst.op() == Op.FDIV || inst.op() == Op.SQRT);
         if (isLoose || !shader.isNative(x.type())) return widen(inst, Type.F32);
         return switch (inst.op()) {
-            case FDIV, SQRT -> divideOrRoot(inst);
+            case FADD, FSUB, FMUL, FMULADD -> hasZero(inst) ? keepZero(inst) : inst;
+            case FDIV -> hasZero(inst) ? keepZero(inst) : divideOrRoot(inst);
+            case SQRT -> divideOrRoot(inst);
             case FCMP -> compare(inst);
             default -> inst;
         };
+    }
+
+    /** Whether a strict operation has +0 among its constants. */
+    private static boolean hasZero(Inst inst) {
+        if (inst.has(Flags.FINITE | Flags.NO_SIGNED_ZEROS)) return false;
+        for (int i = 0; i < inst.operandCount(); i++) {
+            if (hasLane(inst.operand(i), 0)) return true;
+        }
+        return false;
+    }
+
+    private static boolean hasLane(Value value, long bits) {
+        for (int i = 0; value instanceof Constant constant && i < value.type().lanes(); i++) {
+            if (Constant.matches(constant.lane(i), bits)) return true;
+        }
+        return false;
+    }
+
+    /** Drivers fold {@code x + 0} and {@code x * 0} as if there were no -0, infinity or NaN. */
+    private Value keepZero(Inst inst) {
+        Value x = inst.operand(0);
+        Value y = inst.operand(1);
+        Type type = inst.type();
+        if (inst.op() == Op.FMULADD) return b.op(Op.FADD, b.op(Op.FMUL, x, y), inst.operand(2));
+        boolean isLeft = hasLane(x, 0);
+        long sign = 1L << (type.bits() - 1);
+        if (hasLane(isLeft ? x : y, sign)
+                || (!isLeft && inst.op() != Op.FADD && inst.op() != Op.FMUL)) return inst;
+        if (inst.op() == Op.FADD || inst.op() == Op.FSUB) {
+            Value sum = exactly(inst.op() == Op.FADD ? SpvOpFAdd : SpvOpFSub, x, y);
+            return b.select(b.compare(Comparison.FOEQ, sum, 0), Constant.zero(type), sum);
+        }
+        var lanes = new ArrayList<Constant>();
+        for (Value lane : Lanes.of(b, isLeft ? x : y)) {
+            lanes.add(
+                    Constant.of(
+                            type.element(),
+                            lane instanceof Constant.Scalar c ? c.bits() ^ sign : sign));
+        }
+        Value negated = type.isVector() ? Constant.vector(lanes) : lanes.getFirst();
+        return b.op(
+                Op.FNEG,
+                exactly(inst.op() == Op.FMUL ? SpvOpFMul : SpvOpFDiv, negated, isLeft ? y : x));
+    }
+
+    /** An instruction that is not expanded again. */
+    private Value exactly(int opcode, Value x, Value y) {
+        return shader.call(b, new Intrinsic.Core(opcode, true), x.type(), x, y);
     }
 
     private Value widen(Inst inst, Type element) {
@@ -92,13 +146,7 @@ final class FloatExpansion {
         Value isHuge =
                 b.compare(Comparison.FOGT, b.op(Op.FABS, divisor), Constant.real(type, 0x1p126));
         Value scale = b.select(isHuge, Constant.real(type, 0.25), Constant.real(type, 1));
-        Value quotient =
-                shader.call(
-                        b,
-                        new Intrinsic.Core(SpvOpFDiv, true),
-                        type,
-                        inst.operand(0),
-                        b.op(Op.FMUL, divisor, scale));
+        Value quotient = exactly(SpvOpFDiv, inst.operand(0), b.op(Op.FMUL, divisor, scale));
         return b.op(Op.FMUL, quotient, scale);
     }
 

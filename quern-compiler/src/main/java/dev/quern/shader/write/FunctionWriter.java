@@ -8,7 +8,6 @@ import static org.lwjgl.util.spvc.Spv.SpvLoopControlUnrollMask;
 import static org.lwjgl.util.spvc.Spv.SpvOpAccessChain;
 import static org.lwjgl.util.spvc.Spv.SpvOpBranch;
 import static org.lwjgl.util.spvc.Spv.SpvOpBranchConditional;
-import static org.lwjgl.util.spvc.Spv.SpvOpFDiv;
 import static org.lwjgl.util.spvc.Spv.SpvOpFunction;
 import static org.lwjgl.util.spvc.Spv.SpvOpFunctionCall;
 import static org.lwjgl.util.spvc.Spv.SpvOpFunctionEnd;
@@ -60,20 +59,19 @@ final class FunctionWriter {
     private final Body body;
     private final SpirvModule out;
     private final Variables variables;
-    private final @Nullable HostBlocks host;
+    private final HostBlocks host;
     private final Map<Function, Written> callees;
     private final OperationWriter operations;
     private final MemoryWriter memory;
     private final ImageWriter images;
     private final int[] labels;
 
-    /** Takes the blocks of the function's kernel, or null if it has none of its own. */
     FunctionWriter(
             Shader shader,
             Function fn,
             Body body,
             Variables variables,
-            @Nullable HostBlocks host,
+            HostBlocks host,
             Map<Function, Written> callees) {
         this.shader = shader;
         this.fn = fn;
@@ -157,8 +155,7 @@ final class FunctionWriter {
                 if (core.opcode() == SpvOpGroupNonUniformShuffle)
                     out.capability(SpvCapabilityGroupNonUniformShuffle);
                 body.define(call, core.opcode(), body.operands(call));
-                if (core.opcode() == SpvOpFDiv)
-                    out.decorate(body.id(call), SpvDecorationNoContraction);
+                if (call.type().isFloat()) out.decorate(body.id(call), SpvDecorationNoContraction);
             }
             case Intrinsic.Extended extended -> body.extended(call, extended.instruction());
             case Intrinsic.Input input ->
@@ -170,7 +167,7 @@ final class FunctionWriter {
                     body.alias(call, variables.specConstant(constant.id(), constant.initial()));
             case Intrinsic.Length length -> body.alias(call, variables.length(length.memory()));
             case Intrinsic.Word word -> {
-                HostBlocks.Member member = Objects.requireNonNull(host).member(word);
+                HostBlocks.Member member = host.member(word);
                 int type = out.pointerType(member.storageClass(), body.types.of(Type.I32));
                 int pointer =
                         body.step(

@@ -27,6 +27,7 @@ import static org.lwjgl.util.spvc.Spv.SpvOpSpecConstantComposite;
 import dev.quern.analysis.CallGraph;
 import dev.quern.ir.Block;
 import dev.quern.ir.Function;
+import dev.quern.ir.TargetException;
 import dev.quern.ir.Type;
 import dev.quern.options.VulkanFeature;
 import dev.quern.options.VulkanOptions;
@@ -34,6 +35,7 @@ import dev.quern.shader.flow.Construct;
 import dev.quern.shader.flow.Structurizer;
 import dev.quern.shader.model.EntryPoint;
 import dev.quern.shader.model.Shader;
+import dev.quern.source.InternalCompilerException;
 import dev.quern.spirv.Section;
 import dev.quern.spirv.SpirvModule;
 
@@ -90,12 +92,7 @@ public final class ShaderWriter {
         var host = new HostBlocks(shader, entry, out, variables);
         for (Function fn : CallGraph.calleesFirst(List.of(entry.function()))) {
             if (fn.isDeclaration() || written.containsKey(fn)) continue;
-            Map<Block, Construct> constructs = Structurizer.run(fn);
-            var body = new Body(out, types, fn);
-            written.put(
-                    fn,
-                    new FunctionWriter(shader, fn, body, variables, host, written)
-                            .write(constructs));
+            written.put(fn, function(fn, host));
         }
         FunctionWriter.Written kernel = Objects.requireNonNull(written.get(entry.function()));
         int[] used = {};
@@ -105,6 +102,18 @@ public final class ShaderWriter {
         }
         out.entryPoint(SpvExecutionModelGLCompute, kernel.id(), entry.info().name(), used);
         return kernel.id();
+    }
+
+    private FunctionWriter.Written function(Function fn, HostBlocks host) {
+        try {
+            Map<Block, Construct> constructs = Structurizer.run(fn);
+            var body = new Body(out, types, fn);
+            return new FunctionWriter(shader, fn, body, variables, host, written).write(constructs);
+        } catch (TargetException e) {
+            throw e;
+        } catch (RuntimeException e) {
+            throw InternalCompilerException.blame("the SPIR-V writer", fn.name(), e);
+        }
     }
 
     /** Vulkan wants an entry point even in a program with no kernel. Reflection leaves it out. */
