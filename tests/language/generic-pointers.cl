@@ -4,7 +4,7 @@ name: generic-pointers
 kernel_name: test
 dimensions: 1
 global_size: 1 0 0
-build_options: -cl-std=CL2.0
+build_options: -cl-std=CL3.0
 
 [test]
 name: one function serves three address spaces

@@ -22,6 +22,8 @@ constant Line lines[] = {1, 2, 3, 4, "abc", [2].ends[1].y = 9, "wxyz", {.name[1]
 constant int ranges[8] = {[1 ... 5] = 7, [3] = 1, 2};
 constant int *constant middle = &ranges[4] - 1;
 constant char *constant names[] = {"zero", "o" "ne"};
+#define TEN(s) s s s s s s s s s s
+constant struct { char text[2004]; int after; } page = {TEN(TEN(TEN("ab"))), 7};
 constant float4 rows[] = {2.0f, (float4)(1, 2, 3, 4) * 2};
 
 kernel void test(global int *failed, int one)
@@ -31,6 +33,9 @@ kernel void test(global int *failed, int one)
     CHECK(lines[3].name[one] == 'q');
     CHECK(ranges[one] == 7 && middle[one - 1] == 1 && middle[one] == 2 && ranges[6 * one] == 0);
     CHECK(names[one][2] == 'e' && names[one][3] == 0);
+    CHECK(page.text[1999 * one] == 'b' && page.text[2003 * one] == 0 && page.after == 7);
+    char copy[] = TEN(TEN(TEN("cd")));
+    CHECK(sizeof copy == 2001 && copy[1998 * one] == 'c' && copy[2000 * one] == 0);
     CHECK(rows[one - 1].w == 2 && rows[one].w == 8);
 
     Point p = {.y = one};

@@ -10,6 +10,9 @@ public final class Diagnostics {
     /** The build stops at this many errors: later ones mostly follow from earlier ones. */
     public static final int MAX_ERRORS = 50;
 
+    /** Any more are left out: a macro used in a table can warn a million times. */
+    public static final int MAX_WARNINGS = 200;
+
     /** What becomes of a warning. */
     public enum Warnings {
         REPORT,
@@ -22,6 +25,7 @@ public final class Diagnostics {
     private final Warnings warnings;
     private final List<Diagnostic> found = new ArrayList<>();
     private int errorCount;
+    private int warningCount;
 
     public Diagnostics() {
         this(Warnings.REPORT);
@@ -37,6 +41,10 @@ public final class Diagnostics {
         if (diagnostic.severity() == Diagnostic.Severity.WARNING) {
             if (warnings == Warnings.IGNORE) return;
             if (warnings == Warnings.AS_ERRORS) kept = promoted(diagnostic);
+        }
+        if (kept.severity() == Diagnostic.Severity.WARNING && ++warningCount > MAX_WARNINGS) {
+            if (warningCount > MAX_WARNINGS + 1) return;
+            kept = Diagnostic.warning(null, "too many warnings; the rest are not shown");
         }
         found.add(kept);
         if (kept.isError() && ++errorCount >= MAX_ERRORS) {

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import org.jspecify.annotations.Nullable;
 
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -40,10 +41,19 @@ public final class Source {
     /**
      * Reads a UTF-8 file. Bytes of another encoding are harmless inside comments. A file of LLVM
      * bitcode, named {@code .bc}, gives its text, which takes {@code quern-cpu} on the class path.
+     *
+     * @throws BuildException if the file is too long to be a program
      */
     public static Source read(Path file) throws IOException {
-        byte[] bytes = Files.readAllBytes(file);
         String name = file.toString();
+        byte[] bytes;
+        try (InputStream in = Files.newInputStream(file)) {
+            bytes = in.readNBytes(Limits.CHARACTERS + 1);
+        }
+        if (bytes.length > Limits.CHARACTERS)
+            throw new BuildException(
+                    Diagnostic.error(
+                            null, "'" + name + "' is longer than " + Limits.CHARACTERS + " bytes"));
         return of(
                 name,
                 name.endsWith(".bc") ? Disassembler.textOf(name, bytes) : new String(bytes, UTF_8));

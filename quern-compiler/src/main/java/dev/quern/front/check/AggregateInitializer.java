@@ -11,8 +11,11 @@ import dev.quern.front.tree.Variable;
 import dev.quern.front.type.ArrayType;
 import dev.quern.front.type.CType;
 import dev.quern.front.type.PointerType;
+import dev.quern.front.type.QualType;
 import dev.quern.front.type.ScalarType;
 import dev.quern.front.type.StructType;
+import dev.quern.source.Diagnostic;
+import dev.quern.source.Limits;
 import dev.quern.source.Span;
 
 import org.jspecify.annotations.Nullable;
@@ -26,8 +29,8 @@ import java.util.Map;
  * Flattens the initialiser of an array, struct or union, with its designators and left-out braces.
  */
 final class AggregateInitializer {
-    /** The most values that the ranges in one initialiser may stand for. */
-    private static final int MAX_REPEATED = 1 << 22;
+    /** A longer string is copied as one value, not as one for each byte. */
+    private static final int MAX_SPELLED_STRING = 1024;
 
     /**
      * A position in one aggregate. A stack of them leads to the object that the next value is for.
@@ -142,8 +145,23 @@ final class AggregateInitializer {
         if (bytes.length > room)
             checker.diagnostics.warning(
                     string.span(), "this string is too long for '" + type + "'");
-        for (int i = 0; i < Math.min(room, bytes.length); i++) {
-            add(new Entry(offset + i, 1, Folder.integer(bytes[i], type.element(), string.span())));
+        int used = (int) Math.min(room, bytes.length);
+        if (used > MAX_SPELLED_STRING) {
+            Place text = Literals.string(bytes, string.span());
+            Expr start = Folder.zero(checker.model.ptrdiffType(), text.span());
+            QualType part = text.qualType().withType(new ArrayType(ScalarType.CHAR, used));
+            add(
+                    new Entry(
+                            offset,
+                            used,
+                            new Expr.Load(new Place.Part(text, start, part, text.span()))));
+        } else {
+            for (int i = 0; i < used; i++)
+                add(
+                        new Entry(
+                                offset + i,
+                                1,
+                                Folder.integer(bytes[i], type.element(), string.span())));
         }
         return bytes.length + 1L;
     }
@@ -334,12 +352,14 @@ final class AggregateInitializer {
     private void repeat(int firstEntry, Repeat repeat) {
         List<Entry> model = List.copyOf(entries.subList(firstEntry, entries.size()));
         if (model.isEmpty()) return;
-        if (repeat.count() > (MAX_REPEATED - entries.size()) / model.size()) {
-            checker.diagnostics.error(
-                    repeat.span(),
-                    "the ranges in an initialiser may give at most " + MAX_REPEATED + " values");
-            return;
-        }
+        checker.repeatedValues += repeat.count() * model.size();
+        if (checker.repeatedValues > Limits.REPEATED_VALUES)
+            throw checker.diagnostics.fatal(
+                    Diagnostic.error(
+                            repeat.span(),
+                            "ranges in initialisers stand for more than "
+                                    + Limits.REPEATED_VALUES
+                                    + " values"));
         for (Entry entry : model) {
             if (!isRepeatable(entry.value())) {
                 checker.diagnostics.error(

@@ -59,6 +59,12 @@ public final class Checker {
     /** Whether a pragma has enabled {@code cl_khr_fp16}. */
     boolean halfEnabled;
 
+    /** How many bytes initialisers have given at compile time. */
+    long initialBytes;
+
+    /** How many values the ranges in initialisers have stood for. */
+    long repeatedValues;
+
     private Checker(
             TranslationUnit unit, Dialect dialect, MacroNames macros, Diagnostics diagnostics) {
         this.dialect = dialect;

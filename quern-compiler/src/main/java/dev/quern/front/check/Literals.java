@@ -10,6 +10,7 @@ import dev.quern.front.type.ArrayType;
 import dev.quern.front.type.QualType;
 import dev.quern.front.type.ScalarType;
 import dev.quern.options.Flag;
+import dev.quern.source.Diagnostic;
 import dev.quern.source.Span;
 
 import org.jspecify.annotations.Nullable;
@@ -143,6 +144,12 @@ final class Literals {
     private boolean decode(String quoted, Span span, ByteArrayOutputStream out) {
 
         String text = quoted.substring(1, quoted.length() - 1);
+        if (text.indexOf(0xFFFD) >= 0) {
+            checker.diagnostics.add(
+                    Diagnostic.error(span, "this text is not UTF-8")
+                            .help("save the file as UTF-8, or write the bytes as \\x escapes"));
+            return false;
+        }
         int position = 0;
         while (position < text.length()) {
             int backslash = text.indexOf('\\', position);

@@ -9,6 +9,9 @@ import dev.quern.front.tree.Variable;
 import dev.quern.front.type.PointerType;
 import dev.quern.front.type.ScalarType;
 import dev.quern.ir.Constant;
+import dev.quern.source.Diagnostic;
+import dev.quern.source.Limits;
+import dev.quern.source.Span;
 
 import org.jspecify.annotations.Nullable;
 
@@ -23,12 +26,18 @@ final class StaticEvaluator {
     private final NavigableMap<Long, StaticData.Address> addresses = new TreeMap<>();
     private final byte[] bytes;
 
-    private StaticEvaluator(Checker checker, Initializer initializer) {
+    private StaticEvaluator(Checker checker, Initializer initializer, Span span) {
         this.checker = checker;
         long end = 0;
         for (Initializer.Entry entry : initializer.entries())
             end = Math.max(end, entry.offset() + entry.size());
-        bytes = new byte[Math.toIntExact(end)];
+        checker.initialBytes += end;
+        if (checker.initialBytes > Limits.INITIAL_BYTES)
+            throw checker.diagnostics.fatal(
+                    Diagnostic.error(
+                            span,
+                            "initialisers give more than " + Limits.INITIAL_BYTES + " bytes"));
+        bytes = new byte[(int) end];
     }
 
     /** Whether every value is a literal, so that {@link #evaluate} cannot fail. */
@@ -41,7 +50,7 @@ final class StaticEvaluator {
 
     /** The initial data of a variable. The first value that is not constant is reported. */
     static StaticData evaluate(Checker checker, Initializer initializer, Variable variable) {
-        var evaluator = new StaticEvaluator(checker, initializer);
+        var evaluator = new StaticEvaluator(checker, initializer, variable.span());
         for (Initializer.Entry entry : initializer.entries()) {
             Expr value = entry.value();
             evaluator.clear((int) entry.offset(), (int) entry.size());

@@ -26,6 +26,7 @@ import dev.quern.front.type.SpecialType;
 import dev.quern.front.type.VectorType;
 import dev.quern.options.Features;
 import dev.quern.source.Diagnostic;
+import dev.quern.source.Limits;
 import dev.quern.source.Span;
 
 import org.jspecify.annotations.Nullable;
@@ -227,6 +228,12 @@ final class TypeResolver {
                 || type.equals(OpaqueType.SAMPLER)) {
             return checker.typeError(array.span(), "an array of '" + type + "' is not allowed");
         }
+        int dimensions = 1;
+        for (CType inner = type; inner instanceof ArrayType nested; inner = nested.element())
+            dimensions++;
+        if (dimensions > Limits.NESTING)
+            return checker.typeError(
+                    array.span(), "an array has more than " + Limits.NESTING + " dimensions");
         Expression written = array.length();
         if (written == null) return element.withType(new ArrayType(type, ArrayType.UNKNOWN));
         Expr value = checker.expressions.value(written);

@@ -5,6 +5,8 @@ import dev.quern.source.Diagnostics;
 import dev.quern.source.Source;
 import dev.quern.source.Span;
 
+import org.jspecify.annotations.Nullable;
+
 import java.util.ArrayList;
 import java.util.List;
 
@@ -13,6 +15,7 @@ public final class Lexer {
     private final LogicalText logical;
     private final char[] text;
     private final int length;
+    private final @Nullable Vocabulary shared;
     private final Diagnostics diagnostics;
     private Source source;
     private int position;
@@ -20,6 +23,12 @@ public final class Lexer {
     private int flags = Token.LINE_START;
 
     public Lexer(Source source, Diagnostics diagnostics) {
+        this(source, null, diagnostics);
+    }
+
+    /** A lexer for one of a program's files, if it has a vocabulary; else for a scrap of text. */
+    public Lexer(Source source, @Nullable Vocabulary shared, Diagnostics diagnostics) {
+        this.shared = shared;
         this.source = source;
         this.diagnostics = diagnostics;
         logical = new LogicalText(source.text());
@@ -122,18 +131,22 @@ public final class Lexer {
 
     private Token token() {
         int start = position;
+
         TokenKind kind = position >= length ? TokenKind.END : scan();
         // Only digraphs are not spelt as their kind is.
         boolean fixed = kind.isPunctuator() && kind.spelling().charAt(0) == text[start];
-        String spelling =
-                fixed
-                        ? kind.spelling()
-                        : hasEscapes
-                                ? unescapedName(start)
-                                : new String(text, start, position - start);
+        String spelling = fixed ? kind.spelling() : spelling(start);
         var token = new Token(kind, spelling, span(start, position), flags);
+        if (shared != null) shared.count(1, token.span(), diagnostics);
         flags = 0;
         return token;
+    }
+
+    private String spelling(int start) {
+        if (hasEscapes) return unescapedName(start);
+        return shared != null
+                ? shared.word(text, start, position)
+                : new String(text, start, position - start);
     }
 
     private Span span(int start, int end) {

@@ -14,6 +14,7 @@ import dev.quern.front.syntax.Statement;
 import dev.quern.front.syntax.TypeName;
 import dev.quern.front.syntax.TypeSpecifier;
 import dev.quern.source.Diagnostic;
+import dev.quern.source.Limits;
 import dev.quern.source.Span;
 
 import java.util.ArrayList;
@@ -158,8 +159,8 @@ final class DeclarationParser {
         Declarator core = core(needsName);
         derivations.addAll(suffixes(attributes).reversed());
         derivations.addAll(core.derivations());
-        if (derivations.size() > Parser.MAX_NESTING) {
-            throw in.fail("a declarator nests more than " + Parser.MAX_NESTING + " levels deep");
+        if (derivations.size() > Limits.NESTING) {
+            throw in.fail("a declarator nests more than " + Limits.NESTING + " levels deep");
         }
         attributes.addAll(core.attributes());
         parser.leave();

@@ -12,6 +12,7 @@ import dev.quern.front.syntax.Specifiers;
 import dev.quern.front.syntax.TypeName;
 import dev.quern.front.syntax.TypeSpecifier;
 import dev.quern.source.Diagnostic;
+import dev.quern.source.Limits;
 import dev.quern.source.Span;
 
 import org.jspecify.annotations.Nullable;
@@ -59,11 +60,11 @@ final class ExpressionParser {
      * Takes an operator. Their number bounds the depth of the tree, which later stages recurse on.
      */
     private Token operatorToken() {
-        if (++operators > Parser.MAX_OPERATORS) {
+        if (++operators > Limits.OPERATORS) {
             throw parser.diagnostics.fatal(
                     Diagnostic.error(
                             in.span(),
-                            "an expression has more than " + Parser.MAX_OPERATORS + " operators"));
+                            "an expression has more than " + Limits.OPERATORS + " operators"));
         }
         return in.next();
     }

@@ -7,6 +7,7 @@ import dev.quern.front.syntax.TranslationUnit;
 import dev.quern.source.Diagnostic;
 import dev.quern.source.Diagnostics;
 import dev.quern.source.InternalCompilerException;
+import dev.quern.source.Limits;
 
 import org.jspecify.annotations.Nullable;
 
@@ -18,11 +19,6 @@ import java.util.function.Predicate;
 
 /** The entry to parsing, and the state that the parsers of each part of the grammar share. */
 public final class Parser {
-    /** How deep brackets, blocks, declarators and prefix operators may nest. */
-    public static final int MAX_NESTING = 1024;
-
-    /** How many operators one expression may have. */
-    public static final int MAX_OPERATORS = 100_000;
 
     final Diagnostics diagnostics;
     final NameScopes names;
@@ -113,11 +109,11 @@ public final class Parser {
     }
 
     void enter() {
-        if (++nesting > MAX_NESTING) {
+        if (++nesting > Limits.NESTING) {
             throw diagnostics.fatal(
                     Diagnostic.error(
                             in.span(),
-                            "the program nests more than " + MAX_NESTING + " levels deep"));
+                            "the program nests more than " + Limits.NESTING + " levels deep"));
         }
     }
 

@@ -3,6 +3,7 @@ package dev.quern.front.pp;
 import dev.quern.front.lex.Token;
 import dev.quern.front.lex.TokenKind;
 import dev.quern.source.Diagnostics;
+import dev.quern.source.Limits;
 import dev.quern.source.Span;
 
 import java.util.List;
@@ -10,7 +11,6 @@ import java.util.Locale;
 
 /** Evaluates the expression of an {@code #if} in 64-bit arithmetic (C99 6.10.1). */
 final class Condition {
-    private static final int MAX_NESTING = 500;
 
     private record Value(long bits, boolean unsigned) {
         static Value of(boolean truth) {
@@ -76,7 +76,10 @@ final class Condition {
     }
 
     private void descend() throws Malformed {
-        if (++nesting > MAX_NESTING) throw fault(peek(), "the condition is nested too deeply");
+        if (++nesting > Limits.MACRO_NESTING)
+            throw fault(
+                    peek(),
+                    "the condition nests more than " + Limits.MACRO_NESTING + " levels deep");
     }
 
     // An operand that is not "live" is parsed but may divide by zero, as in 0 && 1 / 0.

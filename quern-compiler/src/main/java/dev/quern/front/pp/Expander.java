@@ -2,8 +2,10 @@ package dev.quern.front.pp;
 
 import dev.quern.front.lex.Token;
 import dev.quern.front.lex.TokenKind;
+import dev.quern.front.lex.Vocabulary;
 import dev.quern.source.Diagnostic;
 import dev.quern.source.Diagnostics;
+import dev.quern.source.Limits;
 import dev.quern.source.Span;
 
 import org.jspecify.annotations.Nullable;
@@ -20,8 +22,6 @@ import java.util.function.Supplier;
  * good.
  */
 final class Expander {
-    static final int MAX_NESTING = 500;
-    static final int MAX_TOKENS = 12_000_000;
 
     /** Tokens waiting to be read. Reading never goes on past a list that has an {@code end}. */
     private static final class Pending {
@@ -46,14 +46,19 @@ final class Expander {
     private final Supplier<Token> text;
     private final MacroTable macros;
     private final Operators operators;
+    private final Vocabulary vocabulary;
     private final Diagnostics diagnostics;
     private @Nullable Pending top;
     private boolean inCondition;
     private int nesting;
-    private long produced;
 
     Expander(
-            Supplier<Token> text, MacroTable macros, Operators operators, Diagnostics diagnostics) {
+            Supplier<Token> text,
+            MacroTable macros,
+            Operators operators,
+            Vocabulary vocabulary,
+            Diagnostics diagnostics) {
+        this.vocabulary = vocabulary;
         this.text = text;
         this.macros = macros;
         this.operators = operators;
@@ -80,12 +85,13 @@ final class Expander {
 
     /** Expands tokens on their own, as an argument or the operand of a directive is. */
     List<Token> expandAll(List<Token> tokens) {
-        if (tokens.isEmpty()) return tokens;
+        if (!mayChange(tokens)) return tokens;
         Span last = tokens.getLast().span();
-        if (++nesting > MAX_NESTING) {
+        if (++nesting > Limits.MACRO_NESTING) {
             throw diagnostics.fatal(
                     Diagnostic.error(
-                            last, "macro calls are nested more than " + MAX_NESTING + " deep"));
+                            last,
+                            "macro calls are nested more than " + Limits.MACRO_NESTING + " deep"));
         }
         Pending outer = top;
         top = new Pending(tokens, null, new Token(TokenKind.END, "", last, 0), outer);
@@ -94,6 +100,15 @@ final class Expander {
         top = outer;
         nesting--;
         return expanded;
+    }
+
+    private boolean mayChange(List<Token> tokens) {
+        for (int i = 0; i < tokens.size(); i++) {
+            Token token = tokens.get(i);
+            if (token.kind() == TokenKind.IDENTIFIER
+                    && (inCondition || macros.find(token.text()) != null)) return true;
+        }
+        return false;
     }
 
     /** Expands the line of an {@code #if}, where {@code defined} is an operator. */
@@ -111,14 +126,8 @@ final class Expander {
         return readArgument(tokens, false).is(TokenKind.END) ? List.of() : tokens;
     }
 
-    /** Counts towards the limit that stops a macro that grows exponentially. */
     void charge(int tokens, Span use) {
-        produced += tokens;
-        if (produced > MAX_TOKENS) {
-            throw diagnostics.fatal(
-                    Diagnostic.error(
-                            use.origin(), "macros expand to more than " + MAX_TOKENS + " tokens"));
-        }
+        vocabulary.count(tokens, use, diagnostics);
     }
 
     private Token read() {

@@ -3,9 +3,11 @@ package dev.quern.front.pp;
 import dev.quern.front.lex.Lexer;
 import dev.quern.front.lex.Token;
 import dev.quern.front.lex.TokenKind;
+import dev.quern.front.lex.Vocabulary;
 import dev.quern.source.Diagnostic;
 import dev.quern.source.Diagnostics;
 import dev.quern.source.IncludeResolver;
+import dev.quern.source.Limits;
 import dev.quern.source.Source;
 import dev.quern.source.Span;
 
@@ -23,8 +25,6 @@ import java.util.Set;
 
 /** The stack of files being read, and the search for the next one. */
 final class Includes {
-    static final int MAX_DEPTH = 200;
-    static final int MAX_INCLUDES = 50_000;
 
     private record OpenFile(Source source, Lexer lexer) {}
 
@@ -32,6 +32,7 @@ final class Includes {
 
     private final List<String> directories;
     private final IncludeResolver resolver;
+    private final Vocabulary vocabulary;
     private final Diagnostics diagnostics;
     private final List<OpenFile> open = new ArrayList<>();
     private final Map<String, Source> read = new HashMap<>();
@@ -40,8 +41,14 @@ final class Includes {
     private final Set<List<String>> readOnce = new HashSet<>();
 
     private int includeCount;
+    private long characters;
 
-    Includes(List<String> directories, IncludeResolver resolver, Diagnostics diagnostics) {
+    Includes(
+            List<String> directories,
+            IncludeResolver resolver,
+            Vocabulary vocabulary,
+            Diagnostics diagnostics) {
+        this.vocabulary = vocabulary;
         this.directories = directories;
         this.resolver = resolver;
         this.diagnostics = diagnostics;
@@ -57,7 +64,25 @@ final class Includes {
     }
 
     void enter(Source source) {
-        open.add(new OpenFile(source, new Lexer(source, diagnostics)));
+        characters += source.text().length();
+        if (characters > Limits.CHARACTERS)
+            throw diagnostics.fatal(
+                    Diagnostic.error(
+                            source.includedFrom(),
+                            "the program is longer than " + Limits.CHARACTERS + " characters"));
+        rejectUtf16(source);
+        open.add(new OpenFile(source, new Lexer(source, vocabulary, diagnostics)));
+    }
+
+    /** Read as UTF-8, such a file has a zero beside each letter. */
+    private void rejectUtf16(Source source) {
+        String text = source.text();
+        if (text.length() > 4 && (text.charAt(2) == 0 || text.charAt(3) == 0))
+            throw diagnostics.fatal(
+                    Diagnostic.error(
+                                    source.includedFrom(),
+                                    "'" + source.name() + "' is UTF-16 or binary data")
+                            .help("save it as UTF-8"));
     }
 
     void leave() {
@@ -87,11 +112,12 @@ final class Includes {
                             .note("looked for " + String.join(", ", paths(header)))
                             .help("name its directory with -I"));
         }
-        if (depth() >= MAX_DEPTH) {
-            throw tooMany(header, "includes are nested more than " + MAX_DEPTH + " deep");
+        if (depth() >= Limits.INCLUDE_DEPTH) {
+            throw tooMany(
+                    header, "includes are nested more than " + Limits.INCLUDE_DEPTH + " deep");
         }
-        if (++includeCount > MAX_INCLUDES) {
-            throw tooMany(header, "the program has more than " + MAX_INCLUDES + " includes");
+        if (++includeCount > Limits.INCLUDES) {
+            throw tooMany(header, "the program has more than " + Limits.INCLUDES + " includes");
         }
         if (!readOnce.contains(identity(source))) enter(source.includedAt(header.span().origin()));
     }

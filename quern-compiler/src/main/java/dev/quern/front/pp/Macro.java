@@ -3,6 +3,7 @@ package dev.quern.front.pp;
 import dev.quern.front.lex.Token;
 import dev.quern.front.lex.TokenKind;
 import dev.quern.source.Diagnostics;
+import dev.quern.source.Limits;
 import dev.quern.source.Span;
 
 import org.jspecify.annotations.Nullable;
@@ -75,6 +76,12 @@ final class Macro {
                 return fault(
                         line, at, "duplicate macro parameter '" + parameter + "'", diagnostics);
             }
+            if (parameters.size() == Limits.MACRO_PARAMETERS)
+                return fault(
+                        line,
+                        at,
+                        "a macro has more than " + Limits.MACRO_PARAMETERS + " parameters",
+                        diagnostics);
             parameters.add(parameter);
             // GNU C lets "rest..." name the variable arguments.
             if (kind == TokenKind.IDENTIFIER && kindAt(line, at + 1) == TokenKind.ELLIPSIS) at++;

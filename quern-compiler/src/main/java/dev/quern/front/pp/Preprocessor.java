@@ -4,6 +4,7 @@ import dev.quern.front.lex.Lexer;
 import dev.quern.front.lex.Preprocessed;
 import dev.quern.front.lex.Token;
 import dev.quern.front.lex.TokenKind;
+import dev.quern.front.lex.Vocabulary;
 import dev.quern.options.BuildOptions;
 import dev.quern.options.Features;
 import dev.quern.source.Diagnostic;
@@ -40,12 +41,13 @@ public final class Preprocessor {
             Diagnostics diagnostics) {
         this.diagnostics = diagnostics;
         unread = new ArrayDeque<>(sources);
-        includes = new Includes(options.includeDirectories(), resolver, diagnostics);
+        var vocabulary = new Vocabulary();
+        includes = new Includes(options.includeDirectories(), resolver, vocabulary, diagnostics);
         macros = new MacroTable(new Predefined(options, features), diagnostics);
         conditionals = new Conditionals(includes, macros, diagnostics);
         pragmas = new Pragmas(features, macros, includes, diagnostics);
         var operators = new Operators(includes, features, options.version(), diagnostics);
-        expander = new Expander(new Text(), macros, operators, diagnostics);
+        expander = new Expander(new Text(), macros, operators, vocabulary, diagnostics);
     }
 
     /**

@@ -10,7 +10,6 @@ import dev.quern.source.Span;
 import org.jspecify.annotations.Nullable;
 
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 
 /** Fills the arguments of one use into a macro's body, and applies {@code #} and {@code ##}. */
@@ -35,7 +34,8 @@ final class Substitution {
         this.arguments = arguments;
         this.expander = expander;
         this.diagnostics = diagnostics;
-        expanded = new ArrayList<>(Collections.nCopies(macro.parameters.size(), null));
+        expanded = new ArrayList<>(macro.parameters.size());
+        while (expanded.size() < macro.parameters.size()) expanded.add(null);
         expansion = new Span.Expansion(macro.name, use);
     }
 
@@ -58,6 +58,11 @@ final class Substitution {
             }
             int last = endOfOperand(at);
             boolean raw = pastes || (last + 1 < to && macro.body[last + 1].is(TokenKind.HASH_HASH));
+            if (!pastes && at == last && macro.parameterAt[at] < 0) {
+                out.add(fromBody(macro.body[at], space));
+                space = 0;
+                continue;
+            }
             List<Token> operand = operand(at, last, raw);
             if (pastes && out.size() > chainStart) {
                 join(out, operand, at);
@@ -79,10 +84,8 @@ final class Substitution {
 
     private List<Token> operand(int first, int last, boolean raw) {
         int parameter = macro.parameterAt[last];
-        if (first == last && parameter < 0) {
-            Token token = macro.body[first];
-            return List.of(new Token(token.kind(), token.text(), spanOf(token), token.flags()));
-        }
+        if (first == last && parameter < 0)
+            return List.of(fromBody(macro.body[first], macro.body[first].flags()));
         if (macro.stringifiesAt(first)) {
             String text = Spellings.stringify(argument(parameter));
             expander.charge(text.length(), expansion.use());
@@ -91,6 +94,10 @@ final class Substitution {
         if (parameter >= 0) return raw ? argument(parameter) : expandedArgument(parameter);
         boolean hasRest = !expandedArgument(macro.parameters.size() - 1).isEmpty();
         return hasRest ? substitute(first + 2, last) : List.of();
+    }
+
+    private Token fromBody(Token token, int flags) {
+        return new Token(token.kind(), token.text(), spanOf(token), flags);
     }
 
     /** The body of a predefined macro is nowhere that a user could look. */

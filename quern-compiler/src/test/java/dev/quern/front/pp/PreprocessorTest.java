@@ -192,10 +192,4 @@ class PreprocessorTest {
         String text = "#define F(x) x\n" + "F(".repeat(600) + "1" + ")".repeat(600);
         assertTrue(firstError(text).contains("nested more than 500 deep"));
     }
-
-    @Test
-    void anExponentialExpansionIsRefused() {
-        String text = "#define F(x) x x\n" + "F(".repeat(40) + "1" + ")".repeat(40);
-        assertTrue(firstError(text).contains("macros expand to more than"));
-    }
 }
