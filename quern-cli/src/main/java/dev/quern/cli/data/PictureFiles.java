@@ -46,7 +46,7 @@ public final class PictureFiles {
         }
     }
 
-    private static BufferedImage decode(ImageReader reader, int most) throws IOException {
+    private static BufferedImage decode(ImageReader reader, int most) {
         // The JPEG decoder only warns of a file that is cut short, and fills the rest with grey.
         var cutShort = new boolean[1];
         reader.addIIOReadWarningListener(
@@ -62,8 +62,13 @@ public final class PictureFiles {
             BufferedImage picture = reader.read(0);
             if (cutShort[0]) throw new DataException("is cut short");
             return picture;
-        } catch (IIOException | IllegalArgumentException | IndexOutOfBoundsException e) {
+        } catch (DataException e) {
+            throw e;
+        } catch (IIOException e) {
             throw new DataException("cannot be decoded: " + e.getMessage());
+        } catch (IOException | RuntimeException e) {
+            // The JDK's decoders meet damage with all manner of exceptions.
+            throw new DataException("is damaged (" + e + ")");
         }
     }
 
