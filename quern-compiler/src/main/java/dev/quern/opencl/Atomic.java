@@ -20,14 +20,6 @@ record Atomic(Code code, Value pointer, Type type, Ordering ordering) {
     /** Returns the old value. */
     int update(AtomicOp op, int value) {
         if (op == AtomicOp.FSUB) return update(AtomicOp.FADD, code.emit(SpvOpFNegate, type, value));
-        if (op == AtomicOp.XCHG && type.isFloat()) {
-            // Intel's CPU runtime cannot exchange a double, only its bits.
-            Type bits = Type.integer(type.bits());
-            int old =
-                    new Atomic(code, pointer, bits, ordering)
-                            .update(op, code.emit(SpvOpBitcast, bits, value));
-            return code.emit(SpvOpBitcast, type, old);
-        }
         boolean wide = type.bits() == 64;
         if (op == AtomicOp.FADD) {
             code.require(

@@ -75,7 +75,7 @@ final class FunctionWriter {
         for (Inst inst : fn.instructions()) {
             for (Value operand : inst.operands()) {
                 if (operand instanceof Global global)
-                    addresses.put(global, module.variables.of(global));
+                    addresses.put(global, module.variables.of(global, inst));
             }
         }
         addresses.forEach(

@@ -37,12 +37,8 @@ final class GroupCalls {
     }
 
     private static @Nullable Lowering collective(String operation, int scope) {
-        if (operation.startsWith("reduce_"))
-            return call -> combine(call, scope, SpvGroupOperationReduce);
-        if (operation.startsWith("scan_inclusive_"))
-            return call -> combine(call, scope, SpvGroupOperationInclusiveScan);
-        if (operation.startsWith("scan_exclusive_"))
-            return call -> combine(call, scope, SpvGroupOperationExclusiveScan);
+        if (operation.startsWith("reduce_") || operation.startsWith("scan_"))
+            return call -> combine(call, scope);
         return switch (operation) {
             case "all" ->
                     call -> call.emitTest(SpvOpGroupAll, scope(call, scope), call.predicate(0));
@@ -64,14 +60,22 @@ final class GroupCalls {
         return call.code().uint(scope);
     }
 
-    private static int combine(Call call, int scope, int operation) {
+    /** The kind of reduction or scan that a call is. */
+    static int operation(Call call) {
+        if (call.name().contains("_reduce_")) return SpvGroupOperationReduce;
+        return call.name().contains("_inclusive_")
+                ? SpvGroupOperationInclusiveScan
+                : SpvGroupOperationExclusiveScan;
+    }
+
+    private static int combine(Call call, int scope) {
         int opcode =
                 switch (call.name().substring(call.name().lastIndexOf('_') + 1)) {
                     case "add" -> call.byType(SpvOpGroupFAdd, SpvOpGroupIAdd, SpvOpGroupIAdd);
                     case "min" -> call.byType(SpvOpGroupFMin, SpvOpGroupSMin, SpvOpGroupUMin);
                     default -> call.byType(SpvOpGroupFMax, SpvOpGroupSMax, SpvOpGroupUMax);
                 };
-        return call.emit(opcode, scope(call, scope), operation, call.id(0));
+        return call.emit(opcode, scope(call, scope), operation(call), call.id(0));
     }
 
     private static int localId(Call call) {

@@ -101,20 +101,31 @@ final class ImageCalls {
                                     code.types.constant(Type.F32, 0));
                     case 4 -> Section.concat(head, SpvImageOperandsLodMask, call.id(3));
                     default ->
-                            Section.concat(
-                                    head,
-                                    SpvImageOperandsGradMask,
-                                    gradient(call, 3),
-                                    gradient(call, 4));
+                            shape(call) == ImageShape.IMAGE3D
+                                    ? Section.concat(
+                                            head, SpvImageOperandsLodMask, levelInVolume(call))
+                                    : Section.concat(
+                                            head, SpvImageOperandsGradMask, call.id(3), call.id(4));
                 };
         int texel = code.emit(SpvOpImageSampleExplicitLod, call.type().withLanes(4), operands);
         return shape(call).isDepth() ? call.emit(SpvOpCompositeExtract, texel, 0) : texel;
     }
 
-    private static int gradient(Call call, int argument) {
-        int id = call.id(argument);
-        if (shape(call).dimensions() < 3) return id;
-        return call.code().emit(SpvOpVectorShuffle, Type.F32.withLanes(3), id, id, 0, 1, 2);
+    /**
+     * The level for two gradients, which are normalized. SPIR-V wants three lanes in each and
+     * Intel's compiler wants four, so neither is given them.
+     */
+    private static int levelInVolume(Call call) {
+        Code code = call.code();
+        Type triple = Type.F32.withLanes(3);
+        int sizes = code.emit(SpvOpConvertUToF, triple, sizes(call, Type.I32));
+        var steps = new int[2];
+        for (int i = 0; i < steps.length; i++) {
+            int gradient =
+                    code.emit(SpvOpVectorShuffle, triple, call.id(3 + i), call.id(3 + i), 0, 1, 2);
+            steps[i] = code.std("length", Type.F32, code.emit(SpvOpFMul, triple, gradient, sizes));
+        }
+        return code.std("log2", Type.F32, code.std("fmax", Type.F32, steps));
     }
 
     private static int write(Call call) {
@@ -125,21 +136,21 @@ final class ImageCalls {
                 SpvOpImageWrite, Section.concat(head, SpvImageOperandsLodMask, call.id(2)));
     }
 
-    private static int sizes(Call call) {
+    private static int sizes(Call call, Type element) {
         Code code = call.code();
-        Type type = call.type().withLanes(shape(call).axes());
+        Type type = element.withLanes(shape(call).axes());
         if (shape(call) == ImageShape.IMAGE1D_BUFFER)
             return code.emit(SpvOpImageQuerySize, type, call.id(0));
         return code.emit(SpvOpImageQuerySizeLod, type, call.id(0), code.uint(0));
     }
 
     private static int extent(Call call, int axis) {
-        int sizes = sizes(call);
+        int sizes = sizes(call, call.type());
         return shape(call).axes() == 1 ? sizes : call.emit(SpvOpCompositeExtract, sizes, axis);
     }
 
     private static int dimensions(Call call) {
-        int sizes = sizes(call);
+        int sizes = sizes(call, call.type());
         if (shape(call).axes() == 2) return sizes;
         if (shape(call).isArray()) return call.emit(SpvOpVectorShuffle, sizes, sizes, 0, 1);
         int zeros = call.code().types.constant(Type.I32.withLanes(3), 0);

@@ -29,13 +29,10 @@ final class ValueCalls {
             return name.contains("_sat") || rounding(name) >= 0 ? ValueCalls::convert : null;
         }
         return switch (name) {
-            case "printf", "prefetch", "shuffle", "shuffle2" ->
-                    call -> call.code().std(name, call.type(), call.ids());
-            case "dot" ->
-                    call ->
-                            call.emit(
-                                    call.value(0).type().isVector() ? SpvOpDot : SpvOpFMul,
-                                    call.ids());
+            // A mask is mostly constant, and then the linked body folds away.
+            case "shuffle", "shuffle2" -> null;
+            case "printf", "prefetch" -> call -> call.code().std(name, call.type(), call.ids());
+            case "dot" -> Call.scalarOf(overload).isFloating() ? ValueCalls::dot : null;
             case "isnan" -> call -> test(SpvOpIsNan, call);
             case "isinf" -> call -> test(SpvOpIsInf, call);
             case "isfinite" -> call -> test(SpvOpIsFinite, call);
@@ -66,6 +63,10 @@ final class ValueCalls {
             arguments[i] = call.code().widened(value, call.type().lanes());
         }
         return call.code().std(function, call.type(), arguments);
+    }
+
+    private static int dot(Call call) {
+        return call.emit(call.value(0).type().isVector() ? SpvOpDot : SpvOpFMul, call.ids());
     }
 
     private static int test(int opcode, Call call) {

@@ -4,7 +4,7 @@ import static org.lwjgl.util.spvc.Spv.*;
 
 import dev.quern.abi.AddressSpace;
 import dev.quern.ir.Global;
-import dev.quern.ir.Location;
+import dev.quern.ir.Inst;
 import dev.quern.ir.Module;
 import dev.quern.ir.TargetException;
 import dev.quern.ir.Type;
@@ -57,7 +57,7 @@ final class Variables {
     }
 
     /** A variable, which is declared after all those whose addresses it starts with. */
-    int of(Global wanted) {
+    int of(Global wanted, Inst user) {
         var path = new LinkedHashSet<Global>();
         if (!globals.containsKey(wanted)) path.add(wanted);
         while (!path.isEmpty()) {
@@ -66,7 +66,7 @@ final class Variables {
                 declare(path.removeLast());
             } else if (!path.add(needed)) {
                 throw new TargetException(
-                        (Location) null,
+                        user,
                         "the initialiser of '%s' leads back to its own address, which SPIR-V cannot express"
                                 .formatted(needed.sourceName()));
             }
@@ -142,7 +142,8 @@ final class Variables {
 
     private Piece pointer(Global.Address address) {
         int type = types.of(address.target().type());
-        int value = out.constant(SpvOpSpecConstantOp, type, SpvOpBitcast, of(address.target()));
+        int target = Objects.requireNonNull(globals.get(address.target()));
+        int value = out.constant(SpvOpSpecConstantOp, type, SpvOpBitcast, target);
         if (address.offset() == 0) return new Piece(type, value);
         int offset = types.constant(module.sizeType(), address.offset());
         return new Piece(

@@ -84,6 +84,8 @@ class EveryBuiltinTest {
             arguments.set(1, Constant.i32(4));
             arguments.set(2, Constant.i32(1));
         }
+        if (overload.name().contains("_clustered_"))
+            arguments.set(arguments.size() - 1, Constant.i32(4));
         Value result = b.call(builtin, arguments.toArray(new Value[0]));
         if (!result.type().isVoid()) b.store(kernel.param(0), result, 128);
         b.ret();

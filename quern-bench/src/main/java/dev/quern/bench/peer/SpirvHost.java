@@ -11,6 +11,7 @@ import dev.quern.source.IncludeResolver;
 import dev.quern.source.Source;
 
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 
 /** Compiles with Quern's opencl target, and leaves the rest to a driver. */
@@ -37,9 +38,11 @@ final class SpirvHost implements Host {
         IncludeResolver includes = IncludeResolver.files().or(IncludeResolver.files(folder));
         try {
             BuildOptions options = BuildOptions.parse(words);
-            return driver.build(
-                    Quern.compile(List.of(source), options, includes, target).bytes(),
-                    DRIVER_FLAGS.stream().filter(options::has).map(Flag::spelling).toList());
+            // Under its default of 1.2, Intel's CPU runtime lacks atomics on generic pointers.
+            var forDriver = new ArrayList<>(List.of("-cl-std=CL3.0"));
+            DRIVER_FLAGS.stream().filter(options::has).map(Flag::spelling).forEach(forDriver::add);
+            byte[] spirv = Quern.compile(List.of(source), options, includes, target).bytes();
+            return driver.build(spirv, forDriver);
         } catch (BuildException e) {
             throw new HostException(String.valueOf(e.getMessage()));
         }
