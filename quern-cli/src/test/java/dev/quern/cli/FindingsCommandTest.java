@@ -41,7 +41,7 @@ class FindingsCommandTest {
 
     @Test
     void runReportsEachFindingOnceAndFails() {
-        Path file = Checkout.ROOT.resolve("examples/racy_sum.cl");
+        Path file = Checkout.ROOT.resolve("docs/racy_sum.cl");
         Invocation run =
                 quern(
                         "run",

@@ -15,6 +15,8 @@ import dev.quern.ir.Module;
 import dev.quern.ir.Op;
 import dev.quern.ir.Param;
 import dev.quern.ir.Type;
+import dev.quern.source.BuildException;
+import dev.quern.source.Diagnostic;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -35,7 +37,8 @@ public final class LowerPipes {
     /**
      * The module without pipes, which is the same one if it has none.
      *
-     * @throws BuildException if a packet's size is not a constant
+     * @throws BuildException if a packet's size is not a constant, or a 32-bit module has
+     *     reservations
      */
     public static Module run(Module module, Builtins builtins) {
         for (Function function : module.functions()) {
@@ -107,6 +110,11 @@ public final class LowerPipes {
         }
         Type type = lower(inst.type());
         if (type.equals(inst.type())) return;
+        if (type.equals(Type.I64) && inst.parent().function().module().pointerBits() < Long.SIZE) {
+            // A claim would not fit the pointer's room that the program keeps for a reservation.
+            throw new BuildException(
+                    Diagnostic.error(null, "pipe reservations need a device with 64-bit pointers"));
+        }
         Inst retyped = Builder.before(inst).emitLike(inst, type, inst.operands());
         for (int i = 0; i < inst.blockCount(); i++) retyped.addTarget(inst.block(i));
         inst.replaceWith(retyped);

@@ -8,7 +8,9 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.quern.Compiler;
+import dev.quern.builtin.Builtins;
 import dev.quern.options.Features;
+import dev.quern.pipe.LowerPipes;
 import dev.quern.runtime.ArgumentException;
 import dev.quern.runtime.Buffer;
 import dev.quern.runtime.Device;
@@ -207,6 +209,19 @@ class PipeTest {
                 BuildException.class,
                 () -> new Compiler(Features.ALL).compile(source, ""),
                 message);
+    }
+
+    @Test
+    void reservationsNeedWidePointers() {
+        Features narrow = Features.ALL.withPointerBits(32);
+        var module =
+                new Compiler(narrow)
+                        .compile("kernel void k(pipe int p) { reserve_read_pipe(p, 1); }", "")
+                        .module();
+        assertFails(
+                BuildException.class,
+                () -> LowerPipes.run(module, Builtins.all(narrow)),
+                "64-bit pointers");
     }
 
     @Test

@@ -1,4 +1,4 @@
-// Sums each work-group's values, but lacks a barrier. See docs/debugging.md.
+// Sums each work-group's values, but lacks a barrier. See debugging.md.
 kernel void racy_sum(const global int *x, global int *sums, local int *part) {
     size_t i = get_local_id(0);
     part[i] = x[get_global_id(0)];
