@@ -16,13 +16,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.regex.Pattern;
 
 class FindingsCommandTest {
-    /** In these, all the work-items of a group do write their results to one local variable. */
-    private static final Pattern RACY_PIGLIT =
-            Pattern.compile("float-(fract|frexp|modf|remquo|sincos)-");
-
     private static final String RACY =
             """
             /*!
@@ -80,11 +75,7 @@ class FindingsCommandTest {
                                 "debug",
                                 "--findings",
                                 Checkout.ROOT.resolve("tests")));
-        List<Path> piglit =
-                Corpus.soundPiglitFiles().stream()
-                        .filter(file -> !RACY_PIGLIT.matcher(file.toString()).find())
-                        .toList();
-        words.addAll(Corpus.sample(piglit, 60));
+        words.addAll(Corpus.sample(Corpus.soundPiglitFiles(), 60));
         assertTrue(quern(words.toArray()).output().endsWith(" 0 failed, 0 skipped"));
     }
 }
