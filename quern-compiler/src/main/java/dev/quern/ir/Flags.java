@@ -46,5 +46,16 @@ public final class Flags {
     /** On a conditional branch: the condition is nearly always true. */
     public static final int LIKELY = 1 << 12;
 
+    /**
+     * On an access: it is known to be in bounds. On a jump back to a header: the loop ends soon.
+     */
+    public static final int PROVEN = 1 << 13;
+
+    /**
+     * An access that is checked but not made. It stands for a loop's accesses, and its size is
+     * their stride.
+     */
+    public static final int CHECK_ONLY = 1 << 14;
+
     private Flags() {}
 }

@@ -3,7 +3,7 @@ package dev.quern.pass;
 import dev.quern.ir.Function;
 
 /** Runs a pass and, only if it changed something, tidies up and tries again. */
-record WhileChanging(int maxRounds, FunctionPass pass, FunctionPass cleanUp)
+public record WhileChanging(int maxRounds, FunctionPass pass, FunctionPass cleanUp)
         implements FunctionPass {
     @Override
     public String name() {

@@ -2,6 +2,7 @@ package dev.quern.cpu;
 
 import dev.quern.cpu.jit.Llvm;
 import dev.quern.cpu.plan.Processor;
+import dev.quern.cpu.plan.Variant;
 import dev.quern.options.Features;
 import dev.quern.runtime.DeviceInfo;
 import dev.quern.runtime.DeviceLimits;
@@ -36,7 +37,7 @@ final class CpuBackend implements Backend {
     CpuBackend(DeviceOptions options) {
         int threads =
                 options.integer("threads", Runtime.getRuntime().availableProcessors(), 1, 1024);
-        forcedLanes = options.integer("lanes", 0, 1, 64);
+        forcedLanes = options.integer("lanes", 0, 1, Variant.MOST_LANES);
         if (Integer.bitCount(forcedLanes) > 1)
             throw options.refusal("lanes is a power of two, not " + forcedLanes);
         String isa = options.text("isa");

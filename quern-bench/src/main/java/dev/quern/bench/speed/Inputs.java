@@ -4,6 +4,7 @@ import dev.quern.abi.ImageShape;
 import dev.quern.cli.host.Argument;
 
 import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
 import java.util.Random;
 
 /** Makes a workload's arguments. Random data is the same in every process. */
@@ -33,6 +34,17 @@ final class Inputs {
 
     Argument randomWords(int count) {
         return new Argument.Buffer(words(count));
+    }
+
+    Argument randomInts(int count, int bound) {
+        return new Argument.Buffer(MemorySegment.ofArray(random.ints(count, 0, bound).toArray()));
+    }
+
+    /** Integers that rise by random steps below {@code step}. */
+    Argument ascending(int count, int step) {
+        int[] values = random.ints(count, 0, step).toArray();
+        Arrays.parallelPrefix(values, Integer::sum);
+        return new Argument.Buffer(MemorySegment.ofArray(values));
     }
 
     /** The weights of a square Gaussian mask. They sum to 1. */

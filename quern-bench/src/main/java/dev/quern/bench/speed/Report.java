@@ -11,7 +11,7 @@ import java.util.Map;
 
 /** The table of times and ratios. A ratio is a peer's median time over Quern's. */
 final class Report {
-    private static final int NAME_WIDTH = 22;
+    private static final int NAME_WIDTH = 24;
     private static final int TIME_WIDTH = 18;
     private static final int RATIO_WIDTH = 11;
 
@@ -54,6 +54,12 @@ final class Report {
         ratiosByGroup.forEach(this::printMean);
         if (ratiosByGroup.size() > 1) {
             printMean("all", ratiosByGroup.values().stream().flatMap(List::stream).toList());
+            if (ratiosByGroup.containsKey(ImageWorkloads.GROUP)) {
+                var others = new LinkedHashMap<>(ratiosByGroup);
+                others.remove(ImageWorkloads.GROUP);
+                printMean(
+                        "all but images", others.values().stream().flatMap(List::stream).toList());
+            }
         }
     }
 

@@ -16,18 +16,21 @@ import java.util.function.Function;
 /**
  * One launch to be timed.
  *
- * @param file a resource beside this class or, if it has folders, a path in the corpus
+ * @param files joined in order; each is a resource beside this class or, if it has folders, a path
+ *     in the corpus
  * @param arguments makes the arguments, which are the same every time
  */
 record Workload(
         String group,
         String name,
-        String file,
+        List<String> files,
         List<String> options,
         String kernel,
         Grid grid,
         Function<Inputs, List<Argument>> arguments,
         Agreement agreement) {
+    static final String SILX = "python3-silx/usr/lib/python3/dist-packages/silx/resources/opencl/";
+    static final String DARKTABLE = "darktable/usr/share/darktable/kernels/";
 
     /** A workload whose kernel has its name and lies in {@code NAME.cl}. */
     static Workload of(
@@ -36,15 +39,16 @@ record Workload(
             Grid grid,
             Agreement agreement,
             Function<Inputs, List<Argument>> arguments) {
-        return new Workload(group, name, name + ".cl", List.of(), name, grid, arguments, agreement);
+        return new Workload(
+                group, name, List.of(name + ".cl"), List.of(), name, grid, arguments, agreement);
     }
 
     /** The same, with a kernel from the corpus. */
-    Workload from(String corpusFile, String corpusKernel, String... buildOptions) {
+    Workload from(List<String> corpusFiles, String corpusKernel, String... buildOptions) {
         return new Workload(
                 group,
                 name,
-                corpusFile,
+                corpusFiles,
                 List.of(buildOptions),
                 corpusKernel,
                 grid,
@@ -53,6 +57,13 @@ record Workload(
     }
 
     Source source() throws IOException {
+        if (files.size() == 1) return read(files.getFirst());
+        var text = new StringBuilder();
+        for (String file : files) text.append(read(file).text()).append('\n');
+        return Source.of(name + ".cl", text.toString());
+    }
+
+    private static Source read(String file) throws IOException {
         if (file.contains("/")) {
             return Source.read(
                     Path.of(System.getenv().getOrDefault("QUERN_CORPUS", ".cache/corpus"), file));

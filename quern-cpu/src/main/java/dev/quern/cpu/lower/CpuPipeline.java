@@ -1,8 +1,16 @@
 package dev.quern.cpu.lower;
 
 import dev.quern.cpu.plan.Variant;
+import dev.quern.pass.HoistInvariants;
+import dev.quern.pass.NumberValues;
 import dev.quern.pass.Pass;
 import dev.quern.pass.Pipeline;
+import dev.quern.pass.PromoteLocals;
+import dev.quern.pass.RemoveDeadCode;
+import dev.quern.pass.Repeat;
+import dev.quern.pass.Simplify;
+import dev.quern.pass.SimplifyCfg;
+import dev.quern.pass.WhileChanging;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -19,12 +27,25 @@ public final class CpuPipeline {
         passes.addAll(Pipeline.afterLinking());
         passes.add(new LowerBlockMemory());
         passes.addAll(Pipeline.toScalarLoops());
+        passes.add(
+                new WhileChanging(
+                        3,
+                        new HoistMemory(variant),
+                        new Repeat(
+                                2,
+                                new PromoteLocals(),
+                                new Simplify(),
+                                new SimplifyCfg(),
+                                new NumberValues(),
+                                new RemoveDeadCode(),
+                                new HoistInvariants())));
         // From here on, no pass may tidy up: each sets a form that the vectorizer relies on.
         passes.add(new LowerArithmetic(fusedFma));
         passes.add(new LowerSwitches());
         passes.add(new UnifyExits());
         passes.add(new NormalizeLoops());
         passes.add(new RebasePointers());
+        if (variant.lanes() == 1 && variant.smallBuffers()) passes.add(new HoistChecks());
         return passes;
     }
 }

@@ -34,14 +34,22 @@ public record Processor(String name, String features) {
         return hasAvx512() || (has("avx2") && elementSize >= 4);
     }
 
-    /** Whether the gather instruction is the way to load scattered elements of this size. */
+    /** Whether there are instructions that load and store scattered elements of this size. */
     public boolean gathers(int elementSize) {
-        return hasAvx512() && elementSize >= 4 && !Boolean.getBoolean("nogather");
+        return hasAvx512() && elementSize >= 4;
     }
 
-    /** The same for stores. */
-    public boolean scatters(int elementSize) {
-        return hasAvx512() && elementSize >= 4 && !Boolean.getBoolean("noscatter");
+    /**
+     * Whether those beat an access for each lane. AMD's are microcoded, as are Intel's older ones
+     * since their security fix.
+     */
+    public boolean gathersFast() {
+        return has("avx512fp16");
+    }
+
+    /** Whether vectors of 64-bit integers can be multiplied, and converted to and from doubles. */
+    public boolean hasWideIntegers() {
+        return has("avx512dq");
     }
 
     public boolean hasFusedFma() {

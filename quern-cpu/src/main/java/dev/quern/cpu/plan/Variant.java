@@ -23,6 +23,8 @@ public record Variant(
         boolean smallBuffers,
         boolean distinctBuffers,
         List<Fact> arguments) {
+    public static final int MOST_LANES = 64;
+
     /** What is known of one argument. */
     public sealed interface Fact {
         Fact NONE = new Unknown();
@@ -39,4 +41,18 @@ public record Variant(
 
     /** An image with this channel order and type. */
     public record Format(int order, int type) implements Fact {}
+
+    /** The same with a lane count that divides this one's, which keeps every fact true. */
+    public Variant withLanes(int fewer) {
+        return new Variant(
+                fewer,
+                dimensions,
+                grouping,
+                groupSize,
+                fullChunks,
+                hasOffset,
+                smallBuffers,
+                distinctBuffers,
+                arguments);
+    }
 }

@@ -22,11 +22,14 @@ public final class WorkerBlock {
     public static final long LOCAL_SIZE = 64;
     public static final long CHUNK = 88;
 
-    /** Room for the largest value, where inactive lanes can store. */
-    public static final long SINK = 128;
+    /** Room for an offset of each lane. */
+    public static final long LANE_OFFSETS = 128;
+
+    /** Room for the largest value of each lane. */
+    public static final long LANE_VALUES = LANE_OFFSETS + 8 * Variant.MOST_LANES;
 
     /** An entry for each allocation number, for pointers whose origin is not known. */
-    public static final long TABLE = 256;
+    public static final long TABLE = LANE_VALUES + 128 * Variant.MOST_LANES;
 
     // Within an entry. A size is 0 where that kind of access is not allowed.
     public static final long BASE = 0;

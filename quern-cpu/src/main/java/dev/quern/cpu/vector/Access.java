@@ -2,6 +2,7 @@ package dev.quern.cpu.vector;
 
 import dev.quern.cpu.plan.FaultSite;
 import dev.quern.cpu.plan.Pointee;
+import dev.quern.ir.Flags;
 import dev.quern.ir.Inst;
 import dev.quern.ir.Op;
 import dev.quern.ir.Type;
@@ -48,7 +49,7 @@ record Access(
                 inst.op() == Op.LOAD ? FaultSite.Kind.READ : FaultSite.Kind.WRITE,
                 inst.location(),
                 bytes(),
-                offsets.shape().stride());
+                inst.has(Flags.CHECK_ONLY) ? inst.size() : offsets.shape().stride());
     }
 
     /** Marks an emitted instruction as part of this access. */

@@ -17,6 +17,7 @@ import dev.quern.ir.Type;
 import dev.quern.ir.Value;
 
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.function.Supplier;
 
@@ -35,6 +36,7 @@ final class Accesses {
     private final WideValues values;
     private final Environment environment;
     private final Value frame;
+    private final BoundsChecks checks;
     private final SharedMemory shared;
     private final PrivateMemory privates;
     private final Atomics atomics;
@@ -54,9 +56,9 @@ final class Accesses {
         this.environment = environment;
         this.frame = frame;
         b = lanes.b;
-        var checks = new BoundsChecks(lanes, faults);
+        checks = new BoundsChecks(lanes, faults);
         Type offsetType = vectorizer.variant.smallBuffers() ? Type.I32 : Type.I64;
-        var scattered = new ScatteredMemory(lanes, environment, vectorizer.processor);
+        var scattered = new ScatteredMemory(lanes, environment, vectorizer);
         shared = new SharedMemory(lanes, checks, scattered, vectorizer.processor, offsetType);
         privates = new PrivateMemory(lanes, checks, scattered);
         atomics = new Atomics(lanes, checks);
@@ -119,7 +121,9 @@ final class Accesses {
                         && !vectorizer.variant.distinctBuffers();
         // The library keeps coordinates inside an image.
         boolean checked =
-                vectorizer.boundsChecks && !(address.origin().type() instanceof Type.Image);
+                vectorizer.boundsChecks
+                        && !(address.origin().type() instanceof Type.Image)
+                        && !inst.has(Flags.PROVEN);
         return new Access(
                 inst,
                 base,
@@ -133,6 +137,12 @@ final class Accesses {
 
     private List<Value> perform(Access access, AddressSpace space, boolean knownOrigin) {
         Inst inst = access.inst();
+        if (inst.has(Flags.CHECK_ONLY)) {
+            checks.require(access);
+            return Collections.nCopies(
+                    inst.op() == Op.LOAD ? access.components() : 0,
+                    Constant.zero(access.element()));
+        }
         var operands = new ArrayList<Wide>();
         for (int i = 1; i < inst.operandCount(); i++)
             operands.addAll(values.get(inst.operand(i)).parts());
@@ -172,7 +182,7 @@ final class Accesses {
 
     private List<Value> lookUp(Inst inst, AddressSpace space, Value number, Offsets offsets) {
         Value base = tableField(number, WorkerBlock.BASE);
-        boolean checked = vectorizer.boundsChecks;
+        boolean checked = vectorizer.boundsChecks && !inst.has(Flags.PROVEN);
         Supplier<List<Value>> inPrivate =
                 () ->
                         perform(

@@ -22,7 +22,8 @@ final class Environment {
     static final int LAUNCH = 1;
     static final int CONTROL = 2;
     static final int SAVED = 3;
-    static final int BUFFERS = 4;
+    static final int LANES = 4;
+    static final int BUFFERS = 5;
 
     final Value launch;
     final Value worker;
@@ -52,8 +53,10 @@ final class Environment {
         return load;
     }
 
-    static void store(Builder b, Value block, long offset, Value value, int aliasClass) {
-        b.store(b.ptrAdd(block, offset), value, 1).setAliasClass(aliasClass);
+    static Inst store(Builder b, Value block, long offset, Value value, int aliasClass) {
+        Inst store = b.store(b.ptrAdd(block, offset), value, 1);
+        store.setAliasClass(aliasClass);
+        return store;
     }
 
     /** A part of the chunk's position, which {@link GroupLoops} fills in. */

@@ -139,7 +139,8 @@ final class FunctionVectorizer {
 
     private boolean needsPoll(Block block, Block target) {
         Loop loop = order.loops().of(block);
-        if (loop == null || loop.header() != target) return false;
+        if (loop == null || loop.header() != target || block.terminator().has(Flags.PROVEN))
+            return false;
         return !loop.children().isEmpty()
                 || TripCount.atMost(loop, order.dominators()) > SHORT_LOOP;
     }

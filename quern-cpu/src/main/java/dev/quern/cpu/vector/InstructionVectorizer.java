@@ -47,7 +47,7 @@ final class InstructionVectorizer {
         this.environment = environment;
         this.faults = faults;
         b = lanes.b;
-        widener = new Widener(lanes);
+        widener = new Widener(lanes, vectorizer.processor);
         frame = analysis.fn().isKernel() ? kernelFrame() : b.function().param(FRAME_PARAMETER);
         accesses =
                 new Accesses(

@@ -25,6 +25,9 @@ final class LaneBuilder {
     /** The active lanes, of which there is at least one. */
     Value mask;
 
+    /** Whether the code being emitted seldom runs, so that its size matters more than its speed. */
+    boolean rare;
+
     LaneBuilder(Builder b, int count) {
         this.b = b;
         this.count = count;
@@ -176,9 +179,9 @@ final class LaneBuilder {
     /** Emits a usual and an unusual way of computing the same values, and merges them. */
     List<Value> either(
             Consumer<Block> guards, Supplier<List<Value>> usual, Supplier<List<Value>> unusual) {
-        Block rare = newBlock();
+        Block otherwise = newBlock();
         Block merge = newBlock();
-        guards.accept(rare);
+        guards.accept(otherwise);
         var results = new ArrayList<Value>();
         for (Value value : usual.get()) {
             Inst phi = Builder.phi(merge, value.type());
@@ -186,8 +189,11 @@ final class LaneBuilder {
             results.add(phi);
         }
         b.jump(merge);
-        b.moveToEnd(rare);
+        b.moveToEnd(otherwise);
+        boolean wasRare = rare;
+        rare = true;
         List<Value> others = unusual.get();
+        rare = wasRare;
         for (int i = 0; i < results.size(); i++)
             ((Inst) results.get(i)).add(others.get(i), b.block());
         b.jump(merge);
@@ -197,10 +203,15 @@ final class LaneBuilder {
 
     /** Emits {@code body} for each active lane in turn, given the lane's number. */
     void forEachActive(Consumer<Value> body) {
-        if (isFull()) {
+        if (isFull() && !rare) {
             for (int lane = 0; lane < count; lane++) body.accept(Constant.i32(lane));
             return;
         }
+        loopOverActive(body);
+    }
+
+    /** The same, as a loop however many lanes are active. */
+    void loopOverActive(Consumer<Value> body) {
         Block loop = newBlock();
         Block done = newBlock();
         Value initial = bits(mask);

@@ -1,36 +1,52 @@
 package dev.quern.cpu.vector;
 
-import dev.quern.cpu.plan.Processor;
 import dev.quern.cpu.plan.WorkerBlock;
 import dev.quern.ir.Builder;
 import dev.quern.ir.Constant;
+import dev.quern.ir.Flags;
 import dev.quern.ir.Op;
 import dev.quern.ir.Type;
 import dev.quern.ir.Value;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.BiConsumer;
+import java.util.function.IntFunction;
 
 /**
- * Loads and stores at an offset for each lane, once the active lanes are known to be in bounds. A
- * vector moves whole, lane by lane, which beats gathering each of its components.
+ * Loads and stores at an offset for each lane, once the active lanes are known to be in bounds. An
+ * access for each lane is fastest on most CPUs, but long; where the size of the code matters more,
+ * it is one instruction or a loop. An OpenCL vector moves whole, which beats gathering each of its
+ * components.
  */
 final class ScatteredMemory {
     private final LaneBuilder lanes;
     private final Builder b;
     private final Environment environment;
-    private final Processor processor;
+    private final Vectorizer vectorizer;
 
-    ScatteredMemory(LaneBuilder lanes, Environment environment, Processor processor) {
+    ScatteredMemory(LaneBuilder lanes, Environment environment, Vectorizer vectorizer) {
         this.lanes = lanes;
         this.environment = environment;
-        this.processor = processor;
+        this.vectorizer = vectorizer;
         b = lanes.b;
     }
 
+    private boolean hasInstruction(Type element, int components) {
+        return components == 1 && vectorizer.processor.gathers(element.storeSize(64));
+    }
+
+    private boolean spellsOut(boolean hasInstruction) {
+        return !lanes.rare
+                && !(hasInstruction && vectorizer.processor.gathersFast())
+                && vectorizer.affordsLaneAccesses();
+    }
+
     List<Value> load(Access access, Value offsets, Type element, int components) {
-        Type type = lanes.vectorType(element);
-        if (components == 1 && processor.gathers(element.storeSize(64))) {
+        boolean hasInstruction = hasInstruction(element, components);
+        boolean spellsOut = spellsOut(hasInstruction);
+        if (hasInstruction && !spellsOut) {
+            Type type = lanes.vectorType(element);
             return List.of(
                     access.mark(
                             b.access(
@@ -41,24 +57,10 @@ final class ScatteredMemory {
                                     lanes.mask,
                                     Constant.zero(type))));
         }
-        // Some lane is active and in bounds, so offset 0 is too.
-        Value safe = lanes.blend(offsets, Constant.zero(offsets.type()));
+        Type each = element.withLanes(components);
+        Value all = spellsOut ? loadEach(access, offsets, each) : loadInLoop(access, offsets, each);
+        if (components == 1) return List.of(all);
         int padded = LaneBuilder.powerOfTwoAbove(components);
-        var loaded = new ArrayList<Value>();
-        for (Value offset : scalars(safe)) {
-            Value value =
-                    access.mark(
-                            b.load(
-                                    element.withLanes(components),
-                                    b.ptrAdd(access.base(), offset),
-                                    1));
-            loaded.add(
-                    padded == components
-                            ? value
-                            : lanes.pick(value, padded, i -> i < components ? i : -1));
-        }
-        if (components == 1) return List.of(b.vector(loaded));
-        Value all = lanes.concatenate(loaded);
         var parts = new ArrayList<Value>();
         for (int i = 0; i < components; i++) {
             int component = i;
@@ -67,17 +69,80 @@ final class ScatteredMemory {
         return parts;
     }
 
-    private List<Value> scalars(Value offsets) {
-        var scalars = new ArrayList<Value>();
-        for (int lane = 0; lane < lanes.count; lane++)
-            scalars.add(b.resize(b.extract(offsets, lane), Type.I64, false));
-        return scalars;
+    /** The lanes' values end to end, each padded to a power of two. */
+    private Value loadEach(Access access, Value offsets, Type each) {
+        // Some lane is active and in bounds, so offset 0 is too.
+        IntFunction<Value> offsetOf =
+                scalars(access, lanes.blend(offsets, Constant.zero(offsets.type())));
+        int padded = LaneBuilder.powerOfTwoAbove(each.lanes());
+        var loaded = new ArrayList<Value>();
+        for (int lane = 0; lane < lanes.count; lane++) {
+            Value value =
+                    access.mark(b.load(each, b.ptrAdd(access.base(), offsetOf.apply(lane)), 1));
+            loaded.add(
+                    padded == each.lanes()
+                            ? value
+                            : lanes.pick(value, padded, i -> i < each.lanes() ? i : -1));
+        }
+        return each.isVector() ? lanes.concatenate(loaded) : b.vector(loaded);
+    }
+
+    private Value loadInLoop(Access access, Value offsets, Type each) {
+        Type padded = each.withLanes(LaneBuilder.powerOfTwoAbove(each.lanes()));
+        park(WorkerBlock.LANE_OFFSETS, offsets);
+        lanes.loopOverActive(lane -> {
+            Value value =
+                    access.mark(
+                            b.load(each, b.ptrAdd(access.base(), parkedOffset(offsets, lane)), 1));
+            Environment.store(
+                    b, slotOf(lane, padded), WorkerBlock.LANE_VALUES, value, Environment.LANES);
+        });
+        return Environment.load(
+                b,
+                each.withLanes(padded.lanes() * lanes.count),
+                environment.worker,
+                WorkerBlock.LANE_VALUES,
+                Environment.LANES);
+    }
+
+    /** Reloading lanes from memory costs less than extracting them, and LLVM must not undo it. */
+    private void park(long area, Value vector) {
+        Environment.store(b, environment.worker, area, vector, Environment.LANES)
+                .setFlags(Flags.VOLATILE);
+    }
+
+    private Value slotOf(Value lane, Type type) {
+        Value pointer = environment.worker;
+        int size = type.storeSize(64);
+        return lane instanceof Constant.Scalar known
+                ? b.ptrAdd(pointer, known.bits() * size)
+                : b.ptrAdd(pointer, b.op(Op.MUL, b.resize(lane, Type.I64, false), size));
+    }
+
+    private Value parkedOffset(Value offsets, Value lane) {
+        Type type = offsets.type().element();
+        return b.resize(
+                Environment.load(
+                        b, type, slotOf(lane, type), WorkerBlock.LANE_OFFSETS, Environment.LANES),
+                Type.I64,
+                false);
+    }
+
+    /** Gives each lane's element of {@code offsets}. */
+    private IntFunction<Value> scalars(Access access, Value offsets) {
+        Shape shape = access.offsets().shape();
+        if (lanes.isFull() && shape.isLinear() && access.granule() == 0)
+            return lane -> b.op(Op.ADD, access.offsets().linearStart(), lane * shape.stride());
+        park(WorkerBlock.LANE_OFFSETS, offsets);
+        return lane -> parkedOffset(offsets, Constant.i32(lane));
     }
 
     void store(Access access, Value offsets, List<Value> parts) {
         int components = parts.size();
-        if (components == 1
-                && processor.scatters(parts.getFirst().type().element().storeSize(64))) {
+        Type element = parts.getFirst().type().element();
+        boolean hasInstruction = hasInstruction(element, components);
+        boolean spellsOut = spellsOut(hasInstruction);
+        if (hasInstruction && !spellsOut) {
             access.mark(
                     b.access(
                             Op.SCATTER,
@@ -90,40 +155,31 @@ final class ScatteredMemory {
         }
         int padded = LaneBuilder.powerOfTwoAbove(components);
         Value all =
-                lanes.pick(
-                        lanes.concatenate(parts),
-                        padded * lanes.count,
-                        at -> at % padded * lanes.count + at / padded);
-        List<Value> targets = scalars(lanes.isFull() ? offsets : addressesOrSink(access, offsets));
-        for (int lane = 0; lane < lanes.count; lane++) {
-            int start = lane * padded;
-            Value value =
-                    components == 1
-                            ? b.extract(all, lane)
-                            : lanes.pick(all, components, i -> start + i);
-            access.mark(
-                    b.store(
-                            lanes.isFull()
-                                    ? b.ptrAdd(access.base(), targets.get(lane))
-                                    : b.cast(Op.INTTOPTR, targets.get(lane), Environment.POINTER),
-                            value,
-                            1));
+                components == 1
+                        ? parts.getFirst()
+                        : lanes.pick(
+                                lanes.concatenate(parts),
+                                padded * lanes.count,
+                                at -> at % padded * lanes.count + at / padded);
+        park(WorkerBlock.LANE_VALUES, all);
+        BiConsumer<Value, Value> move =
+                (lane, offset) -> {
+                    Value value =
+                            Environment.load(
+                                    b,
+                                    element.withLanes(components),
+                                    slotOf(lane, element.withLanes(padded)),
+                                    WorkerBlock.LANE_VALUES,
+                                    Environment.LANES);
+                    access.mark(b.store(b.ptrAdd(access.base(), offset), value, 1));
+                };
+        if (spellsOut && lanes.isFull()) {
+            IntFunction<Value> offsetOf = scalars(access, offsets);
+            for (int lane = 0; lane < lanes.count; lane++)
+                move.accept(Constant.i32(lane), offsetOf.apply(lane));
+            return;
         }
-    }
-
-    /** Inactive lanes store where nothing reads, which needs no branch. */
-    private Value addressesOrSink(Access access, Value offsets) {
-        Value addresses =
-                lanes.mixed(
-                        Op.ADD,
-                        b.resize(offsets, lanes.vectorType(Type.I64), false),
-                        b.cast(Op.PTRTOINT, access.base(), Type.I64));
-        return lanes.blend(
-                addresses,
-                lanes.spread(
-                        b.cast(
-                                Op.PTRTOINT,
-                                b.ptrAdd(environment.worker, WorkerBlock.SINK),
-                                Type.I64)));
+        park(WorkerBlock.LANE_OFFSETS, offsets);
+        lanes.loopOverActive(lane -> move.accept(lane, parkedOffset(offsets, lane)));
     }
 }

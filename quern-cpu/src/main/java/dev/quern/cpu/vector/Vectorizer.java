@@ -29,6 +29,9 @@ public final class Vectorizer {
     /** The function to call: (launch block, worker block, first group, end group). */
     public static final String ENTRY = "quern_run";
 
+    /** Each of these takes LLVM about a tenth of a millisecond. */
+    private static final int MOST_LANE_ACCESSES = 2048;
+
     /** A function with what is known of its arguments. */
     private record Use(Function fn, List<LaneRules.Argument> arguments) {}
 
@@ -54,6 +57,7 @@ public final class Vectorizer {
     private final Map<Use, Analysis> analyses = new HashMap<>();
     private final Map<Analysis, Function> emitted = new IdentityHashMap<>();
     private final List<FaultSite> sites = new ArrayList<>();
+    private int laneAccesses;
     private boolean usesTable;
     private boolean calleesAskPosition;
 
@@ -148,6 +152,12 @@ public final class Vectorizer {
     long addSite(FaultSite site) {
         sites.add(site);
         return sites.size();
+    }
+
+    /** Whether there is room for one more access that is spelt out lane by lane. */
+    boolean affordsLaneAccesses() {
+        laneAccesses += variant.lanes();
+        return laneAccesses <= MOST_LANE_ACCESSES;
     }
 
     void noteTableUse() {

@@ -1,7 +1,7 @@
 package dev.quern.cpu.vector;
 
+import dev.quern.cpu.plan.Processor;
 import dev.quern.ir.Builder;
-import dev.quern.ir.Comparison;
 import dev.quern.ir.Constant;
 import dev.quern.ir.Inst;
 import dev.quern.ir.Op;
@@ -15,8 +15,10 @@ import java.util.List;
 final class Widener {
     private final LaneBuilder lanes;
     private final Builder b;
+    private final Division division;
 
-    Widener(LaneBuilder lanes) {
+    Widener(LaneBuilder lanes, Processor processor) {
+        division = new Division(lanes, processor);
         this.lanes = lanes;
         b = lanes.b;
     }
@@ -33,7 +35,7 @@ final class Widener {
         for (int i = 0; i < values.length; i++) {
             Wide operand = operands.get(i);
             boolean scalar =
-                    shape.isLinear() || (inst.op() == Op.SELECT && i == 0 && operand.isUniform());
+                    shape.isLinear() || (operand.isUniform() && mayStayScalar(inst.op(), i));
             values[i] = scalar ? operand.first() : lanes.vector(operand);
         }
         if (!shape.isLinear()) return new Wide.Varying(apply(inst, lanes.count, values));
@@ -41,6 +43,14 @@ final class Widener {
         return shape.kind() == Shape.Kind.EXACT
                 ? new Wide.Linear(first, shape.stride())
                 : new Wide.Wrapping(first, shape.stride(), () -> drift(inst, first, operands));
+    }
+
+    private static boolean mayStayScalar(Op op, int operand) {
+        return switch (op) {
+            case SELECT -> operand == 0;
+            case SDIV, UDIV, SREM, UREM -> operand == 1;
+            default -> false;
+        };
     }
 
     private Wide conform(Wide value, Shape shape) {
@@ -84,33 +94,10 @@ final class Widener {
             case ADDRSPACECAST, PTRTOINT, INTTOPTR, IMAGE_DATA, MAKE_SAMPLER, SAMPLER_BITS ->
                     b.resize(values[0], type, false);
             case SDIV, UDIV, SREM, UREM ->
-                    width == 1 || inst.operand(1) instanceof Constant
+                    width == 1
                             ? b.emitLike(inst, type, values)
-                            : divide(inst.op(), values[0], values[1]);
+                            : division.emit(inst.op(), values[0], values[1]);
             default -> b.emitLike(inst, type, values);
         };
-    }
-
-    /** No CPU divides integer vectors. Float division truncates exactly while the operands fit. */
-    private Value divide(Op op, Value dividend, Value divisor) {
-        if (dividend.type().bits() <= 32) return divideAsFloats(op, dividend, divisor);
-        Value large = b.compare(Comparison.UGE, b.or(dividend, divisor), 1L << 52);
-        return lanes.either(
-                        rare -> lanes.expect(lanes.none(lanes.where(large)), rare),
-                        () -> List.of(divideAsFloats(op, dividend, divisor)),
-                        () -> List.of(b.op(op, dividend, divisor)))
-                .getFirst();
-    }
-
-    private Value divideAsFloats(Op op, Value dividend, Value divisor) {
-        boolean signed = op == Op.SDIV || op == Op.SREM;
-        Type type = dividend.type();
-        Type real = type.withElement(type.bits() <= 16 ? Type.F32 : Type.F64);
-        Op widen = signed ? Op.SITOFP : Op.UITOFP;
-        Value ratio = b.op(Op.FDIV, b.cast(widen, dividend, real), b.cast(widen, divisor, real));
-        Value quotient = b.cast(signed ? Op.FPTOSI : Op.FPTOUI, ratio, type);
-        return op == Op.SDIV || op == Op.UDIV
-                ? quotient
-                : b.sub(dividend, b.mul(quotient, divisor));
     }
 }

@@ -1,0 +1,122 @@
+package dev.quern.cpu.lower;
+
+import dev.quern.analysis.Dominators;
+import dev.quern.analysis.Loop;
+import dev.quern.analysis.Loops;
+import dev.quern.cpu.plan.Pointee;
+import dev.quern.ir.Block;
+import dev.quern.ir.Builder;
+import dev.quern.ir.Comparison;
+import dev.quern.ir.Constant;
+import dev.quern.ir.Flags;
+import dev.quern.ir.Function;
+import dev.quern.ir.Inst;
+import dev.quern.ir.Op;
+import dev.quern.ir.Type;
+import dev.quern.ir.Value;
+import dev.quern.pass.FunctionPass;
+
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Objects;
+
+/**
+ * Checks the first and the last access of a counted loop ahead of it, so that LLVM finds a plain
+ * loop that it can vectorize.
+ *
+ * <p>The loop gets new counters for its trips and its offsets, so it touches what was checked
+ * however the old ones wrap. Buffers are below 2 GiB, where offsets that agree in 32 bits and are
+ * in bounds are equal, so a valid kernel sees no change.
+ */
+final class HoistChecks implements FunctionPass {
+    /** This many steps of any stride leave any buffer. */
+    private static final long TOO_MANY_TRIPS = 1L << 31;
+
+    @Override
+    public boolean run(Function fn) {
+        var dominators = new Dominators(fn);
+        boolean changed = false;
+        for (Loop loop : new Loops(fn, dominators).innerFirst()) {
+            FirstTrip first = FirstTrip.of(loop, dominators);
+            if (!loop.children().isEmpty() || first == null || !first.leavesByHeader()) continue;
+            CountedLoop counted = CountedLoop.of(loop);
+            if (counted == null || !first.knowsEntry()) continue;
+            Map<Inst, Long> walks = walks(loop, first);
+            if (walks.isEmpty()) continue;
+            hoist(loop, first, counted, walks);
+            changed = true;
+        }
+        return changed;
+    }
+
+    /** The accesses that every trip makes, a constant stride on from the last. */
+    private static Map<Inst, Long> walks(Loop loop, FirstTrip first) {
+        var walks = new LinkedHashMap<Inst, Long>();
+        for (Block block : loop.blocks()) {
+            if (block == loop.header() || !first.alwaysRuns(block)) continue;
+            for (Inst inst : block) {
+                if ((inst.op() != Op.LOAD && inst.op() != Op.STORE)
+                        || inst.has(Flags.ATOMIC)
+                        || !inst.operand(0).is(Op.PTRADD)) continue;
+                Pointee address = Pointee.of(inst);
+                long stride = TripStrides.of(address.offset(), loop).orElse(0);
+                if (stride != 0 && !loop.defines(address.origin()) && first.knows(inst.operand(0)))
+                    walks.put(inst, stride);
+            }
+        }
+        return walks;
+    }
+
+    private static void hoist(
+            Loop loop, FirstTrip first, CountedLoop counted, Map<Inst, Long> walks) {
+        Value entered = first.entered();
+        Builder b = first.ahead();
+        Value lastTrip =
+                b.op(
+                        Op.UMIN,
+                        counted.lastTrip(b, first.valueOf(counted.counter())),
+                        TOO_MANY_TRIPS);
+        Value trips = b.select(entered, b.op(Op.ADD, lastTrip, 1), Constant.i64(0));
+        var starts = new LinkedHashMap<Inst, Inst>();
+        for (Inst access : walks.keySet())
+            starts.put(access, (Inst) first.valueOf(access.operand(0)));
+
+        Builder checks = first.aheadIf(entered);
+        walks.forEach((access, stride) -> {
+            Inst start = Objects.requireNonNull(starts.get(access));
+            check(checks, access, start.operand(0), start.operand(1), 0);
+            check(
+                    checks,
+                    access,
+                    start.operand(0),
+                    checks.add(start.operand(1), checks.op(Op.MUL, lastTrip, stride)),
+                    stride);
+            access.setOperand(
+                    0,
+                    Builder.before(access)
+                            .ptrAdd(start.operand(0), first.count(start.operand(1), stride)));
+            access.setFlags(access.flags() | Flags.PROVEN);
+        });
+
+        Inst branch = loop.header().terminator();
+        Comparison relation = loop.contains(branch.block(0)) ? Comparison.NE : Comparison.EQ;
+        branch.setOperand(
+                0,
+                Builder.before(branch).compare(relation, first.count(Constant.i64(0), 1), trips));
+        first.latch().terminator().setFlags(Flags.PROVEN);
+    }
+
+    private static void check(Builder b, Inst access, Value origin, Value offset, long stride) {
+        Value pointer = b.ptrAdd(origin, offset);
+        Inst check =
+                access.op() == Op.LOAD
+                        ? b.emitLike(access, access.type(), pointer)
+                        : b.emitLike(
+                                access,
+                                Type.VOID,
+                                pointer,
+                                Constant.zero(access.operand(1).type()));
+        check.setFlags(Flags.CHECK_ONLY | Flags.VOLATILE);
+        check.setSize(stride);
+    }
+}
