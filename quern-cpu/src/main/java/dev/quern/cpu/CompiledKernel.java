@@ -29,6 +29,8 @@ final class CompiledKernel implements AutoCloseable {
     final List<Allocation> allocations;
     final List<FaultSite> sites;
     final boolean usesTable;
+    final boolean hasTallies;
+    final boolean prefersTiles;
 
     /** By argument: its place in the launch block, and the number of pointers to it. */
     final long[] slots;
@@ -58,6 +60,8 @@ final class CompiledKernel implements AutoCloseable {
         allocations = plan.allocations();
         sites = group.sites();
         usesTable = group.usesTable();
+        hasTallies = variant.arguments().stream().anyMatch(Variant.Tally.class::isInstance);
+        prefersTiles = group.prefersTiles();
         slots = new long[info.parameters().size()];
         Arrays.setAll(slots, plan::slot);
         firstArgumentNumber = plan.argumentNumber(0);

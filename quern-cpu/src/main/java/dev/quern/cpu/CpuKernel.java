@@ -20,7 +20,11 @@ final class CpuKernel implements KernelCode {
     CpuKernel(CpuBackend backend, KernelCompiler compiler) {
         this.backend = backend;
         this.compiler = compiler;
-        planner = new LaunchPlanner(backend, compiler.traits(), compiler.info().parameters());
+        planner =
+                new LaunchPlanner(
+                        backend,
+                        KernelTraits.of(compiler.linked()),
+                        new ArgumentFacts(compiler.linked(), backend.workers.count()));
     }
 
     @Override
@@ -40,14 +44,15 @@ final class CpuKernel implements KernelCode {
             if (variants.size() >= MOST_SPECIAL_VARIANTS) plan = planner.plan(launch, true);
             code = compiled(plan.variant());
         }
-        return new Job(code, plan.range(), launch);
+        return new Job(code, planner.groups(plan, code.prefersTiles), launch);
     }
 
     private CompiledKernel compiled(Variant variant) {
         CompiledKernel code = variants.get(variant);
         if (code != null) return code;
         synchronized (compiler) {
-            return variants.computeIfAbsent(variant, compiler::compile);
+            return variants.computeIfAbsent(
+                    variant, _ -> compiler.compile(variant, planner.lanesAreFree()));
         }
     }
 

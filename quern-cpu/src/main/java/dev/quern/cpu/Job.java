@@ -8,6 +8,7 @@ import dev.quern.cpu.plan.Allocation;
 import dev.quern.cpu.plan.Grouping;
 import dev.quern.cpu.plan.LaunchBlock;
 import dev.quern.cpu.plan.MemoryPlan;
+import dev.quern.cpu.plan.Variant;
 import dev.quern.cpu.plan.WorkerBlock;
 import dev.quern.eval.Pointers;
 import dev.quern.runtime.Range;
@@ -118,6 +119,8 @@ final class Job implements Workers.Task {
         } else if (argument instanceof Argument.LocalMemory(long size)) {
             point(slot, index, workerSize, size);
             workerSize = MemoryPlan.align(workerSize + size);
+        } else if (kernel.variant.arguments().get(index) instanceof Variant.Tally) {
+            pass(index, new Argument.LocalMemory(LaunchPlanner.memoryOf(argument).byteSize()));
         } else if (argument instanceof Argument.Memory memory) {
             point(
                     slot,
@@ -159,9 +162,28 @@ final class Job implements Workers.Task {
             MemorySegment worker = scratch.reserve(workerSize);
             worker.set(LONG, WorkerBlock.FAULT, 0);
             if (kernel.usesTable) fillTable(worker);
+            if (kernel.hasTallies) forEachTally(worker, false);
             for (int i = 0; i < shares; i++) runShare((participant + i) % shares, worker);
+            if (kernel.hasTallies) forEachTally(worker, true);
         } catch (RuntimeException e) {
             fail(e);
+        }
+    }
+
+    private void forEachTally(MemorySegment worker, boolean finished) {
+        for (int i = 0; i < kernel.slots.length; i++) {
+            if (!(kernel.variant.arguments().get(i) instanceof Variant.Tally tally)) continue;
+            MemorySegment buffer = LaunchPlanner.memoryOf(launch.arguments().get(i));
+            MemorySegment copy =
+                    worker.asSlice(
+                            block.get(LONG, kernel.slots[i] + LaunchBlock.BASE), buffer.byteSize());
+            // The buffer's own segment may be confined to the caller's thread.
+            if (finished)
+                Tallies.merge(
+                        tally,
+                        copy,
+                        MemorySegment.ofAddress(buffer.address()).reinterpret(buffer.byteSize()));
+            else Tallies.clear(tally, copy);
         }
     }
 
@@ -195,7 +217,7 @@ final class Job implements Workers.Task {
                     entry + WorkerBlock.BASE,
                     switch (allocation.kind()) {
                         case ARGUMENT, GLOBAL -> block.get(LONG, place + LaunchBlock.BASE);
-                        case LOCAL_ARGUMENT ->
+                        case LOCAL_ARGUMENT, TALLY ->
                                 worker.address() + block.get(LONG, place + LaunchBlock.BASE);
                         case LOCAL -> worker.address() + place;
                         case PRIVATE -> place;

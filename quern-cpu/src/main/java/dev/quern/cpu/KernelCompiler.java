@@ -89,30 +89,27 @@ final class KernelCompiler {
         return own + callees;
     }
 
-    KernelInfo info() {
+    private KernelInfo info() {
         return linked.kernelInfo();
     }
 
-    KernelTraits traits() {
-        return KernelTraits.of(linked);
+    Function linked() {
+        return linked;
     }
 
-    CompiledKernel compile(Variant variant) {
-        Module module = Cloner.extract(linked.module(), List.of(linked));
-        Function kernel = module.kernels().getFirst();
-        new PassDriver()
-                .run(
-                        CpuPipeline.passes(
-                                variant, info().subGroupSize(), program.features().fusedFma()),
-                        module);
-        var plan = new MemoryPlan(program.module(), kernel, variant.lanes());
-        if (plan.numberLimit() > Pointers.MAX_NUMBER)
-            throw Faults.limit(
-                    info().name(),
-                    "variables and arguments in memory",
-                    plan.numberLimit(),
-                    Pointers.MAX_NUMBER);
-        GroupCode code = new Vectorizer(variant, plan, backend.processor, boundsChecks).run(kernel);
+    /**
+     * Compiles a variant, or if {@code mayNarrow} the same with fewer lanes where that is faster.
+     */
+    CompiledKernel compile(Variant wanted, boolean mayNarrow) {
+        Function kernel = lower(wanted);
+        int lanes = mayNarrow ? vectorizer(wanted, kernel).bestLanes(kernel) : wanted.lanes();
+        Variant variant = wanted.withLanes(lanes);
+        if (lanes == 1 && wanted.lanes() > 1) kernel = lower(variant);
+        Vectorizer vectorizer = vectorizer(variant, kernel);
+        MemoryPlan plan = vectorizer.plan();
+        Module module = kernel.module();
+        GroupCode code = vectorizer.run(kernel);
+        if (Boolean.getBoolean("say")) System.out.print("[" + lanes + "]");
         String ir = IrPrinter.printForJit(code.module(), Set.of(Vectorizer.ENTRY), ATTRIBUTES);
         if (backend.dump != null) dump(backend.dump, module, ir);
         byte[] object =
@@ -124,6 +121,27 @@ final class KernelCompiler {
                 code,
                 new MachineCode(backend.llvm, object, Vectorizer.ENTRY),
                 variables);
+    }
+
+    private Function lower(Variant variant) {
+        Module module = Cloner.extract(linked.module(), List.of(linked));
+        new PassDriver()
+                .run(
+                        CpuPipeline.passes(
+                                variant, info().subGroupSize(), program.features().fusedFma()),
+                        module);
+        return module.kernels().getFirst();
+    }
+
+    private Vectorizer vectorizer(Variant variant, Function kernel) {
+        var plan = new MemoryPlan(program.module(), kernel, variant);
+        if (plan.numberLimit() > Pointers.MAX_NUMBER)
+            throw Faults.limit(
+                    info().name(),
+                    "variables and arguments in memory",
+                    plan.numberLimit(),
+                    Pointers.MAX_NUMBER);
+        return new Vectorizer(variant, plan, backend.processor, boundsChecks);
     }
 
     private void dump(Path directory, Module scalar, String ir) {

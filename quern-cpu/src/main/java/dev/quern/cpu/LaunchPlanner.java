@@ -1,9 +1,5 @@
 package dev.quern.cpu;
 
-import dev.quern.abi.DataLayout;
-import dev.quern.abi.ImageField;
-import dev.quern.abi.Parameter;
-import dev.quern.abi.ScalarType;
 import dev.quern.cpu.plan.Grouping;
 import dev.quern.cpu.plan.Variant;
 import dev.quern.runtime.Range;
@@ -11,7 +7,6 @@ import dev.quern.runtime.spi.Argument;
 import dev.quern.runtime.spi.Launch;
 
 import java.lang.foreign.MemorySegment;
-import java.util.ArrayList;
 import java.util.List;
 
 /** Chooses the work-groups and the variant for a launch. */
@@ -22,20 +17,22 @@ final class LaunchPlanner {
     /** The most in a group of a kernel that sees its groups but was given no size for them. */
     private static final int DEFAULT_GROUP = 256;
 
+    private static final int TILE_WIDTH = 32;
+
     /** Each thread should get this many groups, so that uneven ones balance out. */
     private static final int GROUPS_A_THREAD = 8;
 
     private final CpuBackend backend;
     private final KernelTraits traits;
-    private final List<Parameter> parameters;
+    private final ArgumentFacts facts;
 
-    /** A range with a local size, and the code that fits it. */
+    /** A range, with a local size if the kernel can see it, and the code that fits it. */
     record Plan(Range range, Variant variant) {}
 
-    LaunchPlanner(CpuBackend backend, KernelTraits traits, List<Parameter> parameters) {
+    LaunchPlanner(CpuBackend backend, KernelTraits traits, ArgumentFacts facts) {
         this.backend = backend;
         this.traits = traits;
-        this.parameters = parameters;
+        this.facts = facts;
     }
 
     /** Plans a launch. A {@code general} variant suits more launches, and is a little slower. */
@@ -55,13 +52,14 @@ final class LaunchPlanner {
                     case ROWS -> range.local(0);
                     case LINEAR -> groupItems(range);
                 };
-        int lanes = lanes(general ? Long.MAX_VALUE : row);
+        int lanes = general ? lanes(Integer.MAX_VALUE, 0) : lanes(row, range.size());
         boolean full = (fixedSize || (grouping == Grouping.FREE && !general)) && row % lanes == 0;
         List<Integer> size =
                 fixedSize
                         ? List.of((int) range.local(0), (int) range.local(1), (int) range.local(2))
                         : List.of();
         List<Argument> arguments = launch.arguments();
+        boolean distinct = !general && areDistinct(arguments);
         var variant =
                 new Variant(
                         lanes,
@@ -71,9 +69,14 @@ final class LaunchPlanner {
                         full,
                         hasOffset,
                         areSmall(arguments),
-                        !general && areDistinct(arguments),
-                        facts(arguments, general ? 1 : lanes));
-        return new Plan(grouping == Grouping.FREE ? cut(range, lanes) : range, variant);
+                        distinct,
+                        facts.of(launch, lanes, general, distinct));
+        return new Plan(range, variant);
+    }
+
+    /** Whether the kernel means the same at any lane count, and the user has not chosen one. */
+    boolean lanesAreFree() {
+        return traits.subGroupSize() == 0 && backend.forcedLanes == 0;
     }
 
     private static long groupItems(Range range) {
@@ -91,17 +94,26 @@ final class LaunchPlanner {
         return byRows ? Grouping.ROWS : Grouping.LINEAR;
     }
 
-    private int lanes(long row) {
+    private int lanes(long row, long items) {
         if (traits.subGroupSize() > 0) return traits.subGroupSize();
         if (traits.spins()) return 1;
         if (backend.forcedLanes > 0) return backend.forcedLanes;
         int lanes = backend.processor.lanes();
+        long padded = Math.ceilDiv(row, lanes) * lanes;
+        boolean busy = items >= 2L * lanes * GROUPS_A_THREAD * backend.workers.count();
+        if (busy && 4 * (padded + padded % (2 * lanes)) <= 5 * padded) return 2 * lanes;
         while (lanes / 2 >= row) lanes /= 2;
         return lanes;
     }
 
-    /** Cuts a range into groups with long rows, small enough to keep every thread busy. */
-    private Range cut(Range range, int lanes) {
+    /**
+     * The range with its groups. Those that the device cuts are small enough to keep every thread
+     * busy.
+     */
+    Range groups(Plan plan, boolean tiled) {
+        Range range = plan.range();
+        if (plan.variant().grouping() != Grouping.FREE) return range;
+        int lanes = plan.variant().lanes();
         long room =
                 Math.clamp(
                         range.size() / ((long) GROUPS_A_THREAD * backend.workers.count()),
@@ -110,6 +122,8 @@ final class LaunchPlanner {
         var local = new long[range.dimensions()];
         for (int d = 0; d < local.length; d++) {
             local[d] = Math.clamp(room, 1, range.global(d));
+            if (d == 0 && tiled && local.length > 1 && range.global(1) >= TILE_WIDTH)
+                local[d] = Math.min(local[d], TILE_WIDTH);
             if (d == 0) local[d] = Math.ceilDiv(local[d], lanes) * lanes;
             room /= local[d];
         }
@@ -139,33 +153,5 @@ final class LaunchPlanner {
     static MemorySegment memoryOf(Argument argument) {
         if (argument instanceof Argument.Image image) return image.texels().segment();
         return argument instanceof Argument.Memory memory ? memory.segment() : MemorySegment.NULL;
-    }
-
-    private List<Variant.Fact> facts(List<Argument> arguments, int lanes) {
-        var facts = new ArrayList<Variant.Fact>(arguments.size());
-        for (Argument argument : arguments) {
-            if (argument instanceof Argument.Image image)
-                facts.add(
-                        new Variant.Format(
-                                image.descriptor().field(ImageField.CHANNEL_ORDER),
-                                image.descriptor().field(ImageField.CHANNEL_TYPE)));
-            else if (argument instanceof Argument.Sampler sampler)
-                facts.add(new Variant.Exactly(sampler.bits()));
-            else if (lanes > 1
-                    && isIndex(parameters.get(facts.size()))
-                    && ((Argument.Bytes) argument).bytes()[0] % lanes == 0)
-                facts.add(new Variant.Aligned());
-            else facts.add(Variant.Fact.NONE);
-        }
-        return facts;
-    }
-
-    private static boolean isIndex(Parameter parameter) {
-        return parameter.kind()
-                        instanceof
-                        Parameter.ByValue(DataLayout.Numeric(ScalarType scalar, int lanes))
-                && lanes == 1
-                && !scalar.isFloat()
-                && scalar.size() >= 4;
     }
 }

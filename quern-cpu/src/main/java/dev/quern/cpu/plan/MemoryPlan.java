@@ -46,8 +46,8 @@ public final class MemoryPlan {
      *
      * @param program the unoptimised module, whose variables keep their numbers in every kernel
      */
-    public MemoryPlan(Module program, Function kernel, int lanes) {
-        this.lanes = lanes;
+    public MemoryPlan(Module program, Function kernel, Variant variant) {
+        lanes = variant.lanes();
         numbers = Pointers.numberGlobals(program);
         globals.addAll(program.globals());
         for (Global global : kernel.module().globals()) {
@@ -70,7 +70,10 @@ public final class MemoryPlan {
         globals.removeIf(global -> global.space() == AddressSpace.LOCAL && !used.contains(global));
         for (Global global : globals) placeGlobal(global);
         for (Param param : kernel.params())
-            placeArgument(param, kernel.kernelInfo().parameters().get(param.index()));
+            placeArgument(
+                    param,
+                    kernel.kernelInfo().parameters().get(param.index()),
+                    variant.arguments().get(param.index()));
         int number = firstArgument + slots.length;
         for (Inst alloca : allocas) placePrivate(alloca, number++);
     }
@@ -91,7 +94,7 @@ public final class MemoryPlan {
                         global.isReadOnly()));
     }
 
-    private void placeArgument(Param param, Parameter parameter) {
+    private void placeArgument(Param param, Parameter parameter, Variant.Fact fact) {
         long content =
                 switch (parameter.kind()) {
                     case Parameter.ByValue value -> value.layout().size();
@@ -107,7 +110,9 @@ public final class MemoryPlan {
                 new Allocation(
                         argumentNumber(param.index()),
                         parameter.name(),
-                        local ? Kind.LOCAL_ARGUMENT : Kind.ARGUMENT,
+                        local
+                                ? Kind.LOCAL_ARGUMENT
+                                : fact instanceof Variant.Tally ? Kind.TALLY : Kind.ARGUMENT,
                         0,
                         slot,
                         0,

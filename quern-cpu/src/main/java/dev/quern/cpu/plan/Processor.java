@@ -29,6 +29,11 @@ public record Processor(String name, String features) {
         return hasAvx512() ? 16 : has("avx2") ? 8 : 4;
     }
 
+    /** How many vector registers there are. */
+    public int registers() {
+        return hasAvx512() || has("neon") ? 32 : 16;
+    }
+
     /** Whether one instruction loads or stores a masked vector with elements of this size. */
     public boolean masks(int elementSize) {
         return hasAvx512() || (has("avx2") && elementSize >= 4);

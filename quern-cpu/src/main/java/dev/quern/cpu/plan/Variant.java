@@ -1,5 +1,7 @@
 package dev.quern.cpu.plan;
 
+import dev.quern.ir.AtomicOp;
+
 import java.util.List;
 
 /**
@@ -41,6 +43,11 @@ public record Variant(
 
     /** An image with this channel order and type. */
     public record Format(int order, int type) implements Fact {}
+
+    /**
+     * A buffer that is only updated, by this atomic operation, and that each thread has a copy of.
+     */
+    public record Tally(AtomicOp operation, int elementSize) implements Fact {}
 
     /** The same with a lane count that divides this one's, which keeps every fact true. */
     public Variant withLanes(int fewer) {

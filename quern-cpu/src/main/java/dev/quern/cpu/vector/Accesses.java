@@ -6,7 +6,6 @@ import dev.quern.cpu.plan.LaunchBlock;
 import dev.quern.cpu.plan.Pointee;
 import dev.quern.cpu.plan.WorkerBlock;
 import dev.quern.eval.Pointers;
-import dev.quern.ir.Block;
 import dev.quern.ir.Builder;
 import dev.quern.ir.Comparison;
 import dev.quern.ir.Constant;
@@ -71,6 +70,7 @@ final class Accesses {
         AddressSpace space = rules.spaceOf(inst.operand(0));
         List<Value> result;
         if (allocation != null) {
+            if (allocation.kind() == Allocation.Kind.TALLY) space = AddressSpace.LOCAL;
             result = perform(resolve(inst, allocation, address), space, true);
         } else if (values.shape(address.origin()).isUniform()) {
             Value origin = values.get(address.origin()).first();
@@ -103,7 +103,7 @@ final class Accesses {
                 switch (allocation.kind()) {
                     case ARGUMENT, GLOBAL ->
                             environment.field(Environment.POINTER, place + LaunchBlock.BASE);
-                    case LOCAL_ARGUMENT ->
+                    case LOCAL_ARGUMENT, TALLY ->
                             b.ptrAdd(
                                     environment.worker,
                                     environment.field(place + LaunchBlock.BASE));
@@ -225,7 +225,6 @@ final class Accesses {
     }
 
     private List<Value> takeTurns(Inst inst, AddressSpace space, Pointee address) {
-        Value mask = lanes.mask;
         Value origins = lanes.vector(values.get(address.origin()));
         Value pointers = b.add(origins, lanes.vector(values.get(address.offset())));
         Value numbers = numberOf(origins);
@@ -234,30 +233,28 @@ final class Accesses {
             results.add(new Variable(b.function(), lanes.vectorType(Wide.laneType(inst.type()))));
             results.getLast().clear(b);
         }
-        var left = new Variable(b.function(), mask.type());
-        left.set(b, mask);
-        Block turn = lanes.newBlock();
-        b.jump(turn);
-        b.moveToEnd(turn);
-        lanes.mask = left.get(b);
-        Value number = lanes.anyActive(new Wide.Varying(numbers));
-        Value same = b.compare(Comparison.EQ, numbers, lanes.spread(number));
-        Value rest = lanes.where(b.not(same));
-        lanes.mask = lanes.where(same);
-        var scaled =
-                new Offsets.Scaled(
-                        b.op(Op.MUL, number, -1L << Pointers.OFFSET_BITS), 1, pointers, true);
-        long stride =
-                values.shape(address.origin()).stride() + values.shape(address.offset()).stride();
-        List<Value> parts =
-                lookUp(inst, space, number, new Offsets(Shape.likely(stride), null, () -> scaled));
-        for (int i = 0; i < parts.size(); i++)
-            results.get(i).set(b, lanes.blend(lanes.spread(parts.get(i)), results.get(i).get(b)));
-        left.set(b, rest);
-        Block done = lanes.newBlock();
-        b.branch(lanes.any(rest), turn, done);
-        b.moveToEnd(done);
-        lanes.mask = mask;
+        lanes.inTurns(() -> {
+            Value number = lanes.anyActive(new Wide.Varying(numbers));
+            Value same = b.compare(Comparison.EQ, numbers, lanes.spread(number));
+            Value rest = lanes.where(b.not(same));
+            lanes.mask = lanes.where(same);
+            var scaled =
+                    new Offsets.Scaled(
+                            b.op(Op.MUL, number, -1L << Pointers.OFFSET_BITS), 1, pointers, true);
+            long stride =
+                    values.shape(address.origin()).stride()
+                            + values.shape(address.offset()).stride();
+            List<Value> parts =
+                    lookUp(
+                            inst,
+                            space,
+                            number,
+                            new Offsets(Shape.likely(stride), null, () -> scaled));
+            for (int i = 0; i < parts.size(); i++)
+                results.get(i)
+                        .set(b, lanes.blend(lanes.spread(parts.get(i)), results.get(i).get(b)));
+            return rest;
+        });
         return results.stream().map(result -> result.get(b)).toList();
     }
 

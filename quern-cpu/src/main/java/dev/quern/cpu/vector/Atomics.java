@@ -43,7 +43,11 @@ final class Atomics {
         checks.require(access);
         boolean indivisible =
                 inst.has(Flags.ATOMIC) || (inst.op() != Op.LOAD && inst.op() != Op.STORE);
-        if (indivisible && !unshared)
+        boolean aligned =
+                unshared
+                        && access.offsets().shape().commonZeros()
+                                >= Integer.numberOfTrailingZeros(access.bytes());
+        if (indivisible && !aligned)
             checks.requireAligned(
                     access, b.cast(Op.PTRTOINT, access.base(), Type.I64), access.bytes());
         boolean oneAddress = access.offsets().shape().isUniform();
@@ -75,6 +79,8 @@ final class Atomics {
                                 List.of(reduce(inst.atomicOp(), operands.getFirst())),
                                 unshared));
         }
+        if (oneAddress && inst.op() == Op.CMPXCHG)
+            return List.of(exchange(access, offsets, operands, unshared));
         List<Value> vectors = operands.stream().map(lanes::narrowest).toList();
         var results = new Variable(b.function(), lanes.vectorType(access.element()));
         results.clear(b);
@@ -112,6 +118,27 @@ final class Atomics {
                         ? 1
                         : access.bytes());
         return copy;
+    }
+
+    /**
+     * Compares and exchanges at one address. Once a lane has had its turn, all that expect
+     * something other than what it left fail without touching memory, so a retry loop makes one
+     * atomic access a trip.
+     */
+    private Value exchange(Access access, Value offset, List<Wide> operands, boolean unshared) {
+        Value expected = lanes.vector(operands.getFirst());
+        var results = new Variable(b.function(), expected.type());
+        results.clear(b);
+        lanes.inTurns(() -> {
+            Value lane = lanes.firstOf(lanes.mask);
+            List<Value> own = operands.stream().map(lanes::anyActive).toList();
+            Value old = once(access, offset, own, unshared);
+            Value now = lanes.spread(updated(b, access.inst(), old, own));
+            results.set(b, b.op(Op.INSERT, lanes.blend(now, results.get(b)), old, lane));
+            Value others = b.compare(Comparison.NE, lanes.steps(Type.I32, 1), lanes.spread(lane));
+            return lanes.where(b.and(others, b.compare(Comparison.EQ, expected, now)));
+        });
+        return results.get(b);
     }
 
     /** Adds or subtracts one amount for all lanes at once. Each sees the lanes below it as done. */

@@ -201,6 +201,23 @@ final class LaneBuilder {
         return results;
     }
 
+    /** Emits a loop whose body serves some of the active lanes, and gives those that are left. */
+    void inTurns(Supplier<Value> body) {
+        Value all = mask;
+        Block turn = newBlock();
+        Inst left = Builder.phi(turn, all.type());
+        left.add(all, b.block());
+        b.jump(turn);
+        b.moveToEnd(turn);
+        mask = left;
+        Value rest = body.get();
+        left.add(rest, b.block());
+        Block done = newBlock();
+        b.branch(any(rest), turn, done);
+        b.moveToEnd(done);
+        mask = all;
+    }
+
     /** Emits {@code body} for each active lane in turn, given the lane's number. */
     void forEachActive(Consumer<Value> body) {
         if (isFull() && !rare) {

@@ -253,7 +253,7 @@ final class SharedMemory {
     private @Nullable Run runOf(Access access, Type element, int components) {
         Shape shape = access.offsets().shape();
         int size = element.storeSize(64);
-        long widest = Math.max(4, 2 * LaneBuilder.powerOfTwoAbove(components));
+        long widest = Layouts.widestStep(components);
         if (shape.isVarying()
                 || shape.stride() % size != 0
                 || shape.stride() / size > widest

@@ -6,6 +6,7 @@ import dev.quern.cpu.plan.MemoryPlan;
 import dev.quern.cpu.plan.Processor;
 import dev.quern.cpu.plan.Variant;
 import dev.quern.ir.Function;
+import dev.quern.ir.Inst;
 import dev.quern.ir.Module;
 import dev.quern.ir.Param;
 import dev.quern.ir.Type;
@@ -68,20 +69,42 @@ public final class Vectorizer {
         this.boundsChecks = boundsChecks;
     }
 
+    public MemoryPlan plan() {
+        return plan;
+    }
+
+    /** The lane count, up to the variant's, that suits a lowered kernel. */
+    public int bestLanes(Function kernel) {
+        return new LaneChoice(analyseKernel(kernel), processor).atMost(variant.lanes());
+    }
+
+    private Analysis analyseKernel(Function kernel) {
+        var arguments = new ArrayList<LaneRules.Argument>();
+        for (Param param : kernel.params()) {
+            AddressSpace space =
+                    param.byValue() != null
+                            ? AddressSpace.CONSTANT
+                            : LaneRules.declaredSpace(param);
+            arguments.add(new LaneRules.Argument(true, space));
+        }
+        return analyse(kernel, arguments);
+    }
+
+    /** Whether neighbours in the second dimension may share cache lines that lanes do not. */
+    private boolean prefersTiles(Analysis kernel) {
+        for (Inst inst : kernel.fn().instructions()) {
+            if (Layouts.isScattered(inst, kernel)
+                    && kernel.rules().spaceOf(inst.operand(0)) == AddressSpace.GLOBAL) return true;
+        }
+        return false;
+    }
+
     /** Vectorizes a kernel that has been through the lowering passes. */
     public GroupCode run(Function kernel) {
-        var arguments = new ArrayList<LaneRules.Argument>();
-        for (Param param : kernel.params())
-            arguments.add(
-                    new LaneRules.Argument(
-                            true,
-                            param.byValue() != null
-                                    ? AddressSpace.CONSTANT
-                                    : LaneRules.declaredSpace(param)));
         Function chunk =
                 output.addFunction(
                         "chunk", Type.VOID, List.of(Environment.POINTER, Environment.POINTER));
-        new FunctionVectorizer(this, analyse(kernel, arguments), chunk).run();
+        new FunctionVectorizer(this, analyseKernel(kernel), chunk).run();
         var driver = new PassDriver();
         for (FunctionPass pass : cleanUp()) driver.run(pass, chunk);
         var barriers = new Barriers(chunk);
@@ -93,7 +116,8 @@ public final class Vectorizer {
                 List.copyOf(sites),
                 usesTable,
                 !barriers.all().isEmpty(),
-                barriers.savedSize());
+                barriers.savedSize(),
+                prefersTiles(analyseKernel(kernel)));
     }
 
     private static List<FunctionPass> cleanUp() {
