@@ -10,7 +10,10 @@ import dev.quern.cpu.plan.MemoryPlan;
 import dev.quern.cpu.plan.Variant;
 import dev.quern.cpu.vector.GroupCode;
 import dev.quern.eval.Pointers;
+import dev.quern.ir.Function;
 import dev.quern.ir.Global;
+import dev.quern.ir.Inst;
+import dev.quern.ir.Module;
 import dev.quern.runtime.spi.HostStorage;
 import dev.quern.runtime.spi.HostVariables;
 
@@ -29,6 +32,10 @@ final class CompiledKernel implements AutoCloseable {
     final List<Allocation> allocations;
     final List<FaultSite> sites;
     final boolean usesTable;
+
+    /** Whether the code might spill more than it may take of the caller's stack. */
+    final boolean needsLargeStack;
+
     final boolean hasTallies;
     final boolean prefersTiles;
 
@@ -60,6 +67,7 @@ final class CompiledKernel implements AutoCloseable {
         allocations = plan.allocations();
         sites = group.sites();
         usesTable = group.usesTable();
+        needsLargeStack = valueBytes(group.module()) > LargeStack.HARMLESS;
         hasTallies = variant.arguments().stream().anyMatch(Variant.Tally.class::isInstance);
         prefersTiles = group.prefersTiles();
         slots = new long[info.parameters().size()];
@@ -85,6 +93,14 @@ final class CompiledKernel implements AutoCloseable {
                             Objects.requireNonNull(plan.of(global)).place() + LaunchBlock.BASE,
                             memory.address());
         }
+    }
+
+    private static long valueBytes(Module module) {
+        long bytes = 0;
+        for (Function fn : module.functions()) {
+            for (Inst inst : fn.instructions()) bytes += inst.type().storeSize(64);
+        }
+        return bytes;
     }
 
     /** The bytes of private memory that a group of this many chunks needs. */

@@ -1,5 +1,8 @@
 package dev.quern.cpu;
 
+import dev.quern.cpu.jit.CacheDirectory;
+import dev.quern.cpu.jit.CodeCache;
+import dev.quern.cpu.jit.CodeGenerator;
 import dev.quern.cpu.jit.Llvm;
 import dev.quern.cpu.plan.Processor;
 import dev.quern.cpu.plan.Variant;
@@ -22,9 +25,13 @@ import java.nio.file.Path;
 final class CpuBackend implements Backend {
     static final long PRIVATE_MEMORY = 8 << 20;
 
+    private static final int CACHE_MEGABYTES = 512;
+
     final Llvm llvm = new Llvm();
     final Processor processor;
     final Workers workers;
+    final CodeGenerator generator;
+    final CodeCache cache;
 
     /** The lane count that the user insists on, or 0. */
     final int forcedLanes;
@@ -33,6 +40,7 @@ final class CpuBackend implements Backend {
     final @Nullable Path dump;
 
     private final DeviceInfo info;
+    private final LargePages pages = new LargePages();
 
     CpuBackend(DeviceOptions options) {
         int threads =
@@ -59,6 +67,9 @@ final class CpuBackend implements Backend {
         info =
                 new DeviceInfo(
                         "cpu", description, features, DeviceLimits.host(threads, PRIVATE_MEMORY));
+        int megabytes = options.integer("cache", CACHE_MEGABYTES, 0, Integer.MAX_VALUE);
+        cache = new CodeCache(CacheDirectory.path().resolve("code"), (long) megabytes << 20);
+        generator = new CodeGenerator(llvm, processor);
         workers = new Workers(threads);
     }
 
@@ -69,7 +80,7 @@ final class CpuBackend implements Backend {
 
     @Override
     public Storage allocate(long size) {
-        return HostStorage.allocate(size);
+        return pages.allocate(size);
     }
 
     @Override
@@ -85,5 +96,6 @@ final class CpuBackend implements Backend {
     @Override
     public void close() {
         workers.close();
+        generator.close();
     }
 }

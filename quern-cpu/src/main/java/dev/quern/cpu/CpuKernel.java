@@ -29,7 +29,16 @@ final class CpuKernel implements KernelCode {
 
     @Override
     public void run(Launch launch) {
-        jobFor(launch).runOn(backend.workers);
+        Job job = jobFor(launch);
+        if (!job.needsLargeStack()) {
+            job.runOn(backend.workers);
+            return;
+        }
+        var _ =
+                LargeStack.call(() -> {
+                    job.runOn(backend.workers);
+                    return job;
+                });
     }
 
     @Override
@@ -52,7 +61,8 @@ final class CpuKernel implements KernelCode {
         if (code != null) return code;
         synchronized (compiler) {
             return variants.computeIfAbsent(
-                    variant, _ -> compiler.compile(variant, planner.lanesAreFree()));
+                    variant,
+                    _ -> LargeStack.call(() -> compiler.compile(variant, planner.lanesAreFree())));
         }
     }
 

@@ -13,6 +13,7 @@ import dev.quern.cpu.plan.WorkerBlock;
 import dev.quern.eval.Pointers;
 import dev.quern.runtime.Range;
 import dev.quern.runtime.spi.Argument;
+import dev.quern.runtime.spi.Faults;
 import dev.quern.runtime.spi.Launch;
 
 import org.jspecify.annotations.Nullable;
@@ -31,6 +32,7 @@ final class Job implements Workers.Task {
     /** Counters lie this many longs apart, so that each has its own cache line. */
     private static final int SPACING = 16;
 
+    private static final long LARGEST_GROUP = 256 << 20;
     private static final int BATCHES_A_SHARE = 32;
     private static final long LARGEST_BATCH = 1 << 10;
 
@@ -50,6 +52,10 @@ final class Job implements Workers.Task {
         this.range = range;
         this.launch = launch;
         groups = range.groups(0) * range.groups(1) * range.groups(2);
+    }
+
+    boolean needsLargeStack() {
+        return kernel.needsLargeStack;
     }
 
     void runOn(Workers workers) {
@@ -99,6 +105,12 @@ final class Job implements Workers.Task {
         for (int i = 0; i < kernel.slots.length; i++) pass(i, launch.arguments().get(i));
         block.set(LONG, LaunchBlock.SAVED_AREA, workerSize);
         workerSize += kernel.savedSize(chunks);
+        if (workerSize > LARGEST_GROUP)
+            throw Faults.limit(
+                    kernel.info.name(),
+                    "bytes for the private memory and registers of one work-group",
+                    workerSize,
+                    LARGEST_GROUP);
     }
 
     private void pass(int index, Argument argument) {

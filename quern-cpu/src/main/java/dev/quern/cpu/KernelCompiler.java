@@ -1,20 +1,24 @@
 package dev.quern.cpu;
 
 import dev.quern.abi.KernelInfo;
-import dev.quern.cpu.jit.Llvm;
+import dev.quern.cpu.jit.CodeGenerator;
 import dev.quern.cpu.jit.MachineCode;
 import dev.quern.cpu.lower.CpuPipeline;
 import dev.quern.cpu.plan.MemoryPlan;
 import dev.quern.cpu.plan.Variant;
+import dev.quern.cpu.vector.FlushingMode;
 import dev.quern.cpu.vector.GroupCode;
 import dev.quern.cpu.vector.Vectorizer;
 import dev.quern.eval.Pointers;
 import dev.quern.ir.Cloner;
+import dev.quern.ir.Flags;
 import dev.quern.ir.Function;
 import dev.quern.ir.Inst;
 import dev.quern.ir.Module;
 import dev.quern.ir.Op;
 import dev.quern.ir.text.IrPrinter;
+import dev.quern.options.Flag;
+import dev.quern.pass.FlushSubnormals;
 import dev.quern.pass.PassDriver;
 import dev.quern.pass.Pipeline;
 import dev.quern.runtime.DeviceException;
@@ -32,11 +36,12 @@ import java.util.Set;
 
 /** Takes one kernel from the front end's IR to machine code, a variant at a time. */
 final class KernelCompiler {
-    private static final String LLVM_PASSES = System.getProperty("passes", "default<O2>");
 
     /** LLVM would otherwise split wide vectors on CPUs where it prefers narrow ones. */
     private static final String ATTRIBUTES =
             "nounwind \"prefer-vector-width\"=\"512\" \"min-legal-vector-width\"=\"512\" \"no-builtins\" \"probe-stack\"=\"inline-asm\"";
+
+    private static final int LARGEST_FULLY_OPTIMISED = 2000;
 
     private final CpuBackend backend;
     private final ProgramCode program;
@@ -63,6 +68,7 @@ final class KernelCompiler {
         requirePrivateMemory(module.kernels().getFirst());
         new PassDriver().run(Pipeline.beforeLinking(program.library()), module);
         program.link(module);
+        if (flushesSubnormals() && !backend.processor.isX86()) new FlushSubnormals().run(module);
         new PassDriver().run(Pipeline.afterLinking(), module);
         linked = module.kernels().getFirst();
     }
@@ -107,13 +113,20 @@ final class KernelCompiler {
         if (lanes == 1 && wanted.lanes() > 1) kernel = lower(variant);
         Vectorizer vectorizer = vectorizer(variant, kernel);
         MemoryPlan plan = vectorizer.plan();
-        Module module = kernel.module();
+
         GroupCode code = vectorizer.run(kernel);
-        if (Boolean.getBoolean("say")) System.out.print("[" + lanes + "]");
+        vectorizer.explain(kernel, program.remarks());
+        if (flushesSubnormals() && backend.processor.isX86()) FlushingMode.wrapEntry(code.module());
         String ir = IrPrinter.printForJit(code.module(), Set.of(Vectorizer.ENTRY), ATTRIBUTES);
-        if (backend.dump != null) dump(backend.dump, module, ir);
+        var effort =
+                lanes == 1 && hasPlainLoop(kernel)
+                        ? CodeGenerator.Effort.FULL
+                        : CodeGenerator.Effort.TIDY;
+        if (backend.dump != null) dump(backend.dump, kernel.module(), ir, effort);
         byte[] object =
-                backend.llvm.compile(ir, LLVM_PASSES, backend.processor, Llvm.Output.OBJECT);
+                backend.cache.get(
+                        backend.generator.settings(effort) + ir,
+                        () -> backend.generator.compile(ir, effort, CodeGenerator.Output.OBJECT));
         return new CompiledKernel(
                 info(),
                 variant,
@@ -121,6 +134,20 @@ final class KernelCompiler {
                 code,
                 new MachineCode(backend.llvm, object, Vectorizer.ENTRY),
                 variables);
+    }
+
+    private boolean flushesSubnormals() {
+        return program.options().has(Flag.DENORMS_ARE_ZERO);
+    }
+
+    /**
+     * Whether a loop has had its checks taken out, and is in a kernel small enough for LLVM's whole
+     * optimiser.
+     */
+    private static boolean hasPlainLoop(Function kernel) {
+        List<Inst> all = kernel.instructions();
+        return all.size() <= LARGEST_FULLY_OPTIMISED
+                && all.stream().anyMatch(inst -> inst.has(Flags.PROVEN));
     }
 
     private Function lower(Variant variant) {
@@ -144,7 +171,7 @@ final class KernelCompiler {
         return new Vectorizer(variant, plan, backend.processor, boundsChecks);
     }
 
-    private void dump(Path directory, Module scalar, String ir) {
+    private void dump(Path directory, Module scalar, String ir, CodeGenerator.Effort effort) {
         try {
             Files.createDirectories(directory);
             Files.writeString(
@@ -152,7 +179,7 @@ final class KernelCompiler {
             Files.writeString(directory.resolve(info().name() + ".vector.ll"), ir);
             Files.write(
                     directory.resolve(info().name() + ".s"),
-                    backend.llvm.compile(ir, LLVM_PASSES, backend.processor, Llvm.Output.ASSEMBLY));
+                    backend.generator.compile(ir, effort, CodeGenerator.Output.ASSEMBLY));
         } catch (IOException e) {
             throw new DeviceException("cannot write to " + directory + ": " + e, e);
         }

@@ -20,12 +20,14 @@ import java.util.Arrays;
  * @param seesGroups whether it can tell how the range is cut into work-groups
  * @param subGroupSize the size of its sub-groups if it can see them, otherwise 0
  * @param spins whether it seems to wait for a lock, which lanes in step would wait for forever
+ * @param privateSize the bytes of one work-item's variables in memory
  */
-record KernelTraits(boolean seesGroups, int subGroupSize, boolean spins) {
+record KernelTraits(boolean seesGroups, int subGroupSize, boolean spins, long privateSize) {
     static KernelTraits of(Function kernel) {
         boolean seesGroups = kernel.parameterTypes().contains(Type.pointer(AddressSpace.LOCAL));
         boolean seesSubGroups = false;
         boolean spins = false;
+        long privateSize = 0;
         for (Function fn : kernel.module().functions()) {
             for (Inst inst : fn.instructions()) {
                 switch (inst.op()) {
@@ -38,6 +40,7 @@ record KernelTraits(boolean seesGroups, int subGroupSize, boolean spins) {
                             SUB_GROUP_BALLOT ->
                             seesSubGroups = true;
                     case CMPXCHG, ATOMIC_RMW -> spins |= takesLock(inst);
+                    case ALLOCA -> privateSize += inst.size();
                     default -> {}
                 }
                 for (Value operand : inst.operands())
@@ -49,7 +52,8 @@ record KernelTraits(boolean seesGroups, int subGroupSize, boolean spins) {
         return new KernelTraits(
                 seesGroups || seesSubGroups,
                 seesSubGroups ? kernel.kernelInfo().subGroupSize() : 0,
-                spins);
+                spins,
+                privateSize);
     }
 
     /**

@@ -18,6 +18,7 @@ final class LaunchPlanner {
     private static final int DEFAULT_GROUP = 256;
 
     private static final int TILE_WIDTH = 32;
+    private static final long PRIVATE_ROOM = 32 << 20;
 
     /** Each thread should get this many groups, so that uneven ones balance out. */
     private static final int GROUPS_A_THREAD = 8;
@@ -37,7 +38,8 @@ final class LaunchPlanner {
 
     /** Plans a launch. A {@code general} variant suits more launches, and is a little slower. */
     Plan plan(Launch launch, boolean general) {
-        Range range = traits.seesGroups() ? launch.groupedRange(DEFAULT_GROUP) : launch.range();
+        Range range =
+                traits.seesGroups() ? launch.groupedRange(fitting(DEFAULT_GROUP)) : launch.range();
         boolean even = true;
         boolean hasOffset = general;
         for (int d = 0; d < 3; d++) {
@@ -79,6 +81,11 @@ final class LaunchPlanner {
         return traits.subGroupSize() == 0 && backend.forcedLanes == 0;
     }
 
+    /** As many of these work-items as have room for their private memory at once. */
+    private int fitting(int items) {
+        return Math.clamp(PRIVATE_ROOM / Math.max(1, traits.privateSize()), 1, items);
+    }
+
     private static long groupItems(Range range) {
         return range.local(0) * range.local(1) * range.local(2);
     }
@@ -98,10 +105,12 @@ final class LaunchPlanner {
         if (traits.subGroupSize() > 0) return traits.subGroupSize();
         if (traits.spins()) return 1;
         if (backend.forcedLanes > 0) return backend.forcedLanes;
-        int lanes = backend.processor.lanes();
+        int lanes = Integer.highestOneBit(fitting(backend.processor.lanes()));
         long padded = Math.ceilDiv(row, lanes) * lanes;
         boolean busy = items >= 2L * lanes * GROUPS_A_THREAD * backend.workers.count();
-        if (busy && 4 * (padded + padded % (2 * lanes)) <= 5 * padded) return 2 * lanes;
+        if (busy
+                && fitting(2 * lanes) == 2 * lanes
+                && 4 * (padded + padded % (2L * lanes)) <= 5 * padded) return 2 * lanes;
         while (lanes / 2 >= row) lanes /= 2;
         return lanes;
     }

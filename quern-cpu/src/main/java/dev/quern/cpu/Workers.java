@@ -18,8 +18,6 @@ final class Workers implements AutoCloseable {
     /** How long a helper looks for the next launch before it sleeps. */
     private static final long SPIN_NANOS = 200_000;
 
-    private static final long STACK_SIZE = 16 << 20;
-
     /** Work that any number of its participants finish, including just the first. */
     interface Task {
         void run(int participant, Scratch scratch);
@@ -46,6 +44,7 @@ final class Workers implements AutoCloseable {
     private final List<Thread> helpers = new ArrayList<>();
     private final AtomicReference<@Nullable Offer> current = new AtomicReference<>();
     private final Deque<Scratch> spare = new ArrayDeque<>();
+    private final AtomicInteger sleepers = new AtomicInteger();
     private volatile boolean closed;
 
     Workers(int count) {
@@ -79,16 +78,19 @@ final class Workers implements AutoCloseable {
                     Thread.ofPlatform()
                             .daemon()
                             .name("quern-cpu-" + participant)
-                            .stackSize(STACK_SIZE)
+                            .stackSize(LargeStack.SIZE)
                             .start(() -> help(participant)));
         }
-        for (int i = 0; i < wanted; i++) LockSupport.unpark(helpers.get(i));
+        for (int i = 0; i < wanted && sleepers.get() > 0; i++) LockSupport.unpark(helpers.get(i));
     }
 
     private void finish(Offer offer) {
         offer.state.addAndGet(Offer.CLOSED);
         long since = System.nanoTime();
-        while (offer.state.get() != Offer.CLOSED) pause(since);
+        while (offer.state.get() != Offer.CLOSED) {
+            if (System.nanoTime() - since < SPIN_NANOS) Thread.onSpinWait();
+            else LockSupport.park();
+        }
         current.set(null);
     }
 
@@ -99,7 +101,8 @@ final class Workers implements AutoCloseable {
         while (!closed) {
             Offer offer = current.get();
             if (offer == null || offer == last) {
-                pause(since);
+                if (System.nanoTime() - since < SPIN_NANOS) Thread.onSpinWait();
+                else sleepWhile(offer);
                 continue;
             }
             last = offer;
@@ -109,6 +112,13 @@ final class Workers implements AutoCloseable {
         scratch.free();
     }
 
+    /** A caller makes its offer before it counts sleepers, so one of the two sees the other. */
+    private void sleepWhile(@Nullable Offer offer) {
+        sleepers.incrementAndGet();
+        if (current.get() == offer) LockSupport.park();
+        sleepers.decrementAndGet();
+    }
+
     private static void join(Offer offer, int participant, Scratch scratch) {
         int before = offer.state.getAndIncrement();
         try {
@@ -116,11 +126,6 @@ final class Workers implements AutoCloseable {
         } finally {
             if (offer.state.decrementAndGet() == Offer.CLOSED) LockSupport.unpark(offer.caller);
         }
-    }
-
-    private static void pause(long since) {
-        if (System.nanoTime() - since < SPIN_NANOS) Thread.onSpinWait();
-        else LockSupport.park();
     }
 
     synchronized Scratch borrow() {

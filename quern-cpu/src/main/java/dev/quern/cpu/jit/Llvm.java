@@ -9,20 +9,10 @@ import java.lang.foreign.ValueLayout;
 import java.util.List;
 import java.util.function.LongBinaryOperator;
 
-/** The loaded LLVM library. Each compilation has its own context, so threads can share this. */
+/** The loaded LLVM library, and the conventions of its C interface. */
 public final class Llvm {
-    private static final long OPTIMISE_DEFAULT = 2;
-    private static final long POSITION_INDEPENDENT = 2;
-    private static final long SMALL_CODE_MODEL = 3;
-
-    /** What {@link #compile} writes, numbered as LLVM's file types are. */
-    public enum Output {
-        ASSEMBLY,
-        OBJECT
-    }
-
     private final SymbolLookup symbols = LlvmLibrary.load();
-    private final String triple;
+    final String triple;
 
     public Llvm() {
         String backEnd = LlvmLibrary.isArm() ? "AArch64" : "X86";
@@ -45,88 +35,8 @@ public final class Llvm {
         return NativeCall.call(symbols.findOrThrow(function), arguments);
     }
 
-    /** Optimises a module with these passes and makes machine code for it. */
-    public byte[] compile(String ir, String passes, Processor processor, Output output) {
-        long context = call("LLVMContextCreate");
-        try (Arena arena = Arena.ofConfined()) {
-            long machine = targetMachine(processor, arena);
-            try {
-                long module = parse(context, ir, arena);
-                optimise(module, machine, passes, arena);
-                return emit(module, machine, output, arena);
-            } finally {
-                call("LLVMDisposeTargetMachine", machine);
-            }
-        } finally {
-            call("LLVMContextDispose", context);
-        }
-    }
-
-    private long targetMachine(Processor processor, Arena arena) {
-        long name = arena.allocateFrom(triple).address();
-        long target =
-                produce(
-                        arena,
-                        (result, message) ->
-                                call("LLVMGetTargetFromTriple", name, result, message));
-        return call(
-                "LLVMCreateTargetMachine",
-                target,
-                name,
-                arena.allocateFrom(processor.name()).address(),
-                arena.allocateFrom(processor.features()).address(),
-                Long.getLong("level", OPTIMISE_DEFAULT),
-                POSITION_INDEPENDENT,
-                SMALL_CODE_MODEL);
-    }
-
-    /** The module belongs to the context. */
-    private long parse(long context, String ir, Arena arena) {
-        MemorySegment text = arena.allocateFrom(ir);
-        long buffer =
-                call(
-                        "LLVMCreateMemoryBufferWithMemoryRange",
-                        text.address(),
-                        text.byteSize() - 1,
-                        arena.allocateFrom("kernel").address(),
-                        1);
-        return produce(
-                arena,
-                (result, message) ->
-                        call("LLVMParseIRInContext", context, buffer, result, message));
-    }
-
-    private void optimise(long module, long machine, String passes, Arena arena) {
-        call("LLVMSetTarget", module, arena.allocateFrom(triple).address());
-        long layout = call("LLVMCreateTargetDataLayout", machine);
-        call("LLVMSetModuleDataLayout", module, layout);
-        call("LLVMDisposeTargetData", layout);
-        // A later pass would abort the process on a malformed module.
-        produce(arena, (_, message) -> call("LLVMVerifyModule", module, 2, message));
-        long options = call("LLVMCreatePassBuilderOptions");
-        long error =
-                call(
-                        "LLVMRunPasses",
-                        module,
-                        arena.allocateFrom(passes).address(),
-                        machine,
-                        options);
-        call("LLVMDisposePassBuilderOptions", options);
-        check(error);
-    }
-
-    private byte[] emit(long module, long machine, Output output, Arena arena) {
-        long buffer =
-                produce(
-                        arena,
-                        (result, message) ->
-                                call(
-                                        "LLVMTargetMachineEmitToMemoryBuffer",
-                                        machine,
-                                        module,
-                                        output.ordinal(),
-                                        message,
-                                        result));
+    /** The contents of a memory buffer, which is then freed. */
+    byte[] takeBuffer(long buffer) {
         byte[] bytes =
                 MemorySegment.ofAddress(call("LLVMGetBufferStart", buffer))
                         .reinterpret(call("LLVMGetBufferSize", buffer))
@@ -139,7 +49,7 @@ public final class Llvm {
      * Runs a function that takes places for its result and a message, and returns whether it
      * failed.
      */
-    private long produce(Arena arena, LongBinaryOperator function) {
+    long produce(Arena arena, LongBinaryOperator function) {
         MemorySegment places = arena.allocate(ValueLayout.JAVA_LONG, 2);
         boolean failed =
                 (int) function.applyAsLong(places.address(), places.address() + Long.BYTES) != 0;

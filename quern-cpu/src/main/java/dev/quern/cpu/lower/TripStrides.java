@@ -17,7 +17,7 @@ public final class TripStrides {
     /** What each trip adds to the low 32 bits of an integer, if that is a constant. */
     public static OptionalLong of(Value value, Loop loop) {
         OptionalLong stride = of(value, loop, DEEPEST_EXPRESSION);
-        return stride.isPresent() ? OptionalLong.of((int) stride.getAsLong()) : stride;
+        return stride.isPresent() ? OptionalLong.of(stride.getAsLong() << 32 >> 32) : stride;
     }
 
     private static OptionalLong of(Value value, Loop loop, int depth) {

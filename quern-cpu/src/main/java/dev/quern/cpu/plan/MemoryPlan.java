@@ -31,7 +31,7 @@ public final class MemoryPlan {
 
     private final int lanes;
     private final Map<Global, Integer> numbers;
-    private final Map<Value, Allocation> byRoot = new IdentityHashMap<>();
+    private final IdentityHashMap<Value, Allocation> byRoot = new IdentityHashMap<>();
     private final List<Allocation> allocations = new ArrayList<>();
     private final List<Global> globals = new ArrayList<>();
     private final long[] slots;

@@ -57,6 +57,10 @@ public record Processor(String name, String features) {
         return has("avx512dq");
     }
 
+    public boolean isX86() {
+        return has("sse2") || has("sse4.2") || has("avx2");
+    }
+
     public boolean hasFusedFma() {
         return has("fma") || has("neon");
     }

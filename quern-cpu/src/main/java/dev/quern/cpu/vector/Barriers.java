@@ -48,7 +48,6 @@ final class Barriers {
      */
     record Kept(Inst value, Inst variable, BitSet across, long slot) {}
 
-    private final Function fn;
     private final List<Inst> barriers = new ArrayList<>();
     private final Map<Block, Integer> resumed = new HashMap<>();
     private final List<Kept> kept = new ArrayList<>();
@@ -56,7 +55,7 @@ final class Barriers {
     private long savedSize;
 
     Barriers(Function fn) {
-        this.fn = fn;
+
         for (Inst inst : fn.instructions()) {
             if (inst.op() != Op.BARRIER) continue;
             Block rest = inst.parent().splitAt(Objects.requireNonNull(inst.next()));

@@ -23,7 +23,6 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -48,7 +47,7 @@ final class GroupLoops {
     private final Function fn;
     private final Builder b;
     private final Environment environment;
-    private final Map<Barriers.Kept, Variable> shared = new IdentityHashMap<>();
+    private final Map<Barriers.Kept, Variable> shared = new HashMap<>();
     private final Map<Integer, Block> regions = new HashMap<>();
     private final Map<Integer, Long> divergenceCodes = new HashMap<>();
     private final Variable nextBarrier;
@@ -180,7 +179,7 @@ final class GroupLoops {
 
     private void emitRegion(int barrier) {
         b.moveToEnd(region(barrier));
-        var onEntry = new IdentityHashMap<Barriers.Kept, Value>();
+        var onEntry = new HashMap<Barriers.Kept, Value>();
         for (Barriers.Kept kept : barriers.kept()) {
             if (kept.slot() < 0 && barrier != NO_BARRIER && kept.across().get(barrier))
                 onEntry.put(kept, sharedVariable(kept).get(b));

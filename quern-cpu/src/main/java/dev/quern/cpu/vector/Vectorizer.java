@@ -13,6 +13,7 @@ import dev.quern.ir.Type;
 import dev.quern.pass.FunctionPass;
 import dev.quern.pass.PassDriver;
 import dev.quern.pass.PromoteLocals;
+import dev.quern.pass.Remarks;
 import dev.quern.pass.RemoveDeadCode;
 import dev.quern.pass.SimplifyCfg;
 
@@ -56,7 +57,7 @@ public final class Vectorizer {
 
     private final Map<Function, LinearOrder> orders = new HashMap<>();
     private final Map<Use, Analysis> analyses = new HashMap<>();
-    private final Map<Analysis, Function> emitted = new IdentityHashMap<>();
+    private final IdentityHashMap<Analysis, Function> emitted = new IdentityHashMap<>();
     private final List<FaultSite> sites = new ArrayList<>();
     private int laneAccesses;
     private boolean usesTable;
@@ -118,6 +119,18 @@ public final class Vectorizer {
                 !barriers.all().isEmpty(),
                 barriers.savedSize(),
                 prefersTiles(analyseKernel(kernel)));
+    }
+
+    /** Remarks on the kernel that was vectorized, and on what it calls. */
+    public void explain(Function kernel, Remarks remarks) {
+        if (!remarks.areWanted()) return;
+        String how =
+                variant.lanes() == 1
+                        ? "one work-item at a time"
+                        : variant.lanes() + " work-items to a vector";
+        remarks.add(kernel.location(), "kernel '" + kernel.name() + "' runs " + how);
+        Explanations.add(analyseKernel(kernel), remarks);
+        for (Analysis callee : emitted.keySet()) Explanations.add(callee, remarks);
     }
 
     private static List<FunctionPass> cleanUp() {

@@ -50,6 +50,11 @@ public final class HostStorage implements Storage {
         }
     }
 
+    /** Memory that goes when its arena is closed, which {@link #free} does. */
+    public static HostStorage adopt(MemorySegment segment, Arena arena) {
+        return new HostStorage(segment, arena);
+    }
+
     /** Someone else's memory, with whatever alignment it has. */
     public static HostStorage wrap(MemorySegment segment) {
         return new HostStorage(segment, null);

@@ -1,0 +1,114 @@
+package dev.quern.cpu.jit;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import org.jspecify.annotations.Nullable;
+
+import java.io.ByteArrayInputStream;
+import java.io.File;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.HexFormat;
+import java.util.Objects;
+import java.util.function.Supplier;
+
+/**
+ * Object files on disk, by a digest of all that they were made from. An entry ends with a digest of
+ * its name and contents, so a damaged one is just a miss. Entries spread over folders that each
+ * keep to their share of the limit, least recently used out first, which needs no lock.
+ */
+public final class CodeCache {
+
+    private static final int FOLDERS = 32;
+    private static final int DIGEST_SIZE = 32;
+
+    private final Path root;
+    private final long folderLimit;
+
+    /** A cache of at most {@code limit} bytes. With 0, it never touches the disk. */
+    public CodeCache(Path root, long limit) {
+        this.root = root;
+        folderLimit = limit / FOLDERS;
+    }
+
+    /** The object for these inputs, from the disk or else from {@code make}. */
+    public byte[] get(String inputs, Supplier<byte[]> make) {
+        if (folderLimit == 0) return make.get();
+        byte[] key = digest(new byte[0], inputs.getBytes(UTF_8));
+        Path file =
+                root.resolve(Integer.toString(key[0] & (FOLDERS - 1)))
+                        .resolve(HexFormat.of().formatHex(key));
+        byte[] object = read(file, key);
+        if (object != null) return object;
+        object = make.get();
+        write(file, key, object);
+        return object;
+    }
+
+    private byte @Nullable [] read(Path file, byte[] key) {
+        long length = file.toFile().length();
+        if (length <= DIGEST_SIZE || length > folderLimit) return null;
+        try {
+            byte[] entry = Files.readAllBytes(file);
+            byte[] object = Arrays.copyOf(entry, Math.max(0, entry.length - DIGEST_SIZE));
+            if (!Arrays.equals(entry, sealed(key, object))) return null;
+            var _ = file.toFile().setLastModified(System.currentTimeMillis());
+            return object;
+        } catch (IOException _) {
+            // Another process has evicted it.
+            return null;
+        }
+    }
+
+    private void write(Path file, byte[] key, byte[] object) {
+        byte[] entry = sealed(key, object);
+        if (entry.length > folderLimit) return;
+        makeRoom(Objects.requireNonNull(file.getParent()).toFile(), entry.length);
+        try {
+            CacheDirectory.write(file, new ByteArrayInputStream(entry));
+        } catch (IOException _) {
+            // A full or read-only disk only costs the next process some time.
+        }
+    }
+
+    private record Entry(File file, long size, long used) {}
+
+    private void makeRoom(File folder, long wanted) {
+        var entries = new ArrayList<Entry>();
+        long total = wanted;
+        for (File file : Objects.requireNonNullElse(folder.listFiles(), new File[0])) {
+            entries.add(new Entry(file, file.length(), file.lastModified()));
+            total += entries.getLast().size();
+        }
+        if (total <= folderLimit) return;
+        entries.sort(Comparator.comparingLong(Entry::used));
+        for (int i = 0; i < entries.size() && total > folderLimit; i++) {
+            var _ = entries.get(i).file().delete();
+            total -= entries.get(i).size();
+        }
+    }
+
+    private static byte[] sealed(byte[] key, byte[] object) {
+        return ByteBuffer.allocate(object.length + DIGEST_SIZE)
+                .put(object)
+                .put(digest(key, object))
+                .array();
+    }
+
+    private static byte[] digest(byte[] first, byte[] second) {
+        try {
+            MessageDigest digest = MessageDigest.getInstance("SHA-256");
+            digest.update(first);
+            return digest.digest(second);
+        } catch (NoSuchAlgorithmException e) {
+            throw new IllegalStateException("every JVM has SHA-256", e);
+        }
+    }
+}

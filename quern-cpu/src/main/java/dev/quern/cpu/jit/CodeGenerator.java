@@ -1,0 +1,157 @@
+package dev.quern.cpu.jit;
+
+import dev.quern.cpu.plan.Processor;
+
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.util.Deque;
+import java.util.concurrent.ConcurrentLinkedDeque;
+
+/** Turns IR text into code for one processor. Threads can share it. */
+public final class CodeGenerator implements AutoCloseable {
+    private static final long OPTIMISE_DEFAULT = 2;
+    private static final long POSITION_INDEPENDENT = 2;
+    private static final long SMALL_CODE_MODEL = 3;
+    private static final long RETURN_STATUS = 2;
+
+    /** What {@link #compile} writes, numbered as LLVM's file types are. */
+    public enum Output {
+        ASSEMBLY,
+        OBJECT
+    }
+
+    /** How hard LLVM works on the IR. */
+    public enum Effort {
+        /**
+         * For explicit vectors. The standard list takes ten times as long on them, and gains
+         * nothing.
+         */
+        TIDY(
+                "function(early-cse<memssa>,instcombine<no-verify-fixpoint>,simplifycfg,loop-mssa(loop-rotate,licm),instsimplify,simplifycfg)"),
+        /** For scalar loops, which LLVM may vectorize. */
+        FULL("default<O2>");
+
+        private final String passes;
+
+        Effort(String passes) {
+            this.passes = passes;
+        }
+    }
+
+    private final Llvm llvm;
+    private final Processor processor;
+
+    /** A target machine serves one thread at a time, and its tables take a while to fill. */
+    private final Deque<Long> idleMachines = new ConcurrentLinkedDeque<>();
+
+    public CodeGenerator(Llvm llvm, Processor processor) {
+        this.llvm = llvm;
+        this.processor = processor;
+    }
+
+    /** All that decides the result of {@link #compile}, apart from the IR. */
+    public String settings(Effort effort) {
+        return String.join(
+                " ",
+                LlvmLibrary.VERSION,
+                llvm.triple,
+                processor.name(),
+                processor.features(),
+                effort.passes,
+                Long.toString(OPTIMISE_DEFAULT));
+    }
+
+    /** Optimises a module and makes machine code for it. */
+    public byte[] compile(String ir, Effort effort, Output output) {
+        long context = llvm.call("LLVMContextCreate");
+        try (Arena arena = Arena.ofConfined()) {
+            Long idle = idleMachines.poll();
+            long machine = idle != null ? idle : newMachine(arena);
+            try {
+                long module = parse(context, ir, arena);
+                optimise(module, machine, effort, arena);
+                return emit(module, machine, output, arena);
+            } finally {
+                idleMachines.push(machine);
+            }
+        } finally {
+            llvm.call("LLVMContextDispose", context);
+        }
+    }
+
+    private long newMachine(Arena arena) {
+        long triple = arena.allocateFrom(llvm.triple).address();
+        long target =
+                llvm.produce(
+                        arena,
+                        (result, message) ->
+                                llvm.call("LLVMGetTargetFromTriple", triple, result, message));
+        return llvm.call(
+                "LLVMCreateTargetMachine",
+                target,
+                triple,
+                arena.allocateFrom(processor.name()).address(),
+                arena.allocateFrom(processor.features()).address(),
+                OPTIMISE_DEFAULT,
+                POSITION_INDEPENDENT,
+                SMALL_CODE_MODEL);
+    }
+
+    /** The module belongs to the context. */
+    private long parse(long context, String ir, Arena arena) {
+        MemorySegment text = arena.allocateFrom(ir);
+        long buffer =
+                llvm.call(
+                        "LLVMCreateMemoryBufferWithMemoryRange",
+                        text.address(),
+                        text.byteSize() - 1,
+                        arena.allocateFrom("kernel").address(),
+                        1);
+        return llvm.produce(
+                arena,
+                (result, message) ->
+                        llvm.call("LLVMParseIRInContext", context, buffer, result, message));
+    }
+
+    private void optimise(long module, long machine, Effort effort, Arena arena) {
+        llvm.call("LLVMSetTarget", module, arena.allocateFrom(llvm.triple).address());
+        long layout = llvm.call("LLVMCreateTargetDataLayout", machine);
+        llvm.call("LLVMSetModuleDataLayout", module, layout);
+        llvm.call("LLVMDisposeTargetData", layout);
+        // A later pass would abort the process on a malformed module.
+        llvm.produce(
+                arena,
+                (_, message) -> llvm.call("LLVMVerifyModule", module, RETURN_STATUS, message));
+        long options = llvm.call("LLVMCreatePassBuilderOptions");
+        llvm.call("LLVMPassBuilderOptionsSetSLPVectorization", options, 1);
+        long error =
+                llvm.call(
+                        "LLVMRunPasses",
+                        module,
+                        arena.allocateFrom(effort.passes).address(),
+                        machine,
+                        options);
+        llvm.call("LLVMDisposePassBuilderOptions", options);
+        llvm.check(error);
+    }
+
+    private byte[] emit(long module, long machine, Output output, Arena arena) {
+        return llvm.takeBuffer(
+                llvm.produce(
+                        arena,
+                        (result, message) ->
+                                llvm.call(
+                                        "LLVMTargetMachineEmitToMemoryBuffer",
+                                        machine,
+                                        module,
+                                        output.ordinal(),
+                                        message,
+                                        result)));
+    }
+
+    @Override
+    public void close() {
+        for (Long machine; (machine = idleMachines.poll()) != null; )
+            llvm.call("LLVMDisposeTargetMachine", machine);
+    }
+}
