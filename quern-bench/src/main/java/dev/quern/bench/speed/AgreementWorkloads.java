@@ -17,7 +17,6 @@ import java.util.stream.IntStream;
  */
 final class AgreementWorkloads {
     private static final String GROUP = "agreement";
-    private static final String DARKTABLE = "darktable/usr/share/darktable/kernels/";
 
     /** The width and height of pictures, which no usual group size divides. */
     private static final int SIDE = 60;
@@ -115,7 +114,7 @@ final class AgreementWorkloads {
     private static Workload darktable(
             String file, String kernel, Grid grid, Function<Inputs, List<Argument>> arguments) {
         return Workload.of(GROUP, kernel, grid, within(1e-5, FLOAT, 1), arguments)
-                .from(DARKTABLE + file + ".cl", kernel);
+                .from(List.of(Workload.DARKTABLE + file + ".cl"), kernel);
     }
 
     private static List<Argument> pictures(Inputs in) {
