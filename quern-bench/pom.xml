@@ -25,6 +25,7 @@
     <dependency>
       <groupId>dev.quern</groupId>
       <artifactId>quern-testing</artifactId>
+      <scope>compile</scope>
     </dependency>
   </dependencies>
 </project>

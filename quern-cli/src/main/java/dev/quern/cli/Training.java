@@ -22,6 +22,9 @@ public final class Training {
             List.of(
                     "check",
                     "inspect",
+                    "compile -o @out.spv",
+                    "compile --target opencl -o @out.spv",
+                    "clspv -o @out.spv -cl-fast-relaxed-math",
                     "run --kernel scale a=2 " + BUFFERS + " --save y=@y.npy --repeat 2",
                     "run --kernel scale a=2 x=@y.npy y=@y.npy --print y --json",
                     "run --kernel scale a=2 x=[1,2] y=[3,4] --print y --device debug",

@@ -26,6 +26,17 @@ public enum Peer {
         throw new HostException("the peers are pocl and intel, not '" + label + "'");
     }
 
+    /** The folder that the peer is installed in. */
+    public Path prefix() {
+        String peers = System.getenv().getOrDefault("QUERN_PEERS", ".cache/peers");
+        return Path.of(peers, label()).toAbsolutePath();
+    }
+
+    /** The folder in which OpenCL's loader finds this peer alone. */
+    public Path vendors() {
+        return prefix().resolve("etc/OpenCL/vendors");
+    }
+
     /**
      * Loads the peer from its folder under {@code $QUERN_PEERS}. A process can load only one,
      * because peers bring their own LLVM, C++ library and signal handlers.
@@ -42,9 +53,8 @@ public enum Peer {
     }
 
     private OpenClHost load(List<String> defaultOptions) {
-        String peers = System.getenv().getOrDefault("QUERN_PEERS", ".cache/peers");
-        Path prefix = Path.of(peers, label()).toAbsolutePath();
-        Path vendors = prefix.resolve("etc/OpenCL/vendors");
+        Path prefix = prefix();
+        Path vendors = vendors();
         if (!Files.isDirectory(vendors)) {
             throw new HostException(label() + " is not in " + prefix + "; run scripts/peers");
         }
