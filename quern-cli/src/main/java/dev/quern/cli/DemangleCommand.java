@@ -22,17 +22,18 @@ final class DemangleCommand extends Subcommand {
         for (String operand : syntax.operands()) {
             String symbol = operand.startsWith("@") ? operand.substring(1) : operand;
             Signature signature = Signature.of(symbol);
+            String plain = symbol.startsWith("_Z") ? Signature.ofVariable(symbol) : symbol;
             if (signature != null) {
                 String result = result(signature, wide);
                 terminal.out()
                         .println(
                                 (result.isEmpty() ? result(signature, narrow) : result)
                                         + signature);
-            } else if (symbol.startsWith("_Z")) {
+            } else if (plain == null) {
                 terminal.err().println("error: cannot demangle '" + symbol + "'");
                 status = Exit.FAULT;
             } else {
-                terminal.out().println(symbol);
+                terminal.out().println(plain);
             }
         }
         return status;

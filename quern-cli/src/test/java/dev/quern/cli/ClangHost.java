@@ -8,9 +8,9 @@ import dev.quern.source.Source;
 import dev.quern.testing.Tool;
 
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /** A device that is given clang's IR for each program, in place of its OpenCL C. */
 final class ClangHost implements Host {
@@ -23,7 +23,7 @@ final class ClangHost implements Host {
         this.flags = List.of(flags.split(" "));
     }
 
-    static Tool clang(Object... words) {
+    static Tool clang(List<?> flags, List<String> options, Object file) {
         return Tool.of(
                 "clang-19",
                 "-fgnu89-inline",
@@ -32,10 +32,9 @@ final class ClangHost implements Host {
                 "-emit-llvm",
                 "-o",
                 "-",
-                List.of(words).stream()
-                        .flatMap(word ->
-                                word instanceof List<?> many ? many.stream() : Stream.of(word))
-                        .toList());
+                flags,
+                options,
+                file);
     }
 
     @Override
@@ -47,12 +46,11 @@ final class ClangHost implements Host {
     public Program build(Source source, List<String> options) {
         boolean isNew = Pattern.compile("clc_version_min: *[23]0").matcher(source.text()).find();
         Path file = Path.of(source.name()).toAbsolutePath();
-        Tool.Result made =
-                clang(flags, isNew ? "-cl-std=CL2.0" : "-cl-std=CL1.2", options, "-x", "cl", file)
-                        .in(file.getParent())
-                        .run();
+        var words = new ArrayList<>(flags);
+        words.add(isNew ? "-cl-std=CL2.0" : "-cl-std=CL1.2");
+        Tool.Result made = clang(words, options, file).in(file.getParent()).run();
         if (made.status() != 0) throw new HostException("clang: " + made.err());
-        return device.build(Source.of(source.name() + ".ll", made.out()), List.of());
+        return device.build(Source.of(source.name() + ".ll", made.out()), options);
     }
 
     @Override

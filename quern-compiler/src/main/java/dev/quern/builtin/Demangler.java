@@ -55,6 +55,18 @@ final class Demangler {
         }
     }
 
+    static @Nullable String demangleVariable(String symbol) {
+        if (!symbol.startsWith("_Z")) return null;
+        var demangler = new Demangler(symbol);
+        try {
+            String name =
+                    (demangler.accept("GV") ? "guard variable for " : "") + demangler.name(false);
+            return demangler.peek() == 0 ? name : null;
+        } catch (Malformed _) {
+            return null;
+        }
+    }
+
     /** The next character. A suffix such as {@code .1} is not part of the name. */
     private char peek() {
         return at < symbol.length() && symbol.charAt(at) != '.' ? symbol.charAt(at) : 0;

@@ -21,6 +21,11 @@ public record Signature(String name, List<String> parameters) {
         return Demangler.demangle(symbol);
     }
 
+    /** The qualified name of a C++ variable; null if the symbol is not one. */
+    public static @Nullable String ofVariable(String symbol) {
+        return Demangler.demangleVariable(symbol);
+    }
+
     /** Whether this names an overload, given the right access qualifier where it has none. */
     public boolean names(Overload overload) {
         int count = overload.parameters().size();

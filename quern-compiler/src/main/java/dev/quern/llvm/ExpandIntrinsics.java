@@ -125,7 +125,7 @@ final class ExpandIntrinsics {
             case "bswap" -> are(x, 1, type) && bits % 16 == 0 ? reverse(b, x[0], Byte.SIZE) : null;
             case "bitreverse" -> are(x, 1, type) ? reverse(b, x[0], 1) : null;
             case "fshr" -> {
-                if (!are(x, 3, type) || bits == 1) yield null;
+                if (!are(x, 3, type)) yield null;
                 Value count = b.op(Op.UREM, x[2], bits);
                 Value rotated = b.op(Op.FSHL, x[0], x[1], b.sub(Constant.of(type, bits), count));
                 yield x[0].equals(x[1])

@@ -6,7 +6,6 @@ import dev.quern.builtin.Overload;
 import dev.quern.front.type.ScalarType;
 import dev.quern.ir.AtomicOp;
 import dev.quern.ir.Builder;
-import dev.quern.ir.Comparison;
 import dev.quern.ir.Constant;
 import dev.quern.ir.Function;
 import dev.quern.ir.Inst;
@@ -23,10 +22,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 
-/**
- * Leaves only what LLVM has, with the meaning that it has in Quern's IR; and, given a profile, only
- * what that allows.
- */
+/** Leaves only operations that LLVM has and, given a profile, only those that it allows. */
 final class Legalize implements FunctionPass {
     private static final int ALL_MEMORY = 3;
 
@@ -45,35 +41,13 @@ final class Legalize implements FunctionPass {
             Builder b = Builder.before(inst);
             b.setMathFlags(inst.flags());
             Op op = inst.op();
-            if (op == Op.SDIV || op == Op.UDIV || op == Op.SREM || op == Op.UREM)
-                changed |= guardDivisor(b, inst);
+
             boolean isOwn = op.text().startsWith("quern.") && op != Op.CMPXCHG;
             if (!isOwn && (profile == null || profile.allows(op))) continue;
             inst.replaceWith(isOwn ? ownOperation(b, inst) : withinProfile(b, inst));
             changed = true;
         }
         return changed;
-    }
-
-    /** The optimiser moves divisions freely, which is sound only where none of them can trap. */
-    private static boolean guardDivisor(Builder b, Inst division) {
-        Value divisor = division.operand(1);
-        Type type = divisor.type();
-        boolean isSafe = divisor instanceof Constant;
-        for (int lane = 0; isSafe && lane < type.lanes(); lane++) {
-            isSafe =
-                    ((Constant) divisor).lane(lane) instanceof Constant.Scalar known
-                            && known.bits() != 0
-                            && known.signed() != -1;
-        }
-        if (isSafe) return false;
-        Value traps = b.compare(Comparison.EQ, divisor, 0);
-        if (division.op() == Op.SDIV || division.op() == Op.SREM) {
-            Value isLeast = b.compare(Comparison.EQ, division.operand(0), 1L << (type.bits() - 1));
-            traps = b.or(traps, b.and(isLeast, b.compare(Comparison.EQ, divisor, -1)));
-        }
-        division.setOperand(1, b.select(traps, Constant.of(type, 1), divisor));
-        return true;
     }
 
     private Value ownOperation(Builder b, Inst inst) {

@@ -6,6 +6,7 @@ import dev.quern.ir.text.IrPrinter;
 import dev.quern.library.Library;
 import dev.quern.options.BuildOptions;
 import dev.quern.options.Flag;
+import dev.quern.pass.GuardDivisions;
 import dev.quern.pass.PassDriver;
 import dev.quern.pass.Pipeline;
 
@@ -31,7 +32,8 @@ public final class LlvmExport {
         driver.run(Pipeline.beforeLinking(library), module);
         library.link(module, LlvmExport::isStandard);
         driver.run(Pipeline.afterLinking(), module);
-        driver.run(List.of(new Legalize(library.builtins(), profile)), module);
+        driver.run(
+                List.of(new Legalize(library.builtins(), profile), new GuardDivisions()), module);
         return IrPrinter.printForExport(module, options.has(Flag.DEBUG_INFO));
     }
 

@@ -1,117 +1,179 @@
 package dev.quern.builtin;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertNull;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import dev.quern.Clang;
-import dev.quern.abi.AddressSpace;
 import dev.quern.front.type.CType;
-import dev.quern.front.type.OpaqueType;
-import dev.quern.front.type.PointerType;
-import dev.quern.front.type.ScalarType;
 import dev.quern.options.Features;
-import dev.quern.options.LanguageVersion;
+import dev.quern.testing.Corpus;
+import dev.quern.testing.Tool;
 
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
-import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Random;
+import java.util.Set;
 import java.util.StringJoiner;
+import java.util.TreeSet;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
-/** clang picks a function of the same symbol for a call with an overload's parameter types. */
+/** Names agree with clang's, and read back. */
 class ManglerTest {
-    /** What clang expands itself, or declares only in its full header or with other types. */
-    private static final Pattern NOT_COMPARED =
-            Pattern.compile(
-                    "__.*|intel_.*|(read|write)_image.*|get_image_num_mip_levels|printf|to_(global|local|private)|vloada_half|vstorea_half(_rt.)?");
+    /** Clang's full header has these only where their macros are defined. */
+    private static final List<String> FULL_HEADER =
+            Stream.concat(
+                            Stream.of("-cl-no-stdinc", "-include", "opencl-c.h"),
+                            Stream.of(
+                                            "cl_intel_media_block_io",
+                                            "cl_intel_subgroups_char",
+                                            "cl_intel_subgroups_long")
+                                    .map(name -> "-D" + name))
+                    .toList();
 
-    @Test
-    void namedAddressSpaces() throws Exception {
-        assertSameAsClang(LanguageVersion.CL1_2, "-cl-std=CL1.2");
+    private static List<Overload> overloads(int pointerBits) {
+        Builtins builtins = Builtins.all(Features.ALL.withPointerBits(pointerBits));
+        return builtins.names().stream()
+                .distinct()
+                .flatMap(name -> builtins.overloads(name).stream())
+                .filter(overload -> !overload.name().startsWith("__") && !overload.variadic())
+                .toList();
     }
 
     @Test
-    void genericAddressSpace() throws Exception {
-        assertSameAsClang(LanguageVersion.CL2_0, "-cl-std=CL2.0");
+    void everyNameDemanglesToItsOverload() {
+        for (Overload overload : overloads(64)) {
+            Signature signature = Signature.of(overload.mangledName());
+            assertEquals(overload.toString(), overload.result() + " " + signature);
+            assertTrue(signature.names(overload));
+        }
     }
 
-    private static void assertSameAsClang(LanguageVersion version, String option) throws Exception {
-        List<Overload> sample = sample(version);
-        assertTrue(sample.size() > 1000);
-        var text = new StringBuilder("#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n");
-        for (int i = 0; i < sample.size(); i++) text.append(caller(sample.get(i), i));
-        String ir =
-                Clang.run(
-                        Path.of("."),
-                        text.toString(),
-                        List.of(
-                                option,
-                                "-fno-caret-diagnostics",
-                                "-fshow-overloads=best",
-                                "-O0",
-                                "-S",
-                                "-emit-llvm"));
-        var declared =
-                Pattern.compile("(?m)^declare.*@(\\w+)")
-                        .matcher(ir)
-                        .results()
-                        .map(match -> match.group(1))
-                        .toList();
-        assertEquals(
-                List.of(),
-                sample.stream()
-                        .map(Overload::mangledName)
-                        .filter(name -> !declared.contains(name))
-                        .toList());
+    /**
+     * A call with an overload's own types gets clang's symbol for it. Where clang has no such
+     * overload, it refuses the call or converts the arguments for another.
+     */
+    @ParameterizedTest
+    @CsvSource({"spir64, CL1.2, false", "spir, CL3.0, false", "spir64, CL2.0, true"})
+    void namesAreClangs(String target, String version, boolean fullHeader) {
+        var overloads =
+                new ArrayList<>(Corpus.sample(overloads(target.equals("spir") ? 32 : 64), 1500));
+        int asked = overloads.size();
+        List<Object> flags = new ArrayList<>(List.of("-target", target, "-cl-std=" + version));
+        if (fullHeader) flags.addAll(FULL_HEADER);
+        var refused = new HashSet<Overload>();
+        String errors = clang(flags, "-fsyntax-only", overloads).err();
+        for (Matcher m = Pattern.compile("<stdin>:(\\d+):\\d+: error").matcher(errors);
+                m.find(); ) {
+            refused.add(overloads.get(Integer.parseInt(m.group(1)) - 1));
+        }
+        overloads.removeAll(refused);
+        String ir = clang(flags, "-emit-llvm", overloads).output();
+        Builtins builtins =
+                Builtins.all(Features.ALL.withPointerBits(target.equals("spir") ? 32 : 64));
+        int same = 0;
+        var unknown = new TreeSet<String>();
+        for (String function : ir.split("\ndefine ", -1)) {
+            Matcher m = Pattern.compile("(?s)@f(\\d+)\\(.*? call [^@]*@(_Z\\w+)").matcher(function);
+            if (!m.find()) continue;
+            Overload overload = overloads.get(Integer.parseInt(m.group(1)));
+            String symbol = m.group(2);
+            if (Signature.of(symbol).names(overload)) assertEquals(symbol, overload.mangledName());
+            if (symbol.equals(overload.mangledName())) same++;
+            else if (builtins.forSymbol(symbol) == null) unknown.add(symbol);
+        }
+        System.out.println(
+                target
+                        + " "
+                        + version
+                        + ": "
+                        + same
+                        + " of "
+                        + asked
+                        + " overloads are clang's too");
+        assertEquals(Set.of(), unknown);
+        assertTrue(same > 0.6 * asked, same + " of " + asked);
     }
 
-    private static List<Overload> sample(LanguageVersion version) {
-        var builtins = new Builtins(Features.ALL, version, false);
+    private static Tool.Result clang(List<Object> flags, String action, List<Overload> overloads) {
+        var text = new StringBuilder("#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n#line 1\n");
+        for (int i = 0; i < overloads.size(); i++) {
+            var parameters = new StringJoiner(", ");
+            var arguments = new StringJoiner(", ");
+            int index = 0;
+            for (CType type : overloads.get(i).parameters()) {
+                parameters.add(type + " a" + index);
+                arguments.add("a" + index++);
+            }
+            text.append(
+                    "void f%d(%s) { %s(%s); }\n"
+                            .formatted(i, parameters, overloads.get(i).name(), arguments));
+        }
+        return Tool.of(
+                        "clang-19",
+                        flags,
+                        "-w",
+                        "-O0",
+                        "-ferror-limit=0",
+                        "-fno-caret-diagnostics",
+                        "-fshow-overloads=best",
+                        "-fno-spell-checking",
+                        action,
+                        "-S",
+                        "-x",
+                        "cl",
+                        "-o",
+                        "-",
+                        "-")
+                .input(text.toString())
+                .run();
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            textBlock =
+                    """
+                    _Z6vload4mPKU3AS2f                                   | vload4(ulong, constant const float *)
+                    _Z10atomic_addPVU3AS1ii                              | atomic_add(global volatile int *, int)
+                    _Z10atomic_addPU8CLglobalVii                         | atomic_add(global volatile int *, int)
+                    _Z11read_imagef16ocl_image2darray11ocl_samplerDv4_f  | read_imagef(image2d_array_t, sampler_t, float4)
+                    _Z12write_imagei17ocl_image1dbufferiDv4_i            | write_imagei(image1d_buffer_t, int, int4)
+                    _Z2f2PU3AS1iS0_S0_Dv2_fS1_Pi                         | f2(global int *, global int *, global int *, float2, float2, private int *)
+                    _Z1fPfS0_PPU3AS3Kc                                   | f(private float *, private float *, local const char * private *)
+                    _Z1f12ocl_clkevent9ocl_queue13ocl_reserveid.1        | f(clk_event_t, queue_t, reserve_id_t)
+                    _Z6printfPU3AS2Kcz                                   | printf(constant const char *, ...)
+                    _ZNU3AS4K1VIfEplERU3AS4KS0_                          | V<float>::operator+(const V<float> &)
+                    _ZNU3AS41n1VILi3EEC2Ef                               | n::V<3>::V(float)
+                    _Z3sumIDv4_fET_PU3AS1S1_i                            | sum<float4>(global float4 *, int)
+                    _ZZ1kENU3AS4KUliE_clEi                               | k::{lambda(int)}::operator()(int)
+                    _Z3fmaDv4_fS0_                                       | null
+                    _Z99999999999f                                       | null
+                    sin                                                  | null
+                    """)
+    void demangles(String symbol, String signature) {
+        assertEquals(signature, String.valueOf(Signature.of(symbol)));
+    }
+
+    @Test
+    void anyTextGivesASignatureOrNone() {
         var random = new Random(1);
-        var sample = new ArrayList<Overload>();
-        for (String name : builtins.names()) {
-            if (NOT_COMPARED.matcher(name).matches()) continue;
-            // clang has most sub-group extensions only from OpenCL C 2.0 on.
-            if (version.number() < 200 && name.contains("sub_group")) continue;
-            List<Overload> overloads =
-                    builtins.overloads(name).stream()
-                            .filter(overload -> !overload.toString().contains("read_write"))
-                            .toList();
-            // Where a builtin takes generic pointers, clang has no other form.
-            List<Overload> generic = overloads.stream().filter(ManglerTest::takesGeneric).toList();
-            if (!generic.isEmpty()) overloads = generic;
-            int draws = name.startsWith("convert_") ? 1 : 4;
-            for (int i = 0; i < draws; i++)
-                sample.add(overloads.get(random.nextInt(overloads.size())));
+        String pieces = "S_ S0_ P N E I T_ 1a Dv4_ f U3AS1 K L Z C1 Ul _ A3_ J St pl 9";
+        String[] words = pieces.split(" ", -1);
+        int read = 0;
+        for (int i = 0; i < 20_000; i++) {
+            var symbol = new StringBuilder("_Z");
+            for (int n = random.nextInt(9); n > 0; n--)
+                symbol.append(words[random.nextInt(words.length)]);
+            if (Signature.of(symbol.toString()) != null) read++;
         }
-        List<CType> imageRead =
-                List.of(
-                        builtins.overloads("get_image_depth").getFirst().parameters().getFirst(),
-                        OpaqueType.SAMPLER,
-                        ScalarType.FLOAT.withLanes(4));
-        sample.add(builtins.exactly("read_imagef", imageRead));
-        return sample;
-    }
-
-    private static boolean takesGeneric(Overload overload) {
-        return overload.parameters().stream()
-                .anyMatch(type ->
-                        type instanceof PointerType pointer
-                                && pointer.space() == AddressSpace.GENERIC);
-    }
-
-    private static String caller(Overload overload, int number) {
-        var parameters = new StringJoiner(", ");
-        var arguments = new StringJoiner(", ");
-        int index = 0;
-        for (CType type : overload.parameters()) {
-            parameters.add(type + " a" + index);
-            arguments.add("a" + index++);
-        }
-        return "void f%d(%s) { %s(%s); }\n"
-                .formatted(number, parameters, overload.name(), arguments);
+        assertTrue(read > 0);
+        assertNull(Signature.of("_Z1f" + "P".repeat(100_000) + "i"));
     }
 }
