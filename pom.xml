@@ -97,7 +97,11 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <version>3.6.1</version>
         <configuration>
-          <argLine>--enable-native-access=ALL-UNNAMED -Djava.awt.headless=true</argLine>
+          <forkCount>2</forkCount>
+          <argLine>-XX:+UseSerialGC --enable-native-access=ALL-UNNAMED -Djava.awt.headless=true</argLine>
+          <environmentVariables>
+            <QUERN_CACHE>${maven.multiModuleProjectDirectory}/target/test-cache</QUERN_CACHE>
+          </environmentVariables>
           <systemPropertyVariables>
             <quern.root>${maven.multiModuleProjectDirectory}</quern.root>
             <quern.verify>true</quern.verify>

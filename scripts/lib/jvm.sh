@@ -38,17 +38,17 @@ find_java() {
     export JAVA_HOME=$home
 }
 
-# quern.cmd repeats these. The JVM's own warnings would go to standard output, among the results.
+# quern.cmd has its own copy. The JVM's own warnings would go to standard output, among the results.
 jvm_options=(-XX:+UseSerialGC -XX:-UsePerfData -XX:MaxRAMPercentage=75 -XX:+UseCompressedOops
     -Xss16m --enable-native-access=ALL-UNNAMED -Djava.awt.headless=true
-    -Xlog:disable '-Xlog:all=warning,aot*=off,cds*=off:stderr')
+    -Xlog:disable '-Xlog:all=warning,aot*=off,cds*=off,pagesize=off:stderr')
 
 # Java opens files whose names are not ASCII only in a UTF-8 locale that is really installed.
 case ${OSTYPE:-}:${LC_ALL:-${LC_CTYPE:-${LANG:-C}}} in
     linux*:C | linux*:POSIX | linux*:*.[Uu][Tt][Ff]*8) export LC_ALL=C.UTF-8 ;;
 esac
 
-# train CLASSPATH FILE records the classes and profiles of typical commands, as an ahead-of-time
+# train CLASSPATH FILE records the classes of typical commands, as an ahead-of-time
 # cache. The JVM does not notice every change to the jars, so FILE must be named after them.
 train() {
     "$JAVA_HOME/bin/java" "${jvm_options[@]}" "-XX:AOTCacheOutput=$2.$$" -cp "$1" \
@@ -68,7 +68,15 @@ start_java() {
 # start_quern CLASSPATH CACHE ARGS... replaces this process with the quern command.
 start_quern() {
     local classpath=$1
-    [ ! -f "$2" ] || jvm_options+=("-XX:AOTCache=$2")
+    if [ -f "$2" ]; then
+        # Moving the cache to a random address, and compiling what training found hot, cost more
+        # than a short command gains.
+        jvm_options+=("-XX:AOTCache=$2" -XX:+UnlockDiagnosticVMOptions -XX:ArchiveRelocationMode=0
+            -XX:-AOTReplayTraining)
+    fi
+    [[ ${OSTYPE:-} != linux* ]] || jvm_options+=(-XX:+UseTransparentHugePages)
+    # A compilation ends before the optimising JIT has paid its way. An interpreted kernel does not.
+    [[ ${3:-} == run || ${3:-} == test ]] || jvm_options+=(-XX:TieredStopAtLevel=1)
     if [ -t 2 ] && [ "${TERM:-dumb}" != dumb ]; then jvm_options+=(-Dquern.progress=true); fi
     shift 2
     start_java "$classpath" dev.quern.cli.Main "$@"

@@ -41,7 +41,8 @@ public final class Main {
         var err = new PrintWriter(progress.share(screen), true, UTF_8);
         int status = run(List.of(args), new Terminal(out, err, progress));
         progress.end();
-        System.exit(status);
+        // System.exit first searches every jar for a logger, which takes 15 ms.
+        if (status != Exit.SUCCESS) System.exit(status);
     }
 
     /** Runs a command line, and returns its exit status. */
