@@ -10,6 +10,7 @@ import dev.quern.ir.Op;
 import dev.quern.library.Library;
 import dev.quern.options.BuildOptions;
 import dev.quern.options.Flag;
+import dev.quern.options.VulkanFeature;
 import dev.quern.options.VulkanOptions;
 import dev.quern.pass.HoistInvariants;
 import dev.quern.pass.NumberValues;
@@ -31,6 +32,7 @@ import dev.quern.shader.lower.LowerWorkItems;
 import dev.quern.shader.lower.NarrowIndices;
 import dev.quern.shader.lower.SeparateKernels;
 import dev.quern.shader.lower.SplitWideVectors;
+import dev.quern.shader.lower.WeakenBarriers;
 import dev.quern.shader.memory.ExpandBlockMemory;
 import dev.quern.shader.memory.LowerAccesses;
 import dev.quern.shader.memory.LowerPointers;
@@ -82,10 +84,12 @@ public final class VulkanCompiler {
                 new ExpandBlockMemory(),
                 new Repeat(1, new SplitLocals(), new PromoteLocals()),
                 new SplitWideVectors(shader),
+                new WeakenBarriers(shader, atomicsOrder),
                 new LowerPointers(shader, variables),
                 new NarrowIndices(),
                 new Repeat(1, new Simplify(), new RemoveDeadCode()),
-                new LowerAccesses(shader, atomicsOrder),
+                new LowerAccesses(
+                        shader, atomicsOrder && !shader.has(VulkanFeature.NO_MEMORY_BARRIERS)),
                 tidy,
                 new HoistInvariants(),
                 new ExpandOperations(shader, build.has(Flag.CORRECTLY_ROUNDED_DIVIDE_SQRT)));

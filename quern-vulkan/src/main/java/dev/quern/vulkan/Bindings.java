@@ -180,7 +180,7 @@ final class Bindings implements AutoCloseable {
         var block = new GpuBuffer(backend.gpu, ControlBlock.SIZE, GpuBuffer.Place.HOST);
         control = block;
         MemorySegment words = block.memory().fill((byte) 0);
-        words.set(ValueLayout.JAVA_INT, ControlBlock.TWO, 2);
+        words.set(ValueLayout.JAVA_INT, ControlBlock.SIXTEEN, 16);
         launch.cancellation()
                 .onCancel(() -> words.set(ValueLayout.JAVA_INT, ControlBlock.CANCELLED, 1));
         return block;
@@ -259,7 +259,7 @@ final class Bindings implements AutoCloseable {
             for (int d = 0; d < 3; d++) all.put((int) entry.number(AXES.get(d)), box.local()[d]);
         }
         int size = plan.subGroupSize();
-        return new Specialization(all, size, size != 0 && box.local()[0] % size == 0);
+        return new Specialization(all, size, size != 0 && box.groupItems() % size == 0);
     }
 
     byte[] pushConstants(Dispatches.Box box) {

@@ -68,14 +68,20 @@ final class Capabilities {
                         .with(VulkanFeature.FUSED_FMA, settings.fusedFma())
                         .with(VulkanFeature.SUB_GROUPS, hasSubGroups(adapter))
                         .with(
-                                VulkanFeature.EXACT_DIVISION,
-                                adapter.properties12().driverID() == VK_DRIVER_ID_MESA_LLVMPIPE)
-                        .with(
                                 VulkanFeature.NON_UNIFORM_GROUPS,
                                 VulkanFeature.GLOBAL_OFFSET,
                                 VulkanFeature.CONSTANTS_IN_STORAGE_BUFFER,
                                 VulkanFeature.LONG_DATA);
+        if (adapter.properties12().driverID() == VK_DRIVER_ID_MESA_LLVMPIPE)
+            options = forLavapipe(options, adapter);
         return settings.flags().applyTo(withFloatModes(options, adapter.properties12()));
+    }
+
+    private static VulkanOptions forLavapipe(VulkanOptions options, Adapter adapter) {
+        // Old releases, 22.3 among them, call themselves version 0.0.1.
+        boolean isOld = adapter.driverVersion() == 1;
+        return options.with(VulkanFeature.EXACT_DIVISION, VulkanFeature.NO_SUB_GROUP_BARRIERS)
+                .with(VulkanFeature.NO_MEMORY_BARRIERS, isOld);
     }
 
     private static boolean hasSubGroups(Adapter adapter) {

@@ -5,6 +5,9 @@ import dev.quern.options.ClspvFlags;
 import dev.quern.runtime.spi.DeviceOptions;
 import dev.quern.source.BuildException;
 
+import org.jspecify.annotations.Nullable;
+
+import java.nio.file.Path;
 import java.util.Objects;
 
 /**
@@ -13,6 +16,7 @@ import java.util.Objects;
  * @param gpu a part of the name of the Vulkan device to use
  * @param stages whether to keep buffers out of the host's reach even where memory is unified
  * @param flags clspv's flags, which change how modules are compiled
+ * @param dump the folder to save each module in, or null
  */
 record Settings(
         String gpu,
@@ -21,12 +25,14 @@ record Settings(
         boolean softwareImages,
         boolean hasDouble,
         boolean fusedFma,
-        ClspvFlags flags) {
+        ClspvFlags flags,
+        @Nullable Path dump) {
     static Settings read(DeviceOptions options) {
         String images = Objects.requireNonNullElse(options.text("images"), "vulkan");
         if (!images.equals("vulkan") && !images.equals("software")) {
             throw options.refusal("images is vulkan or software, not '" + images + "'");
         }
+        String dump = options.text("dump");
         return new Settings(
                 Objects.requireNonNullElse(options.text("gpu"), ""),
                 options.flag("validate", false),
@@ -34,7 +40,8 @@ record Settings(
                 images.equals("software"),
                 options.flag("double", true),
                 options.flag("fma", false),
-                flags(options));
+                flags(options),
+                dump == null ? null : Path.of(dump));
     }
 
     private static ClspvFlags flags(DeviceOptions options) {

@@ -5,6 +5,7 @@ import dev.quern.ir.Global;
 import dev.quern.ir.TargetException;
 import dev.quern.library.Library;
 import dev.quern.options.BuildOptions;
+import dev.quern.runtime.DeviceException;
 import dev.quern.runtime.LaunchException;
 import dev.quern.runtime.spi.Executable;
 import dev.quern.shader.VulkanCompiler;
@@ -15,8 +16,11 @@ import dev.quern.vulkan.lower.Variant;
 
 import org.jspecify.annotations.Nullable;
 
+import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -86,6 +90,7 @@ final class VulkanProgram implements Executable {
             Lowering.Result lowered = Lowering.run(kernel, variant, passed, library);
             byte[] spirv =
                     VulkanCompiler.compile(lowered.module(), options, backend.target, library);
+            dump(name, spirv);
             module = new KernelModule(this, kernel.kernelInfo(), spirv, lowered.extras());
         } catch (TargetException e) {
             var failure =
@@ -102,6 +107,16 @@ final class VulkanProgram implements Executable {
             modules.add(module);
         }
         return module;
+    }
+
+    private void dump(String kernel, byte[] spirv) {
+        Path folder = backend.settings.dump();
+        if (folder == null) return;
+        try {
+            Files.write(Files.createDirectories(folder).resolve(kernel + ".spv"), spirv);
+        } catch (IOException e) {
+            throw new DeviceException("cannot write to " + folder + ": " + e, e);
+        }
     }
 
     /** A buffer of constant data, which modules with the same data share. */

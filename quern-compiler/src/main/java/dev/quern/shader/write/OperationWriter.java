@@ -115,6 +115,8 @@ final class OperationWriter {
         boolean rounds =
                 switch (inst.op()) {
                     case FADD, FSUB, FMUL, FDIV, FMA, FMULADD -> true;
+                    // Mesa would also drop a conversion there and back.
+                    case FPTRUNC, FPEXT, FPTOSI, FPTOUI, SITOFP, UITOFP -> true;
                     default -> false;
                 };
         if (rounds && !inst.has(Flags.CONTRACT | Flags.REASSOCIATE)) {

@@ -176,6 +176,11 @@ public final class Adapter {
                         VK_API_VERSION_MINOR(version));
     }
 
+    /** In an encoding of the vendor's own. */
+    public int driverVersion() {
+        return properties.properties().driverVersion();
+    }
+
     public VkPhysicalDeviceLimits limits() {
         return properties.properties().limits();
     }

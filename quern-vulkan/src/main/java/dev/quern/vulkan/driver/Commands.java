@@ -9,6 +9,8 @@ import static org.lwjgl.vulkan.VK10.VK_ACCESS_TRANSFER_WRITE_BIT;
 import static org.lwjgl.vulkan.VK10.VK_ACCESS_UNIFORM_READ_BIT;
 import static org.lwjgl.vulkan.VK10.VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT;
 import static org.lwjgl.vulkan.VK10.VK_IMAGE_LAYOUT_GENERAL;
+import static org.lwjgl.vulkan.VK10.VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL;
+import static org.lwjgl.vulkan.VK10.VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL;
 import static org.lwjgl.vulkan.VK10.VK_IMAGE_LAYOUT_UNDEFINED;
 import static org.lwjgl.vulkan.VK10.VK_PIPELINE_BIND_POINT_COMPUTE;
 import static org.lwjgl.vulkan.VK10.VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT;
@@ -137,39 +139,41 @@ public final class Commands {
 
     /** Replaces all of an image's texels. */
     public void copy(GpuBuffer from, GpuImage to) {
+        int layout = VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL;
         barrier(STAGES, ACCESSES);
+        transition(to, VK_IMAGE_LAYOUT_UNDEFINED, layout);
         try (MemoryStack stack = MemoryStack.stackPush()) {
-            var transition =
-                    VkImageMemoryBarrier.calloc(1, stack)
-                            .sType$Default()
-                            .image(to.handle())
-                            .oldLayout(VK_IMAGE_LAYOUT_UNDEFINED)
-                            .newLayout(VK_IMAGE_LAYOUT_GENERAL)
-                            .srcAccessMask(WRITES)
-                            .dstAccessMask(ACCESSES)
-                            .srcQueueFamilyIndex(VK_QUEUE_FAMILY_IGNORED)
-                            .dstQueueFamilyIndex(VK_QUEUE_FAMILY_IGNORED);
-            to.selectAll(transition.subresourceRange());
-            vkCmdPipelineBarrier(buffer, STAGES, STAGES, 0, null, null, transition);
-            vkCmdCopyBufferToImage(
-                    buffer,
-                    from.handle(),
-                    to.handle(),
-                    VK_IMAGE_LAYOUT_GENERAL,
-                    to.wholeCopy(stack));
+            vkCmdCopyBufferToImage(buffer, from.handle(), to.handle(), layout, to.wholeCopy(stack));
         }
+        transition(to, layout, VK_IMAGE_LAYOUT_GENERAL);
     }
 
     /** Copies all of an image's texels to the start of a buffer. */
     public void copy(GpuImage from, GpuBuffer to) {
+        int layout = VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL;
         barrier(STAGES, ACCESSES);
+        transition(from, VK_IMAGE_LAYOUT_GENERAL, layout);
         try (MemoryStack stack = MemoryStack.stackPush()) {
             vkCmdCopyImageToBuffer(
-                    buffer,
-                    from.handle(),
-                    VK_IMAGE_LAYOUT_GENERAL,
-                    to.handle(),
-                    from.wholeCopy(stack));
+                    buffer, from.handle(), layout, to.handle(), from.wholeCopy(stack));
+        }
+        transition(from, layout, VK_IMAGE_LAYOUT_GENERAL);
+    }
+
+    private void transition(GpuImage image, int from, int to) {
+        try (MemoryStack stack = MemoryStack.stackPush()) {
+            var change =
+                    VkImageMemoryBarrier.calloc(1, stack)
+                            .sType$Default()
+                            .image(image.handle())
+                            .oldLayout(from)
+                            .newLayout(to)
+                            .srcAccessMask(WRITES)
+                            .dstAccessMask(ACCESSES)
+                            .srcQueueFamilyIndex(VK_QUEUE_FAMILY_IGNORED)
+                            .dstQueueFamilyIndex(VK_QUEUE_FAMILY_IGNORED);
+            image.selectAll(change.subresourceRange());
+            vkCmdPipelineBarrier(buffer, STAGES, STAGES, 0, null, null, change);
         }
     }
 

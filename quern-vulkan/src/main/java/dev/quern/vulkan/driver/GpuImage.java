@@ -33,7 +33,10 @@ import org.lwjgl.vulkan.VkImageViewCreateInfo;
 
 import java.nio.LongBuffer;
 
-/** A colour image with one mip level, and a view of all of it. It stays in the general layout. */
+/**
+ * A colour image with one mip level, and a view of all of it. Between copies, its layout is the
+ * general one.
+ */
 public final class GpuImage implements AutoCloseable {
     private final Gpu gpu;
     private final ImageDescriptor descriptor;

@@ -17,7 +17,8 @@ import dev.quern.pass.FunctionPass;
  *
  * <p>Such a driver gives an invocation one budget of trips for all its loops, and once that is
  * spent, it leaves every loop after one trip. So the kernel's own loops need no counters: it ends
- * with a loop of two trips, and sees whether it gets both.
+ * with a loop of four trips, and sees whether it gets them all. Two would not do, as a driver may
+ * move the start of each trip to the end of the one before.
  */
 final class CheckLoopCap implements FunctionPass {
     private final Global control;
@@ -40,7 +41,7 @@ final class CheckLoopCap implements FunctionPass {
         Block report = fn.addBlock();
         Block end = fn.addBlock();
         var b = new Builder(start);
-        Value two = b.load(Type.I32, b.ptrAdd(control, ControlBlock.TWO), Integer.BYTES);
+        Value sixteen = b.load(Type.I32, b.ptrAdd(control, ControlBlock.SIXTEEN), Integer.BYTES);
         b.jump(loop);
         // Doubling, because an optimiser can work out where a sum would end.
         Inst power = Builder.phi(loop, Type.I32);
@@ -48,9 +49,9 @@ final class CheckLoopCap implements FunctionPass {
         Value doubled = b.op(Op.SHL, power, 1);
         power.add(Constant.i32(1), start);
         power.add(doubled, loop);
-        b.branch(b.compare(Comparison.ULE, doubled, two), loop, check);
+        b.branch(b.compare(Comparison.ULT, doubled, sixteen), loop, check);
         b.moveToEnd(check);
-        b.branch(b.compare(Comparison.EQ, doubled, 4), end, report);
+        b.branch(b.compare(Comparison.EQ, doubled, 16), end, report);
         b.moveToEnd(report);
         b.store(b.ptrAdd(control, ControlBlock.CAPPED), Constant.i32(1), Integer.BYTES);
         b.jump(end);

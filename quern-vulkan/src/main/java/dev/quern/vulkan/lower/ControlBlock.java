@@ -14,8 +14,8 @@ public final class ControlBlock {
     /** The kernel makes this non-zero if the driver has cut a loop short. */
     public static final int CAPPED = 4;
 
-    /** The host makes this 2, which no compiler can know. */
-    public static final int TWO = 8;
+    /** The host makes this 16, which no compiler can know. */
+    public static final int SIXTEEN = 8;
 
     public static final int SIZE = 16;
 

@@ -60,10 +60,10 @@ class LoweringTest {
                             new Variant(List.of(), false, true, false, null),
                             new Extra.Control());
             Buffer data = device.allocate(20);
-            kernel.run(Range.of(1), data, device.buffer(new int[] {0, 0, 2, 0}));
+            kernel.run(Range.of(1), data, device.buffer(new int[] {0, 0, 16, 0}));
             assertEquals(3000, data.toIntArray()[2]);
             Buffer endless = device.buffer(new int[] {0, 1, 0, 1, 0});
-            kernel.run(Range.of(1), endless, device.buffer(new int[] {1, 0, 2, 0}));
+            kernel.run(Range.of(1), endless, device.buffer(new int[] {1, 0, 16, 0}));
             assertEquals(1023, endless.toIntArray()[2]);
         }
     }
@@ -79,10 +79,10 @@ class LoweringTest {
                             new Variant(List.of(), false, false, true, null),
                             new Extra.Control());
             Buffer data = device.allocate(8);
-            Buffer control = device.buffer(new int[] {0, 0, 2, 0});
+            Buffer control = device.buffer(new int[] {0, 0, 16, 0});
             kernel.run(Range.of(1), data, control);
             assertArrayEquals(new int[] {0, 5}, data.toIntArray());
-            assertArrayEquals(new int[] {0, 0, 2, 0}, control.toIntArray());
+            assertArrayEquals(new int[] {0, 0, 16, 0}, control.toIntArray());
         }
     }
 
