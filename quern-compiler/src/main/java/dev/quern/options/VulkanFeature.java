@@ -30,6 +30,8 @@ public enum VulkanFeature {
     NO_SUB_GROUP_BARRIERS,
     /** The driver keeps accesses in order, and takes any fence for a work-group barrier. */
     NO_MEMORY_BARRIERS,
+    /** The driver loses values that outlive a loop which work-items leave at different times. */
+    PIN_LOOP_RESULTS,
 
     /**
      * Global and constant pointers are device addresses, passed by value. Needs 64-bit pointers.

@@ -81,7 +81,8 @@ final class Capabilities {
         // Old releases, 22.3 among them, call themselves version 0.0.1.
         boolean isOld = adapter.driverVersion() == 1;
         return options.with(VulkanFeature.EXACT_DIVISION, VulkanFeature.NO_SUB_GROUP_BARRIERS)
-                .with(VulkanFeature.NO_MEMORY_BARRIERS, isOld);
+                .with(VulkanFeature.NO_MEMORY_BARRIERS, isOld)
+                .with(VulkanFeature.PIN_LOOP_RESULTS, isOld);
     }
 
     private static boolean hasSubGroups(Adapter adapter) {
