@@ -37,13 +37,27 @@ public final class Dominators {
 
     private void findParents() {
         Arrays.fill(parents, 1, parents.length, -1);
+        var climbedFor = new int[parents.length];
+        int visit = 0;
         for (boolean changed = true; changed; ) {
             changed = false;
             for (int i = 1; i < parents.length; i++) {
                 int parent = -1;
+                visit++;
                 for (Block predecessor : order.get(i).predecessors()) {
                     int at = positions[predecessor.id()];
-                    if (at >= 0 && parents[at] >= 0) parent = parent < 0 ? at : meet(parent, at);
+                    if (at < 0 || parents[at] < 0) continue;
+                    if (parent < 0) parent = at;
+                    // A block passed on an earlier climb is already under the parent. Stopping
+                    // there keeps a long else-if chain linear.
+                    while (at != parent && climbedFor[at] != visit) {
+                        if (parent > at) {
+                            parent = parents[parent];
+                        } else {
+                            climbedFor[at] = visit;
+                            at = parents[at];
+                        }
+                    }
                 }
                 changed |= parents[i] != parent;
                 parents[i] = parent;

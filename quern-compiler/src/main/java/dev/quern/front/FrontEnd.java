@@ -1,5 +1,6 @@
 package dev.quern.front;
 
+import dev.quern.builtin.Builtins;
 import dev.quern.front.check.Checker;
 import dev.quern.front.check.Dialect;
 import dev.quern.front.lex.MacroNames;
@@ -31,16 +32,21 @@ public final class FrontEnd {
      * Compiles a program, leaving builtins as declarations. The stages recurse on the program's
      * structure, so the deepest one that {@link Parser} allows needs a stack of some 100 MB.
      *
-     * @param library whether this is a builtin's body; see {@link Dialect}
      * @throws BuildException if there are errors
      */
     public static Module compile(
-            Preprocessed text,
-            BuildOptions options,
-            Features features,
-            Diagnostics diagnostics,
-            boolean library) {
-        var dialect = new Dialect(options, features, library);
+            Preprocessed text, BuildOptions options, Features features, Diagnostics diagnostics) {
+        return compile(text, Dialect.of(options, features), diagnostics);
+    }
+
+    /** Compiles a builtin's body, against a table that all bodies share. */
+    public static Module compileLibrary(Preprocessed text, Features features, Builtins builtins) {
+        return compile(
+                text, new Dialect(BuildOptions.NONE, features, true, builtins), new Diagnostics());
+    }
+
+    private static Module compile(Preprocessed text, Dialect dialect, Diagnostics diagnostics) {
+        BuildOptions options = dialect.options();
         Diagnostics syntaxErrors = options.newDiagnostics();
         TranslationUnit unit = parse(text.tokens(), dialect, syntaxErrors);
         Attempt attempt =
@@ -50,7 +56,8 @@ public final class FrontEnd {
         mergeInOrder(syntaxErrors.all(), attempt.found().all(), diagnostics);
         CheckedProgram program = attempt.program();
         if (program == null || diagnostics.hasErrors()) throw new BuildException(diagnostics.all());
-        Module module = Lowering.lower(program, options, dialect.model(), library, diagnostics);
+        Module module =
+                Lowering.lower(program, options, dialect.model(), dialect.library(), diagnostics);
         diagnostics.throwIfErrors();
         return module;
     }
@@ -87,11 +94,12 @@ public final class FrontEnd {
     private static Attempt checkInAnyVersion(
             TranslationUnit unit, Dialect dialect, MacroNames macros) {
         Attempt generic = check(unit, dialect, macros);
-        if (!generic.found().hasErrors() || dialect.isExplicit() || !dialect.hasGenericSpace())
-            return generic;
+        if (!generic.found().hasErrors()
+                || dialect.library()
+                || dialect.isExplicit()
+                || !dialect.hasGenericSpace()) return generic;
         Features older = dialect.features().without("__opencl_c_generic_address_space");
-        Attempt named =
-                check(unit, new Dialect(dialect.options(), older, dialect.library()), macros);
+        Attempt named = check(unit, Dialect.of(dialect.options(), older), macros);
         return named.found().errorCount() < generic.found().errorCount() ? named : generic;
     }
 

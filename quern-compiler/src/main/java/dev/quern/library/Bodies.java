@@ -1,5 +1,7 @@
 package dev.quern.library;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.quern.builtin.Builtins;
 import dev.quern.builtin.Overload;
 import dev.quern.front.FrontEnd;
@@ -17,10 +19,12 @@ import dev.quern.source.Source;
 
 import org.jspecify.annotations.Nullable;
 
+import java.io.File;
 import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
@@ -28,9 +32,7 @@ import java.util.concurrent.ConcurrentHashMap;
 final class Bodies implements IncludeResolver {
     private final Features features;
     private final Builtins builtins;
-    private final IncludeResolver resources =
-            IncludeResolver.classPath(
-                    Objects.requireNonNull(Bodies.class.getClassLoader()), "dev/quern/library");
+
     private final Map<String, Source> files = new ConcurrentHashMap<>();
     private final Map<String, Function> compiled = new ConcurrentHashMap<>();
 
@@ -70,22 +72,31 @@ final class Bodies implements IncludeResolver {
         var diagnostics = new Diagnostics();
         Preprocessed text = Preprocessor.run(List.of(file), options, features, this, diagnostics);
         diagnostics.throwIfErrors();
-        Module module =
-                FrontEnd.compile(
-                        text.withTokens(Pruner.prune(text.tokens(), overload, builtins)),
-                        options,
-                        features,
-                        diagnostics,
-                        true);
-        diagnostics.throwIfErrors();
-        return module;
+        return FrontEnd.compileLibrary(
+                text.withTokens(Pruner.prune(text.tokens(), overload, builtins)),
+                features,
+                builtins);
     }
 
     @Override
     public @Nullable Source find(String path) throws IOException {
         Source file = files.get(path);
-        if (file == null) file = resources.find(path);
+        if (file == null) file = read(path);
         if (file != null) files.putIfAbsent(path, file);
         return file;
+    }
+
+    /**
+     * A module looks only in its own jars, where a class loader would first search the whole JDK.
+     */
+    private static @Nullable Source read(String path) throws IOException {
+        String name =
+                Path.of("dev/quern/library", path)
+                        .normalize()
+                        .toString()
+                        .replace(File.separatorChar, '/');
+        try (InputStream in = Bodies.class.getModule().getResourceAsStream(name)) {
+            return in == null ? null : Source.of(path, new String(in.readAllBytes(), UTF_8));
+        }
     }
 }

@@ -34,7 +34,10 @@ public final class Source {
     /** A source whose name appears in diagnostics and anchors its relative includes. */
     public static Source of(String name, String text) {
         String unmarked = text.startsWith("\uFEFF") ? text.substring(1) : text;
-        String clean = unmarked.replace("\r\n", "\n").replace('\r', '\n');
+        String clean =
+                unmarked.indexOf('\r') < 0
+                        ? unmarked
+                        : unmarked.replace("\r\n", "\n").replace('\r', '\n');
         return new Source(name, clean, lineStarts(clean), 1, null);
     }
 

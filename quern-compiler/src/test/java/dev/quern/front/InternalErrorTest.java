@@ -44,8 +44,7 @@ class InternalErrorTest {
                                         new Preprocessed(tokens, broken),
                                         BuildOptions.NONE,
                                         Features.ALL,
-                                        diagnostics,
-                                        false));
+                                        diagnostics));
         assertEquals(
                 "internal error in the checker on function unlucky: java.lang.IllegalStateException: broken",
                 failure.getMessage());

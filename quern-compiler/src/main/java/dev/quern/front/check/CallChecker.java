@@ -166,6 +166,10 @@ final class CallChecker {
             Expr argument = arguments.get(i);
             if (i >= parameters.size()) {
                 arguments.set(i, promoteVariadic(argument));
+            } else if (argument.type().isArithmetic() && parameters.get(i).isArithmetic()) {
+                arguments.set(
+                        i,
+                        checker.conversions.numeric(argument, parameters.get(i), argument.span()));
             } else if (!argument.type().equals(parameters.get(i))) {
                 arguments.set(
                         i,

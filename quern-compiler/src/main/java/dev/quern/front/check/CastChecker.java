@@ -84,7 +84,7 @@ final class CastChecker {
                             ? checker.initializers.single(item, type.element())
                             : checker.expressions.value(item);
             CType wanted = type.element().withLanes(part.type().lanes());
-            parts.add(checker.conversions.assign(part, wanted, "in a '" + type + "'"));
+            parts.add(checker.conversions.assign(part, wanted, "in this vector"));
             lanes += wanted.lanes();
             valid &= !parts.getLast().isError();
         }

@@ -70,7 +70,7 @@ public final class Checker {
         this.dialect = dialect;
         this.diagnostics = diagnostics;
         model = dialect.model();
-        builtins = new Builtins(dialect.features(), dialect.options().version(), dialect.library());
+        builtins = dialect.builtins();
         contracts = !dialect.library();
         unknown = new UnknownNames(this, unit, macros);
         fold = new Folder(model);

@@ -1,6 +1,7 @@
 package dev.quern.front.check;
 
 import dev.quern.abi.AddressSpace;
+import dev.quern.builtin.Builtins;
 import dev.quern.front.type.DataModel;
 import dev.quern.options.BuildOptions;
 import dev.quern.options.Features;
@@ -12,7 +13,13 @@ import dev.quern.options.LanguageVersion;
  * @param library whether this is a builtin's body: all functions are overloadable, {@code local}
  *     variables may be anywhere, and nothing is contracted
  */
-public record Dialect(BuildOptions options, Features features, boolean library) {
+public record Dialect(BuildOptions options, Features features, boolean library, Builtins builtins) {
+    /** The language of a user's program. */
+    public static Dialect of(BuildOptions options, Features features) {
+        return new Dialect(
+                options, features, false, new Builtins(features, options.version(), false));
+    }
+
     public DataModel model() {
         return DataModel.ofPointerBits(features.pointerBits());
     }

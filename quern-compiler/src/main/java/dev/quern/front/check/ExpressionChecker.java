@@ -35,48 +35,45 @@ final class ExpressionChecker {
 
     /** Checks an expression, leaving an lvalue as a {@link Place}. */
     Expr check(Expression syntax) {
-        return switch (syntax) {
-            case Expression.Name name -> name(name);
-            case Expression.Parenthesized group -> check(group.inner());
-            case Expression.Numeral number -> checker.literals.number(number.text(), number.span());
-            case Expression.Binary binary ->
-                    checker.operators.binary(
-                            binary.operator(),
-                            value(binary.left()),
-                            value(binary.right()),
-                            binary.span());
-            case Expression.Index index -> checker.accesses.index(index);
-            case Expression.Assignment assignment -> checker.operators.assignment(assignment);
-            case Expression.Call call -> checker.calls.call(call);
-            case Expression.Member member -> checker.accesses.member(member);
-            case Expression.Cast cast -> checker.casts.cast(cast);
-            case Expression.Unary unary -> checker.operators.unary(unary);
-            case Expression.Step step -> checker.operators.step(step);
-            case Expression.Conditional conditional -> checker.conditionals.check(conditional);
-            case Expression.Comma comma -> comma(comma);
-            case Expression.CharacterLiteral character ->
-                    checker.literals.character(character.text(), character.span());
-            case Expression.StringLiteral string ->
-                    Literals.string(checker.literals.bytes(string), string.span());
-            case Expression.CompoundLiteral literal ->
-                    checker.declarations.compoundLiteral(literal);
-            case Expression.Measure measure -> measure(measure);
-            case Expression.OffsetOf offsetOf -> checker.accesses.offsetOf(offsetOf);
-            case Expression.Retype retype -> checker.casts.retype(retype);
-            case Expression.SameType same -> sameType(same);
-            case Expression.Generic generic -> {
-                Expression chosen = choose(generic);
-                yield chosen == null ? new Expr.Invalid(generic.span()) : check(chosen);
-            }
-            case Expression.StatementExpression block ->
-                    checker.body == null
-                            ? checker.error(
-                                    block.span(),
-                                    "a statement expression must be inside a function")
-                            : checker.body.statementExpression(block);
-            case Expression.Braces braces ->
-                    checker.error(braces.span(), "a braced list cannot stand here");
-        };
+        if (syntax instanceof Expression.Name name) return name(name);
+        if (syntax instanceof Expression.Parenthesized group) return check(group.inner());
+        if (syntax instanceof Expression.Numeral number)
+            return checker.literals.number(number.text(), number.span());
+        if (syntax instanceof Expression.Binary binary)
+            return checker.operators.binary(
+                    binary.operator(), value(binary.left()), value(binary.right()), binary.span());
+        if (syntax instanceof Expression.Index index) return checker.accesses.index(index);
+        if (syntax instanceof Expression.Assignment assignment)
+            return checker.operators.assignment(assignment);
+        if (syntax instanceof Expression.Call call) return checker.calls.call(call);
+        if (syntax instanceof Expression.Member member) return checker.accesses.member(member);
+        if (syntax instanceof Expression.Cast cast) return checker.casts.cast(cast);
+        if (syntax instanceof Expression.Unary unary) return checker.operators.unary(unary);
+        if (syntax instanceof Expression.Step step) return checker.operators.step(step);
+        if (syntax instanceof Expression.Conditional conditional)
+            return checker.conditionals.check(conditional);
+        if (syntax instanceof Expression.Comma comma) return comma(comma);
+        if (syntax instanceof Expression.CharacterLiteral character)
+            return checker.literals.character(character.text(), character.span());
+        if (syntax instanceof Expression.StringLiteral string)
+            return Literals.string(checker.literals.bytes(string), string.span());
+        if (syntax instanceof Expression.CompoundLiteral literal)
+            return checker.declarations.compoundLiteral(literal);
+        if (syntax instanceof Expression.Measure measure) return measure(measure);
+        if (syntax instanceof Expression.OffsetOf offsetOf)
+            return checker.accesses.offsetOf(offsetOf);
+        if (syntax instanceof Expression.Retype retype) return checker.casts.retype(retype);
+        if (syntax instanceof Expression.SameType same) return sameType(same);
+        if (syntax instanceof Expression.Generic generic) {
+            Expression chosen = choose(generic);
+            return chosen == null ? new Expr.Invalid(generic.span()) : check(chosen);
+        }
+        if (syntax instanceof Expression.StatementExpression block)
+            return checker.body == null
+                    ? checker.error(
+                            block.span(), "a statement expression must be inside a function")
+                    : checker.body.statementExpression(block);
+        return checker.error(syntax.span(), "a braced list cannot stand here");
     }
 
     /** Checks an expression for its value. */

@@ -60,28 +60,28 @@ final class StatementChecker {
     }
 
     private Stmt check(@Nullable Statement syntax) {
-        return switch (syntax) {
-            case null -> Stmt.NOTHING;
-            case Statement.Evaluate statement -> evaluate(statement.expression());
-            case Statement.Declare statement -> checker.declarations.check(statement.declaration());
-            case Statement.Compound block -> block(block);
-            case Statement.If chain -> ifChain(chain);
-            case Statement.Loop loop -> loop(loop);
-            case Statement.Return statement -> returnStatement(statement);
-            case Statement.Labeled labeled -> labeled(labeled);
-            case Statement.Switch statement -> switchStatement(statement);
-            case Statement.Break jump ->
-                    jump(breakTarget, jump.span(), "'break' must be in a loop or a switch");
-            case Statement.Continue jump ->
-                    jump(continueTarget, jump.span(), "'continue' must be in a loop");
-            case Statement.Goto jump ->
-                    new Stmt.Jump(labels.use(jump.label()), jump.label().span());
-            case Statement.LocalLabels local -> {
-                for (Identifier name : local.names()) labels.declareLocal(name);
-                yield Stmt.NOTHING;
-            }
-            case Statement.Empty _ -> Stmt.NOTHING;
-        };
+
+        if (syntax instanceof Statement.Evaluate statement) return evaluate(statement.expression());
+        if (syntax instanceof Statement.Declare statement)
+            return checker.declarations.check(statement.declaration());
+        if (syntax instanceof Statement.Compound block) return block(block);
+        if (syntax instanceof Statement.If chain) return ifChain(chain);
+        if (syntax instanceof Statement.Loop loop) return loop(loop);
+        if (syntax instanceof Statement.Return statement) return returnStatement(statement);
+        if (syntax instanceof Statement.Labeled labeled) return labeled(labeled);
+        if (syntax instanceof Statement.Switch statement) return switchStatement(statement);
+        if (syntax instanceof Statement.Break jump)
+            return jump(breakTarget, jump.span(), "'break' must be in a loop or a switch");
+        if (syntax instanceof Statement.Continue jump)
+            return jump(continueTarget, jump.span(), "'continue' must be in a loop");
+        if (syntax instanceof Statement.Goto jump)
+            return new Stmt.Jump(labels.use(jump.label()), jump.label().span());
+        if (syntax instanceof Statement.LocalLabels local) {
+            for (Identifier name : local.names()) labels.declareLocal(name);
+            return Stmt.NOTHING;
+        }
+        if (syntax == null || syntax instanceof Statement.Empty) return Stmt.NOTHING;
+        throw new IllegalArgumentException("an unknown kind of statement");
     }
 
     private Stmt evaluate(@Nullable Expression syntax) {

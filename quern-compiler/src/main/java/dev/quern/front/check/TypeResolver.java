@@ -60,20 +60,18 @@ final class TypeResolver {
     }
 
     private QualType specified(TypeSpecifier specifier, Span span) {
-        return switch (specifier) {
-            case TypeSpecifier.Basic basic -> available(basic.type(), span);
-            case TypeSpecifier.Named named -> named(named.name());
-            case TypeSpecifier.Struct struct -> QualType.of(checker.tags.struct(struct));
-            case TypeSpecifier.Enumeration enumeration ->
-                    QualType.of(checker.tags.enumeration(enumeration));
-            case TypeSpecifier.TypeOfExpression typeOf ->
-                    checker.expressions.typeOf(typeOf.operand());
-            case TypeSpecifier.Pipe pipe -> pipeOf(specified(pipe.packet(), span).type(), span);
-            case TypeSpecifier.TypeOfType typeOf -> resolve(typeOf.operand());
-            case TypeSpecifier.Inferred _ ->
-                    checker.typeError(
-                            span, "'__auto_type' needs a plain variable with an initialiser");
-        };
+        if (specifier instanceof TypeSpecifier.Basic basic) return available(basic.type(), span);
+        if (specifier instanceof TypeSpecifier.Named named) return named(named.name());
+        if (specifier instanceof TypeSpecifier.Struct struct)
+            return QualType.of(checker.tags.struct(struct));
+        if (specifier instanceof TypeSpecifier.Enumeration enumeration)
+            return QualType.of(checker.tags.enumeration(enumeration));
+        if (specifier instanceof TypeSpecifier.TypeOfExpression typeOf)
+            return checker.expressions.typeOf(typeOf.operand());
+        if (specifier instanceof TypeSpecifier.Pipe pipe)
+            return pipeOf(specified(pipe.packet(), span).type(), span);
+        if (specifier instanceof TypeSpecifier.TypeOfType typeOf) return resolve(typeOf.operand());
+        return checker.typeError(span, "'__auto_type' needs a plain variable with an initialiser");
     }
 
     private QualType pipeOf(CType packet, Span span) {

@@ -5,7 +5,6 @@ import dev.quern.builtin.IrTypes;
 import dev.quern.builtin.Overload;
 import dev.quern.front.tree.Expr;
 import dev.quern.front.tree.FunctionSymbol;
-import dev.quern.front.tree.Place;
 import dev.quern.front.type.ScalarType;
 import dev.quern.ir.Block;
 import dev.quern.ir.Builder;
@@ -62,37 +61,35 @@ final class ExpressionLowering {
 
     /** Evaluates an expression that is no struct. */
     Value value(Expr expression) {
-        return switch (expression) {
-            case Expr.Literal literal -> literal.value();
-            case Expr.Load load -> memory.load(load.place());
-            case Expr.Binary binary -> binary(binary);
-            case Expr.Unary unary -> unary(unary);
-            case Expr.Assign assign -> assign(assign);
-            case Expr.Update update -> update(update);
-            case Expr.Current current -> current(current);
-            case Expr.Compare compare -> compare(compare);
-            case Expr.BuiltinCall call ->
-                    call(
-                            function.program.function(call.callee()),
-                            new ArrayList<>(),
-                            call.arguments(),
-                            call.span());
-            case Expr.Call call -> call(call, new ArrayList<>());
-            case Expr.AddressOf address -> memory.object(address.place()).address();
-            case Expr.Swizzle swizzle -> swizzle(swizzle);
-            case Expr.Compose compose -> compose(compose);
-            case Expr.Logical logical -> logical(logical);
-            case Expr.Conditional conditional -> conditional(conditional);
-            case Expr.Select select -> select(select);
-            case Expr.Extract extract -> extract(extract);
-            case Expr.Sequence sequence -> {
-                function.lower(sequence.first());
-                Expr result = sequence.result();
-                yield result == null ? NOTHING : value(result);
-            }
-            case Place _, Expr.Invalid _ ->
-                    throw new IllegalArgumentException("not a value at " + expression.span());
-        };
+        if (expression instanceof Expr.Literal literal) return literal.value();
+        if (expression instanceof Expr.Load load) return memory.load(load.place());
+        if (expression instanceof Expr.Binary binary) return binary(binary);
+        if (expression instanceof Expr.Unary unary) return unary(unary);
+        if (expression instanceof Expr.Assign assign) return assign(assign);
+        if (expression instanceof Expr.Update update) return update(update);
+        if (expression instanceof Expr.Current current) return current(current);
+        if (expression instanceof Expr.Compare compare) return compare(compare);
+        if (expression instanceof Expr.BuiltinCall call)
+            return call(
+                    function.program.function(call.callee()),
+                    new ArrayList<>(),
+                    call.arguments(),
+                    call.span());
+        if (expression instanceof Expr.Call call) return call(call, new ArrayList<>());
+        if (expression instanceof Expr.AddressOf address)
+            return memory.object(address.place()).address();
+        if (expression instanceof Expr.Swizzle swizzle) return swizzle(swizzle);
+        if (expression instanceof Expr.Compose compose) return compose(compose);
+        if (expression instanceof Expr.Logical logical) return logical(logical);
+        if (expression instanceof Expr.Conditional conditional) return conditional(conditional);
+        if (expression instanceof Expr.Select select) return select(select);
+        if (expression instanceof Expr.Extract extract) return extract(extract);
+        if (expression instanceof Expr.Sequence sequence) {
+            function.lower(sequence.first());
+            Expr result = sequence.result();
+            return result == null ? NOTHING : value(result);
+        }
+        throw new IllegalArgumentException("not a value at " + expression.span());
     }
 
     /**

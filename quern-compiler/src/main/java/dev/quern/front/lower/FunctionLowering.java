@@ -122,25 +122,30 @@ final class FunctionLowering {
         builder.moveToEnd(function.addBlock());
     }
 
+    @SuppressWarnings("IfChainToSwitch") // See the guide in dev.quern.front.
     void lower(Stmt statement) {
-        switch (statement) {
-            case Stmt.Evaluate evaluate -> expressions.discard(evaluate.expression());
-            case Stmt.Sequence sequence -> {
-                for (Stmt item : sequence.items()) lower(item);
-            }
-            case Stmt.Initialize initialize ->
-                    memory.initialize(initialize.variable(), initialize.initializer());
-            case Stmt.Fill fill -> memory.setBytes(fill.target(), fill.value());
-            case Stmt.If chain -> ifChain(chain);
-            case Stmt.Loop loop -> loop(loop);
-            case Stmt.Switch selection -> switchStatement(selection);
-            case Stmt.Mark mark -> fallInto(blockOf(mark.label()));
-            case Stmt.Jump jump -> {
-                locate(jump.span());
-                builder.jump(blockOf(jump.target()));
-                startUnreachable();
-            }
-            case Stmt.Return result -> returnStatement(result);
+        if (statement instanceof Stmt.Evaluate evaluate) {
+            expressions.discard(evaluate.expression());
+        } else if (statement instanceof Stmt.Sequence sequence) {
+            for (Stmt item : sequence.items()) lower(item);
+        } else if (statement instanceof Stmt.Initialize initialize) {
+            memory.initialize(initialize.variable(), initialize.initializer());
+        } else if (statement instanceof Stmt.Fill fill) {
+            memory.setBytes(fill.target(), fill.value());
+        } else if (statement instanceof Stmt.If chain) {
+            ifChain(chain);
+        } else if (statement instanceof Stmt.Loop loop) {
+            loop(loop);
+        } else if (statement instanceof Stmt.Switch selection) {
+            switchStatement(selection);
+        } else if (statement instanceof Stmt.Mark mark) {
+            fallInto(blockOf(mark.label()));
+        } else if (statement instanceof Stmt.Jump jump) {
+            locate(jump.span());
+            builder.jump(blockOf(jump.target()));
+            startUnreachable();
+        } else {
+            returnStatement((Stmt.Return) statement);
         }
     }
 
