@@ -4,9 +4,9 @@ import static org.lwjgl.util.spvc.Spv.SpvOpAtomicFlagClear;
 import static org.lwjgl.util.spvc.Spv.SpvOpAtomicFlagTestAndSet;
 import static org.lwjgl.util.spvc.Spv.SpvOpAtomicIDecrement;
 import static org.lwjgl.util.spvc.Spv.SpvOpAtomicIIncrement;
+import static org.lwjgl.util.spvc.Spv.SpvOpIEqual;
 import static org.lwjgl.util.spvc.Spv.SpvOpINotEqual;
 import static org.lwjgl.util.spvc.Spv.SpvOpLoad;
-import static org.lwjgl.util.spvc.Spv.SpvOpLogicalNot;
 import static org.lwjgl.util.spvc.Spv.SpvOpStore;
 
 import dev.quern.builtin.IrTypes;
@@ -92,6 +92,7 @@ final class AtomicCalls {
                         .compareExchange(expected, replacement, ordering(call, 4, 5));
         int failed = code.emit(SpvOpINotEqual, Type.I1, found, expected);
         code.onlyIf(failed, () -> code.emit(SpvOpStore, Type.VOID, place, found));
-        return call.emit(SpvOpLogicalNot, failed);
+        // Intel's GPU compiler exits at an OpLogicalNot here.
+        return call.emit(SpvOpIEqual, found, expected);
     }
 }

@@ -116,7 +116,7 @@ class OpenClTargetTest {
     }
 
     @Test
-    void intelsGpuCompilerBuildsBlocksPipesAndPrintf() throws IOException {
+    void intelsGpuCompilerBuildsTheLessCommonFeatures() throws IOException {
         String source =
                 """
                 __attribute__((intel_reqd_sub_group_size(16)))
@@ -134,6 +134,9 @@ class OpenClTargetTest {
                     reserve_id_t id = reserve_write_pipe(out, 1), more = reserve_write_pipe(out, 2);
                     if (is_valid_reserve_id(id)) write_pipe(out, n ? id : more, 0, &packet);
                     commit_write_pipe(out, id);
+                }
+                kernel void swap(global atomic_float *f, global float *x) {
+                    x[1] = atomic_compare_exchange_strong(f, x, 2.0f);
                 }
                 kernel void mipmaps(image3d_t v, image2d_t flat, sampler_t s, global float4 *x) {
                     *x = read_imagef(v, s, x[0], x[1], x[2]) + read_imagef(flat, s, x->xy, x->z);

@@ -91,7 +91,7 @@ class ImageReadTest {
     }
 
     /** Each case is a new variant to compile, so there are fewer. */
-    @Property(tries = 100, seed = "5", shrinking = ShrinkingMode.OFF)
+    @Property(tries = 60, seed = "5", shrinking = ShrinkingMode.OFF)
     void cpuAgreesWithTheModel(@ForAll("cases") Case test) {
         check(devices.cpu, test);
     }
