@@ -27,6 +27,7 @@ public final class Builtins {
                     new MediaFamily(),
                     new AvcFamily(),
                     new IntegerFamily(),
+                    new IntegerExtensionFamily(),
                     new CommonFamily(),
                     new RelationalFamily(),
                     new GeometricFamily(),

@@ -18,7 +18,15 @@ public final class Cfg {
     /** The flags that a branch back to a loop's header carries for the loop. */
     static final int LOOP_FLAGS = Flags.UNROLL | Flags.NO_UNROLL;
 
+    private static final int MAX_EDITED_PHI = 1024;
+
     private Cfg() {}
+
+    /** Finding a phi's input is a search, so editing each edge into a huge join would be slow. */
+    static boolean isHugeJoin(Block block) {
+        Inst first = block.first();
+        return first != null && first.op() == Op.PHI && first.operandCount() > MAX_EDITED_PHI;
+    }
 
     /** Deletes the blocks that the entry does not reach, and says whether there were any. */
     public static boolean removeUnreachable(Function fn) {

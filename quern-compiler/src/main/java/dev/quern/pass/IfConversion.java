@@ -86,6 +86,7 @@ final class IfConversion {
 
     /** Moves both arms into the head, and gives the join's phis one input from there for both. */
     private static boolean mergeInputs(Block head, Block ifTrue, Block ifFalse, Block join) {
+        if (Cfg.isHugeJoin(join)) return false;
         List<Inst> phis = join.phis();
         int cost = 0;
         for (Inst phi : phis) {

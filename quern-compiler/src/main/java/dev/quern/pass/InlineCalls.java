@@ -33,6 +33,12 @@ public final class InlineCalls implements Pass {
     /** The size past which a function that cannot do without more inlining is refused. */
     public static final long MAX_FUNCTION_SIZE = 1_000_000;
 
+    /** The most operations that such inlining may copy in one program. */
+    public static final long MAX_COPIED = 4_000_000;
+
+    /** Each level copies and tidies all below it, so a long chain of calls is cut into pieces. */
+    private static final int MAX_DEPTH = 24;
+
     private static final int SMALL = 32;
     private static final int MEDIUM = 100;
 
@@ -61,7 +67,7 @@ public final class InlineCalls implements Pass {
 
     @Override
     public boolean run(Module module, PassDriver driver) {
-        boolean changed = new RemoveUnusedSymbols().run(module);
+        boolean changed = false;
         List<Function> entryPoints = RemoveUnusedSymbols.entryPoints(module);
         List<Function> order = CallGraph.calleesFirst(entryPoints);
         var step = new Step(order, entryPoints);
@@ -71,8 +77,12 @@ public final class InlineCalls implements Pass {
         return new RemoveUnusedSymbols().run(module) || changed;
     }
 
-    /** What callers need to know about a finished function. */
-    private record Summary(long size, boolean isConvergent) {}
+    /**
+     * What callers need to know about a finished function.
+     *
+     * @param depth how many levels of callees that are not small it has taken in
+     */
+    private record Summary(long size, boolean isConvergent, int depth) {}
 
     /** Inlines into one function after another. */
     private final class Step implements FunctionPass {
@@ -80,6 +90,7 @@ public final class InlineCalls implements Pass {
         private final Map<Function, Integer> callCounts = new HashMap<>();
         private final Set<Function> entryPoints;
         private long budget;
+        private long copied;
 
         Step(List<Function> functions, List<Function> entryPoints) {
             this.entryPoints = new HashSet<>(entryPoints);
@@ -109,8 +120,14 @@ public final class InlineCalls implements Pass {
                 countCalls(fn, 1);
                 tidy(fn, driver);
             }
-            for (Inst call : chosen) retireIfUnused(call.callee());
-            finished.put(fn, new Summary(Costs.of(fn), isConvergent(fn)));
+            int depth = 0;
+            for (Inst call : chosen) {
+                Summary callee = finished.get(call.callee());
+                if (callee != null && callee.size() > SMALL)
+                    depth = Math.max(depth, callee.depth() + 1);
+                retireIfUnused(call.callee());
+            }
+            finished.put(fn, new Summary(Costs.of(fn), isConvergent(fn), depth));
             return changed;
         }
 
@@ -151,8 +168,10 @@ public final class InlineCalls implements Pass {
             for (Inst call : CallGraph.calls(fn)) {
                 Summary callee = finished.get(call.callee());
                 if (callee == null) continue;
-                if (!callee.isConvergent() && !needsItsArguments(call.callee())) {
-                    if (call.callee().has(Trait.NO_INLINE)) continue;
+                if (callee.isConvergent() || needsItsArguments(call.callee())) {
+                    copied += callee.size();
+                } else {
+                    if (call.callee().has(Trait.NO_INLINE) || callee.depth() >= MAX_DEPTH) continue;
                     if (added + callee.size() > MAX_FUNCTION_SIZE / 2) continue;
                     if (!isFree(call.callee(), callee.size())) {
                         if (loops == null) loops = new Loops(fn, new Dominators(fn));
@@ -161,7 +180,15 @@ public final class InlineCalls implements Pass {
                     }
                 }
                 added += Math.max(callee.size(), 1);
-                if (added > MAX_FUNCTION_SIZE) throw tooLarge(fn);
+                if (added > MAX_FUNCTION_SIZE)
+                    throw tooLarge(
+                            fn, "grows past the limit of " + MAX_FUNCTION_SIZE + " operations");
+                if (copied > MAX_COPIED)
+                    throw tooLarge(
+                            fn,
+                            "takes the program past the limit of "
+                                    + MAX_COPIED
+                                    + " inlined operations");
                 chosen.add(call);
             }
             return chosen;
@@ -198,16 +225,9 @@ public final class InlineCalls implements Pass {
         return Type.Handle.SAMPLER.equals(callee.returnType());
     }
 
-    private static BuildException tooLarge(Function fn) {
+    private static BuildException tooLarge(Function fn, String fault) {
         String place = fn.location() == null ? "" : " (" + fn.location() + ")";
-        String message =
-                "function '"
-                        + fn.name()
-                        + "'"
-                        + place
-                        + " grows past the limit of "
-                        + MAX_FUNCTION_SIZE
-                        + " operations";
+        String message = "function '" + fn.name() + "'" + place + " " + fault;
         return new BuildException(
                 Diagnostic.error(null, message)
                         .note(

@@ -28,8 +28,7 @@ public final class Pipeline {
     static List<Pass> beforeLinking(Library library, Remarks remarks) {
         return List.of(
                 new InlineCalls(cleanUp()),
-                new WhileChanging(3, new SimplifyCalls(library, remarks), cleanUp()),
-                new RemoveUnusedSymbols());
+                new WhileChanging(3, new SimplifyCalls(library, remarks), cleanUp()));
     }
 
     /** The passes to run once the library is linked. They are also sound on their own. */

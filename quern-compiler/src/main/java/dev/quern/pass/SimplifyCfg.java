@@ -149,7 +149,7 @@ public final class SimplifyCfg implements FunctionPass {
 
     /** Leads {@code source} past {@code skipped}, unless the target's phis must tell them apart. */
     private static boolean redirect(Block source, Block skipped, Block target) {
-        if (target == skipped) return false;
+        if (target == skipped || Cfg.isHugeJoin(target)) return false;
         List<Inst> phis = target.phis();
         boolean leadsThere = !phis.isEmpty() && phis.getFirst().indexOf(source) >= 0;
         for (Inst phi : phis) {

@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import dev.quern.ir.Function;
 import dev.quern.ir.Module;
 import dev.quern.source.BuildException;
 
@@ -89,5 +90,30 @@ class InlineCallsTest {
         assertEquals(
                 "function 'f17' grows past the limit of 1000000 operations",
                 refusal.diagnostics().getFirst().message());
+    }
+
+    private static Module chain(int length, String step) {
+        var text = new StringBuilder("define void @f0(ptr addrspace(1) %p) {\nret void\n}\n");
+        for (int level = 1; level <= length; level++) {
+            text.append(level == length ? "define spir_kernel" : "define");
+            text.append(" void @f" + level + "(ptr addrspace(1) %p) {\n" + step);
+            text.append("\ncall void @f" + (level - 1) + "(ptr addrspace(1) %p)\nret void\n}\n");
+        }
+        return PassAssertions.read(text.toString());
+    }
+
+    @Test
+    void aLongChainOfCallsIsInlinedInPieces() {
+        Module module = chain(1000, "store volatile i32 1, ptr addrspace(1) %p, align 4");
+        new InlineCalls().run(module);
+        for (Function fn : module.functions()) assertTrue(Costs.of(fn) < 100, fn.name());
+        assertTrue(module.functions().size() < 30);
+    }
+
+    @Test
+    void aLongChainThatMustBeInlinedHasALimit() {
+        Module module = chain(1500, "call void @quern.barrier(i32 1)");
+        var refusal = assertThrows(BuildException.class, () -> new InlineCalls().run(module));
+        assertTrue(refusal.getMessage().contains("limit of 4000000 inlined operations"));
     }
 }
