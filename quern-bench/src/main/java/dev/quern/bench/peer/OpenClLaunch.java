@@ -101,6 +101,7 @@ final class OpenClLaunch implements Host.Launch {
                     case Argument.Buffer buffer -> buffer(buffer.bytes());
                     case Argument.Image image -> image(image);
                     case Argument.Sampler sampler -> sampler(sampler);
+                    case Argument.Same(int earlier) -> arguments.get(earlier).object();
                     case Argument.Value _, Argument.Unbacked _ -> NULL;
                 };
         arguments.add(new Bound(argument, object));

@@ -12,6 +12,9 @@ public sealed interface Argument {
     /** A buffer with its first contents. */
     record Buffer(MemorySegment bytes) implements Argument {}
 
+    /** The buffer of an earlier argument, passed again. */
+    record Same(int argument) implements Argument {}
+
     /** A pointer with no data: local memory of this size, or a null global or constant pointer. */
     record Unbacked(long size) implements Argument {}
 

@@ -145,6 +145,7 @@ public final class QuernHost implements Host {
             return switch (argument) {
                 case Argument.Value(MemorySegment bytes) -> bytes;
                 case Argument.Buffer(MemorySegment bytes) -> device.buffer(bytes.asReadOnly());
+                case Argument.Same(int earlier) -> values.get(earlier);
                 case Argument.Unbacked(long size) -> isLocal(index) ? Local.bytes(size) : null;
                 case Argument.Image image ->
                         device.image(describe(image), image.bytes().asReadOnly());

@@ -21,10 +21,14 @@ record ArgumentLine(int index, Argument argument, @Nullable Expectation expectat
 
     static ArgumentLine parse(String text, boolean isOutput) {
         var words = new Words(text);
-        int index = (int) Numbers.parseCount(words.next("an index"), MOST_ARGUMENTS);
+        int index = argumentIndex(words);
         ArgumentLine line = new Parser(words, index, isOutput).parse();
         words.expectEnd();
         return line;
+    }
+
+    private static int argumentIndex(Words words) {
+        return (int) Numbers.parseCount(words.next("an index"), MOST_ARGUMENTS);
     }
 
     private record Parser(Words words, int index, boolean isOutput) {
@@ -32,6 +36,7 @@ record ArgumentLine(int index, Argument argument, @Nullable Expectation expectat
             if (words.accept("buffer")) return buffer();
             if (words.accept("image")) return image();
             if (isOutput) throw new DataException("arg_out takes a buffer or an image");
+            if (words.accept("same")) return input(new Argument.Same(argumentIndex(words)));
             if (words.accept("sampler")) return input(sampler());
             var elements = new Elements(Elements.parseType(words.next("a type")), 1);
             return input(new Argument.Value(values(elements)));

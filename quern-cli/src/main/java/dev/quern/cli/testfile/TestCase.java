@@ -93,6 +93,10 @@ record TestCase(
             if (output != null && storedBytes(output.argument()) != storedBytes(line.argument())) {
                 throw fault(test, "arg_in and arg_out differ in size for argument " + index);
             }
+            if (line.argument() instanceof Argument.Same(int earlier)
+                    && !(earlier < index && arguments.get(earlier) instanceof Argument.Buffer)) {
+                throw fault(test, "argument " + earlier + " is not a buffer before " + index);
+            }
             arguments.add(line.argument());
         }
         return arguments;
