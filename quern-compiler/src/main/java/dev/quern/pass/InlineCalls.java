@@ -50,6 +50,7 @@ public final class InlineCalls implements Pass {
     private static final int BUDGET_PER_ENTRY_POINT = 10_000;
 
     private final FunctionPass cleanUp;
+    private final boolean programIsTidy;
 
     public InlineCalls() {
         this(Repeat.NOTHING);
@@ -57,7 +58,17 @@ public final class InlineCalls implements Pass {
 
     /** An inliner that runs {@code cleanUp} on every function before that is itself inlined. */
     public InlineCalls(FunctionPass cleanUp) {
+        this(cleanUp, false);
+    }
+
+    private InlineCalls(FunctionPass cleanUp, boolean programIsTidy) {
         this.cleanUp = cleanUp;
+        this.programIsTidy = programIsTidy;
+    }
+
+    /** The same, where only the library's functions need tidying before their calls are weighed. */
+    static InlineCalls intoTidyProgram(FunctionPass cleanUp) {
+        return new InlineCalls(cleanUp, true);
     }
 
     @Override
@@ -110,8 +121,10 @@ public final class InlineCalls implements Pass {
 
         @Override
         public boolean run(Function fn, PassDriver driver) {
-            boolean changed = tidy(fn, driver);
+            boolean tidyFirst = !programIsTidy || fn.has(Trait.LIBRARY);
+            boolean changed = tidyFirst && tidy(fn, driver);
             List<Inst> chosen = choose(fn);
+            if (chosen.isEmpty() && !tidyFirst) changed = tidy(fn, driver);
             if (!chosen.isEmpty()) {
                 changed = true;
                 countCalls(fn, -1);

@@ -46,7 +46,7 @@ final class KnownMemory {
         Block parent = dominators.parent(block);
         facts = new ArrayList<>(parent == null ? List.of() : atEnd.get(parent.id()));
         atEnd.set(block.id(), facts);
-        if (facts.isEmpty()) return;
+        if (facts.isEmpty() || block.hasOnePredecessor()) return;
         var seen = new HashSet<Block>();
         var pending = new ArrayDeque<>(block.predecessors());
         int steps = 0;

@@ -9,15 +9,12 @@ import dev.quern.ir.Function;
 import dev.quern.ir.Inst;
 import dev.quern.ir.Local;
 import dev.quern.ir.Op;
-import dev.quern.ir.Type;
 import dev.quern.ir.Value;
 
 import org.jspecify.annotations.Nullable;
 
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 
 /**
  * Reuses what is already known: an equal computation in a dominating place, the value last loaded
@@ -33,77 +30,29 @@ public final class NumberValues implements FunctionPass {
         return pruned || numbering.changed;
     }
 
-    /** An instruction as a key: equal to any other that is sure to give the same value. */
-    private static final class Expression {
-        final Inst inst;
-        private final int hash;
-
-        Expression(Inst inst) {
-            this.inst = inst;
-            int operands = 0;
-            for (int i = 0; i < inst.operandCount(); i++) {
-                boolean ordered = i > 1 || !inst.op().isCommutative();
-                operands = (ordered ? 31 * operands : operands) + mix(inst.operand(i));
-            }
-            hash = 127 * operands + inst.op().ordinal();
-        }
-
-        private static int mix(Value value) {
-            int plain =
-                    value instanceof Constant.Scalar c
-                            ? ~Long.hashCode(c.bits())
-                            : value.hashCode();
-            int spread = plain * 0x9e3779b1;
-            return spread ^ (spread >>> 15);
-        }
-
-        @Override
-        public int hashCode() {
-            return hash;
-        }
-
-        @Override
-        public boolean equals(@Nullable Object object) {
-            if (!(object instanceof Expression expression)) return false;
-            Inst other = expression.inst;
-            return inst.op() == other.op()
-                    && inst.operandCount() == other.operandCount()
-                    && inst.type().equals(other.type())
-                    && sameDetail(other)
-                    && (sameOperands(other, false)
-                            || (inst.op().isCommutative() && sameOperands(other, true)));
-        }
-
-        private boolean sameDetail(Inst other) {
-            return switch (inst.op()) {
-                case ICMP, FCMP -> inst.comparison() == other.comparison();
-                case CALL -> inst.callee() == other.callee();
-                case PHI -> inst.parent() == other.parent();
-                default -> true;
-            };
-        }
-
-        private boolean sameOperands(Inst other, boolean swapped) {
-            for (int i = 0; i < inst.operandCount(); i++) {
-                if (!inst.operand(i).equals(other.operand(swapped && i < 2 ? 1 - i : i)))
-                    return false;
-                if (inst.op() == Op.PHI && inst.block(i) != other.block(i)) return false;
-            }
-            return true;
-        }
-    }
-
     private static final class Numbering extends DominatorWalk {
-        private final Map<Expression, Inst> available = new HashMap<>();
-        private final Map<Local, Constant> outcomes = new HashMap<>();
+        private final Dominators dominators;
+        private final AvailableValues available;
 
-        /** The keys of both maps, in the order they were added. */
-        private final List<Object> added = new ArrayList<>();
+        /** By id, the outcome of a condition; and how many are known. */
+        private final @Nullable Constant[] outcomes;
+
+        private int outcomeCount;
+
+        /** What has been learned, in order: a condition, or null for an available value. */
+        private final List<@Nullable Local> learned = new ArrayList<>();
 
         private final KnownMemory memory;
         boolean changed;
 
         Numbering(Function fn, Dominators dominators) {
+            this.dominators = dominators;
+            int count = 0;
+            for (Block block : fn.blocks()) {
+                for (Inst inst = block.first(); inst != null; inst = inst.next()) count++;
+            }
+            available = new AvailableValues(count);
+            outcomes = new Constant[fn.valueLimit()];
             memory = new KnownMemory(fn, dominators);
         }
 
@@ -112,7 +61,7 @@ public final class NumberValues implements FunctionPass {
             learnOutcome(block);
             memory.enter(block);
             for (Inst inst : block) {
-                if (!outcomes.isEmpty() && inst.op() != Op.PHI) applyOutcomes(inst);
+                if (outcomeCount > 0 && inst.op() != Op.PHI) applyOutcomes(inst);
                 Value known = isRepeatable(inst) ? earlier(inst) : memory.step(inst);
                 if (known == null) continue;
                 inst.replaceWith(known);
@@ -130,9 +79,8 @@ public final class NumberValues implements FunctionPass {
         }
 
         private @Nullable Inst earlier(Inst inst) {
-            var key = new Expression(inst);
-            Inst earlier = available.putIfAbsent(key, inst);
-            if (earlier == null) added.add(key);
+            Inst earlier = available.findOrPush(inst);
+            if (earlier == null) learned.add(null);
             // It now stands for both, so it keeps only the freedoms that both have.
             else
                 earlier.setFlags(
@@ -141,21 +89,22 @@ public final class NumberValues implements FunctionPass {
         }
 
         private void learnOutcome(Block block) {
-            List<Block> sources = block.predecessors();
-            if (sources.size() != 1) return;
-            Inst branch = sources.getFirst().terminator();
-            if (branch.op() != Op.BRANCH || branch.block(0) == branch.block(1)) return;
-            if (branch.operand(0) instanceof Local condition) {
-                outcomes.put(condition, Constant.bool(branch.block(0) == block));
-                added.add(condition);
+            Block source = dominators.parent(block);
+            if (source == null || !block.hasOnePredecessor()) return;
+            Inst branch = source.terminator();
+            if (branch.op() != Op.BRANCH) return;
+            if (branch.operand(0) instanceof Local condition && condition.id() < outcomes.length) {
+                outcomes[condition.id()] = Constant.bool(branch.block(0) == block);
+                outcomeCount++;
+                learned.add(condition);
             }
         }
 
         private void applyOutcomes(Inst inst) {
             for (int i = 0; i < inst.operandCount(); i++) {
-                if (!(inst.operand(i) instanceof Local operand) || !Type.I1.equals(operand.type()))
+                if (!(inst.operand(i) instanceof Local operand) || operand.id() >= outcomes.length)
                     continue;
-                Constant outcome = outcomes.get(operand);
+                Constant outcome = outcomes[operand.id()];
                 if (outcome == null) continue;
                 inst.setOperand(i, outcome);
                 changed = true;
@@ -164,15 +113,19 @@ public final class NumberValues implements FunctionPass {
 
         @Override
         int mark() {
-            return added.size();
+            return learned.size();
         }
 
         @Override
         void forgetSince(int mark) {
-            while (added.size() > mark) {
-                Object key = added.removeLast();
-                if (key instanceof Expression expression) available.remove(expression);
-                else outcomes.remove((Local) key);
+            while (learned.size() > mark) {
+                Local condition = learned.removeLast();
+                if (condition == null) {
+                    available.pop();
+                } else {
+                    outcomes[condition.id()] = null;
+                    outcomeCount--;
+                }
             }
         }
     }

@@ -34,7 +34,7 @@ public final class Pipeline {
     /** The passes to run once the library is linked. They are also sound on their own. */
     public static List<Pass> afterLinking() {
         return List.of(
-                new InlineCalls(cleanUp()),
+                InlineCalls.intoTidyProgram(cleanUp()),
                 new UnrollLoops(cleanUp()),
                 new HoistInvariants(),
                 new NumberValues(),
