@@ -24,7 +24,8 @@ final class CpuKernel implements KernelCode {
                 new LaunchPlanner(
                         backend,
                         KernelTraits.of(compiler.linked()),
-                        new ArgumentFacts(compiler.linked(), backend.workers.count()));
+                        new ArgumentFacts(compiler.linked(), backend.workers.count()),
+                        new LaneDimension(compiler.linked()));
     }
 
     @Override

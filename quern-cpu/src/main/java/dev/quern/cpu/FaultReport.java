@@ -4,7 +4,9 @@ import dev.quern.cpu.plan.Allocation;
 import dev.quern.cpu.plan.FaultSite;
 import dev.quern.cpu.plan.Grouping;
 import dev.quern.cpu.plan.LaunchBlock;
+import dev.quern.cpu.plan.Variant;
 import dev.quern.cpu.plan.WorkerBlock;
+import dev.quern.ir.Location;
 import dev.quern.runtime.BadAccess;
 import dev.quern.runtime.LaunchException;
 import dev.quern.runtime.Range;
@@ -50,8 +52,7 @@ final class FaultReport {
                             siteOf(offset).location());
             case MISALIGNED ->
                     Faults.misaligned(name, site.location(), workItem(lane), site.size());
-            case READ, WRITE ->
-                    Faults.badAccess(name, site.location(), badAccess(site, lane, offset));
+            case READ, WRITE -> badAccess(site, lane, offset);
         };
     }
 
@@ -59,7 +60,7 @@ final class FaultReport {
         return kernel.sites.get((int) (faultCode & ((1 << WorkerBlock.LANE_SHIFT) - 1)) - 1);
     }
 
-    private BadAccess badAccess(FaultSite site, int lane, long offset) {
+    private LaunchException badAccess(FaultSite site, int lane, long offset) {
         long number = code >>> WorkerBlock.NUMBER_SHIFT;
         Allocation target =
                 kernel.allocations.stream()
@@ -68,8 +69,8 @@ final class FaultReport {
                         .orElse(null);
         long size = target == null ? 0 : target.sizeIn(launch);
         boolean isWrite = site.kind() == FaultSite.Kind.WRITE;
+        boolean refused = isWrite && target != null && target.readOnly();
         if (lane == WorkerBlock.SOME_LANE) {
-            boolean refused = isWrite && target != null && target.readOnly();
             for (lane = 0; !refused && offset >= 0 && offset <= size - site.size(); lane++)
                 offset += site.stride();
         } else if (kernel.variant.lanes() == 1 && site.stride() != 0) {
@@ -77,14 +78,24 @@ final class FaultReport {
             long excess = site.stride() > 0 ? offset - (size - site.size()) - 1 : -offset - 1;
             offset -= excess / Math.abs(site.stride()) * site.stride();
         }
-        return new BadAccess(
-                kindOf(target, number),
-                target == null ? "" : target.name(),
-                size,
-                offset,
-                site.size(),
-                isWrite,
-                workItem(lane));
+        int bytes = site.size() / Math.max(1, site.parts().size());
+        Location location = site.location();
+        if (!site.parts().isEmpty()) {
+            int part = refused || offset < 0 || offset > size ? 0 : (int) ((size - offset) / bytes);
+            location = site.parts().get(part);
+            offset += (long) part * bytes;
+        }
+        return Faults.badAccess(
+                kernel.info.name(),
+                location,
+                new BadAccess(
+                        kindOf(target, number),
+                        target == null ? "" : target.name(),
+                        size,
+                        offset,
+                        bytes,
+                        isWrite,
+                        workItem(lane)));
     }
 
     private BadAccess.Target kindOf(@Nullable Allocation target, long number) {
@@ -105,7 +116,9 @@ final class FaultReport {
     }
 
     private WorkItem inGroup(long x, long y, long z) {
-        return new WorkItem(groupStart(0) + x, groupStart(1) + y, groupStart(2) + z);
+        long[] id = {groupStart(0) + x, groupStart(1) + y, groupStart(2) + z};
+        Variant variant = kernel.variant;
+        return new WorkItem(id[variant.turned(0)], id[variant.turned(1)], id[variant.turned(2)]);
     }
 
     private long groupStart(int dimension) {

@@ -27,11 +27,15 @@ import dev.quern.runtime.spi.HostVariables;
 import dev.quern.runtime.spi.ProgramCode;
 
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 
 /** Takes one kernel from the front end's IR to machine code, a variant at a time. */
@@ -108,16 +112,20 @@ final class KernelCompiler {
      */
     CompiledKernel compile(Variant wanted, boolean mayNarrow) {
         Function kernel = lower(wanted);
-        int lanes = mayNarrow ? vectorizer(wanted, kernel).bestLanes(kernel) : wanted.lanes();
+        Vectorizer widest = vectorizer(wanted, kernel);
+        Map<Inst, List<Inst>> combined = widest.combineAccesses(kernel);
+        int lanes = mayNarrow ? widest.bestLanes(kernel) : wanted.lanes();
         Variant variant = wanted.withLanes(lanes);
         if (lanes == 1 && wanted.lanes() > 1) kernel = lower(variant);
-        Vectorizer vectorizer = vectorizer(variant, kernel);
+        Vectorizer vectorizer = lanes == wanted.lanes() ? widest : vectorizer(variant, kernel);
         MemoryPlan plan = vectorizer.plan();
 
-        GroupCode code = vectorizer.run(kernel);
+        GroupCode code = vectorizer.run(kernel, combined);
         vectorizer.explain(kernel, program.remarks());
         if (flushesSubnormals() && backend.processor.isX86()) FlushingMode.wrapEntry(code.module());
-        String ir = IrPrinter.printForJit(code.module(), Set.of(Vectorizer.ENTRY), ATTRIBUTES);
+        String ir =
+                IrPrinter.printForJit(code.module(), Set.of(Vectorizer.ENTRY), ATTRIBUTES)
+                        + runtimeRoutines();
         var effort =
                 lanes == 1 && hasPlainLoop(kernel)
                         ? CodeGenerator.Effort.FULL
@@ -134,6 +142,16 @@ final class KernelCompiler {
                 code,
                 new MachineCode(backend.llvm, object, Vectorizer.ENTRY),
                 variables);
+    }
+
+    private String runtimeRoutines() {
+        if (backend.processor.convertsHalves()) return "";
+        try (InputStream text =
+                Objects.requireNonNull(KernelCompiler.class.getResourceAsStream("half.ll"))) {
+            return new String(text.readAllBytes(), StandardCharsets.UTF_8);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     private boolean flushesSubnormals() {

@@ -26,11 +26,17 @@ final class LaunchPlanner {
     private final CpuBackend backend;
     private final KernelTraits traits;
     private final ArgumentFacts facts;
+    private final LaneDimension laneDimension;
 
     /** A range, with a local size if the kernel can see it, and the code that fits it. */
     record Plan(Range range, Variant variant) {}
 
-    LaunchPlanner(CpuBackend backend, KernelTraits traits, ArgumentFacts facts) {
+    LaunchPlanner(
+            CpuBackend backend,
+            KernelTraits traits,
+            ArgumentFacts facts,
+            LaneDimension laneDimension) {
+        this.laneDimension = laneDimension;
         this.backend = backend;
         this.traits = traits;
         this.facts = facts;
@@ -40,6 +46,11 @@ final class LaunchPlanner {
     Plan plan(Launch launch, boolean general) {
         Range range =
                 traits.seesGroups() ? launch.groupedRange(fitting(DEFAULT_GROUP)) : launch.range();
+        int along =
+                traits.subGroupSize() > 0 || general
+                        ? 0
+                        : laneDimension.of(range, traits.seesGroups(), backend.processor.lanes());
+        if (along != 0) range = turned(range, along);
         boolean even = true;
         boolean hasOffset = general;
         for (int d = 0; d < 3; d++) {
@@ -66,6 +77,7 @@ final class LaunchPlanner {
                 new Variant(
                         lanes,
                         range.dimensions(),
+                        along,
                         grouping,
                         size,
                         full,
@@ -84,6 +96,19 @@ final class LaunchPlanner {
     /** As many of these work-items as have room for their private memory at once. */
     private int fitting(int items) {
         return Math.clamp(PRIVATE_ROOM / Math.max(1, traits.privateSize()), 1, items);
+    }
+
+    private static Range turned(Range range, int along) {
+        var global = new long[range.dimensions()];
+        var local = new long[global.length];
+        var offset = new long[global.length];
+        for (int d = 0; d < global.length; d++) {
+            int from = Variant.turned(d, along);
+            global[d] = range.global(from);
+            local[d] = range.local(from);
+            offset[d] = range.offset(from);
+        }
+        return Range.of(global).withLocal(local).withOffset(offset);
     }
 
     private static long groupItems(Range range) {

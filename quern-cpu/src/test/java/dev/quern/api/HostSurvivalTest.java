@@ -175,7 +175,7 @@ class HostSurvivalTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = "debug")
+    @ValueSource(strings = {"cpu", "debug"})
     void aWholeGroupOfLargeWorkItemsIsRefused(String name) {
         String source =
                 """

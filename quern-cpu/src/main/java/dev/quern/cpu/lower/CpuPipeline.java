@@ -1,6 +1,7 @@
 package dev.quern.cpu.lower;
 
 import dev.quern.cpu.plan.Variant;
+import dev.quern.pass.GuardDivisions;
 import dev.quern.pass.HoistInvariants;
 import dev.quern.pass.NumberValues;
 import dev.quern.pass.Pass;
@@ -40,11 +41,13 @@ public final class CpuPipeline {
                                 new RemoveDeadCode(),
                                 new HoistInvariants())));
         // From here on, no pass may tidy up: each sets a form that the vectorizer relies on.
+        passes.add(new GuardDivisions());
         passes.add(new LowerArithmetic(fusedFma));
         passes.add(new LowerSwitches());
         passes.add(new UnifyExits());
         passes.add(new NormalizeLoops());
         passes.add(new RebasePointers());
+        if (variant.smallBuffers()) passes.add(new ForwardStores(variant));
         if (variant.lanes() == 1 && variant.smallBuffers()) passes.add(new HoistChecks());
         return passes;
     }

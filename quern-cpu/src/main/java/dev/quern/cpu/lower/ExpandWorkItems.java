@@ -32,7 +32,7 @@ final class ExpandWorkItems implements FunctionPass {
             if (inst.op().kind() != Op.Kind.WORK_ITEM) continue;
             int dimension =
                     inst.operandCount() == 0 ? 0 : (int) ((Constant.Scalar) inst.operand(0)).bits();
-            inst.replaceWith(expand(Builder.before(inst), inst.op(), dimension));
+            inst.replaceWith(expand(Builder.before(inst), inst.op(), variant.turned(dimension)));
             changed = true;
         }
         return changed;

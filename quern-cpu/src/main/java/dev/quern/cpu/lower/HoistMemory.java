@@ -1,19 +1,14 @@
 package dev.quern.cpu.lower;
 
-import dev.quern.analysis.Address;
 import dev.quern.analysis.Dominators;
 import dev.quern.analysis.Loop;
 import dev.quern.analysis.Loops;
-import dev.quern.analysis.PointerOrigins;
 import dev.quern.cpu.plan.Pointee;
 import dev.quern.cpu.plan.Variant;
-import dev.quern.ir.Block;
 import dev.quern.ir.Builder;
-import dev.quern.ir.Flags;
 import dev.quern.ir.Function;
 import dev.quern.ir.Inst;
 import dev.quern.ir.Op;
-import dev.quern.ir.Param;
 import dev.quern.ir.Type;
 import dev.quern.ir.Value;
 import dev.quern.pass.FunctionPass;
@@ -30,8 +25,6 @@ import java.util.List;
  * masked.
  */
 final class HoistMemory implements FunctionPass {
-    /** Every pair of a loop's accesses is compared. */
-    private static final int MOST_ACCESSES = 200;
 
     private final Variant variant;
 
@@ -45,13 +38,13 @@ final class HoistMemory implements FunctionPass {
         var dominators = new Dominators(fn);
         List<Loop> loops = new Loops(fn, dominators).innerFirst();
         if (loops.isEmpty()) return false;
-        var origins = new PointerOrigins(fn);
+        var aliases = new Aliases(fn, variant);
         BitSet varying = variant.lanes() == 1 ? new BitSet() : mayVary(fn);
         var outdated = new HashSet<Loop>();
         for (Loop loop : loops) {
             if (!outdated.contains(loop)) {
                 FirstTrip first = FirstTrip.of(loop, dominators);
-                if (first == null || !new Hoisting(loop, first, origins, varying).run()) continue;
+                if (first == null || !new Hoisting(loop, first, aliases, varying).run()) continue;
                 outdated.add(loop);
             }
             if (loop.parent() != null) outdated.add(loop.parent());
@@ -79,25 +72,20 @@ final class HoistMemory implements FunctionPass {
     private final class Hoisting {
         private final Loop loop;
         private final FirstTrip first;
-        private final PointerOrigins origins;
+        private final Aliases aliases;
         private final BitSet varying;
-        private final List<Inst> accesses = new ArrayList<>();
+        private final List<Inst> accesses;
 
-        Hoisting(Loop loop, FirstTrip first, PointerOrigins origins, BitSet varying) {
+        Hoisting(Loop loop, FirstTrip first, Aliases aliases, BitSet varying) {
             this.loop = loop;
             this.first = first;
-            this.origins = origins;
+            this.aliases = aliases;
             this.varying = varying;
+            accesses = new ArrayList<>(Aliases.plainAccesses(loop));
         }
 
         boolean run() {
-            for (Block block : loop.blocks()) {
-                for (Inst inst : block) {
-                    if (isPlain(inst)) accesses.add(inst);
-                    else if (inst.hasEffects() && !inst.op().isTerminator()) return false;
-                }
-            }
-            if (accesses.size() > MOST_ACCESSES) return false;
+
             boolean changed = false;
             for (Inst load : List.copyOf(accesses)) {
                 if (load.op() != Op.LOAD
@@ -109,14 +97,10 @@ final class HoistMemory implements FunctionPass {
             return changed;
         }
 
-        private static boolean isPlain(Inst inst) {
-            return (inst.op() == Op.LOAD || inst.op() == Op.STORE)
-                    && (inst.flags() & (Flags.VOLATILE | Flags.ATOMIC)) == 0;
-        }
-
         private boolean hoist(Inst load) {
             Value pointer = load.operand(0);
-            List<Inst> rivals = accesses.stream().filter(other -> mayOverlap(load, other)).toList();
+            List<Inst> rivals =
+                    accesses.stream().filter(other -> aliases.mayOverlap(load, other)).toList();
             List<Inst> stores = rivals.stream().filter(other -> other.op() == Op.STORE).toList();
             if (stores.isEmpty() && !first.maySkip(load.parent())) {
                 load.detach();
@@ -160,23 +144,6 @@ final class HoistMemory implements FunctionPass {
             }
             return first.leavesByHeader()
                     && stores.stream().anyMatch(store -> first.alwaysRuns(store.parent()));
-        }
-
-        private boolean mayOverlap(Inst a, Inst b) {
-            Value origin = origins.of(a.operand(0));
-            Value other = origins.of(b.operand(0));
-            boolean apart =
-                    variant.distinctBuffers()
-                            && loop.header().function().isKernel()
-                            && origin instanceof Param
-                            && other instanceof Param
-                            && !origin.equals(other);
-            return !apart
-                    && Address.of(a.operand(0))
-                            .mayOverlap(
-                                    Pointee.accessedType(a).storeSize(64),
-                                    Address.of(b.operand(0)),
-                                    Pointee.accessedType(b).storeSize(64));
         }
     }
 }

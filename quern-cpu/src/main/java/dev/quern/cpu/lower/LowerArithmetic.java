@@ -2,7 +2,6 @@ package dev.quern.cpu.lower;
 
 import dev.quern.ir.Builder;
 import dev.quern.ir.Comparison;
-import dev.quern.ir.Constant;
 import dev.quern.ir.Function;
 import dev.quern.ir.Inst;
 import dev.quern.ir.Op;
@@ -10,9 +9,7 @@ import dev.quern.ir.Type;
 import dev.quern.ir.Value;
 import dev.quern.pass.FunctionPass;
 
-/**
- * Rewrites the scalar operations that a CPU would trap on, round differently or call a library for.
- */
+/** Rewrites the scalar operations that a CPU would round differently or call a library for. */
 final class LowerArithmetic implements FunctionPass {
     private final boolean fusedFma;
 
@@ -27,7 +24,6 @@ final class LowerArithmetic implements FunctionPass {
             Builder b = Builder.before(inst);
             Value lowered =
                     switch (inst.op()) {
-                        case SDIV, UDIV, SREM, UREM -> divide(b, inst);
                         case FMULADD ->
                                 fusedFma
                                         ? fuse(b, inst)
@@ -47,24 +43,6 @@ final class LowerArithmetic implements FunctionPass {
             changed = true;
         }
         return changed;
-    }
-
-    /** Guards on the divisor alone, so that a uniform divisor stays uniform. */
-    private static Value divide(Builder b, Inst inst) {
-        Value dividend = inst.operand(0);
-        Value divisor = inst.operand(1);
-        if (divisor instanceof Constant.Scalar known && known.bits() != 0 && known.signed() != -1)
-            return inst;
-        Constant one = Constant.of(inst.type(), 1);
-        if (inst.op() == Op.UDIV || inst.op() == Op.UREM)
-            return b.op(inst.op(), dividend, b.op(Op.UMAX, divisor, one));
-        Value risky = b.compare(Comparison.ULE, b.add(divisor, one), one);
-        Value result = b.op(inst.op(), dividend, b.select(risky, one, divisor));
-        if (inst.op() == Op.SREM) return result;
-        return b.select(
-                b.compare(Comparison.EQ, divisor, -1),
-                b.sub(Constant.zero(inst.type()), dividend),
-                result);
     }
 
     private static Value fuse(Builder b, Inst inst) {

@@ -16,7 +16,7 @@ public record Processor(String name, String features) {
     /** A plain CPU with just {@code sse4} or {@code avx2}; null if this one lacks that. */
     public @Nullable Processor limitedTo(String isa) {
         if (isa.equals("avx2") && has("avx2") && has("fma"))
-            return new Processor("x86-64-v3", "+avx2,+fma");
+            return new Processor("x86-64-v3", "+avx2,+fma,+f16c");
         return isa.equals("sse4") && has("sse4.2") ? new Processor("x86-64-v2", "+sse4.2") : null;
     }
 
@@ -52,6 +52,11 @@ public record Processor(String name, String features) {
         return has("avx512fp16");
     }
 
+    /** Whether one instruction picks elements of this size from two whole registers. */
+    public boolean permutes(int elementSize) {
+        return hasAvx512() && (elementSize > 1 || has("avx512vbmi"));
+    }
+
     /** Whether vectors of 64-bit integers can be multiplied, and converted to and from doubles. */
     public boolean hasWideIntegers() {
         return has("avx512dq");
@@ -59,6 +64,10 @@ public record Processor(String name, String features) {
 
     public boolean isX86() {
         return has("sse2") || has("sse4.2") || has("avx2");
+    }
+
+    public boolean convertsHalves() {
+        return !isX86() || has("f16c");
     }
 
     public boolean hasFusedFma() {

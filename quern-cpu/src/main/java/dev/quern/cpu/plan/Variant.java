@@ -8,6 +8,8 @@ import java.util.List;
  * The facts about a launch that machine code is specialised on.
  *
  * @param lanes how many work-items run as one vector
+ * @param laneDimension the dimension that lanes run along. Outside the kernel's own code, it has
+ *     changed places with dimension 0
  * @param groupSize the three sizes of every group, or empty if they are read at run time
  * @param fullChunks whether every chunk has a work-item in each lane
  * @param hasOffset whether the range may have a global offset
@@ -18,6 +20,7 @@ import java.util.List;
 public record Variant(
         int lanes,
         int dimensions,
+        int laneDimension,
         Grouping grouping,
         List<Integer> groupSize,
         boolean fullChunks,
@@ -49,11 +52,21 @@ public record Variant(
      */
     public record Tally(AtomicOp operation, int elementSize) implements Fact {}
 
+    /** The device's number for a dimension of the kernel's, and the other way round. */
+    public int turned(int dimension) {
+        return turned(dimension, laneDimension);
+    }
+
+    public static int turned(int dimension, int laneDimension) {
+        return dimension == 0 ? laneDimension : dimension == laneDimension ? 0 : dimension;
+    }
+
     /** The same with a lane count that divides this one's, which keeps every fact true. */
     public Variant withLanes(int fewer) {
         return new Variant(
                 fewer,
                 dimensions,
+                laneDimension,
                 grouping,
                 groupSize,
                 fullChunks,

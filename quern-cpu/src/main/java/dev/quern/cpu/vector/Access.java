@@ -4,9 +4,14 @@ import dev.quern.cpu.plan.FaultSite;
 import dev.quern.cpu.plan.Pointee;
 import dev.quern.ir.Flags;
 import dev.quern.ir.Inst;
+import dev.quern.ir.Location;
 import dev.quern.ir.Op;
 import dev.quern.ir.Type;
 import dev.quern.ir.Value;
+
+import org.jspecify.annotations.Nullable;
+
+import java.util.List;
 
 /**
  * One memory instruction, resolved to one allocation.
@@ -16,6 +21,7 @@ import dev.quern.ir.Value;
  * @param number the allocation's number, for the report of a fault
  * @param granule how private memory interleaves lanes; 0 for memory that lanes share
  * @param checked whether a lane out of bounds is possible and to be reported
+ * @param parts see {@link FaultSite}
  */
 record Access(
         Inst inst,
@@ -25,7 +31,8 @@ record Access(
         Offsets offsets,
         int granule,
         int aliasClass,
-        boolean checked) {
+        boolean checked,
+        List<@Nullable Location> parts) {
     /** The type of one component. */
     Type element() {
         return Wide.laneType(Pointee.accessedType(inst));
@@ -49,7 +56,8 @@ record Access(
                 inst.op() == Op.LOAD ? FaultSite.Kind.READ : FaultSite.Kind.WRITE,
                 inst.location(),
                 bytes(),
-                inst.has(Flags.CHECK_ONLY) ? inst.size() : offsets.shape().stride());
+                inst.has(Flags.CHECK_ONLY) ? inst.size() : offsets.shape().stride(),
+                parts);
     }
 
     /** Marks an emitted instruction as part of this access. */

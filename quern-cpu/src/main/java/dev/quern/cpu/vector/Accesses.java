@@ -58,7 +58,14 @@ final class Accesses {
         checks = new BoundsChecks(lanes, faults);
         Type offsetType = vectorizer.variant.smallBuffers() ? Type.I32 : Type.I64;
         var scattered = new ScatteredMemory(lanes, environment, vectorizer);
-        shared = new SharedMemory(lanes, checks, scattered, vectorizer.processor, offsetType);
+        shared =
+                new SharedMemory(
+                        lanes,
+                        checks,
+                        scattered,
+                        new Tables(lanes, values, vectorizer),
+                        vectorizer.processor,
+                        offsetType);
         privates = new PrivateMemory(lanes, checks, scattered);
         atomics = new Atomics(lanes, checks);
     }
@@ -132,7 +139,8 @@ final class Accesses {
                 offsets(address, Constant.i64(0)),
                 allocation.granule(),
                 Environment.BUFFERS + (mayOverlap ? 0 : allocation.number()),
-                checked);
+                checked,
+                vectorizer.componentLocations(inst));
     }
 
     private List<Value> perform(Access access, AddressSpace space, boolean knownOrigin) {
@@ -194,7 +202,8 @@ final class Accesses {
                                         offsets,
                                         WorkerBlock.COMMON_GRANULE,
                                         0,
-                                        checked),
+                                        checked,
+                                        List.of()),
                                 space,
                                 false);
         Supplier<List<Value>> inShared =
@@ -212,7 +221,8 @@ final class Accesses {
                                         offsets,
                                         0,
                                         0,
-                                        checked),
+                                        checked,
+                                        vectorizer.componentLocations(inst)),
                                 space,
                                 false);
         if (space != AddressSpace.GENERIC)

@@ -9,6 +9,8 @@ import dev.quern.ir.Op;
 import dev.quern.ir.Type;
 import dev.quern.ir.Value;
 
+import java.util.List;
+
 /** Emits the tests that keep accesses inside their allocations. */
 final class BoundsChecks {
     private final LaneBuilder lanes;
@@ -92,7 +94,13 @@ final class BoundsChecks {
     /** Ends the launch unless {@code alignment} divides {@code bias} plus each active offset. */
     void requireAligned(Access access, Value bias, int alignment) {
         if (alignment == 1) return;
-        var site = new FaultSite(FaultSite.Kind.MISALIGNED, access.inst().location(), alignment, 0);
+        var site =
+                new FaultSite(
+                        FaultSite.Kind.MISALIGNED,
+                        access.inst().location(),
+                        alignment,
+                        0,
+                        List.of());
         if (access.offsets().shape().isUniform()) {
             Value offset = access.offsets().linearStart();
             faults.require(

@@ -204,10 +204,8 @@ final class LaneChoice {
         }
         var changes = new int[count + 1];
         for (Inst inst : analysis.fn().instructions()) {
-            if (inst.type().bits() <= 1
-                    || shapes.of(inst).isLinear()
-                    || inst.op() == Op.INSERT
-                    || inst.op() == Op.EXTRACT) continue;
+            if (inst.type().bits() <= 1 || shapes.of(inst).isLinear() || inst.op() == Op.INSERT)
+                continue;
             int end = positions[inst.id()];
             for (Inst user : inst.users()) {
                 Loop entered = analysis.order().outermostLeft(user.parent(), inst.parent());

@@ -127,13 +127,12 @@ final class PrivateMemory {
     private Value loadGranules(Access access, Value offset) {
         Type type = integers(access.granule());
         if (offset.type().isVector())
-            return scattered.load(access, place(access, offset), type.element(), 1).getFirst();
+            return scattered.load(access, place(access, offset), type.element(), 1);
         return access.mark(b.load(type, place(access, offset), 1));
     }
 
     private void storeGranules(Access access, Value offset, Value granules) {
-        if (offset.type().isVector())
-            scattered.store(access, place(access, offset), List.of(granules));
+        if (offset.type().isVector()) scattered.store(access, place(access, offset), granules, 1);
         else
             access.mark(
                     b.store(

@@ -9,7 +9,6 @@ import dev.quern.ir.Type;
 import dev.quern.ir.Value;
 
 import java.util.ArrayList;
-import java.util.List;
 import java.util.function.BiConsumer;
 import java.util.function.IntFunction;
 
@@ -42,34 +41,25 @@ final class ScatteredMemory {
                 && vectorizer.affordsLaneAccesses();
     }
 
-    List<Value> load(Access access, Value offsets, Type element, int components) {
+    /** Gives the lanes' values end to end, each padded to a power of two. */
+    Value load(Access access, Value offsets, Type element, int components) {
         boolean hasInstruction = hasInstruction(element, components);
         boolean spellsOut = spellsOut(hasInstruction);
         if (hasInstruction && !spellsOut) {
             Type type = lanes.vectorType(element);
-            return List.of(
-                    access.mark(
-                            b.access(
-                                    Op.GATHER,
-                                    type,
-                                    1,
-                                    b.ptrAdd(access.base(), offsets),
-                                    lanes.mask,
-                                    Constant.zero(type))));
+            return access.mark(
+                    b.access(
+                            Op.GATHER,
+                            type,
+                            1,
+                            b.ptrAdd(access.base(), offsets),
+                            lanes.mask,
+                            Constant.zero(type)));
         }
         Type each = element.withLanes(components);
-        Value all = spellsOut ? loadEach(access, offsets, each) : loadInLoop(access, offsets, each);
-        if (components == 1) return List.of(all);
-        int padded = LaneBuilder.powerOfTwoAbove(components);
-        var parts = new ArrayList<Value>();
-        for (int i = 0; i < components; i++) {
-            int component = i;
-            parts.add(lanes.pick(all, lanes.count, lane -> lane * padded + component));
-        }
-        return parts;
+        return spellsOut ? loadEach(access, offsets, each) : loadInLoop(access, offsets, each);
     }
 
-    /** The lanes' values end to end, each padded to a power of two. */
     private Value loadEach(Access access, Value offsets, Type each) {
         // Some lane is active and in bounds, so offset 0 is too.
         IntFunction<Value> offsetOf =
@@ -137,9 +127,9 @@ final class ScatteredMemory {
         return lane -> parkedOffset(offsets, Constant.i32(lane));
     }
 
-    void store(Access access, Value offsets, List<Value> parts) {
-        int components = parts.size();
-        Type element = parts.getFirst().type().element();
+    /** Stores values in the form that {@link #load} gives. */
+    void store(Access access, Value offsets, Value all, int components) {
+        Type element = all.type().element();
         boolean hasInstruction = hasInstruction(element, components);
         boolean spellsOut = spellsOut(hasInstruction);
         if (hasInstruction && !spellsOut) {
@@ -149,18 +139,12 @@ final class ScatteredMemory {
                             Type.VOID,
                             1,
                             b.ptrAdd(access.base(), offsets),
-                            parts.getFirst(),
+                            all,
                             lanes.mask));
             return;
         }
         int padded = LaneBuilder.powerOfTwoAbove(components);
-        Value all =
-                components == 1
-                        ? parts.getFirst()
-                        : lanes.pick(
-                                lanes.concatenate(parts),
-                                padded * lanes.count,
-                                at -> at % padded * lanes.count + at / padded);
+
         park(WorkerBlock.LANE_VALUES, all);
         BiConsumer<Value, Value> move =
                 (lane, offset) -> {

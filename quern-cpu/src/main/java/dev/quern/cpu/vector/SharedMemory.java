@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.IntUnaryOperator;
 import java.util.function.Supplier;
 
 /**
@@ -25,7 +26,9 @@ final class SharedMemory {
     private final Builder b;
     private final BoundsChecks checks;
     private final ScatteredMemory scattered;
+    private final Tables tables;
     private final Processor processor;
+    private final Interleaving interleaving;
     private final Type offsetType;
 
     /**
@@ -48,8 +51,14 @@ final class SharedMemory {
             return (int) (step < 0 ? -step * (lanes - 1 - lane) : step * lane);
         }
 
+        /** Whether the lanes leave no gap. */
         boolean isDense() {
-            return Math.abs(step) == components && Integer.bitCount(components) == 1;
+            return Math.abs(step) == components;
+        }
+
+        /** Whether the lanes lie as {@link Interleaving} has them. */
+        boolean isWhole() {
+            return step == LaneBuilder.powerOfTwoAbove(components);
         }
     }
 
@@ -57,14 +66,17 @@ final class SharedMemory {
             LaneBuilder lanes,
             BoundsChecks checks,
             ScatteredMemory scattered,
+            Tables tables,
             Processor processor,
             Type offsetType) {
         this.lanes = lanes;
         this.checks = checks;
         this.scattered = scattered;
+        this.tables = tables;
         this.processor = processor;
         this.offsetType = offsetType;
         b = lanes.b;
+        interleaving = new Interleaving(lanes);
     }
 
     /** Gives the components: scalars if the address is uniform, otherwise vectors. */
@@ -106,17 +118,32 @@ final class SharedMemory {
     }
 
     private List<Value> load(Access access, Type element, int components) {
-        Supplier<List<Value>> gather =
+        Supplier<Value> gather =
                 () -> scattered.load(access, checkedOffsets(access), element, components);
         Run run = runOf(access, element, components);
-        if (run == null) return gather.get();
+        Tables.Window window =
+                run == null && components == 1
+                        ? tables.windowOf(access, element.storeSize(64))
+                        : null;
+        if (window != null) {
+            Value inside =
+                    checks.fits(
+                            access,
+                            window.start(),
+                            (long) window.entries() * element.storeSize(64));
+            return lanes.either(
+                    rare -> lanes.expect(inside, rare),
+                    () -> List.of(tables.load(access, window, element)),
+                    () -> List.of(gather.get()));
+        }
+        if (run == null) return interleaving.split(gather.get(), components);
         if (access.offsets().shape().isLinear()
                 && (lanes.isFull()
                         || (run.step() == 1
                                 && components == 1
                                 && processor.masks(run.elementSize())))) {
             Value start = checkedStart(access, run);
-            if (lanes.isFull()) return loadRun(access, run, start);
+            if (lanes.isFull()) return components(run, loadRun(access, run, start));
             Type type = lanes.vectorType(element);
             return List.of(
                     access.mark(
@@ -130,12 +157,22 @@ final class SharedMemory {
         }
         // Inside the allocation, loading for inactive lanes does no harm.
         var start = new Value[1];
-        return lanes.either(
-                rare -> start[0] = testedStart(access, run, rare),
-                () -> loadRun(access, run, start[0]),
-                gather);
+        return components(
+                run,
+                lanes.either(
+                        rare -> start[0] = testedStart(access, run, rare),
+                        () -> loadRun(access, run, start[0]),
+                        () ->
+                                run.isWhole()
+                                        ? List.of(gather.get())
+                                        : interleaving.split(gather.get(), components)));
     }
 
+    private List<Value> components(Run run, List<Value> loaded) {
+        return run.isWhole() ? interleaving.split(loaded.getFirst(), run.components()) : loaded;
+    }
+
+    /** Gives a whole run as one vector, and any other as its components. */
     private List<Value> loadRun(Access access, Run run, Value start) {
         if (run.step() == 0)
             return loadScalars(access, start, run.element(), run.components()).stream()
@@ -154,6 +191,10 @@ final class SharedMemory {
                                         low.type(),
                                         b.ptrAdd(pointer, (long) skipped * run.elementSize()),
                                         1));
+        IntUnaryOperator place =
+                at -> at >= run.length() ? -1 : at < half ? at : half + at - skipped;
+        if (run.isWhole())
+            return List.of(skipped == 0 ? low : lanes.pick(low, high, 2 * half, place));
         var parts = new ArrayList<Value>();
         for (int i = 0; i < run.components(); i++) {
             int component = i;
@@ -162,10 +203,7 @@ final class SharedMemory {
                             low,
                             high,
                             lanes.count,
-                            lane -> {
-                                int at = run.start(lane) + component;
-                                return at < half ? at : half + at - skipped;
-                            }));
+                            lane -> place.applyAsInt(run.start(lane) + component)));
         }
         return parts;
     }
@@ -205,7 +243,7 @@ final class SharedMemory {
         Run run = runOf(access, vectors.getFirst().type().element(), vectors.size());
         boolean masks = run != null && processor.masks(run.elementSize());
         if (run == null || Math.abs(run.step()) < run.components() || (!masks && !run.isDense())) {
-            scattered.store(access, checkedOffsets(access), vectors);
+            scatter(access, vectors);
         } else if (access.offsets().shape().isLinear() && (lanes.isFull() || masks)) {
             storeRun(access, run, checkedStart(access, run), vectors, masks);
         } else {
@@ -220,23 +258,31 @@ final class SharedMemory {
                         return List.of();
                     },
                     () -> {
-                        scattered.store(access, checkedOffsets(access), vectors);
+                        scatter(access, vectors);
                         return List.of();
                     });
         }
     }
 
+    private void scatter(Access access, List<Value> vectors) {
+        scattered.store(access, checkedOffsets(access), interleaving.join(vectors), vectors.size());
+    }
+
     /** Without {@code masks}, the run is dense and all lanes are active. */
     private void storeRun(Access access, Run run, Value start, List<Value> vectors, boolean masks) {
-        var sources = new int[LaneBuilder.powerOfTwoAbove(run.length())];
+        boolean plain = !masks || (lanes.isFull() && run.isDense());
+        var sources = new int[plain ? run.length() : LaneBuilder.powerOfTwoAbove(run.length())];
         Arrays.fill(sources, -1);
         for (int lane = 0; lane < lanes.count; lane++) {
             for (int i = 0; i < run.components(); i++)
                 sources[run.start(lane) + i] = i * lanes.count + lane;
         }
-        Value data = lanes.pick(lanes.concatenate(vectors), sources.length, at -> sources[at]);
+        Value data =
+                run.isWhole()
+                        ? interleaving.join(vectors)
+                        : lanes.pick(lanes.concatenate(vectors), sources.length, at -> sources[at]);
         Value pointer = b.ptrAdd(access.base(), start);
-        if (!masks || (lanes.isFull() && run.isDense())) {
+        if (plain) {
             access.mark(b.store(pointer, data, 1));
             return;
         }

@@ -44,6 +44,8 @@ final class StrideRules {
             still &= operand.stride() == 0;
         }
         if (inst.type().isVector()) return Shape.VARYING;
+        // A guarded division nearly always gives its quotient.
+        if (inst.op() == Op.SELECT && inst.operand(2).is(Op.SDIV)) return b.weakenedTo(Kind.LIKELY);
         if (inst.op() == Op.SELECT)
             return a.isUniform()
                     ? operands[1].merge(b)

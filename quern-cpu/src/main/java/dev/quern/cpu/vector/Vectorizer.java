@@ -7,6 +7,7 @@ import dev.quern.cpu.plan.Processor;
 import dev.quern.cpu.plan.Variant;
 import dev.quern.ir.Function;
 import dev.quern.ir.Inst;
+import dev.quern.ir.Location;
 import dev.quern.ir.Module;
 import dev.quern.ir.Param;
 import dev.quern.ir.Type;
@@ -16,6 +17,8 @@ import dev.quern.pass.PromoteLocals;
 import dev.quern.pass.Remarks;
 import dev.quern.pass.RemoveDeadCode;
 import dev.quern.pass.SimplifyCfg;
+
+import org.jspecify.annotations.Nullable;
 
 import java.util.ArrayList;
 import java.util.Collections;
@@ -59,6 +62,7 @@ public final class Vectorizer {
     private final Map<Use, Analysis> analyses = new HashMap<>();
     private final IdentityHashMap<Analysis, Function> emitted = new IdentityHashMap<>();
     private final List<FaultSite> sites = new ArrayList<>();
+    private Map<Inst, List<Inst>> combined = Map.of();
     private int laneAccesses;
     private boolean usesTable;
     private boolean calleesAskPosition;
@@ -72,6 +76,17 @@ public final class Vectorizer {
 
     public MemoryPlan plan() {
         return plan;
+    }
+
+    /**
+     * Combines a lowered kernel's neighbouring accesses, and gives what {@link #run} must know of
+     * that.
+     */
+    public Map<Inst, List<Inst>> combineAccesses(Function kernel) {
+        if (variant.lanes() == 1 || !variant.smallBuffers()) return Map.of();
+        Map<Inst, List<Inst>> found = new CombineAccesses(analyseKernel(kernel), variant).run();
+        if (!found.isEmpty()) analyses.clear();
+        return found;
     }
 
     /** The lane count, up to the variant's, that suits a lowered kernel. */
@@ -101,7 +116,8 @@ public final class Vectorizer {
     }
 
     /** Vectorizes a kernel that has been through the lowering passes. */
-    public GroupCode run(Function kernel) {
+    public GroupCode run(Function kernel, Map<Inst, List<Inst>> combinedAccesses) {
+        combined = combinedAccesses;
         Function chunk =
                 output.addFunction(
                         "chunk", Type.VOID, List.of(Environment.POINTER, Environment.POINTER));
@@ -183,6 +199,13 @@ public final class Vectorizer {
         emitted.put(callee, target);
         new FunctionVectorizer(this, callee, target).run();
         return target;
+    }
+
+    /** Where each component of a combined access comes from; empty for any other. */
+    List<@Nullable Location> componentLocations(Inst access) {
+        var locations = new ArrayList<@Nullable Location>();
+        for (Inst part : combined.getOrDefault(access, List.of())) locations.add(part.location());
+        return locations;
     }
 
     /** Registers a site, and gives the code that a fault there reports. */

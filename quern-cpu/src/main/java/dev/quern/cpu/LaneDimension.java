@@ -1,0 +1,103 @@
+package dev.quern.cpu;
+
+import dev.quern.analysis.Dominators;
+import dev.quern.analysis.Loop;
+import dev.quern.analysis.Loops;
+import dev.quern.cpu.plan.Pointee;
+import dev.quern.ir.Constant;
+import dev.quern.ir.Function;
+import dev.quern.ir.Inst;
+import dev.quern.ir.Op;
+import dev.quern.runtime.Range;
+
+import org.jspecify.annotations.Nullable;
+
+import java.util.ArrayDeque;
+import java.util.HashMap;
+import java.util.Objects;
+
+/**
+ * Finds the dimension along which neighbouring work-items touch neighbouring memory. Kernels that
+ * index {@code a[x * n + y]} are common, and would gather everything along the first.
+ */
+final class LaneDimension {
+    /** Stands for a distance that is unknown, or too long for a wide access. */
+    private static final long FAR = 128;
+
+    private static final double ASSUMED_TRIPS = 16;
+
+    private final Function kernel;
+
+    /** By dimension: roughly how many scattered accesses a work-item makes. Found on first use. */
+    private volatile double @Nullable [] costs;
+
+    LaneDimension(Function kernel) {
+        this.kernel = kernel;
+    }
+
+    /** The best dimension for a range. */
+    int of(Range range, boolean seesGroups, int lanes) {
+        if (range.dimensions() == 1) return 0;
+        double[] known = costs;
+        if (known == null) costs = known = new double[] {cost(0), cost(1), cost(2)};
+        int best = 0;
+        double least = Double.MAX_VALUE;
+        for (int d = 0; d < range.dimensions(); d++) {
+            // Short rows of a group that the kernel sees are run together, unless they are single.
+            long row = seesGroups ? (range.local(d) > 1 ? lanes : 1) : range.global(d);
+            double cost = (1 + known[d]) / Math.min(row, lanes) * (d == 0 ? 1 : 1.5);
+            if (cost < least) best = d;
+            least = Math.min(least, cost);
+        }
+        return best;
+    }
+
+    private double cost(int dimension) {
+        var distances = new HashMap<Inst, Long>();
+        var pending = new ArrayDeque<Inst>();
+        for (Inst inst : kernel.instructions()) {
+            if ((inst.op() != Op.GLOBAL_ID && inst.op() != Op.LOCAL_ID)
+                    || !Constant.matches(inst.operand(0), dimension)) continue;
+            distances.put(inst, 1L);
+            pending.add(inst);
+        }
+        while (!pending.isEmpty()) {
+            Inst source = pending.remove();
+            for (Inst user : source.users()) {
+                long distance =
+                        Math.min(
+                                FAR, distance(user, Objects.requireNonNull(distances.get(source))));
+                if (distance <= distances.getOrDefault(user, 0L)) continue;
+                distances.put(user, distance);
+                pending.add(user);
+            }
+        }
+        var loops = new Loops(kernel, new Dominators(kernel));
+        double cost = 0;
+        for (Inst inst : kernel.instructions()) {
+            if (!Pointee.isAccess(inst)
+                    || !(inst.operand(0) instanceof Inst pointer)
+                    || distances.getOrDefault(pointer, 0L) < FAR) continue;
+            double weight = 1;
+            for (Loop loop = loops.of(inst.parent()); loop != null; loop = loop.parent())
+                weight *= ASSUMED_TRIPS;
+            cost += weight;
+        }
+        return cost;
+    }
+
+    /** How far apart neighbours' results are, if one of their operands is this far apart. */
+    private static long distance(Inst user, long operand) {
+        return switch (user.op()) {
+            case MUL, SHL ->
+                    user.operand(1) instanceof Constant.Scalar factor
+                                    && factor.bits() >= 0
+                                    && factor.bits() < 32
+                            ? operand * (user.op() == Op.MUL ? factor.bits() : 1L << factor.bits())
+                            : FAR;
+            case LOAD, CALL, ATOMIC_RMW, CMPXCHG, FMUL, FMULADD, FMA -> FAR;
+            case ICMP, FCMP -> 0;
+            default -> operand;
+        };
+    }
+}

@@ -1,0 +1,111 @@
+package dev.quern.cpu;
+
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+
+import dev.quern.runtime.Buffer;
+import dev.quern.runtime.Device;
+import dev.quern.runtime.Kernel;
+import dev.quern.runtime.LaunchException;
+import dev.quern.runtime.Range;
+import dev.quern.runtime.WorkItem;
+
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+import java.util.Arrays;
+import java.util.List;
+
+/** A check that was merged or moved still names the access that the source would have made. */
+class MovedChecksTest {
+    private static final List<String> DEVICES =
+            List.of("cpu:threads=1", "cpu:threads=1,lanes=1", "cpu:threads=1,lanes=8");
+
+    @Test
+    void aCombinedLoadNamesItsField() {
+        assertSameFault(
+                64 * 4 - 2,
+                """
+                uint a = in[4 * i];
+                uint b = in[4 * i + 1];
+                uint c = in[4 * i + 2];
+                out[i] = a * b + c;\
+                """);
+    }
+
+    @Test
+    void aCombinedStoreNamesItsField() {
+        assertSameFault(
+                64,
+                """
+                out[65 * i] = 1;
+                out[65 * i + 1] = 2;\
+                """);
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "int j = 0; j < n; j++",
+                "int j = 3; j <= n; j += 7",
+                "int j = 90; j > -n; j -= 4",
+                "uint j = 5; j != 4; j++",
+                "long j = 0; j < 1L << 40; j++"
+            })
+    void aLoopNamesItsFirstBadTrip(String header) {
+        assertSameFault(100, "if (i == 9) for (" + header + ") out[0] += in[j];");
+    }
+
+    @Test
+    void aTableMayEndEarlyIfNoLaneReadsPastIt() {
+        String body = "out[i] = in[(i * i) % 7 * (n / 1000) & 255];";
+        try (Device device = Device.open()) {
+            Buffer out = device.buffer(new int[64]);
+            build(device, body)
+                    .run(Range.of(64), device.buffer(new int[] {5, 6, 7, 8, 9}), out, 1000);
+            assertArrayEquals(new int[] {5, 6, 9, 7}, Arrays.copyOf(out.toIntArray(), 4));
+        }
+        assertSameFault(4, body);
+    }
+
+    @Test
+    void aTurnedRangeNamesTheKernelsOwnIds() {
+        String source =
+                "kernel void k(global int *p, int n) { p[get_global_id(0) * n + get_global_id(1)] = 1; }";
+        try (Device device = Device.open()) {
+            Kernel kernel = device.build(source).kernel("k");
+            Buffer tooShort = device.buffer(new int[40 * 96 - 1]);
+            var fault =
+                    assertThrows(
+                            LaunchException.class,
+                            () -> kernel.run(Range.of(40, 96), tooShort, 96));
+            assertEquals(new WorkItem(39, 95, 0), fault.badAccess().workItem());
+        }
+    }
+
+    private static void assertSameFault(int inputs, String body) {
+        String expected = faultOn("debug", inputs, body);
+        for (String device : DEVICES) assertEquals(expected, faultOn(device, inputs, body), device);
+    }
+
+    private static String faultOn(String name, int inputs, String body) {
+        try (Device device = Device.open(name)) {
+            Kernel kernel = build(device, body);
+            Buffer in = device.buffer(new int[inputs]);
+            Buffer out = device.buffer(new int[4096]);
+            return assertThrows(
+                            LaunchException.class, () -> kernel.run(Range.of(64), in, out, 1000))
+                    .getMessage();
+        }
+    }
+
+    private static Kernel build(Device device, String body) {
+        return device.build(
+                        "kernel void k(global const uint *in, global uint *out, int n) {\nint i = get_global_id(0);\n"
+                                + body
+                                + "\n}")
+                .kernel("k");
+    }
+}

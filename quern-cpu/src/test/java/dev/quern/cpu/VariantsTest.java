@@ -1,0 +1,103 @@
+package dev.quern.cpu;
+
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+
+import dev.quern.runtime.Buffer;
+import dev.quern.runtime.Device;
+import dev.quern.runtime.Kernel;
+import dev.quern.runtime.Program;
+import dev.quern.runtime.Range;
+
+import org.junit.jupiter.api.Test;
+
+import java.util.Arrays;
+import java.util.List;
+
+/** What the device assumes about one launch never leaks into another, and it says what it chose. */
+class VariantsTest {
+    @Test
+    void argumentsMayChangeFromLaunchToLaunch() {
+        String source =
+                """
+                kernel void k(global int *out, global const int *in, int radius, int n) {
+                    int i = get_global_id(0), sum = 0;
+                    for (int j = 0; j < radius; j++) sum += in[n];
+                    if (i < n) out[i] = sum;
+                }\
+                """;
+        try (Device device = Device.open()) {
+            Kernel kernel = device.build(source).kernel("k");
+            int[] ones = new int[300];
+            Arrays.fill(ones, 1);
+            for (int round = 0; round < 24; round++) {
+                int radius = round < 3 ? 5 : round - 6;
+                int n = round % 3 == 0 ? 64 : 7 * round;
+                Buffer out = device.buffer(ones);
+                kernel.run(
+                        Range.of(200 + 8 * (round % 8)),
+                        out,
+                        round % 2 == 0 ? out : device.buffer(ones),
+                        radius,
+                        n);
+                int[] expected = ones.clone();
+                Arrays.fill(expected, 0, n, Math.max(radius, 0));
+                assertArrayEquals(expected, out.toIntArray(), "round " + round);
+            }
+        }
+    }
+
+    @Test
+    void subnormalsAreFlushedOnlyInKernelsThatAsk() {
+        String source = "kernel void k(global float *p) { p[0] *= 0.25f; }";
+        try (Device device = Device.open()) {
+            for (String options : List.of("-cl-denorms-are-zero", "")) {
+                Buffer value = device.buffer(new float[] {Float.MIN_NORMAL});
+                device.build(source, options).kernel("k").run(Range.of(1), value);
+                assertEquals(options.isEmpty() ? 1 << 21 : 0, value.toIntArray()[0]);
+            }
+        }
+    }
+
+    @Test
+    void remarksNameGathersAndDivergentLoops() {
+        List<String> remarks =
+                remarks(
+                        "cpu:lanes=8",
+                        """
+                        out[i] = in[in[i]];
+                        out[40 * i] = in[i + 1];
+                        for (int x = in[i]; x > 1; x /= 2) out[i]++;\
+                        """);
+        assertEquals(
+                List.of(
+                        "1: kernel 'k' runs 8 work-items to a vector",
+                        "2: this load is a gather",
+                        "3: this store is a scatter",
+                        "4: this loop diverges"),
+                remarks);
+    }
+
+    @Test
+    void aWorkItemThatWalksItsOwnBlockStaysScalar() {
+        assertEquals(
+                List.of("1: kernel 'k' runs one work-item at a time"),
+                remarks("cpu", "for (int j = 0; j < n; j++) out[i * n + j] = in[i * n + j];"));
+    }
+
+    private static List<String> remarks(String name, String body) {
+        try (Device device = Device.open(name)) {
+            Program program =
+                    device.build(
+                            "kernel void k(global const int *in, global int *out, int n) { int i = get_global_id(0);\n"
+                                    + body
+                                    + "}",
+                            "--remarks");
+            program.kernel("k")
+                    .prepare(Range.of(1024), device.allocate(4), device.allocate(4), 1000);
+            return program.diagnostics().stream()
+                    .map(remark -> remark.span().line() + ": " + remark.message().split(":", -1)[0])
+                    .toList();
+        }
+    }
+}

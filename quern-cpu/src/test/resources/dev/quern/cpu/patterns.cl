@@ -1,0 +1,110 @@
+// One kernel for each way in which the cpu device rewrites memory accesses and loops.
+// Each reads random words, and is launched over SIZE x 4 work-items with n = SIZE.
+#define PATTERN(name) kernel void name(global const uint *in, global uint *out, int n)
+#define X ((int)get_global_id(0))
+#define Y ((int)get_global_id(1))
+#define ID (Y * n + X)
+
+typedef struct { uint a; float b; int c; uint d, e, f; } Fields;
+
+PATTERN(clamped) { out[ID] = in[Y * n + max(X - 1, 0)] - in[Y * n + min(X + 2, n - 1)]; }
+PATTERN(reversed) { out[4 * n - 1 - ID] = in[ID] + in[(ID + 5) % n] + in[ID / n]; }
+PATTERN(swapped) { out[X * 4 + Y] = in[X * n + Y] * get_global_size(1) + get_global_size(0); }
+
+PATTERN(swapped_groups) {
+    out[X * n + Y] = in[X * n + Y] + get_local_id(0) / get_local_size(0) + get_group_id(2);
+}
+
+PATTERN(vectors_alike) {
+    uint8 v = vload8(ID, in);
+    vstore8(select(v * in[ID], v + (uint8)(1, 2, 3, 4, 5, 6, 7, n), v > 1u << 31), ID, out);
+}
+
+PATTERN(vectors_mixed) {
+    uint4 v = vload4(ID, in);
+    if (v.x & 1) vstore4(v.wzyx ^ v, ID, out);
+    vstore3(vload3(ID, in) + 1, ID, out + 16 * n);
+}
+
+PATTERN(padded_vectors) {
+    if (X % 5) ((global uint3 *)out)[ID].xyz = ((global const uint3 *)in)[ID] * 3;
+    out[4 * ID + 3] = 0;
+}
+
+PATTERN(fields) {
+    global const Fields *from = (global const Fields *)in + ID;
+    global Fields *to = (global Fields *)out + ID;
+    to->c = from->a;
+    to->a = from->c + from->f;
+    to->b = from->d >> 9;
+    to->f = to->c + from->e;
+}
+
+// Combining moves loads up and stores down, but never one past the other.
+PATTERN(fields_in_place) {
+    global uint *own = out + 8 * ID;
+    own[1] = in[ID];
+    uint first = own[4];
+    own[2] = 7;
+    own[5 - 4 * (in[ID] & 1)] += 3;
+    own[3] = own[5] + own[1] + first;
+}
+
+PATTERN(byte_triples) {
+    global const uchar *from = (global const uchar *)in + 3 * ID;
+    global uchar *to = (global uchar *)out + 3 * ID;
+    to[0] = from[2];
+    to[1] = ~from[1];
+    to[2] = from[0];
+}
+
+PATTERN(tables) {
+    uint w = in[ID];
+    out[ID] = in[w & 255] + in[n + (w >> 27)] + in[300 + w % 45] + in[clamp((int)w >> 26, 0, 9)]
+            + ((global const uchar *)in)[(uchar)(w >> 8)] + ((global const ushort *)in)[w >> 25]
+            + (((global const ulong *)in)[w & 127] >> 20);
+}
+
+PATTERN(scattered) { if (in[ID] & 3) out[(ID * 37) & 1023] = in[in[ID] % 1000]; }
+
+PATTERN(own_block) {
+    for (int i = 0; i < n - 9; i++) out[ID * n + i] = in[ID * n + i] * 3;
+}
+
+PATTERN(own_block_backwards) {
+    uint sum = 0;
+    for (int i = in[ID] % n; i >= 2; i -= 3) sum += in[ID * n + i] * in[in[i] % 99 * n];
+    out[ID] = sum;
+}
+
+PATTERN(accumulates_in_memory) {
+    for (uint i = 0; i < in[ID] % 7; i++) out[ID] += in[i * n + X] ^ in[ID + 1];
+}
+
+// With no trips, the loop's accesses would be far out of bounds.
+PATTERN(empty_loops) {
+    for (int i = n; i < X; i++) out[X << 20] += in[X << 21] + in[(X << 22) + i];
+    out[ID] = 1;
+}
+
+PATTERN(running_sums) {
+    uint row[130];
+    for (int i = 0; i <= n; i++) row[i] = in[i + X];
+    for (int i = 1; i <= n; i++) row[i] = min(row[i], row[i - 1] + (in[i] >> 8));
+    for (int i = 1; i < X % 6; i++) out[ID * 8 + i] = out[ID * 8 + i - 1] + row[n - i];
+}
+
+PATTERN(tally_sums) {
+    atomic_add(&out[in[ID] % 13], in[ID]);
+    atomic_dec(&out[5]);
+}
+
+PATTERN(tally_least) { atomic_min((global int *)&out[X % 11], (int)in[ID]); }
+PATTERN(tally_greatest) { atom_max((global ulong *)out + X % 3, (ulong)in[ID] << 32); }
+PATTERN(tally_bits) { atomic_and(&out[X % 11], in[ID] | in[ID + 1] | in[ID + 2]); }
+
+PATTERN(retries) {
+    uint old;
+    do old = atomic_or(out, 0);
+    while (atomic_cmpxchg(out, old, old + (in[ID] & 1) * X) != old);
+}
