@@ -100,8 +100,10 @@ final class MediaArguments {
         }
         int tallest = bytes == 4 ? 64 : bytes == 8 ? 32 : bytes <= 16 ? 16 : 8;
         if (height.signed() < 1 || height.signed() > tallest) {
-            String message = "has %d rows; a block %d bytes wide may have 1 to %d";
-            report(use, message.formatted(height.signed(), bytes, tallest));
+            report(
+                    use,
+                    "has %d rows; a block %d bytes wide may have 1 to %d"
+                            .formatted(height.signed(), bytes, tallest));
         }
     }
 
@@ -117,10 +119,11 @@ final class MediaArguments {
         int source = use.images().getFirst();
         for (int reference : use.images().subList(1, use.images().size())) {
             if (follows(reference, source)) continue;
-            String message =
-                    "needs its reference image %s declared after its source image %s,"
-                            + " with only images between them";
-            report(use, message.formatted(quoted(reference), quoted(source)));
+            report(
+                    use,
+                    ("needs its reference image %s declared after its source image %s,"
+                                    + " with only images between them")
+                            .formatted(quoted(reference), quoted(source)));
         }
     }
 

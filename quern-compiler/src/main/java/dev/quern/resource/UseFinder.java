@@ -42,8 +42,10 @@ final class UseFinder {
         if (call.samplerOperand() < 0) return new ImageUse(call, images, null);
         Origin sampler = origin(call, call.samplerOperand(), "sampler");
         if (sampler instanceof Origin.Literal literal && !SamplerState.isValid(literal.bits())) {
-            String message = "the sampler of '%s' is %s, which is not a valid set of CLK_ flags";
-            report(call, message.formatted(call.name(), describe(literal)));
+            report(
+                    call,
+                    "the sampler of '%s' is %s, which is not a valid set of CLK_ flags"
+                            .formatted(call.name(), describe(literal)));
             return null;
         }
         return sampler == null ? null : new ImageUse(call, images, sampler);
