@@ -93,8 +93,12 @@ final class Barriers {
             boolean same =
                     switch (inst.op()) {
                         case LOCAL_ID, SUB_GROUP_ID, CALL, ATOMIC_RMW, CMPXCHG -> false;
-                        // What one chunk reads, another may not change before the next barrier.
-                        default -> known.hasUniformOperands(inst) && !inst.hasEffects();
+                        // What one chunk reads, another may not change before the next barrier,
+                        // apart from the room that all use for their lanes.
+                        default ->
+                                known.hasUniformOperands(inst)
+                                        && !inst.hasEffects()
+                                        && inst.aliasClass() != Environment.LANES;
                     };
             return same ? Shape.UNIFORM : Shape.VARYING;
         }
