@@ -184,7 +184,10 @@ public record VulkanOptions(
             case "__opencl_c_int64" -> has(VulkanFeature.INT64);
             case "__opencl_c_read_write_images" ->
                     has(VulkanFeature.IMAGES) && has(VulkanFeature.READ_WITHOUT_FORMAT);
-            case "__opencl_c_pipes", "cl_intel_media_block_io", "cl_intel_mirrored_repeat_101" ->
+            case "__opencl_c_pipes",
+                    "cl_khr_mipmap_image_writes",
+                    "cl_intel_media_block_io",
+                    "cl_intel_mirrored_repeat_101" ->
                     false;
             default -> {
                 if (name.contains("image")) yield has(VulkanFeature.IMAGES);

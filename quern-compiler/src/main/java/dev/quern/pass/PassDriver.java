@@ -2,6 +2,7 @@ package dev.quern.pass;
 
 import dev.quern.ir.Function;
 import dev.quern.ir.Module;
+import dev.quern.ir.TargetException;
 import dev.quern.ir.text.IrPrinter;
 import dev.quern.ir.verify.Verifier;
 import dev.quern.source.BuildException;
@@ -69,6 +70,7 @@ public final class PassDriver {
     }
 
     private static RuntimeException blame(Pass pass, @Nullable Function fn, Throwable cause) {
+        if (cause instanceof TargetException explained) return explained;
         return InternalCompilerException.blame(
                 "pass " + pass.name(), fn == null ? null : fn.name(), cause);
     }

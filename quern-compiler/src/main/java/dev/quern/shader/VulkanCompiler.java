@@ -53,7 +53,7 @@ public final class VulkanCompiler {
      */
     public static byte[] compile(
             Module module, BuildOptions build, VulkanOptions options, Library library) {
-        var shader = new Shader(module, options);
+        var shader = new Shader(module, options, build.has(Flag.DEBUG_INFO));
         if (!module.kernels().isEmpty()) {
             List<Global> variables = LowerPointers.programVariables(module);
             boolean atomicsOrder = hasOrderingAtomics(module);

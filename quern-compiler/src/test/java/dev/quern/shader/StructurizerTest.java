@@ -37,6 +37,12 @@ class StructurizerTest {
         assertAgreement(seed, 2 + Math.floorMod(seed, 14), true);
     }
 
+    /** These have loops with many exits. */
+    @Property(seed = "3", tries = 100, shrinking = ShrinkingMode.OFF)
+    void largeGraphs(@ForAll long seed) {
+        assertAgreement(seed, 60, true);
+    }
+
     /** These nest past the depth at which blocks are laid down flat. */
     @Property(seed = "2", tries = 10, shrinking = ShrinkingMode.OFF)
     void deepGraphs(@ForAll long seed) {
@@ -80,7 +86,9 @@ class StructurizerTest {
             Value product = b.op(Op.MUL, b.load(Type.I32, cell.get(), 4), random.nextInt() | 1);
             Value mixed = b.add(product, b.op(Op.LSHR, b.load(Type.I32, cell.get(), 4), 7));
             b.store(cell.get(), mixed, 4);
-            int to = loops ? random.nextInt(count + 1) : count - random.nextInt(2);
+            // A jump back stays in its third of the blocks, which leaves the loops many ways out.
+            int first = count < 30 ? 0 : i - i % (count / 3);
+            int to = loops ? random.nextInt(first, count + 1) : count - random.nextInt(2);
             Value chance = b.op(Op.LSHR, mixed, loops ? 30 : 24);
             Block next = blocks.get(i + 1);
             if (to <= i) {

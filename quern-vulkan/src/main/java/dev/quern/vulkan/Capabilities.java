@@ -138,7 +138,11 @@ final class Capabilities {
     static Features features(VulkanOptions target) {
         Features features = target.features().with("__opencl_c_pipes");
         if (!features.hasImages()) return features;
-        features = features.with("__opencl_c_read_write_images", "cl_intel_mirrored_repeat_101");
+        features =
+                features.with(
+                        "__opencl_c_read_write_images",
+                        "cl_khr_mipmap_image_writes",
+                        "cl_intel_mirrored_repeat_101");
         return target.hasSubGroups() ? features.with("cl_intel_media_block_io") : features;
     }
 

@@ -59,7 +59,7 @@ final class RandomKernels {
     /** Jumps of any shape, on conditions that differ between work-items. */
     String controlFlow() {
         text.append(HEAD);
-        tangle("t", 3 + random.nextInt(12));
+        tangle("t", 3 + random.nextInt(random.nextInt(4) == 0 ? 30 : 12));
         line("out[id] = x ^ y ^ z; }");
         return text.toString();
     }

@@ -10,6 +10,7 @@ import dev.quern.ir.Op;
 import dev.quern.ir.Value;
 
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 
 /**
@@ -17,14 +18,14 @@ import java.util.Map;
  * only runs after its value was computed, so the value is undefined on every other path.
  */
 final class RepairDominance {
-    private record Carried(Inst value, Block block) {}
 
     private final Dominators dominators;
 
     /** By block id: the place in the function's order, in which each construct is one run. */
     private final int[] places;
 
-    private final Map<Carried, Inst> phis = new HashMap<>();
+    /** By value and block. */
+    private final Map<List<?>, Inst> phis = new HashMap<>();
 
     private RepairDominance(Function fn) {
         dominators = new Dominators(fn);
@@ -61,7 +62,7 @@ final class RepairDominance {
     }
 
     private Value phi(Inst value, Block join) {
-        var key = new Carried(value, join);
+        List<?> key = List.of(value, join);
         Inst known = phis.get(key);
         if (known != null) return known;
         Inst phi = Builder.phi(join, value.type());

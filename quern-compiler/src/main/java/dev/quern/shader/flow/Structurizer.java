@@ -47,13 +47,21 @@ public final class Structurizer {
     /** Past this depth blocks follow one another under tests. SPIR-V allows 1023 levels. */
     private static final int MAX_DEPTH = 120;
 
+    /**
+     * Each exit of a loop may need values of its own carried past all the others. So past this
+     * many, the code that only one exit leads to runs inside the loop, ahead of its break.
+     */
+    private static final int MANY_EXITS = 8;
+
     /** A loop that is being laid down, with the ends that leave it and those that go round. */
-    private record OpenLoop(Loop loop, List<OpenEnd> breaks, List<OpenEnd> continues) {}
+    private record OpenLoop(
+            Loop loop, boolean keepsTails, List<OpenEnd> breaks, List<OpenEnd> continues) {}
 
     private final Function fn;
     private final Dominators old;
     private final Loops loops;
     private final int[] forwardEdges;
+    private final BitSet tails = new BitSet();
     private final List<Block> order = new ArrayList<>();
     private final Map<Block, Construct> constructs = new HashMap<>();
     private final Map<Block, Integer> loopFlags = new HashMap<>();
@@ -66,6 +74,7 @@ public final class Structurizer {
         loops = new Loops(fn, old);
         forwardEdges = new int[fn.blockLimit()];
         for (Block block : old.order()) {
+            tails.set(block.id(), isTail(block));
             for (Block target : block.successors()) {
                 if (old.position(target) > old.position(block)) forwardEdges[target.id()]++;
                 else loopFlags.merge(target, block.terminator().flags(), (a, b) -> a | b);
@@ -121,8 +130,18 @@ public final class Structurizer {
     }
 
     private boolean endsIteration(Block target) {
-        return current != null
-                && (target == current.loop().header() || !current.loop().contains(target));
+        if (current == null) return false;
+        if (current.loop().contains(target)) return target == current.loop().header();
+        return !current.keepsTails() || !tails.get(target.id());
+    }
+
+    private static boolean isTail(Block block) {
+        if (!block.hasOnePredecessor()) return false;
+        for (Inst inst : block) {
+            if (inst.op().kind() == Op.Kind.CONVERGENT) return false;
+            if (inst.op() == Op.CALL && inst.callee().has(Function.Trait.CONVERGENT)) return false;
+        }
+        return true;
     }
 
     private @Nullable OpenEnd enter(Block at, OpenEnd.Target target) {
@@ -195,6 +214,7 @@ public final class Structurizer {
         Block target = arm.first().block();
         if (endsIteration(target))
             return Objects.requireNonNull(current).loop().contains(target) ? 1 : 0;
+        if (current != null && !current.loop().contains(target)) return 0;
         return target.terminator().blockCount() == 0 && forwardEdges[target.id()] == 1 ? 1 : 2;
     }
 
@@ -240,7 +260,12 @@ public final class Structurizer {
         new Builder(header).jump(body);
 
         OpenLoop outer = current;
-        var open = new OpenLoop(loop, new ArrayList<>(), new ArrayList<>());
+        var open =
+                new OpenLoop(
+                        loop,
+                        loop.exits().size() > MANY_EXITS,
+                        new ArrayList<>(),
+                        new ArrayList<>());
         current = open;
         depth++;
         if (extend(move(loop.header(), body, phis)) != null) {

@@ -92,13 +92,33 @@ public final class AssignBindings {
                 yield HostValue.Place.UNIFORM_BUFFER;
             }
             case FIRST_FIT -> {
-                if (fits && shader.has(VulkanFeature.CLUSTER_POD))
+                if (fits && shader.has(VulkanFeature.CLUSTER_POD) && !needsDescriptor(entry))
                     yield HostValue.Place.PUSH_CONSTANTS;
                 yield holder.size() <= limits.uniformBuffer()
                         ? HostValue.Place.UNIFORM_BUFFER
                         : HostValue.Place.STORAGE_BUFFER;
             }
         };
+    }
+
+    /**
+     * clvk skips the arguments' set of a kernel with no descriptor, which renumbers the sets after.
+     */
+    private boolean needsDescriptor(EntryPoint entry) {
+        if (shader.sharedBuffers().isEmpty()
+                || hasBoundArgument(entry)
+                || shader.has(VulkanFeature.PHYSICAL_STORAGE_BUFFERS)) return false;
+        for (EntryPoint other : shader.entryPoints()) {
+            if (hasBoundArgument(other)) return true;
+        }
+        return false;
+    }
+
+    private static boolean hasBoundArgument(EntryPoint entry) {
+        for (Argument argument : entry.arguments().values()) {
+            if (argument instanceof Argument.Bound) return true;
+        }
+        return false;
     }
 
     private static void require(EntryPoint entry, int bytes, int limit, String place) {

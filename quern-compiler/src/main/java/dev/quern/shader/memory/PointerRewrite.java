@@ -215,16 +215,25 @@ final class PointerRewrite {
                         b.select(condition, x.offset(), y.offset()));
             }
             case INTTOPTR ->
-                    codec.unpack(
-                            b, b.resize(plain(inst.operand(0)), shader.module().sizeType(), false));
+                    unpack(
+                            inst,
+                            b.resize(plain(inst.operand(0)), shader.module().sizeType(), false));
             case CALL -> {
                 Value result = call(inst);
                 if (!result.type().isVector()) yield new Tagged(onlyTag(pointsTo.of(inst)), result);
                 yield new Tagged(
                         b.resize(b.extract(result, 1), Type.I32, false), b.extract(result, 0));
             }
-            default -> codec.unpack(b, access(inst));
+            default -> unpack(inst, access(inst));
         };
+    }
+
+    private Tagged unpack(Inst pointer, Value bits) {
+        List<Region> regions = memory.touchedBy(pointer);
+        if (regions.size() != 1 || bits.type().bits() > Integer.SIZE) return codec.unpack(b, bits);
+        // With one candidate, the offset may run on into the bits of the tag.
+        Value tag = b.select(b.compare(Comparison.EQ, bits, 0), bits, tag(regions.getFirst()));
+        return new Tagged(tag, b.sub(bits, tag));
     }
 
     private Value rewritePlain(Inst inst) {

@@ -181,7 +181,8 @@ final class ProgramData {
     /** Where a global is. One in local memory is placed when it is first asked for. */
     Region.Place placeOf(Global global) {
         if (global.space() == AddressSpace.LOCAL && !places.containsKey(global)) {
-            var memory = new Memory(Memory.Kind.WORKGROUP, global.sourceName(), global.size());
+            var memory =
+                    new Memory(Memory.Kind.WORKGROUP, global.sourceName(), size(List.of(global)));
             place(List.of(global), new Region(memory, AddressSpace.LOCAL, null));
         }
         return Objects.requireNonNull(places.get(global));

@@ -7,30 +7,68 @@ import dev.quern.ir.Type;
 
 import org.jspecify.annotations.Nullable;
 
+import java.util.List;
+import java.util.Optional;
+
 /** An operation that only Vulkan has. The comments give the operands of its calls. */
 public sealed interface Intrinsic {
+    /** The components, as a key. A record's own {@code equals} is slow to link in a cold JVM. */
+    List<?> fields();
+
     /** Whether the result depends on the operands and the work-item alone. */
     default boolean isPure() {
         return true;
     }
 
-    /** A SPIR-V instruction whose operands are all ids. */
-    record Core(int opcode, boolean isPure) implements Intrinsic {}
+    /**
+     * A SPIR-V instruction whose operands are all ids. One that is not pure involves other lanes.
+     */
+    record Core(int opcode, boolean isPure) implements Intrinsic {
+        @Override
+        public List<?> fields() {
+            return List.of(opcode, isPure);
+        }
+    }
 
     /** An instruction of {@code GLSL.std.450}. */
-    record Extended(Glsl instruction) implements Intrinsic {}
+    record Extended(Glsl instruction) implements Intrinsic {
+        @Override
+        public List<?> fields() {
+            return List.of(instruction);
+        }
+    }
 
     /** (): a built-in input variable. */
-    record Input(int builtIn) implements Intrinsic {}
+    record Input(int builtIn) implements Intrinsic {
+        @Override
+        public List<?> fields() {
+            return List.of(builtIn);
+        }
+    }
 
     /** (): an i32 specialization constant. */
-    record SpecConstant(int id, int initial) implements Intrinsic {}
+    record SpecConstant(int id, int initial) implements Intrinsic {
+        @Override
+        public List<?> fields() {
+            return List.of(id, initial);
+        }
+    }
 
     /** (): one of the words that the host sets. */
-    record Word(HostValue value, int index) implements Intrinsic {}
+    record Word(HostValue value, int index) implements Intrinsic {
+        @Override
+        public List<?> fields() {
+            return List.of(value, index);
+        }
+    }
 
     /** (): the number of elements in memory whose size the host sets. */
-    record Length(Memory memory) implements Intrinsic {}
+    record Length(Memory memory) implements Intrinsic {
+        @Override
+        public List<?> fields() {
+            return List.of(memory);
+        }
+    }
 
     /**
      * (byte offset, values): the IR's access {@code op}, of any type and alignment. It stands
@@ -38,6 +76,11 @@ public sealed interface Intrinsic {
      */
     record ByteAccess(Memory memory, Op op, AtomicOp update, int alignment, int flags)
             implements Intrinsic {
+        @Override
+        public List<?> fields() {
+            return List.of(memory, op, update, alignment, flags);
+        }
+
         @Override
         public boolean isPure() {
             return false;
@@ -52,6 +95,11 @@ public sealed interface Intrinsic {
      */
     record ElementAccess(Memory memory, Type view, int opcode, boolean isStrict)
             implements Intrinsic {
+        @Override
+        public List<?> fields() {
+            return List.of(memory, view, opcode, isStrict);
+        }
+
         @Override
         public boolean isPure() {
             return false;
@@ -71,5 +119,10 @@ public sealed interface Intrinsic {
             ScalarType channel,
             @Nullable Descriptor sampler,
             boolean isPure)
-            implements Intrinsic {}
+            implements Intrinsic {
+        @Override
+        public List<?> fields() {
+            return List.of(opcode, image, type, channel, Optional.ofNullable(sampler), isPure);
+        }
+    }
 }

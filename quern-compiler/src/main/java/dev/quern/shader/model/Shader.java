@@ -30,15 +30,14 @@ public final class Shader {
     /** Specialization constants 0 to 2 are the size of a work-group. */
     private static final int FIRST_FREE_SPEC_ID = 3;
 
-    private record Signature(Intrinsic intrinsic, Type result, List<Type> parameters) {}
-
     /** A buffer that all kernels share, and the instruction that reports it. */
     public record SharedBuffer(ReflectionOp report, Memory memory) {}
 
     private final Module module;
     private final VulkanOptions options;
+    private final boolean hasLineNumbers;
     private final List<EntryPoint> entryPoints = new ArrayList<>();
-    private final Map<Signature, Function> declarations = new HashMap<>();
+    private final Map<List<?>, Function> declarations = new HashMap<>();
     private final Map<Function, Intrinsic> intrinsics = new HashMap<>();
     private final SortedMap<Integer, Descriptor> literalSamplers = new TreeMap<>();
     private final Map<ReflectionOp, HostValue> pushConstants = new EnumMap<>(ReflectionOp.class);
@@ -48,7 +47,8 @@ public final class Shader {
     private @Nullable PrintfTable printf;
     private boolean hasFlatGroups;
 
-    public Shader(Module module, VulkanOptions options) {
+    public Shader(Module module, VulkanOptions options, boolean hasLineNumbers) {
+        this.hasLineNumbers = hasLineNumbers;
         this.module = module;
         this.options = options;
     }
@@ -59,6 +59,11 @@ public final class Shader {
 
     public VulkanOptions options() {
         return options;
+    }
+
+    /** Whether instructions are to be marked with their places in the source. */
+    public boolean hasLineNumbers() {
+        return hasLineNumbers;
     }
 
     public boolean has(VulkanFeature feature) {
@@ -85,12 +90,14 @@ public final class Shader {
     public Inst call(Builder b, Intrinsic intrinsic, Type result, Value... operands) {
         var parameters = new ArrayList<Type>();
         for (Value operand : operands) parameters.add(operand.type());
-        var signature = new Signature(intrinsic, result, parameters);
+        List<?> signature = List.of(intrinsic.getClass(), intrinsic.fields(), result, parameters);
         Function callee = declarations.get(signature);
         if (callee == null || module.function(callee.name()) != callee) {
             String name = module.freeName("vulkan." + intrinsics.size());
             callee = module.addFunction(name, result, parameters);
             if (intrinsic.isPure()) callee.traits().add(Function.Trait.PURE);
+            else if (intrinsic instanceof Intrinsic.Core)
+                callee.traits().add(Function.Trait.CONVERGENT);
             declarations.put(signature, callee);
             intrinsics.put(callee, intrinsic);
         }

@@ -15,6 +15,7 @@ import static org.lwjgl.util.spvc.Spv.SpvOpFunctionParameter;
 import static org.lwjgl.util.spvc.Spv.SpvOpGroupNonUniformBallot;
 import static org.lwjgl.util.spvc.Spv.SpvOpGroupNonUniformShuffle;
 import static org.lwjgl.util.spvc.Spv.SpvOpLabel;
+import static org.lwjgl.util.spvc.Spv.SpvOpLine;
 import static org.lwjgl.util.spvc.Spv.SpvOpLoad;
 import static org.lwjgl.util.spvc.Spv.SpvOpLoopMerge;
 import static org.lwjgl.util.spvc.Spv.SpvOpPhi;
@@ -30,7 +31,10 @@ import dev.quern.ir.Constant;
 import dev.quern.ir.Flags;
 import dev.quern.ir.Function;
 import dev.quern.ir.Inst;
+import dev.quern.ir.Location;
+import dev.quern.ir.Op;
 import dev.quern.ir.Param;
+import dev.quern.ir.TargetException;
 import dev.quern.ir.Type;
 import dev.quern.shader.flow.Construct;
 import dev.quern.shader.model.Intrinsic;
@@ -47,6 +51,9 @@ import java.util.Set;
 
 /** Writes one function. */
 final class FunctionWriter {
+    private static final int MAX_PARAMETERS = 255;
+    private static final int MAX_CASES = 16_383;
+
     /**
      * A function in the module.
      *
@@ -65,6 +72,7 @@ final class FunctionWriter {
     private final MemoryWriter memory;
     private final ImageWriter images;
     private final int[] labels;
+    private @Nullable Location marked;
 
     FunctionWriter(
             Shader shader,
@@ -89,6 +97,10 @@ final class FunctionWriter {
     Written write(Map<Block, Construct> constructs) {
         Types types = body.types;
         types.setLocation(fn.location());
+        if (fn.params().size() > MAX_PARAMETERS) {
+            throw new TargetException(
+                    fn.location(), "SPIR-V allows a function " + MAX_PARAMETERS + " parameters");
+        }
         int id = out.newId();
         out.name(id, Mangler.baseName(fn.name()));
         var parameters = new int[fn.params().size()];
@@ -103,6 +115,7 @@ final class FunctionWriter {
         }
         for (Block block : fn.blocks()) labels[block.id()] = out.newId();
         for (Block block : fn.blocks()) {
+            marked = null;
             if (block != fn.entry()) body.code.add(SpvOpLabel, label(block));
             for (Inst inst : block) {
                 types.setLocation(inst.location());
@@ -121,7 +134,14 @@ final class FunctionWriter {
         return labels[block.id()];
     }
 
+    private void markLine(@Nullable Location location) {
+        if (location == null || location.equals(marked)) return;
+        body.code.add(SpvOpLine, out.string(location.file()), location.line(), location.column());
+        marked = location;
+    }
+
     private void instruction(Inst inst) {
+        if (shader.hasLineNumbers() && inst.op() != Op.PHI) markLine(inst.location());
         switch (inst.op()) {
             case PHI -> body.define(inst, SpvOpPhi, inputs(inst));
             case CALL -> call(inst);
@@ -219,6 +239,8 @@ final class FunctionWriter {
     }
 
     private int[] cases(Inst inst) {
+        if (inst.operandCount() - 1 > MAX_CASES)
+            throw new TargetException(inst, "SPIR-V allows a switch " + MAX_CASES + " cases");
         int words = inst.operand(0).type().bits() / Integer.SIZE;
         var operands = new int[2 + (inst.operandCount() - 1) * (words + 1)];
         operands[0] = body.id(inst.operand(0));

@@ -18,6 +18,7 @@ import dev.quern.spirv.SpirvModule;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.SortedMap;
@@ -30,7 +31,7 @@ final class HostBlocks {
     /** Where a word is. */
     record Member(int variable, int storageClass, int index) {}
 
-    private final Map<Intrinsic.Word, Member> members = new HashMap<>();
+    private final Map<List<?>, Member> members = new HashMap<>();
 
     HostBlocks(Shader shader, EntryPoint entry, SpirvModule out, Variables variables) {
         var pushed = new TreeMap<Integer, Intrinsic.Word>();
@@ -76,10 +77,10 @@ final class HostBlocks {
     private void define(SortedMap<Integer, Intrinsic.Word> words, int variable, int storageClass) {
         int index = 0;
         for (Intrinsic.Word word : words.values())
-            members.put(word, new Member(variable, storageClass, index++));
+            members.put(word.fields(), new Member(variable, storageClass, index++));
     }
 
     Member member(Intrinsic.Word word) {
-        return Objects.requireNonNull(members.get(word));
+        return Objects.requireNonNull(members.get(word.fields()));
     }
 }

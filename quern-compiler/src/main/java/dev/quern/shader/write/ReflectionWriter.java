@@ -49,8 +49,8 @@ final class ReflectionWriter {
         this.out = out;
     }
 
-    /** Takes the id of each kernel's function. */
-    void write(Map<EntryPoint, Integer> kernels) {
+    /** Takes the id of each kernel's function, and the size of each local variable by its id. */
+    void write(Map<EntryPoint, Integer> kernels, Map<Integer, Integer> localSizes) {
         shader.pushConstants()
                 .forEach((op, value) -> {
                     if (op.fields().size() == 2) report(op, numbers(value.offset(), value.size()));
@@ -73,6 +73,8 @@ final class ReflectionWriter {
         PrintfTable printf = shader.printf();
         if (printf != null) messages(printf);
         kernels.forEach(this::kernel);
+        localSizes.forEach(
+                (id, size) -> report(ReflectionOp.WORKGROUP_VARIABLE_SIZE, id, out.uint(size)));
     }
 
     private int report(ReflectionOp op, int... operands) {

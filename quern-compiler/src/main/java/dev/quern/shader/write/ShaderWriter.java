@@ -27,6 +27,7 @@ import static org.lwjgl.util.spvc.Spv.SpvOpSpecConstantComposite;
 import dev.quern.analysis.CallGraph;
 import dev.quern.ir.Block;
 import dev.quern.ir.Function;
+import dev.quern.ir.Location;
 import dev.quern.ir.TargetException;
 import dev.quern.ir.Type;
 import dev.quern.options.VulkanFeature;
@@ -48,6 +49,8 @@ import java.util.Objects;
 
 /** Writes a whole module. */
 public final class ShaderWriter {
+    private static final int MAX_ID = 4_194_302;
+
     private final Shader shader;
     private final SpirvModule out;
     private final Types types;
@@ -84,7 +87,12 @@ public final class ShaderWriter {
         if (kernels.isEmpty()) placeholder();
         if (!shader.hasFixedGroupSizes()) specializeGroupSize();
         kernels.forEach(this::declareModes);
-        new ReflectionWriter(shader, out).write(kernels);
+        new ReflectionWriter(shader, out).write(kernels, variables.localSizes());
+        if (out.newId() > MAX_ID) {
+            throw new TargetException(
+                    (Location) null,
+                    "the program needs more than the " + MAX_ID + " ids that SPIR-V allows");
+        }
         return out.bytes();
     }
 

@@ -45,6 +45,8 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import java.util.function.IntSupplier;
 
 /** The module-scope variables and specialization constants, each made when it is first used. */
@@ -58,6 +60,7 @@ final class Variables {
     private final Types types;
     private final Map<List<Object>, Integer> made = new HashMap<>();
     private final Set<Integer> inputs = new HashSet<>();
+    private final SortedMap<Integer, Integer> localSizes = new TreeMap<>();
 
     Variables(SpirvModule out, Types types) {
         this.out = out;
@@ -214,7 +217,15 @@ final class Variables {
         int[] initializer = data == null ? new int[0] : new int[] {initializer(memory, data)};
         int id = out.variable(storageClass(memory.kind()), arrayType(memory), initializer);
         out.name(id, memory.name());
+        if (memory.kind() == Memory.Kind.WORKGROUP && memory.lengthId() < 0) {
+            localSizes.put(id, (int) memory.length() * Lanes.bytes(memory.element()));
+        }
         return id;
+    }
+
+    /** The bytes of each variable in local memory whose size is fixed, by its id. */
+    SortedMap<Integer, Integer> localSizes() {
+        return localSizes;
     }
 
     private int initializer(Memory memory, byte[] data) {

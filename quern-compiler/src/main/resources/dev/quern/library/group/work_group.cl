@@ -40,11 +40,23 @@ T work_group_broadcast(T value, size_t x, size_t y, size_t z) {
 // Combines the first `count` sub-groups. The last lane of each passes its sub-group's total.
 static T combine_sub_groups(T total, uint count) {
     local T totals[MAX_SUB_GROUPS];
+#ifdef cl_khr_subgroups
     if (get_sub_group_local_id() == get_sub_group_size() - 1) totals[get_sub_group_id()] = total;
     barrier(CLK_LOCAL_MEM_FENCE);
     T combined = IDENTITY;
     for (uint i = 0; i < count; i++) combined = COMBINE(combined, totals[i]);
     barrier(CLK_LOCAL_MEM_FENCE);
+#else
+    // A sub-group is then one work-item, so the totals may take several rounds.
+    T combined = IDENTITY;
+    for (uint first = 0; first < get_num_sub_groups(); first += MAX_SUB_GROUPS) {
+        if (get_sub_group_id() - first < MAX_SUB_GROUPS) totals[get_sub_group_id() - first] = total;
+        barrier(CLK_LOCAL_MEM_FENCE);
+        uint end = min(count, first + MAX_SUB_GROUPS);
+        for (uint i = first; i < end; i++) combined = COMBINE(combined, totals[i - first]);
+        barrier(CLK_LOCAL_MEM_FENCE);
+    }
+#endif
     return combined;
 }
 
