@@ -17,6 +17,14 @@ import java.util.Set;
 
 class BuildOptionsTest {
     @Test
+    void optionsThatTuneOtherCompilersAreIgnored() {
+        assertEquals(
+                BuildOptions.NONE,
+                BuildOptions.parse(
+                        "-O3 -Wall -Wno-unused -cl-nv-verbose -cl-intel-no-prera-scheduling"));
+    }
+
+    @Test
     void quotesGroupWordsAndBackslashesStayInPaths() {
         BuildOptions options =
                 BuildOptions.parse("-I \"C:\\My Kernels\\inc\"\n-I'a b' -Ic\\ d -Iit's");

@@ -46,7 +46,7 @@ final class AccessChecker {
         Expr left = checker.expressions.check(syntax.base());
         Expr right = checker.expressions.check(syntax.index());
         Span span = syntax.span();
-        Expr base = left.type().isInteger() ? right : left;
+        Expr base = left.type().isInteger() && !(right.type() instanceof VectorType) ? right : left;
         Expr index = checker.expressions.read(base == left ? right : left);
         if (base.isError() || index.isError()) return new Expr.Invalid(span);
         CType type = base.type();

@@ -83,11 +83,17 @@ final class ConditionalChecker {
         if (a.isVoid() || b.isVoid()) return SpecialType.VOID;
         if (a instanceof PointerType x && b instanceof PointerType y)
             return commonPointer(then, x, otherwise, y, span);
-        if (a instanceof PointerType && Conversions.isNullPointerConstant(otherwise)) return a;
-        if (b instanceof PointerType && Conversions.isNullPointerConstant(then)) return b;
+        if (a instanceof PointerType && b.isInteger()) return besideInteger(a, otherwise, span);
+        if (b instanceof PointerType && a.isInteger()) return besideInteger(b, then, span);
         if (a instanceof ImageType || a.equals(OpaqueType.SAMPLER))
             return checker.typeError(span, "'?:' cannot choose between images or samplers").type();
         return a.equals(b) ? a : mismatch(a, b, span);
+    }
+
+    private CType besideInteger(CType pointer, Expr integer, Span span) {
+        if (!Folder.isZero(integer))
+            checker.diagnostics.warning(span, "'?:' chooses between a pointer and an integer");
+        return pointer;
     }
 
     private CType mismatch(CType a, CType b, Span span) {
@@ -119,7 +125,7 @@ final class ConditionalChecker {
         if (type.scalar() != null) return checker.operators.toCommon(value, type, span);
         if (!(type instanceof PointerType pointer)) return value;
         return value.type().isInteger()
-                ? Folder.zero(type, span)
+                ? checker.conversions.integerToPointer(value, pointer, span)
                 : checker.conversions.pointer(value, pointer, span);
     }
 

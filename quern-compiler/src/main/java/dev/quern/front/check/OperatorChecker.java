@@ -317,11 +317,10 @@ final class OperatorChecker {
         if (target == null) return new Expr.Invalid(span);
         Operator operator = syntax.operator();
         if (operator != null) return update(target, operator, value, false, span);
-        return new Expr.Assign(
-                target,
-                checker.conversions.assign(value, target.type(), "in this assignment"),
-                target.type(),
-                span);
+        Expr converted = checker.conversions.assign(value, target.type(), "in this assignment");
+        return converted.isError()
+                ? converted
+                : new Expr.Assign(target, converted, target.type(), span);
     }
 
     Expr step(Expression.Step syntax) {
@@ -345,6 +344,8 @@ final class OperatorChecker {
                         binary(operator, current, operand, span),
                         target.type(),
                         "in this assignment");
-        return new Expr.Update(target, value, givesOld, target.type(), span);
+        return value.isError()
+                ? value
+                : new Expr.Update(target, value, givesOld, target.type(), span);
     }
 }
