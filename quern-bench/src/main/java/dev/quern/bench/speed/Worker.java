@@ -19,7 +19,6 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.StringJoiner;
-import java.util.stream.Stream;
 
 /**
  * A process that runs one workload on one implementation: {@code Worker HOST WORKLOAD FOLDER}. It
@@ -28,6 +27,7 @@ import java.util.stream.Stream;
  */
 public final class Worker {
     static final String QUERN = "quern";
+    static final String QUERN_ONE_THREAD = "quern-one-thread";
     static final String VULKAN = "vulkan";
     static final String QUERN_UNCHECKED = "quern-unchecked";
 
@@ -39,11 +39,7 @@ public final class Worker {
     private Worker() {}
 
     public static void main(String[] args) {
-        Workload workload =
-                Stream.concat(Workloads.all().stream(), AgreementWorkloads.all().stream())
-                        .filter(w -> w.name().equals(args[1]))
-                        .findFirst()
-                        .orElseThrow();
+        Workload workload = Workloads.named(args[1]);
         try (Host host = open(args[0]);
                 Host.Program program = host.build(workload.source(), workload.options());
                 Host.Launch launch =
@@ -75,6 +71,8 @@ public final class Worker {
             case QUERN -> new QuernHost(Device.open(), kernel -> kernel);
             case QUERN_UNCHECKED -> new QuernHost(Device.open(), Kernel::withoutBoundsChecks);
             case VULKAN -> new QuernHost(Device.open(VULKAN), kernel -> kernel);
+            case QUERN_ONE_THREAD -> new QuernHost(Device.open("cpu:threads=1"), kernel -> kernel);
+            case CLoopHost.NAME -> new CLoopHost();
             case GlslHost.NAME -> new GlslHost();
             default -> Peer.named(name).open(List.of());
         };

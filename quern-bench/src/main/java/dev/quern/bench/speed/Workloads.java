@@ -7,6 +7,15 @@ import java.util.stream.Stream;
 final class Workloads {
     private Workloads() {}
 
+    /** Any workload of any of the benchmarks. */
+    static Workload named(String name) {
+        return Stream.of(all(), AgreementWorkloads.all(), OverheadCommand.emptyLaunches())
+                .flatMap(List::stream)
+                .filter(workload -> workload.name().equals(name))
+                .findFirst()
+                .orElseThrow();
+    }
+
     static List<Workload> all() {
         return Stream.of(
                         CoreWorkloads.all(),

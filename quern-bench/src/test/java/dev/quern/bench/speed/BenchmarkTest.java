@@ -24,12 +24,6 @@ import java.security.MessageDigest;
 import java.util.List;
 
 class BenchmarkTest {
-    private static Workload workload(String name) {
-        return Workloads.all().stream()
-                .filter(w -> w.name().equals(name))
-                .findFirst()
-                .orElseThrow();
-    }
 
     private static MemorySegment floats(float... values) {
         return MemorySegment.ofArray(values);
@@ -52,9 +46,11 @@ class BenchmarkTest {
         var text = new StringWriter();
         var report = new Report(new PrintWriter(text), List.of("quern", "pocl", "intel"));
         report.add(
-                workload("saxpy"), List.of(new Timing(0.5, 1), new Timing(1, 2), new Timing(1, 9)));
+                Workloads.named("saxpy"),
+                List.of(new Timing(0.5, 1), new Timing(1, 2), new Timing(1, 9)));
         report.add(
-                workload("sgemm"), List.of(new Timing(1, 2), new Timing(1, 16), new Timing(1, 2)));
+                Workloads.named("sgemm"),
+                List.of(new Timing(1, 2), new Timing(1, 16), new Timing(1, 2)));
         report.printMeans();
         assertLinesMatch(
                 List.of(
@@ -66,7 +62,7 @@ class BenchmarkTest {
 
     @Test
     void aWorkerRunsAWorkloadAndTimesIt() throws Exception {
-        try (var contest = new Contest(workload("saxpy"))) {
+        try (var contest = new Contest(Workloads.named("saxpy"))) {
             contest.start(List.of(Worker.QUERN, Worker.QUERN_UNCHECKED));
             assertEquals(List.of(), contest.disagreements());
             assertEquals(2, contest.time(1).size());
@@ -84,7 +80,7 @@ class BenchmarkTest {
                         new Inputs().zeros(8));
         try (Host host = new QuernHost(Device.open("debug"), kernel -> kernel)) {
             Host.Launch launch =
-                    host.build(workload("sha256").source(), List.of())
+                    host.build(Workloads.named("sha256").source(), List.of())
                             .prepare("sha256", Grid.of(1), arguments);
             launch.run();
             var expected =
