@@ -57,8 +57,8 @@ public final class Rules {
         boolean hasUndefined = false;
         for (int i = 0; i < phi.operandCount(); i++) {
             Value input = phi.operand(i);
+            if (input == phi) continue;
             if (input instanceof Constant.Undefined) hasUndefined = true;
-            else if (input == phi) continue;
             else if (only == null) only = input;
             else if (!only.equals(input)) return CastWeb.narrow(phi, b);
         }
