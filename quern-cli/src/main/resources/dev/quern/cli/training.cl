@@ -42,7 +42,8 @@ kernel void reduce(global const float *x, global float *y, global int *counts, S
     float window[8] = {0};
     const int i = get_global_id(0), lane = get_local_id(0);
     uint state = sizeof settings;
-    for (int k = 0; k < 8; k++) window[(k + i) & 7] = x[min(i + k, 63)];
+    #pragma unroll
+    for (int k = 0; k < 8; k++) { window[(k + i) & 7] = x[min(i + k, 63)]; };
     Bits bits = {.f = window[lane % 8]};
     if (scramble(bits.u & 15, &state) == 0) goto skip;
     atomic_add(counts + lane / 8, settings.tag[lane & 3]);

@@ -21,6 +21,16 @@ public sealed interface Constant extends Value {
         }
 
         @Override
+        public boolean equals(@Nullable Object other) {
+            return other instanceof Scalar that && bits == that.bits && type.equals(that.type);
+        }
+
+        @Override
+        public int hashCode() {
+            return type.hashCode() * 31 + Long.hashCode(bits);
+        }
+
+        @Override
         public Constant lane(int index) {
             return this;
         }
@@ -48,6 +58,16 @@ public sealed interface Constant extends Value {
         }
 
         @Override
+        public boolean equals(@Nullable Object other) {
+            return other instanceof Vector that && elements.equals(that.elements);
+        }
+
+        @Override
+        public int hashCode() {
+            return elements.hashCode();
+        }
+
+        @Override
         public Constant lane(int index) {
             return elements.get(index);
         }
@@ -55,6 +75,16 @@ public sealed interface Constant extends Value {
 
     /** Unspecified bits, such as those of a variable that was never set. */
     record Undefined(Type type) implements Constant {
+        @Override
+        public boolean equals(@Nullable Object other) {
+            return other instanceof Undefined that && type.equals(that.type);
+        }
+
+        @Override
+        public int hashCode() {
+            return ~type.hashCode();
+        }
+
         @Override
         public Constant lane(int index) {
             return new Undefined(type.element());

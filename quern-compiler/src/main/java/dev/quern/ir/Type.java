@@ -4,7 +4,11 @@ import dev.quern.abi.Access;
 import dev.quern.abi.AddressSpace;
 import dev.quern.abi.ImageShape;
 
+import org.jspecify.annotations.Nullable;
+
 /** The type of a value. Types compare with {@code equals}, and print as in LLVM. */
+// Equality is written out, here and in Constant: linking the generated methods would add 30 ms to a
+// cold run.
 // The constants' classes are made only by this interface's own code, which initialises it first.
 @SuppressWarnings("ClassInitializationDeadlock")
 public sealed interface Type {
@@ -21,6 +25,16 @@ public sealed interface Type {
     /** The type of an instruction or function with no result. */
     record None() implements Type {
         @Override
+        public boolean equals(@Nullable Object other) {
+            return other instanceof None;
+        }
+
+        @Override
+        public int hashCode() {
+            return 0;
+        }
+
+        @Override
         public String toString() {
             return "void";
         }
@@ -28,6 +42,16 @@ public sealed interface Type {
 
     /** An integer of 1 to 64 bits, from {@link #integer}. The sign belongs to operations. */
     record Int(int bits) implements Type {
+        @Override
+        public boolean equals(@Nullable Object other) {
+            return other instanceof Int that && bits == that.bits;
+        }
+
+        @Override
+        public int hashCode() {
+            return bits;
+        }
+
         @Override
         public String toString() {
             return "i" + bits;
@@ -37,6 +61,16 @@ public sealed interface Type {
     /** An IEEE 754 binary number of 16, 32 or 64 bits. */
     record Real(int bits) implements Type {
         @Override
+        public boolean equals(@Nullable Object other) {
+            return other instanceof Real that && bits == that.bits;
+        }
+
+        @Override
+        public int hashCode() {
+            return -bits;
+        }
+
+        @Override
         public String toString() {
             return bits == 16 ? "half" : bits == 32 ? "float" : "double";
         }
@@ -44,6 +78,16 @@ public sealed interface Type {
 
     /** A pointer, as wide as its module says. */
     record Pointer(AddressSpace space) implements Type {
+        @Override
+        public boolean equals(@Nullable Object other) {
+            return other instanceof Pointer that && space == that.space;
+        }
+
+        @Override
+        public int hashCode() {
+            return 100 + space.ordinal();
+        }
+
         @Override
         public String toString() {
             return space == AddressSpace.PRIVATE ? "ptr" : "ptr addrspace(" + space.number() + ")";
@@ -53,6 +97,18 @@ public sealed interface Type {
     /** A vector of integers, floats or pointers. */
     record Vector(Type element, int lanes) implements Type {
         @Override
+        public boolean equals(@Nullable Object other) {
+            return other instanceof Vector that
+                    && lanes == that.lanes
+                    && element.equals(that.element);
+        }
+
+        @Override
+        public int hashCode() {
+            return element.hashCode() * 131 + lanes;
+        }
+
+        @Override
         public String toString() {
             return "<" + lanes + " x " + element + ">";
         }
@@ -60,6 +116,16 @@ public sealed interface Type {
 
     /** An image handle. Like every handle, it takes a pointer's room in memory. */
     record Image(ImageShape shape, Access access) implements Type {
+        @Override
+        public boolean equals(@Nullable Object other) {
+            return other instanceof Image that && shape == that.shape && access == that.access;
+        }
+
+        @Override
+        public int hashCode() {
+            return shape.ordinal() * 3 + access.ordinal();
+        }
+
         @Override
         public String toString() {
             int dimension = shape == ImageShape.IMAGE1D_BUFFER ? 5 : shape.dimensions() - 1;
@@ -88,6 +154,16 @@ public sealed interface Type {
 
         /** Some packets of a pipe. The null handle is not a valid one. */
         public static final Handle RESERVATION = new Handle("spirv.ReserveId");
+
+        @Override
+        public boolean equals(@Nullable Object other) {
+            return other instanceof Handle that && name.equals(that.name);
+        }
+
+        @Override
+        public int hashCode() {
+            return name.hashCode();
+        }
 
         @Override
         public String toString() {
