@@ -43,7 +43,8 @@ public final class Npy {
         }
     }
 
-    private static NpyArray parse(MemorySegment file) {
+    /** As {@link #read}, from a file's bytes. */
+    public static NpyArray parse(MemorySegment file) {
         if (file.byteSize() < LENGTH_OFFSET + 4 || !text(file, 0, MAGIC.length()).equals(MAGIC)) {
             throw new DataException("not a .npy file; write it with numpy.save");
         }

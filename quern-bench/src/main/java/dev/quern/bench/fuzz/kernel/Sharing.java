@@ -29,6 +29,9 @@ final class Sharing {
     /** The one operation that each counter takes. */
     private final Map<String, String> operations = new HashMap<>();
 
+    /** Whether a counter's updates go in the ledger, which balances only if all of them do. */
+    private final Map<String, Boolean> recorded = new HashMap<>();
+
     Sharing(Generation generation) {
         the = generation;
     }
@@ -106,7 +109,7 @@ final class Sharing {
         String prefix = type.bits() == 64 ? "atom_" : "atomic_";
         Code target = counter.pick().apply(the.dice.percent(40) ? scope.uniform() : scope.deeper());
         Code value = the.expressions.of(type, the.dice.percent(30) ? scope.uniform() : scope);
-        if (the.dice.percent(45))
+        if (!recorded.computeIfAbsent(counter.name(), _ -> the.dice.percent(55)))
             return Code.statement("$0$1(&$2, $3);", prefix, operation, target, value);
         Code stored = Code.fixed(UPDATES.getOrDefault(operation, ""), "old", "operand", type);
         String update =

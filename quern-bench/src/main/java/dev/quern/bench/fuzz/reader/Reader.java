@@ -25,6 +25,7 @@ import dev.quern.spirv.reflect.DescriptorMap;
 import dev.quern.spirv.reflect.Reflection;
 
 import java.io.IOException;
+import java.lang.foreign.MemorySegment;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -74,7 +75,7 @@ enum Reader {
                 case OPENCL -> compile(Source.of("input.cl", new String(input, UTF_8)));
                 case LLVM -> readIr(Source.of("input.ll", new String(input, UTF_8)));
                 case REFLECTION -> report(Reflection.read(input));
-                case NPY -> Npy.read(Files.write(scratch.resolve("input.npy"), input));
+                case NPY -> Npy.parse(MemorySegment.ofArray(input));
                 case TEST_FILE -> {
                     return readTestFile(input, scratch);
                 }

@@ -40,6 +40,7 @@ public final class ReadersCommand implements Callable<Integer> {
     @Option(names = "--out", paramLabel = "FOLDER", description = "Where inputs and findings go.")
     private Path folder = Path.of(".cache/fuzz");
 
+    /** The folder of its jars. */
     @Option(names = "--jazzer", required = true, hidden = true)
     private Path jazzer = Path.of("");
 
@@ -99,7 +100,7 @@ public final class ReadersCommand implements Callable<Integer> {
                         "-ea",
                         "-D" + JazzerTarget.PROPERTY + "=" + reader.name(),
                         "-cp",
-                        jazzer.toAbsolutePath()
+                        jazzer.toAbsolutePath().resolve("*")
                                 + File.pathSeparator
                                 + System.getProperty("java.class.path"),
                         "com.code_intelligence.jazzer.Jazzer",
