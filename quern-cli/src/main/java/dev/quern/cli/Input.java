@@ -30,7 +30,7 @@ record Input(List<Source> sources, BuildOptions options) {
             sources.add(builtIn ? BuiltInKernels.source(file.toString()) : Source.read(file));
         }
         if (sources.size() > 1 && sources.stream().anyMatch(Source::isLlvmIr)) {
-            throw new UsageException("a .ll file cannot be joined with other files");
+            throw new UsageException("LLVM IR cannot be joined with other files");
         }
         return new Input(sources, options);
     }

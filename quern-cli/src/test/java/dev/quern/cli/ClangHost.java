@@ -47,7 +47,7 @@ final class ClangHost implements Host {
         boolean isNew = Pattern.compile("clc_version_min: *[23]0").matcher(source.text()).find();
         Path file = Path.of(source.name()).toAbsolutePath();
         var words = new ArrayList<>(flags);
-        words.add(isNew ? "-cl-std=CL2.0" : "-cl-std=CL1.2");
+        words.addAll(List.of("-x", "cl", isNew ? "-cl-std=CL2.0" : "-cl-std=CL1.2"));
         Tool.Result made = clang(words, options, file).in(file.getParent()).run();
         if (made.status() != 0) throw new HostException("clang: " + made.err());
         return device.build(Source.of(source.name() + ".ll", made.out()), options);
