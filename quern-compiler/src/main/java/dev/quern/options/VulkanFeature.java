@@ -26,6 +26,8 @@ public enum VulkanFeature {
     FUSED_FMA,
     /** The driver's division rounds correctly for every divisor. Vulkan does not promise that. */
     EXACT_DIVISION,
+    /** The driver keeps subnormal numbers, though it has no execution mode for that. */
+    KEEPS_SUBNORMALS,
     /** A sub-group runs in lockstep, and the driver takes its barrier for the work-group's. */
     NO_SUB_GROUP_BARRIERS,
     /** The driver keeps accesses in order, and takes any fence for a work-group barrier. */

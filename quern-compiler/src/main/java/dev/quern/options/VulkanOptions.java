@@ -162,7 +162,9 @@ public record VulkanOptions(
                 Features.ALL
                         .withPointerBits(pointerBits)
                         .withFusedFma(has(VulkanFeature.FUSED_FMA))
-                        .withSubnormals(has(FloatMode.Kind.DENORM_PRESERVE, 32));
+                        .withSubnormals(
+                                has(FloatMode.Kind.DENORM_PRESERVE, 32)
+                                        || has(VulkanFeature.KEEPS_SUBNORMALS));
         if (!has(VulkanFeature.FLOAT64)) all = all.withoutDouble();
         var lacking = new ArrayList<String>();
         for (String name : all.extensions()) {

@@ -12,6 +12,7 @@ import dev.quern.options.BuildOptions;
 import dev.quern.options.Flag;
 import dev.quern.options.VulkanFeature;
 import dev.quern.options.VulkanOptions;
+import dev.quern.pass.FlushSubnormals;
 import dev.quern.pass.HoistInvariants;
 import dev.quern.pass.NumberValues;
 import dev.quern.pass.Pass;
@@ -59,6 +60,9 @@ public final class VulkanCompiler {
             boolean atomicsOrder = hasOrderingAtomics(module);
             var driver = new PassDriver();
             optimize(shader, library, driver);
+            if (build.has(Flag.DENORMS_ARE_ZERO) && options.has(VulkanFeature.KEEPS_SUBNORMALS)) {
+                driver.run(List.of(new FlushSubnormals()), module);
+            }
             driver.run(lowering(shader, build, variables, atomicsOrder), module);
             new AssignBindings(shader).run();
         }

@@ -111,7 +111,7 @@ class BlockIoTest {
                 ImageDescriptor.of(ImageShape.IMAGE2D, format, ROW_BYTES / texelSize, ROWS);
         byte[] texels = randomBytes(ROW_BYTES * ROWS);
         byte[] data = randomBytes(transfer.bytes());
-        for (Device device : devices.both()) {
+        for (Device device : devices.exact()) {
             Image to = device.image(descriptor);
             Buffer out = device.allocate(data.length);
             Range range = Range.of(transfer.groupSize).withLocal(transfer.groupSize);

@@ -2,6 +2,8 @@ package dev.quern.image;
 
 import dev.quern.runtime.Device;
 import dev.quern.runtime.Kernel;
+import dev.quern.testing.Lavapipe;
+import dev.quern.testing.Prerequisites;
 
 import java.util.HashMap;
 import java.util.List;
@@ -13,8 +15,19 @@ final class Devices implements AutoCloseable {
     final Device cpu = Device.open("cpu");
     private final Map<List<Object>, Kernel> kernels = new HashMap<>();
 
-    List<Device> both() {
-        return List.of(debug, cpu);
+    private final Map<String, Device> vulkan = new HashMap<>();
+
+    /**
+     * The vulkan device, whose images are {@code vulkan} where they can be, or {@code software}.
+     */
+    Device vulkan(String images) {
+        return vulkan.computeIfAbsent(
+                images, _ -> Device.open(Lavapipe.device("images=" + images)));
+    }
+
+    /** The devices whose results are exact. Vulkan compiles slowly, so only a full run has it. */
+    List<Device> exact() {
+        return Prerequisites.FULL ? List.of(debug, cpu, vulkan("software")) : List.of(debug, cpu);
     }
 
     /** The first kernel of a source. */
@@ -27,5 +40,6 @@ final class Devices implements AutoCloseable {
     public void close() {
         debug.close();
         cpu.close();
+        vulkan.values().forEach(Device::close);
     }
 }

@@ -1,8 +1,11 @@
 package dev.quern.image;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.quern.abi.Addressing;
+import dev.quern.abi.ChannelOrder;
+import dev.quern.abi.ChannelType;
 import dev.quern.abi.Filter;
 import dev.quern.abi.ImageDescriptor;
 import dev.quern.abi.ImageFormat;
@@ -13,6 +16,7 @@ import dev.quern.runtime.Device;
 import dev.quern.runtime.Image;
 import dev.quern.runtime.Range;
 import dev.quern.runtime.Sampler;
+import dev.quern.testing.Prerequisites;
 
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
@@ -26,6 +30,7 @@ import net.jqwik.api.lifecycle.AfterContainer;
 import net.jqwik.api.lifecycle.BeforeContainer;
 
 import java.util.Arrays;
+import java.util.DoubleSummaryStatistics;
 import java.util.List;
 import java.util.Random;
 
@@ -96,13 +101,121 @@ class ImageReadTest {
         check(devices.cpu, test);
     }
 
+    @Property(tries = 25, seed = "6", shrinking = ShrinkingMode.OFF)
+    void vulkanInSoftwareAgreesWithTheModel(@ForAll("cases") Case test) {
+        check(devices.vulkan("software"), test);
+    }
+
+    /**
+     * OpenCL fixes the precision only of nearest, unnormalized, clamping samplers. Any other read
+     * must lie among the model's results for coordinates a little to either side.
+     */
+    @Example
+    void vulkanImagesAgreeWithinTheSpecificationsTolerance() {
+        var random = new Random(7);
+        for (int trial = 0; trial < (Prerequisites.FULL ? 1500 : 100); trial++) {
+            ImageShape shape =
+                    pick(
+                            random,
+                            ImageShape.IMAGE1D,
+                            ImageShape.IMAGE1D_BUFFER,
+                            ImageShape.IMAGE1D_ARRAY,
+                            ImageShape.IMAGE2D,
+                            ImageShape.IMAGE2D_ARRAY,
+                            ImageShape.IMAGE3D);
+            var format =
+                    new ImageFormat(
+                            pick(random, ChannelOrder.R, ChannelOrder.RG, ChannelOrder.RGBA),
+                            pick(random, ChannelType.values()));
+            if (random.nextInt(8) == 0)
+                format =
+                        new ImageFormat(
+                                pick(
+                                        random,
+                                        ChannelOrder.BGRA,
+                                        ChannelOrder.SRGBA,
+                                        ChannelOrder.SBGRA),
+                                ChannelType.UNORM_INT8);
+            Form form =
+                    shape == ImageShape.IMAGE1D_BUFFER
+                            ? Form.UNSAMPLED
+                            : pick(
+                                    random,
+                                    Form.UNSAMPLED,
+                                    Form.WHOLE,
+                                    Form.SAMPLED,
+                                    Form.SAMPLED,
+                                    Form.SAMPLED);
+            boolean normalized = form == Form.SAMPLED && random.nextBoolean();
+            boolean linear =
+                    form == Form.SAMPLED && !format.type().isInteger() && random.nextBoolean();
+            Addressing addressing = Addressing.values()[random.nextInt(1, normalized ? 5 : 3)];
+            var sampler =
+                    new SamplerState(
+                            normalized, addressing, linear ? Filter.LINEAR : Filter.NEAREST);
+            checkLoosely(new Case(shape, format, form, sampler, random.nextLong()));
+        }
+    }
+
+    @SafeVarargs
+    private static <T> T pick(Random random, T... choices) {
+        return choices[random.nextInt(choices.length)];
+    }
+
+    private static void checkLoosely(Case test) {
+        var random = new Random(test.seed);
+        ImageDescriptor descriptor = ImageSources.anySize(test.shape, test.format, false, random);
+        ModelImage model = ModelImage.random(descriptor, random);
+        boolean isLinear = test.sampler.filter() == Filter.LINEAR;
+        boolean isExact = !isLinear && !test.sampler.normalized();
+        var places = new float[4 * READS];
+        for (int i = 0; i < places.length; i++) {
+            places[i] = coordinate(test, i % 4, random);
+            if (!isExact) places[i] %= 16;
+            // Without a sampler, a read outside the image is undefined.
+            if (test.form == Form.UNSAMPLED && i % 4 < 3)
+                places[i] = (float) random.nextInt(descriptor.extent(i % 4, 0));
+        }
+        int[] results = run(devices.vulkan("vulkan"), test, model, places, places);
+        ChannelType type = test.format.type();
+        double slack = type.isInteger() ? 0 : 4e-6;
+        if (test.format.order().spelling().startsWith("s")) slack = 0.005;
+        if (isLinear) slack += type.size() == 1 ? 0.012 : 0.002;
+        for (int i = 0; i < 4 * READS; i++) {
+            float[] at = Arrays.copyOfRange(places, i / 4 * 4, i / 4 * 4 + 4);
+            var range = new DoubleSummaryStatistics();
+            for (int corner = 0; corner < 27; corner++) {
+                float[] near = at.clone();
+                for (int axis = 0, rest = corner;
+                        !isExact && axis < test.shape.dimensions();
+                        axis++, rest /= 3) {
+                    float texel = test.sampler.normalized() ? 1f / descriptor.extent(axis, 0) : 1;
+                    near[axis] += (float) (rest % 3 - 1) * texel / 128;
+                }
+                range.accept(expect(test, model, near, at)[i % 4]);
+            }
+            double found = value(test.format, results[i]);
+            assertTrue(
+                    found >= range.getMin() - slack && found <= range.getMax() + slack,
+                    "%s, %s at %s: channel %s is %s, not %s to %s"
+                            .formatted(
+                                    descriptor,
+                                    test,
+                                    Arrays.toString(at),
+                                    i % 4,
+                                    found,
+                                    range.getMin(),
+                                    range.getMax()));
+        }
+    }
+
     @Example
     void everyFormatHasItsColoursAndItsBorder() {
         var sampler = new SamplerState(false, Addressing.CLAMP, Filter.NEAREST);
         for (ImageShape shape : List.of(ImageShape.IMAGE2D, ImageShape.IMAGE2D_DEPTH)) {
             for (ImageFormat format : ImageSources.formatsOf(shape)) {
                 var test = new Case(shape, format, Form.SAMPLED, sampler, 1);
-                for (Device device : devices.both()) check(device, test);
+                for (Device device : devices.exact()) check(device, test);
             }
         }
     }
@@ -114,7 +227,7 @@ class ImageReadTest {
             for (Form form : List.of(Form.SAMPLED, Form.FROM_INTEGERS)) {
                 SamplerState sampler = SamplerState.ofBits(bits);
                 var test = new Case(ImageShape.IMAGE2D, ImageFormat.R_FLOAT, form, sampler, bits);
-                for (Device device : devices.both()) check(device, test);
+                for (Device device : devices.exact()) check(device, test);
             }
         }
     }

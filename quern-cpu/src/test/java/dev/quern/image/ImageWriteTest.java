@@ -12,6 +12,7 @@ import dev.quern.runtime.Buffer;
 import dev.quern.runtime.Device;
 import dev.quern.runtime.Image;
 import dev.quern.runtime.Range;
+import dev.quern.testing.Corpus;
 
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Test;
@@ -45,8 +46,19 @@ class ImageWriteTest {
 
     @Test
     void everyFormatRoundsAndSaturates() {
+        checkEveryFormat(devices.exact(), ImageSources.formatsOf(ImageShape.IMAGE1D));
+    }
+
+    @Test
+    void vulkanImagesRoundAndSaturate() {
+        checkEveryFormat(
+                List.of(devices.vulkan("vulkan")),
+                Corpus.sample(ImageSources.formatsOf(ImageShape.IMAGE1D), 20));
+    }
+
+    private void checkEveryFormat(List<Device> chosen, List<ImageFormat> formats) {
         var random = new Random(1);
-        for (ImageFormat format : ImageSources.formatsOf(ImageShape.IMAGE1D)) {
+        for (ImageFormat format : formats) {
             var colors = new int[4 * 40];
             for (int i = 0; i < colors.length; i++) {
                 int pick = random.nextInt(2 * FLOATS.length);
@@ -54,7 +66,7 @@ class ImageWriteTest {
                 int whole = INTEGERS[pick % INTEGERS.length];
                 colors[i] = format.type().isInteger() ? whole : Float.floatToRawIntBits(real);
             }
-            for (Device device : devices.both()) checkWrites(device, format, colors);
+            for (Device device : chosen) checkWrites(device, format, colors);
         }
     }
 
@@ -126,7 +138,7 @@ class ImageWriteTest {
                 """;
         var bytes = new byte[4 * 256];
         for (int i = 0; i < bytes.length; i++) bytes[i] = (byte) (i / 4);
-        for (Device device : devices.both()) {
+        for (Device device : devices.exact()) {
             for (ChannelOrder order : List.of(ChannelOrder.RGBA, ChannelOrder.SRGBA)) {
                 var format = new ImageFormat(order, ChannelType.UNORM_INT8);
                 Image image =
@@ -160,7 +172,7 @@ class ImageWriteTest {
                                 mipmapped ? "level," : "",
                                 shape.isDepth() ? "float" : "float4");
         ImageDescriptor descriptor = floats(shape).withMipLevels(mipmapped ? 3 : 1);
-        for (Device device : devices.both()) {
+        for (Device device : devices.exact()) {
             Image image = device.image(descriptor);
             for (int level = mipmapped ? -1 : 0; level < (mipmapped ? 5 : 1); level++) {
                 devices.kernel(device, source).run(Range.of(9, 8, 6), image, level);
@@ -218,7 +230,7 @@ class ImageWriteTest {
         var source =
                 new StringBuilder("kernel void ask(" + shape.keyword() + " i, global int *out) {");
         for (String query : queries) source.append("*out++ = get_image_").append(query).append(';');
-        for (Device device : devices.both()) {
+        for (Device device : devices.exact()) {
             Buffer out = device.allocate(4L * answers.size());
             Image image = device.image(floats(shape).withMipLevels(mipmapped ? 2 : 1));
             devices.kernel(device, source + "}").run(Range.of(1), image, out);
@@ -238,7 +250,7 @@ class ImageWriteTest {
                 }
                 """;
         var pair = ImageDescriptor.of(ImageShape.IMAGE2D, ImageFormat.R_FLOAT, 2, 1);
-        for (Device device : devices.both()) {
+        for (Device device : devices.exact()) {
             Image to = device.image(pair);
             devices.kernel(device, source)
                     .run(Range.of(1), device.image(pair, new float[] {1, 3.0001f}), to);

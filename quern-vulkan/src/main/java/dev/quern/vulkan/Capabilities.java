@@ -36,8 +36,8 @@ final class Capabilities {
 
     private Capabilities() {}
 
-    /** How to compile for a device. */
-    static VulkanOptions target(Adapter adapter, Settings settings) {
+    /** How to compile for a device. With {@code flushes}, subnormal floats need not be kept. */
+    static VulkanOptions target(Adapter adapter, Settings settings, boolean flushes) {
         VkPhysicalDeviceFeatures has = adapter.features();
         VkPhysicalDeviceVulkan12Features has12 = adapter.features12();
         VkPhysicalDeviceLimits limits = adapter.limits();
@@ -74,7 +74,7 @@ final class Capabilities {
                                 VulkanFeature.LONG_DATA);
         if (adapter.properties12().driverID() == VK_DRIVER_ID_MESA_LLVMPIPE)
             options = forLavapipe(options, adapter);
-        return settings.flags().applyTo(withFloatModes(options, adapter.properties12()));
+        return settings.flags().applyTo(withFloatModes(options, adapter.properties12(), flushes));
     }
 
     private static VulkanOptions forLavapipe(VulkanOptions options, Adapter adapter) {
@@ -82,6 +82,7 @@ final class Capabilities {
         boolean isOld = adapter.driverVersion() == 1;
         return options.with(VulkanFeature.EXACT_DIVISION, VulkanFeature.NO_SUB_GROUP_BARRIERS)
                 .with(VulkanFeature.NO_MEMORY_BARRIERS, isOld)
+                .with(VulkanFeature.KEEPS_SUBNORMALS, isOld)
                 .with(VulkanFeature.PIN_LOOP_RESULTS, isOld);
     }
 
@@ -92,7 +93,7 @@ final class Capabilities {
     }
 
     private static VulkanOptions withFloatModes(
-            VulkanOptions options, VkPhysicalDeviceVulkan12Properties has) {
+            VulkanOptions options, VkPhysicalDeviceVulkan12Properties has, boolean flushes) {
         options =
                 withMode(
                         options,
@@ -109,12 +110,17 @@ final class Capabilities {
                         has.shaderRoundingModeRTEFloat16(),
                         has.shaderRoundingModeRTEFloat32(),
                         has.shaderRoundingModeRTEFloat64());
+        boolean canFlush =
+                has.shaderDenormFlushToZeroFloat32()
+                        && has.denormBehaviorIndependence()
+                                != VK_SHADER_FLOAT_CONTROLS_INDEPENDENCE_NONE;
+        if (flushes && canFlush) options = options.with(Kind.DENORM_FLUSH_TO_ZERO, 32);
         return withMode(
                 options,
                 Kind.DENORM_PRESERVE,
                 has.denormBehaviorIndependence(),
                 has.shaderDenormPreserveFloat16(),
-                has.shaderDenormPreserveFloat32(),
+                has.shaderDenormPreserveFloat32() && !(flushes && canFlush),
                 has.shaderDenormPreserveFloat64());
     }
 

@@ -89,27 +89,26 @@ final class ImageChoice {
 
     private boolean fits(Argument.Image image, Parameter.Image parameter) {
         ImageDescriptor descriptor = image.descriptor();
-        ChannelType type = descriptor.format().type();
-        boolean isBuffer = descriptor.shape() == ImageShape.IMAGE1D_BUFFER;
-        if (descriptor.mipLevels() > 1) return false;
-        return switch (parameter.access()) {
-            case READ_ONLY ->
-                    has(
-                            descriptor,
-                            isBuffer
-                                    ? VK_FORMAT_FEATURE_UNIFORM_TEXEL_BUFFER_BIT
-                                    : VK_FORMAT_FEATURE_SAMPLED_IMAGE_BIT);
-            // Vulkan need not saturate an integer that is too large for its channel.
-            case WRITE_ONLY ->
-                    adapter.features().shaderStorageImageWriteWithoutFormat()
-                            && (!type.isInteger() || type.size() == Integer.BYTES)
-                            && has(
-                                    descriptor,
-                                    isBuffer
-                                            ? VK_FORMAT_FEATURE_STORAGE_TEXEL_BUFFER_BIT
-                                            : VK_FORMAT_FEATURE_STORAGE_IMAGE_BIT);
-            case READ_WRITE -> false;
-        };
+        if (descriptor.mipLevels() > 1 || parameter.access() == Access.READ_WRITE) return false;
+        boolean writes = parameter.access() == Access.WRITE_ONLY;
+        if (writes && !canWrite(descriptor.format().type())) return false;
+        // Every buffer is made for both uses, so a view of it must suit both.
+        if (descriptor.shape() == ImageShape.IMAGE1D_BUFFER) {
+            return has(
+                    descriptor,
+                    VK_FORMAT_FEATURE_UNIFORM_TEXEL_BUFFER_BIT
+                            | VK_FORMAT_FEATURE_STORAGE_TEXEL_BUFFER_BIT);
+        }
+        return has(
+                descriptor,
+                writes ? VK_FORMAT_FEATURE_STORAGE_IMAGE_BIT : VK_FORMAT_FEATURE_SAMPLED_IMAGE_BIT);
+    }
+
+    /** Vulkan need not saturate an integer, and lavapipe stores NaN as 1 in a signed fraction. */
+    private boolean canWrite(ChannelType type) {
+        if (!adapter.features().shaderStorageImageWriteWithoutFormat()) return false;
+        if (type.isNormalized()) return !type.storage().isSigned();
+        return !type.isInteger() || type.size() == Integer.BYTES;
     }
 
     private boolean has(ImageDescriptor image, int features) {

@@ -31,7 +31,7 @@ final class VulkanBackend implements Backend {
         this.gpu = gpu;
         this.settings = settings;
         Adapter adapter = gpu.adapter();
-        target = Capabilities.target(adapter, settings);
+        target = Capabilities.target(adapter, settings, false);
         info =
                 new DeviceInfo(
                         VulkanProvider.NAME,

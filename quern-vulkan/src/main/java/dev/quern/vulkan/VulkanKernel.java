@@ -73,7 +73,7 @@ final class VulkanKernel implements KernelCode {
         Plan plan = plan(launch);
         if (module(plan).run(plan, launch)) return;
         String problem =
-                "the Vulkan driver ends a work-item's loops after %s trips in all, and this launch needs more; its results are incomplete"
+                "the Vulkan driver ends a work-item's loops after about %s trips in all, and this launch needs more; its results are incomplete"
                         .formatted(program.backend().loopCap(program.library()));
         throw new LaunchException(LaunchException.Kind.LIMIT, info.name(), null, problem, null);
     }

@@ -5,6 +5,8 @@ import dev.quern.ir.Global;
 import dev.quern.ir.TargetException;
 import dev.quern.library.Library;
 import dev.quern.options.BuildOptions;
+import dev.quern.options.Flag;
+import dev.quern.options.VulkanOptions;
 import dev.quern.runtime.DeviceException;
 import dev.quern.runtime.LaunchException;
 import dev.quern.runtime.spi.Executable;
@@ -33,6 +35,7 @@ final class VulkanProgram implements Executable {
     private final VulkanBackend backend;
     private final BuildOptions options;
     private final Library library;
+    private final VulkanOptions target;
     private final Map<Function, VulkanKernel> kernels = new ConcurrentHashMap<>();
 
     // This object guards the rest.
@@ -45,6 +48,11 @@ final class VulkanProgram implements Executable {
         this.backend = backend;
         this.options = options;
         this.library = library;
+        target =
+                Capabilities.target(
+                        backend.gpu.adapter(),
+                        backend.settings,
+                        options.has(Flag.DENORMS_ARE_ZERO));
     }
 
     VulkanBackend backend() {
@@ -88,8 +96,7 @@ final class VulkanProgram implements Executable {
         KernelModule module;
         try {
             Lowering.Result lowered = Lowering.run(kernel, variant, passed, library);
-            byte[] spirv =
-                    VulkanCompiler.compile(lowered.module(), options, backend.target, library);
+            byte[] spirv = VulkanCompiler.compile(lowered.module(), options, target, library);
             dump(name, spirv);
             module = new KernelModule(this, kernel.kernelInfo(), spirv, lowered.extras());
         } catch (TargetException e) {

@@ -125,7 +125,7 @@ class LaunchTest {
                 assertEquals(hash, out.toIntArray()[0]);
             } catch (LaunchException capped) {
                 assertTrue(trips[0] * trips[1] > 60_000, capped::getMessage);
-                assertTrue(capped.getMessage().contains("after 65535 trips"), capped::getMessage);
+                assertTrue(capped.getMessage().contains("trips in all"), capped::getMessage);
             }
         }
     }

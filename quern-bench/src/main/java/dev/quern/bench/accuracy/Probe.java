@@ -53,7 +53,17 @@ final class Probe implements AutoCloseable {
     }
 
     private void measure(List<Arguments> calls, Measurement measurement) {
-        if (!calls.isEmpty()) measurement.add(calls, run(calls));
+        List<Arguments> defined = calls.stream().filter(call -> !mayFlush(call)).toList();
+        if (!defined.isEmpty()) measurement.add(defined, run(defined));
+    }
+
+    /** Whether a device without subnormals may take an argument or the result for zero. */
+    private boolean mayFlush(Arguments call) {
+        if (device.info().features().subnormals()) return false;
+        double result = definition.first().plain().applyAsDouble(call);
+        return DoubleStream.of(call.x(), call.y(), call.z(), result / 2)
+                        .anyMatch(value -> value != 0 && Math.abs(value) < precision.leastNormal())
+                || (result == 0 && !call.hasSpecialValue());
     }
 
     Results run(List<Arguments> calls) {

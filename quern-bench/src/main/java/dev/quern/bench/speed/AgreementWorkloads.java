@@ -63,18 +63,17 @@ final class AgreementWorkloads {
                                                 in.value(SIDE),
                                                 in.value(20),
                                                 in.localFloats(26)))),
-                darktable(
-                        "demosaic_ppg",
-                        "ppg_demosaic_green",
-                        PIXELS.inGroupsOf(12, 12),
+                filter(
+                        "extended",
+                        "vignette",
                         in ->
-                                List.of(
-                                        in.floatImage(SIDE, "R"),
-                                        in.blankFloatImage(SIDE),
-                                        in.value(SIDE),
-                                        in.value(SIDE),
-                                        in.value(0x94949494),
-                                        in.localFloats(18 * 18))),
+                                join(
+                                        List.of(
+                                                floats(0.03f, 0.03f),
+                                                floats(0.9f, 0.9f),
+                                                floats(2.5f, 0.4f)),
+                                        scalars(0.3f, 0.8f, -0.5f, -0.4f, 0.01f),
+                                        List.of(in.value(0)))),
                 darktable(
                         "gaussian",
                         "gaussian_column_4c",

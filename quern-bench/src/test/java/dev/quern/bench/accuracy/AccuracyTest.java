@@ -7,6 +7,8 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import dev.quern.runtime.Buffer;
 import dev.quern.runtime.Device;
 import dev.quern.runtime.Range;
+import dev.quern.testing.Corpus;
+import dev.quern.testing.Lavapipe;
 
 import org.junit.jupiter.api.function.Executable;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -16,6 +18,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -33,10 +36,27 @@ class AccuracyTest {
     })
     void staysWithinBounds(String deviceName, Configuration configuration, int samples)
             throws IOException {
+        assertWithinBounds(deviceName, configuration, new Definitions().all(), samples);
+    }
+
+    /** The driver takes far longer to compile a kernel than to run it, so there are fewer. */
+    @ParameterizedTest
+    @CsvSource({"FULL, 14", "MINIMAL, 6"})
+    void staysWithinBoundsOnVulkan(Configuration configuration, int builtins) throws IOException {
+        List<Definition> some = Corpus.sample(List.copyOf(new Definitions().all()), builtins);
+        assertWithinBounds(Lavapipe.device(), configuration, some, 4000);
+    }
+
+    private static void assertWithinBounds(
+            String deviceName,
+            Configuration configuration,
+            Collection<Definition> definitions,
+            int samples)
+            throws IOException {
         List<String> prescribed = prescribedCases();
         var checks = new ArrayList<Executable>();
         try (Device device = configuration.open(deviceName)) {
-            for (Definition definition : new Definitions().all()) {
+            for (Definition definition : definitions) {
                 for (Precision precision : Precision.values()) {
                     if (!configuration.covers(definition, precision)) continue;
                     try (var probe = new Probe(device, definition, precision)) {
