@@ -76,4 +76,16 @@ join:
   ret void
 }
 
-!0 = !{!"int*", !"int"}
+; The vectorizer pairs up the products in the closed form of a loop's sum.
+define spir_kernel void @products(ptr addrspace(1) %out, i32 %n) !kernel_arg_base_type !0 {
+  %wide = zext i32 %n to i65
+  %one = insertelement <2 x i65> poison, i65 %wide, i64 0
+  %both = shufflevector <2 x i65> %one, <2 x i65> poison, <2 x i32> zeroinitializer
+  %products = mul <2 x i65> %both, <i65 4611686018427387904, i65 -4611686018427387904>
+  %high = lshr <2 x i65> %products, <i65 62, i65 62>
+  %narrow = trunc <2 x i65> %high to <2 x i32>
+  store <2 x i32> %narrow, ptr addrspace(1) %out
+  ret void
+}
+
+!0 =  !{!"int*", !"int"}

@@ -129,6 +129,25 @@ class FoldingOracleTest {
                         "br label %%a; a:; %%v = phi i%1$d [ %2$s, %%0 ]; switch i%1$d %%v, label %%b [ i%1$d -1, label %%c ]; b:; br label %%c; c:; %%r = phi i%1$d [ 0, %%a ], [ %%v, %%b ]",
                         n,
                         number(n));
+                for (String op : List.of("smin", "smax", "umin", "umax"))
+                    add(
+                            n,
+                            "%%r = call i%2$d @llvm.%1$s.i%2$d(%3$s, %4$s)",
+                            op,
+                            n,
+                            typed(n),
+                            typed(n));
+                add(n, "%%r = call i%1$d @llvm.abs.i%1$d(%2$s, i1 false)", n, typed(n));
+                add(
+                        n,
+                        "%%a = insertelement %2$s, %3$s, i64 1; %%b = shufflevector <2 x i%1$d> %%a, %4$s, <2 x i32> <i32 1, i32 2>; "
+                                + "%%c = mul <2 x i%1$d> %%a, %%b; %%d = icmp slt <2 x i%1$d> %%c, %%a; %%e = select <2 x i1> %%d, <2 x i%1$d> %%c, <2 x i%1$d> %%b; "
+                                + "%%f = call i%1$d @llvm.vector.reduce.add.v2i%1$d(<2 x i%1$d> %%e); %%i = icmp slt i%1$d %%f, 0; "
+                                + "%%j = zext i1 %%i to i32; %%g = extractelement <2 x i%1$d> %%c, i32 %%j; %%r = xor i%1$d %%f, %%g",
+                        n,
+                        vector(2, n),
+                        typed(n),
+                        vector(2, n));
                 if (n > 128) continue;
                 for (String sign : List.of("s", "u")) {
                     add(

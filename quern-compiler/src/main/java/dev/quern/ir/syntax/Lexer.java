@@ -160,9 +160,10 @@ final class Lexer {
     /** The current token without its sigil, quotes and escapes. */
     String value() {
         int from = contentStart();
-        return from < end && text.charAt(from) == '"'
-                ? new String(bytes(), UTF_8)
-                : text.substring(from, end);
+        if (from == end || text.charAt(from) != '"') return text.substring(from, end);
+        String value = new String(bytes(), UTF_8);
+        if (kind != Kind.STRING && value.indexOf(0) >= 0) throw error("a name cannot hold a NUL");
+        return value;
     }
 
     /** The bytes of the current quoted token. */

@@ -64,6 +64,9 @@ final class CallReader {
             arguments.addAll(values.parts(argument));
         if (name.startsWith("llvm.") && name.contains(".with.overflow."))
             return withOverflow(s, name, arguments);
+        List<Value> chosen =
+                WideIntegers.isWide(s.type()) ? new WideReader(values, s).intrinsic(name) : null;
+        if (chosen != null) return chosen;
         Type result = IrReader.resultType(s.type(), at);
         Inst inst = Part.isWhole(s.type()) ? operation(s, name, result, arguments) : null;
         if (inst == null) {

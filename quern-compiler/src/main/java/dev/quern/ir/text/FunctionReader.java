@@ -111,11 +111,7 @@ final class FunctionReader {
         }
         Name name = statement.name();
         if (name == null) return;
-        List<Part> wanted = Part.of(statement.type(), statement.offset());
-        boolean fits = parts.size() == wanted.size();
-        for (int i = 0; fits && i < parts.size(); i++)
-            fits = parts.get(i).type().equals(wanted.get(i).type());
-        if (!fits) throw illTyped(statement);
+        if (!fit(parts, statement.type(), statement.offset())) throw illTyped(statement);
         values.put(name.text(), parts);
         if (!name.isNumber()
                 && parts.size() == 1
@@ -123,6 +119,22 @@ final class FunctionReader {
                 && inst.name() == null) {
             inst.setName(name.text());
         }
+    }
+
+    private static boolean fit(List<Value> parts, LlvmType type, int at) {
+        List<Part> wanted = Part.of(type, at);
+        boolean fits = parts.size() == wanted.size();
+        for (int i = 0; fits && i < parts.size(); i++)
+            fits = parts.get(i).type().equals(wanted.get(i).type());
+        return fits;
+    }
+
+    /** An operand for values that are already made. No name in the text can hold a NUL. */
+    Operand standingFor(List<Value> parts, LlvmType type, int at) {
+        if (!fit(parts, type, at)) throw reader.error(at, "this is not of type " + type);
+        String name = "\0" + values.size();
+        values.put(name, parts);
+        return new Operand(type, new Operand.Variable(name), at);
     }
 
     BuildException illTyped(Statement statement) {

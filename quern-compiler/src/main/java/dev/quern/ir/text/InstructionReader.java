@@ -44,6 +44,7 @@ final class InstructionReader {
 
     /** The parts of the result. */
     List<Value> read(Statement s) {
+        if (WideVectorReader.reads(s)) return new WideVectorReader(values, this, s).read();
         return switch (s.opcode()) {
             case "call" -> calls.read(s);
             case "frem" -> calls.remainder(s);

@@ -141,6 +141,11 @@ final class MemoryReader {
     }
 
     private static List<Part> parts(LlvmType type, int flags, int at) {
+        // The lanes of a vector lie bit by bit, with no padding.
+        if (WideVectorReader.isWideVector(type)
+                && !type.scalar().equals(new LlvmType.Int(8 * (int) type.scalar().size()))) {
+            throw new Unsupported(at, "keeping " + type + " in memory");
+        }
         if ((flags & Flags.ATOMIC) == 0 || Part.isWhole(type)) return Part.of(type, at);
         throw new Unsupported(at, "an atomic access of " + type);
     }

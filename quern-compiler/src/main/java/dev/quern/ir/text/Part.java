@@ -18,6 +18,7 @@ import java.util.List;
  */
 record Part(Type type, Type stored, long offset) {
     private static final int MAX_LANES = 1024;
+    private static final int MAX_WIDE_LANES = 32;
     private static final int MAX_COMPLEXITY = 1024;
 
     /** The parts of a value of this type; none for void. {@code at} is where to report. */
@@ -32,7 +33,7 @@ record Part(Type type, Type stored, long offset) {
 
     /** Whether a value of this type is one value in the IR. */
     static boolean isWhole(LlvmType type) {
-        return !WideIntegers.isWide(type)
+        return !WideIntegers.isWide(type.scalar())
                 && !(type instanceof LlvmType.Array)
                 && !(type instanceof LlvmType.Struct);
     }
@@ -45,6 +46,11 @@ record Part(Type type, Type stored, long offset) {
         } else if (type instanceof LlvmType.Array(LlvmType element, long length)) {
             for (long i = 0; i < length; i++)
                 collect(element, offset + i * element.size(), parts, at);
+        } else if (type instanceof LlvmType.Vector vector
+                && WideVectorReader.isWideVector(vector)
+                && vector.lanes() <= MAX_WIDE_LANES) {
+            for (int i = 0; i < vector.lanes(); i++)
+                collect(vector.scalar(), offset + i * vector.scalar().size(), parts, at);
         } else if (type instanceof LlvmType.Int(int bits)
                 && bits > Long.SIZE
                 && bits <= WideIntegers.MAX_BITS) {

@@ -90,7 +90,7 @@ final class WideIntegers {
         return Collections.nCopies(count, ZERO);
     }
 
-    private List<Value> select(Value condition, List<Value> then, List<Value> otherwise) {
+    List<Value> select(Value condition, List<Value> then, List<Value> otherwise) {
         var result = new ArrayList<Value>();
         for (int i = 0; i < count; i++)
             result.add(b.select(condition, then.get(i), otherwise.get(i)));
@@ -191,6 +191,10 @@ final class WideIntegers {
 
     private List<Value> negatedIf(Value condition, List<Value> x) {
         return condition.equals(Constant.FALSE) ? x : select(condition, sum(Op.SUB, zero(), x), x);
+    }
+
+    List<Value> magnitude(List<Value> x) {
+        return negatedIf(isNegative(x, true), x);
     }
 
     List<Value> divide(Op op, List<Value> x, List<Value> y) {

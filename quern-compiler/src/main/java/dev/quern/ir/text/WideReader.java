@@ -41,6 +41,8 @@ final class WideReader {
     List<Value> read(Op op, @Nullable Comparison relation) {
         if (op.kind() == Op.Kind.CAST) return cast(op, s.operand(0).type(), s.type());
         WideIntegers wide = arithmetic(s.operand(0).type());
+        if (s.operands().size() != 2 || !s.operand(1).type().equals(s.operand(0).type()))
+            throw values.illTyped(s);
         if (op == Op.ICMP && relation != null)
             return List.of(wide.compare(relation, operand(0), operand(1)));
         return switch (op) {
@@ -51,6 +53,26 @@ final class WideReader {
             case UDIV, UREM, SDIV, SREM -> wide.divide(op, operand(0), operand(1));
             default -> throw values.illTyped(s);
         };
+    }
+
+    /** The result of a minimum, a maximum or a magnitude; null for any other callee. */
+    @Nullable List<Value> intrinsic(String callee) {
+        Op op = Intrinsics.named(callee);
+        if (op == null || s.operands().size() != 3 || !s.operand(1).type().equals(s.type()))
+            return null;
+        WideIntegers wide = arithmetic(s.type());
+        if (op == Op.ABS) return wide.magnitude(operand(1));
+        Comparison keepsFirst =
+                switch (op) {
+                    case SMIN -> Comparison.SLT;
+                    case SMAX -> Comparison.SGT;
+                    case UMIN -> Comparison.ULT;
+                    case UMAX -> Comparison.UGT;
+                    default -> null;
+                };
+        if (keepsFirst == null || !s.operand(2).type().equals(s.type())) return null;
+        return wide.select(
+                wide.compare(keepsFirst, operand(1), operand(2)), operand(1), operand(2));
     }
 
     /** The position of the case that a switch takes, counted from 1; 0 for its default. */
