@@ -45,6 +45,16 @@ final class Measurement {
                 .ifPresent(found -> worst = worst == null ? found : worst.worse(found));
     }
 
+    /** False only if this result of a float function is sure not to raise the worst error. */
+    boolean mayBeWorse(float x, float actual) {
+        double expected = definition.first().plain().applyAsDouble(Arguments.of(precision, x));
+        if (Float.compare(actual, (float) expected) == 0) return bound > 0 && worstError() < 0.5;
+        if (x == 0 || !Float.isFinite(x) || !Float.isFinite(actual) || actual == 0) return true;
+        double leastGap = Math.ulp(Math.nextDown(Math.abs((float) expected)));
+        return !(Math.abs(actual - expected) <= worstError() * leastGap)
+                || Float.isInfinite((float) expected);
+    }
+
     private Finding judge(Arguments call, double actual, Reference reference, boolean integer) {
         double expected = reference.plain().applyAsDouble(call);
         double ulps;

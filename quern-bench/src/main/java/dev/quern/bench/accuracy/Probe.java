@@ -7,6 +7,7 @@ import dev.quern.runtime.Program;
 import dev.quern.runtime.Range;
 
 import java.nio.DoubleBuffer;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.DoubleStream;
@@ -45,11 +46,29 @@ final class Probe implements AutoCloseable {
         var measurement = new Measurement(definition, precision);
         for (long first = 0; first < 1L << precision.bits; first += BATCH) {
             LongStream encodings = LongStream.range(first, first + BATCH);
+            if (precision == Precision.FLOAT && definition.signature() == Signature.UNARY)
+                encodings = suspects(first, measurement);
             measure(
                     encodings.mapToObj(e -> Arguments.of(precision, precision.decode(e))).toList(),
                     measurement);
         }
         return measurement;
+    }
+
+    /** The floats of a batch that may raise the worst error. Judging all would take an hour. */
+    private LongStream suspects(long first, Measurement measurement) {
+        var encodings = new int[BATCH];
+        Arrays.setAll(encodings, i -> (int) first + i);
+        try (Buffer x = device.buffer(encodings);
+                Buffer y = device.allocate(BATCH * size(false))) {
+            program.kernel("probe").run(Range.of(BATCH), x, x, x, y, y);
+            float[] results = y.toFloatArray();
+            return IntStream.range(0, BATCH)
+                    .parallel()
+                    .filter(i ->
+                            measurement.mayBeWorse(Float.intBitsToFloat(encodings[i]), results[i]))
+                    .mapToLong(i -> first + i);
+        }
     }
 
     private void measure(List<Arguments> calls, Measurement measurement) {

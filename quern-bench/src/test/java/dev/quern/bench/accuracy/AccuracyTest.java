@@ -26,17 +26,20 @@ import java.util.stream.Stream;
 class AccuracyTest {
     private static final long SEED = 1;
 
+    /** The devices share the bodies, so the one that generates no code takes most builtins. */
     @ParameterizedTest
     @CsvSource({
-        "cpu, FULL, 4000",
-        "cpu, UNFUSED, 4000",
-        "cpu, MINIMAL, 4000",
-        "debug, FULL, 200",
-        "debug, MINIMAL, 200"
+        "debug, FULL, 1000, 300",
+        "debug, UNFUSED, 1000, 300",
+        "debug, MINIMAL, 1000, 300",
+        "cpu, FULL, 12, 3000",
+        "cpu, UNFUSED, 6, 3000",
+        "cpu, MINIMAL, 6, 3000"
     })
-    void staysWithinBounds(String deviceName, Configuration configuration, int samples)
+    void staysWithinBounds(String deviceName, Configuration configuration, int builtins, int samples)
             throws IOException {
-        assertWithinBounds(deviceName, configuration, new Definitions().all(), samples);
+        List<Definition> some = Corpus.sample(List.copyOf(new Definitions().all()), builtins);
+        assertWithinBounds(deviceName, configuration, some, samples);
     }
 
     /** The driver takes far longer to compile a kernel than to run it, so there are fewer. */

@@ -5,6 +5,8 @@ import static dev.quern.bench.accuracy.Precision.FLOAT;
 import static dev.quern.bench.accuracy.Precision.HALF;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import org.junit.jupiter.api.Test;
 
@@ -59,5 +61,19 @@ class MeasurementTest {
     void checksTheStoredResult() {
         assertEquals(0, error("frexp", FLOAT, 3, 0.75, 2));
         assertEquals(WRONG, error("frexp", FLOAT, 3, 0.75, 1));
+    }
+
+    @Test
+    void aSweepSkipsOnlyResultsThatCannotBeTheWorst() {
+        var exp = new Measurement(new Definitions().named("exp"), Precision.FLOAT);
+        float e = (float) Math.E;
+        var oneOff = DoubleBuffer.wrap(new double[] {Math.nextUp(e)});
+        exp.add(List.of(Arguments.of(Precision.FLOAT, 1)), new Results(oneOff, oneOff));
+        assertFalse(exp.mayBeWorse(1, e));
+        assertTrue(exp.mayBeWorse(1, Math.nextDown(e)));
+        assertTrue(exp.mayBeWorse(1, Float.NaN));
+        assertTrue(exp.mayBeWorse(0, Math.nextDown(1f)));
+        assertTrue(exp.mayBeWorse(-200, -0f));
+        assertTrue(exp.mayBeWorse(100, Float.MAX_VALUE));
     }
 }
