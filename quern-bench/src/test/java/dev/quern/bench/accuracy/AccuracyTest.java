@@ -36,7 +36,8 @@ class AccuracyTest {
         "cpu, UNFUSED, 6, 3000",
         "cpu, MINIMAL, 6, 3000"
     })
-    void staysWithinBounds(String deviceName, Configuration configuration, int builtins, int samples)
+    void staysWithinBounds(
+            String deviceName, Configuration configuration, int builtins, int samples)
             throws IOException {
         List<Definition> some = Corpus.sample(List.copyOf(new Definitions().all()), builtins);
         assertWithinBounds(deviceName, configuration, some, samples);
