@@ -111,6 +111,36 @@ class FileFormsTest {
         assertEquals("out = [[" + texel + "]]", corner(kernels(), picture(form, format)).output());
     }
 
+    /** Its inks are 20% cyan, 40% magenta and a third black. */
+    @Test
+    void aCmykJpegIsNotBrightened() throws IOException {
+        assertEquals(
+                "out = [[136, 102, 170, 255]]", corner(kernels(), sample("cmyk.jpg")).output());
+    }
+
+    @Test
+    void aDescriptionMayComeFromWindowsOrAWebPage() throws IOException {
+        kernels();
+        String text =
+                KERNELS.substring(KERNELS.indexOf("[config]"), KERNELS.indexOf("!*/"))
+                        .replace("[config]", "\ufeff[config]\nprogram_source_file: kernels.cl");
+        Files.writeString(
+                folder.resolve("A.PROGRAM_TEST"),
+                text.replace(' ', '\u00a0').replace("\n", "\r\n"));
+        assertTrue(
+                quern("test", folder, "--device=debug")
+                        .output()
+                        .endsWith("2 passed, 0 failed, 0 skipped"));
+    }
+
+    private Path sample(String name) throws IOException {
+        Path file = folder.resolve(name);
+        try (InputStream bytes = getClass().getResourceAsStream("data/" + name)) {
+            Files.copy(bytes, file);
+        }
+        return file;
+    }
+
     @ParameterizedTest
     @ValueSource(strings = {"png", "jpg", "gif", "bmp", "tif"})
     void aDamagedPictureIsNeverQuernsFault(String format) throws IOException {
@@ -122,10 +152,7 @@ class FileFormsTest {
     @Test
     void aDamagedArrayIsNeverQuernsFault() throws IOException {
         Path kernels = kernels();
-        Path file = folder.resolve("x.npy");
-        try (InputStream sample = getClass().getResourceAsStream("data/fortran.npy")) {
-            Files.copy(sample, file);
-        }
+        Path file = sample("fortran.npy");
         damage(
                 file,
                 80,

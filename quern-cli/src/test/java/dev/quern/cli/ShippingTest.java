@@ -25,6 +25,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -107,6 +108,11 @@ class ShippingTest {
         tool(full, "--prepare").run().output();
         assertEquals(QUIET_SAXPY, tool(full, SAXPY).run());
         assertStartsFromItsCache(full);
+
+        Path clspv = link("clspv", small.toRealPath().resolveSibling("quern-clspv"));
+        tool(clspv, SAXPY.get(1), "-o", "saxpy.spv").environment(homeless).run().output();
+        tool("spirv-val", "saxpy.spv").run().output();
+        assertRunsAsModules(folder.resolve("full one/lib"));
     }
 
     @Test
@@ -145,6 +151,33 @@ class ShippingTest {
         assertEquals(Exit.FAULT, broken.status());
         assertEquals("", broken.out());
         assertTrue(broken.err().contains("package-info.java"), broken.err());
+    }
+
+    private static void assertRunsAsModules(Path lib) throws IOException {
+        String modules = jars(lib, "(quern-(compiler|runtime|cpu)|jspecify)-.*");
+        var java =
+                List.of(
+                        System.getProperty("java.home") + "/bin/java",
+                        "-p",
+                        modules,
+                        "-cp",
+                        jars(lib, "llvm-.*"),
+                        "--add-modules=dev.quern.cpu",
+                        "--enable-native-access=dev.quern.cpu,dev.quern.runtime");
+        Tool.Result drawing = tool(java, checkout.resolve("examples/Mandelbrot.java")).run();
+        assertTrue(drawing.output().contains("@".repeat(48)), drawing.out());
+        assertEquals("", drawing.err());
+        Path spy =
+                Files.writeString(
+                        folder.resolve("Spy.java"), "dev.quern.ir.Inst inst; void main() {}");
+        assertTrue(tool(java, spy).run().err().contains("dev.quern.ir is not visible"));
+    }
+
+    private static String jars(Path lib, String pattern) throws IOException {
+        return list(lib).stream()
+                .filter(jar -> jar.getFileName().toString().matches(pattern))
+                .map(Path::toString)
+                .collect(Collectors.joining(":"));
     }
 
     private static void assertStartsFromItsCache(Path quern) {

@@ -6,6 +6,7 @@ import dev.quern.abi.ImageFormat;
 
 import java.awt.Transparency;
 import java.awt.color.ColorSpace;
+import java.awt.color.ICC_ColorSpace;
 import java.awt.image.BufferedImage;
 import java.awt.image.ColorModel;
 import java.awt.image.ComponentColorModel;
@@ -45,6 +46,7 @@ public final class Pictures {
         var color = new double[4];
         for (int y = 0; y < picture.getHeight(); y++) {
             if (hasPlainSamples(picture.getColorModel())) readSamples(picture, y, row);
+            else if (hasPlainInks(picture.getColorModel())) readInks(picture, y, row);
             else readColors(picture, y, row);
             for (int x = 0; x < width; x++) {
                 for (int c = 0; c < 4; c++) color[c] = row[4 * x + c] * (double) white;
@@ -74,6 +76,24 @@ public final class Pictures {
             int band = c == ALPHA ? bands - 1 : Math.min(c, model.getNumColorComponents() - 1);
             double white = (1 << model.getComponentSize(band)) - 1;
             for (int x = 0; x < width; x++) row[4 * x + c] = samples[x * bands + band] / white;
+        }
+    }
+
+    /** CMYK with no colour profile, which getRGB would brighten too. */
+    private static boolean hasPlainInks(ColorModel model) {
+        ColorSpace space = model.getColorSpace();
+        return space.getType() == ColorSpace.TYPE_CMYK
+                && !(space instanceof ICC_ColorSpace)
+                && !model.hasAlpha();
+    }
+
+    private static void readInks(BufferedImage picture, int y, double[] row) {
+        picture.getRaster().getPixels(0, y, picture.getWidth(), 1, row);
+        double full = (1L << picture.getColorModel().getComponentSize(0)) - 1.0;
+        for (int at = 0; at < row.length; at += 4) {
+            double paper = 1 - row[at + 3] / full;
+            for (int c = 0; c < 3; c++) row[at + c] = (1 - row[at + c] / full) * paper;
+            row[at + ALPHA] = 1;
         }
     }
 

@@ -19,9 +19,7 @@ final class Providers {
         int colon = request.indexOf(':');
         String name = colon < 0 ? request : request.substring(0, colon);
         var options = new DeviceOptions(name, colon < 0 ? "" : request.substring(colon + 1));
-        Map<String, DeviceProvider> providers = byName();
-        DeviceProvider provider = providers.get(name);
-        if (provider == null) throw unknown(name, String.join(", ", providers.keySet()));
+        DeviceProvider provider = find(name);
         Backend backend;
         try {
             backend = provider.open(options);
@@ -49,10 +47,21 @@ final class Providers {
         return List.copyOf(infos);
     }
 
+    /** Stops at the first match, since each further provider costs the opening of its jars. */
+    private static DeviceProvider find(String name) {
+        for (DeviceProvider provider : all()) {
+            if (provider.name().equals(name)) return provider;
+        }
+        throw unknown(name, String.join(", ", byName().keySet()));
+    }
+
+    private static Iterable<DeviceProvider> all() {
+        return ServiceLoader.load(DeviceProvider.class, Providers.class.getClassLoader());
+    }
+
     private static Map<String, DeviceProvider> byName() {
         var providers = new TreeMap<String, DeviceProvider>();
-        ClassLoader loader = Providers.class.getClassLoader();
-        for (DeviceProvider provider : ServiceLoader.load(DeviceProvider.class, loader)) {
+        for (DeviceProvider provider : all()) {
             providers.putIfAbsent(provider.name(), provider);
         }
         return providers;

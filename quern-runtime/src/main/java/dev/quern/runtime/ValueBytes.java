@@ -46,6 +46,7 @@ final class ValueBytes {
         return "a Java " + type + (numeric.lanes() == 1 ? "" : "[" + numeric.lanes() + "]");
     }
 
+    @SuppressWarnings("IfChainToSwitch") // A pattern switch takes milliseconds to link.
     private static boolean put(byte[] bytes, int lane, ScalarType type, @Nullable Object value) {
         long bits;
         if (value instanceof Float real && type == ScalarType.FLOAT) {

@@ -97,7 +97,8 @@ record Description(Section config, List<Section> tests) {
 
     private static String withoutComment(String line) {
         int comment = line.indexOf('#');
-        return (comment < 0 ? line : line.substring(0, comment)).strip();
+        // Text copied from a web page has no-break spaces.
+        return (comment < 0 ? line : line.substring(0, comment)).replace('\u00a0', ' ').strip();
     }
 
     private static void add(List<Section> sections, int line, String text) {

@@ -14,6 +14,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
 
@@ -54,7 +55,7 @@ record TestFile(
         Description description = describe(file);
         Section config = description.config();
         String program = config.text("program_source_file", "");
-        if (program.isEmpty() && file.name().endsWith(DESCRIPTION_ONLY)) {
+        if (program.isEmpty() && isDescriptionOnly(file)) {
             throw new DataException("[config] names no program_source_file");
         }
         return new TestFile(
@@ -65,9 +66,13 @@ record TestFile(
                 description.tests().stream().map(test -> TestCase.of(test, config)).toList());
     }
 
+    private static boolean isDescriptionOnly(Source file) {
+        return file.name().toLowerCase(Locale.ROOT).endsWith(DESCRIPTION_ONLY);
+    }
+
     private static Description describe(Source file) {
         String text = file.text();
-        if (file.name().endsWith(DESCRIPTION_ONLY)) return Description.parse(text, 1);
+        if (isDescriptionOnly(file)) return Description.parse(text, 1);
         int start = text.indexOf(OPEN);
         int end = start < 0 ? -1 : text.indexOf(CLOSE, start + OPEN.length());
         if (end < 0) throw new DataException("no description between " + OPEN + " and " + CLOSE);

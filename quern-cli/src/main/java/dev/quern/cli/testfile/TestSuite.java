@@ -10,6 +10,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -57,7 +58,7 @@ public record TestSuite(List<Path> files) {
     }
 
     private static boolean isTest(Path path) {
-        String name = path.toString();
+        String name = path.toString().toLowerCase(Locale.ROOT);
         return (name.endsWith(".cl") || name.endsWith(TestFile.DESCRIPTION_ONLY))
                 && Files.isRegularFile(path);
     }

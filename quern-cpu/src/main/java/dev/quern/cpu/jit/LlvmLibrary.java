@@ -9,6 +9,7 @@ import java.lang.foreign.SymbolLookup;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Locale;
+import java.util.Objects;
 
 /** Finds LLVM's shared library in its jar, unpacks it once, and loads it. */
 final class LlvmLibrary {
@@ -53,8 +54,8 @@ final class LlvmLibrary {
 
     private static void unpack(String platform, String name, Path file) {
         try (InputStream content =
-                LlvmLibrary.class.getResourceAsStream(
-                        "/org/bytedeco/llvm/" + platform + "/" + name)) {
+                Objects.requireNonNull(LlvmLibrary.class.getClassLoader())
+                        .getResourceAsStream("org/bytedeco/llvm/" + platform + "/" + name)) {
             if (content == null)
                 throw new DeviceException(
                         "LLVM for "

@@ -18,7 +18,7 @@ import java.util.Objects;
  */
 public final class HostVariables implements AutoCloseable {
     private final Map<Global, Integer> numbers;
-    private final Map<Global, MemorySegment> segments = new IdentityHashMap<>();
+    private final IdentityHashMap<Global, MemorySegment> segments = new IdentityHashMap<>();
     private final @Nullable HostStorage memory;
 
     /** Lays out the variables of the unoptimised module. */
