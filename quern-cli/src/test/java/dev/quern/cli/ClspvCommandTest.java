@@ -24,9 +24,9 @@ import java.util.ArrayList;
 import java.util.List;
 
 class ClspvCommandTest {
-    /** What clvk passes for a device with few features, less the SPIR-V version. */
+    /** The target flags that clvk passes for a typical device, less the SPIR-V version. */
     static final String CLVK =
-            "-cl-single-precision-constant -cl-kernel-arg-info -rounding-mode-rte=16,32,64, -rewrite-packed-structs -std430-ubo-layout -decorate-nonuniform -hack-convert-to-float -hack-mul-extended -hack-image1d-buffer-bgra -arch=spir --use-native-builtins=fabs,fma, -max-pushconstant-size=128 -max-ubo-size=65536 -global-offset -long-vector -module-constants-in-storage-buffer -cl-arm-non-uniform-work-group-size -cl-arm-integer-dot-product -enable-printf -printf-buffer-size=1048576 -no-8bit-storage=pushconstant -no-16bit-storage=pushconstant";
+            "-cl-kernel-arg-info -rounding-mode-rte=16,32,64, -rewrite-packed-structs -std430-ubo-layout -decorate-nonuniform -hack-convert-to-float -hack-mul-extended -hack-image1d-buffer-bgra -arch=spir --use-native-builtins=fabs,fma, -max-pushconstant-size=128 -max-ubo-size=65536 -global-offset -long-vector -module-constants-in-storage-buffer -cl-arm-non-uniform-work-group-size -cl-arm-integer-dot-product -enable-printf -printf-buffer-size=1048576 -no-8bit-storage=pushconstant -no-16bit-storage=pushconstant";
 
     @TempDir Path folder;
     private Path source;
@@ -90,7 +90,7 @@ class ClspvCommandTest {
         assertHas(
                 map("--pod-ubo -cluster-pod-kernel-args=0"),
                 n + "descriptorSet,0,binding,2,offset,0,argKind,pod_ubo,argSize,4");
-        for (String flags : List.of(CLVK, "-cl-std CL2.0")) {
+        for (String flags : List.of(CLVK + " -cl-single-precision-constant", "-cl-std CL2.0")) {
             assertHas(map(flags), "pushconstant,name,region_offset,offset,0,size,12");
         }
         assertFalse(

@@ -24,12 +24,14 @@ import dev.quern.resource.Origin;
 import dev.quern.runtime.spi.Argument;
 import dev.quern.vulkan.driver.Adapter;
 import dev.quern.vulkan.driver.Samplers;
+import dev.quern.vulkan.lower.SaturateWrites;
 import dev.quern.vulkan.lower.Variant;
 
 import org.jspecify.annotations.Nullable;
 
 import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 
 /**
  * Decides whether a launch gets Vulkan's images and samplers. It does if they do all that it asks
@@ -71,6 +73,17 @@ final class ImageChoice {
         return fits ? null : new Variant.Sampling(formats, samplers);
     }
 
+    /** The channel types of the written images that not every colour fits, by position. */
+    Map<Integer, ChannelType> toSaturate(List<Argument> arguments) {
+        var types = new HashMap<Integer, ChannelType>();
+        for (ImageUse use : uses) {
+            if (use.kind() != ImageCall.Kind.WRITE) continue;
+            ChannelType type = imageOf(use, arguments).format().type();
+            if (SaturateWrites.isNeededFor(type)) types.put(use.images().getFirst(), type);
+        }
+        return types;
+    }
+
     boolean hasIntegerBorders(List<Argument> arguments) {
         return readsBorder(arguments, true);
     }
@@ -91,7 +104,7 @@ final class ImageChoice {
         ImageDescriptor descriptor = image.descriptor();
         if (descriptor.mipLevels() > 1 || parameter.access() == Access.READ_WRITE) return false;
         boolean writes = parameter.access() == Access.WRITE_ONLY;
-        if (writes && !canWrite(descriptor.format().type())) return false;
+        if (writes && !adapter.features().shaderStorageImageWriteWithoutFormat()) return false;
         // Every buffer is made for both uses, so a view of it must suit both.
         if (descriptor.shape() == ImageShape.IMAGE1D_BUFFER) {
             return has(
@@ -102,13 +115,6 @@ final class ImageChoice {
         return has(
                 descriptor,
                 writes ? VK_FORMAT_FEATURE_STORAGE_IMAGE_BIT : VK_FORMAT_FEATURE_SAMPLED_IMAGE_BIT);
-    }
-
-    /** Vulkan need not saturate an integer, and lavapipe stores NaN as 1 in a signed fraction. */
-    private boolean canWrite(ChannelType type) {
-        if (!adapter.features().shaderStorageImageWriteWithoutFormat()) return false;
-        if (type.isNormalized()) return !type.storage().isSigned();
-        return !type.isInteger() || type.size() == Integer.BYTES;
     }
 
     private boolean has(ImageDescriptor image, int features) {

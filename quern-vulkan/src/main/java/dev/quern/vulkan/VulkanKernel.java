@@ -102,13 +102,15 @@ final class VulkanKernel implements KernelCode {
                         ? List.of((int) range.local(0), (int) range.local(1), (int) range.local(2))
                         : List.of();
         boolean isCapped = traits.mayLoop() && program.backend().loopCap(program.library()) != 0;
+        Variant.Sampling software = images.softwareFor(launch.arguments());
         var variant =
                 new Variant(
                         groupSize,
                         !isUniform && !traits.seesGroups(),
                         traits.mayLoop() && !isCapped && launch.hasTimeout(),
                         isCapped,
-                        images.softwareFor(launch.arguments()));
+                        software == null ? images.toSaturate(launch.arguments()) : Map.of(),
+                        software);
         return new Plan(
                 range, variant, subGroupSize(), images.hasIntegerBorders(launch.arguments()));
     }

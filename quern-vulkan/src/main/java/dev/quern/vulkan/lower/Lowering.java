@@ -5,9 +5,11 @@ import dev.quern.ir.Function;
 import dev.quern.ir.Global;
 import dev.quern.ir.Module;
 import dev.quern.library.Library;
+import dev.quern.pass.InlineCalls;
 import dev.quern.pass.Pass;
 import dev.quern.pass.PassDriver;
 import dev.quern.pass.Pipeline;
+import dev.quern.pass.RemoveUnusedSymbols;
 
 import java.util.ArrayList;
 import java.util.Collection;
@@ -41,6 +43,14 @@ public final class Lowering {
         Module module = kernel.module();
         if (variant.software() != null) SoftwareSampling.apply(kernel, variant.software(), library);
         var driver = new PassDriver();
+        if (!variant.saturated().isEmpty()) {
+            driver.run(
+                    List.of(
+                            new InlineCalls(Pipeline.cleanUp()),
+                            new RemoveUnusedSymbols(),
+                            new SaturateWrites(variant.saturated())),
+                    module);
+        }
         // Short loops are unrolled first, as a poll would keep them from it.
         if (variant.polls()) driver.run(Pipeline.afterLinking(), module);
         Global control = ControlBlock.addTo(module);

@@ -1,5 +1,6 @@
 package dev.quern.vulkan.lower;
 
+import dev.quern.abi.ChannelType;
 import dev.quern.abi.ImageFormat;
 
 import org.jspecify.annotations.Nullable;
@@ -14,6 +15,7 @@ import java.util.Map;
  * @param trimsRange whether groups may overhang the range, so that some work-items must do nothing
  * @param polls whether loops watch for cancellation
  * @param checksLoopCap whether the kernel finds out if the driver cut a loop short
+ * @param saturated by position, the channel types of the Vulkan images that not every colour fits
  * @param software what to sample in software, or null if images are Vulkan's
  */
 public record Variant(
@@ -21,9 +23,10 @@ public record Variant(
         boolean trimsRange,
         boolean polls,
         boolean checksLoopCap,
+        Map<Integer, ChannelType> saturated,
         @Nullable Sampling software) {
     /** A kernel as it is written. */
-    public static final Variant PLAIN = new Variant(List.of(), false, false, false, null);
+    public static final Variant PLAIN = new Variant(List.of(), false, false, false, Map.of(), null);
 
     /** The format of each image and the bits of each sampler, by their arguments' positions. */
     public record Sampling(Map<Integer, ImageFormat> formats, Map<Integer, Integer> samplers) {}
