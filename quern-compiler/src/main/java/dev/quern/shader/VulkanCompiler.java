@@ -24,7 +24,6 @@ import dev.quern.pass.Repeat;
 import dev.quern.pass.Simplify;
 import dev.quern.pass.SplitLocals;
 import dev.quern.printf.LowerPrintf;
-import dev.quern.shader.flow.PinLoopResults;
 import dev.quern.shader.lower.AssignBindings;
 import dev.quern.shader.lower.ChooseMath;
 import dev.quern.shader.lower.ExpandOperations;
@@ -97,8 +96,7 @@ public final class VulkanCompiler {
                         shader, atomicsOrder && !shader.has(VulkanFeature.NO_MEMORY_BARRIERS)),
                 tidy,
                 new HoistInvariants(),
-                new ExpandOperations(shader, build.has(Flag.CORRECTLY_ROUNDED_DIVIDE_SQRT)),
-                new PinLoopResults(shader));
+                new ExpandOperations(shader, build.has(Flag.CORRECTLY_ROUNDED_DIVIDE_SQRT)));
     }
 
     /** The atomic functions of OpenCL C 1.x order nothing, and relaxed atomics are much faster. */

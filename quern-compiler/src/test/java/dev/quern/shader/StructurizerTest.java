@@ -3,6 +3,9 @@ package dev.quern.shader;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import dev.quern.analysis.Dominators;
+import dev.quern.analysis.Loop;
+import dev.quern.analysis.Loops;
 import dev.quern.eval.Evaluator;
 import dev.quern.ir.Block;
 import dev.quern.ir.Builder;
@@ -24,6 +27,7 @@ import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.ShrinkingMode;
 
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -52,7 +56,13 @@ class StructurizerTest {
     private static void assertAgreement(long seed, int blocks, boolean loops) {
         Function original = graph(seed, blocks, loops);
         Function structured = graph(seed, blocks, loops);
-        Map<Block, Construct> constructs = Structurizer.run(structured);
+        var falseExits = new HashMap<Block, Value>();
+        if (seed % 3 == 0) {
+            for (Loop loop : new Loops(structured, new Dominators(structured)).innerFirst()) {
+                if (!loop.exits().isEmpty()) falseExits.put(loop.header(), Constant.FALSE);
+            }
+        }
+        Map<Block, Construct> constructs = Structurizer.run(structured, falseExits);
         Verifier.require(structured);
         for (Block block : structured.blocks()) {
             assertTrue(block.successors().size() < 2 || constructs.containsKey(block));

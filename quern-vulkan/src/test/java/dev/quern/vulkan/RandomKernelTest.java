@@ -28,6 +28,36 @@ class RandomKernelTest {
         compare("", 30, RandomKernels::controlFlow);
     }
 
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+"""
+int fuel = y & 15;
+do { z = y * 1465 + x; if (y & 32) y = z * 13847; } while (--fuel > 0);
+""",
+"""
+int fuel = 30;
+outer: inner: x = x * 4785 + (x >> 3); z = z * 9269 + (x >> 1);
+if (z & 0x8000 && --fuel > 0) goto outer;
+x = z * 4867;
+if (z & 1024 && x & 8) { if (--fuel > 0) goto outer; } else if (--fuel > 0) goto inner;
+""",
+"""
+int fuel = 3;
+if (y & 64) goto middle;
+top: x++;
+middle: z = ((global uint *)a)[lane];
+if (get_local_size(0) > 99 && --fuel > 0) goto top;
+"""
+            })
+    void valuesOutliveLoopsThatWorkItemsLeaveApart(String statements) {
+        String source = RandomKernels.around(statements);
+        try (Device vulkan = Device.open(Lavapipe.device());
+                Device debug = Device.open("debug")) {
+            assertArrayEquals(run(debug, source, false), run(vulkan, source, false));
+        }
+    }
+
     @Test
     void barriersAmongJumps() {
         compare("", 10, RandomKernels::barriers);

@@ -56,6 +56,11 @@ final class RandomKernels {
                 random.nextInt(9));
     }
 
+    /** A kernel that runs these statements on {@code x}, {@code y} and {@code z}. */
+    static String around(String statements) {
+        return HEAD + statements + "out[id] = x ^ y ^ z; }";
+    }
+
     /** Jumps of any shape, on conditions that differ between work-items. */
     String controlFlow() {
         text.append(HEAD);

@@ -10,6 +10,7 @@ import dev.quern.ir.Constant;
 import dev.quern.ir.Function;
 import dev.quern.ir.Inst;
 import dev.quern.ir.Op;
+import dev.quern.ir.Type;
 import dev.quern.ir.Value;
 import dev.quern.pass.FixIrreducible;
 
@@ -23,6 +24,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.SortedMap;
+import java.util.TreeMap;
 
 /**
  * Rebuilds a reducible function as nested selections and loops.
@@ -41,7 +43,8 @@ import java.util.SortedMap;
  *
  * <p>No block is copied, and each runs only after the paths to it have merged. So work-items that
  * reached a barrier or a sub-group operation together still do. No loop is added either, and
- * control flow that already nests gets no selector.
+ * control flow that already nests gets no selector. A loop goes round only from the end of its
+ * body, which drivers handle better than a jump from the middle.
  */
 public final class Structurizer {
     /** Past this depth blocks follow one another under tests. SPIR-V allows 1023 levels. */
@@ -53,11 +56,11 @@ public final class Structurizer {
      */
     private static final int MANY_EXITS = 8;
 
-    /** A loop that is being laid down, with the ends that leave it and those that go round. */
-    private record OpenLoop(
-            Loop loop, boolean keepsTails, List<OpenEnd> breaks, List<OpenEnd> continues) {}
+    /** A loop that is being laid down, with the ends that leave it. */
+    private record OpenLoop(Loop loop, boolean keepsTails, List<OpenEnd> breaks) {}
 
     private final Function fn;
+    private final Map<Block, Value> falseExits;
     private final Dominators old;
     private final Loops loops;
     private final int[] forwardEdges;
@@ -68,7 +71,8 @@ public final class Structurizer {
     private @Nullable OpenLoop current;
     private int depth;
 
-    private Structurizer(Function fn) {
+    private Structurizer(Function fn, Map<Block, Value> falseExits) {
+        this.falseExits = falseExits;
         this.fn = fn;
         old = new Dominators(fn);
         loops = new Loops(fn, old);
@@ -85,10 +89,12 @@ public final class Structurizer {
     /**
      * Structures a function, and returns the constructs by their first blocks. The blocks end up in
      * an order that SPIR-V accepts. A merge block that nothing leads to holds only a terminator.
+     *
+     * @param falseExits by a loop's header, a false condition on which the loop is first to break
      */
-    public static Map<Block, Construct> run(Function fn) {
+    public static Map<Block, Construct> run(Function fn, Map<Block, Value> falseExits) {
         new FixIrreducible().run(fn);
-        var structurizer = new Structurizer(fn);
+        var structurizer = new Structurizer(fn, falseExits);
         structurizer.rebuild();
         RepairDominance.run(fn);
         return structurizer.constructs;
@@ -122,16 +128,16 @@ public final class Structurizer {
     private OpenEnd.@Nullable Target nextReady(OpenEnd end) {
         OpenEnd.Target ready = null;
         for (OpenEnd.Target target : end.targets().values()) {
-            if (endsIteration(target.block())) return target;
+            if (leavesLoop(target.block())) return target;
+            if (current != null && target.block() == current.loop().header()) continue;
             if (ready == null && target.edges() == forwardEdges[target.block().id()])
                 ready = target;
         }
         return ready;
     }
 
-    private boolean endsIteration(Block target) {
-        if (current == null) return false;
-        if (current.loop().contains(target)) return target == current.loop().header();
+    private boolean leavesLoop(Block target) {
+        if (current == null || current.loop().contains(target)) return false;
         return !current.keepsTails() || !tails.get(target.id());
     }
 
@@ -146,9 +152,8 @@ public final class Structurizer {
 
     private @Nullable OpenEnd enter(Block at, OpenEnd.Target target) {
         Block block = target.block();
-        if (current != null && endsIteration(block)) {
-            (current.loop().contains(block) ? current.continues() : current.breaks())
-                    .add(OpenEnd.toward(at, old.position(block), target));
+        if (current != null && leavesLoop(block)) {
+            current.breaks().add(OpenEnd.toward(at, old.position(block), target));
             return null;
         }
         Loop loop = loops.of(block);
@@ -212,8 +217,7 @@ public final class Structurizer {
 
     private int staysRank(OpenEnd arm) {
         Block target = arm.first().block();
-        if (endsIteration(target))
-            return Objects.requireNonNull(current).loop().contains(target) ? 1 : 0;
+
         if (current != null && !current.loop().contains(target)) return 0;
         return target.terminator().blockCount() == 0 && forwardEdges[target.id()] == 1 ? 1 : 2;
     }
@@ -260,31 +264,50 @@ public final class Structurizer {
         new Builder(header).jump(body);
 
         OpenLoop outer = current;
-        var open =
-                new OpenLoop(
-                        loop,
-                        loop.exits().size() > MANY_EXITS,
-                        new ArrayList<>(),
-                        new ArrayList<>());
+        var open = new OpenLoop(loop, loop.exits().size() > MANY_EXITS, new ArrayList<>());
         current = open;
         depth++;
-        if (extend(move(loop.header(), body, phis)) != null) {
-            throw new IllegalStateException("a block of " + fn + " was never ready");
+        List<Inst> seen = phis;
+        Value never = falseExits.get(loop.header());
+        if (never != null) {
+            Block test = body;
+            body = addFalseExit(test, never, open);
+            // Copies past the exit, so that the header's own values need a phi to outlive it too.
+            seen = new ArrayList<>();
+            for (Inst phi : phis) {
+                seen.add(Builder.phi(body, phi.type()));
+                seen.getLast().add(phi, test);
+            }
         }
+        // All else inside has been placed or has left, so this end only leads to the header.
+        OpenEnd round = Objects.requireNonNull(extend(move(loop.header(), body, seen)));
         depth--;
         current = outer;
 
-        OpenEnd latch = gather(open.continues());
+        OpenEnd latch = gather(List.of(round));
         new Builder(latch.block()).jump(header);
         List<Value> again = latch.first().inputs();
         for (int i = 0; i < phis.size(); i++) phis.get(i).add(again.get(i), latch.block());
         OpenEnd exit = open.breaks().isEmpty() ? null : gather(open.breaks());
         Block merge = exit != null ? exit.block() : place(fn.addBlock());
-        if (exit == null) new Builder(merge).unreachable();
+        if (exit == null || exit.targets().isEmpty()) {
+            new Builder(merge).unreachable();
+            exit = null;
+        }
         constructs.put(
                 header,
                 new Construct(merge, latch.block(), loopFlags.getOrDefault(loop.header(), 0)));
         return exit;
+    }
+
+    /** Returns the block that the loop goes on in. */
+    private Block addFalseExit(Block test, Value never, OpenLoop open) {
+        Block exit = place(fn.addBlock());
+        Block rest = place(fn.addBlock());
+        new Builder(test).branch(never, exit, rest);
+        constructs.put(test, new Construct(rest, null, 0));
+        open.breaks().add(new OpenEnd(exit, new TreeMap<>(), Constant.undefined(Type.I32)));
+        return rest;
     }
 
     private OpenEnd gather(List<OpenEnd> ends) {

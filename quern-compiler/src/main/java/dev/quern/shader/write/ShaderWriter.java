@@ -33,6 +33,7 @@ import dev.quern.ir.Type;
 import dev.quern.options.VulkanFeature;
 import dev.quern.options.VulkanOptions;
 import dev.quern.shader.flow.Construct;
+import dev.quern.shader.flow.LoopResults;
 import dev.quern.shader.flow.Structurizer;
 import dev.quern.shader.model.EntryPoint;
 import dev.quern.shader.model.Shader;
@@ -55,6 +56,7 @@ public final class ShaderWriter {
     private final SpirvModule out;
     private final Types types;
     private final Variables variables;
+    private final LoopResults loopResults;
     private final Map<Function, FunctionWriter.Written> written = new HashMap<>();
 
     private ShaderWriter(Shader shader) {
@@ -72,6 +74,7 @@ public final class ShaderWriter {
             out.capability(SpvCapabilityPhysicalStorageBufferAddresses);
             out.extension("SPV_KHR_physical_storage_buffer", 5);
         }
+        loopResults = new LoopResults(shader);
         types = new Types(shader, out);
         variables = new Variables(out, types);
     }
@@ -114,7 +117,7 @@ public final class ShaderWriter {
 
     private FunctionWriter.Written function(Function fn, HostBlocks host) {
         try {
-            Map<Block, Construct> constructs = Structurizer.run(fn);
+            Map<Block, Construct> constructs = Structurizer.run(fn, loopResults.falseExits(fn));
             var body = new Body(out, types, fn);
             return new FunctionWriter(shader, fn, body, variables, host, written).write(constructs);
         } catch (TargetException e) {

@@ -1,0 +1,85 @@
+package dev.quern.shader.flow;
+
+import static org.lwjgl.util.spvc.Spv.SpvBuiltInNumWorkgroups;
+
+import dev.quern.analysis.Dominators;
+import dev.quern.analysis.Loop;
+import dev.quern.analysis.Loops;
+import dev.quern.ir.Block;
+import dev.quern.ir.Builder;
+import dev.quern.ir.Comparison;
+import dev.quern.ir.Function;
+import dev.quern.ir.Inst;
+import dev.quern.ir.Op;
+import dev.quern.ir.Type;
+import dev.quern.ir.Value;
+import dev.quern.options.VulkanFeature;
+import dev.quern.pass.FixIrreducible;
+import dev.quern.shader.model.Intrinsic;
+import dev.quern.shader.model.Shader;
+
+import java.util.HashMap;
+import java.util.Map;
+
+/**
+ * Finds the loops that need a false exit, for a driver that runs a loop's instructions again for
+ * lanes that have left it (lavapipe in Mesa 22.3). Only phis keep their values there. With a second
+ * exit, which is never taken, each value that outlives the loop must pass through a phi.
+ */
+public final class LoopResults {
+    private final Shader shader;
+    private int exitCount;
+
+    public LoopResults(Shader shader) {
+        this.shader = shader;
+    }
+
+    /** For the header of each such loop, a false condition that the driver cannot fold. */
+    public Map<Block, Value> falseExits(Function fn) {
+        if (!shader.has(VulkanFeature.PIN_LOOP_RESULTS)) return Map.of();
+        new FixIrreducible().run(fn);
+        var exits = new HashMap<Block, Value>();
+
+        for (Loop loop : new Loops(fn, new Dominators(fn)).innerFirst()) {
+            if (hasResults(loop))
+                exits.put(loop.header(), never(Builder.before(fn.entry().afterPhis())));
+        }
+        return exits;
+    }
+
+    /** Each is different, since the driver knows an outer loop's condition inside that loop. */
+    private Value never(Builder b) {
+        Value groups =
+                shader.call(b, new Intrinsic.Input(SpvBuiltInNumWorkgroups), Type.I32.withLanes(3));
+        return b.compare(Comparison.EQ, b.extract(groups, 0), -1L - exitCount++);
+    }
+
+    private static boolean hasResults(Loop loop) {
+        boolean keepsPhis = leavesBeforeAnyUpdate(loop);
+        for (Block block : loop.blocks()) {
+            for (Inst inst : block) {
+                if (keepsPhis && inst.op() == Op.PHI && block == loop.header()) continue;
+                for (Inst user : inst.users()) {
+                    if (!loop.contains(user.parent())) return true;
+                }
+            }
+        }
+        return false;
+    }
+
+    /** The usual {@code for} loop, whose own phis are safe to use after it. */
+    private static boolean leavesBeforeAnyUpdate(Loop loop) {
+        for (Block block : loop.blocks()) {
+            for (Block target : block.successors()) {
+                if (block != loop.header() && !loop.contains(target)) return false;
+            }
+        }
+        for (Inst phi : loop.header().phis()) {
+            for (Value input : phi.operands()) {
+                if (input != phi && input instanceof Inst inst && inst.parent() == loop.header())
+                    return false;
+            }
+        }
+        return true;
+    }
+}
