@@ -3,10 +3,10 @@ package dev.quern.source;
 /** The most that the front end takes, so that a runaway program fails fast. See docs/limits.md. */
 public final class Limits {
     /** Characters in all the sources of a program, with a file counted each time it is included. */
-    public static final int CHARACTERS = 64 << 20;
+    public static final int CHARACTERS = 32 << 20;
 
     /** Tokens read from sources, and those that macros take and give at all levels of expansion. */
-    public static final int TOKENS = 12_000_000;
+    public static final int TOKENS = 10_000_000;
 
     public static final int INCLUDE_DEPTH = 200;
     public static final int INCLUDES = 50_000;

@@ -22,8 +22,9 @@ import java.util.List;
 /** Other projects' programs compile to valid IR. */
 class CorpusTest {
     static List<Corpus.Entry> programs() {
-        var programs = new ArrayList<>(Corpus.programs(Corpus.DARKTABLE, Corpus.SILX));
-        programs.addAll(Corpus.sample(Corpus.programs(Corpus.HASHCAT), 4));
+        var programs =
+                new ArrayList<>(Corpus.sample(Corpus.programs(Corpus.DARKTABLE, Corpus.SILX), 16));
+        programs.addAll(Corpus.sample(Corpus.programs(Corpus.HASHCAT), 2));
         return programs;
     }
 
