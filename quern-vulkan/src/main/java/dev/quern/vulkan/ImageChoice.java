@@ -105,6 +105,9 @@ final class ImageChoice {
         if (descriptor.mipLevels() > 1 || parameter.access() == Access.READ_WRITE) return false;
         boolean writes = parameter.access() == Access.WRITE_ONLY;
         if (writes && !adapter.features().shaderStorageImageWriteWithoutFormat()) return false;
+        // Below -1, OpenCL stores the least integer, and Vulkan the one above it.
+        ChannelType type = descriptor.format().type();
+        if (writes && type.isNormalized() && type.storage().isSigned()) return false;
         // Every buffer is made for both uses, so a view of it must suit both.
         if (descriptor.shape() == ImageShape.IMAGE1D_BUFFER) {
             return has(

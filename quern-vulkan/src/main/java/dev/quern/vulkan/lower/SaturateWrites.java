@@ -10,6 +10,7 @@ import dev.quern.ir.Inst;
 import dev.quern.ir.Op;
 import dev.quern.ir.Param;
 import dev.quern.ir.TargetException;
+import dev.quern.ir.Type;
 import dev.quern.ir.Value;
 import dev.quern.pass.FunctionPass;
 import dev.quern.resource.ImageCall;
@@ -18,7 +19,7 @@ import java.util.Map;
 
 /**
  * Makes the colours written to Vulkan's images fit their channels. OpenCL saturates an integer, and
- * stores NaN as 0 in a normalized channel; Vulkan leaves both open.
+ * stores NaN as 0 in a normalized channel; Vulkan leaves both open, and the rounding to half too.
  */
 public final class SaturateWrites implements FunctionPass {
     private final Map<Integer, ChannelType> types;
@@ -30,7 +31,7 @@ public final class SaturateWrites implements FunctionPass {
 
     /** Whether some colours do not fit a channel of this type. */
     public static boolean isNeededFor(ChannelType type) {
-        return type.isNormalized() || (type.isInteger() && type.size() < Integer.BYTES);
+        return type.size() < Integer.BYTES;
     }
 
     @Override
@@ -53,6 +54,12 @@ public final class SaturateWrites implements FunctionPass {
         if (type.isNormalized()) {
             return b.select(
                     b.compare(Comparison.FOEQ, color, color), color, Constant.zero(color.type()));
+        }
+        if (type == ChannelType.HALF_FLOAT) {
+            return b.cast(
+                    Op.FPEXT,
+                    b.cast(Op.FPTRUNC, color, color.type().withElement(Type.F16)),
+                    color.type());
         }
         int bits = Byte.SIZE * type.size();
         if (!type.storage().isSigned()) return b.op(Op.UMIN, color, (1L << bits) - 1);
