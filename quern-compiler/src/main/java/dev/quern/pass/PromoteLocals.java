@@ -81,6 +81,11 @@ public final class PromoteLocals implements FunctionPass {
         private final List<Inst> phis = new ArrayList<>();
         private final List<Binding> overwritten = new ArrayList<>();
 
+        /**
+         * A common way out has many predecessors, and would get a useless phi for every variable.
+         */
+        private final BitSet leadsToLoad = new BitSet();
+
         // These two go by a block's position in the dominators' order.
         private final List<List<Block>> frontiers = new ArrayList<>();
         private final List<List<Binding>> phisByBlock = new ArrayList<>();
@@ -97,6 +102,7 @@ public final class PromoteLocals implements FunctionPass {
         void run() {
             findFrontiers();
             findWriters();
+            findWaysToLoads();
             var lastWithPhi = new Variable[fn.blockLimit()];
             for (Variable variable : variables) {
                 if (variable.crossesBlocks) placePhis(variable, lastWithPhi);
@@ -143,11 +149,27 @@ public final class PromoteLocals implements FunctionPass {
             }
         }
 
+        private void findWaysToLoads() {
+            var pending = new ArrayDeque<Block>();
+            for (Variable variable : variables) {
+                if (!variable.crossesBlocks) continue;
+                for (Inst user : variable.alloca.users()) {
+                    if (user.op() == Op.LOAD) pending.push(user.parent());
+                }
+            }
+            while (!pending.isEmpty()) {
+                Block block = pending.pop();
+                if (leadsToLoad.get(block.id())) continue;
+                leadsToLoad.set(block.id());
+                pending.addAll(block.predecessors());
+            }
+        }
+
         private void placePhis(Variable variable, Variable[] lastWithPhi) {
             List<Block> pending = variable.writers;
             while (!pending.isEmpty()) {
                 for (Block join : frontiers.get(dominators.position(pending.removeLast()))) {
-                    if (lastWithPhi[join.id()] == variable) continue;
+                    if (lastWithPhi[join.id()] == variable || !leadsToLoad.get(join.id())) continue;
                     lastWithPhi[join.id()] = variable;
                     Inst phi = Builder.phi(join, variable.type);
                     phi.setName(variable.alloca.name());

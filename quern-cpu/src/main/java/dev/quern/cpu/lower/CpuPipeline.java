@@ -9,6 +9,7 @@ import dev.quern.pass.Pipeline;
 import dev.quern.pass.PromoteLocals;
 import dev.quern.pass.RemoveDeadCode;
 import dev.quern.pass.Repeat;
+import dev.quern.pass.Scalarize;
 import dev.quern.pass.Simplify;
 import dev.quern.pass.SimplifyCfg;
 import dev.quern.pass.WhileChanging;
@@ -35,6 +36,7 @@ public final class CpuPipeline {
                         new Repeat(
                                 2,
                                 new PromoteLocals(),
+                                new Scalarize(),
                                 new Simplify(),
                                 new SimplifyCfg(),
                                 new NumberValues(),
