@@ -139,7 +139,7 @@ public final class DifferentialCommand implements Callable<Integer> {
 
     private void work(Judge judge, long seed) throws IOException {
         Sample sample = KernelGenerator.generate(seed);
-        if (sample.hasUnevenGroups() && devices.stream().anyMatch(Judge::isPeer)) return;
+        if (sample.needsOptionalFeatures() && devices.stream().anyMatch(Judge::isPeer)) return;
         Results expected;
         try {
             expected = judge.expected(sample);

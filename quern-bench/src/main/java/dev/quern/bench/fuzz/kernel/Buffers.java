@@ -28,6 +28,10 @@ final class Buffers {
     private final List<Declared> declared = new ArrayList<>();
     private final Map<String, Integer> sizes = new HashMap<>();
     private final Map<String, Code> rows = new HashMap<>();
+    private final Map<String, Slots> slots = new HashMap<>();
+
+    /** How many elements of an array a work-item may use, and the index of each. */
+    private record Slots(int count, Function<Code, Code> index) {}
 
     private record Declared(
             String name, String declaration, Kind kind, String memory, Layout element) {}
@@ -39,7 +43,7 @@ final class Buffers {
     List<Parameter> parameters() {
         var all =
                 new ArrayList<>(
-                        List.of(size("w", the.geometry.width()), size("k", the.geometry.k)));
+                        List.of(size("width", the.geometry.width()), size("knob", the.geometry.k)));
         var contents = new HashMap<String, List<Long>>();
         for (Declared one : declared) {
             ScalarType scalar = scalarOf(one.element);
@@ -67,9 +71,15 @@ final class Buffers {
         return layout.size() % 4 == 0 ? ScalarType.UINT : ScalarType.UCHAR;
     }
 
-    private static Parameter size(String name, long value) {
+    private Parameter size(String name, long value) {
         return new Parameter(
-                name, "int " + name, Kind.VALUE, name, ScalarType.INT, 1, List.of(value));
+                name,
+                "int " + name,
+                Kind.VALUE,
+                name,
+                ScalarType.INT,
+                1,
+                List.of(value + the.geometry.bias));
     }
 
     private void require(String name, int count, Layout element) {
@@ -99,7 +109,7 @@ final class Buffers {
         return Storage.variable(name, layout, Use.INPUT);
     }
 
-    private Layout element() {
+    private Layout elementType() {
         return the.has(Feature.AGGREGATES) && the.dice.percent(40)
                 ? the.variables.aggregate()
                 : the.type();
@@ -114,7 +124,7 @@ final class Buffers {
 
     Storage input() {
         String name = the.dice.name("in");
-        Layout element = element();
+        Layout element = elementType();
         String space = the.dice.percent(15) ? "constant" : "global";
         Function<Scope, Code> pick =
                 scope -> {
@@ -209,12 +219,13 @@ final class Buffers {
     /** A global buffer in which each work-item has slots of its own, under one or two names. */
     List<Storage> owned() {
         String name = the.dice.name("own");
-        Layout element = written(element());
+        Layout element = written(elementType());
         Index id = the.dice.percent(25) ? the.geometry.transposedId() : the.geometry.globalId();
-        int count = the.dice.among(1, 1, 1, 2, 3, 4, 8, 17);
-        Function<Code, Code> slot = slots(name, element, id, count);
+        int count = the.dice.among(1, 1, 1, 2, 3, 4, 5, 8, 17, 24);
+        Function<Code, Code> slot = deal(name, element, id, count);
         var names = new ArrayList<>(List.of(name));
         if (the.dice.percent(20)) names.add(the.dice.name("alias"));
+        names.forEach(each -> slots.put(each, new Slots(count, slot)));
         return names.stream()
                 .map(each ->
                         Storage.array(
@@ -228,7 +239,7 @@ final class Buffers {
     }
 
     /** Deals {@code count} slots to each id, as a row or a column, and gives the index of each. */
-    private Function<Code, Code> slots(String name, Layout element, Index id, int count) {
+    private Function<Code, Code> deal(String name, Layout element, Index id, int count) {
         Index place = the.indices.permute(id);
         require(name, place.bound() * count, element);
         if (count == 1) return _ -> Code.fixed("$0", place.code());
@@ -238,6 +249,28 @@ final class Buffers {
             rows.put(name, Code.fixed("$0 + $1 * $2", name, place.code(), count));
         }
         return i -> Code.fixed("$0 * $1 + $2", place.code(), count, i);
+    }
+
+    /** An array of which a work-item may use every element. */
+    Storage whole(String name, String space, Layout element, Use use, int length) {
+        require(name, length, element);
+        slots.put(name, new Slots(length, index -> index));
+        return Storage.array(name, space, element, use, s -> the.indices.below(length, s));
+    }
+
+    int slotCount(Storage array) {
+        Slots found = slots.get(array.name());
+        return found == null ? 0 : found.count;
+    }
+
+    /** An element of an input, or one of a work-item's slots. */
+    Code element(Storage array, Index index) {
+        Slots found = slots.get(array.name());
+        if (found == null) require(array.name(), index.bound(), array.element());
+        return Code.fixed(
+                "$0[$1]",
+                array.name(),
+                found == null ? index.code() : found.index.apply(index.code()));
     }
 
     /** The storages that give each work-item at least four scalars in a row. */
@@ -260,7 +293,8 @@ final class Buffers {
         String name = the.dice.name("scratch");
         Numeric type = the.type();
         int count = the.dice.among(1, 1, 2, 4);
-        Function<Code, Code> slot = slots(name, type, the.geometry.localId(), count);
+        Function<Code, Code> slot = deal(name, type, the.geometry.localId(), count);
+        slots.put(name, new Slots(count, slot));
         Storage array =
                 Storage.array(
                         name,
@@ -292,27 +326,17 @@ final class Buffers {
         Numeric type = local ? the.type() : (Numeric) written(the.type());
         int length =
                 the.geometry.groupItems() * the.dice.between(1, 2) + the.dice.among(0, 0, 1, 4);
-        require(name, length, type);
-        Storage tile =
-                Storage.array(
-                        name,
-                        local ? "local" : "global",
-                        type,
-                        Use.TILE,
-                        s -> the.indices.below(length, s));
+        Storage tile = whole(name, local ? "local" : "global", type, Use.TILE, length);
         if (local) {
             allocateLocal(tile);
             fill(tile, scope);
         } else {
-            String whole = the.dice.name("tiles");
-            pass(
-                    Storage.array(whole, "global", type, Use.TILE, _ -> Code.NOTHING),
-                    Kind.OUTPUT,
-                    whole);
-            require(whole, length * the.geometry.groups(), type);
+            String all = the.dice.name("tiles");
+            pass(Storage.array(all, "global", type, Use.TILE, _ -> Code.NOTHING), Kind.OUTPUT, all);
+            require(all, length * the.geometry.groups(), type);
             start.add(
                     Code.statement(
-                            "$0 = $1 + group * $2;", tile.pointerDeclaration(), whole, length));
+                            "$0 = $1 + group * $2;", tile.pointerDeclaration(), all, length));
         }
         end.add(the.variables.fold(name + "[(l + 1) % " + length + "]", type));
         return tile;
@@ -346,14 +370,7 @@ final class Buffers {
                                         ScalarType.ULONG)),
                         1);
         int length = the.dice.among(1, 3, 8, 40);
-        require(name, length, type);
-        Storage counter =
-                Storage.array(
-                        name,
-                        local ? "local" : "global",
-                        type,
-                        Use.COUNTER,
-                        s -> the.indices.below(length, s));
+        Storage counter = whole(name, local ? "local" : "global", type, Use.COUNTER, length);
         if (!local) return pass(counter, Kind.OUTPUT, name);
         allocateLocal(counter);
         fill(counter, scope);

@@ -21,7 +21,10 @@ enum Feature {
     CASTS(25),
     ATOMICS(20),
     GROUPS(25),
-    BARRIERS(30);
+    SWEEPS(45),
+    BARRIERS(30),
+    /** Only with barriers. */
+    SUB_GROUPS(25);
 
     final int percent;
 

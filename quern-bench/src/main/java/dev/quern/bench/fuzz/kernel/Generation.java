@@ -30,6 +30,7 @@ final class Generation {
         for (Feature feature : Feature.values()) {
             if (dice.percent(feature.percent)) features.add(feature);
         }
+        if (!has(Feature.BARRIERS)) features.remove(Feature.SUB_GROUPS);
         geometry = new Geometry(dice, has(Feature.GROUPS) || has(Feature.BARRIERS));
         palette.add(new Numeric(dice.percent(50) ? ScalarType.INT : ScalarType.UINT, 1));
         for (int i = dice.between(1, 2); i > 0; i--) palette.add(drawType());

@@ -9,12 +9,16 @@ import java.util.stream.IntStream;
 /**
  * A range, and the variables through which each function sees it: {@code x}, {@code y} and {@code
  * z} count from 0, {@code g} numbers the work-items, {@code l} those in a group of {@code m}, and
- * {@code group} the groups. The arguments {@code w} and {@code k} are the width and a small number.
+ * {@code group} the groups. The variables {@code w} and {@code k} are the width and a small number.
  */
 final class Geometry {
     private static final List<String> AXES = List.of("x", "y", "z");
 
     final int k;
+
+    /** Added to both arguments, since a device may compile a small one in as a constant. */
+    final int bias;
+
     final boolean seesGroups;
     private final Dice dice;
     private final int[] global = {1, 1, 1};
@@ -31,6 +35,7 @@ final class Geometry {
         hasLocalSize = seesGroups || dice.percent(20);
         boolean uneven = dice.percent(hasLocalSize ? 25 : 60);
         boolean shifted = dice.percent(25);
+        bias = dice.among(0, 128, 128);
         for (int d = 0; d < dimensions; d++) {
             if (d > 0) local[d] = dimensions == 2 ? dice.among(1, 2, 3, 4) : dice.among(1, 2);
             else if (dimensions == 1) local[d] = dice.among(1, 5, 8, 16, 16, 24, 32, 32, 48, 64);
@@ -38,6 +43,15 @@ final class Geometry {
             global[d] = local[d] * dice.between(1, dimensions == 1 ? 3 : 2);
             if (uneven) global[d] += dice.below(local[d]);
             if (shifted) offset[d] = dice.among(0, 1, 5, 16, 32, 250, 65_530);
+        }
+        if (dice.percent(6)) enlarge();
+    }
+
+    /** Enough work-items for a device to choose wider vectors, tiles and several threads. */
+    private void enlarge() {
+        while (items() < 520) {
+            int d = dice.below(dimensions);
+            global[d] += local[d];
         }
     }
 
@@ -71,6 +85,15 @@ final class Geometry {
 
     private List<Long> list(int[] sizes) {
         return IntStream.of(sizes).limit(dimensions).asLongStream().boxed().toList();
+    }
+
+    /** Takes {@code w} and {@code k} from the kernel's arguments. */
+    Code arguments() {
+        String less = bias == 0 ? "" : " - " + bias;
+        return Code.block(
+                List.of(
+                        Code.statement("int w = width$0;", less),
+                        Code.statement("int k = knob$0;", less)));
     }
 
     String attribute() {

@@ -28,8 +28,9 @@ public final class KernelGenerator {
                                 + "("
                                 + Sample.PARAMETERS
                                 + ")\n{\n$1$2$3$4$5$6$7}\n",
-                        the.geometry.attribute(),
-                        the.geometry.declarations(),
+                        the.geometry.attribute()
+                                + (the.has(Feature.SUB_GROUPS) ? Sharing.SUB_GROUP_SIZE : ""),
+                        Code.fixed("$0$1", the.geometry.arguments(), the.geometry.declarations()),
                         Code.block(the.buffers.start),
                         frame.start(),
                         body,

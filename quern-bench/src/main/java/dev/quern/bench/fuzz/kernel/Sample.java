@@ -44,8 +44,9 @@ public final class Sample {
         return new Sample(other, grid, options, parameters);
     }
 
-    /** Whether the last group in some dimension is smaller, which not every peer supports. */
-    public boolean hasUnevenGroups() {
+    /** Whether it needs what not every peer has: sub-groups of 8, or a smaller last group. */
+    public boolean needsOptionalFeatures() {
+        if (code.toString().contains(Sharing.SUB_GROUP_SIZE)) return true;
         for (int d = 0; d < grid.local().size(); d++) {
             if (grid.global().get(d) % grid.local().get(d) != 0) return true;
         }

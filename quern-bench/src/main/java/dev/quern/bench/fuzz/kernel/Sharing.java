@@ -13,6 +13,9 @@ final class Sharing {
     /** The array that sums what atomics return. Every function has it. */
     static final String LEDGER = "ledger";
 
+    /** The one size that every device has. */
+    static final String SUB_GROUP_SIZE = "__attribute__((intel_reqd_sub_group_size(8))) ";
+
     /** Each commutative atomic, and the value that it stores: {@code $0} is the old one. */
     private static final Map<String, String> UPDATES =
             Map.of(
@@ -42,6 +45,7 @@ final class Sharing {
                 .<Code>menu()
                 .or(1, () -> Code.statement("barrier(CLK_LOCAL_MEM_FENCE);"))
                 .or(1, () -> groupFunction(scope))
+                .or(the.has(Feature.SUB_GROUPS), 8, () -> subGroupFunction(scope))
                 .or(!tiles.isEmpty(), 6, () -> exchange(the.dice.among(tiles), scope))
                 .or(!tiles.isEmpty(), 2, () -> reduction(the.dice.among(tiles)))
                 .take();
@@ -53,6 +57,22 @@ final class Sharing {
                         "reduce_add", "reduce_max", "scan_inclusive_add", "scan_exclusive_min");
         return Code.statement(
                 "r ^= work_group_$0($1);", name, the.expressions.of(Numeric.UINT, scope));
+    }
+
+    private Code subGroupFunction(Scope scope) {
+        String call =
+                the.dice.among(
+                        "sub_group_reduce_add($0)",
+                        "sub_group_reduce_min($0)",
+                        "sub_group_scan_inclusive_max($0)",
+                        "sub_group_scan_exclusive_add($0)",
+                        "sub_group_broadcast($0, k % get_sub_group_size())",
+                        "sub_group_shuffle($0, $1 % get_sub_group_size())",
+                        "!sub_group_any($0 & 1)",
+                        "!sub_group_all($0 & 6)",
+                        "$0 + get_sub_group_id() * 8 + get_sub_group_local_id()");
+        Code value = the.expressions.of(Numeric.UINT, scope);
+        return Code.statement("r ^= " + call + ";", value, the.expressions.of(Numeric.UINT, scope));
     }
 
     private static String barrier(Storage tile) {

@@ -9,16 +9,18 @@ import java.util.List;
 
 /** Chooses statements, and writes the simple ones. */
 final class Statements {
-    final Sharing sharing;
     private final Generation the;
+    private final Sharing sharing;
     private final ControlFlow control;
     private final Calls calls;
+    private final Sweeps sweeps;
 
     Statements(Generation generation) {
         the = generation;
         control = new ControlFlow(generation);
         sharing = new Sharing(generation);
         calls = new Calls(generation);
+        sweeps = new Sweeps(generation);
     }
 
     /** A block of about {@code size} statements, nested ones included. */
@@ -59,6 +61,11 @@ final class Statements {
                 .<Code>menu()
                 .or(8, () -> assignment(scope))
                 .or(6, () -> update(scope))
+                .or(the.has(Feature.SWEEPS), 3, () -> sweeps.burst(scope))
+                .or(
+                        the.has(Feature.SWEEPS) && control.hasRoomForLoop(),
+                        7,
+                        () -> sweeps.loop(scope))
                 .or(
                         mayAgree && !scope.usedAs(Use.UNIFORM).isEmpty(),
                         2,
@@ -79,12 +86,12 @@ final class Statements {
                 .take();
     }
 
-    private Code assignment(Scope scope) {
+    Code assignment(Scope scope) {
         Place place = the.places.writable(scope);
         return Code.statement("$0 = $1;", place.code(), the.expressions.of(place.type(), scope));
     }
 
-    private Code update(Scope scope) {
+    Code update(Scope scope) {
         Place place = the.places.writable(scope);
         Numeric type = place.type();
         Code value = the.expressions.of(type, scope);
@@ -122,6 +129,19 @@ final class Statements {
         Code same = Code.fixed(pointer.name());
         Code target = the.places.address(pointer.element(), pointer.space(), scope, same);
         if (the.dice.percent(20)) return Code.statement("r += $0 == $1;", same, target);
+        if (pointer.space().isEmpty() && the.dice.percent(15)) {
+            String space = the.dice.among("global", "local", "private");
+            return Code.statement("r += to_$0($1) != NULL;", space, same);
+        }
+        if (the.dice.percent(20)) {
+            return Code.statement(
+                    "{\n$0 $1 *both[2] = {$2, $3};\n$2 = both[$4];\n}",
+                    pointer.space(),
+                    pointer.element(),
+                    same,
+                    target,
+                    the.indices.below(2, scope));
+        }
         return Code.statement("$0 = $1;", same, target);
     }
 

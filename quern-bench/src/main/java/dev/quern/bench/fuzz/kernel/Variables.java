@@ -40,7 +40,7 @@ final class Variables {
         var layouts = new ArrayList<Layout>();
         for (int i = 0; i < count; i++) layouts.add(the.type());
         if (the.has(Feature.ARRAYS))
-            layouts.add(new Layout.Array(the.type(), the.dice.among(2, 3, 4, 8, 9)));
+            layouts.add(new Layout.Array(the.type(), the.dice.among(2, 3, 4, 8, 9, 20, 70)));
         if (the.has(Feature.AGGREGATES)) {
             layouts.add(the.dice.percent(50) ? aggregate() : new Layout.Array(aggregate(), 2));
         }
@@ -57,8 +57,7 @@ final class Variables {
 
     private Storage storage(String name, Layout layout) {
         return layout instanceof Layout.Array(Layout element, int length)
-                ? Storage.array(
-                        name, "private", element, Use.OWNED, s -> the.indices.below(length, s))
+                ? the.buffers.whole(name, "private", element, Use.OWNED, length)
                 : Storage.variable(name, layout, Use.OWNED);
     }
 
@@ -145,7 +144,7 @@ final class Variables {
                     the.dice
                             .<Layout>menu()
                             .or(8, () -> scalar)
-                            .or(2, () -> new Layout.Array(scalar, the.dice.between(2, 3)))
+                            .or(2, () -> new Layout.Array(scalar, the.dice.among(2, 3, 3, 5, 41)))
                             .or(
                                     the.has(Feature.VECTORS),
                                     2,

@@ -1,0 +1,49 @@
+package dev.quern.bench.fuzz.reader;
+
+import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.quern.testing.Checkout;
+import dev.quern.testing.Prerequisites;
+
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+
+/**
+ * Damaged input gives a result or a diagnostic. {@code scripts/fuzz readers} searches at length.
+ */
+class ReaderTest {
+    private static final int MUTANTS = Prerequisites.FULL ? 30_000 : 300;
+
+    @TempDir Path scratch;
+
+    @ParameterizedTest
+    @EnumSource
+    void noDamagedFileEndsInAnException(Reader reader) throws IOException {
+        var seeds = new Seeds(Checkout.ROOT);
+        List<byte[]> inputs =
+                seeds.inputs(reader).stream()
+                        .filter(input -> input.length <= Seeds.LONGEST)
+                        .toList();
+        assertTrue(seeds.dictionary(reader, inputs).size() > 10);
+        var mutator = new Mutator(inputs, 1);
+        int refused = 0;
+        for (int i = 0; i < MUTANTS; i++) {
+            byte[] input = mutator.next();
+            if (!assertDoesNotThrow(
+                    () -> reader.accepts(input, scratch), () -> new String(input, UTF_8)))
+                refused++;
+        }
+        assertTrue(refused > 0, "the reader accepts anything");
+        assertTrue(
+                reader.accepts(inputs.getLast(), scratch) || refused < MUTANTS,
+                "the reader refuses everything");
+    }
+}
