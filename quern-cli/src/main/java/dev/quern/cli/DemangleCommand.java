@@ -8,9 +8,7 @@ import dev.quern.options.Features;
 
 final class DemangleCommand extends Subcommand {
     DemangleCommand() {
-        super(
-                "NAME...",
-                "Prints the OpenCL C signature of each mangled name, with the result's type if it is a builtin.");
+        super("NAME...", "Prints the OpenCL C signature of each mangled name.");
     }
 
     @Override

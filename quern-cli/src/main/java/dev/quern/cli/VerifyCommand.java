@@ -28,9 +28,7 @@ final class VerifyCommand extends ProgramCommand {
                     "Also report all that Intel's graphics compiler would refuse.");
 
     VerifyCommand() {
-        super(
-                "FILE...",
-                "Checks that LLVM IR is well formed. For OpenCL C, it checks what '--target llvm' writes.");
+        super("FILE...", "Checks LLVM IR; for OpenCL C, the IR that '--target llvm' writes.");
     }
 
     @Override

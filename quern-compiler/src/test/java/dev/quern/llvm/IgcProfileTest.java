@@ -128,6 +128,13 @@ class IgcProfileTest {
     }
 
     @Test
+    void anAllocaMayBeInAnyBlock() {
+        assertEquals(
+                List.of(),
+                judged("define void @f() {\nbr label %a\na:\n%p = alloca i8\nret void\n}"));
+    }
+
+    @Test
     void checksSsaFormOutsideTheProfileToo() {
         assertEquals(
                 List.of(

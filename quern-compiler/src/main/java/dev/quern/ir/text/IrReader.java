@@ -7,6 +7,7 @@ import dev.quern.ir.Function.Trait;
 import dev.quern.ir.Inst;
 import dev.quern.ir.Location;
 import dev.quern.ir.Module;
+import dev.quern.ir.Op;
 import dev.quern.ir.Param;
 import dev.quern.ir.Type;
 import dev.quern.ir.Value;
@@ -103,7 +104,11 @@ public final class IrReader {
         var reader = new IrReader(syntax, false);
         try {
             reader.translate();
-            return reader.explain(Verifier.verify(reader.module));
+            var violations = new ArrayList<>(Verifier.verify(reader.module));
+            // LLVM allows an alloca in any block.
+            violations.removeIf(
+                    violation -> violation.inst() != null && violation.inst().op() == Op.ALLOCA);
+            return reader.explain(violations);
         } catch (BuildException e) {
             return e.diagnostics();
         } catch (Unsupported _) {

@@ -107,6 +107,19 @@ class IrReaderTest {
     }
 
     @Test
+    void refusesWhatIsPastItsLimits() {
+        for (String type : new String[] {"i1025", "<1025 x i8>", "[1000000000 x [1000 x i8]]"}) {
+            assertTrue(
+                    failure("declare void @f(" + type + ")")
+                            .getMessage()
+                            .contains("is not supported"),
+                    type);
+        }
+        String data = "@g = global { [300000000 x i8], i8 } { [300000000 x i8] undef, i8 1 }";
+        assertTrue(failure(data).getMessage().contains("initial data past"));
+    }
+
+    @Test
     void refusesEndlessNesting() {
         assertTrue(
                 failure("%t = type { %t }\n@g = global %t undef").getMessage().contains("nested"));
