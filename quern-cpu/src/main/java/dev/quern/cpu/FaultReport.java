@@ -78,6 +78,15 @@ final class FaultReport {
             long excess = site.stride() > 0 ? offset - (size - site.size()) - 1 : -offset - 1;
             offset -= excess / Math.abs(site.stride()) * site.stride();
         }
+        if (target != null
+                && target.kind() == Allocation.Kind.PRIVATE
+                && offset >= 0
+                && offset <= size - site.size())
+            return Faults.misaligned(
+                    kernel.info.name(),
+                    site.location(),
+                    workItem(lane),
+                    WorkerBlock.COMMON_GRANULE);
         int bytes = site.size() / Math.max(1, site.parts().size());
         Location location = site.location();
         if (!site.parts().isEmpty()) {

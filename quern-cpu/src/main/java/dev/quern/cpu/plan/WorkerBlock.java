@@ -11,8 +11,11 @@ public final class WorkerBlock {
     public static final int LANE_SHIFT = 24;
     public static final int NUMBER_SHIFT = 32;
 
-    /** Stands for the lane when the fault gives lane 0's offset and all lanes were active. */
-    public static final int SOME_LANE = 0xFF;
+    /**
+     * Stands for the lane when the fault gives lane 0's offset and all lanes were active: the first
+     * lane of an empty mask.
+     */
+    public static final int SOME_LANE = 64;
 
     public static final long FAULT_OFFSET = 8;
 

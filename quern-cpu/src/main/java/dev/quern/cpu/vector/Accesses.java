@@ -12,12 +12,15 @@ import dev.quern.ir.Constant;
 import dev.quern.ir.Flags;
 import dev.quern.ir.Inst;
 import dev.quern.ir.Op;
+import dev.quern.ir.Param;
 import dev.quern.ir.Type;
 import dev.quern.ir.Value;
 
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Supplier;
 
 /**
@@ -26,7 +29,6 @@ import java.util.function.Supplier;
  * table, and lanes with different tags take turns.
  */
 final class Accesses {
-    private static final long HALF_RANGE = 1L << (Pointers.OFFSET_BITS - 1);
 
     private final Vectorizer vectorizer;
     private final LaneRules rules;
@@ -39,6 +41,7 @@ final class Accesses {
     private final SharedMemory shared;
     private final PrivateMemory privates;
     private final Atomics atomics;
+    private final Map<Param, TableEntry> parameterEntries = new HashMap<>();
 
     Accesses(
             Vectorizer vectorizer,
@@ -80,16 +83,8 @@ final class Accesses {
             if (allocation.kind() == Allocation.Kind.TALLY) space = AddressSpace.LOCAL;
             result = perform(resolve(inst, allocation, address), space, true);
         } else if (values.shape(address.origin()).isUniform()) {
-            Value origin = values.get(address.origin()).first();
-            Value number = numberOf(origin);
-            result =
-                    lookUp(
-                            inst,
-                            space,
-                            number,
-                            offsets(
-                                    address,
-                                    b.sub(origin, b.op(Op.SHL, number, Pointers.OFFSET_BITS))));
+            TableEntry entry = entryOf(address.origin());
+            result = lookUp(inst, space, entry, offsets(address, entry.offset), true);
         } else {
             result = takeTurns(inst, space, address);
         }
@@ -143,7 +138,7 @@ final class Accesses {
                 vectorizer.componentLocations(inst));
     }
 
-    private List<Value> perform(Access access, AddressSpace space, boolean knownOrigin) {
+    private List<Value> perform(Access access, AddressSpace space, boolean alignedBase) {
         Inst inst = access.inst();
         if (inst.has(Flags.CHECK_ONLY)) {
             checks.require(access);
@@ -154,7 +149,7 @@ final class Accesses {
         var operands = new ArrayList<Wide>();
         for (int i = 1; i < inst.operandCount(); i++)
             operands.addAll(values.get(inst.operand(i)).parts());
-        if (access.granule() > 0) return privates.perform(access, operands, knownOrigin);
+        if (access.granule() > 0) return privates.perform(access, operands, alignedBase);
         // One thread runs a whole group, so local memory needs no real atomics.
         boolean ordered =
                 space != AddressSpace.LOCAL
@@ -168,56 +163,54 @@ final class Accesses {
         return List.of();
     }
 
-    /** The tag of each pointer. A negative offset has borrowed from it. */
-    private Value numberOf(Value pointers) {
-        return b.op(Op.LSHR, b.op(Op.ADD, pointers, HALF_RANGE), Pointers.OFFSET_BITS);
+    private TableEntry entryOf(Value origin) {
+        Value pointer = values.get(origin).first();
+        return origin instanceof Param param
+                ? parameterEntries.computeIfAbsent(
+                        param,
+                        _ -> new TableEntry(environment.prologue, pointer, environment, vectorizer))
+                : new TableEntry(b, pointer, environment, vectorizer);
     }
 
-    private Value tableField(Value number, long field) {
-        vectorizer.noteTableUse();
-        Value entry =
-                b.op(
-                        Op.MUL,
-                        b.op(Op.UMIN, number, vectorizer.plan.numberLimit()),
-                        WorkerBlock.ENTRY_SIZE);
-        return Environment.load(
-                b,
-                Type.I64,
-                b.ptrAdd(environment.worker, entry),
-                WorkerBlock.TABLE + field,
-                Environment.CONTROL);
-    }
-
-    private List<Value> lookUp(Inst inst, AddressSpace space, Value number, Offsets offsets) {
-        Value base = tableField(number, WorkerBlock.BASE);
+    /**
+     * Accesses the allocation of an entry. If {@code fromEntry}, the offsets' shape is relative to
+     * its pointer.
+     */
+    private List<Value> lookUp(
+            Inst inst, AddressSpace space, TableEntry entry, Offsets offsets, boolean fromEntry) {
         boolean checked = vectorizer.boundsChecks && !inst.has(Flags.PROVEN);
+        int granule = WorkerBlock.COMMON_GRANULE;
+        // Where the access is aligned if its pointer is, one test serves for bounds and alignment.
+        boolean wholeGranules =
+                fromEntry
+                        && lanes.count > 1
+                        && inst.alignment() >= granule
+                        && offsets.shape().commonZeros() >= Integer.numberOfTrailingZeros(granule);
         Supplier<List<Value>> inPrivate =
                 () ->
                         perform(
                                 new Access(
                                         inst,
-                                        b.ptrAdd(frame, base),
-                                        tableField(number, WorkerBlock.PRIVATE_SIZE),
-                                        number,
+                                        b.ptrAdd(frame, entry.base),
+                                        wholeGranules
+                                                ? entry.alignedPrivateSize
+                                                : entry.privateSize,
+                                        entry.number,
                                         offsets,
-                                        WorkerBlock.COMMON_GRANULE,
+                                        granule,
                                         0,
                                         checked,
                                         List.of()),
                                 space,
-                                false);
+                                wholeGranules);
         Supplier<List<Value>> inShared =
                 () ->
                         perform(
                                 new Access(
                                         inst,
-                                        b.cast(Op.INTTOPTR, base, Environment.POINTER),
-                                        tableField(
-                                                number,
-                                                inst.op() == Op.LOAD
-                                                        ? WorkerBlock.READ_SIZE
-                                                        : WorkerBlock.WRITE_SIZE),
-                                        number,
+                                        b.cast(Op.INTTOPTR, entry.base, Environment.POINTER),
+                                        inst.op() == Op.LOAD ? entry.readSize : entry.writeSize,
+                                        entry.number,
                                         offsets,
                                         0,
                                         0,
@@ -227,7 +220,7 @@ final class Accesses {
                                 false);
         if (space != AddressSpace.GENERIC)
             return (space == AddressSpace.PRIVATE ? inPrivate : inShared).get();
-        Value isPrivate = b.compare(Comparison.NE, tableField(number, WorkerBlock.PRIVATE_SIZE), 0);
+        Value isPrivate = b.compare(Comparison.NE, entry.privateSize, 0);
         return lanes.either(
                 other -> lanes.expect(isPrivate, other),
                 inPrivate,
@@ -237,7 +230,7 @@ final class Accesses {
     private List<Value> takeTurns(Inst inst, AddressSpace space, Pointee address) {
         Value origins = lanes.vector(values.get(address.origin()));
         Value pointers = b.add(origins, lanes.vector(values.get(address.offset())));
-        Value numbers = numberOf(origins);
+        Value numbers = TableEntry.numberOf(b, origins);
         var results = new ArrayList<Variable>();
         for (int i = 0; !inst.type().isVoid() && i < inst.type().lanes(); i++) {
             results.add(new Variable(b.function(), lanes.vectorType(Wide.laneType(inst.type()))));
@@ -254,12 +247,16 @@ final class Accesses {
             long stride =
                     values.shape(address.origin()).stride()
                             + values.shape(address.offset()).stride();
+            var entry =
+                    new TableEntry(
+                            b, b.op(Op.SHL, number, Pointers.OFFSET_BITS), environment, vectorizer);
             List<Value> parts =
                     lookUp(
                             inst,
                             space,
-                            number,
-                            new Offsets(Shape.likely(stride), null, () -> scaled));
+                            entry,
+                            new Offsets(Shape.likely(stride), null, () -> scaled),
+                            false);
             for (int i = 0; i < parts.size(); i++)
                 results.get(i)
                         .set(b, lanes.blend(lanes.spread(parts.get(i)), results.get(i).get(b)));
@@ -270,7 +267,7 @@ final class Accesses {
 
     /** The number of the space that a generic pointer leads to. */
     Wide addressSpace(Inst inst) {
-        Value numbers = numberOf(lanes.narrowest(values.get(inst.operand(0))));
+        Value numbers = TableEntry.numberOf(b, lanes.narrowest(values.get(inst.operand(0))));
         Type type = numbers.type().withElement(Type.I32);
         Value space = Constant.of(type, AddressSpace.GLOBAL.number());
         for (Allocation allocation : vectorizer.plan.allocations()) {

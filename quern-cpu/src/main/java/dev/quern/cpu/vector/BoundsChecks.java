@@ -1,7 +1,6 @@
 package dev.quern.cpu.vector;
 
 import dev.quern.cpu.plan.FaultSite;
-import dev.quern.cpu.plan.WorkerBlock;
 import dev.quern.ir.Builder;
 import dev.quern.ir.Comparison;
 import dev.quern.ir.Constant;
@@ -39,12 +38,7 @@ final class BoundsChecks {
             Value offset = access.offsets().linearStart();
             faults.require(
                     fits(access, offset, access.bytes()),
-                    () ->
-                            faults.fail(
-                                    access.site(),
-                                    lanes.firstOf(lanes.mask),
-                                    access.number(),
-                                    offset));
+                    () -> faults.fail(access.site(), lanes.mask, access.number(), offset));
             return;
         }
         Offsets.Scaled scaled = access.offsets().scaled().get();
@@ -72,7 +66,7 @@ final class BoundsChecks {
                     Value lane = lanes.firstOf(active);
                     faults.fail(
                             site,
-                            lane,
+                            active,
                             access.number(),
                             scaled.apply(lanes, b.extract(scaled.index(), lane), Type.I64));
                 });
@@ -86,7 +80,7 @@ final class BoundsChecks {
                 () ->
                         faults.fail(
                                 access.site(),
-                                Constant.i32(WorkerBlock.SOME_LANE),
+                                Constant.zero(lanes.mask.type()),
                                 access.number(),
                                 access.offsets().linearStart()));
     }
@@ -105,7 +99,7 @@ final class BoundsChecks {
             Value offset = access.offsets().linearStart();
             faults.require(
                     b.compare(Comparison.EQ, b.op(Op.AND, b.add(offset, bias), alignment - 1), 0),
-                    () -> faults.fail(site, lanes.firstOf(lanes.mask), access.number(), offset));
+                    () -> faults.fail(site, lanes.mask, access.number(), offset));
             return;
         }
         Offsets.Scaled scaled = access.offsets().scaled().get();

@@ -28,7 +28,9 @@ final class Environment {
     final Value launch;
     final Value worker;
 
-    private final Builder prologue;
+    /** Emits what is worked out once, on entry to the function. */
+    final Builder prologue;
+
     private final Map<Long, Value> loaded = new HashMap<>();
 
     /** The function's entry block must be terminated. Loads that never change go there. */

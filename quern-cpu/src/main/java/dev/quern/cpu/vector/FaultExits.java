@@ -20,7 +20,11 @@ final class FaultExits {
     private final Environment environment;
     private final Block abort;
     private final Block record;
+
+    // What each site passes to the one block that records a fault.
     private final Inst code;
+    private final Inst faulty;
+    private final Inst allocation;
     private final Inst offset;
 
     FaultExits(
@@ -32,8 +36,16 @@ final class FaultExits {
         record = lanes.newBlock();
         code = Builder.phi(record, Type.I64);
         offset = Builder.phi(record, Type.I64);
+        faulty = Builder.phi(record, Type.integer(lanes.count));
+        allocation = Builder.phi(record, Type.I64);
         var b = new Builder(record);
-        Environment.store(b, environment.worker, WorkerBlock.FAULT, code, Environment.CONTROL);
+        Value lane = b.op(Op.CTTZ, b.resize(faulty, Type.I64, false));
+        Value where =
+                b.or(
+                        b.op(Op.SHL, lane, WorkerBlock.LANE_SHIFT),
+                        b.op(Op.SHL, allocation, WorkerBlock.NUMBER_SHIFT));
+        Environment.store(
+                b, environment.worker, WorkerBlock.FAULT, b.or(code, where), Environment.CONTROL);
         Environment.store(
                 b, environment.worker, WorkerBlock.FAULT_OFFSET, offset, Environment.CONTROL);
         b.jump(abort);
@@ -48,14 +60,15 @@ final class FaultExits {
         b.unreachable();
     }
 
-    /** Ends the current block with a fault in {@code lane}, on the allocation with this number. */
-    void fail(FaultSite site, Value lane, Value number, Value at) {
+    /**
+     * Ends the current block with a fault in the first lane of {@code mask}, on the allocation with
+     * this number.
+     */
+    void fail(FaultSite site, Value mask, Value number, Value at) {
         Builder b = lanes.b;
-        Value where =
-                b.or(
-                        b.op(Op.SHL, b.resize(lane, Type.I64, false), WorkerBlock.LANE_SHIFT),
-                        b.op(Op.SHL, number, WorkerBlock.NUMBER_SHIFT));
-        code.add(b.op(Op.OR, where, vectorizer.addSite(site)), b.block());
+        code.add(Constant.i64(vectorizer.addSite(site)), b.block());
+        faulty.add(lanes.bits(mask), b.block());
+        allocation.add(number, b.block());
         offset.add(at, b.block());
         b.jump(record);
     }
@@ -72,9 +85,7 @@ final class FaultExits {
 
     /** Requires a condition that has nothing to do with memory. */
     void require(Value condition, FaultSite site) {
-        require(
-                condition,
-                () -> fail(site, lanes.firstOf(lanes.mask), Constant.i64(0), Constant.i64(0)));
+        require(condition, () -> fail(site, lanes.mask, Constant.i64(0), Constant.i64(0)));
     }
 
     /** Leaves if the function just called has faulted. */
@@ -104,7 +115,7 @@ final class FaultExits {
                 () ->
                         fail(
                                 new FaultSite(FaultSite.Kind.STOPPED, null),
-                                Constant.i32(0),
+                                lanes.allLanes(),
                                 Constant.i64(0),
                                 Constant.i64(0)));
     }

@@ -101,6 +101,8 @@ final class LaneBuilder {
 
     /** A mask as an integer with a bit for each lane. */
     Value bits(Value lanes) {
+        Constant.Scalar same = Constant.splatOf(lanes);
+        if (same != null) return Constant.of(Type.integer(count), -same.bits());
         return b.cast(Op.BITCAST, lanes, Type.integer(count));
     }
 

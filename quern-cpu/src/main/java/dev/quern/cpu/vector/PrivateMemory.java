@@ -28,14 +28,14 @@ final class PrivateMemory {
     }
 
     /** Emits any memory instruction. No other work-item can see it, so none needs to be atomic. */
-    List<Value> perform(Access access, List<Wide> operands, boolean knownOrigin) {
+    List<Value> perform(Access access, List<Wide> operands, boolean alignedBase) {
         checks.require(access);
         int piece = Math.min(access.elementSize(), access.granule());
         if (lanes.count == 1) piece = access.elementSize();
-        else if (knownOrigin
+        else if (alignedBase
                 ? access.offsets().shape().commonZeros() < Integer.numberOfTrailingZeros(piece)
                 : access.inst().alignment() < piece) piece = 1;
-        else if (!knownOrigin) checks.requireAligned(access, Constant.i64(0), piece);
+        else if (!alignedBase) checks.requireAligned(access, Constant.i64(0), piece);
         Value offset =
                 access.offsets().shape().isUniform()
                         ? access.offsets().linearStart()
