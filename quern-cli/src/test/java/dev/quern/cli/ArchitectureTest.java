@@ -51,6 +51,7 @@ class ArchitectureTest {
                     "front",
                     "library",
                     "pipe",
+                    "printf",
                     "resource",
                     "pass",
                     "llvm",

@@ -3,12 +3,14 @@ package dev.quern.cli.data;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.PosixFileAttributeView;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.SplittableRandom;
 
 /**
  * The files that a command writes. Each is drafted beside its target and moved there by {@link
@@ -48,8 +50,12 @@ public final class OutputFiles implements AutoCloseable {
         Path target = exists ? path.toRealPath() : path;
         Path file =
                 target.resolveSibling(
-                        ".quern-" + ProcessHandle.current().pid() + "-" + System.nanoTime());
-        drafts.add(new Draft(Files.createFile(file), target));
+                        ".quern-" + Long.toHexString(new SplittableRandom().nextLong()));
+        try {
+            drafts.add(new Draft(Files.createFile(file), target));
+        } catch (FileSystemException _) {
+            throw new DataException("no file can be created in its directory").in(path);
+        }
         file.toFile().deleteOnExit(); // Ctrl-C skips close().
         var permissions = Files.getFileAttributeView(file, PosixFileAttributeView.class);
         if (exists && permissions != null)

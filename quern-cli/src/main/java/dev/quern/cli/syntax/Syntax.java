@@ -14,7 +14,6 @@ import java.util.List;
  */
 public final class Syntax {
     private static final int LINE_WIDTH = 80;
-    private static final int HELP_COLUMN = 26;
 
     final List<Option> options = new ArrayList<>();
     private final Option help = new Option("-h, --help", "", "Show this help.");
@@ -129,20 +128,25 @@ public final class Syntax {
         var text = new StringBuilder(("Usage: " + command + " [OPTIONS] " + operandLabel).strip());
         text.append('\n').append(description.strip()).append("\n\n");
         for (Option option : all()) {
-            var line =
-                    new StringBuilder(
-                            "  " + (String.join(", ", option.names) + " " + option.label).strip());
-            boolean fits = line.length() < HELP_COLUMN - 1;
-            for (String word : option.help.split(" ", -1)) {
-                if (!fits || line.length() + word.length() >= LINE_WIDTH) {
-                    text.append(line).append('\n');
-                    line.setLength(0);
-                    fits = true;
-                }
-                line.repeat(' ', Math.max(1, HELP_COLUMN - line.length())).append(word);
-            }
-            text.append(line).append('\n');
+            String names = (String.join(", ", option.names) + " " + option.label).strip();
+            text.append(String.format("  %-22s  %s\n", names, option.help));
         }
-        return text + footer;
+        var wrapped = new StringBuilder();
+        (text + footer).lines().forEach(line -> wrap(line, wrapped));
+        return wrapped.toString();
+    }
+
+    /** Breaks a long line at spaces. A row of a table goes on under its last column. */
+    private static void wrap(String line, StringBuilder out) {
+        int gap = line.lastIndexOf("  ", LINE_WIDTH / 2);
+        String indent = " ".repeat(gap < 0 ? 0 : gap + 2);
+        String rest = line;
+        while (rest.length() > LINE_WIDTH) {
+            int end = rest.lastIndexOf(' ', LINE_WIDTH);
+            if (end <= indent.length()) break;
+            out.append(rest, 0, end).append('\n');
+            rest = indent + rest.substring(end + 1);
+        }
+        out.append(rest).append('\n');
     }
 }
