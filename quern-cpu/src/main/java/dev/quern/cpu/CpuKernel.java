@@ -54,7 +54,7 @@ final class CpuKernel implements KernelCode {
             if (variants.size() >= MOST_SPECIAL_VARIANTS) plan = planner.plan(launch, true);
             code = compiled(plan.variant());
         }
-        return new Job(code, planner.groups(plan, code.prefersTiles), launch);
+        return new Job(code, planner.groups(plan, code), launch);
     }
 
     private CompiledKernel compiled(Variant variant) {

@@ -144,10 +144,11 @@ final class LaunchPlanner {
      * The range with its groups. Those that the device cuts are small enough to keep every thread
      * busy.
      */
-    Range groups(Plan plan, boolean tiled) {
+    Range groups(Plan plan, CompiledKernel code) {
         Range range = plan.range();
         if (plan.variant().grouping() != Grouping.FREE) return range;
-        int lanes = plan.variant().lanes();
+        // Narrower vector code still relies on the planned alignment, but scalar code does not.
+        int lanes = code.variant.lanes() == 1 ? 1 : plan.variant().lanes();
         long room =
                 Math.clamp(
                         range.size() / ((long) GROUPS_A_THREAD * backend.workers.count()),
@@ -156,7 +157,7 @@ final class LaunchPlanner {
         var local = new long[range.dimensions()];
         for (int d = 0; d < local.length; d++) {
             local[d] = Math.clamp(room, 1, range.global(d));
-            if (d == 0 && tiled && local.length > 1 && range.global(1) >= TILE_WIDTH)
+            if (d == 0 && code.prefersTiles && local.length > 1 && range.global(1) >= TILE_WIDTH)
                 local[d] = Math.min(local[d], TILE_WIDTH);
             if (d == 0) local[d] = Math.ceilDiv(local[d], lanes) * lanes;
             room /= local[d];

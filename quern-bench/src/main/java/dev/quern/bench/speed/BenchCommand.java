@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.quern.bench.peer.Peer;
 
+import org.jspecify.annotations.Nullable;
+
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -11,6 +13,8 @@ import picocli.CommandLine.Parameters;
 
 import java.io.IOException;
 import java.io.PrintWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -43,6 +47,9 @@ public final class BenchCommand implements Callable<Integer> {
     @Option(names = "--no-bounds-checks", description = "Run Quern without bounds checks.")
     private boolean unchecked;
 
+    @Option(names = "--chart", paramLabel = "FILE", description = "Also draw the ratios as SVG.")
+    private @Nullable Path chart;
+
     @Option(names = "--list", description = "List the workloads.")
     private boolean list;
 
@@ -57,7 +64,7 @@ public final class BenchCommand implements Callable<Integer> {
     }
 
     @Override
-    public Integer call() throws InterruptedException {
+    public Integer call() throws IOException, InterruptedException {
         for (String name : names) {
             if (Workloads.all().stream().anyMatch(workload -> matches(workload, name))) continue;
             System.err.println("error: no workload or group is named '" + name + "'; see --list");
@@ -73,6 +80,7 @@ public final class BenchCommand implements Callable<Integer> {
         boolean sound = true;
         for (Workload workload : chosen) sound &= run(workload, report);
         report.printMeans();
+        if (chart != null) Files.writeString(chart, report.chart());
         if (sound && !alone) out.println("All results agree.");
         return sound ? 0 : 1;
     }

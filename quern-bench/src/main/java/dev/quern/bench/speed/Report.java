@@ -19,6 +19,8 @@ final class Report {
     private final List<String> hosts;
     private final Map<String, List<List<Double>>> ratiosByGroup = new LinkedHashMap<>();
 
+    private final Map<String, Double> againstFaster = new LinkedHashMap<>();
+
     /** The first host is Quern, and the others are peers. */
     Report(PrintWriter out, List<String> hosts) {
         this.out = out;
@@ -39,12 +41,18 @@ final class Report {
         var ratios = new ArrayList<Double>();
         for (Timing peer : timings.subList(1, timings.size())) ratios.add(peer.median() / ours);
         if (ratios.size() > 1) ratios.add(ratios.stream().min(Double::compare).orElseThrow());
+        if (!ratios.isEmpty())
+            againstFaster.put(workload.group() + "/" + workload.name(), ratios.getLast());
         ratiosByGroup.computeIfAbsent(workload.group(), _ -> new ArrayList<>()).add(ratios);
         List<String> times =
                 timings.stream()
                         .map(t -> String.format(Locale.ROOT, "%.2f (%.2f)", t.median(), t.min()))
                         .toList();
         printRow(workload.group() + "/" + workload.name(), times, format(ratios));
+    }
+
+    String chart() {
+        return Chart.of(againstFaster);
     }
 
     void printMeans() {
