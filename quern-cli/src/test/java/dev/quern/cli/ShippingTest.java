@@ -169,8 +169,9 @@ class ShippingTest {
         assertEquals("", drawing.err());
         Path spy =
                 Files.writeString(
-                        folder.resolve("Spy.java"), "dev.quern.ir.Inst inst; void main() {}");
-        assertTrue(tool(java, spy).run().err().contains("dev.quern.ir is not visible"));
+                        lib.resolve("Spy.java"), "dev.quern.ir.Inst inst; void main() {}");
+        String refusal = tool(java, spy).run().err();
+        assertTrue(refusal.contains("dev.quern.ir is not visible"), refusal);
     }
 
     private static String jars(Path lib, String pattern) throws IOException {
