@@ -219,7 +219,9 @@ public final class Structurizer {
         Block target = arm.first().block();
 
         if (current != null && !current.loop().contains(target)) return 0;
-        return target.terminator().blockCount() == 0 && forwardEdges[target.id()] == 1 ? 1 : 2;
+        // The header of the current loop has already given up its code.
+        boolean returns = target.isTerminated() && target.terminator().blockCount() == 0;
+        return returns && forwardEdges[target.id()] == 1 ? 1 : 2;
     }
 
     /** Closes a selection. The block of the arm that is {@code skipped} becomes the merge block. */
