@@ -34,6 +34,8 @@ public enum VulkanFeature {
     NO_MEMORY_BARRIERS,
     /** The driver loses values that outlive a loop which work-items leave at different times. */
     PIN_LOOP_RESULTS,
+    /** The driver miscompiles a merge of two words under a constant mask. */
+    HIDE_MERGE_MASKS,
 
     /**
      * Global and constant pointers are device addresses, passed by value. Needs 64-bit pointers.

@@ -27,6 +27,7 @@ import dev.quern.printf.LowerPrintf;
 import dev.quern.shader.lower.AssignBindings;
 import dev.quern.shader.lower.ChooseMath;
 import dev.quern.shader.lower.ExpandOperations;
+import dev.quern.shader.lower.HideMergeMasks;
 import dev.quern.shader.lower.LowerArguments;
 import dev.quern.shader.lower.LowerImages;
 import dev.quern.shader.lower.LowerWorkItems;
@@ -96,7 +97,8 @@ public final class VulkanCompiler {
                         shader, atomicsOrder && !shader.has(VulkanFeature.NO_MEMORY_BARRIERS)),
                 tidy,
                 new HoistInvariants(),
-                new ExpandOperations(shader, build.has(Flag.CORRECTLY_ROUNDED_DIVIDE_SQRT)));
+                new ExpandOperations(shader, build.has(Flag.CORRECTLY_ROUNDED_DIVIDE_SQRT)),
+                new HideMergeMasks(shader));
     }
 
     /** The atomic functions of OpenCL C 1.x order nothing, and relaxed atomics are much faster. */

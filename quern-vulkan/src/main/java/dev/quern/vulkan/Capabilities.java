@@ -83,7 +83,8 @@ final class Capabilities {
         return options.with(VulkanFeature.EXACT_DIVISION, VulkanFeature.NO_SUB_GROUP_BARRIERS)
                 .with(VulkanFeature.NO_MEMORY_BARRIERS, isOld)
                 .with(VulkanFeature.KEEPS_SUBNORMALS, isOld)
-                .with(VulkanFeature.PIN_LOOP_RESULTS, isOld);
+                .with(VulkanFeature.PIN_LOOP_RESULTS, isOld)
+                .with(VulkanFeature.HIDE_MERGE_MASKS, isOld);
     }
 
     private static boolean hasSubGroups(Adapter adapter) {

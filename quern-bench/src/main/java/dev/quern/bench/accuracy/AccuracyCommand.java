@@ -75,7 +75,8 @@ public final class AccuracyCommand implements Callable<Integer> {
         for (Configuration configuration : configurations) {
             try (Device device = configuration.open(deviceName)) {
                 for (Definition definition : definitions) {
-                    measure(device, configuration, definition, table);
+                    if (definition.isBoundedOn(device))
+                        measure(device, configuration, definition, table);
                 }
             } catch (DeviceException | ArgumentException e) {
                 commandLine.getErr().println("error: " + e.getMessage());

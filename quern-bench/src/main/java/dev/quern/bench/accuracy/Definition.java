@@ -2,6 +2,7 @@ package dev.quern.bench.accuracy;
 
 import dev.quern.builtin.Builtins;
 import dev.quern.options.Features;
+import dev.quern.runtime.Device;
 
 import org.jspecify.annotations.Nullable;
 
@@ -15,6 +16,11 @@ record Definition(String name, Signature signature, Reference first, @Nullable R
     private static final double OWN_BOUND = 64;
 
     private static final double OWN_NATIVE_BOUND = 256;
+
+    /** On Vulkan, a native function is the driver's, and OpenCL sets it no bound. */
+    boolean isBoundedOn(Device device) {
+        return !isNative() || !device.info().name().equals("vulkan");
+    }
 
     boolean isNative() {
         return name.startsWith("native_");

@@ -80,7 +80,7 @@ final class Probe implements AutoCloseable {
     private boolean mayFlush(Arguments call) {
         if (device.info().features().subnormals()) return false;
         double result = definition.first().plain().applyAsDouble(call);
-        return DoubleStream.of(call.x(), call.y(), call.z(), result / 2)
+        return DoubleStream.of(call.x(), call.y(), call.z(), result, result / 2)
                         .anyMatch(value -> value != 0 && Math.abs(value) < precision.leastNormal())
                 || (result == 0 && !call.hasSpecialValue());
     }

@@ -61,6 +61,7 @@ class AccuracyTest {
         var checks = new ArrayList<Executable>();
         try (Device device = configuration.open(deviceName)) {
             for (Definition definition : definitions) {
+                if (!definition.isBoundedOn(device)) continue;
                 for (Precision precision : Precision.values()) {
                     if (!configuration.covers(definition, precision)) continue;
                     try (var probe = new Probe(device, definition, precision)) {

@@ -122,8 +122,9 @@ final class FloatExpansion {
 
     private Value copySign(Value x, Value y) {
         long sign = 1L << (x.type().bits() - 1);
-        Value bits =
-                b.or(b.op(Op.AND, Lanes.bits(b, x), ~sign), b.op(Op.AND, Lanes.bits(b, y), sign));
+        // Of the ways to write this, lavapipe 22.3 gets the fewest uses of this one wrong.
+        Value own = Lanes.bits(b, x);
+        Value bits = b.op(Op.XOR, own, b.op(Op.AND, b.op(Op.XOR, own, Lanes.bits(b, y)), sign));
         return b.cast(Op.BITCAST, bits, x.type());
     }
 

@@ -293,7 +293,8 @@ public final class LowerImages implements Pass {
                 boolean isLayer = axis == dimensions;
                 if (x.type().isInteger()) {
                     x = b.cast(Op.SITOFP, x, Type.F32);
-                    if (!isLayer) x = middle(x);
+                    // A literal is made nearest, but an argument may be linear.
+                    if (!isLayer && inst.operand(1) instanceof Param) x = middle(x);
                 } else if (isLayer) {
                     x = b.op(Op.RINT, x);
                 }
