@@ -17,9 +17,11 @@ import dev.quern.abi.ImageFormat;
 import dev.quern.abi.ImageShape;
 import dev.quern.abi.Parameter;
 import dev.quern.abi.SamplerState;
+import dev.quern.abi.ScalarType;
 import dev.quern.ir.Function;
 import dev.quern.resource.ImageCall;
 import dev.quern.resource.ImageUse;
+import dev.quern.resource.ImageUses;
 import dev.quern.resource.Origin;
 import dev.quern.runtime.spi.Argument;
 import dev.quern.vulkan.driver.Adapter;
@@ -40,6 +42,7 @@ import java.util.Map;
 final class ImageChoice {
     private final Adapter adapter;
     private final List<Parameter> parameters;
+    private final ImageUses analysis;
     private final List<ImageUse> uses;
     private final boolean alwaysSoftware;
 
@@ -47,7 +50,8 @@ final class ImageChoice {
         this.adapter = adapter;
         this.alwaysSoftware = alwaysSoftware;
         parameters = kernel.kernelInfo().parameters();
-        uses = Inspector.imageUses(kernel).all();
+        analysis = Inspector.imageUses(kernel);
+        uses = analysis.all();
     }
 
     /** What software sampling is to be specialised on, or null if there is no need for it. */
@@ -145,7 +149,11 @@ final class ImageChoice {
     }
 
     private boolean fits(ImageUse use, List<Argument> arguments) {
-        if (use.kind() == ImageCall.Kind.QUERY) return true;
+        if (use.kind() == ImageCall.Kind.QUERY) {
+            // A module declares an image as one of floats unless it reads or writes integers.
+            ScalarType type = imageOf(use, arguments).format().type().sampledType();
+            return type == ScalarType.FLOAT || analysis.isUsedAs(use.images().getFirst(), type);
+        }
         if (use.kind() != ImageCall.Kind.READ && use.kind() != ImageCall.Kind.WRITE) return false;
         ImageDescriptor image = imageOf(use, arguments);
         boolean takesLevel = use.call().inst().operandCount() > 3;

@@ -5,6 +5,8 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import dev.quern.abi.ChannelOrder;
+import dev.quern.abi.ChannelType;
 import dev.quern.abi.ImageDescriptor;
 import dev.quern.abi.ImageFormat;
 import dev.quern.abi.ImageShape;
@@ -286,6 +288,17 @@ class LaunchTest {
         assertArrayEquals(new float[] {8, 10, 8, -4}, texels.toFloatArray());
         next.run(a.range(), a, a);
         assertArrayEquals(new float[] {9, 11, 9, -3}, a.toFloatArray());
+    }
+
+    @Test
+    void anImageOfIntegersCanBeOnlyMeasured() {
+        var format = new ImageFormat(ChannelOrder.RGBA, ChannelType.UNSIGNED_INT8);
+        Image image = device.image(ImageDescriptor.of(ImageShape.IMAGE2D, format, 5, 3));
+        Buffer size = device.allocate(8);
+        kernel(
+                        "kernel void k(read_only image2d_t in, global int2 *size) { *size = get_image_dim(in); }")
+                .run(Range.of(1), image, size);
+        assertArrayEquals(new int[] {5, 3}, size.toIntArray());
     }
 
     @Test

@@ -17,6 +17,7 @@ import org.lwjgl.PointerBuffer;
 import org.lwjgl.system.Configuration;
 import org.lwjgl.system.Library;
 import org.lwjgl.system.MemoryStack;
+import org.lwjgl.system.Platform;
 import org.lwjgl.vulkan.EXTDebugUtils;
 import org.lwjgl.vulkan.EXTValidationFeatures;
 import org.lwjgl.vulkan.KHRPortabilityEnumeration;
@@ -31,6 +32,8 @@ import org.lwjgl.vulkan.VkInstanceCreateInfo;
 import org.lwjgl.vulkan.VkPhysicalDevice;
 import org.lwjgl.vulkan.VkValidationFeaturesEXT;
 
+import java.lang.foreign.Arena;
+import java.lang.foreign.SymbolLookup;
 import java.nio.IntBuffer;
 import java.nio.LongBuffer;
 import java.util.ArrayList;
@@ -88,13 +91,22 @@ final class Instance implements AutoCloseable {
         }
         int version;
         try {
+            lookForLoader();
             version = VK.getInstanceVersionSupported();
-        } catch (LinkageError | IllegalStateException e) {
+        } catch (LinkageError | IllegalArgumentException | IllegalStateException e) {
             throw new DeviceException("no Vulkan loader is installed (Debian: libvulkan1)", e);
         }
         if (version < VK_API_VERSION_1_2) {
             throw new DeviceException("the Vulkan loader is older than version 1.2");
         }
+    }
+
+    /** Fails quietly where LWJGL would print advice. On macOS, LWJGL brings a driver of its own. */
+    private static void lookForLoader() {
+        if (Platform.get() == Platform.MACOSX || Configuration.VULKAN_LIBRARY_NAME.get() != null)
+            return;
+        String name = Platform.get() == Platform.WINDOWS ? "vulkan-1.dll" : "libvulkan.so.1";
+        SymbolLookup.libraryLookup(name, Arena.global());
     }
 
     private static boolean hasExtension(String name) {
