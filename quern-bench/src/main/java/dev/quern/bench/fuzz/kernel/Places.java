@@ -3,13 +3,16 @@ package dev.quern.bench.fuzz.kernel;
 import dev.quern.abi.ScalarType;
 import dev.quern.bench.fuzz.kernel.Layout.Numeric;
 
+import java.util.EnumSet;
 import java.util.List;
+import java.util.Set;
 
 /** Writes lvalues: a path from a variable through members, elements, lanes, casts and choices. */
 final class Places {
     private static final int TRIES = 6;
 
     private final Generation the;
+    private final Set<ScalarType> aliasingTypes = EnumSet.noneOf(ScalarType.class);
 
     /** An lvalue. It is {@code addressable} if a pointer of its type may safely point to it. */
     record Place(Code code, Numeric type, String space, boolean addressable) {}
@@ -81,6 +84,17 @@ final class Places {
         }
     }
 
+    /** A name for the type through which C allows access to an object of any other. */
+    private String aliasing(ScalarType type) {
+        String name = "any_" + type.keyword();
+        if (aliasingTypes.add(type)) {
+            the.definitions.add(
+                    Code.statement(
+                            "typedef $0 __attribute__((may_alias)) $1;\n", type.keyword(), name));
+        }
+        return name;
+    }
+
     /** The place, or now and then a part of it. */
     private Place narrowed(Place place, Scope scope) {
         Numeric type = place.type();
@@ -94,7 +108,7 @@ final class Places {
                         Code.fixed(
                                 "(($0 $1 *)&$2)[$3]",
                                 place.space(),
-                                piece.keyword(),
+                                aliasing(piece),
                                 place.code(),
                                 index);
                 return new Place(code, new Numeric(piece, 1), place.space(), false);

@@ -113,6 +113,7 @@ public final class ReadersCommand implements Callable<Integer> {
                         "-max_len=" + Seeds.LONGEST,
                         "-timeout=" + SECONDS_AN_INPUT,
                         "-rss_limit_mb=0",
+                        "-entropic_scale_per_exec_time=1",
                         "-dict=dictionary",
                         "corpus"));
         return command;

@@ -41,9 +41,6 @@ class ReaderTest {
                     () -> reader.accepts(input, scratch), () -> new String(input, UTF_8)))
                 refused++;
         }
-        assertTrue(refused > 0, "the reader accepts anything");
-        assertTrue(
-                reader.accepts(inputs.getLast(), scratch) || refused < MUTANTS,
-                "the reader refuses everything");
+        assertTrue(refused > 0 && refused < MUTANTS, refused + " were refused");
     }
 }
