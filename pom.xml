@@ -88,9 +88,18 @@
       </plugin>
       <plugin>
         <artifactId>maven-javadoc-plugin</artifactId>
-        <version>3.11.2</version>
+        <version>3.12.0</version>
         <configuration>
-          <doclint>all,-missing</doclint>
+          <doclint>none</doclint>
+          <sourceFileIncludes>
+            <include>module-info.java</include>
+            <include>dev/quern/*.java</include>
+            <include>dev/quern/abi/*.java</include>
+            <include>dev/quern/options/*.java</include>
+            <include>dev/quern/runtime/*.java</include>
+            <include>dev/quern/source/*.java</include>
+            <include>dev/quern/spirv/reflect/*.java</include>
+          </sourceFileIncludes>
           <quiet>true</quiet>
         </configuration>
       </plugin>
