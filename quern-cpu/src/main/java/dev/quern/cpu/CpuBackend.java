@@ -32,6 +32,7 @@ final class CpuBackend implements Backend {
     final Workers workers;
     final CodeGenerator generator;
     final CodeCache cache;
+    final LargeStack largeStack = new LargeStack();
 
     /** The lane count that the user insists on, or 0. */
     final int forcedLanes;
@@ -96,6 +97,7 @@ final class CpuBackend implements Backend {
     @Override
     public void close() {
         workers.close();
+        largeStack.close();
         generator.close();
     }
 }

@@ -36,7 +36,7 @@ final class CpuKernel implements KernelCode {
             return;
         }
         var _ =
-                LargeStack.call(() -> {
+                backend.largeStack.call(() -> {
                     job.runOn(backend.workers);
                     return job;
                 });
@@ -63,7 +63,9 @@ final class CpuKernel implements KernelCode {
         synchronized (compiler) {
             return variants.computeIfAbsent(
                     variant,
-                    _ -> LargeStack.call(() -> compiler.compile(variant, planner.lanesAreFree())));
+                    _ ->
+                            backend.largeStack.call(
+                                    () -> compiler.compile(variant, planner.lanesAreFree())));
         }
     }
 
