@@ -33,7 +33,7 @@ public final class Rebuilds {
                     }
                     """);
     private static final int LENGTH = 1024;
-    private static final Duration WARM_UP = Duration.ofSeconds(2);
+    private static final Duration WARM_UP = Duration.ofSeconds(5);
     private static final int TIMED = 9;
 
     private Rebuilds() {}
