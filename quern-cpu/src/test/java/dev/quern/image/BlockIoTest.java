@@ -112,6 +112,8 @@ class BlockIoTest {
         byte[] texels = randomBytes(ROW_BYTES * ROWS);
         byte[] data = randomBytes(transfer.bytes());
         for (Device device : devices.exact()) {
+            // lavapipe's sub-groups have 8 lanes.
+            if (device.info().name().equals("vulkan") && transfer.groupSize > 8) continue;
             Image to = device.image(descriptor);
             Buffer out = device.allocate(data.length);
             Range range = Range.of(transfer.groupSize).withLocal(transfer.groupSize);
