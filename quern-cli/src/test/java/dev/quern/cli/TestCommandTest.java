@@ -101,6 +101,14 @@ class TestCommandTest {
     }
 
     @Test
+    void aProgramThatNoFileCanBeNamedIsTheFilesFault() throws IOException {
+        write("a.program_test", "[config]\nprogram_source_file: a\0b\n");
+        assertLinesMatch(
+                List.of("FAIL .*: line 2: .*not a file name: .*", "0 passed, 1 failed, 0 skipped"),
+                quern("test", "--device=debug", folder).out().lines().toList());
+    }
+
+    @Test
     void reportsAFolderInOrder() throws IOException {
         write("a.cl", COPY.formatted("int", 1, 2, ""));
         write("b.program_test", "[config]\nprogram_source_file: b.inc\n");

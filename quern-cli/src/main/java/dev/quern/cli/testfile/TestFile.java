@@ -11,6 +11,7 @@ import dev.quern.source.Source;
 import org.jspecify.annotations.Nullable;
 
 import java.io.IOException;
+import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -54,12 +55,12 @@ record TestFile(
         Source file = Source.read(path);
         Description description = describe(file);
         Section config = description.config();
-        String program = config.text("program_source_file", "");
-        if (program.isEmpty() && isDescriptionOnly(file)) {
+        Path program = config.get("program_source_file", name -> sibling(path, name), path);
+        if (program.equals(path) && isDescriptionOnly(file)) {
             throw new DataException("[config] names no program_source_file");
         }
         return new TestFile(
-                program.isEmpty() ? file : Source.read(path.resolveSibling(program)),
+                program.equals(path) ? file : Source.read(program),
                 options(config),
                 config.get("expect_build_fail", Words::parseFlag, false),
                 needs(config),
@@ -68,6 +69,14 @@ record TestFile(
 
     private static boolean isDescriptionOnly(Source file) {
         return file.name().toLowerCase(Locale.ROOT).endsWith(DESCRIPTION_ONLY);
+    }
+
+    private static Path sibling(Path file, String name) {
+        try {
+            return name.isEmpty() ? file : file.resolveSibling(name);
+        } catch (InvalidPathException e) {
+            throw new DataException("not a file name: " + e.getReason());
+        }
     }
 
     private static Description describe(Source file) {

@@ -17,6 +17,9 @@ import java.util.Map;
 public final class MetadataTable {
     public static final Metadata NOTHING = new Metadata.Text("");
 
+    /** As in LLVM, a larger column reads as unknown. A diagnostic is indented that far. */
+    private static final int LAST_COLUMN = 0xffff;
+
     private final Map<String, Metadata> nodes = new LinkedHashMap<>();
 
     MetadataTable() {}
@@ -79,6 +82,8 @@ public final class MetadataTable {
     public @Nullable Location place(@Nullable Metadata scope, Metadata line, Metadata column) {
         if (count(line) == 0) return null;
         return new Location(
-                text(field(field(scope, "file"), "filename")), count(line), count(column));
+                text(field(field(scope, "file"), "filename")),
+                count(line),
+                count(column) > LAST_COLUMN ? 0 : count(column));
     }
 }

@@ -36,7 +36,7 @@ import java.util.regex.Pattern;
 enum Reader {
     OPENCL("docs/language.md", "dev.quern.*", "dev.quern.front.**", "dev.quern.source.**"),
     LLVM(
-            "docs/command-line.md",
+            "docs/llvm.md",
             "dev.quern.ir.syntax.**",
             "dev.quern.ir.text.**",
             "dev.quern.ir.verify.**",

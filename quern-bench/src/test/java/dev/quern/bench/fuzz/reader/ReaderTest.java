@@ -1,6 +1,7 @@
 package dev.quern.bench.fuzz.reader;
 
 import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
+import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -8,6 +9,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.quern.testing.Checkout;
 import dev.quern.testing.Prerequisites;
 
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -42,5 +44,20 @@ class ReaderTest {
                 refused++;
         }
         assertTrue(refused > 0 && refused < MUTANTS, refused + " were refused");
+    }
+
+    @Test
+    void aFaultInAnEnormousColumnIsReported() throws IOException {
+        String module =
+                """
+                declare float @_Z3sinf(i32)
+                define spir_kernel void @k() {
+                  %x = call float @_Z3sinf(i32 1), !dbg !1
+                  ret void
+                }
+                !1 = !DILocation(line: 1, column: 2147483647, scope: !2)
+                !2 = distinct !DISubprogram(name: "k")
+                """;
+        assertFalse(Reader.LLVM.accepts(module.getBytes(UTF_8), scratch));
     }
 }
