@@ -78,6 +78,11 @@ public final class Block implements Iterable<Inst> {
         return distinct(new ArrayList<>(edges));
     }
 
+    /** How many edges lead here. */
+    public int edgeCount() {
+        return edges.size();
+    }
+
     /** Whether exactly one edge leads here. */
     public boolean hasOnePredecessor() {
         return edges.size() == 1;

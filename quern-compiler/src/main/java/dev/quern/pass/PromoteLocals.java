@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.HashSet;
 import java.util.List;
 
 /**
@@ -26,6 +27,11 @@ import java.util.List;
  * Variables that no block reads before writing get no phis, and unused phis are dropped.
  */
 public final class PromoteLocals implements FunctionPass {
+    /**
+     * Where more edges than this meet, a useless phi costs more than finding that it is useless.
+     */
+    private static final int MANY_EDGES = 16;
+
     @Override
     public boolean run(Function fn) {
         var variables = new ArrayList<Variable>();
@@ -59,7 +65,10 @@ public final class PromoteLocals implements FunctionPass {
         final Inst alloca;
         final Type type;
         final List<Block> writers = new ArrayList<>(2);
-        boolean crossesBlocks;
+
+        /** The blocks that read it before they write it. */
+        final List<Block> readers = new ArrayList<>(2);
+
         Value current;
 
         Variable(Inst alloca, Type type) {
@@ -81,11 +90,6 @@ public final class PromoteLocals implements FunctionPass {
         private final List<Inst> phis = new ArrayList<>();
         private final List<Binding> overwritten = new ArrayList<>();
 
-        /**
-         * A common way out has many predecessors, and would get a useless phi for every variable.
-         */
-        private final BitSet leadsToLoad = new BitSet();
-
         // These two go by a block's position in the dominators' order.
         private final List<List<Block>> frontiers = new ArrayList<>();
         private final List<List<Binding>> phisByBlock = new ArrayList<>();
@@ -102,10 +106,9 @@ public final class PromoteLocals implements FunctionPass {
         void run() {
             findFrontiers();
             findWriters();
-            findWaysToLoads();
             var lastWithPhi = new Variable[fn.blockLimit()];
             for (Variable variable : variables) {
-                if (variable.crossesBlocks) placePhis(variable, lastWithPhi);
+                if (!variable.readers.isEmpty()) placePhis(variable, lastWithPhi);
             }
             walk(dominators);
             for (Variable variable : variables) variable.alloca.erase();
@@ -143,34 +146,39 @@ public final class PromoteLocals implements FunctionPass {
                     if (variable == null) continue;
                     if (!variable.writers.isEmpty() && variable.writers.getLast() == block)
                         continue;
-                    if (inst.op() == Op.LOAD) variable.crossesBlocks = true;
+                    if (inst.op() == Op.LOAD) variable.readers.add(block);
                     else variable.writers.add(block);
                 }
             }
         }
 
-        private void findWaysToLoads() {
-            var pending = new ArrayDeque<Block>();
-            for (Variable variable : variables) {
-                if (!variable.crossesBlocks) continue;
-                for (Inst user : variable.alloca.users()) {
-                    if (user.op() == Op.LOAD) pending.push(user.parent());
-                }
-            }
+        /** The blocks on entry to which a variable may yet be read. */
+        private static BitSet liveness(Variable variable) {
+            var writes = new HashSet<>(variable.writers);
+            var live = new BitSet();
+            var pending = new ArrayDeque<>(variable.readers);
             while (!pending.isEmpty()) {
                 Block block = pending.pop();
-                if (leadsToLoad.get(block.id())) continue;
-                leadsToLoad.set(block.id());
-                pending.addAll(block.predecessors());
+                if (live.get(block.id())) continue;
+                live.set(block.id());
+                for (Block source : block.predecessors()) {
+                    if (!writes.contains(source)) pending.push(source);
+                }
             }
+            return live;
         }
 
         private void placePhis(Variable variable, Variable[] lastWithPhi) {
-            List<Block> pending = variable.writers;
+            var pending = new ArrayList<>(variable.writers);
+            BitSet live = null;
             while (!pending.isEmpty()) {
                 for (Block join : frontiers.get(dominators.position(pending.removeLast()))) {
-                    if (lastWithPhi[join.id()] == variable || !leadsToLoad.get(join.id())) continue;
+                    if (lastWithPhi[join.id()] == variable) continue;
                     lastWithPhi[join.id()] = variable;
+                    if (join.edgeCount() > MANY_EDGES) {
+                        if (live == null) live = liveness(variable);
+                        if (!live.get(join.id())) continue;
+                    }
                     Inst phi = Builder.phi(join, variable.type);
                     phi.setName(variable.alloca.name());
                     phis.add(phi);

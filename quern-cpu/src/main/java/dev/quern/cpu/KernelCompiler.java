@@ -45,7 +45,9 @@ final class KernelCompiler {
     private static final String ATTRIBUTES =
             "nounwind \"prefer-vector-width\"=\"512\" \"min-legal-vector-width\"=\"512\" \"no-builtins\" \"probe-stack\"=\"inline-asm\"";
 
-    private static final int LARGEST_FULLY_OPTIMISED = 2000;
+    // Lengths of IR text.
+    private static final int LONGEST_OPTIMISED = 300_000;
+    private static final int LONGEST_TIDIED = 2_000_000;
 
     private final CpuBackend backend;
     private final ProgramCode program;
@@ -126,10 +128,7 @@ final class KernelCompiler {
         String ir =
                 IrPrinter.printForJit(code.module(), Set.of(Vectorizer.ENTRY), ATTRIBUTES)
                         + runtimeRoutines();
-        var effort =
-                lanes == 1 && hasPlainLoop(kernel)
-                        ? CodeGenerator.Effort.FULL
-                        : CodeGenerator.Effort.TIDY;
+        CodeGenerator.Effort effort = effortFor(kernel, ir);
         if (backend.dump != null) dump(backend.dump, kernel.module(), ir, effort);
         byte[] object =
                 backend.cache.get(
@@ -158,14 +157,13 @@ final class KernelCompiler {
         return program.options().has(Flag.DENORMS_ARE_ZERO);
     }
 
-    /**
-     * Whether a loop has had its checks taken out, and is in a kernel small enough for LLVM's whole
-     * optimiser.
-     */
-    private static boolean hasPlainLoop(Function kernel) {
-        List<Inst> all = kernel.instructions();
-        return all.size() <= LARGEST_FULLY_OPTIMISED
-                && all.stream().anyMatch(inst -> inst.has(Flags.PROVEN));
+    /** The whole optimiser pays only for a loop that has had its checks taken out. */
+    private static CodeGenerator.Effort effortFor(Function kernel, String ir) {
+        if (ir.length() > LONGEST_TIDIED) return CodeGenerator.Effort.LEAST;
+        boolean hasPlainLoop =
+                ir.length() <= LONGEST_OPTIMISED
+                        && kernel.instructions().stream().anyMatch(inst -> inst.has(Flags.PROVEN));
+        return hasPlainLoop ? CodeGenerator.Effort.FULL : CodeGenerator.Effort.TIDY;
     }
 
     private Function lower(Variant variant) {

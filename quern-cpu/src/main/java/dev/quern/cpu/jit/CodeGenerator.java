@@ -22,6 +22,9 @@ public final class CodeGenerator implements AutoCloseable {
 
     /** How hard LLVM works on the IR. */
     public enum Effort {
+        /** For huge kernels, on which the others take more than linear time. */
+        LEAST("function(early-cse)"),
+
         /**
          * For explicit vectors. The standard list takes ten times as long on them, and gains
          * nothing.
