@@ -17,6 +17,7 @@ import dev.quern.runtime.Kernel;
 import dev.quern.runtime.LaunchException;
 import dev.quern.runtime.LaunchException.Kind;
 import dev.quern.runtime.Local;
+import dev.quern.runtime.Pipe;
 import dev.quern.runtime.Program;
 import dev.quern.runtime.Range;
 import dev.quern.runtime.Region;
@@ -299,6 +300,23 @@ class LaunchTest {
                         "kernel void k(read_only image2d_t in, global int2 *size) { *size = get_image_dim(in); }")
                 .run(Range.of(1), image, size);
         assertArrayEquals(new int[] {5, 3}, size.toIntArray());
+    }
+
+    @Test
+    void printfAndPipesReachTheHost() {
+        var text = new StringBuilder();
+        device.setPrintfOutput(text);
+        Kernel kernel =
+                kernel(
+                        """
+                        __attribute__((noinline)) void say(int n) { printf("%s %d %.1v2hlf\\n", "got", n, (float2)(1, 2.5f)); }
+                        kernel void k(write_only pipe int out, int n) { say(n); write_pipe(out, &n); }
+                        """);
+        Pipe pipe = device.pipe(4, 8);
+        kernel.run(Range.of(1), pipe, 7);
+        kernel.run(Range.of(2), pipe, -1);
+        assertEquals("got 7 1.0,2.5\n" + "got -1 1.0,2.5\n".repeat(2), text.toString());
+        assertEquals(3, pipe.count());
     }
 
     @Test
