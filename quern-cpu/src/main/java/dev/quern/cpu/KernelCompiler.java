@@ -45,6 +45,8 @@ final class KernelCompiler {
     private static final String ATTRIBUTES =
             "nounwind \"prefer-vector-width\"=\"512\" \"min-legal-vector-width\"=\"512\" \"no-builtins\" \"probe-stack\"=\"inline-asm\"";
 
+    private static final int WIDEST_JOIN = 1000;
+
     // Lengths of IR text.
     private static final int LONGEST_OPTIMISED = 300_000;
     private static final int LONGEST_TIDIED = 2_000_000;
@@ -159,6 +161,10 @@ final class KernelCompiler {
 
     /** The whole optimiser pays only for a loop that has had its checks taken out. */
     private static CodeGenerator.Effort effortFor(Function kernel, String ir) {
+        for (Function fn : kernel.module().functions()) {
+            if (fn.blocks().stream().anyMatch(block -> block.edgeCount() > WIDEST_JOIN))
+                return CodeGenerator.Effort.NONE;
+        }
         if (ir.length() > LONGEST_TIDIED) return CodeGenerator.Effort.LEAST;
         boolean hasPlainLoop =
                 ir.length() <= LONGEST_OPTIMISED

@@ -5,11 +5,13 @@ import dev.quern.cpu.plan.Processor;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.Deque;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedDeque;
 
 /** Turns IR text into code for one processor. Threads can share it. */
 public final class CodeGenerator implements AutoCloseable {
-    private static final long OPTIMISE_DEFAULT = 2;
+
     private static final long POSITION_INDEPENDENT = 2;
     private static final long SMALL_CODE_MODEL = 3;
     private static final long RETURN_STATUS = 2;
@@ -22,21 +24,27 @@ public final class CodeGenerator implements AutoCloseable {
 
     /** How hard LLVM works on the IR. */
     public enum Effort {
+        /** For control flow on which the register allocator would take minutes. */
+        NONE(0, "function(early-cse)"),
+
         /** For huge kernels, on which the others take more than linear time. */
-        LEAST("function(early-cse)"),
+        LEAST(2, "function(early-cse)"),
 
         /**
          * For explicit vectors. The standard list takes ten times as long on them, and gains
          * nothing.
          */
         TIDY(
+                2,
                 "function(early-cse<memssa>,instcombine<no-verify-fixpoint>,simplifycfg,loop-mssa(loop-rotate,licm),instsimplify,simplifycfg)"),
         /** For scalar loops, which LLVM may vectorize. */
-        FULL("default<O2>");
+        FULL(2, "default<O2>");
 
+        private final int level;
         private final String passes;
 
-        Effort(String passes) {
+        Effort(int level, String passes) {
+            this.level = level;
             this.passes = passes;
         }
     }
@@ -45,7 +53,7 @@ public final class CodeGenerator implements AutoCloseable {
     private final Processor processor;
 
     /** A target machine serves one thread at a time, and its tables take a while to fill. */
-    private final Deque<Long> idleMachines = new ConcurrentLinkedDeque<>();
+    private final Map<Integer, Deque<Long>> idleByLevel = new ConcurrentHashMap<>();
 
     public CodeGenerator(Llvm llvm, Processor processor) {
         this.llvm = llvm;
@@ -61,15 +69,17 @@ public final class CodeGenerator implements AutoCloseable {
                 processor.name(),
                 processor.features(),
                 effort.passes,
-                Long.toString(OPTIMISE_DEFAULT));
+                Integer.toString(effort.level));
     }
 
     /** Optimises a module and makes machine code for it. */
     public byte[] compile(String ir, Effort effort, Output output) {
         long context = llvm.call("LLVMContextCreate");
         try (Arena arena = Arena.ofConfined()) {
+            Deque<Long> idleMachines =
+                    idleByLevel.computeIfAbsent(effort.level, _ -> new ConcurrentLinkedDeque<>());
             Long idle = idleMachines.poll();
-            long machine = idle != null ? idle : newMachine(arena);
+            long machine = idle != null ? idle : newMachine(effort.level, arena);
             try {
                 long module = parse(context, ir, arena);
                 optimise(module, machine, effort, arena);
@@ -82,7 +92,7 @@ public final class CodeGenerator implements AutoCloseable {
         }
     }
 
-    private long newMachine(Arena arena) {
+    private long newMachine(int level, Arena arena) {
         long triple = arena.allocateFrom(llvm.triple).address();
         long target =
                 llvm.produce(
@@ -95,7 +105,7 @@ public final class CodeGenerator implements AutoCloseable {
                 triple,
                 arena.allocateFrom(processor.name()).address(),
                 arena.allocateFrom(processor.features()).address(),
-                OPTIMISE_DEFAULT,
+                level,
                 POSITION_INDEPENDENT,
                 SMALL_CODE_MODEL);
     }
@@ -154,7 +164,9 @@ public final class CodeGenerator implements AutoCloseable {
 
     @Override
     public void close() {
-        for (Long machine; (machine = idleMachines.poll()) != null; )
-            llvm.call("LLVMDisposeTargetMachine", machine);
+        for (Deque<Long> idle : idleByLevel.values()) {
+            for (Long machine; (machine = idle.poll()) != null; )
+                llvm.call("LLVMDisposeTargetMachine", machine);
+        }
     }
 }
