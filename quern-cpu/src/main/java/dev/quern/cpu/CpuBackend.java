@@ -3,6 +3,7 @@ package dev.quern.cpu;
 import dev.quern.cpu.jit.CacheDirectory;
 import dev.quern.cpu.jit.CodeCache;
 import dev.quern.cpu.jit.CodeGenerator;
+import dev.quern.cpu.jit.Linkers;
 import dev.quern.cpu.jit.Llvm;
 import dev.quern.cpu.plan.Processor;
 import dev.quern.cpu.plan.Variant;
@@ -27,7 +28,8 @@ final class CpuBackend implements Backend {
 
     private static final int CACHE_MEGABYTES = 512;
 
-    final Llvm llvm = new Llvm();
+    private final Llvm llvm = new Llvm();
+    final Linkers linkers = new Linkers(llvm);
     final Processor processor;
     final Workers workers;
     final CodeGenerator generator;
@@ -99,5 +101,6 @@ final class CpuBackend implements Backend {
         workers.close();
         largeStack.close();
         generator.close();
+        linkers.close();
     }
 }

@@ -2,7 +2,6 @@ package dev.quern.cpu;
 
 import dev.quern.abi.KernelInfo;
 import dev.quern.cpu.jit.CodeGenerator;
-import dev.quern.cpu.jit.MachineCode;
 import dev.quern.cpu.lower.CpuPipeline;
 import dev.quern.cpu.plan.MemoryPlan;
 import dev.quern.cpu.plan.Variant;
@@ -141,7 +140,7 @@ final class KernelCompiler {
                 variant,
                 plan,
                 code,
-                new MachineCode(backend.llvm, object, Vectorizer.ENTRY),
+                backend.linkers.link(object, Vectorizer.ENTRY),
                 variables);
     }
 

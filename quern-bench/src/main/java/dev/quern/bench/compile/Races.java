@@ -112,7 +112,13 @@ record Races(Path scratch, int rounds, int sample) {
                 host,
                 () -> {
                     String median =
-                            worker.environment(caches()).run().output().lines().toList().getLast();
+                            worker.environment(caches())
+                                    .environment(Peer.signalChaining())
+                                    .run()
+                                    .output()
+                                    .lines()
+                                    .toList()
+                                    .getLast();
                     return Duration.ofNanos(Long.parseLong(median));
                 });
     }

@@ -19,6 +19,16 @@ public enum Peer {
         return name().toLowerCase(Locale.ROOT);
     }
 
+    /**
+     * What a JVM that loads a peer should start with. Peers take over signals that the JVM needs,
+     * unless this library chains them.
+     */
+    public static Map<String, String> signalChaining() {
+        return Map.of(
+                "LD_PRELOAD",
+                Path.of(System.getProperty("java.home", ""), "lib", "libjsig.so").toString());
+    }
+
     public static Peer named(String label) {
         for (Peer peer : values()) {
             if (peer.label().equals(label)) return peer;

@@ -2,6 +2,8 @@ package dev.quern.bench.speed;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.quern.bench.peer.Peer;
+
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.Writer;
@@ -31,8 +33,9 @@ final class Contender implements AutoCloseable {
         command.addAll(ManagementFactory.getRuntimeMXBean().getInputArguments());
         command.addAll(List.of("-cp", ManagementFactory.getRuntimeMXBean().getClassPath()));
         command.addAll(List.of(Worker.class.getName(), host, workload.name(), folder.toString()));
-        process =
-                new ProcessBuilder(command).redirectError(ProcessBuilder.Redirect.INHERIT).start();
+        var builder = new ProcessBuilder(command).redirectError(ProcessBuilder.Redirect.INHERIT);
+        builder.environment().putAll(Peer.signalChaining());
+        process = builder.start();
         answers = process.inputReader(UTF_8);
         requests = process.outputWriter(UTF_8);
     }

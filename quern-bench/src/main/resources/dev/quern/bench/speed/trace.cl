@@ -20,7 +20,7 @@ kernel void trace(global const Sphere *spheres, global float4 *picture, int coun
     float3 origin = 0, light = 0, filter = 1;
     float3 direction = normalize((float3)(x - side / 2, y - side / 2, side));
     for (int bounce = 0; bounce < 3; bounce++) {
-        int found = -1;
+        int found = 0;
         float least = INFINITY;
         for (int i = 0; i < count; i++) {
             float t = hit(origin, direction, &spheres[i]);
@@ -29,9 +29,10 @@ kernel void trace(global const Sphere *spheres, global float4 *picture, int coun
                 found = i;
             }
         }
-        if (found < 0) {
+        if (least == INFINITY) {
             light += filter * (0.6f + 0.4f * direction.y);
-            break;
+            filter = 0;
+            continue;
         }
         origin += least * direction;
         float3 normal = normalize(origin - (spheres[found].ball.xyz * 8 - (float3)(4, 4, -6)));

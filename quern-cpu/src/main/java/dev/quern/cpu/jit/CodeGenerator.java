@@ -67,7 +67,7 @@ public final class CodeGenerator implements AutoCloseable {
                 LlvmLibrary.VERSION,
                 llvm.triple,
                 processor.name(),
-                processor.features(),
+                processor.featureList(),
                 effort.passes,
                 Integer.toString(effort.level));
     }
@@ -104,7 +104,7 @@ public final class CodeGenerator implements AutoCloseable {
                 target,
                 triple,
                 arena.allocateFrom(processor.name()).address(),
-                arena.allocateFrom(processor.features()).address(),
+                arena.allocateFrom(processor.featureList()).address(),
                 level,
                 POSITION_INDEPENDENT,
                 SMALL_CODE_MODEL);

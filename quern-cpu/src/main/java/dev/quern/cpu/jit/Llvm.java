@@ -26,7 +26,7 @@ public final class Llvm {
 
     /** The CPU that this process runs on. */
     public Processor host() {
-        return new Processor(
+        return Processor.of(
                 takeMessage(call("LLVMGetHostCPUName")),
                 takeMessage(call("LLVMGetHostCPUFeatures")));
     }

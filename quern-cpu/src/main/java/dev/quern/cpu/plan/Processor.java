@@ -2,22 +2,36 @@ package dev.quern.cpu.plan;
 
 import org.jspecify.annotations.Nullable;
 
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+
 /**
  * The CPU that code is made for.
  *
  * @param name LLVM's name for it
- * @param features LLVM's list, such as {@code +avx2,-avx512f}
+ * @param features each with a sign for whether the CPU has it
  */
-public record Processor(String name, String features) {
-    public boolean has(String feature) {
-        return (features + ",").contains("+" + feature + ",");
+public record Processor(String name, Set<String> features) {
+    /** From LLVM's list, such as {@code +avx2,-avx512f}. */
+    public static Processor of(String name, String features) {
+        return new Processor(name, new LinkedHashSet<>(List.of(features.split(",", -1))));
+    }
+
+    /** The features as LLVM takes them. */
+    public String featureList() {
+        return String.join(",", features);
+    }
+
+    private boolean has(String feature) {
+        return features.contains("+" + feature);
     }
 
     /** A plain CPU with just {@code sse4} or {@code avx2}; null if this one lacks that. */
     public @Nullable Processor limitedTo(String isa) {
         if (isa.equals("avx2") && has("avx2") && has("fma"))
-            return new Processor("x86-64-v3", "+avx2,+fma,+f16c");
-        return isa.equals("sse4") && has("sse4.2") ? new Processor("x86-64-v2", "+sse4.2") : null;
+            return of("x86-64-v3", "+avx2,+fma,+f16c");
+        return isa.equals("sse4") && has("sse4.2") ? of("x86-64-v2", "+sse4.2") : null;
     }
 
     private boolean hasAvx512() {

@@ -1,0 +1,68 @@
+package dev.quern.cpu.jit;
+
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+import java.util.ArrayDeque;
+import java.util.Deque;
+
+/**
+ * Links objects into the process. Each has a linker to itself, so that names never clash; making
+ * one takes longer than linking, so emptied ones are kept.
+ */
+public final class Linkers implements AutoCloseable {
+    private static final int MOST_IDLE = 4;
+
+    private final Llvm llvm;
+    private final Deque<Long> idle = new ArrayDeque<>();
+    private boolean closed;
+
+    public Linkers(Llvm llvm) {
+        this.llvm = llvm;
+    }
+
+    /** Links an object, which stays until the result is closed. */
+    public MachineCode link(byte[] object, String entryName) {
+        try (Arena arena = Arena.ofConfined()) {
+            MemorySegment result = arena.allocate(ValueLayout.JAVA_LONG);
+            long name = arena.allocateFrom(entryName).address();
+            long linker = take(result);
+            long buffer =
+                    llvm.call(
+                            "LLVMCreateMemoryBufferWithMemoryRangeCopy",
+                            arena.allocateFrom(ValueLayout.JAVA_BYTE, object).address(),
+                            object.length,
+                            name);
+            llvm.check(llvm.call("LLVMOrcLLJITAddObjectFile", linker, library(linker), buffer));
+            llvm.check(llvm.call("LLVMOrcLLJITLookup", linker, result.address(), name));
+            return new MachineCode(
+                    MemorySegment.ofAddress(result.get(ValueLayout.JAVA_LONG, 0)),
+                    () -> release(linker));
+        }
+    }
+
+    private long library(long linker) {
+        return llvm.call("LLVMOrcLLJITGetMainJITDylib", linker);
+    }
+
+    private synchronized long take(MemorySegment result) {
+        if (!idle.isEmpty()) return idle.pop();
+        llvm.check(llvm.call("LLVMOrcCreateLLJIT", result.address(), 0));
+        return result.get(ValueLayout.JAVA_LONG, 0);
+    }
+
+    private synchronized void release(long linker) {
+        if (closed || idle.size() == MOST_IDLE) {
+            llvm.check(llvm.call("LLVMOrcDisposeLLJIT", linker));
+            return;
+        }
+        llvm.check(llvm.call("LLVMOrcJITDylibClear", library(linker)));
+        idle.push(linker);
+    }
+
+    @Override
+    public synchronized void close() {
+        closed = true;
+        while (!idle.isEmpty()) release(idle.pop());
+    }
+}
