@@ -119,6 +119,35 @@ class VulkanTargetTest {
         assertFalse(Spirv.disassemble(source, "", "").contains("OpLine"));
     }
 
+    /** clvk numbers a kernel's sets without gaps, whatever the module reports. */
+    @Test
+    void aKernelWithoutDescriptorsNeedsNoSetAfterTheArguments() {
+        String source =
+                """
+                constant int table[3] = {1, 2, 4};
+                kernel void a(global int *p) { printf("%%d", table[*p]); }
+                kernel void b(%s) {}
+                """;
+        String bare = Spirv.disassemble(source.formatted("local int *p"), "", Spirv.CLVK);
+        assertFalse(bare.contains("ConstantDataStorageBuffer"), bare);
+        assertEquals(1, count(bare, " Kernel %a %\\d+ %uint_1 %uint_1 "), bare);
+        assertEquals(1, count(bare, " Kernel %b %\\d+ %uint_1 %uint_0 "), bare);
+
+        String valued = Spirv.disassemble(source.formatted("int n"), "", Spirv.CLVK);
+        assertEquals(1, count(valued, "ConstantDataStorageBuffer %uint_1 "), valued);
+        assertEquals(1, count(valued, "ArgumentPodUniform"), valued);
+    }
+
+    @Test
+    void valuesThatNeedABufferGiveTheOtherKernelsOneToo() {
+        String source =
+                """
+                kernel void a(long16 x, int y) { printf("%ld", x.sf + y); }
+                kernel void b(int n) { printf("%d", n); }
+                """;
+        assertEquals(3, count(Spirv.disassemble(source, "", Spirv.CLVK), "ArgumentPodUniform"));
+    }
+
     @Test
     void longTablesAndDeepNestsAreValid() {
         Spirv.disassemble(

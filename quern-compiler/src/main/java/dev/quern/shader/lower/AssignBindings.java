@@ -28,6 +28,7 @@ public final class AssignBindings {
         int shared = 0;
         for (HostValue value : shader.pushConstants().values()) shared = value.push(shared);
         for (EntryPoint entry : shader.entryPoints()) placeValues(entry, shared);
+        if (hasSetAfterArguments()) giveEachKernelASet();
 
         int set = 0;
         if (place(List.copyOf(shader.literalSamplers().values()), set)) set++;
@@ -92,33 +93,41 @@ public final class AssignBindings {
                 yield HostValue.Place.UNIFORM_BUFFER;
             }
             case FIRST_FIT -> {
-                if (fits && shader.has(VulkanFeature.CLUSTER_POD) && !needsDescriptor(entry))
+                if (fits && shader.has(VulkanFeature.CLUSTER_POD))
                     yield HostValue.Place.PUSH_CONSTANTS;
-                yield holder.size() <= limits.uniformBuffer()
-                        ? HostValue.Place.UNIFORM_BUFFER
-                        : HostValue.Place.STORAGE_BUFFER;
+                yield bufferFor(holder);
             }
         };
     }
 
-    /**
-     * clvk skips the arguments' set of a kernel with no descriptor, which renumbers the sets after.
-     */
-    private boolean needsDescriptor(EntryPoint entry) {
-        if (shader.sharedBuffers().isEmpty()
-                || hasBoundArgument(entry)
-                || shader.has(VulkanFeature.PHYSICAL_STORAGE_BUFFERS)) return false;
-        for (EntryPoint other : shader.entryPoints()) {
-            if (hasBoundArgument(other)) return true;
+    private HostValue.Place bufferFor(HostValue holder) {
+        return holder.size() <= limits.uniformBuffer()
+                ? HostValue.Place.UNIFORM_BUFFER
+                : HostValue.Place.STORAGE_BUFFER;
+    }
+
+    private boolean hasSetAfterArguments() {
+        if (shader.sharedBuffers().isEmpty() || shader.has(VulkanFeature.PHYSICAL_STORAGE_BUFFERS))
+            return false;
+        for (EntryPoint entry : shader.entryPoints()) {
+            if (!descriptors(entry).isEmpty()) return true;
         }
         return false;
     }
 
-    private static boolean hasBoundArgument(EntryPoint entry) {
-        for (Argument argument : entry.arguments().values()) {
-            if (argument instanceof Argument.Bound) return true;
+    /**
+     * clvk skips the arguments' set of a kernel with no descriptor, which renumbers the sets after.
+     * Such a kernel's values go in a buffer instead.
+     */
+    private void giveEachKernelASet() {
+        if (shader.options().pod() == VulkanOptions.PodPlace.PUSH_CONSTANTS) return;
+        for (EntryPoint entry : shader.entryPoints()) {
+            if (!descriptors(entry).isEmpty()) continue;
+            for (Argument argument : entry.arguments().values()) {
+                if (argument instanceof Argument.ByValue value)
+                    value.holder().moveTo(bufferFor(value.holder()));
+            }
         }
-        return false;
     }
 
     private static void require(EntryPoint entry, int bytes, int limit, String place) {

@@ -2,12 +2,10 @@ package dev.quern.shader.memory;
 
 import dev.quern.abi.AddressSpace;
 import dev.quern.abi.Parameter;
-import dev.quern.ir.Builder;
-import dev.quern.ir.Comparison;
-import dev.quern.ir.Constant;
 import dev.quern.ir.Global;
 import dev.quern.ir.Inst;
 import dev.quern.ir.Param;
+import dev.quern.ir.TargetException;
 import dev.quern.ir.Type;
 import dev.quern.ir.Value;
 import dev.quern.options.VulkanFeature;
@@ -19,6 +17,7 @@ import dev.quern.shader.model.Shader;
 import dev.quern.spirv.reflect.ReflectionOp;
 
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -27,13 +26,17 @@ import java.util.Objects;
 import java.util.SortedMap;
 import java.util.TreeMap;
 
-/** The regions that one kernel can reach, and their tags. */
+/** The regions that one kernel can reach, numbered for their tags. */
 final class KernelMemory {
+    private static final int SMALLEST_PAGE = 4096;
+
     private final Shader shader;
     private final EntryPoint entry;
     private final PointsTo pointsTo;
     private final Map<Value, Region.Place> places = new HashMap<>();
-    private final Map<Region, Integer> tags = new HashMap<>();
+    private final Map<Region, Integer> numbers = new HashMap<>();
+    private final List<Region> addressed = new ArrayList<>();
+    private final Map<Region, Integer> ordinals = new HashMap<>();
     private final Map<PointsTo.Node, List<Region>> regionsByNode = new HashMap<>();
     private final Map<List<Object>, List<Region>> regionsByAccess = new HashMap<>();
 
@@ -42,7 +45,8 @@ final class KernelMemory {
 
     private final Region nowhere =
             new Region(new Memory(Memory.Kind.ADDRESSED, "buffers", 0), AddressSpace.GLOBAL, null);
-    private final PointerCodec codec;
+    private final boolean startsWithProgramData;
+    private int pageSize = SMALLEST_PAGE;
 
     KernelMemory(Shader shader, EntryPoint entry, PointsTo pointsTo, ProgramData data) {
         this.shader = shader;
@@ -55,21 +59,26 @@ final class KernelMemory {
             if (object instanceof Param param)
                 places.put(object, new Region.Place(argument(param), 0));
         }
-        tags.put(nowhere, 0);
-        for (Value object : data.stored()) tagForMemory(object);
-        for (Value object : pointsTo.escaped()) tagForMemory(object);
+        startsWithProgramData = !data.stored().isEmpty();
+        for (Value object : data.stored()) giveAddress(object);
+        for (Value object : pointsTo.escaped()) giveAddress(object);
         for (Inst comparison : pointsTo.comparisons()) {
             if (shareOneRegion(comparison.operand(0), comparison.operand(1))) continue;
             for (Value pointer : comparison.operands()) {
                 for (Value object : pointsTo.targets(pointsTo.of(pointer))) {
-                    if (object instanceof Param) tagForMemory(object);
+                    identify(object);
                 }
             }
         }
-        codec = new PointerCodec(shader, entry, tags.size());
-        // These tags never reach memory, so they take the low bits, which the others leave clear.
+        if (shader.has(VulkanFeature.PHYSICAL_STORAGE_BUFFERS)
+                && addressed.size() > WidePointers.MOST_BESIDE_ADDRESSES) {
+            throw new TargetException(
+                    entry.location(),
+                    "the addresses of more than %d variables are stored or cast to integers"
+                            .formatted(WidePointers.MOST_BESIDE_ADDRESSES));
+        }
         for (Value object : pointsTo.objects())
-            tags.putIfAbsent(placeOf(object).region(), tags.size());
+            numbers.putIfAbsent(placeOf(object).region(), numbers.size());
         for (int ordinal : identified.keySet())
             entry.identityIds().put(ordinal, shader.newSpecId());
     }
@@ -103,19 +112,51 @@ final class KernelMemory {
         return new Region(memory, space, null);
     }
 
-    private void tagForMemory(Value object) {
+    private void giveAddress(Value object) {
+        if (object == PointsTo.NOWHERE) return;
         Region region = placeOf(object).region();
-        tags.putIfAbsent(region, PointerCodec.tag(tags.size()));
-        if (object instanceof Param param && region.space != AddressSpace.LOCAL)
-            identified.put(param.index(), region);
+        if (numbers.putIfAbsent(region, numbers.size()) == null) addressed.add(region);
+        if (object instanceof Global global) pageSize = Math.max(pageSize, global.alignment());
+        if (object instanceof Inst alloca) pageSize = Math.max(pageSize, alloca.alignment());
+        identify(object);
+    }
+
+    private void identify(Value object) {
+        Region region = placeOf(object).region();
+        if (!(object instanceof Param param) || region.space == AddressSpace.LOCAL) return;
+        identified.put(param.index(), region);
+        ordinals.put(region, param.index());
     }
 
     PointsTo pointsTo() {
         return pointsTo;
     }
 
-    PointerCodec codec() {
-        return codec;
+    Type offsetType() {
+        return shader.has(VulkanFeature.PHYSICAL_STORAGE_BUFFERS) ? Type.I64 : Type.I32;
+    }
+
+    /** The regions whose addresses are stored or cast to integers. They have the lowest numbers. */
+    List<Region> addressed() {
+        return addressed;
+    }
+
+    /** Whether the first of {@link #addressed} is one that other kernels may have pointed into. */
+    boolean startsWithProgramData() {
+        return startsWithProgramData;
+    }
+
+    /** An alignment that suits all of {@link #addressed}. */
+    int pageSize() {
+        return pageSize;
+    }
+
+    int numberOf(Region region) {
+        return Objects.requireNonNull(numbers.get(region));
+    }
+
+    boolean isNowhere(Region region) {
+        return region == nowhere;
     }
 
     Region.Place placeOf(Value object) {
@@ -150,28 +191,25 @@ final class KernelMemory {
         return regions.size() == 1 && regions.equals(regions(pointsTo.of(other)));
     }
 
-    /** A region's tag. A null buffer has that of null, and one passed twice has the same twice. */
-    Value tag(Builder b, Region region) {
-        Value tag = fixedTag(region);
-        for (Map.Entry<Integer, Region> argument : identified.entrySet()) {
-            if (argument.getValue() != region) continue;
-            Value identity = identity(b, argument.getKey());
-            for (Map.Entry<Integer, Region> earlier :
-                    identified.headMap(argument.getKey()).reversed().entrySet()) {
-                Value same = b.compare(Comparison.EQ, identity, identity(b, earlier.getKey()));
-                tag = b.select(same, fixedTag(earlier.getValue()), tag);
-            }
-            return b.select(b.compare(Comparison.EQ, identity, 0), Constant.i32(0), tag);
-        }
-        return tag;
+    boolean isIdentified(Region region) {
+        return ordinals.containsKey(region);
     }
 
-    private Value fixedTag(Region region) {
-        return Constant.i32(Objects.requireNonNull(tags.get(region)));
+    /**
+     * The identified buffers whose tag this one takes if it is the same. They have lower numbers,
+     * so one that has an address never takes the tag of one that has none.
+     */
+    List<Region> identifiedBefore(Region region) {
+        var earlier = new ArrayList<>(identified.values());
+        earlier.removeIf(other -> numberOf(other) >= numberOf(region));
+        earlier.sort(Comparator.comparingInt(this::numberOf));
+        return earlier;
     }
 
-    private Value identity(Builder b, int ordinal) {
+    /** The constant that is 0 for a null buffer, and equal for arguments with the same buffer. */
+    Intrinsic identityOf(Region region) {
+        int ordinal = Objects.requireNonNull(ordinals.get(region));
         int id = Objects.requireNonNull(entry.identityIds().get(ordinal));
-        return shader.call(b, new Intrinsic.SpecConstant(id, ordinal + 1), Type.I32);
+        return new Intrinsic.SpecConstant(id, ordinal + 1);
     }
 }

@@ -42,7 +42,7 @@ final class PointerRewrite {
     private final EntryPoint entry;
     private final KernelMemory memory;
     private final PointsTo pointsTo;
-    private final PointerCodec codec;
+    private final Tags tags;
     private final Map<Function, Function> callees;
     private final Function original;
     private final Function copy;
@@ -53,7 +53,6 @@ final class PointerRewrite {
 
     private final @Nullable Value[] values;
     private final @Nullable Tagged[] pointers;
-    private final Map<Region, Value> tags = new HashMap<>();
     private final Map<Block, Block> starts = new HashMap<>();
     private final Map<Block, Block> ends = new HashMap<>();
 
@@ -69,12 +68,12 @@ final class PointerRewrite {
         this.callees = callees;
         this.original = original;
         pointsTo = memory.pointsTo();
-        codec = memory.codec();
         values = new Value[original.valueLimit()];
         pointers = new Tagged[original.valueLimit()];
         copy = declare();
         prologue = new Builder(copy.addBlock());
         b = new Builder(copy.entry());
+        tags = new Tags(shader, memory, prologue);
     }
 
     private Function declare() {
@@ -94,7 +93,7 @@ final class PointerRewrite {
 
     /** The type of a value, or of a pointer's offset. */
     private Type plainType(Type type) {
-        if (type.isPointer()) return codec.offsetType();
+        if (type.isPointer()) return memory.offsetType();
         return type.bits() == 0 && !type.isVoid() ? Type.I32 : type;
     }
 
@@ -160,24 +159,21 @@ final class PointerRewrite {
         return Objects.requireNonNull(starts.get(block));
     }
 
-    private Value tag(Region region) {
-        return tags.computeIfAbsent(region, _ -> memory.tag(prologue, region));
-    }
-
     private Value onlyTag(PointsTo.Node node) {
         List<Region> regions = memory.regions(node);
-        return regions.isEmpty() ? Constant.i32(0) : tag(regions.getFirst());
+        return regions.isEmpty() ? Constant.i32(0) : tags.of(regions.getFirst());
     }
 
     private Tagged startOf(Value object) {
         Region.Place place = memory.placeOf(object);
-        return new Tagged(tag(place.region()), Constant.of(codec.offsetType(), place.offset()));
+        return new Tagged(
+                tags.of(place.region()), Constant.of(memory.offsetType(), place.offset()));
     }
 
     private Tagged pointer(Value value) {
         if (value instanceof Local local) return Objects.requireNonNull(pointers[local.id()]);
         if (value instanceof Global) return startOf(value);
-        return new Tagged(Constant.i32(0), Constant.zero(codec.offsetType()));
+        return new Tagged(Constant.i32(0), Constant.zero(memory.offsetType()));
     }
 
     /** The copy of a value that is not a pointer. */
@@ -197,14 +193,14 @@ final class PointerRewrite {
             case ADDRSPACECAST -> pointer(inst.operand(0));
             case PTRADD -> {
                 Tagged base = pointer(inst.operand(0));
-                Value distance = b.resize(plain(inst.operand(1)), codec.offsetType(), true);
+                Value distance = b.resize(plain(inst.operand(1)), memory.offsetType(), true);
                 yield new Tagged(base.tag(), b.add(base.offset(), distance));
             }
             case PHI -> {
                 PointsTo.Node node = pointsTo.of(inst);
                 yield new Tagged(
                         isMixed(node) ? b.emit(Op.PHI, Type.I32) : onlyTag(node),
-                        b.emit(Op.PHI, codec.offsetType()));
+                        b.emit(Op.PHI, memory.offsetType()));
             }
             case SELECT -> {
                 Value condition = plain(inst.operand(0));
@@ -228,12 +224,12 @@ final class PointerRewrite {
         };
     }
 
+    private Value pack(Value pointer) {
+        return tags.codec().pack(b, pointer(pointer), memory.regions(pointsTo.of(pointer)));
+    }
+
     private Tagged unpack(Inst pointer, Value bits) {
-        List<Region> regions = memory.touchedBy(pointer);
-        if (regions.size() != 1 || bits.type().bits() > Integer.SIZE) return codec.unpack(b, bits);
-        // With one candidate, the offset may run on into the bits of the tag.
-        Value tag = b.select(b.compare(Comparison.EQ, bits, 0), bits, tag(regions.getFirst()));
-        return new Tagged(tag, b.sub(bits, tag));
+        return tags.codec().unpack(b, bits, memory.touchedBy(pointer));
     }
 
     private Value rewritePlain(Inst inst) {
@@ -242,7 +238,7 @@ final class PointerRewrite {
             case CALL -> call(inst);
             case PHI -> b.emitLike(inst, plainType(inst.type()));
             case MAKE_SAMPLER -> Constant.i32(0);
-            case PTRTOINT -> b.resize(codec.pack(b, pointer(inst.operand(0))), inst.type(), false);
+            case PTRTOINT -> b.resize(pack(inst.operand(0)), inst.type(), false);
             case ADDRESS_SPACE -> addressSpace(inst.operand(0));
             default -> {
                 if (inst.operandCount() == 0 || !inst.operand(0).type().isPointer())
@@ -266,7 +262,7 @@ final class PointerRewrite {
                 b.vector(
                         List.of(
                                 result.offset(),
-                                b.resize(result.tag(), codec.offsetType(), false))));
+                                b.resize(result.tag(), memory.offsetType(), false))));
     }
 
     private Value call(Inst call) {
@@ -300,13 +296,13 @@ final class PointerRewrite {
         Tagged x = pointer(test.operand(0));
         Tagged y = pointer(test.operand(1));
         Comparison relation = test.comparison();
-        Value byOffset =
-                relation == Comparison.EQ || relation == Comparison.NE
-                        ? b.compare(relation, x.offset(), y.offset())
-                        : b.compare(
-                                relation,
-                                codec.sortable(b, x.offset()),
-                                codec.sortable(b, y.offset()));
+        Value byOffset;
+        if (relation == Comparison.EQ || relation == Comparison.NE) {
+            byOffset = b.compare(relation, x.offset(), y.offset());
+        } else {
+            Value slack = tags.slack(memory.regions(pointsTo.of(test.operand(0))));
+            byOffset = b.compare(relation, b.add(x.offset(), slack), b.add(y.offset(), slack));
+        }
         if (memory.shareOneRegion(test.operand(0), test.operand(1))) return byOffset;
         return b.select(
                 b.compare(Comparison.EQ, x.tag(), y.tag()),
@@ -318,7 +314,7 @@ final class PointerRewrite {
         Value space = Constant.i32(AddressSpace.GLOBAL.number());
         for (Region region : memory.touchedBy(pointer)) {
             if (region.space == AddressSpace.GLOBAL) continue;
-            Value matches = b.compare(Comparison.EQ, pointer(pointer).tag(), tag(region));
+            Value matches = b.compare(Comparison.EQ, pointer(pointer).tag(), tags.of(region));
             space = b.select(matches, Constant.i32(region.space.number()), space);
         }
         return space;
@@ -328,10 +324,7 @@ final class PointerRewrite {
         Tagged place = pointer(inst.operand(0));
         Value[] operands = inst.operands();
         for (int i = 1; i < operands.length; i++) {
-            operands[i] =
-                    operands[i].type().isPointer()
-                            ? codec.pack(b, pointer(operands[i]))
-                            : plain(operands[i]);
+            operands[i] = operands[i].type().isPointer() ? pack(operands[i]) : plain(operands[i]);
         }
         Type type = inst.type().isPointer() ? shader.module().sizeType() : plainType(inst.type());
         List<Region> regions = memory.touchedBy(inst.operand(0));
@@ -346,7 +339,7 @@ final class PointerRewrite {
             if (region != regions.getLast()) {
                 Block then = copy.addBlock();
                 otherwise = copy.addBlock();
-                b.branch(b.compare(Comparison.EQ, place.tag(), tag(region)), then, otherwise);
+                b.branch(b.compare(Comparison.EQ, place.tag(), tags.of(region)), then, otherwise);
                 b.moveToEnd(then);
             }
             Value part = access(inst, region, place.offset(), type, operands);

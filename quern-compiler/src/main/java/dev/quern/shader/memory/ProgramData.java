@@ -1,13 +1,16 @@
 package dev.quern.shader.memory;
 
 import dev.quern.abi.AddressSpace;
+import dev.quern.abi.Parameter;
 import dev.quern.ir.Global;
 import dev.quern.ir.Inst;
 import dev.quern.ir.Location;
 import dev.quern.ir.TargetException;
 import dev.quern.ir.Value;
 import dev.quern.options.VulkanFeature;
+import dev.quern.options.VulkanOptions;
 import dev.quern.printf.PrintfTable;
+import dev.quern.shader.model.EntryPoint;
 import dev.quern.shader.model.HostValue;
 import dev.quern.shader.model.Memory;
 import dev.quern.shader.model.Shader;
@@ -119,7 +122,33 @@ final class ProgramData {
         int sets = (shader.literalSamplers().isEmpty() ? 0 : 1) + (shader.printf() == null ? 0 : 1);
         return shader.has(VulkanFeature.CONSTANTS_IN_STORAGE_BUFFER)
                 && variables.isEmpty()
-                && sets < SPARE_SETS;
+                && sets < SPARE_SETS
+                && kernelsAgreeOnSets();
+    }
+
+    /**
+     * clvk skips the arguments' set of a kernel with no descriptor, yet binds the constants by the
+     * module's one number. That only works if all kernels have such a set, or none has.
+     */
+    private boolean kernelsAgreeOnSets() {
+        if (shader.has(VulkanFeature.PHYSICAL_STORAGE_BUFFERS)) return true;
+        int able = 0;
+        for (EntryPoint entry : shader.entryPoints()) {
+            if (canHaveDescriptor(entry)) able++;
+        }
+        return able == 0 || able == shader.entryPoints().size();
+    }
+
+    private boolean canHaveDescriptor(EntryPoint entry) {
+        for (Parameter parameter : entry.info().parameters()) {
+            if (parameter.kind() instanceof Parameter.Pointer pointer) {
+                if (pointer.space() != AddressSpace.LOCAL) return true;
+            } else if (!(parameter.kind() instanceof Parameter.ByValue)
+                    || shader.options().pod() != VulkanOptions.PodPlace.PUSH_CONSTANTS) {
+                return true;
+            }
+        }
+        return false;
     }
 
     private boolean fitsReflection(List<Global> group) {
@@ -170,7 +199,7 @@ final class ProgramData {
         int pointerBits = shader.module().pointerBits();
         for (Global.Address address : global.addresses()) {
             long pointer =
-                    PointerCodec.ofFirstRegion(
+                    PointerCodec.ofProgramData(
                             placeOf(address.target()).offset() + address.offset(), pointerBits);
             int at = (int) (place.offset() + address.at());
             if (pointerBits == Long.SIZE) bytes.putLong(at, pointer);

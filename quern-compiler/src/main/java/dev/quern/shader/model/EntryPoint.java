@@ -24,6 +24,7 @@ public final class EntryPoint {
     private final SortedMap<Integer, Integer> identityIds = new TreeMap<>();
     private final List<Fact> facts = new ArrayList<>();
     private List<Function> functions;
+    private boolean prints;
 
     /** Takes the functions that only this kernel runs: callees first, so the kernel is last. */
     public EntryPoint(List<Function> functions) {
@@ -61,6 +62,15 @@ public final class EntryPoint {
     /** By ordinal, the specialization constants that tell which buffers are null or the same. */
     public SortedMap<Integer, Integer> identityIds() {
         return identityIds;
+    }
+
+    /** Whether the kernel may call {@code printf}. */
+    public boolean prints() {
+        return prints;
+    }
+
+    public void setPrints(boolean prints) {
+        this.prints = prints;
     }
 
     public List<Fact> facts() {

@@ -70,6 +70,14 @@ public sealed interface Intrinsic {
         }
     }
 
+    /** (): the bytes in the whole words of memory whose size the host sets. */
+    record Size(Memory memory) implements Intrinsic {
+        @Override
+        public List<?> fields() {
+            return List.of(memory);
+        }
+    }
+
     /**
      * (byte offset, values): the IR's access {@code op}, of any type and alignment. It stands
      * between the lowering of pointers and the choice of element types.

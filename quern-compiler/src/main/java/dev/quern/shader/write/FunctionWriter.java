@@ -186,6 +186,7 @@ final class FunctionWriter {
             case Intrinsic.SpecConstant constant ->
                     body.alias(call, variables.specConstant(constant.id(), constant.initial()));
             case Intrinsic.Length length -> body.alias(call, variables.length(length.memory()));
+            case Intrinsic.Size size -> memory.size(call, size.memory());
             case Intrinsic.Word word -> {
                 HostBlocks.Member member = host.member(word);
                 int type = out.pointerType(member.storageClass(), body.types.of(Type.I32));

@@ -11,11 +11,13 @@ import static org.lwjgl.util.spvc.Spv.SpvMemorySemanticsReleaseMask;
 import static org.lwjgl.util.spvc.Spv.SpvMemorySemanticsUniformMemoryMask;
 import static org.lwjgl.util.spvc.Spv.SpvMemorySemanticsWorkgroupMemoryMask;
 import static org.lwjgl.util.spvc.Spv.SpvOpAccessChain;
+import static org.lwjgl.util.spvc.Spv.SpvOpArrayLength;
 import static org.lwjgl.util.spvc.Spv.SpvOpAtomicCompareExchange;
 import static org.lwjgl.util.spvc.Spv.SpvOpAtomicLoad;
 import static org.lwjgl.util.spvc.Spv.SpvOpAtomicStore;
 import static org.lwjgl.util.spvc.Spv.SpvOpControlBarrier;
 import static org.lwjgl.util.spvc.Spv.SpvOpConvertUToPtr;
+import static org.lwjgl.util.spvc.Spv.SpvOpIMul;
 import static org.lwjgl.util.spvc.Spv.SpvOpLoad;
 import static org.lwjgl.util.spvc.Spv.SpvOpMemoryBarrier;
 import static org.lwjgl.util.spvc.Spv.SpvOpStore;
@@ -81,6 +83,17 @@ final class MemoryWriter {
                         | SpvMemorySemanticsWorkgroupMemoryMask
                         | ((fences & 2) != 0 ? SpvMemorySemanticsUniformMemoryMask : 0)
                         | ((fences & 6) != 0 ? SpvMemorySemanticsImageMemoryMask : 0));
+    }
+
+    void size(Inst call, Memory memory) {
+        if (memory.kind() != Memory.Kind.STORAGE_BUFFER) {
+            int bytes = out.uint(Lanes.bytes(memory.element()));
+            body.define(call, SpvOpIMul, variables.length(memory), bytes);
+            return;
+        }
+        int buffer = body.use(variables.view(memory, Type.I32));
+        int words = body.step(SpvOpArrayLength, body.types.of(Type.I32), buffer, 0);
+        body.define(call, SpvOpIMul, words, out.uint(Integer.BYTES));
     }
 
     void access(Inst call, Intrinsic.ElementAccess access) {

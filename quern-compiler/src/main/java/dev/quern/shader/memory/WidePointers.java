@@ -1,0 +1,69 @@
+package dev.quern.shader.memory;
+
+import dev.quern.ir.Builder;
+import dev.quern.ir.Comparison;
+import dev.quern.ir.Constant;
+import dev.quern.ir.Op;
+import dev.quern.ir.Type;
+import dev.quern.ir.Value;
+
+import java.util.List;
+
+/**
+ * A 64-bit pointer is its tag in the top bits, plus its offset. Tags count in reversed bits, so the
+ * first region's is the same however many bits a kernel takes.
+ */
+final class WidePointers implements PointerCodec {
+    static final long FIRST = Long.MIN_VALUE;
+
+    /** The most regions that the top byte can tell from a device address. */
+    static final int MOST_BESIDE_ADDRESSES = 254;
+
+    /** The top byte of a device address is all zeros or all ones, so any other is a tag. */
+    private static final int TOP_BYTE = 0xFF000000;
+
+    private final Tags tags;
+    private final KernelMemory memory;
+    private final boolean isPhysical;
+    private final int mask;
+
+    WidePointers(Tags tags, KernelMemory memory) {
+        this.tags = tags;
+        this.memory = memory;
+        isPhysical = memory.offsetType().bits() == Long.SIZE;
+        int unused = Integer.numberOfLeadingZeros(Math.max(1, memory.addressed().size()));
+        mask = isPhysical ? TOP_BYTE : -1 << unused;
+    }
+
+    @Override
+    public Value tag(Region region) {
+        return Constant.i32(Integer.reverse(memory.numberOf(region) + 1));
+    }
+
+    @Override
+    public Value pack(Builder b, Tagged pointer, List<Region> regions) {
+        Value offset = pointer.offset();
+        if (!isPhysical) {
+            Value slack = tags.slack(regions);
+            offset = b.sub(widen(b, b.add(offset, slack)), widen(b, slack));
+        }
+        return b.add(raise(b, pointer.tag()), offset);
+    }
+
+    @Override
+    public Tagged unpack(Builder b, Value bits, List<Region> regions) {
+        Value high = b.op(Op.LSHR, b.op(Op.ADD, bits, Tags.SLACK), Integer.SIZE);
+        Value tag = b.op(Op.AND, b.resize(high, Type.I32, false), mask);
+        if (!isPhysical) return new Tagged(tag, b.resize(bits, Type.I32, false));
+        tag = b.select(b.compare(Comparison.EQ, tag, TOP_BYTE), Constant.i32(0), tag);
+        return new Tagged(tag, b.sub(bits, raise(b, tag)));
+    }
+
+    private static Value widen(Builder b, Value word) {
+        return b.resize(word, Type.I64, false);
+    }
+
+    private static Value raise(Builder b, Value tag) {
+        return b.op(Op.SHL, widen(b, tag), Integer.SIZE);
+    }
+}
