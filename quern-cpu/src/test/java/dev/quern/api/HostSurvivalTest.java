@@ -209,6 +209,10 @@ class HostSurvivalTest {
                 }
                 __attribute__((noinline)) ulong walk(ulong x) { while (x) x = x * 3 | 1; return x; }
                 kernel void called(global int *p) { p[0] = walk(get_global_id(0)) + walk(p[1]); }
+                #define LEVEL(name, inner) __attribute__((noinline)) uint name(uint x) { \\
+                    for (int i = 0; i < 999; i++) x = inner(x) + i; return x; }
+                LEVEL(first, ~) LEVEL(second, first) LEVEL(third, second) LEVEL(fourth, third)
+                kernel void nested_calls(global int *p) { p[0] = fourth(p[1]); }
                 kernel void nested(global int *p) {
                     uint x = p[0];
                     for (int i = 0; i < 999; i++) for (int j = 0; j < 999; j++)

@@ -32,6 +32,11 @@ final class HoistChecks implements FunctionPass {
     /** This many steps of any stride leave any buffer. */
     private static final long TOO_MANY_TRIPS = 1L << 31;
 
+    /**
+     * A larger loop keeps looking for a request to stop, since it may take long to cross a buffer.
+     */
+    private static final int LARGEST_UNWATCHED = 200;
+
     @Override
     public boolean run(Function fn) {
         var dominators = new Dominators(fn);
@@ -103,7 +108,11 @@ final class HoistChecks implements FunctionPass {
         branch.setOperand(
                 0,
                 Builder.before(branch).compare(relation, first.count(Constant.i64(0), 1), trips));
-        first.latch().terminator().setFlags(Flags.PROVEN);
+        int size = 0;
+        for (Block block : loop.blocks()) {
+            for (Inst _ : block) size++;
+        }
+        if (size <= LARGEST_UNWATCHED) first.latch().terminator().setFlags(Flags.PROVEN);
     }
 
     private static void check(Builder b, Inst access, Value origin, Value offset, long stride) {

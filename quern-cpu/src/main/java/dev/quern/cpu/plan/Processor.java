@@ -45,7 +45,7 @@ public record Processor(String name, Set<String> features) {
 
     /** How many vector registers there are. */
     public int registers() {
-        return hasAvx512() || has("neon") ? 32 : 16;
+        return hasAvx512() || !isX86() ? 32 : 16;
     }
 
     /** Whether one instruction loads or stores a masked vector with elements of this size. */
@@ -85,6 +85,6 @@ public record Processor(String name, Set<String> features) {
     }
 
     public boolean hasFusedFma() {
-        return has("fma") || has("neon");
+        return has("fma") || !isX86();
     }
 }

@@ -72,6 +72,8 @@ final class FunctionVectorizer {
 
     void run() {
         Value entryMask = instructions.receive();
+        // Calls can multiply short loops, or each other, into a time without end.
+        if (!analysis.fn().isKernel()) faults.poll();
         for (Block block : order.blocks()) plan(block);
         b.jump(step(analysis.fn().entry()).body);
         for (Block block : order.blocks()) {
