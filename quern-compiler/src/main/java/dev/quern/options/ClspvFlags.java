@@ -143,6 +143,7 @@ public final class ClspvFlags {
             case "int64-atomics" -> VulkanFeature.INT64_ATOMICS;
             case "sub-groups" -> VulkanFeature.SUB_GROUPS;
             case "hack-hide-merge-masks" -> VulkanFeature.HIDE_MERGE_MASKS;
+            case "hack-hide-sign-extensions" -> VulkanFeature.HIDE_SIGN_EXTENSIONS;
             case "hack-pin-loop-results" -> VulkanFeature.PIN_LOOP_RESULTS;
             case "hack-no-memory-barriers" -> VulkanFeature.NO_MEMORY_BARRIERS;
             case "fused-fma" -> VulkanFeature.FUSED_FMA;

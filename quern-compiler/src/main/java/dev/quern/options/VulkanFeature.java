@@ -36,6 +36,8 @@ public enum VulkanFeature {
     PIN_LOOP_RESULTS,
     /** The driver miscompiles a merge of two words under a constant mask. */
     HIDE_MERGE_MASKS,
+    /** The driver misjudges a comparison of a constant with an int that was widened to a long. */
+    HIDE_SIGN_EXTENSIONS,
 
     /**
      * Global and constant pointers are device addresses, passed by value. Needs 64-bit pointers.

@@ -28,6 +28,7 @@ import dev.quern.shader.lower.AssignBindings;
 import dev.quern.shader.lower.ChooseMath;
 import dev.quern.shader.lower.ExpandOperations;
 import dev.quern.shader.lower.HideMergeMasks;
+import dev.quern.shader.lower.HideSignExtensions;
 import dev.quern.shader.lower.LowerArguments;
 import dev.quern.shader.lower.LowerImages;
 import dev.quern.shader.lower.LowerWorkItems;
@@ -98,7 +99,8 @@ public final class VulkanCompiler {
                 tidy,
                 new HoistInvariants(),
                 new ExpandOperations(shader, build.has(Flag.CORRECTLY_ROUNDED_DIVIDE_SQRT)),
-                new HideMergeMasks(shader));
+                new HideMergeMasks(shader),
+                new HideSignExtensions(shader));
     }
 
     /** The atomic functions of OpenCL C 1.x order nothing, and relaxed atomics are much faster. */

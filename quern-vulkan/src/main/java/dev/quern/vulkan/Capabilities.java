@@ -84,7 +84,8 @@ final class Capabilities {
                 .with(VulkanFeature.NO_MEMORY_BARRIERS, isOld)
                 .with(VulkanFeature.KEEPS_SUBNORMALS, isOld)
                 .with(VulkanFeature.PIN_LOOP_RESULTS, isOld)
-                .with(VulkanFeature.HIDE_MERGE_MASKS, isOld);
+                .with(VulkanFeature.HIDE_MERGE_MASKS, isOld)
+                .with(VulkanFeature.HIDE_SIGN_EXTENSIONS, isOld);
     }
 
     private static boolean hasSubGroups(Adapter adapter) {

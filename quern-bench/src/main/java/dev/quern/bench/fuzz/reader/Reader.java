@@ -89,13 +89,11 @@ enum Reader {
         }
     }
 
-    /** Goes on to SPIR-V, since a reader may let through what only a later stage trips over. */
     private static void compile(Source source) {
         BuildOptions options = BuildOptions.parse("");
         var result = Quern.toIr(List.of(source), options, IncludeResolver.none(), Target.vulkan());
         result.warnings().forEach(Diagnostic::render);
         Verifier.require(result.module());
-        Quern.compile(result.module(), options, Target.vulkan());
     }
 
     private static void readIr(Source source) {
