@@ -39,7 +39,7 @@ final class ClspvCommand extends Subcommand {
                 """
                 FILE is OpenCL C, an object, LLVM IR, or - for standard input.
                   -o FILE                   where to write, or - for standard output
-                  --output-format=spv|c|bc  a module, a C initialiser, or an object to link later
+                  --output-format=spv|c|bc  a module, a C initialiser, or an object to link
                   -x cl|ir                  the language of the inputs
                   -spv-version=1.0|1.3|1.4|1.5|1.6, -arch=spir|spir64, -O0, @FILE
                   -pod-ubo, -pod-pushconstant, -cluster-pod-kernel-args=0, -constant-args-ubo
