@@ -116,11 +116,12 @@ final class KernelCompiler {
     CompiledKernel compile(Variant wanted, boolean mayNarrow) {
         Function kernel = lower(wanted);
         Vectorizer widest = vectorizer(wanted, kernel);
-        Map<Inst, List<Inst>> combined = widest.combineAccesses(kernel);
+        var combined = new HashMap<>(widest.combineAccesses(kernel));
         int lanes = mayNarrow ? widest.bestLanes(kernel) : wanted.lanes();
         Variant variant = wanted.withLanes(lanes);
         if (lanes == 1 && wanted.lanes() > 1) kernel = lower(variant);
         Vectorizer vectorizer = lanes == wanted.lanes() ? widest : vectorizer(variant, kernel);
+        if (vectorizer.unrollRowWalks(kernel)) combined.putAll(vectorizer.combineAccesses(kernel));
         MemoryPlan plan = vectorizer.plan();
 
         GroupCode code = vectorizer.run(kernel, combined);

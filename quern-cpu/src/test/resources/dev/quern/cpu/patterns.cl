@@ -77,6 +77,17 @@ PATTERN(own_block_backwards) {
     out[ID] = sum;
 }
 
+PATTERN(own_rows) {
+    uint a = 1, b = 2;
+    for (int i = X % 3; i < n - 11; i++) {
+        uint t = a;
+        a = b * 3 + in[ID * n + i];
+        out[ID * n + i] = b = t;
+    }
+    for (int i = in[ID] % 40; i > 2; i--) a = a * 31 + ((global const uchar *)in)[ID * n + i];
+    out[ID * n + n - 1] = a;
+}
+
 PATTERN(accumulates_in_memory) {
     for (uint i = 0; i < in[ID] % 7; i++) out[ID] += in[i * n + X] ^ in[ID + 1];
 }

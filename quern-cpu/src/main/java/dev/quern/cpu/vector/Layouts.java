@@ -1,7 +1,10 @@
 package dev.quern.cpu.vector;
 
 import dev.quern.abi.AddressSpace;
+import dev.quern.analysis.Loop;
+import dev.quern.cpu.lower.TripStrides;
 import dev.quern.cpu.plan.Pointee;
+import dev.quern.ir.Block;
 import dev.quern.ir.Inst;
 import dev.quern.ir.Type;
 
@@ -12,6 +15,30 @@ final class Layouts {
     /** The most elements between lanes for which one wide access pays. */
     static long widestStep(int components) {
         return Math.max(4, 2 * LaneBuilder.powerOfTwoAbove(components));
+    }
+
+    /**
+     * Whether a loop has scattered accesses that step from one element to the next, and none to
+     * vectors.
+     */
+    static boolean walksRows(Loop loop, Vectorizer.Analysis analysis) {
+        if (!loop.children().isEmpty()) return false;
+        boolean walks = false;
+        for (Block block : loop.blocks()) {
+            for (Inst inst : block) {
+                if (!Pointee.isAccess(inst)) continue;
+                Type type = Pointee.accessedType(inst);
+                if (type.isVector()) return false;
+                walks |=
+                        analysis.rules().spaceOf(inst.operand(0)) != AddressSpace.PRIVATE
+                                && isScattered(inst, analysis)
+                                && Math.abs(
+                                                TripStrides.of(Pointee.of(inst).offset(), loop)
+                                                        .orElse(0))
+                                        == type.storeSize(64);
+            }
+        }
+        return walks;
     }
 
     /** Whether an access usually takes one load or store for each lane. */

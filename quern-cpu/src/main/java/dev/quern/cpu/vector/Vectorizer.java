@@ -1,6 +1,8 @@
 package dev.quern.cpu.vector;
 
 import dev.quern.abi.AddressSpace;
+import dev.quern.analysis.Loop;
+import dev.quern.cpu.lower.PartialUnrolling;
 import dev.quern.cpu.plan.FaultSite;
 import dev.quern.cpu.plan.MemoryPlan;
 import dev.quern.cpu.plan.Processor;
@@ -92,6 +94,28 @@ public final class Vectorizer {
     /** The lane count, up to the variant's, that suits a lowered kernel. */
     public int bestLanes(Function kernel) {
         return new LaneChoice(analyseKernel(kernel), processor).atMost(variant.lanes());
+    }
+
+    /**
+     * Unrolls the loops in which each lane walks a row of its own, and says whether there were any.
+     */
+    public boolean unrollRowWalks(Function kernel) {
+        if (variant.lanes() == 1 || !variant.smallBuffers()) return false;
+        Analysis analysis = analyseKernel(kernel);
+        var chosen = new ArrayList<PartialUnrolling>();
+        for (Loop loop : analysis.order().loops().innerFirst()) {
+            PartialUnrolling unrolling =
+                    Layouts.walksRows(loop, analysis)
+                            ? PartialUnrolling.of(loop, analysis.order().dominators())
+                            : null;
+            if (unrolling != null) chosen.add(unrolling);
+        }
+        if (chosen.isEmpty()) return false;
+        chosen.forEach(PartialUnrolling::apply);
+        new PassDriver().run(new RemoveDeadCode(), kernel);
+        orders.clear();
+        analyses.clear();
+        return true;
     }
 
     private Analysis analyseKernel(Function kernel) {
