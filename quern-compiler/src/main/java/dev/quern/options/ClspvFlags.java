@@ -145,6 +145,7 @@ public final class ClspvFlags {
             case "hack-hide-merge-masks" -> VulkanFeature.HIDE_MERGE_MASKS;
             case "hack-hide-sign-extensions" -> VulkanFeature.HIDE_SIGN_EXTENSIONS;
             case "hack-pin-loop-results" -> VulkanFeature.PIN_LOOP_RESULTS;
+            case "hack-retire-idle-lanes" -> VulkanFeature.RETIRE_IDLE_LANES;
             case "hack-no-memory-barriers" -> VulkanFeature.NO_MEMORY_BARRIERS;
             case "fused-fma" -> VulkanFeature.FUSED_FMA;
             default -> null;

@@ -34,6 +34,8 @@ public enum VulkanFeature {
     NO_MEMORY_BARRIERS,
     /** The driver loses values that outlive a loop which work-items leave at different times. */
     PIN_LOOP_RESULTS,
+    /** The driver keeps a loop going for the lanes that pad a row of a work-group. */
+    RETIRE_IDLE_LANES,
     /** The driver miscompiles a merge of two words under a constant mask. */
     HIDE_MERGE_MASKS,
     /** The driver misjudges a comparison of a constant with an int that was widened to a long. */

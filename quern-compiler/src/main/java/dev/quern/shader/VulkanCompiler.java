@@ -33,6 +33,7 @@ import dev.quern.shader.lower.LowerArguments;
 import dev.quern.shader.lower.LowerImages;
 import dev.quern.shader.lower.LowerWorkItems;
 import dev.quern.shader.lower.NarrowIndices;
+import dev.quern.shader.lower.RetireIdleLanes;
 import dev.quern.shader.lower.SeparateKernels;
 import dev.quern.shader.lower.SplitWideVectors;
 import dev.quern.shader.lower.WeakenBarriers;
@@ -100,7 +101,8 @@ public final class VulkanCompiler {
                 new HoistInvariants(),
                 new ExpandOperations(shader, build.has(Flag.CORRECTLY_ROUNDED_DIVIDE_SQRT)),
                 new HideMergeMasks(shader),
-                new HideSignExtensions(shader));
+                new HideSignExtensions(shader),
+                new RetireIdleLanes(shader));
     }
 
     /** The atomic functions of OpenCL C 1.x order nothing, and relaxed atomics are much faster. */

@@ -37,6 +37,11 @@ import java.util.function.IntToLongFunction;
 final class Bindings implements AutoCloseable {
     private static final List<Field> AXES = List.of(Field.X, Field.Y, Field.Z);
 
+    /**
+     * What 32-bit pointers can tell apart, less room for null, padding and a kernel's variables.
+     */
+    private static final long ADDRESSABLE = (1L << Integer.SIZE) - (16 << 20);
+
     private final VulkanProgram program;
     private final VulkanBackend backend;
     private final Interface layout;
@@ -59,10 +64,26 @@ final class Bindings implements AutoCloseable {
         pushed = new byte[layout.pushSize];
         try {
             for (Entry entry : layout.entries) bind(entry);
+            if (backend.target.pointerBits() == Integer.SIZE) requireAddressable();
         } catch (RuntimeException e) {
             close();
             throw e;
         }
+    }
+
+    /** A module lays out its data and the buffers that it asks about in one address space. */
+    private void requireAddressable() {
+        long bytes = 0;
+        for (VulkanStorage data : layout.data.values()) bytes += data.buffer().size();
+        for (Entry entry : layout.entries) {
+            if (entry.op() != ReflectionOp.BUFFER_IDENTITY) continue;
+            int ordinal = ordinal(entry);
+            if (extra(ordinal) == null && identity(ordinal) == ordinal + 1)
+                bytes += Objects.requireNonNull(storage(ordinal)).buffer().size();
+        }
+        if (bytes > ADDRESSABLE)
+            throw Faults.limit(
+                    layout.kernel.name(), "bytes of 32-bit addresses", bytes, ADDRESSABLE);
     }
 
     private void bind(Entry entry) {

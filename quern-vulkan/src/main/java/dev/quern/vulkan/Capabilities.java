@@ -84,6 +84,7 @@ final class Capabilities {
                 .with(VulkanFeature.NO_MEMORY_BARRIERS, isOld)
                 .with(VulkanFeature.KEEPS_SUBNORMALS, isOld)
                 .with(VulkanFeature.PIN_LOOP_RESULTS, isOld)
+                .with(VulkanFeature.RETIRE_IDLE_LANES, isOld)
                 .with(VulkanFeature.HIDE_MERGE_MASKS, isOld)
                 .with(VulkanFeature.HIDE_SIGN_EXTENSIONS, isOld);
     }

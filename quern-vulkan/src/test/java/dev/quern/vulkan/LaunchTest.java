@@ -66,6 +66,27 @@ class LaunchTest {
         assertTrue(failure.getMessage().contains(phrase), failure::getMessage);
     }
 
+    /** A lane that is no work-item would load a step of 0, and never leave the loop. */
+    @Test
+    void onlyWorkItemsKeepALoopGoing() {
+        Buffer out = device.buffer(new int[22]);
+        kernel(
+                        """
+                        kernel void k(global int *out, global const int *steps) {
+                            int trips = 0;
+                            for (int i = 0; i < 6; i += steps[get_global_id(0)], trips++)
+                                barrier(CLK_LOCAL_MEM_FENCE);
+                            out[get_global_id(0)] = trips;
+                        }
+                        """)
+                .run(Range.of(22).withLocal(11), out, device.buffer(filled(22, 2)));
+        assertArrayEquals(filled(22, 3), out.toIntArray());
+    }
+
+    private static int[] filled(int count, int value) {
+        return IntStream.generate(() -> value).limit(count).toArray();
+    }
+
     @Test
     void moreGroupsThanOneDispatchTakes() {
         int groups = 140_001;

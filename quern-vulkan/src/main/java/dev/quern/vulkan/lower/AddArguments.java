@@ -41,6 +41,8 @@ final class AddArguments {
     private static final DataLayout WORD = new DataLayout.Numeric(ScalarType.UINT, 1);
     private static final Parameter.Kind BUFFER =
             new Parameter.Pointer(AddressSpace.GLOBAL, WORD, false, false, false);
+    private static final Parameter.Kind UNSHARED_BUFFER =
+            new Parameter.Pointer(AddressSpace.GLOBAL, WORD, false, true, false);
     private static final Parameter.Kind TEXELS_TO_READ =
             new Parameter.Pointer(AddressSpace.GLOBAL, WORD, true, false, false);
 
@@ -150,7 +152,9 @@ final class AddArguments {
         var parameters = new ArrayList<>(info.parameters());
         for (Extra extra : extras) {
             Parameter.Kind kind =
-                    extra instanceof Extra.ImageSize ? new Parameter.ByValue(WORD) : BUFFER;
+                    extra instanceof Extra.ImageSize
+                            ? new Parameter.ByValue(WORD)
+                            : UNSHARED_BUFFER;
             parameters.add(new Parameter("extra" + parameters.size(), "", kind));
         }
         if (variant.software() != null) bindImages(copy, cloner, parameters);
