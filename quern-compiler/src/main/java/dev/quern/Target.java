@@ -57,7 +57,8 @@ public interface Target {
     /**
      * Translates a module whose builtins are still calls, and changes it on the way.
      *
-     * @throws TargetException if the target cannot express something that the module does
+     * @throws dev.quern.ir.TargetException if the target cannot express something that the module
+     *     does
      */
     byte[] emit(Module module, BuildOptions options);
 }

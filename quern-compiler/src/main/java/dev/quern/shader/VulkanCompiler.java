@@ -52,7 +52,8 @@ public final class VulkanCompiler {
     /**
      * Translates a module whose builtins are still calls, and changes it on the way.
      *
-     * @throws TargetException if the device cannot express something that the module does
+     * @throws dev.quern.ir.TargetException if the device cannot express something that the module
+     *     does
      */
     public static byte[] compile(
             Module module, BuildOptions build, VulkanOptions options, Library library) {

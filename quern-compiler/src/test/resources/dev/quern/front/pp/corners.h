@@ -74,7 +74,7 @@ and so is /*
 /* first */ # else
 a4
 #endif
-#if __has_include("pom.xml") && !__has_include(<absent.h>) && __has_attribute(__packed__)
+#if __has_include(".gitignore") && !__has_include(<absent.h>) && __has_attribute(__packed__)
 #if __has_builtin(__builtin_clz) && !__has_builtin(absent) && !__has_feature(absent)
 a5
 #endif
