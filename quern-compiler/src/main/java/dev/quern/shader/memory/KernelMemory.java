@@ -186,9 +186,15 @@ final class KernelMemory {
         return new ArrayList<>(regions);
     }
 
+    /** Whether a pointer's tag is only known when the kernel runs. */
+    boolean isMixed(PointsTo.Node node) {
+        return regions(node).size() > 1 || pointsTo.mayBeForeign(node);
+    }
+
     boolean shareOneRegion(Value one, Value other) {
-        List<Region> regions = regions(pointsTo.of(one));
-        return regions.size() == 1 && regions.equals(regions(pointsTo.of(other)));
+        PointsTo.Node x = pointsTo.of(one);
+        PointsTo.Node y = pointsTo.of(other);
+        return !isMixed(x) && !isMixed(y) && regions(x).equals(regions(y));
     }
 
     boolean isIdentified(Region region) {

@@ -19,8 +19,8 @@ import java.util.List;
  * null | program data | gap | region | gap | region | gap
  * </pre>
  *
- * <p>The gaps share the room that is left. The upper half of each belongs to the region after it,
- * for pointers such as that to an array that counts from 1.
+ * <p>The gaps share the room that is left. A region owns half of the gap on each side, for pointers
+ * such as that to an array that counts from 1. Any other address is an offset from null.
  */
 final class NarrowPointers implements PointerCodec {
     /** Where the program's data starts. Lower addresses are never those of a variable. */
@@ -31,12 +31,14 @@ final class NarrowPointers implements PointerCodec {
     private final Tags tags;
     private final KernelMemory memory;
     private final Builder prologue;
+    private final int shift;
     private @Nullable Layout layout;
 
     NarrowPointers(Tags tags, KernelMemory memory, Builder prologue) {
         this.tags = tags;
         this.memory = memory;
         this.prologue = prologue;
+        shift = Integer.numberOfTrailingZeros(memory.pageSize());
     }
 
     private Layout layout() {
@@ -47,14 +49,11 @@ final class NarrowPointers implements PointerCodec {
     /** Counts in pages, so that no sum overflows and every start is aligned. */
     private Layout layOut(Builder b) {
         List<Region> regions = memory.addressed();
-        int shift = Integer.numberOfTrailingZeros(memory.pageSize());
         Value first = Constant.i32((int) Math.max(1, FIRST >> shift));
         var lengths = new ArrayList<Value>();
         Value used = first;
         for (Region region : regions) {
-            // The extra page holds the rest of the bytes, and the address just past them.
-            Value pages = b.op(Op.ADD, b.op(Op.LSHR, tags.size(region), shift), 1);
-            lengths.add(b.select(tags.isDistinct(region), pages, Constant.i32(0)));
+            lengths.add(b.select(tags.isDistinct(region), pages(region), Constant.i32(0)));
             used = b.add(used, lengths.getLast());
         }
         Value all = Constant.i32(1 << (Integer.SIZE - shift));
@@ -66,6 +65,11 @@ final class NarrowPointers implements PointerCodec {
             next = b.add(next, b.add(length, gap));
         }
         return new Layout(starts, b.op(Op.SHL, gap, shift - 1));
+    }
+
+    /** The extra page holds the rest of the bytes, and the address just past them. */
+    private Value pages(Region region) {
+        return prologue.op(Op.ADD, prologue.op(Op.LSHR, tags.size(region), shift), 1);
     }
 
     @Override
@@ -82,17 +86,19 @@ final class NarrowPointers implements PointerCodec {
     public Tagged unpack(Builder b, Value bits, List<Region> regions) {
         Value tag = Constant.i32(0);
         for (Region region : regions) {
-            // A buffer that is passed twice starts where its twin does, so starts are in no order.
-            Value start = tags.of(region);
-            Value reaches = b.compare(Comparison.UGE, bits, lowestAddress(start));
-            tag = b.select(reaches, b.op(Op.UMAX, tag, start), tag);
+            // A null buffer starts at 0, and must not win over a region that is there.
+            tag = b.select(owns(b, region, bits), b.op(Op.UMAX, tag, tags.of(region)), tag);
         }
         return new Tagged(tag, b.sub(bits, tag));
     }
 
-    /** The program's data has no gap before it, and shares what is below it with null. */
-    private Value lowestAddress(Value start) {
-        Value below = prologue.op(Op.UMIN, layout().halfGap(), prologue.op(Op.LSHR, start, 1));
-        return prologue.sub(start, below);
+    private Value owns(Builder b, Region region, Value address) {
+        Value start = tags.of(region);
+        Value halfGap = layout().halfGap();
+        // The program's data has no gap before it, and shares what is below it with null.
+        Value below = prologue.op(Op.UMIN, halfGap, prologue.op(Op.LSHR, start, 1));
+        Value above = prologue.add(prologue.op(Op.SHL, pages(region), shift), halfGap);
+        Value distance = b.sub(address, prologue.sub(start, below));
+        return b.compare(Comparison.ULT, distance, prologue.add(below, above));
     }
 }

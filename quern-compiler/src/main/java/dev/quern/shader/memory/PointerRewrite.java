@@ -80,10 +80,10 @@ final class PointerRewrite {
         var types = new ArrayList<Type>();
         for (Param param : original.isKernel() ? List.<Param>of() : original.params()) {
             types.add(plainType(param.type()));
-            if (param.type().isPointer() && isMixed(pointsTo.of(param))) types.add(Type.I32);
+            if (param.type().isPointer() && memory.isMixed(pointsTo.of(param))) types.add(Type.I32);
         }
         Type result = plainType(original.returnType());
-        if (original.returnType().isPointer() && isMixed(pointsTo.resultOf(original)))
+        if (original.returnType().isPointer() && memory.isMixed(pointsTo.resultOf(original)))
             result = result.withLanes(2);
         Function fn = shader.module().addFunction(original.name(), result, types);
         fn.traits().addAll(original.traits());
@@ -95,10 +95,6 @@ final class PointerRewrite {
     private Type plainType(Type type) {
         if (type.isPointer()) return memory.offsetType();
         return type.bits() == 0 && !type.isVoid() ? Type.I32 : type;
-    }
-
-    private boolean isMixed(PointsTo.Node node) {
-        return memory.regions(node).size() > 1;
     }
 
     Function run() {
@@ -151,7 +147,8 @@ final class PointerRewrite {
             values[param.id()] = first;
             if (!param.type().isPointer()) continue;
             PointsTo.Node node = pointsTo.of(param);
-            pointers[param.id()] = new Tagged(isMixed(node) ? made.next() : onlyTag(node), first);
+            pointers[param.id()] =
+                    new Tagged(memory.isMixed(node) ? made.next() : onlyTag(node), first);
         }
     }
 
@@ -199,7 +196,7 @@ final class PointerRewrite {
             case PHI -> {
                 PointsTo.Node node = pointsTo.of(inst);
                 yield new Tagged(
-                        isMixed(node) ? b.emit(Op.PHI, Type.I32) : onlyTag(node),
+                        memory.isMixed(node) ? b.emit(Op.PHI, Type.I32) : onlyTag(node),
                         b.emit(Op.PHI, memory.offsetType()));
             }
             case SELECT -> {
@@ -272,7 +269,7 @@ final class PointerRewrite {
         for (Param param : call.callee().params()) {
             Value argument = call.operand(param.index());
             arguments.add(param.type().isPointer() ? pointer(argument).offset() : plain(argument));
-            if (param.type().isPointer() && isMixed(pointsTo.of(param)))
+            if (param.type().isPointer() && memory.isMixed(pointsTo.of(param)))
                 arguments.add(pointer(argument).tag());
         }
         return b.call(callee, arguments.toArray(new Value[0]));
@@ -287,7 +284,8 @@ final class PointerRewrite {
             }
             Tagged input = pointer(phi.operand(i));
             ((Inst) pointer(phi).offset()).add(input.offset(), source);
-            if (isMixed(pointsTo.of(phi))) ((Inst) pointer(phi).tag()).add(input.tag(), source);
+            if (memory.isMixed(pointsTo.of(phi)))
+                ((Inst) pointer(phi).tag()).add(input.tag(), source);
         }
     }
 

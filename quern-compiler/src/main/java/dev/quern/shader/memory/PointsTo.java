@@ -38,6 +38,7 @@ final class PointsTo {
         private final BitSet members = new BitSet();
         private final List<Node> feeds = new ArrayList<>(2);
         private AddressSpace only = AddressSpace.GENERIC;
+        private boolean isForeign;
         private boolean isPending;
     }
 
@@ -107,6 +108,11 @@ final class PointsTo {
         return targets;
     }
 
+    /** Whether a pointer may have been made from any bits at all, by a load or a cast. */
+    boolean mayBeForeign(Node node) {
+        return node.isForeign;
+    }
+
     List<Value> escaped() {
         return targets(escaped);
     }
@@ -161,6 +167,7 @@ final class PointsTo {
         if (node != null) return node;
         node = new Node();
         node.only = space;
+        node.isForeign = true;
         recovered.put(space, node);
         feed(escaped, node);
         return node;
@@ -189,7 +196,9 @@ final class PointsTo {
                 int before = sink.members.cardinality();
                 if (sink.only == AddressSpace.GENERIC) sink.members.or(source.members);
                 else addFitting(source, sink);
-                if (sink.members.cardinality() != before) schedule(sink);
+                if (sink.members.cardinality() != before || (source.isForeign && !sink.isForeign))
+                    schedule(sink);
+                sink.isForeign |= source.isForeign;
             }
         }
     }

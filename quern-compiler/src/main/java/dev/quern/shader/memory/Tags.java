@@ -17,7 +17,7 @@ import java.util.Map;
 /** What one function knows about the regions in a launch. Each value is made in its prologue. */
 final class Tags {
     /** How far below zero an offset may be, as at the end of a loop that counts down. */
-    static final int SLACK = 1 << 28;
+    private static final int SLACK = 1 << 28;
 
     private final Shader shader;
     private final KernelMemory memory;

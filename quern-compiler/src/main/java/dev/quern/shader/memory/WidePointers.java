@@ -10,8 +10,8 @@ import dev.quern.ir.Value;
 import java.util.List;
 
 /**
- * A 64-bit pointer is its tag in the top bits, plus its offset. Tags count in reversed bits, so the
- * first region's is the same however many bits a kernel takes.
+ * A 64-bit pointer is its tag in the high word, plus its offset. Tags count in reversed bits, from
+ * the top. Any other high word is a tag too, of no region, so a host's pointer keeps its bits.
  */
 final class WidePointers implements PointerCodec {
     static final long FIRST = Long.MIN_VALUE;
@@ -25,14 +25,11 @@ final class WidePointers implements PointerCodec {
     private final Tags tags;
     private final KernelMemory memory;
     private final boolean isPhysical;
-    private final int mask;
 
     WidePointers(Tags tags, KernelMemory memory) {
         this.tags = tags;
         this.memory = memory;
         isPhysical = memory.offsetType().bits() == Long.SIZE;
-        int unused = Integer.numberOfLeadingZeros(Math.max(1, memory.addressed().size()));
-        mask = isPhysical ? TOP_BYTE : -1 << unused;
     }
 
     @Override
@@ -52,9 +49,10 @@ final class WidePointers implements PointerCodec {
 
     @Override
     public Tagged unpack(Builder b, Value bits, List<Region> regions) {
-        Value high = b.op(Op.LSHR, b.op(Op.ADD, bits, Tags.SLACK), Integer.SIZE);
-        Value tag = b.op(Op.AND, b.resize(high, Type.I32, false), mask);
-        if (!isPhysical) return new Tagged(tag, b.resize(bits, Type.I32, false));
+        Value slack = widen(b, tags.slack(regions));
+        Value high = b.resize(b.op(Op.LSHR, b.add(bits, slack), Integer.SIZE), Type.I32, false);
+        if (!isPhysical) return new Tagged(high, b.resize(bits, Type.I32, false));
+        Value tag = b.op(Op.AND, high, TOP_BYTE);
         tag = b.select(b.compare(Comparison.EQ, tag, TOP_BYTE), Constant.i32(0), tag);
         return new Tagged(tag, b.sub(bits, raise(b, tag)));
     }
