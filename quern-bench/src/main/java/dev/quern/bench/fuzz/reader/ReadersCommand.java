@@ -29,6 +29,10 @@ public final class ReadersCommand implements Callable<Integer> {
                     .map(name -> "com.code_intelligence.jazzer.sanitizers." + name)
                     .collect(Collectors.joining(File.pathSeparator));
 
+    /** A compiler compares so many strings that tracing them takes most of its time. */
+    private static final String STRING_TRACING =
+            "com.code_intelligence.jazzer.runtime.TraceCmpHooks";
+
     @Parameters(
             paramLabel = "READER",
             description = "opencl, llvm, reflection, npy, test_file (all).")
@@ -86,6 +90,7 @@ public final class ReadersCommand implements Callable<Integer> {
     }
 
     private List<String> command(Reader reader) {
+        boolean isCompiler = reader == Reader.OPENCL || reader == Reader.LLVM;
         var command =
                 new ArrayList<>(List.of(ProcessHandle.current().info().command().orElseThrow()));
         command.addAll(
@@ -107,7 +112,10 @@ public final class ReadersCommand implements Callable<Integer> {
                         "--target_class=" + JazzerTarget.class.getName(),
                         "--instrumentation_includes=" + reader.classes(),
                         "--custom_hook_includes=" + reader.classes(),
-                        "--disabled_hooks=" + DETECTORS,
+                        "--disabled_hooks="
+                                + DETECTORS
+                                + (isCompiler ? File.pathSeparator + STRING_TRACING : ""),
+                        "--trace=" + (isCompiler ? "cov" : "cmp"),
                         "--keep_going=" + MOST_FINDINGS,
                         "-max_total_time=" + seconds,
                         "-max_len=" + Seeds.LONGEST,
