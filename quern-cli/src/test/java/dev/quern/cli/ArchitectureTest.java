@@ -67,8 +67,8 @@ class ArchitectureTest {
                     "cli.host",
                     "cli.testfile",
                     "cli",
-                    "bench",
-                    "testing");
+                    "testing",
+                    "bench");
 
     private static JavaClasses product;
 
