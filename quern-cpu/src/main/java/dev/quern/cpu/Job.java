@@ -33,8 +33,10 @@ final class Job implements Workers.Task {
     private static final int SPACING = 16;
 
     private static final long LARGEST_GROUP = 256 << 20;
-    private static final int BATCHES_A_SHARE = 32;
-    private static final long LARGEST_BATCH = 1 << 10;
+    static final int BATCHES_A_SHARE = 32;
+
+    /** The most work-items between two looks for a request to stop. */
+    private static final long LARGEST_BATCH = 1 << 18;
 
     private final CompiledKernel kernel;
     private final Range range;
@@ -201,7 +203,8 @@ final class Job implements Workers.Task {
 
     private void runShare(int share, MemorySegment worker) {
         long size = Math.ceilDiv(groups, shares);
-        long batch = Math.clamp(size / BATCHES_A_SHARE, 1, LARGEST_BATCH);
+        long items = range.local(0) * range.local(1) * range.local(2);
+        long batch = Math.max(1, Math.min(size / BATCHES_A_SHARE, LARGEST_BATCH / items));
         long end = Math.min(groups, (share + 1) * size);
         while (!stopped) {
             long first = share * size + taken.getAndAdd(share * SPACING, batch);

@@ -23,7 +23,7 @@ final class LargePages {
      * Buffers start this far apart within a page, so that equal indices do not fight over one cache
      * set.
      */
-    private static final long STAGGER = 4096 + 3 * HostStorage.ALIGNMENT;
+    private static final long STAGGER = 4096 + 2048;
 
     private static final int STARTS = 16;
 

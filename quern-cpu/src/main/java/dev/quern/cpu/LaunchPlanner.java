@@ -11,13 +11,17 @@ import java.util.List;
 
 /** Chooses the work-groups and the variant for a launch. */
 final class LaunchPlanner {
-    /** The most work-items in a group that the device cuts for itself. */
-    private static final int FREE_GROUP = 4096;
+    /**
+     * The most work-items in a group that the device cuts for itself. Each end of one stalls a
+     * stream of accesses.
+     */
+    private static final int LONGEST_RUN = 1 << 16;
 
     /** The most in a group of a kernel that sees its groups but was given no size for them. */
     private static final int DEFAULT_GROUP = 256;
 
     private static final int TILE_WIDTH = 32;
+    private static final int TILE = 4096;
     private static final long PRIVATE_ROOM = 32 << 20;
 
     /** Each thread should get this many groups, so that uneven ones balance out. */
@@ -149,11 +153,9 @@ final class LaunchPlanner {
         if (plan.variant().grouping() != Grouping.FREE) return range;
         // Narrower vector code still relies on the planned alignment, but scalar code does not.
         int lanes = code.variant.lanes() == 1 ? 1 : plan.variant().lanes();
-        long room =
-                Math.clamp(
-                        range.size() / ((long) GROUPS_A_THREAD * backend.workers.count()),
-                        lanes,
-                        FREE_GROUP);
+        long share = range.size() / backend.workers.count();
+        long room = Math.clamp(share / GROUPS_A_THREAD, lanes, TILE);
+        if (!code.prefersTiles) room = Math.clamp(share / Job.BATCHES_A_SHARE, room, LONGEST_RUN);
         var local = new long[range.dimensions()];
         for (int d = 0; d < local.length; d++) {
             local[d] = Math.clamp(room, 1, range.global(d));

@@ -40,6 +40,8 @@ final class LaneChoice {
     /** Past this many instructions, compile time matters more than latency. */
     private static final int LARGE_KERNEL = 1500;
 
+    private static final int TINY_KERNEL = 40;
+
     private final Vectorizer.Analysis analysis;
     private final Divergence shapes;
     private final Loops loops;
@@ -63,7 +65,17 @@ final class LaneChoice {
                 all.size() > LARGE_KERNEL
                         || 4 * mostLive() > 3 * processor.registers()
                         || all.stream().anyMatch(this::walksOwnRow);
-        return crowded ? lanes : most;
+        return crowded || onlyStreams(all) ? lanes : most;
+    }
+
+    /** Such a kernel waits for memory, whose prefetcher does best with one cache line at a time. */
+    private boolean onlyStreams(List<Inst> all) {
+        if (!loops.innerFirst().isEmpty() || all.size() > TINY_KERNEL) return false;
+        return all.stream()
+                .filter(Pointee::isAccess)
+                .allMatch(access ->
+                        Pointee.accessedType(access).storeSize(64) >= 4
+                                && !Layouts.isScattered(access, analysis));
     }
 
     /** More such streams at once would only crowd the cache. */
