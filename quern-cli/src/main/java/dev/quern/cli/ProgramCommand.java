@@ -24,7 +24,7 @@ abstract class ProgramCommand extends Subcommand {
                   -DNAME[=VALUE], -UNAME, -IDIRECTORY, -cl-std=CL1.2, -cl-fast-relaxed-math and
                   the other -cl- options, -w, -Werror
                   --use-native=sin,exp|all  use the native_ form of these functions
-                  --remarks                 say which calls were simplified, and why not
+                  --remarks                 say what was simplified or vectorized, and why not
                 """);
     }
 

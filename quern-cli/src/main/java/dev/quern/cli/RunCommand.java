@@ -20,6 +20,7 @@ import java.io.Writer;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -101,9 +102,12 @@ final class RunCommand extends ProgramCommand {
         var results = new Results(bindings, printed.items(), saved.texts());
         Range range = range(bindings);
 
+        var known = new HashSet<>(kernel.program().diagnostics());
         start = System.nanoTime();
         kernel.prepare(range, bindings.values());
         build = build.plus(since(start));
+        // The device remarks on a kernel only once it has made code for it.
+        terminal.report(kernel.program().diagnostics().stream().filter(known::add).toList());
 
         terminal.progress().set("running");
         var launches = new ArrayList<>(List.of(launch(kernel, range, bindings.values())));

@@ -228,4 +228,32 @@ class RunCommandTest {
     void explainsMistakes(String line, int status, String message) throws IOException {
         run(SAXPY, line).assertFails(status, message);
     }
+
+    @Test
+    void remarksFromTheDeviceArePrintedOnce(@TempDir Path folder) throws IOException {
+        Path file =
+                Files.writeString(
+                        folder.resolve("k.cl"),
+                        """
+                        kernel void k(global float *p, global const int *at) {
+                            p[get_global_id(0)] = pow(p[at[get_global_id(0)] + 64], 2.0f);
+                        }
+                        """);
+        Invocation run =
+                Invocation.quern(
+                        "run",
+                        file,
+                        "p=zeros:400",
+                        "at=random:64",
+                        "--global",
+                        "64",
+                        "--device",
+                        "cpu:lanes=8",
+                        "--remarks");
+        for (String remark :
+                List.of("8 work-items to a vector", "this load is a gather", "rewrote pow")) {
+            assertEquals(
+                    1, run.err().lines().filter(line -> line.contains(remark)).count(), run.err());
+        }
+    }
 }
