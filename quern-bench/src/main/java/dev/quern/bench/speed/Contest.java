@@ -49,13 +49,16 @@ final class Contest implements AutoCloseable {
         return found;
     }
 
+    /** Runs each contender for a while, untimed. */
+    void warmUp(Duration length) throws IOException {
+        for (Contender contender : contenders) contender.burst(length);
+    }
+
     /** Times the contenders in turns. Each round starts with a different one. */
     List<Timing> time(int rounds) throws IOException, InterruptedException {
         var samples = new ArrayList<List<Duration>>();
-        for (Contender contender : contenders) {
-            contender.burst(WARM_UP);
-            samples.add(new ArrayList<>());
-        }
+        for (Contender _ : contenders) samples.add(new ArrayList<>());
+        warmUp(WARM_UP);
         for (int round = 0; round < rounds; round++) {
             for (int turn = 0; turn < contenders.size(); turn++) {
                 int index = (round + turn) % contenders.size();

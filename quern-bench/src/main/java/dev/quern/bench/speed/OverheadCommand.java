@@ -5,6 +5,7 @@ import dev.quern.cli.host.Grid;
 import dev.quern.cli.host.Timing;
 
 import java.io.IOException;
+import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;
@@ -14,7 +15,11 @@ import java.util.stream.Stream;
  * streaming, to threads and to a launch.
  */
 public final class OverheadCommand {
-    private static final int ROUNDS = 9;
+    private static final int ROUNDS = 15;
+
+    /** These ratios are close, and the JVM's own compiler takes a core for the first seconds. */
+    private static final Duration SETTLING = Duration.ofSeconds(3);
+
     private static final List<String> COMPUTE_BOUND =
             List.of("mandelbrot", "nbody", "darts", "waves", "collatz");
 
@@ -66,6 +71,7 @@ public final class OverheadCommand {
             List<String> differences = contest.disagreements();
             if (!differences.isEmpty())
                 throw new IllegalStateException(workload + ": " + differences);
+            contest.warmUp(SETTLING);
             return contest.time(ROUNDS);
         }
     }
