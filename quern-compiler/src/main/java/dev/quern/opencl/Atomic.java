@@ -5,6 +5,7 @@ import static org.lwjgl.util.spvc.Spv.*;
 import dev.quern.ir.AtomicOp;
 import dev.quern.ir.Type;
 import dev.quern.ir.Value;
+import dev.quern.spirv.Opcodes;
 import dev.quern.spirv.Section;
 
 /** One atomic access to a value of some type. Its methods take and give ids. */
@@ -32,25 +33,7 @@ record Atomic(Code code, Value pointer, Type type, Ordering ordering) {
                             : SpvCapabilityAtomicFloat32MinMaxEXT,
                     "SPV_EXT_shader_atomic_float_min_max");
         }
-        return emit(opcode(op), type, value);
-    }
-
-    private static int opcode(AtomicOp op) {
-        return switch (op) {
-            case XCHG -> SpvOpAtomicExchange;
-            case ADD -> SpvOpAtomicIAdd;
-            case SUB -> SpvOpAtomicISub;
-            case AND -> SpvOpAtomicAnd;
-            case OR -> SpvOpAtomicOr;
-            case XOR -> SpvOpAtomicXor;
-            case MIN -> SpvOpAtomicSMin;
-            case MAX -> SpvOpAtomicSMax;
-            case UMIN -> SpvOpAtomicUMin;
-            case UMAX -> SpvOpAtomicUMax;
-            case FADD, FSUB -> SpvOpAtomicFAddEXT;
-            case FMIN -> SpvOpAtomicFMinEXT;
-            case FMAX -> SpvOpAtomicFMaxEXT;
-        };
+        return emit(Opcodes.of(op), type, value);
     }
 
     /** Returns the old value, which must be an integer. */

@@ -10,6 +10,7 @@ import dev.quern.ir.Op;
 import dev.quern.ir.TargetException;
 import dev.quern.ir.Type;
 import dev.quern.ir.Value;
+import dev.quern.spirv.Opcodes;
 import dev.quern.spirv.Section;
 
 /**
@@ -114,33 +115,7 @@ final class Operations {
     }
 
     private int compare(Inst inst) {
-        int opcode =
-                switch (inst.comparison()) {
-                    case EQ -> SpvOpIEqual;
-                    case NE -> SpvOpINotEqual;
-                    case SLT -> SpvOpSLessThan;
-                    case SLE -> SpvOpSLessThanEqual;
-                    case SGT -> SpvOpSGreaterThan;
-                    case SGE -> SpvOpSGreaterThanEqual;
-                    case ULT -> SpvOpULessThan;
-                    case ULE -> SpvOpULessThanEqual;
-                    case UGT -> SpvOpUGreaterThan;
-                    case UGE -> SpvOpUGreaterThanEqual;
-                    case FOEQ -> SpvOpFOrdEqual;
-                    case FONE -> SpvOpFOrdNotEqual;
-                    case FOLT -> SpvOpFOrdLessThan;
-                    case FOLE -> SpvOpFOrdLessThanEqual;
-                    case FOGT -> SpvOpFOrdGreaterThan;
-                    case FOGE -> SpvOpFOrdGreaterThanEqual;
-                    case FORD -> SpvOpOrdered;
-                    case FUEQ -> SpvOpFUnordEqual;
-                    case FUNE -> SpvOpFUnordNotEqual;
-                    case FULT -> SpvOpFUnordLessThan;
-                    case FULE -> SpvOpFUnordLessThanEqual;
-                    case FUGT -> SpvOpFUnordGreaterThan;
-                    case FUGE -> SpvOpFUnordGreaterThanEqual;
-                    case FUNO -> SpvOpUnordered;
-                };
+        int opcode = Opcodes.of(inst.comparison());
         return code.emit(opcode, inst.type(), number(inst.operand(0)), number(inst.operand(1)));
     }
 

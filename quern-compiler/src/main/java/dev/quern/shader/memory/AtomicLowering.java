@@ -1,18 +1,8 @@
 package dev.quern.shader.memory;
 
-import static org.lwjgl.util.spvc.Spv.SpvOpAtomicAnd;
 import static org.lwjgl.util.spvc.Spv.SpvOpAtomicCompareExchange;
-import static org.lwjgl.util.spvc.Spv.SpvOpAtomicExchange;
-import static org.lwjgl.util.spvc.Spv.SpvOpAtomicIAdd;
-import static org.lwjgl.util.spvc.Spv.SpvOpAtomicISub;
 import static org.lwjgl.util.spvc.Spv.SpvOpAtomicLoad;
-import static org.lwjgl.util.spvc.Spv.SpvOpAtomicOr;
-import static org.lwjgl.util.spvc.Spv.SpvOpAtomicSMax;
-import static org.lwjgl.util.spvc.Spv.SpvOpAtomicSMin;
 import static org.lwjgl.util.spvc.Spv.SpvOpAtomicStore;
-import static org.lwjgl.util.spvc.Spv.SpvOpAtomicUMax;
-import static org.lwjgl.util.spvc.Spv.SpvOpAtomicUMin;
-import static org.lwjgl.util.spvc.Spv.SpvOpAtomicXor;
 import static org.lwjgl.util.spvc.Spv.SpvOpNop;
 
 import dev.quern.ir.Block;
@@ -27,6 +17,7 @@ import dev.quern.ir.Value;
 import dev.quern.options.VulkanFeature;
 import dev.quern.shader.model.Lanes;
 import dev.quern.shader.model.Shader;
+import dev.quern.spirv.Opcodes;
 
 /** Lowers one atomic access. What Vulkan has no instruction for is a compare-and-exchange loop. */
 final class AtomicLowering {
@@ -76,17 +67,8 @@ final class AtomicLowering {
         if (site.access().op() == Op.STORE) return SpvOpAtomicStore;
         if (site.access().op() == Op.CMPXCHG) return SpvOpAtomicCompareExchange;
         return switch (site.access().update()) {
-            case XCHG -> SpvOpAtomicExchange;
-            case ADD -> SpvOpAtomicIAdd;
-            case SUB -> SpvOpAtomicISub;
-            case AND -> SpvOpAtomicAnd;
-            case OR -> SpvOpAtomicOr;
-            case XOR -> SpvOpAtomicXor;
-            case MIN -> SpvOpAtomicSMin;
-            case MAX -> SpvOpAtomicSMax;
-            case UMIN -> SpvOpAtomicUMin;
-            case UMAX -> SpvOpAtomicUMax;
             case FADD, FSUB, FMIN, FMAX -> SpvOpNop;
+            default -> Opcodes.of(site.access().update());
         };
     }
 
