@@ -95,7 +95,18 @@ final class Code {
         if (value.type().lanes() == lanes) return id(value);
         var copies = new int[lanes];
         Arrays.fill(copies, id(value));
-        return emit(SpvOpCompositeConstruct, value.type().withLanes(lanes), copies);
+        return vector(value.type().withLanes(lanes), copies);
+    }
+
+    /**
+     * Inserts each element in turn, since drivers' translators crash on constructing from any but
+     * constants.
+     */
+    int vector(Type type, int[] elements) {
+        int vector = id(Constant.undefined(type));
+        for (int i = 0; i < elements.length; i++)
+            vector = emit(SpvOpCompositeInsert, type, elements[i], vector, i);
+        return vector;
     }
 
     /** A bool as the number with these bits, or as zero. */

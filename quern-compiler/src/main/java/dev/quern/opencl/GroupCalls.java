@@ -81,8 +81,7 @@ final class GroupCalls {
     private static int localId(Call call) {
         int[] axes = Arrays.copyOfRange(call.ids(), 1, call.count());
         if (axes.length == 1) return axes[0];
-        return call.code()
-                .emit(SpvOpCompositeConstruct, call.value(1).type().withLanes(axes.length), axes);
+        return call.code().vector(call.value(1).type().withLanes(axes.length), axes);
     }
 
     private static @Nullable Lowering intel(String operation) {
