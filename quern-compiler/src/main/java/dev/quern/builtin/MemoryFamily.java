@@ -55,7 +55,7 @@ final class MemoryFamily implements Family {
                             collective(ONCE)
                                     .in(PRIVATE, GENERIC)
                                     .takes(INT, pointer(Slot.type(OpaqueType.EVENT)))
-                                    .emits(Body.WAIT));
+                                    .definedIn("memory/async_wait.cl"));
             case "prefetch" ->
                     List.of(
                             reads(NUMBERS)
@@ -117,8 +117,7 @@ final class MemoryFamily implements Family {
 
     private enum Body implements Emitter {
         FENCE,
-        /** Each work-item has done its share of a copy at once, so waiting for it is a barrier. */
-        WAIT,
+
         HINT,
         GET_FENCE,
         NARROW;
@@ -132,9 +131,7 @@ final class MemoryFamily implements Family {
                         Constant.matches(first, LOCAL_FENCE)
                                 ? first
                                 : builder.emit(Op.FENCE, Type.VOID);
-                case WAIT ->
-                        builder.emit(
-                                Op.BARRIER, Type.VOID, Constant.i32(LOCAL_FENCE | GLOBAL_FENCE));
+
                 case HINT -> first;
                 case GET_FENCE ->
                         builder.select(

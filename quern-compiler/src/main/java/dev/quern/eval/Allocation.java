@@ -24,6 +24,11 @@ public record Allocation(
         long size,
         @Nullable ImageDescriptor image) {
 
+    /** Whether so many bytes at an offset are all inside. */
+    public boolean contains(long offset, long bytes) {
+        return offset >= 0 && bytes >= 0 && offset <= size - bytes;
+    }
+
     /** An argument that takes the whole segment. */
     public static Allocation argument(String name, AddressSpace space, MemorySegment memory) {
         boolean readOnly = space == AddressSpace.CONSTANT;

@@ -151,7 +151,7 @@ public final class Interpreter {
             case COMPARE ->
                     r[s.to] = Arithmetic.compare(s.source.comparison(), s.bits, a, b) ? 1 : 0;
             case CAST -> r[s.to] = Arithmetic.cast(s.source.op(), s.bits, Long.bitCount(s.mask), a);
-            case PTRADD -> r[s.to] = Memory.advance(a, Arithmetic.signed(s.bits, b));
+            case PTRADD, SUBSCRIPT -> r[s.to] = Memory.advance(a, Arithmetic.signed(s.bits, b));
             case LOAD -> memory.load(a, s.bits, s.lanes, r, s.to);
             case STORE -> memory.store(a, s.bits, s.lanes, r, s.b);
             case ENTER -> System.arraycopy(s.values, 0, r, s.to, s.values.length);

@@ -102,11 +102,8 @@ final class Memory {
     /** The allocation that allows this access. */
     Allocation check(long pointer, long size, boolean isWrite) {
         Allocation allocation = allocations.of(pointer);
-        long offset = Pointers.offset(pointer);
         if (allocation == null
-                || offset < 0
-                || size < 0
-                || offset > allocation.size() - size
+                || !allocation.contains(Pointers.offset(pointer), size)
                 || (isWrite && allocation.isReadOnly())) {
             throw new MemoryFault(allocation, pointer, size, isWrite);
         }

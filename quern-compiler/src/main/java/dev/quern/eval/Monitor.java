@@ -1,5 +1,6 @@
 package dev.quern.eval;
 
+import dev.quern.ir.InnerArray;
 import dev.quern.ir.Inst;
 
 import org.jspecify.annotations.Nullable;
@@ -38,6 +39,9 @@ public interface Monitor {
      */
     void badAccess(MemoryFault fault);
 
+    /** An access is about to leave a row or a member, but not its allocation. It is still made. */
+    void badIndex(Allocation allocation, InnerArray array, long index);
+
     void misaligned(Allocation allocation, long pointer, int alignment, boolean isWrite);
 
     /** An access to memory that work-items share and may write. */
@@ -59,4 +63,10 @@ public interface Monitor {
 
     /** The program calls a builtin on an image. The arguments have a number for each lane. */
     void imageCall(Inst call, Allocation image, long[] arguments);
+
+    /** The program starts a copy that its whole group makes. */
+    void asyncCopy(long[] arguments);
+
+    /** The program waits for such copies. */
+    void asyncWait();
 }

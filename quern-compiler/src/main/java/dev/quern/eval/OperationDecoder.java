@@ -80,7 +80,7 @@ final class OperationDecoder {
         switch (inst.op()) {
             case ALLOCA, FENCE -> {} // Work-items take turns, so every access is in order.
             case SELECT -> eachLane(Kind.SELECT, inst, inst.type());
-            case PTRADD -> eachLane(Kind.PTRADD, inst, inst.operand(1).type());
+            case PTRADD -> decodePointerAdd(inst);
             case ADDRESS_SPACE -> eachLane(Kind.ADDRESS_SPACE, inst, inst.type());
             case EXTRACT -> decodeExtract(inst);
             case INSERT -> decodeInsert(inst);
@@ -98,6 +98,12 @@ final class OperationDecoder {
                     whole(Kind.SUB_GROUP, inst, inst.type());
             default -> throw code.refusal("uses " + inst.op().text() + ", which is not supported");
         }
+    }
+
+    private void decodePointerAdd(Inst inst) {
+        Type offset = inst.operand(1).type();
+        if (inst.innerArray() == null) eachLane(Kind.PTRADD, inst, offset);
+        else whole(Kind.SUBSCRIPT, inst, offset);
     }
 
     private void decodeLoad(Inst load) {

@@ -2,6 +2,7 @@ package dev.quern.eval;
 
 import dev.quern.eval.Monitor.Use;
 import dev.quern.ir.Function;
+import dev.quern.ir.InnerArray;
 import dev.quern.ir.Param;
 import dev.quern.ir.Type;
 
@@ -21,6 +22,8 @@ import java.util.Objects;
 final class Shadow {
     /** The origin of undefined bits that come from no variable. */
     private static final String UNNAMED = "";
+
+    private static final String WAIT_GROUP_EVENTS = "_Z17wait_group_events";
 
     private final long[] r;
     private final long[] undefined;
@@ -70,6 +73,7 @@ final class Shadow {
             case LOAD, STORE, ATOMIC_RMW, CMPXCHG, MEMCPY, MEMSET -> {
                 return memory.admits(s);
             }
+            case SUBSCRIPT -> subscript(s);
             case ENTER -> enter(s);
             case CALL -> call(s);
             case RETURN -> leave(s);
@@ -88,6 +92,20 @@ final class Shadow {
                         || (s.kind == Step.Kind.SELECT && r[s.a] == 0 && undefined[s.c] != 0);
         int culprit = undefined[s.a] != 0 ? s.a : skipsB ? s.c : s.b;
         set(s.to, UndefinedBits.of(s, r, undefined), origins[culprit]);
+    }
+
+    private void subscript(Step s) {
+        InnerArray array = Objects.requireNonNull(s.source.innerArray());
+        long offset = Arithmetic.signed(s.bits, r[s.b]);
+        if (undefined[s.b] == 0 && (offset < 0 || offset >= array.length() * array.stride())) {
+            long pointer = Memory.advance(r[s.a], offset);
+            Allocation allocation = allocations.of(pointer);
+            // Outside the allocation, the access itself is reported.
+            if (allocation != null && allocation.contains(Pointers.offset(pointer), 1))
+                monitor.badIndex(allocation, array, offset / array.stride());
+        }
+        if ((undefined[s.a] | undefined[s.b]) == 0) undefined[s.to] = 0;
+        else compute(s);
     }
 
     private void copy(int to, int from) {
@@ -120,11 +138,19 @@ final class Shadow {
         taints[++depth] = null;
         if (!s.source.callee().has(Function.Trait.LIBRARY) || ++libraryCalls > 1) return;
         List<Param> params = s.source.callee().params();
-        if (params.isEmpty() || !(params.getFirst().type() instanceof Type.Image)) return;
+        if (params.isEmpty()) return;
+        if (params.getFirst().type() instanceof Type.Image) {
+            Allocation image = allocations.of(r[s.to]);
+            if (image != null) monitor.imageCall(s.source, image, arguments(s));
+        } else if (params.getLast().type().equals(Type.Handle.EVENT)) {
+            monitor.asyncCopy(arguments(s));
+        } else if (s.source.callee().name().startsWith(WAIT_GROUP_EVENTS)) {
+            monitor.asyncWait();
+        }
+    }
 
-        Allocation image = allocations.of(r[s.to]);
-        if (image != null)
-            monitor.imageCall(s.source, image, Arrays.copyOfRange(r, s.to, s.to + s.lanes));
+    private long[] arguments(Step call) {
+        return Arrays.copyOfRange(r, call.to, call.to + call.lanes);
     }
 
     private void leave(Step s) {

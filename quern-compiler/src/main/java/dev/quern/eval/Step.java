@@ -29,6 +29,8 @@ final class Step {
         CAST,
         SELECT,
         PTRADD,
+        /** A PTRADD into an inner array, which a monitor wants to check. */
+        SUBSCRIPT,
         LOAD,
         STORE,
         /** A bitcast that changes the number of lanes. */

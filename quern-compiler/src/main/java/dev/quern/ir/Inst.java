@@ -7,8 +7,8 @@ import java.util.Objects;
 
 /**
  * An instruction, and the value it gives. Beside its operands it may name blocks (a terminator's
- * targets or a phi's sources) and have one detail: a comparison, an atomic operation, a callee or a
- * size.
+ * targets or a phi's sources) and have one detail: a comparison, an atomic operation, a callee, a
+ * size or an inner array.
  */
 public final class Inst extends Local {
     private static final Block[] NO_BLOCKS = {};
@@ -188,6 +188,15 @@ public final class Inst extends Local {
 
     public void setSize(long size) {
         detail = size;
+    }
+
+    /** For a pointer addition on the way to an access, the array that it must stay in, if known. */
+    public @Nullable InnerArray innerArray() {
+        return detail instanceof InnerArray array ? array : null;
+    }
+
+    public void setInnerArray(InnerArray array) {
+        detail = array;
     }
 
     /** The alignment in bytes that the source promises for an access, or wants for an alloca. */

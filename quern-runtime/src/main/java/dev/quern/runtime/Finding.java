@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  *     variable that was never set
  * @param message what happened, in words
  * @param site where it happened
- * @param other the earlier access of a race, or the other party to a divergent barrier
+ * @param other the earlier access of a race, or the other party to a divergent barrier or copy
  * @param count how many times it happened
  * @see Kernel#withBugChecks
  */
@@ -23,7 +23,7 @@ public record Finding(
     public enum Kind {
         /** Two work-items access the same bytes in no defined order, and one of them writes. */
         DATA_RACE,
-        /** An access outside its buffer or variable, or through a null or wild pointer. */
+        /** An access outside its buffer, variable or array, or through a null or wild pointer. */
         OUT_OF_BOUNDS,
         /** An address is not a multiple of its type's alignment. */
         MISALIGNED,
@@ -34,7 +34,9 @@ public record Finding(
         /** A write to constant memory. */
         CONSTANT_WRITE,
         /** An image call does not fit the image's format or size, or its sampler. */
-        IMAGE_MISUSE
+        IMAGE_MISUSE,
+        /** An asynchronous copy is not made alike by its whole group, or is never waited for. */
+        ASYNC_COPY_MISUSE
     }
 
     /**

@@ -76,8 +76,7 @@ final class ExpressionLowering {
                     call.arguments(),
                     call.span());
         if (expression instanceof Expr.Call call) return call(call, new ArrayList<>());
-        if (expression instanceof Expr.AddressOf address)
-            return memory.object(address.place()).address();
+        if (expression instanceof Expr.AddressOf address) return memory.pointerTo(address.place());
         if (expression instanceof Expr.Swizzle swizzle) return swizzle(swizzle);
         if (expression instanceof Expr.Compose compose) return compose(compose);
         if (expression instanceof Expr.Logical logical) return logical(logical);

@@ -6,6 +6,7 @@ import dev.quern.front.tree.Expr;
 import dev.quern.front.tree.Initializer;
 import dev.quern.front.tree.Place;
 import dev.quern.front.tree.Variable;
+import dev.quern.front.type.ArrayType;
 import dev.quern.front.type.CType;
 import dev.quern.front.type.DataModel;
 import dev.quern.front.type.QualType;
@@ -15,6 +16,7 @@ import dev.quern.ir.Builder;
 import dev.quern.ir.Comparison;
 import dev.quern.ir.Constant;
 import dev.quern.ir.Flags;
+import dev.quern.ir.InnerArray;
 import dev.quern.ir.Inst;
 import dev.quern.ir.Op;
 import dev.quern.ir.Param;
@@ -83,18 +85,24 @@ final class MemoryLowering {
         return slot;
     }
 
-    /** Computes the address of a place that is not a vector's components. */
+    /** Computes the address of a place that is accessed, and is not a vector's components. */
     Memory object(Place place) {
+        return object(place, true);
+    }
+
+    /** Computes an address that may be past the end of its array. */
+    Value pointerTo(Place place) {
+        return object(place, false).address();
+    }
+
+    private Memory object(Place place, boolean isAccessed) {
         Value address;
         if (place instanceof Place.Named named) {
             address = addressOf(named.variable(), place.span());
         } else if (place instanceof Place.Pointee pointee) {
             address = function.expressions.value(pointee.pointer());
         } else if (place instanceof Place.Part part) {
-            Value base = object(part.base()).address();
-            Value offset = function.expressions.value(part.offset());
-            function.locate(place.span());
-            address = Constant.matches(offset, 0) ? base : builder.ptrAdd(base, offset);
+            address = addressOf(part, isAccessed);
         } else {
             var temporary = (Place.Temporary) place;
             address = addressOf(temporary.variable(), place.span());
@@ -107,6 +115,22 @@ final class MemoryLowering {
                 type.type(),
                 Math.min(model.alignOf(type), model.alignOf(type.type())),
                 type.isVolatile());
+    }
+
+    private Value addressOf(Place.Part part, boolean isAccessed) {
+        Value base = object(part.base(), isAccessed).address();
+        Value offset = function.expressions.value(part.offset());
+        function.locate(part.span());
+        if (Constant.matches(offset, 0)) return base;
+        Inst address = builder.ptrAdd(base, offset);
+        // Before C99, a member of one element was the way to end a struct with any number of them.
+        if (isAccessed
+                && !(part.base() instanceof Place.Named)
+                && part.base().type() instanceof ArrayType array
+                && array.length() > (part.root() == null ? 1 : 0)) {
+            address.setInnerArray(new InnerArray(array.length(), model.sizeOf(array.element())));
+        }
+        return address;
     }
 
     Reference reference(Place place) {

@@ -29,6 +29,7 @@ final class BugFinder {
     private final Range range;
     private final Ordering ordering;
     private final Findings findings = new Findings();
+    private final AsyncCopies copies;
 
     // By allocation number, and made on first use.
     private final @Nullable History[] histories;
@@ -46,6 +47,7 @@ final class BugFinder {
         this.range = range;
         group = new Group(range, 0);
         ordering = new Ordering(group.items(), kernel.subGroupSize());
+        copies = new AsyncCopies(group.items(), findings);
         histories = new History[memory.allocations().count()];
         localStates = new UndefinedBytes[histories.length];
     }
@@ -64,6 +66,14 @@ final class BugFinder {
 
     Findings findings() {
         return findings;
+    }
+
+    AsyncCopies copies() {
+        return copies;
+    }
+
+    void finishGroup() {
+        copies.finish(group);
     }
 
     void startGroup(Group next) {
@@ -134,6 +144,7 @@ final class BugFinder {
                     new Site(null, group.workItem(present.nextClearBit(0))),
                     "has finished without reaching it");
         }
+        copies.requireOfAll(group);
         ordering.passBarrier((int) first.interpreter().operand(0));
     }
 

@@ -8,6 +8,7 @@ import dev.quern.eval.MemoryFault;
 import dev.quern.eval.Monitor;
 import dev.quern.eval.Pointers;
 import dev.quern.eval.UndefinedBytes;
+import dev.quern.ir.InnerArray;
 import dev.quern.ir.Inst;
 import dev.quern.ir.Location;
 import dev.quern.printf.LowerPrintf;
@@ -40,9 +41,9 @@ final class ItemMonitor implements Monitor {
     @Override
     public void badAccess(MemoryFault fault) {
         Allocation allocation = fault.allocation();
-        long offset = Pointers.offset(fault.pointer());
         boolean isInside =
-                allocation != null && offset >= 0 && offset <= allocation.size() - fault.size();
+                allocation != null
+                        && allocation.contains(Pointers.offset(fault.pointer()), fault.size());
         Kind kind = isInside ? Kind.CONSTANT_WRITE : Kind.OUT_OF_BOUNDS;
         Object detail = List.of(allocation == null ? "" : allocation.name(), fault.isWrite());
         finder.findings()
@@ -60,6 +61,17 @@ final class ItemMonitor implements Monitor {
         badAccesses = counted == self ? badAccesses + 1 : 1;
         counted = self;
         if (badAccesses >= MAX_BAD_ACCESSES) throw fault;
+    }
+
+    @Override
+    public void badIndex(Allocation allocation, InnerArray array, long index) {
+        report(
+                Kind.OUT_OF_BOUNDS,
+                allocation.name(),
+                array,
+                () ->
+                        "index out of bounds: work-item %s uses element %s of an array of %s, which is another part of '%s'"
+                                .formatted(item.id(), index, array.length(), allocation.name()));
     }
 
     @Override
@@ -103,7 +115,12 @@ final class ItemMonitor implements Monitor {
         if (access.isAtomic()) {
             boolean isGlobal = allocation.space() != AddressSpace.LOCAL;
             finder.ordering()
-                    .synchronize(item.index(), isGlobal, access.isWrite(), source.useCount() > 0);
+                    .synchronize(
+                            item.index(),
+                            pointer,
+                            isGlobal,
+                            access.isWrite(),
+                            source.useCount() > 0);
         }
     }
 
@@ -200,6 +217,16 @@ final class ItemMonitor implements Monitor {
                                         misuse.function(),
                                         image.name(),
                                         misuse.problem()));
+    }
+
+    @Override
+    public void asyncCopy(long[] arguments) {
+        finder.copies().start(item.index(), site(), arguments);
+    }
+
+    @Override
+    public void asyncWait() {
+        finder.copies().await();
     }
 
     private void report(Kind kind, String name, Object detail, Supplier<String> message) {

@@ -1,5 +1,9 @@
 package dev.quern.runtime.debug;
 
+import dev.quern.eval.Pointers;
+
+import org.jspecify.annotations.Nullable;
+
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
@@ -9,9 +13,12 @@ import java.util.Map;
  *
  * <p>Work-items take turns, so one clock orders everything; it ticks at each barrier and atomic
  * operation. An access comes first if a barrier has followed it, or if atomics have passed it on:
- * its work-item has written one since (a release), and the present work-item has used the value of
- * one since (an acquisition). The two need not be at one address. That hides a few races, but it
- * needs no vector clocks and never blames a correct lock or flag.
+ * its work-item has written one since (a release), and the present work-item has since used the
+ * value of one (an acquisition) that this can have reached.
+ *
+ * <p>In place of vector clocks, addresses are hashed to 64 channels, so that a set of them is a
+ * {@code long}. Each channel knows those that have led to it. Every approximation orders more than
+ * the program does, so a few races are hidden and a correct lock or flag is never blamed.
  */
 final class Ordering {
     private static final int LOCAL_FENCE = 1;
@@ -29,20 +36,28 @@ final class Ordering {
     private long localBarrier;
     private long globalBarrier;
 
-    // For each sub-group, the time of its last barrier; for each work-item, of its last release
-    // and acquisition. Only atomics on global memory reach other groups.
+    // For each sub-group, the time of its last barrier; for each work-item, of its last
+    // acquisition. Only atomics on global memory reach other groups.
     private final long[] subGroupBarriers;
-    private final long[] releases;
     private final long[] acquisitions;
     private final long[] globalAcquisitions;
 
-    /** By group: each work-item's last global release, and then the barrier that one passed on. */
-    private final Map<Long, long[]> globalReleases = new HashMap<>();
+    /** For each work-item, the channels whose releases can have reached it. */
+    private final long[] heard;
+
+    /** For each channel, the same. */
+    private final long[] sources = new long[Long.SIZE];
+
+    /** The present group's releases, if it has made any. */
+    private @Nullable Releases releases;
+
+    /** By group, the releases in global memory. */
+    private final Map<Long, Releases> globalReleases = new HashMap<>();
 
     Ordering(int groupSize, int subGroupSize) {
         this.subGroupSize = subGroupSize;
         subGroupBarriers = new long[Math.ceilDiv(groupSize, subGroupSize)];
-        releases = new long[groupSize];
+        heard = new long[groupSize];
         acquisitions = new long[groupSize];
         globalAcquisitions = new long[groupSize];
     }
@@ -69,24 +84,29 @@ final class Ordering {
         group = number;
         clock++;
         Arrays.fill(globalAcquisitions, 0);
+        Arrays.fill(heard, 0);
+        releases = null;
     }
 
     void passBarrier(int fences) {
         anyBarrier = ++clock;
         if ((fences & LOCAL_FENCE) != 0) localBarrier = clock;
         if ((fences & GLOBAL_OR_IMAGE_FENCE) != 0) globalBarrier = clock;
-        shareAcquisitions(0, releases.length);
+        shareAcquisitions(0, heard.length);
     }
 
     void passSubGroupBarrier(int index) {
         int first = index - index % subGroupSize;
         subGroupBarriers[index / subGroupSize] = ++clock;
-        shareAcquisitions(first, Math.min(first + subGroupSize, releases.length));
+        shareAcquisitions(first, Math.min(first + subGroupSize, heard.length));
     }
 
     private void shareAcquisitions(int from, int to) {
         share(acquisitions, from, to);
         share(globalAcquisitions, from, to);
+        long channels = 0;
+        for (int i = from; i < to; i++) channels |= heard[i];
+        Arrays.fill(heard, from, to, channels);
     }
 
     private static void share(long[] times, int from, int to) {
@@ -96,17 +116,30 @@ final class Ordering {
     }
 
     /** Follows an atomic access. */
-    void synchronize(int index, boolean isGlobal, boolean releasing, boolean acquiring) {
+    void synchronize(
+            int index, long pointer, boolean isGlobal, boolean releasing, boolean acquiring) {
         clock++;
-        if (acquiring) acquisitions[index] = clock;
-        if (acquiring && isGlobal) globalAcquisitions[index] = clock;
+        int channel = channel(pointer);
+        if (acquiring) {
+            acquisitions[index] = clock;
+            if (isGlobal) globalAcquisitions[index] = clock;
+            heard[index] |= sources[channel];
+        }
         if (!releasing) return;
-        releases[index] = clock;
+        sources[channel] |= heard[index] | 1L << channel;
+        long subGroupBarrier = subGroupBarriers[index / subGroupSize];
+        if (releases == null) releases = new Releases(heard.length);
+        releases.add(index, clock, 1L << channel, subGroupBarrier);
         if (!isGlobal) return;
-        long[] times = globalReleases.computeIfAbsent(group, _ -> new long[releases.length + 1]);
-        times[index] = clock;
-        long covered = Math.max(globalBarrier, subGroupBarriers[index / subGroupSize]);
-        times[releases.length] = Math.max(times[releases.length], covered);
+        globalReleases
+                .computeIfAbsent(group, _ -> new Releases(heard.length))
+                .add(index, clock, 1L << channel, Math.max(globalBarrier, subGroupBarrier));
+    }
+
+    /** Neighbouring words get different channels, as do the first few of neighbouring buffers. */
+    private static int channel(long pointer) {
+        return (int) (Pointers.offset(pointer) / Integer.BYTES + 11L * Pointers.number(pointer))
+                & (Long.SIZE - 1);
     }
 
     /**
@@ -114,18 +147,21 @@ final class Ordering {
      */
     boolean comesFirst(long earlier, long time, int index, boolean isLocal) {
         int other = indexOf(earlier);
-        if (groupOf(earlier) != group) return isLocal || isPassedOn(earlier, time, index);
+        if (groupOf(earlier) != group) {
+            return isLocal
+                    || (time < globalAcquisitions[index]
+                            && isPassedOn(
+                                    globalReleases.get(groupOf(earlier)), other, time, index));
+        }
         return other == index
                 || time < (isLocal ? localBarrier : globalBarrier)
                 || (other / subGroupSize == index / subGroupSize
                         && time < subGroupBarriers[index / subGroupSize])
-                || (time < releases[other] && time < acquisitions[index]);
+                || (time < acquisitions[index] && isPassedOn(releases, other, time, index));
     }
 
-    private boolean isPassedOn(long earlier, long time, int index) {
-        long[] times =
-                time < globalAcquisitions[index] ? globalReleases.get(groupOf(earlier)) : null;
-        return times != null && time < Math.max(times[indexOf(earlier)], times[releases.length]);
+    private boolean isPassedOn(@Nullable Releases from, int other, long time, int index) {
+        return from != null && (from.carrying(other, time) & heard[index]) != 0;
     }
 
     /** Whether a barrier with other fence flags would have put this access first. */

@@ -80,6 +80,7 @@ final class Scheduler {
             }
             waiting.removeIf(List::isEmpty);
         }
+        if (finder != null) finder.finishGroup();
     }
 
     private List<Item> startSubGroup(Group group, int first) {

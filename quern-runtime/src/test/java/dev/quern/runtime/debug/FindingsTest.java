@@ -91,7 +91,14 @@ class FindingsTest {
 
     @ParameterizedTest
     @ValueSource(
-            strings = {"races.cl", "accesses.cl", "uninitialized.cl", "barriers.cl", "images.cl"})
+            strings = {
+                "races.cl",
+                "accesses.cl",
+                "uninitialized.cl",
+                "barriers.cl",
+                "copies.cl",
+                "images.cl"
+            })
     void eachBugIsFoundOnItsLines(String file) throws IOException {
         Source source = source(file);
         var expected = new TreeMap<Integer, String>();

@@ -50,3 +50,20 @@ constant int primes[] = {2, 3, 5};
 kernel void constant_table_written(void) {
     *(global int *)(size_t)&primes[1] = 4; // CONSTANT_WRITE
 }
+
+typedef struct { int items[4]; int count; } Stack;
+
+kernel void member_overrun(global int *p) {
+    Stack stack = {0};
+    for (int i = 0; i <= 4; i++) stack.items[i] = i; // OUT_OF_BOUNDS
+    p[get_global_id(0)] = stack.count;
+}
+
+kernel void member_overrun_in_a_buffer(global Stack *stacks, global int *p) {
+    p[get_global_id(0)] = stacks[1].items[(int)get_local_id(0) % 2 - 1]; // OUT_OF_BOUNDS
+}
+
+kernel void row_overrun(global float *p) {
+    float2 tile[3][3] = {0};
+    p[get_global_id(0)] = tile[1][get_local_id(0) % 4].y; // OUT_OF_BOUNDS
+}

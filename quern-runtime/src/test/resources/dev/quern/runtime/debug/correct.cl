@@ -98,3 +98,42 @@ kernel void through_a_pipe(write_only pipe int out) {
     write_pipe(out, id, get_local_id(0), &value);
     work_group_commit_write_pipe(out, id);
 }
+
+kernel void two_copies_in_flight(global int *p, local int *tile) {
+    event_t events[2];
+    for (int i = 0; i < 2; i++) events[i] = async_work_group_copy(tile + 16 * i, p, 16, 0);
+    barrier(CLK_LOCAL_MEM_FENCE);
+    wait_group_events(2, events);
+}
+
+typedef struct { int count; int items[1]; } List;
+
+kernel void struct_ends_in_any_number(global List *list, global int *p) {
+    p[get_global_id(0)] = list->items[get_local_id(0)];
+}
+
+kernel void address_past_a_row(global int *p) {
+    int rows[2][2] = {{1, 2}, {3, 4}};
+    for (int *at = &rows[0][0]; at < &rows[0][2]; at++) p[get_global_id(0)] += *at;
+}
+
+kernel void handed_on_through_two_flags(global int *p, global int *flags) {
+    if (get_global_id(0) == 0) p[0] = 7, atomic_xchg(&flags[0], -1);
+    if (get_global_id(0) == 20 && atomic_or(&flags[0], 0) < 0) atomic_xchg(&flags[1], -1);
+    if (get_global_id(0) == 40 && atomic_or(&flags[1], 0) < 0) p[1] = p[0];
+}
+
+kernel void counted_after_the_lock(global int *p) {
+    while (atomic_cmpxchg(&p[0], 0, 1) != 0) {}
+    p[1] += 1;
+    atomic_xchg(&p[0], 0);
+    atomic_inc(&p[2]);
+    atomic_inc(&p[3]);
+}
+
+kernel void one_lane_releases_for_its_sub_group(global int *p, global int *flags) {
+    if (get_local_id(0) == 1) p[get_group_id(0)] = -1;
+    sub_group_barrier(CLK_GLOBAL_MEM_FENCE);
+    if (get_local_id(0) == 0) atomic_xchg(&flags[get_group_id(0)], -1);
+    if (get_local_id(0) == 16 && atomic_or(&flags[get_group_id(0)], 0) < 0) p[get_group_id(0)] = 2;
+}

@@ -96,3 +96,19 @@ void put(global int *p, int value) {
 kernel void inside_a_function(global int *p) {
     put(p, get_global_id(0) + 1);
 }
+
+kernel void between_unrelated_atomics(global int *p, global int *counters) {
+    int ticket = atomic_inc(&counters[0]);
+    p[0] += ticket + 1; // DATA_RACE
+    atomic_inc(&counters[1]);
+}
+
+kernel void each_takes_another_lock(global int *p) {
+    local int locks[2];
+    if (get_local_id(0) < 2) locks[get_local_id(0)] = 0;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    if (get_global_id(0) >= 2) return;
+    while (atomic_xchg(&locks[get_local_id(0)], 1)) {}
+    p[0] += 1; // DATA_RACE
+    atomic_xchg(&locks[get_local_id(0)], 0);
+}
