@@ -15,12 +15,14 @@ public enum ImageField {
     LAYERS,
     MIP_LEVELS;
 
+    private static final ImageField[] BY_NUMBER = values();
+
     public int number() {
         return ordinal();
     }
 
     public static ImageField numbered(int number) {
-        return values()[number];
+        return BY_NUMBER[number];
     }
 
     /** Whether a device should compile a kernel anew for each value. The rest vary freely. */

@@ -30,6 +30,7 @@ final class DebugProgram implements Executable {
     public KernelCode prepare(Function kernel, boolean boundsChecks) {
         Module module = program.extract(kernel);
         program.link(module);
+        new FlattenImageAccesses().run(module);
         if (program.options().has(Flag.DENORMS_ARE_ZERO)) new FlushSubnormals().run(module);
         Function linked = Objects.requireNonNull(module.function(kernel.name()));
         var code = new RegisterCode(linked, program.features().fusedFma());
