@@ -119,3 +119,24 @@ PATTERN(retries) {
     do old = atomic_or(out, 0);
     while (atomic_cmpxchg(out, old, old + (in[ID] & 1) * X) != old);
 }
+
+#define MERGED(name, merge) \
+    PATTERN(name) { \
+        uint a = in[ID], b = in[ID + 1]; \
+        out[ID] = b % 3 ? merge : a; \
+    }
+
+MERGED(merged_into_old_bits, bitselect(a, b, 0xFF0u))
+MERGED(merged_into_new_bits, bitselect(b, a, 0xFF0u))
+MERGED(merged_byte, (a & ~0xFFu) + convert_uchar_sat(as_float(b & 0x43FFFFFF)))
+MERGED(merged_sign, as_uint(copysign(as_float(a), as_float(b))))
+MERGED(merged_magnitude, as_uint(copysign(as_float(b), as_float(a))))
+
+#define TEN(x) x x x x x x x x x x
+
+PATTERN(long_straight_line) {
+    uint a = in[ID], b = in[ID + 1];
+    bool odd = b & 1;
+    TEN(TEN(a += b >> 3; b ^= a << 5; a ^= b >> 7; b += odd ? a : 9; a -= b << 2; b ^= a >> 11;))
+    out[ID] = a + b;
+}

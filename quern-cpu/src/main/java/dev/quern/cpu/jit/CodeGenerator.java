@@ -12,6 +12,9 @@ import java.util.concurrent.ConcurrentLinkedDeque;
 /** Turns IR text into code for one processor. Threads can share it. */
 public final class CodeGenerator implements AutoCloseable {
 
+    /** Changes whenever this class would make other code of the same IR and passes. */
+    private static final String REVISION = "2";
+
     private static final long POSITION_INDEPENDENT = 2;
     private static final long SMALL_CODE_MODEL = 3;
     private static final long RETURN_STATUS = 2;
@@ -65,6 +68,7 @@ public final class CodeGenerator implements AutoCloseable {
         return String.join(
                 " ",
                 LlvmLibrary.VERSION,
+                REVISION,
                 llvm.triple,
                 processor.name(),
                 processor.featureList(),
@@ -74,6 +78,18 @@ public final class CodeGenerator implements AutoCloseable {
 
     /** Optimises a module and makes machine code for it. */
     public byte[] compile(String ir, Effort effort, Output output) {
+        if (effort == Effort.NONE || !processor.hasAvx512())
+            return compile(ir, effort, false, output);
+        for (boolean fenced : new boolean[] {false, true}) {
+            byte[] object = compile(ir, effort, fenced, Output.OBJECT);
+            if (!Avx512Faults.hasMaskedLogic(object))
+                return output == Output.OBJECT ? object : compile(ir, effort, fenced, output);
+        }
+        // With no effort LLVM folds no loads.
+        return compile(ir, Effort.NONE, false, output);
+    }
+
+    private byte[] compile(String ir, Effort effort, boolean fenced, Output output) {
         long context = llvm.call("LLVMContextCreate");
         try (Arena arena = Arena.ofConfined()) {
             Deque<Long> idleMachines =
@@ -83,6 +99,11 @@ public final class CodeGenerator implements AutoCloseable {
             try {
                 long module = parse(context, ir, arena);
                 optimise(module, machine, effort, arena);
+                if (processor.hasAvx512()) {
+                    var faults = new Avx512Faults(llvm, context, module, arena);
+                    faults.unmarkTruncations();
+                    if (fenced) faults.fenceSelects();
+                }
                 return emit(module, machine, output, arena);
             } finally {
                 idleMachines.push(machine);

@@ -7,11 +7,14 @@ import java.lang.foreign.MemorySegment;
 import java.lang.foreign.SymbolLookup;
 import java.lang.foreign.ValueLayout;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.LongBinaryOperator;
 
 /** The loaded LLVM library, and the conventions of its C interface. */
 public final class Llvm {
     private final SymbolLookup symbols = LlvmLibrary.load();
+    private final Map<String, MemorySegment> functions = new ConcurrentHashMap<>();
     final String triple;
 
     public Llvm() {
@@ -32,7 +35,12 @@ public final class Llvm {
     }
 
     long call(String function, long... arguments) {
-        return NativeCall.call(symbols.findOrThrow(function), arguments);
+        MemorySegment address = functions.get(function);
+        if (address == null) {
+            address = symbols.findOrThrow(function);
+            functions.put(function, address);
+        }
+        return NativeCall.call(address, arguments);
     }
 
     /** The contents of a memory buffer, which is then freed. */

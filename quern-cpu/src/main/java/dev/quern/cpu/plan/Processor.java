@@ -34,7 +34,7 @@ public record Processor(String name, Set<String> features) {
         return isa.equals("sse4") && has("sse4.2") ? of("x86-64-v2", "+sse4.2") : null;
     }
 
-    private boolean hasAvx512() {
+    public boolean hasAvx512() {
         return has("avx512f") && has("avx512bw") && has("avx512vl");
     }
 
