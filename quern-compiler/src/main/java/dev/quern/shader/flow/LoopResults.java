@@ -1,6 +1,7 @@
 package dev.quern.shader.flow;
 
 import static org.lwjgl.util.spvc.Spv.SpvBuiltInNumWorkgroups;
+import static org.lwjgl.util.spvc.Spv.SpvOpStore;
 
 import dev.quern.analysis.Dominators;
 import dev.quern.analysis.Loop;
@@ -54,17 +55,37 @@ public final class LoopResults {
         return b.compare(Comparison.EQ, b.extract(groups, 0), -1L - exitCount++);
     }
 
-    private static boolean hasResults(Loop loop) {
+    private boolean hasResults(Loop loop) {
         boolean keepsPhis = leavesBeforeAnyUpdate(loop);
         for (Block block : loop.blocks()) {
             for (Inst inst : block) {
                 if (keepsPhis && inst.op() == Op.PHI && block == loop.header()) continue;
+                if (setsVariable(inst) && !(keepsPhis && isUpdate(inst, loop))) return true;
                 for (Inst user : inst.users()) {
                     if (!loop.contains(user.parent())) return true;
                 }
             }
         }
         return false;
+    }
+
+    /** The driver may keep a private variable in registers, where it is one more result. */
+    private boolean setsVariable(Inst inst) {
+        Intrinsic intrinsic = shader.intrinsicOf(inst);
+        if (intrinsic == null) return inst.op() == Op.CALL && inst.hasEffects();
+        return intrinsic instanceof Intrinsic.ElementAccess access
+                && access.memory().isPrivate()
+                && access.opcode() == SpvOpStore;
+    }
+
+    /** Whether a store becomes the input of a header's phi, by way of the loop's body alone. */
+    private static boolean isUpdate(Inst store, Loop loop) {
+        for (Value operand : store.operands()) {
+            if (operand instanceof Inst inst
+                    && inst.parent() == loop.header()
+                    && inst.op() != Op.PHI) return false;
+        }
+        return store.parent() != loop.header();
     }
 
     /** The usual {@code for} loop, whose own phis are safe to use after it. */
