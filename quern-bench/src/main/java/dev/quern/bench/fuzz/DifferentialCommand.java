@@ -9,6 +9,8 @@ import dev.quern.bench.fuzz.kernel.Sample;
 import dev.quern.bench.fuzz.kernel.Sample.Results;
 import dev.quern.cli.host.HostException;
 
+import org.jspecify.annotations.Nullable;
+
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -18,9 +20,12 @@ import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Timer;
+import java.util.TimerTask;
 import java.util.concurrent.Callable;
 
 /** The program behind {@code scripts/fuzz kernels}. */
@@ -34,6 +39,8 @@ public final class DifferentialCommand implements Callable<Integer> {
     private static final String AGREED = "#agreed ";
     private static final String FAILED = "#failed ";
     private static final int PROGRESS_STEP = 100;
+    private static final Duration PATIENCE = Duration.ofMinutes(2);
+    private static final int HUNG = 124;
 
     @Option(names = "--from", paramLabel = "SEED", description = "The first seed (0).")
     private long from;
@@ -114,7 +121,7 @@ public final class DifferentialCommand implements Callable<Integer> {
         save(
                 seed,
                 running[2],
-                "the process died with status " + status,
+                status == HUNG ? "it did not finish" : "the process died with status " + status,
                 sample,
                 judge.expected(sample));
         return seed + 1;
@@ -148,9 +155,9 @@ public final class DifferentialCommand implements Callable<Integer> {
             System.out.println(FAILED + seed);
             return;
         }
-        for (String device : Lineup.of(devices, seed)) {
+        for (String device : Lineup.of(devices, seed, sample)) {
             System.out.println(RUNNING + seed + " " + device);
-            Fault fault = judge.check(sample, expected, device);
+            Fault fault = checkOrDie(judge, sample, expected, device);
             if (fault == null) continue;
             if (!noShrink) sample = judge.shrink(sample, device, fault);
             expected = judge.expected(sample);
@@ -160,6 +167,25 @@ public final class DifferentialCommand implements Callable<Integer> {
             return;
         }
         System.out.println(AGREED + seed);
+    }
+
+    /** Nothing can stop a native compiler that never returns, so then the worker ends itself. */
+    private static @Nullable Fault checkOrDie(
+            Judge judge, Sample sample, Results expected, String device) {
+        var watchdog = new Timer(true);
+        watchdog.schedule(
+                new TimerTask() {
+                    @Override
+                    public void run() {
+                        Runtime.getRuntime().halt(HUNG);
+                    }
+                },
+                PATIENCE.toMillis());
+        try {
+            return judge.check(sample, expected, device);
+        } finally {
+            watchdog.cancel();
+        }
     }
 
     private void save(long seed, String device, String problem, Sample sample, Results expected)

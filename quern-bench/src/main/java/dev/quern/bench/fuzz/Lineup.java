@@ -1,5 +1,7 @@
 package dev.quern.bench.fuzz;
 
+import dev.quern.bench.fuzz.kernel.Sample;
+
 import java.util.ArrayList;
 import java.util.List;
 
@@ -19,13 +21,16 @@ final class Lineup {
                     ":flags=-arch=spir -pod-ubo -constant-args-ubo -int8=0",
                     ":flags=-no-8bit-storage=ssbo -no-16bit-storage=ssbo -cluster-pod-kernel-args=0");
 
+    /** What drivers commonly allow. Quern refuses a launch that needs more. */
+    private static final int UNIFORM_BUFFER_BYTES = 65_536;
+
     private Lineup() {}
 
     /**
      * Expands names of devices. {@code cpu} and {@code vulkan} stand for a seed's whole lineup, and
      * {@code cpu-by-turns} for one of cpu's. Any other name is one device.
      */
-    static List<String> of(List<String> names, long seed) {
+    static List<String> of(List<String> names, long seed, Sample sample) {
         var devices = new ArrayList<String>();
         for (String name : names) {
             switch (name) {
@@ -35,11 +40,18 @@ final class Lineup {
                 }
                 case "cpu-by-turns" ->
                         devices.add(CPU + turn(seed % 3 == 0 ? CPU_BY_TURNS : CPU_ALWAYS, seed));
-                case "vulkan" -> devices.add(name + turn(VULKAN_BY_TURNS, seed));
+                case "vulkan" -> devices.add(name + vulkanOptions(seed, sample));
                 default -> devices.add(name);
             }
         }
         return devices;
+    }
+
+    private static String vulkanOptions(long seed, Sample sample) {
+        String options = turn(VULKAN_BY_TURNS, seed);
+        return sample.largestConstant() > UNIFORM_BUFFER_BYTES
+                ? options.replace(" -constant-args-ubo", "")
+                : options;
     }
 
     private static String turn(List<String> options, long seed) {

@@ -45,7 +45,10 @@ class DifferentialTest {
     @ParameterizedTest
     @MethodSource("seeds")
     void cpuAgreesWithDebug(long seed) {
-        assertAgrees(seed, Lineup.of(List.of("cpu-by-turns"), seed).getFirst());
+        assertAgrees(
+                seed,
+                Lineup.of(List.of("cpu-by-turns"), seed, KernelGenerator.generate(seed))
+                        .getFirst());
     }
 
     @ParameterizedTest

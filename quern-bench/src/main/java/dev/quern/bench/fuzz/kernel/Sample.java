@@ -53,6 +53,15 @@ public final class Sample {
         return false;
     }
 
+    /** The size in bytes of its largest {@code constant} argument, or 0. */
+    public long largestConstant() {
+        return parameters.stream()
+                .filter(p -> p.declaration().contains("constant "))
+                .mapToLong(p -> (long) p.count() * p.scalar().size())
+                .max()
+                .orElse(0);
+    }
+
     public String source() {
         String list =
                 parameters.stream().map(Parameter::declaration).collect(Collectors.joining(", "));

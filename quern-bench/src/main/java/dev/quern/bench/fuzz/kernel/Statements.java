@@ -61,6 +61,7 @@ final class Statements {
                 .<Code>menu()
                 .or(8, () -> assignment(scope))
                 .or(6, () -> update(scope))
+                .or(2, () -> mergeBits(scope))
                 .or(the.has(Feature.SWEEPS), 3, () -> sweeps.burst(scope))
                 .or(
                         the.has(Feature.SWEEPS) && control.hasRoomForLoop(),
@@ -104,6 +105,25 @@ final class Statements {
                 place.code(),
                 wraps ? the.dice.among("+", "+", "-", "^") : "^",
                 value);
+    }
+
+    /** Some work-items replace some bits of a variable, which back ends make one instruction of. */
+    private Code mergeBits(Scope scope) {
+        var type = new Numeric(the.dice.among(Numeric.INTEGERS), 1);
+        String merged =
+                the.dice.among(
+                        "bitselect($1, $3, ($0)$4)",
+                        "bitselect($3, $1, ($0)$4)",
+                        "($1 & $4) | ($3 & ~$4)",
+                        "($3 & $4) | ($1 & ~$4)");
+        return Code.statement(
+                "{\n$0 $1 = $2, $3 = $5;\nif ($3 > $1) $1 = " + merged + ";\nr ^= $1;\n}",
+                type,
+                the.dice.name("m"),
+                the.expressions.of(type, scope.deeper()),
+                the.dice.name("m"),
+                the.dice.among("0xFFL", "0xFF0L", "0xFFFF00L", "0x55555555L"),
+                the.expressions.of(type, scope.deeper()));
     }
 
     private Code uniformAssignment(Scope scope) {
