@@ -172,27 +172,41 @@ final class ExpressionLowering {
                 logical.span());
     }
 
+    /** A chain of {@code a ? b : c ? d : e} has one join, as one of {@code else if} does. */
     private Value conditional(Expr.Conditional choice) {
-        if (choice.then() instanceof Expr.Literal a
-                && choice.otherwise() instanceof Expr.Literal b) {
+        if (isSelect(choice)) {
             Value condition = value(choice.condition());
             function.locate(choice.span());
-            return builder.select(condition, a.value(), b.value());
+            return builder.select(condition, value(choice.then()), value(choice.otherwise()));
         }
-        Block then = function.newBlock("then");
-        Block otherwise = function.newBlock("else");
         Block end = function.newBlock("chosen");
-        branch(choice.condition(), then, otherwise);
-        builder.moveToEnd(then);
-        Value first = value(choice.then());
-        Block firstEnd = builder.block();
-        builder.jump(end);
-        builder.moveToEnd(otherwise);
-        Value second = value(choice.otherwise());
-        if (!choice.type().isVoid()) return join(second, first, firstEnd, end, choice.span());
-        builder.jump(end);
+        Inst phi = choice.type().isVoid() ? null : Builder.phi(end, IrTypes.of(choice.type()));
+        Expr rest = choice;
+        while (rest instanceof Expr.Conditional link && !isSelect(link)) {
+            Block then = function.newBlock("then");
+            Block otherwise = function.newBlock("else");
+            branch(link.condition(), then, otherwise);
+            builder.moveToEnd(then);
+            arm(link.then(), phi, end, link.span());
+            builder.moveToEnd(otherwise);
+            rest = link.otherwise();
+        }
+        arm(rest, phi, end, choice.span());
         builder.moveToEnd(end);
-        return NOTHING;
+        if (phi == null) return NOTHING;
+        phi.setLocation(builder.location());
+        return phi;
+    }
+
+    private static boolean isSelect(Expr.Conditional choice) {
+        return choice.then() instanceof Expr.Literal && choice.otherwise() instanceof Expr.Literal;
+    }
+
+    private void arm(Expr result, @Nullable Inst phi, Block end, Span span) {
+        Value value = value(result);
+        function.locate(span);
+        if (phi != null) phi.add(value, builder.block());
+        builder.jump(end);
     }
 
     /**
