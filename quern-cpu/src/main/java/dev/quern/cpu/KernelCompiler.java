@@ -5,6 +5,7 @@ import dev.quern.cpu.jit.CodeGenerator;
 import dev.quern.cpu.lower.CpuPipeline;
 import dev.quern.cpu.plan.MemoryPlan;
 import dev.quern.cpu.plan.Variant;
+import dev.quern.cpu.vector.CutLongBlocks;
 import dev.quern.cpu.vector.FlushingMode;
 import dev.quern.cpu.vector.GroupCode;
 import dev.quern.cpu.vector.Vectorizer;
@@ -127,6 +128,7 @@ final class KernelCompiler {
         GroupCode code = vectorizer.run(kernel, combined);
         vectorizer.explain(kernel, program.remarks());
         if (flushesSubnormals() && backend.processor.isX86()) FlushingMode.wrapEntry(code.module());
+        new CutLongBlocks().run(code.module());
         String ir =
                 IrPrinter.printForJit(code.module(), Set.of(Vectorizer.ENTRY), ATTRIBUTES)
                         + runtimeRoutines();
