@@ -47,6 +47,9 @@ final class KernelCompiler {
 
     private static final int WIDEST_JOIN = 1000;
 
+    /** The largest function in the corpus, one of hashcat's, has 17,600 once it is vectorized. */
+    private static final int MOST_BLOCKS = 30_000;
+
     // Lengths of IR text.
     private static final int LONGEST_OPTIMISED = 300_000;
     private static final int LONGEST_TIDIED = 2_000_000;
@@ -132,7 +135,7 @@ final class KernelCompiler {
         String ir =
                 IrPrinter.printForJit(code.module(), Set.of(Vectorizer.ENTRY), ATTRIBUTES)
                         + runtimeRoutines();
-        CodeGenerator.Effort effort = effortFor(kernel, ir);
+        CodeGenerator.Effort effort = effortFor(kernel, code.module(), ir);
         if (backend.dump != null) dump(backend.dump, kernel.module(), ir, effort);
         byte[] object =
                 backend.cache.get(
@@ -162,7 +165,9 @@ final class KernelCompiler {
     }
 
     /** The whole optimiser pays only for a loop that has had its checks taken out. */
-    private static CodeGenerator.Effort effortFor(Function kernel, String ir) {
+    private static CodeGenerator.Effort effortFor(Function kernel, Module vectorized, String ir) {
+        if (vectorized.functions().stream().anyMatch(fn -> fn.blocks().size() > MOST_BLOCKS))
+            return CodeGenerator.Effort.NONE;
         for (Function fn : kernel.module().functions()) {
             if (fn.blocks().stream().anyMatch(block -> block.edgeCount() > WIDEST_JOIN))
                 return CodeGenerator.Effort.NONE;

@@ -10,6 +10,7 @@ enum Shape {
     LOOPS(300),
     SUM(2000),
     CONDITION(1000),
+    CONDITIONALS(1000),
     STATEMENTS(2000),
     VARIABLES(2000),
     TABLE(50_000),
@@ -60,6 +61,7 @@ enum Shape {
             case LOOPS -> kernel(repeat("for (int i = 0; i < x; i++) y += p[i + #];\n", n));
             case SUM -> kernel("y = y" + repeat(" + p[#]\n", n) + ";");
             case CONDITION -> kernel("y = x" + repeat(" && p[#] > y\n", n) + ";");
+            case CONDITIONALS -> kernel("y =" + repeat(" p[#] == x ? p[x + #] :\n", n) + " y;");
             case STATEMENTS -> kernel(repeat("p[x + #] += y; y ^= p[#];\n", n));
             case VARIABLES ->
                     kernel(
