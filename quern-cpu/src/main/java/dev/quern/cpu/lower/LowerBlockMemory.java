@@ -1,17 +1,14 @@
 package dev.quern.cpu.lower;
 
 import dev.quern.cpu.plan.Pointee;
-import dev.quern.ir.Block;
 import dev.quern.ir.Builder;
-import dev.quern.ir.Comparison;
-import dev.quern.ir.Constant;
 import dev.quern.ir.Function;
 import dev.quern.ir.Inst;
 import dev.quern.ir.Local;
 import dev.quern.ir.Op;
 import dev.quern.ir.Param;
 import dev.quern.ir.Type;
-import dev.quern.ir.Value;
+import dev.quern.pass.BlockExpansion;
 import dev.quern.pass.FunctionPass;
 
 /** Leaves only loads and stores whose elements take 1, 2, 4 or 8 bytes. */
@@ -42,11 +39,7 @@ final class LowerBlockMemory implements FunctionPass {
     private static boolean copyByValue(Function fn, Param param) {
         Param.ByValue struct = param.byValue();
         if (struct == null || (fn.isKernel() && isOnlyRead(param))) return false;
-        Builder b = Builder.before(fn.entry().afterPhis());
-        Inst copy = b.alloca(struct.size(), struct.alignment());
-        copy.setName(param.name());
-        param.replaceUsesWith(copy);
-        b.memcpy(copy, param, struct.size(), struct.alignment());
+        BlockExpansion.copyOnEntry(fn, param, struct);
         if (!fn.isKernel()) param.setByValue(null);
         return true;
     }
@@ -67,48 +60,7 @@ final class LowerBlockMemory implements FunctionPass {
 
     private static void expand(Inst inst) {
         int unit = Math.clamp(inst.alignment(), 1, 4);
-        long size = ((Constant.Scalar) inst.operand(2)).bits();
-        int piece = unit * ELEMENTS_A_PIECE;
-        long done = size / piece > MOST_UNROLLED_PIECES ? size / piece * piece : 0;
-        if (done > 0) loop(inst, done, unit);
-        Builder b = Builder.before(inst);
-        while (done < size) {
-            int bytes = (int) Long.highestOneBit(Math.min(piece, size - done));
-            int element = Math.min(unit, bytes);
-            move(b, inst, Constant.i64(done), element, bytes / element);
-            done += bytes;
-        }
-        inst.erase();
-    }
-
-    private static void loop(Inst inst, long end, int unit) {
-        Builder b = Builder.before(inst);
-        Block before = inst.parent();
-        Block after = before.splitAt(inst);
-        Block body = before.function().addBlock();
-        b.moveToEnd(before);
-        b.jump(body);
-        b.moveToEnd(body);
-        Inst offset = Builder.phi(body, Type.I64);
-        move(b, inst, offset, unit, ELEMENTS_A_PIECE);
-        Value next = b.op(Op.ADD, offset, (long) unit * ELEMENTS_A_PIECE);
-        offset.add(Constant.i64(0), before);
-        offset.add(next, body);
-        b.branch(b.compare(Comparison.ULT, next, end), body, after);
-    }
-
-    private static void move(Builder b, Inst inst, Value offset, int elementSize, int count) {
-        Type element = Type.integer(8 * elementSize);
-        Value value =
-                inst.op() == Op.MEMCPY
-                        ? b.load(
-                                element.withLanes(count),
-                                b.ptrAdd(inst.operand(1), offset),
-                                elementSize)
-                        : b.splat(
-                                b.op(Op.MUL, b.resize(inst.operand(1), element, false), 0x01010101),
-                                count);
-        b.store(b.ptrAdd(inst.operand(0), offset), value, elementSize);
+        new BlockExpansion(unit * ELEMENTS_A_PIECE, unit, unit, MOST_UNROLLED_PIECES).expand(inst);
     }
 
     /** Turns an access to an integer of unusual width into one to its bytes. */
