@@ -70,7 +70,7 @@ final class ItemMonitor implements Monitor {
                 allocation.name(),
                 array,
                 () ->
-                        "index out of bounds: work-item %s uses element %s of an array of %s, which is another part of '%s'"
+                        "index out of bounds: work-item %s uses element %s of an array of %s, and so reaches another part of '%s'"
                                 .formatted(item.id(), index, array.length(), allocation.name()));
     }
 
