@@ -134,9 +134,9 @@ MERGED(merged_magnitude, as_uint(copysign(as_float(b), as_float(a))))
 
 #define TEN(x) x x x x x x x x x x
 
-PATTERN(long_straight_line) {
+PATTERN(long_chain_of_constants) {
     uint a = in[ID], b = in[ID + 1];
     bool odd = b & 1;
-    TEN(TEN(a += b >> 3; b ^= a << 5; a ^= b >> 7; b += odd ? a : 9; a -= b << 2; b ^= a >> 11;))
+    TEN(TEN(a = 3 * a + (b >> 3) + 7; b += odd ? a >> 5 : 9;))
     out[ID] = a + b;
 }

@@ -9,37 +9,61 @@ import dev.quern.ir.Function;
 import dev.quern.ir.Inst;
 import dev.quern.ir.Op;
 import dev.quern.ir.Type;
+import dev.quern.ir.Value;
 import dev.quern.pass.FunctionPass;
 
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 
 /**
- * Cuts very long blocks into pieces. LLVM selects instructions a block at a time, and on long
- * chains of arithmetic that takes cubic time. It would join plain jumps again, so each cut is a
- * branch on a volatile zero.
+ * Cuts very long blocks into pieces. LLVM selects instructions a block at a time, and moves each
+ * constant along the sums and products that follow it, which takes cubic time. It would join plain
+ * jumps again, so each cut is a branch on a volatile zero.
  */
 public final class CutLongBlocks implements FunctionPass {
-    private static final int LONGEST = 1000;
-    private static final int PIECE = 200;
+    /** A cut costs a little speed, so an unrolled hash such as SHA-256 stays within both. */
+    private static final int LONGEST = 6000;
+
+    private static final int MOST_CONSTANTS_IN_A_CHAIN = 100;
 
     @Override
     public boolean run(Function fn) {
-        Inst flag = null;
-        for (Block block : List.copyOf(fn.blocks())) {
-            var movable = new ArrayList<Inst>();
-            for (Inst inst : block) {
-                if (inst.op() == Op.ALLOCA) movable.clear();
-                else if (inst.op() != Op.PHI) movable.add(inst);
+        var cuts = new ArrayList<Inst>();
+        for (Block block : fn.blocks()) findCuts(block, cuts);
+        if (cuts.isEmpty()) return false;
+        Inst flag = newFlag(fn);
+        // Last first, so that each instruction is moved once.
+        for (Inst first : cuts.reversed()) cutBefore(first, flag);
+        return true;
+    }
+
+    private static void findCuts(Block block, List<Inst> cuts) {
+        var constants = new HashMap<Value, Integer>();
+        int length = 0;
+        for (Inst inst : block) {
+            if (inst.op() == Op.PHI || inst.op() == Op.ALLOCA) continue;
+            int count = constantsLeadingTo(inst, constants);
+            if (++length > LONGEST || count > MOST_CONSTANTS_IN_A_CHAIN) {
+                cuts.add(inst);
+                constants.clear();
+                length = 0;
+            } else if (count > 0) {
+                constants.put(inst, count);
             }
-            if (movable.size() <= LONGEST) continue;
-            if (flag == null) flag = newFlag(fn);
-            // Last first, so that each instruction is moved once.
-            for (int at = movable.size() - PIECE; at >= PIECE / 2; at -= PIECE)
-                cutBefore(movable.get(at), flag);
         }
-        return flag != null;
+    }
+
+    /** The most constants on any chain of linear operations that ends in an instruction. */
+    private static int constantsLeadingTo(Inst inst, Map<Value, Integer> known) {
+        Op op = inst.op();
+        if (op != Op.ADD && op != Op.SUB && op != Op.MUL && op != Op.SHL) return 0;
+        Value a = inst.operand(0);
+        Value b = inst.operand(1);
+        int own = a instanceof Constant || b instanceof Constant ? 1 : 0;
+        return own + Math.max(known.getOrDefault(a, 0), known.getOrDefault(b, 0));
     }
 
     private static Inst newFlag(Function fn) {
