@@ -123,12 +123,21 @@ public final class Sample {
                                     + (first < i ? "same " + first : parameter.description())));
             List<String> numbers = expected.buffers().get(i);
             if (numbers == null) continue;
-            String values = String.join(" ", numbers);
-            lines.add(wrap("arg_out: " + i + " " + parameter.bufferType() + " " + values));
+            lines.add(wrap("arg_out: " + i + " " + parameter.bufferType() + " " + list(numbers)));
         }
         lines.addAll(List.of("!*/", "", source()));
         return comment.lines().map(line -> "// " + line + "\n").collect(Collectors.joining())
                 + String.join("\n", lines);
+    }
+
+    /** The numbers, or one period of them if they repeat. */
+    private static String list(List<String> numbers) {
+        int count = numbers.size();
+        for (int period = 1; period <= count / 2; period++) {
+            if (numbers.subList(period, count).equals(numbers.subList(0, count - period)))
+                return "repeat " + String.join(" ", numbers.subList(0, period));
+        }
+        return String.join(" ", numbers);
     }
 
     private static String sizes(List<Long> sizes) {
