@@ -117,7 +117,6 @@ final class MemoryFamily implements Family {
 
     private enum Body implements Emitter {
         FENCE,
-
         HINT,
         GET_FENCE,
         NARROW;
@@ -131,7 +130,6 @@ final class MemoryFamily implements Family {
                         Constant.matches(first, LOCAL_FENCE)
                                 ? first
                                 : builder.emit(Op.FENCE, Type.VOID);
-
                 case HINT -> first;
                 case GET_FENCE ->
                         builder.select(

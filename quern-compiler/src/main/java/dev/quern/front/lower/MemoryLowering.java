@@ -123,14 +123,18 @@ final class MemoryLowering {
         function.locate(part.span());
         if (Constant.matches(offset, 0)) return base;
         Inst address = builder.ptrAdd(base, offset);
-        // Before C99, a member of one element was the way to end a struct with any number of them.
-        if (isAccessed
-                && !(part.base() instanceof Place.Named)
-                && part.base().type() instanceof ArrayType array
-                && array.length() > (part.root() == null ? 1 : 0)) {
-            address.setInnerArray(new InnerArray(array.length(), model.sizeOf(array.element())));
-        }
+        InnerArray array = isAccessed ? innerArray(part.base()) : null;
+        if (array != null) address.setInnerArray(array);
         return address;
+    }
+
+    /** The bounds of a row or a member that is an array, or null if it has none to keep to. */
+    private @Nullable InnerArray innerArray(Place place) {
+        if (place instanceof Place.Named || !(place.type() instanceof ArrayType array)) return null;
+        // Before C99, a member of one element was the way to end a struct with any number of them.
+        boolean isOpenEnded = array.length() < (place.root() == null ? 2 : 1);
+        long stride = model.sizeOf(array.element());
+        return isOpenEnded || stride == 0 ? null : new InnerArray(array.length(), stride);
     }
 
     Reference reference(Place place) {

@@ -46,7 +46,7 @@ final class BugFinder {
         this.memory = memory;
         this.range = range;
         group = new Group(range, 0);
-        ordering = new Ordering(group.items(), kernel.subGroupSize());
+        ordering = new Ordering(group.items(), kernel.subGroupSize(), this::charge);
         copies = new AsyncCopies(group.items(), findings);
         histories = new History[memory.allocations().count()];
         localStates = new UndefinedBytes[histories.length];

@@ -7,6 +7,7 @@ import org.jspecify.annotations.Nullable;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.function.LongConsumer;
 
 /**
  * Decides whether an earlier access is bound to come before what a work-item does now.
@@ -28,6 +29,7 @@ final class Ordering {
     private static final int INDEX_BITS = 16;
 
     private final int subGroupSize;
+    private final LongConsumer budget;
     private long clock = 1;
     private long group;
 
@@ -54,7 +56,9 @@ final class Ordering {
     /** By group, the releases in global memory. */
     private final Map<Long, Releases> globalReleases = new HashMap<>();
 
-    Ordering(int groupSize, int subGroupSize) {
+    /** {@code budget} is told of the bytes that are kept for a group, before they are. */
+    Ordering(int groupSize, int subGroupSize, LongConsumer budget) {
+        this.budget = budget;
         this.subGroupSize = subGroupSize;
         subGroupBarriers = new long[Math.ceilDiv(groupSize, subGroupSize)];
         heard = new long[groupSize];
@@ -132,8 +136,13 @@ final class Ordering {
         releases.add(index, clock, 1L << channel, subGroupBarrier);
         if (!isGlobal) return;
         globalReleases
-                .computeIfAbsent(group, _ -> new Releases(heard.length))
+                .computeIfAbsent(group, _ -> keptReleases())
                 .add(index, clock, 1L << channel, Math.max(globalBarrier, subGroupBarrier));
+    }
+
+    private Releases keptReleases() {
+        budget.accept(Releases.bytes(heard.length));
+        return new Releases(heard.length);
     }
 
     /** Neighbouring words get different channels, as do the first few of neighbouring buffers. */

@@ -19,6 +19,10 @@ final class Releases {
 
     private long allChannels;
 
+    static long bytes(int groupSize) {
+        return (long) Long.BYTES * STRIDE * groupSize;
+    }
+
     Releases(int groupSize) {
         records = new long[STRIDE * groupSize];
     }

@@ -137,3 +137,11 @@ kernel void one_lane_releases_for_its_sub_group(global int *p, global int *flags
     if (get_local_id(0) == 0) atomic_xchg(&flags[get_group_id(0)], -1);
     if (get_local_id(0) == 16 && atomic_or(&flags[get_group_id(0)], 0) < 0) p[get_group_id(0)] = 2;
 }
+
+typedef struct {} Nothing;
+
+kernel void elements_of_no_size(global int *p) {
+    struct { Nothing none[2]; int value; } both = {.value = 1};
+    both.none[get_local_id(0) % 2] = both.none[0];
+    p[get_global_id(0)] = both.value;
+}
