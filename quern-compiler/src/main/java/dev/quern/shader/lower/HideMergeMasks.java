@@ -65,8 +65,9 @@ public final class HideMergeMasks implements Pass {
         Type type = masking.type();
         Value groups =
                 shader.call(b, new Intrinsic.Input(SpvBuiltInNumWorkgroups), Type.I32.withLanes(3));
-        Value zero = b.op(Op.LSHR, b.extract(groups, 0), Integer.SIZE - 1);
-        Value zeros = b.splat(b.resize(zero, type.element(), false), type.lanes());
+        // No bit may be known, or it is enough that the masked value lacks the others.
+        Value zero = b.op(Op.ASHR, b.extract(groups, 0), Integer.SIZE - 1);
+        Value zeros = b.splat(b.resize(zero, type.element(), true), type.lanes());
         masking.setOperand(1, b.op(Op.XOR, zeros, masking.operand(1)));
     }
 }
