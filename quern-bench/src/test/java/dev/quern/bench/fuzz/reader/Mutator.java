@@ -15,6 +15,7 @@ import java.util.regex.Pattern;
 final class Mutator {
     private static final Pattern TOKEN =
             Pattern.compile("\\s*(//[^\n]*|[%@!]?[\\w.]+|[-+*/%&|^<>=!]+|.)", Pattern.DOTALL);
+    private static final Pattern WORD = Pattern.compile(".{1,4}", Pattern.DOTALL);
     private static final List<String> NUMBERS =
             List.of(
                     "0",
@@ -37,13 +38,18 @@ final class Mutator {
     private final List<List<String>> inputs = new ArrayList<>();
     private final SplittableRandom random;
 
-    Mutator(List<byte[]> seeds, long seed) {
+    private final boolean inWords;
+
+    /** With {@code inWords}, a token is four bytes, as in SPIR-V. */
+    Mutator(List<byte[]> seeds, boolean inWords, long seed) {
+        this.inWords = inWords;
         for (byte[] input : seeds) inputs.add(tokens(input));
         random = new SplittableRandom(seed);
     }
 
-    static List<String> tokens(byte[] input) {
-        return TOKEN.matcher(new String(input, ISO_8859_1))
+    private List<String> tokens(byte[] input) {
+        return (inWords ? WORD : TOKEN)
+                .matcher(new String(input, ISO_8859_1))
                 .results()
                 .map(MatchResult::group)
                 .toList();
@@ -70,6 +76,7 @@ final class Mutator {
     }
 
     private String similar(String token, List<String> donor) {
+        if (inWords) return among(donor);
         if (kind(token) == '0') return " " + among(NUMBERS);
         String other = among(donor);
         for (int tries = 0; tries < 30 && kind(other) != kind(token); tries++) other = among(donor);
