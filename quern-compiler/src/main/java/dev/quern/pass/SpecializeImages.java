@@ -2,7 +2,6 @@ package dev.quern.pass;
 
 import dev.quern.abi.ImageField;
 import dev.quern.analysis.CallGraph;
-import dev.quern.builtin.Overload;
 import dev.quern.ir.Builder;
 import dev.quern.ir.Cloner;
 import dev.quern.ir.Constant;
@@ -39,12 +38,6 @@ public final class SpecializeImages implements Pass {
     /** Takes the formats of a kernel's images, by the positions of their parameters. */
     public SpecializeImages(Map<Integer, Format> formats) {
         this.formats = Map.copyOf(formats);
-    }
-
-    /** Whether a builtin should stay a call until formats and samplers are known. */
-    public static boolean wants(Overload overload) {
-        return overload.name().startsWith("read_image")
-                || overload.name().startsWith("write_image");
     }
 
     @Override

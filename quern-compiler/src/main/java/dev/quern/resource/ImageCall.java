@@ -59,6 +59,14 @@ public record ImageCall(Inst inst, String name, Kind kind) {
         }
     }
 
+    /**
+     * Whether the builtin of this name is one of the {@code read_image} or {@code write_image}
+     * family.
+     */
+    public static boolean readsOrWrites(String name) {
+        return name.startsWith("read_image") || name.startsWith("write_image");
+    }
+
     /** The instruction as an image call, or null if it is something else. */
     public static @Nullable ImageCall of(Inst inst) {
         Kind kind = inst.op() == Op.CALL ? Kind.of(inst.callee()) : null;

@@ -1,6 +1,5 @@
 package dev.quern.shader.flow;
 
-import static org.lwjgl.util.spvc.Spv.SpvBuiltInNumWorkgroups;
 import static org.lwjgl.util.spvc.Spv.SpvOpStore;
 
 import dev.quern.analysis.Dominators;
@@ -12,7 +11,6 @@ import dev.quern.ir.Comparison;
 import dev.quern.ir.Function;
 import dev.quern.ir.Inst;
 import dev.quern.ir.Op;
-import dev.quern.ir.Type;
 import dev.quern.ir.Value;
 import dev.quern.options.VulkanFeature;
 import dev.quern.pass.FixIrreducible;
@@ -50,9 +48,7 @@ public final class LoopResults {
 
     /** Each is different, since the driver knows an outer loop's condition inside that loop. */
     private Value never(Builder b) {
-        Value groups =
-                shader.call(b, new Intrinsic.Input(SpvBuiltInNumWorkgroups), Type.I32.withLanes(3));
-        return b.compare(Comparison.EQ, b.extract(groups, 0), -1L - exitCount++);
+        return b.compare(Comparison.EQ, shader.groupCount(b), -1L - exitCount++);
     }
 
     private boolean hasResults(Loop loop) {

@@ -1,7 +1,5 @@
 package dev.quern.shader.lower;
 
-import static org.lwjgl.util.spvc.Spv.SpvBuiltInNumWorkgroups;
-
 import dev.quern.ir.Builder;
 import dev.quern.ir.Constant;
 import dev.quern.ir.Function;
@@ -12,7 +10,6 @@ import dev.quern.ir.Type;
 import dev.quern.ir.Value;
 import dev.quern.options.VulkanFeature;
 import dev.quern.pass.Pass;
-import dev.quern.shader.model.Intrinsic;
 import dev.quern.shader.model.Shader;
 
 import java.util.ArrayList;
@@ -63,10 +60,8 @@ public final class HideMergeMasks implements Pass {
     private void hide(Inst masking) {
         Builder b = Builder.before(masking);
         Type type = masking.type();
-        Value groups =
-                shader.call(b, new Intrinsic.Input(SpvBuiltInNumWorkgroups), Type.I32.withLanes(3));
         // No bit may be known, or it is enough that the masked value lacks the others.
-        Value zero = b.op(Op.ASHR, b.extract(groups, 0), Integer.SIZE - 1);
+        Value zero = b.op(Op.ASHR, shader.groupCount(b), Integer.SIZE - 1);
         Value zeros = b.splat(b.resize(zero, type.element(), true), type.lanes());
         masking.setOperand(1, b.op(Op.XOR, zeros, masking.operand(1)));
     }

@@ -33,8 +33,7 @@ public final class HideSignExtensions implements Pass {
                 if (inst.op() != Op.SEXT || inst.operand(0).type().bits() != 32) continue;
                 Builder b = Builder.before(inst);
                 Value biased = b.cast(Op.ZEXT, b.op(Op.XOR, inst.operand(0), SIGN), inst.type());
-                inst.replaceUsesWith(b.op(Op.SUB, biased, SIGN));
-                inst.erase();
+                inst.replaceWith(b.op(Op.SUB, biased, SIGN));
                 changed = true;
             }
         }

@@ -66,7 +66,7 @@ public final class LowerImages implements Pass {
 
     /** Whether the builtin of this name is to stay a call until this pass. */
     public static boolean handles(String name) {
-        return name.startsWith("read_image") || name.startsWith("write_image");
+        return ImageCall.readsOrWrites(name);
     }
 
     @Override

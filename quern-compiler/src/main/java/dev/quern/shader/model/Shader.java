@@ -1,5 +1,7 @@
 package dev.quern.shader.model;
 
+import static org.lwjgl.util.spvc.Spv.SpvBuiltInNumWorkgroups;
+
 import dev.quern.ir.Builder;
 import dev.quern.ir.Function;
 import dev.quern.ir.Inst;
@@ -107,6 +109,12 @@ public final class Shader {
     /** Makes an extended instruction whose result has the type of its operands. */
     public Inst call(Builder b, Glsl instruction, Value... operands) {
         return call(b, new Intrinsic.Extended(instruction), operands[0].type(), operands);
+    }
+
+    /** The number of work-groups along x, which no driver knows when it compiles. */
+    public Value groupCount(Builder b) {
+        var groups = new Intrinsic.Input(SpvBuiltInNumWorkgroups);
+        return b.extract(call(b, groups, Type.I32.withLanes(3)), 0);
     }
 
     /** Reads a word that the host sets. */

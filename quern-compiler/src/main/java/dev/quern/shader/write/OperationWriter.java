@@ -160,7 +160,6 @@ final class OperationWriter {
         return switch (test.comparison()) {
             case EQ -> isLogical ? SpvOpLogicalEqual : SpvOpIEqual;
             case NE -> isLogical ? SpvOpLogicalNotEqual : SpvOpINotEqual;
-
             case FORD, FUNO -> throw new IllegalStateException(test + " was not lowered");
             default -> Opcodes.of(test.comparison());
         };

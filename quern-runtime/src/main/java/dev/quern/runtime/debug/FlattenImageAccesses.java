@@ -9,6 +9,7 @@ import dev.quern.ir.Type;
 import dev.quern.pass.Inlining;
 import dev.quern.pass.Pipeline;
 import dev.quern.pass.Scalarize;
+import dev.quern.resource.ImageCall;
 
 import java.util.HashSet;
 import java.util.Set;
@@ -23,8 +24,7 @@ final class FlattenImageAccesses {
     void run(Module module) {
         for (Function function : module.functions()) {
             String name = Mangler.baseName(function.name());
-            if (function.has(Function.Trait.LIBRARY)
-                    && (name.startsWith("read_image") || name.startsWith("write_image"))) {
+            if (function.has(Function.Trait.LIBRARY) && ImageCall.readsOrWrites(name)) {
                 flatten(function);
                 new Scalarize().run(function);
                 Pipeline.cleanUp().run(function);
