@@ -10,9 +10,6 @@ import java.util.List;
 
 /** A subcommand that builds a program, and so takes build options anywhere on its line. */
 abstract class ProgramCommand extends Subcommand {
-    private static final List<String> WITH_VALUE = List.of("-D", "-U", "-I", "--use-native");
-    private static final List<String> WITHOUT_VALUE = List.of("-w", "-Werror", "-g", "--remarks");
-
     private BuildOptions options = BuildOptions.NONE;
 
     ProgramCommand(String operandLabel, String description) {
@@ -34,8 +31,9 @@ abstract class ProgramCommand extends Subcommand {
         var others = new ArrayList<String>();
         for (Iterator<String> rest = words.iterator(); rest.hasNext(); ) {
             String word = rest.next();
-            (isBuildOption(word) ? claimed : others).add(word);
-            if (WITH_VALUE.contains(word) && rest.hasNext()) claimed.add(rest.next());
+            int taken = BuildOptions.wordsTakenBy(word);
+            (taken > 0 ? claimed : others).add(word);
+            if (taken > 1 && rest.hasNext()) claimed.add(rest.next());
             if (word.equals("--")) rest.forEachRemaining(others::add);
         }
         try {
@@ -44,13 +42,6 @@ abstract class ProgramCommand extends Subcommand {
             throw new UsageException(String.valueOf(e.getMessage()).replaceFirst("^error: ", ""));
         }
         return others;
-    }
-
-    private static boolean isBuildOption(String word) {
-        for (String option : WITH_VALUE) {
-            if (word.startsWith(option)) return true;
-        }
-        return word.startsWith("-cl-") || WITHOUT_VALUE.contains(word);
     }
 
     final BuildOptions options() {

@@ -57,6 +57,12 @@ public record BuildOptions(
         return OptionParser.split(options);
     }
 
+    /** How many words the build option that starts with this one takes up; 0 if it starts none. */
+    public static int wordsTakenBy(String word) {
+        if (OptionParser.WITH_VALUE.contains(word)) return 2;
+        return OptionParser.recognises(word) ? 1 : 0;
+    }
+
     public boolean has(Flag flag) {
         return flags.contains(flag);
     }

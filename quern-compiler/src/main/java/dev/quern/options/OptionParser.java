@@ -15,6 +15,10 @@ import java.util.Set;
 final class OptionParser {
     private static final String STD = "-cl-std=";
     private static final String USE_NATIVE = "--use-native";
+
+    /** The options whose value may be the next word. */
+    static final List<String> WITH_VALUE = List.of("-D", "-U", "-I", USE_NATIVE);
+
     private static final List<String> NATIVE_CHOICES =
             List.of(
                     "all", "cos", "divide", "exp", "exp2", "exp10", "log", "log2", "log10", "powr",
@@ -71,6 +75,19 @@ final class OptionParser {
             flags.addAll(List.of(Flag.MAD_ENABLE, Flag.NO_SIGNED_ZEROS));
         }
         return new BuildOptions(version, macros, includeDirectories, flags, nativeFunctions);
+    }
+
+    /** Whether a word is a build option, or is meant for one: it may be misspelt or malformed. */
+    static boolean recognises(String word) {
+        for (String start : WITH_VALUE) {
+            if (word.startsWith(start)) return true;
+        }
+        if (word.startsWith("-cl-") || word.startsWith("-W") || word.startsWith("-O")) return true;
+        for (Flag flag : Flag.values()) {
+            // Only a linker can use what this one makes.
+            if (flag.spelling().equals(word)) return flag != Flag.COMPILE_ONLY;
+        }
+        return false;
     }
 
     private void option(String word) {
