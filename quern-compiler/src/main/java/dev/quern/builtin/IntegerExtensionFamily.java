@@ -12,10 +12,17 @@ import dev.quern.front.type.ScalarType;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Bit fields, and dot products of four bytes. */
+/** Bit fields, and Khronos's and Arm's dot products of small integers. */
 final class IntegerExtensionFamily implements Family {
     /** Whether each operand of a dot product is signed or unsigned. */
     private static final List<String> SIGNS = List.of("uu", "ss", "us", "su");
+
+    /** How a dot product is added to a third operand. */
+    private enum Total {
+        NONE,
+        WRAPPING,
+        SATURATING
+    }
 
     @Override
     public List<Row> rows(String name) {
@@ -24,6 +31,13 @@ final class IntegerExtensionFamily implements Family {
             case "bitfield_extract_signed" -> bits(T.signed(), T, UINT, UINT);
             case "bitfield_extract_unsigned" -> bits(T.unsigned(), T, UINT, UINT);
             case "bit_reverse" -> bits(T, T);
+            case "arm_dot" -> armDots("int8", Total.NONE);
+            case "arm_dot_acc" -> {
+                List<Row> rows = armDots("accumulate_int8", Total.WRAPPING);
+                rows.addAll(armDots("accumulate_int16", Total.WRAPPING));
+                yield rows;
+            }
+            case "arm_dot_acc_sat" -> armDots("accumulate_saturate_int8", Total.SATURATING);
             default -> name.startsWith("dot") ? dots(name) : List.of();
         };
     }
@@ -34,6 +48,7 @@ final class IntegerExtensionFamily implements Family {
                 new ArrayList<>(
                         Family.words(
                                 "bitfield_insert bitfield_extract_signed bitfield_extract_unsigned bit_reverse dot_acc_sat"));
+        names.addAll(Family.words("arm_dot arm_dot_acc arm_dot_acc_sat"));
         for (String signs : SIGNS) {
             names.add("dot" + packedSuffix(signs));
             names.add("dot_acc_sat" + packedSuffix(signs));
@@ -51,8 +66,9 @@ final class IntegerExtensionFamily implements Family {
         String suffix = name.substring(accumulates ? "dot_acc_sat".length() : "dot".length());
         var rows = new ArrayList<Row>();
         for (String signs : SIGNS) {
-            if (suffix.isEmpty() || suffix.equals(packedSuffix(signs)))
-                rows.add(dot(signs, !suffix.isEmpty(), accumulates));
+            if (!suffix.isEmpty() && !suffix.equals(packedSuffix(signs))) continue;
+            Total total = accumulates ? Total.SATURATING : Total.NONE;
+            rows.add(dot(signs, 4, !suffix.isEmpty(), total).needs("cl_khr_integer_dot_product"));
         }
         return rows;
     }
@@ -61,19 +77,29 @@ final class IntegerExtensionFamily implements Family {
         return "_4x8packed_" + signs + (signs.equals("uu") ? "_uint" : "_int");
     }
 
-    private static Row dot(String signs, boolean packed, boolean accumulates) {
+    private static List<Row> armDots(String extension, Total total) {
+        var rows = new ArrayList<Row>();
+        for (String signs : List.of("uu", "ss")) {
+            Row row = dot(signs, extension.endsWith("int16") ? 2 : 4, false, total);
+            rows.add(row.needs("cl_arm_integer_dot_product_" + extension));
+        }
+        return rows;
+    }
+
+    private static Row dot(String signs, int lanes, boolean packed, Total total) {
         Slot result = signs.equals("uu") ? UINT : INT;
         Slot p = packed ? UINT : T;
         Slot q = packed ? UINT : U;
-        Row row = pure(bytes(signs.charAt(0))).and(bytes(signs.charAt(1))).gives(result);
-        return (accumulates ? row.takes(p, q, result) : row.takes(p, q))
-                .needs("cl_khr_integer_dot_product")
+        Row row = pure(word(signs.charAt(0), lanes)).and(word(signs.charAt(1), lanes));
+        return (total == Total.NONE ? row.takes(p, q) : row.takes(p, q, result))
+                .gives(result)
                 .definedIn("integer/dot.cl")
                 .with("IS_PACKED", packed ? "1" : "0")
-                .with("ACCUMULATES", accumulates ? "1" : "0");
+                .with("TOTAL_IS_" + total, "1");
     }
 
-    private static TypeSet bytes(char sign) {
-        return TypeSet.of(sign == 's' ? ScalarType.CHAR : ScalarType.UCHAR).widths(4);
+    /** The vector of 32 bits that has this many lanes. */
+    private static TypeSet word(char sign, int lanes) {
+        return TypeSet.of(ScalarType.integer(Integer.BYTES / lanes, sign == 's')).widths(lanes);
     }
 }

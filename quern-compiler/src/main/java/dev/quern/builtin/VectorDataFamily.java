@@ -22,8 +22,13 @@ import java.util.Objects;
 
 /** {@code vload} and {@code vstore}, with their forms for data stored as half. */
 final class VectorDataFamily implements Family {
+    /** clspv's loads of halves that are packed into {@code uint}s. */
+    private static final String FROM_WORDS = "__clspv_vloada_half";
+
     @Override
     public List<Row> rows(String name) {
+        if (name.equals(FROM_WORDS + 2)) return loadFromWords(2);
+        if (name.equals(FROM_WORDS + 4)) return loadFromWords(4);
         if (!name.startsWith("vload") && !name.startsWith("vstore")) return List.of();
         Rounding rounding = Rounding.endingOf(name);
         String stem = Widths.stem(rounding.strip(name));
@@ -44,7 +49,7 @@ final class VectorDataFamily implements Family {
 
     @Override
     public List<String> names() {
-        var names = new ArrayList<String>();
+        var names = new ArrayList<>(List.of(FROM_WORDS + 2, FROM_WORDS + 4));
         for (String width : Widths.SUFFIXES) {
             if (!width.isEmpty()) names.addAll(List.of("vload" + width, "vstore" + width));
             names.addAll(List.of("vload_half" + width, "vloada_half" + width));
@@ -63,6 +68,15 @@ final class VectorDataFamily implements Family {
                         .takes(SIZE, constPointer(stored))
                         .gives(T)
                         .emits(access));
+    }
+
+    private static List<Row> loadFromWords(int lanes) {
+        return List.of(
+                reads(TypeSet.of(ScalarType.FLOAT).widths(lanes))
+                        .inAllSpaces()
+                        .takes(SIZE, constPointer(Slot.UINT.widened(lanes / 2)))
+                        .gives(T)
+                        .definedIn("memory/half_words.cl"));
     }
 
     private static List<Row> store(TypeSet types, Slot stored, Access access) {

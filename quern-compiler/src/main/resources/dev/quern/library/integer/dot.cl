@@ -1,8 +1,13 @@
-// cl_khr_integer_dot_product. T and U are the vectors of bytes that the operands are, or hold.
+// Khronos's and Arm's integer dot products. T and U are the vectors that the operands are, or hold.
 
-static int sum_of_products(T p, U q) {
+static uint sum_of_products(T p, U q) {
+#if N == 2
+    uint2 products = convert_uint2(p) * convert_uint2(q);
+    return products.x + products.y;
+#else
     int4 products = convert_int4(p) * convert_int4(q);
     return products.x + products.y + products.z + products.w;
+#endif
 }
 
 #if IS_PACKED
@@ -13,7 +18,11 @@ static int sum_of_products(T p, U q) {
 #define SUM (RESULT)sum_of_products(p, q)
 #endif
 
-#if ACCUMULATES
+#if TOTAL_IS_WRAPPING
+RESULT NAME(OPERANDS, RESULT total) {
+    return (uint)SUM + total;
+}
+#elif TOTAL_IS_SATURATING
 RESULT NAME(OPERANDS, RESULT total) {
     return add_sat(SUM, total);
 }
