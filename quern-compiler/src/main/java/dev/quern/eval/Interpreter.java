@@ -146,7 +146,8 @@ public final class Interpreter {
         long a = r[s.a];
         long b = r[s.b];
         switch (s.kind) {
-            case ARITHMETIC -> r[s.to] = Arithmetic.apply(s.source.op(), s.bits, a, b, r[s.c]);
+            case ARITHMETIC, LANE ->
+                    r[s.to] = Arithmetic.apply(s.source.op(), s.bits, a, b, r[s.c]);
             case UNFUSED_MULADD -> r[s.to] = Arithmetic.multiplyAdd(s.bits, a, b, r[s.c], false);
             case COMPARE ->
                     r[s.to] = Arithmetic.compare(s.source.comparison(), s.bits, a, b) ? 1 : 0;

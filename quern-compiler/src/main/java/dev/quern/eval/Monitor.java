@@ -42,6 +42,9 @@ public interface Monitor {
     /** An access is about to leave a row or a member, but not its allocation. It is still made. */
     void badIndex(Allocation allocation, InnerArray array, long index);
 
+    /** A vector's subscript is out of range, and is about to wrap round. */
+    void badLane(long subscript, int lanes);
+
     void misaligned(Allocation allocation, long pointer, int alignment, boolean isWrite);
 
     /** An access to memory that work-items share and may write. */

@@ -2,6 +2,7 @@ package dev.quern.eval;
 
 import dev.quern.eval.Step.Kind;
 import dev.quern.ir.Constant;
+import dev.quern.ir.Flags;
 import dev.quern.ir.Inst;
 import dev.quern.ir.Type;
 import dev.quern.ir.Value;
@@ -43,7 +44,10 @@ final class OperationDecoder {
 
     void decode(Inst inst) {
         switch (inst.op().kind()) {
-            case ARITHMETIC -> eachLane(arithmeticKind(inst), inst, inst.type());
+            case ARITHMETIC -> {
+                if (inst.has(Flags.SUBSCRIPT)) whole(Kind.LANE, inst, inst.type());
+                else eachLane(arithmeticKind(inst), inst, inst.type());
+            }
             case COMPARE -> eachLane(Kind.COMPARE, inst, inst.operand(0).type());
             case CAST -> decodeCast(inst);
             case WORK_ITEM -> whole(Kind.WORK_ITEM, inst, inst.type());

@@ -74,6 +74,7 @@ final class Shadow {
                 return memory.admits(s);
             }
             case SUBSCRIPT -> subscript(s);
+            case LANE -> checkLane(s);
             case ENTER -> enter(s);
             case CALL -> call(s);
             case RETURN -> leave(s);
@@ -106,6 +107,16 @@ final class Shadow {
         }
         if ((undefined[s.a] | undefined[s.b]) == 0) undefined[s.to] = 0;
         else compute(s);
+    }
+
+    private void checkLane(Step s) {
+        long subscript = Arithmetic.signed(s.bits, r[s.a]);
+        if (undefined[s.a] != 0) {
+            compute(s);
+            return;
+        }
+        undefined[s.to] = 0;
+        if (subscript < 0 || subscript >= r[s.b]) monitor.badLane(subscript, (int) r[s.b]);
     }
 
     private void copy(int to, int from) {

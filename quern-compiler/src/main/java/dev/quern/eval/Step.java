@@ -33,6 +33,8 @@ final class Step {
         SUBSCRIPT,
         LOAD,
         STORE,
+        /** The UREM that reduces a vector's subscript, which a monitor wants to check. */
+        LANE,
         /** A bitcast that changes the number of lanes. */
         REPACK,
         /** At a lane that is not constant, as is INSERT. */

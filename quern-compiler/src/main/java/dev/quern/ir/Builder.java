@@ -144,6 +144,18 @@ public final class Builder {
                 type);
     }
 
+    /**
+     * The i32 lane that a subscript of 32 or 64 bits picks. One that is out of range wraps round,
+     * as an unsigned number, so that every target gives the same and none leaves the vector.
+     */
+    public Value laneOf(Value subscript, int lanes) {
+        if (subscript instanceof Constant.Scalar known && known.bits() >= 0 && known.bits() < lanes)
+            return Constant.i32((int) known.bits());
+        Inst lane = op(Op.UREM, subscript, lanes);
+        lane.setFlags(Flags.SUBSCRIPT);
+        return resize(lane, Type.I32, false);
+    }
+
     public Inst extract(Value vector, int lane) {
         return extract(vector, Constant.i32(lane));
     }

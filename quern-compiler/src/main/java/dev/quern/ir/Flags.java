@@ -57,5 +57,8 @@ public final class Flags {
      */
     public static final int CHECK_ONLY = 1 << 14;
 
+    /** On a {@code urem}: it reduces a vector's subscript, and the source is wrong if it must. */
+    public static final int SUBSCRIPT = 1 << 15;
+
     private Flags() {}
 }

@@ -80,7 +80,7 @@ public enum Op {
     SELECT("select", Kind.PURE),
     /** (pointer, byte offset). The offset is as wide as a pointer. */
     PTRADD("getelementptr", Kind.PURE),
-    /** (vector, i32 lane). A lane out of range gives unspecified bits, as for INSERT. */
+    /** (vector, i32 lane). The lane is in range, as for INSERT: see {@link Builder#laneOf}. */
     EXTRACT("extractelement", Kind.PURE),
     /** (vector, element, i32 lane). */
     INSERT("insertelement", Kind.PURE),

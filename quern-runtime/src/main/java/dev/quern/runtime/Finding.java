@@ -23,7 +23,9 @@ public record Finding(
     public enum Kind {
         /** Two work-items access the same bytes in no defined order, and one of them writes. */
         DATA_RACE,
-        /** An access outside its buffer, variable or array, or through a null or wild pointer. */
+        /**
+         * An access outside its buffer, variable, array or vector, or by a null or wild pointer.
+         */
         OUT_OF_BOUNDS,
         /** An address is not a multiple of its type's alignment. */
         MISALIGNED,

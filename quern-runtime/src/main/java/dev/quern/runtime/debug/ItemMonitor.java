@@ -75,6 +75,17 @@ final class ItemMonitor implements Monitor {
     }
 
     @Override
+    public void badLane(long subscript, int lanes) {
+        report(
+                Kind.OUT_OF_BOUNDS,
+                "",
+                lanes,
+                () ->
+                        "index out of bounds: work-item %s uses component %s of a vector of %s"
+                                .formatted(item.id(), subscript, lanes));
+    }
+
+    @Override
     public void misaligned(Allocation allocation, long pointer, int alignment, boolean isWrite) {
         report(
                 Kind.MISALIGNED,
