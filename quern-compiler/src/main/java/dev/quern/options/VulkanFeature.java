@@ -15,6 +15,15 @@ public enum VulkanFeature {
     STORAGE_8BIT,
     /** {@code storageBuffer16BitAccess}. Without it, a short is stored by atomics on its word. */
     STORAGE_16BIT,
+    /**
+     * Narrow data in buffers is declared by the capabilities Int8 and Int16 alone, as clspv does.
+     * clvk refuses the storage capabilities, though it turns their features on.
+     */
+    IMPLIED_STORAGE_CAPABILITIES,
+    /**
+     * Programs have the cl_arm_integer_dot_product extensions, which need nothing of the device.
+     */
+    ARM_DOT_PRODUCT,
     IMAGES,
     /** {@code shaderStorageImageReadWithoutFormat}, which reading a read-write image needs. */
     READ_WITHOUT_FORMAT,
