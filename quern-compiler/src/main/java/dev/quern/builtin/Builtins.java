@@ -39,6 +39,7 @@ public final class Builtins {
                     new MemoryFamily(),
                     new PipeFamily(),
                     new GroupFamily(),
+                    new IntelSubGroupFamily(),
                     new SubGroupExtensionFamily(),
                     new WorkItemFamily());
 

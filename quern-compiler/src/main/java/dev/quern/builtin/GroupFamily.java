@@ -2,20 +2,15 @@ package dev.quern.builtin;
 
 import static dev.quern.builtin.Row.collective;
 import static dev.quern.builtin.Row.pure;
-import static dev.quern.builtin.Row.reads;
-import static dev.quern.builtin.Row.writes;
 import static dev.quern.builtin.Slot.BOOL;
 import static dev.quern.builtin.Slot.INT;
 import static dev.quern.builtin.Slot.SIZE;
 import static dev.quern.builtin.Slot.T;
 import static dev.quern.builtin.Slot.UINT;
-import static dev.quern.builtin.Slot.constPointer;
-import static dev.quern.builtin.Slot.pointer;
 import static dev.quern.builtin.TypeSet.NUMBERS;
 import static dev.quern.builtin.TypeSet.ONCE;
 import static dev.quern.options.LanguageVersion.CL2_0;
 
-import dev.quern.abi.AddressSpace;
 import dev.quern.front.type.EnumType;
 import dev.quern.front.type.ScalarType;
 import dev.quern.ir.Builder;
@@ -27,17 +22,15 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 
-/** The work-group functions, and the sub-group functions of Khronos's and Intel's extensions. */
+/** The work-group functions, and the sub-group functions of Khronos's first extensions. */
 final class GroupFamily implements Family {
     private static final String WORK_GROUP = "work_group_";
     private static final String SUB_GROUP = "sub_group_";
-    private static final String INTEL = "intel_sub_group_";
     private static final String EXTENDED_TYPES = "cl_khr_subgroup_extended_types";
     private static final String WORK_GROUP_FILE = "group/work_group.cl";
     private static final String SUB_GROUP_FILE = "group/sub_group.cl";
     private static final String SHUFFLE_FILE = "group/shuffle.cl";
     private static final String BALLOT_FILE = "group/ballot.cl";
-    private static final String BLOCK_FILE = "group/block.cl";
 
     @Override
     public List<Row> rows(String name) {
@@ -46,9 +39,6 @@ final class GroupFamily implements Family {
             List<Row> rows = workGroup(name.substring(WORK_GROUP.length()));
             for (Row row : rows) row.since(CL2_0).definedIn(WORK_GROUP_FILE);
             return needing("__opencl_c_work_group_collective_functions", rows);
-        }
-        if (name.startsWith(INTEL)) {
-            return needing("cl_intel_subgroups", intel(name.substring(INTEL.length())));
         }
         List<Row> ballots = needing("cl_khr_subgroup_ballot", ballots(name));
         return ballots.isEmpty() ? needing("cl_khr_subgroups", subGroup(name)) : ballots;
@@ -65,9 +55,7 @@ final class GroupFamily implements Family {
         }
         for (String suffix : List.of("", "_xor", "_up", "_down")) {
             names.add(SUB_GROUP + "shuffle" + suffix);
-            names.add(INTEL + "shuffle" + suffix);
         }
-        // The block reads and writes have their names in common with those on images.
         names.addAll(
                 Family.words(
                         """
@@ -90,7 +78,7 @@ final class GroupFamily implements Family {
     }
 
     /** The types that can be reduced and scanned. */
-    private static TypeSet words() {
+    static TypeSet words() {
         return TypeSet.of(
                 ScalarType.INT,
                 ScalarType.UINT,
@@ -199,33 +187,6 @@ final class GroupFamily implements Family {
         return row == null ? List.of() : List.of(row.definedIn(BALLOT_FILE));
     }
 
-    private static List<Row> intel(String operation) {
-        TypeSet vectors =
-                TypeSet.anyWidth(ScalarType.INT, ScalarType.UINT, ScalarType.FLOAT).vectors();
-        return switch (operation) {
-            case "shuffle", "shuffle_xor" -> List.of(shuffle(words()), shuffle(vectors));
-            case "shuffle_up", "shuffle_down" ->
-                    List.of(shuffle(words()).takes(T, T, UINT), shuffle(vectors).takes(T, T, UINT));
-            case "block_read", "block_read2", "block_read4", "block_read8" ->
-                    List.of(block(reads(blockType(operation))).takes(constPointer(UINT)).gives(T));
-            case "block_write", "block_write2", "block_write4", "block_write8" ->
-                    List.of(
-                            block(writes(blockType(operation)))
-                                    .takes(pointer(UINT), T)
-                                    .with("IS_WRITE", "1"));
-            default -> List.of();
-        };
-    }
-
-    private static TypeSet blockType(String operation) {
-        int lanes = Character.digit(operation.charAt(operation.length() - 1), 10);
-        return TypeSet.of(ScalarType.UINT).widths(Math.max(lanes, 1));
-    }
-
-    private static Row block(Row row) {
-        return row.in(AddressSpace.GLOBAL).definedIn(BLOCK_FILE);
-    }
-
     private static Row query() {
         return pure(ONCE).gives(UINT);
     }
@@ -234,7 +195,7 @@ final class GroupFamily implements Family {
         return collective(types).takes(T, UINT).gives(T);
     }
 
-    private static Row shuffle(TypeSet types) {
+    static Row shuffle(TypeSet types) {
         return byLane(types).definedIn(SHUFFLE_FILE).elementWise();
     }
 

@@ -14,34 +14,25 @@ import dev.quern.abi.AddressSpace;
 import dev.quern.abi.ImageShape;
 import dev.quern.front.type.ScalarType;
 
-import java.util.ArrayList;
 import java.util.List;
 
 /** Intel's block reads and writes on images, and its video analytics, which have no bodies. */
 final class MediaFamily implements Family {
-    private static final String BLOCK = "intel_sub_group_block_";
     private static final String MEDIA_BLOCK = "intel_sub_group_media_block_";
     private static final String ANALYTICS = "intel_work_group_va_";
 
     @Override
     public List<Row> rows(String name) {
-        if (name.startsWith(BLOCK)) return block(name.substring(BLOCK.length()));
-        if (name.startsWith(MEDIA_BLOCK)) return mediaBlock(name.substring(MEDIA_BLOCK.length()));
+        if (name.startsWith(BlockTransfer.PREFIX)) return block(name);
+        if (name.startsWith(MEDIA_BLOCK)) return mediaBlock(name);
         if (name.startsWith(ANALYTICS)) return analytics(name.substring(ANALYTICS.length()));
         return List.of();
     }
 
     @Override
     public List<String> names() {
-        var names = new ArrayList<String>();
-        for (String verb : List.of("read", "write")) {
-            for (String lanes : List.of("", "2", "4", "8", "16")) {
-                for (String element : List.of("_uc", "_us", "_ui")) {
-                    names.add(MEDIA_BLOCK + verb + element + lanes);
-                }
-                names.add(BLOCK + verb + lanes);
-            }
-        }
+        // The other block reads and writes have their names in common with those on buffers.
+        List<String> names = BlockTransfer.names(MEDIA_BLOCK);
         String operations =
                 """
                 erode_64x4 dilate_64x4 minmax minmaxfilter_16x4 centroid boolcentroid boolsum
@@ -53,56 +44,34 @@ final class MediaFamily implements Family {
         return names;
     }
 
-    private static List<Row> block(String suffix) {
-        boolean isRead = suffix.startsWith("read");
-        if (!isRead && !suffix.startsWith("write")) return List.of();
-        int lanes = lanes(suffix.substring(isRead ? "read".length() : "write".length()));
-        if (lanes == 0 || lanes == 16) return List.of();
+    private static List<Row> block(String name) {
+        BlockTransfer block = BlockTransfer.named(name, BlockTransfer.PREFIX);
+        if (block == null) return List.of();
         Slot corner = INT.widened(2);
-        Row row = transfer(isRead, ScalarType.UINT, lanes).with("IS_MEDIA", "0");
-        row.needs("cl_intel_subgroups");
-        return List.of(isRead ? row.takes(T, corner).gives(U) : row.takes(T, corner, U));
+        Row row = transfer(block).with("IS_MEDIA", "0").needs(block.extension());
+        return List.of(block.isRead() ? row.takes(T, corner).gives(U) : row.takes(T, corner, U));
     }
 
-    private static List<Row> mediaBlock(String suffix) {
-        boolean isRead = suffix.startsWith("read_u");
-        String data = suffix.substring(suffix.indexOf('_') + 1);
-        if ((!isRead && !suffix.startsWith("write_u")) || data.length() < 2) return List.of();
-        ScalarType element =
-                switch (data.charAt(1)) {
-                    case 'c' -> ScalarType.UCHAR;
-                    case 's' -> ScalarType.USHORT;
-                    case 'i' -> ScalarType.UINT;
-                    default -> null;
-                };
-        int lanes = lanes(data.substring(2));
-        if (element == null || lanes == 0 || lanes * element.bytes() > 32) return List.of();
+    private static List<Row> mediaBlock(String name) {
+        BlockTransfer block = BlockTransfer.named(name, MEDIA_BLOCK);
+        if (block == null || !name.contains("_u") || block.element() == ScalarType.ULONG)
+            return List.of();
         Slot corner = INT.widened(2);
-        Row row = transfer(isRead, element, lanes).with("IS_MEDIA", "1");
-        row.needs("cl_intel_media_block_io");
+        Row row = transfer(block).with("IS_MEDIA", "1").needs("cl_intel_media_block_io");
         return List.of(
-                isRead
+                block.isRead()
                         ? row.takes(corner, INT, INT, T).gives(U)
                         : row.takes(corner, INT, INT, U, T));
     }
 
-    /** The number of lanes that the end of a name asks for, or 0 if it is no such number. */
-    private static int lanes(String digits) {
-        return switch (digits) {
-            case "" -> 1;
-            case "2", "4", "8", "16" -> Integer.parseInt(digits);
-            default -> 0;
-        };
-    }
-
-    private static Row transfer(boolean isRead, ScalarType element, int lanes) {
-        Access access = isRead ? Access.READ_ONLY : Access.WRITE_ONLY;
+    private static Row transfer(BlockTransfer block) {
+        Access access = block.isRead() ? Access.READ_ONLY : Access.WRITE_ONLY;
         Row row = collective(images(ImageShape.IMAGE2D, access, Access.READ_WRITE));
         return ImageFamily.shaped(row, ImageShape.IMAGE2D)
-                .and(TypeSet.of(element.withLanes(lanes)))
+                .and(block.share())
                 .definedIn("image/block.cl")
-                .with("ELEMENT", element.toString())
-                .with("IS_READ", flag(isRead));
+                .with("ELEMENT", block.element().toString())
+                .with("IS_READ", flag(block.isRead()));
     }
 
     private static List<Row> analytics(String operation) {

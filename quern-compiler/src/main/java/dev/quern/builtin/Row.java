@@ -30,9 +30,11 @@ public final class Row {
     private boolean mangled = true;
     private boolean internal;
     private LanguageVersion since = LanguageVersion.CL1_0;
+    private @Nullable String earlierWith;
     private final List<String> needs = new ArrayList<>();
     private @Nullable Emitter emitter;
     private @Nullable String file;
+    private @Nullable String callee;
     private final Map<String, String> macros = new LinkedHashMap<>();
     private boolean elementWise;
     private boolean halfViaFloat;
@@ -118,6 +120,12 @@ public final class Row {
         return this;
     }
 
+    /** On a target with this feature, programs of any version see the row. */
+    Row orWith(String feature) {
+        earlierWith = feature;
+        return this;
+    }
+
     /** Hides the row where the target lacks an extension or feature. Types need no mention. */
     Row needs(String feature) {
         needs.add(feature);
@@ -143,6 +151,12 @@ public final class Row {
     Row definedIn(String path) {
         file = path;
         return this;
+    }
+
+    /** The body is a call of the builtin of another name that has the same parameters. */
+    Row calls(String name) {
+        callee = name;
+        return emits(new Forwarder(name));
     }
 
     /** Defines a macro for the library file. */
@@ -222,6 +236,10 @@ public final class Row {
         return relaxedForm;
     }
 
+    @Nullable String callee() {
+        return callee;
+    }
+
     boolean isVariadic() {
         return variadic;
     }
@@ -240,6 +258,7 @@ public final class Row {
             if (!features.has(feature)) return feature + ", which this target does not have";
         }
         if (version.number() >= since.number()) return null;
+        if (earlierWith != null && features.has(earlierWith)) return null;
         return "-cl-std=" + since.name().replace('_', '.') + " or later";
     }
 

@@ -14,6 +14,7 @@ import dev.quern.ir.Constant;
 import dev.quern.ir.Op;
 import dev.quern.ir.Type;
 import dev.quern.ir.Value;
+import dev.quern.options.Features;
 
 import java.util.List;
 
@@ -39,7 +40,11 @@ final class WorkItemFamily implements Family {
             case "barrier" -> List.of(collective(ONCE).takes(UINT).as(Op.BARRIER));
             case "work_group_barrier" ->
                     List.of(
-                            collective(ONCE).takes(UINT).since(CL2_0).as(Op.BARRIER),
+                            collective(ONCE)
+                                    .takes(UINT)
+                                    .since(CL2_0)
+                                    .orWith(Features.CLSPV)
+                                    .as(Op.BARRIER),
                             collective(ONCE)
                                     .takes(UINT, Slot.type(EnumType.MEMORY_SCOPE))
                                     .since(CL2_0)

@@ -23,6 +23,9 @@ public record Features(
     /** Everything that Quern implements, with 64-bit pointers. */
     public static final Features ALL = new Features(64, allExtensions(), allFeatures(), true, true);
 
+    /** Stands for the ways in which clspv's language differs from OpenCL C. It is no macro. */
+    public static final String CLSPV = "clspv";
+
     public Features {
         if (pointerBits != 32 && pointerBits != 64) {
             throw new IllegalArgumentException("pointers have 32 or 64 bits, not " + pointerBits);
@@ -66,6 +69,10 @@ public record Features(
                 "cl_khr_subgroup_shuffle",
                 "cl_khr_subgroup_shuffle_relative",
                 "cl_intel_subgroups",
+                "cl_intel_subgroups_char",
+                "cl_intel_subgroups_short",
+                "cl_intel_subgroups_long",
+                "cl_intel_subgroup_local_block_io",
                 "cl_intel_required_subgroup_size");
     }
 

@@ -81,6 +81,8 @@ class CompletenessTest {
         var builtins = new Builtins(Features.ALL, version, false);
         var missing = new TreeMap<String, String>();
         for (String symbol : symbols) {
+            // The header takes read_only images for these writes, against the specification.
+            if (symbol.matches(".*block_write_ui.*image2d_ro.*")) continue;
             // Source reaches the atomics that mix intptr_t and uintptr_t by a conversion.
             Builtins table =
                     symbol.matches(".*U7_Atomic(ml|lm).*") ? Builtins.all(Features.ALL) : builtins;

@@ -28,6 +28,7 @@ import java.util.Random;
 class BlockIoTest {
     private static final int ROW_BYTES = 80;
     private static final int ROWS = 20;
+    private static final List<String> TYPES = List.of("char", "short", "int", "long");
     private static final int[][] CORNERS = {
         {0, 0}, {12, 3}, {-8, -2}, {68, 17}, {-400, 5}, {400, -90}, {76, 19}
     };
@@ -47,7 +48,7 @@ class BlockIoTest {
         }
 
         String type() {
-            return List.of("uchar", "ushort", "", "uint").get(elementSize - 1) + count();
+            return "u" + TYPES.get(Integer.numberOfTrailingZeros(elementSize)) + count();
         }
 
         String count() {
@@ -83,11 +84,21 @@ class BlockIoTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"1, 16, 4", "2, 8, 4", "4, 16, 1", "8, 8, 2"})
-    void subGroupBlocks(int lanes, int groupSize, int texelSize) {
-        var transfer = new Transfer(4, lanes, groupSize, groupSize, lanes);
-        String read = "intel_sub_group_block_read" + transfer.count() + "(from, corner)";
-        String write = "intel_sub_group_block_write" + transfer.count() + "(to, corner, in[i])";
+    @CsvSource({
+        // suffix, element bytes, lanes, sub-group size, texel bytes
+        "'', 4, 1, 16, 4",
+        "'', 4, 2, 8, 4",
+        "'', 4, 4, 16, 1",
+        "_ui, 4, 8, 8, 2",
+        "_uc, 1, 16, 8, 1",
+        "_us, 2, 4, 8, 4",
+        "_ul, 8, 2, 8, 2"
+    })
+    void subGroupBlocks(String element, int size, int lanes, int groupSize, int texelSize) {
+        var transfer = new Transfer(size, lanes, groupSize, groupSize, lanes);
+        String suffix = element + transfer.count();
+        String read = "intel_sub_group_block_read" + suffix + "(from, corner)";
+        String write = "intel_sub_group_block_write" + suffix + "(to, corner, in[i])";
         for (int[] corner : CORNERS) check(transfer, texelSize, read, write, corner);
         check(transfer, texelSize, read, write, new int[] {3, 1});
     }

@@ -23,10 +23,10 @@ static ELEMENT read_element(T image, int2 at) {
         return ((const global unaligned *) (row + at.x))->value;
     }
     int texel = texel_bytes(ORDER(image), TYPE(image));
-    uint value = 0;
+    ELEMENT value = 0;
     for (int i = 0; i < ELEMENT_BYTES; i++) {
         int x = at.x + i;
-        value |= (uint) row[clamp(x & -texel, 0, length - texel) + (x & (texel - 1))] << 8 * i;
+        value |= (ELEMENT) row[clamp(x & -texel, 0, length - texel) + (x & (texel - 1))] << 8 * i;
     }
     return value;
 }
