@@ -13,6 +13,8 @@ import static dev.quern.builtin.TypeSet.NUMBERS;
 import dev.quern.front.type.PointerType;
 import dev.quern.front.type.ScalarType;
 import dev.quern.ir.Builder;
+import dev.quern.ir.Flags;
+import dev.quern.ir.Inst;
 import dev.quern.ir.Op;
 import dev.quern.ir.Value;
 
@@ -100,7 +102,9 @@ final class VectorDataFamily implements Family {
             ScalarType held = Objects.requireNonNull(overload.binding().first().scalar());
             int stride = stored.bytes() * (aligned && lanes == 3 ? 4 : lanes);
             int alignment = aligned ? stride : stored.bytes();
-            Value offset = builder.op(Op.MUL, arguments[arguments.length - 2], stride);
+            Inst offset = builder.op(Op.MUL, arguments[arguments.length - 2], stride);
+            // As for a subscript: bounds checks tell a scaled index by this flag.
+            offset.setFlags(Flags.NO_SIGNED_WRAP);
             Value address = builder.ptrAdd(arguments[arguments.length - 1], offset);
             var conversion = new Conversion(builder, false, rounding);
             if (overload.result().isVoid()) {

@@ -8,6 +8,7 @@ import dev.quern.ir.Inst;
 import dev.quern.ir.Module;
 import dev.quern.ir.Op;
 import dev.quern.ir.Type;
+import dev.quern.ir.Value;
 import dev.quern.ir.syntax.ModuleParser;
 import dev.quern.ir.syntax.ModuleSyntax;
 import dev.quern.ir.text.IrReader;
@@ -33,7 +34,7 @@ public final class LlvmImport {
         Module module = IrReader.read(syntax, true);
         Features own = features.withPointerBits(module.pointerBits());
         Builtins builtins = Builtins.all(own);
-        for (Function fn : definitions(module)) maskShiftCounts(fn);
+        for (Function fn : definitions(module)) limitOperands(fn);
         resolveCalls(module, builtins);
         new IgcCalls(module, builtins).run();
         ProgramCheck.run(syntax, module, builtins, features);
@@ -72,17 +73,36 @@ public final class LlvmImport {
         return functions;
     }
 
-    /** LLVM may compute a shift by too much and then ignore the poison. The IR may not. */
-    private static void maskShiftCounts(Function fn) {
+    /**
+     * LLVM may shift by too much, or pick a lane that is not there, and then ignore the poison. The
+     * IR may not.
+     */
+    private static void limitOperands(Function fn) {
         Cfg.removeUnreachable(fn);
         for (Inst inst : fn.instructions()) {
-            if (inst.op() != Op.SHL && inst.op() != Op.LSHR && inst.op() != Op.ASHR) continue;
-            int bits = inst.type().bits();
-            Constant.Scalar known = Constant.splatOf(inst.operand(1));
-            if (known != null && Long.compareUnsigned(known.bits(), bits) < 0) continue;
-            Op limit = Integer.bitCount(bits) == 1 ? Op.AND : Op.UMIN;
-            inst.setOperand(1, Builder.before(inst).op(limit, inst.operand(1), bits - 1));
+            switch (inst.op()) {
+                case SHL, LSHR, ASHR -> limitCount(inst);
+                case EXTRACT, INSERT -> limitLane(inst);
+                default -> {}
+            }
         }
+    }
+
+    private static void limitCount(Inst shift) {
+        int bits = shift.type().bits();
+        Constant.Scalar known = Constant.splatOf(shift.operand(1));
+        if (known != null && Long.compareUnsigned(known.bits(), bits) < 0) return;
+        Op limit = Integer.bitCount(bits) == 1 ? Op.AND : Op.UMIN;
+        shift.setOperand(1, Builder.before(shift).op(limit, shift.operand(1), bits - 1));
+    }
+
+    private static void limitLane(Inst access) {
+        int last = access.operandCount() - 1;
+        int lanes = access.operand(0).type().lanes();
+        Value lane = Builder.before(access).laneOf(access.operand(last), lanes);
+        // The result may go unused, so a lane out of range is nothing to report.
+        if (lane instanceof Inst made) made.setFlags(0);
+        access.setOperand(last, lane);
     }
 
     private static boolean hasUnusualSignature(Function fn) {

@@ -93,6 +93,11 @@ final class AccessChecker {
     private Expr byteOffset(Expr count, CType element, Span span) {
         Expr wide = checker.conversions.numeric(count, checker.model.ptrdiffType(), span);
         long stride = checker.model.sizeOf(element);
+        if (stride > 1 && wide instanceof Expr.Literal literal && wide.type() == ScalarType.LONG) {
+            // An offset that wrapped could land inside the object again, and escape its check.
+            long most = Long.MAX_VALUE / stride;
+            wide = Folder.integer(Math.clamp(literal.integer(), -most, most), wide.type(), span);
+        }
         return stride == 1 ? wide : fold.binary(Op.MUL, wide, stride, span);
     }
 
@@ -103,7 +108,9 @@ final class AccessChecker {
             checker.diagnostics.warning(
                     index.span(), "'" + type + "' has no component " + literal.integer());
         }
-        Expr lane = checker.conversions.numeric(index, ScalarType.INT, span);
+        boolean isWide = checker.model.sizeOf(index.type()) == Long.BYTES;
+        Expr lane =
+                checker.conversions.numeric(index, isWide ? ScalarType.LONG : ScalarType.INT, span);
         if (!(vector instanceof Place place))
             return new Expr.Extract(vector, lane, type.element(), span);
         QualType result = place.qualType().withType(type.element()).aligned(0);

@@ -386,6 +386,6 @@ final class ExpressionLowering {
         Value vector = value(extract.vector());
         Value index = value(extract.index());
         function.locate(extract.span());
-        return builder.extract(vector, index);
+        return builder.extract(vector, builder.laneOf(index, vector.type().lanes()));
     }
 }

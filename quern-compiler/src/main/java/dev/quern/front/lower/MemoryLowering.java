@@ -140,9 +140,12 @@ final class MemoryLowering {
     Reference reference(Place place) {
         if (place instanceof Place.Lanes lanes)
             return new Reference(object(lanes.base()), lanes.lanes(), null);
-        if (place instanceof Place.Lane lane)
-            return new Reference(
-                    object(lane.base()), List.of(), function.expressions.value(lane.index()));
+        if (place instanceof Place.Lane lane) {
+            Memory vector = object(lane.base());
+            Value index = function.expressions.value(lane.index());
+            function.locate(lane.span());
+            return new Reference(vector, List.of(), builder.laneOf(index, vector.type().lanes()));
+        }
         return new Reference(object(place), List.of(), null);
     }
 

@@ -132,6 +132,6 @@ public sealed interface Expr
     record Swizzle(Expr first, @Nullable Expr second, List<Integer> lanes, CType type, Span span)
             implements Expr {}
 
-    /** The lane of a vector at an {@code int} index. */
+    /** The lane of a vector at an {@code int} or {@code long} index. */
     record Extract(Expr vector, Expr index, CType type, Span span) implements Expr {}
 }

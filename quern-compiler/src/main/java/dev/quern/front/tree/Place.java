@@ -72,7 +72,7 @@ public sealed interface Place extends Expr {
         }
     }
 
-    /** The component of a vector at an {@code int} index that is not constant. */
+    /** The component of a vector at an {@code int} or {@code long} index that is not constant. */
     record Lane(Place base, Expr index, QualType qualType, Span span) implements Place {
         @Override
         public @Nullable Variable root() {
