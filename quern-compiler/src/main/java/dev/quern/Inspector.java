@@ -1,8 +1,11 @@
 package dev.quern;
 
+import dev.quern.analysis.Footprint;
+import dev.quern.builtin.IrTypes;
 import dev.quern.builtin.Overload;
 import dev.quern.front.type.CType;
 import dev.quern.front.type.ImageType;
+import dev.quern.front.type.PointerType;
 import dev.quern.ir.Cloner;
 import dev.quern.ir.Function;
 import dev.quern.ir.Module;
@@ -22,7 +25,7 @@ import dev.quern.resource.KernelResources;
 import java.util.List;
 import java.util.Objects;
 
-/** Runs resource analysis on a copy of a kernel, as the front end or the IR reader gave it. */
+/** Runs analyses on a copy of a kernel, as the front end or the IR reader gave it. */
 public final class Inspector {
     private Inspector() {}
 
@@ -43,6 +46,32 @@ public final class Inspector {
         FunctionPass tidy = isMedia ? Pipeline.cleanUp() : new Repeat(1, new PromoteLocals());
         new PassDriver().run(List.of(new InlineCalls(tidy)), copy.module());
         return ImageUses.of(copy);
+    }
+
+    /** Where the work-items of a kernel read and write its arguments. */
+    public static Footprint footprint(Function kernel, Library library) {
+        Function copy = copyOf(kernel);
+        Module module = copy.module();
+        for (Function fn : module.functions()) fn.traits().remove(Function.Trait.NO_INLINE);
+        var driver = new PassDriver();
+        var inline = new InlineCalls(Pipeline.cleanUp());
+        driver.run(List.of(inline), module);
+        library.link(module, Inspector::addressesNothing);
+        // Once the library is inlined, its own questions would pass for the program's.
+        int dimensions = Footprint.dimensionsAsked(copy);
+        driver.run(List.of(inline), module);
+        driver.run(Pipeline.toScalarLoops(), module);
+        return new Footprint(copy, dimensions);
+    }
+
+    /** Whether a builtin's body can neither reach a buffer nor be part of a plain index. */
+    private static boolean addressesNothing(Overload overload) {
+        for (CType parameter : overload.parameters()) {
+            if (parameter instanceof PointerType) return false;
+        }
+        return takesImage(overload)
+                || !overload.isPure()
+                || !(IrTypes.of(overload.result()).element() instanceof Type.Int);
     }
 
     /** Whether a module calls any builtin whose uses can conflict. */
