@@ -5,6 +5,8 @@ import dev.quern.front.lex.Preprocessed;
 import dev.quern.front.pp.Preprocessor;
 import dev.quern.ir.Module;
 import dev.quern.ir.TargetException;
+import dev.quern.link.ModuleLinker;
+import dev.quern.link.ObjectFile;
 import dev.quern.llvm.LlvmImport;
 import dev.quern.options.BuildOptions;
 import dev.quern.options.Features;
@@ -108,8 +110,11 @@ public final class Compiler {
 
         private Module importIr(Diagnostics diagnostics) {
             var seen = new SeenSources(sources, resolver);
+            Source source = sources.getFirst();
+            // Only linking can tell a variable that an object imports from one that it defines.
+            if (source.isObject()) ModuleLinker.program(List.of(ObjectFile.read(source)));
             try {
-                Module module = LlvmImport.program(sources.getFirst(), features);
+                Module module = LlvmImport.program(source, features);
                 MediaCheck.run(module, seen::span, diagnostics);
                 return module;
             } catch (TargetException e) {

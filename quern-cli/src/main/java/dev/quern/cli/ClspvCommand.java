@@ -4,14 +4,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.quern.Compiler;
 import dev.quern.Quern;
-import dev.quern.Target;
 import dev.quern.cli.data.DataException;
 import dev.quern.cli.data.OutputFiles;
-import dev.quern.ir.Module;
 import dev.quern.link.ModuleLinker;
 import dev.quern.link.ObjectFile;
 import dev.quern.options.BuildOptions;
-import dev.quern.source.Disassembler;
+import dev.quern.options.Flag;
 import dev.quern.source.IncludeResolver;
 import dev.quern.source.Source;
 
@@ -26,10 +24,15 @@ import java.util.List;
 import java.util.StringJoiner;
 
 final class ClspvCommand extends Subcommand {
-    private static final List<String> HELP = List.of("-h", "-help", "--help");
-
-    /** The first bytes of LLVM bitcode, bare and in its wrapper. */
-    private static final List<Integer> BITCODE = List.of(0x4243C0DE, 0xDEC0170B);
+    private static final List<String> HELP =
+            List.of(
+                    "-h",
+                    "-help",
+                    "--help",
+                    "-help-hidden",
+                    "--help-hidden",
+                    "-help-list",
+                    "--help-list");
 
     private List<String> words = List.of();
 
@@ -63,22 +66,36 @@ final class ClspvCommand extends Subcommand {
         var line = new ClspvLine(expanded(words));
         var sources = new ArrayList<Source>();
         for (String input : line.inputs) sources.add(read(input, line.readsIr));
-        Target target = Target.vulkan(line.device);
+        terminal.report(line.dialect.warnings());
         byte[] bytes;
-        if (line.makesObject()) {
-            Module library = ModuleLinker.library(objects(sources, line, target, terminal));
-            bytes = new ObjectFile(line.output(), library).text().getBytes(UTF_8);
-        } else if (sources.size() > 1 || ObjectFile.isObject(sources.getFirst())) {
-            Module program = ModuleLinker.program(objects(sources, line, target, terminal));
-            bytes = Quern.compile(program, line.build, target).bytes();
+        Source first = sources.getFirst();
+        if (line.makesObject() || sources.size() > 1 || first.isObject()) {
+            bytes = link(objects(sources, line, terminal), line);
         } else {
             Quern.Output output =
-                    Quern.compile(sources, line.build, IncludeResolver.files(), target);
+                    Quern.compile(
+                            sources,
+                            line.build(),
+                            IncludeResolver.files(),
+                            line.dialect.targetFor(first));
             terminal.report(output.warnings());
             bytes = output.bytes();
         }
         write(line.output(), line.format.equals("c") ? initializer(bytes) : bytes);
         return Exit.SUCCESS;
+    }
+
+    private static byte[] link(List<ObjectFile> objects, ClspvLine line) {
+        boolean roundsCorrectly = objects.stream().anyMatch(ObjectFile::roundsCorrectly);
+        if (line.makesObject()) {
+            var library =
+                    new ObjectFile(line.output(), ModuleLinker.library(objects), roundsCorrectly);
+            return line.format.equals("bc") ? library.bytes() : library.text().getBytes(UTF_8);
+        }
+        BuildOptions build =
+                roundsCorrectly ? line.build(Flag.CORRECTLY_ROUNDED_DIVIDE_SQRT) : line.build();
+        return Quern.compile(ModuleLinker.program(objects), build, line.dialect.targetForIr())
+                .bytes();
     }
 
     /** {@code @FILE} stands for the words in that file. */
@@ -98,28 +115,32 @@ final class ClspvCommand extends Subcommand {
             throw new DataException("is a directory").in(Path.of(input));
         }
         byte[] bytes = isStandard ? System.in.readAllBytes() : Files.readAllBytes(Path.of(input));
-        String name = isStandard ? "<stdin>" : input;
-        boolean isBitcode =
-                bytes.length >= Integer.BYTES && BITCODE.contains(ByteBuffer.wrap(bytes).getInt());
-        String text = isBitcode ? Disassembler.textOf(name, bytes) : new String(bytes, UTF_8);
-        Source source = Source.of(name, text);
-        // The compiler tells IR by the end of its name.
-        return (isIr || isBitcode) && !source.isLlvmIr() ? Source.of(name + ".ll", text) : source;
+        Source source = Source.decode(isStandard ? "<stdin>" : input, bytes);
+        return isIr ? source.asLlvmIr() : source;
     }
 
     private static List<ObjectFile> objects(
-            List<Source> sources, ClspvLine line, Target target, Terminal terminal) {
+            List<Source> sources, ClspvLine line, Terminal terminal) {
         var objects = new ArrayList<ObjectFile>();
+        BuildOptions build = line.build(Flag.COMPILE_ONLY);
         for (Source source : sources) {
-            if (ObjectFile.isObject(source)) {
+            if (source.isObject()) {
                 objects.add(ObjectFile.read(source));
-                requirePointerBits(objects.getLast(), line.device.pointerBits());
+                requirePointerBits(objects.getLast(), line.dialect.pointerBits());
                 continue;
             }
             Compiler.Result result =
-                    Quern.toIr(List.of(source), line.separately(), IncludeResolver.files(), target);
+                    Quern.toIr(
+                            List.of(source),
+                            build,
+                            IncludeResolver.files(),
+                            line.dialect.targetFor(source));
             terminal.report(result.warnings());
-            objects.add(new ObjectFile(source.name(), result.module()));
+            objects.add(
+                    new ObjectFile(
+                            source.name(),
+                            result.module(),
+                            build.has(Flag.CORRECTLY_ROUNDED_DIVIDE_SQRT)));
         }
         return objects;
     }

@@ -4,15 +4,16 @@ import dev.quern.cli.syntax.UsageException;
 import dev.quern.options.BuildOptions;
 import dev.quern.options.ClspvFlags;
 import dev.quern.options.Flag;
-import dev.quern.options.VulkanFeature;
-import dev.quern.options.VulkanOptions;
 import dev.quern.source.BuildException;
 
 import org.jspecify.annotations.Nullable;
 
 import java.util.ArrayList;
 import java.util.Iterator;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
 
 /** A command line as clspv takes it. */
 final class ClspvLine {
@@ -23,13 +24,17 @@ final class ClspvLine {
     private static final List<String> LANGUAGES = List.of("cl", "ir");
 
     final List<String> inputs = new ArrayList<>();
-    final BuildOptions build;
-    final VulkanOptions device;
+    final ClspvDialect dialect;
     String format = "spv";
     boolean readsIr;
     private @Nullable String output;
 
     private final List<String> buildWords = new ArrayList<>(List.of("-cl-std=CL1.2"));
+
+    /** The last value of each switch that stands for build options. */
+    private final Map<String, Boolean> switches = new LinkedHashMap<>();
+
+    private boolean optimizes = true;
 
     ClspvLine(List<String> words) {
         try {
@@ -37,15 +42,11 @@ final class ClspvLine {
             for (Iterator<String> rest = flags.others().iterator(); rest.hasNext(); ) {
                 take(rest.next(), rest);
             }
-            build = BuildOptions.parse(buildWords);
-            VulkanOptions given = flags.applyTo(VulkanOptions.DEFAULT.withSpirvMinor(0));
-            // From OpenCL 2.0 on, groups may be non-uniform unless the build says otherwise.
-            boolean mayVary =
-                    given.has(VulkanFeature.NON_UNIFORM_GROUPS) || build.version().number() >= 200;
-            device =
-                    given.with(
-                            VulkanFeature.NON_UNIFORM_GROUPS,
-                            mayVary && !build.has(Flag.UNIFORM_WORK_GROUP_SIZE));
+            switches.forEach((name, isOn) -> {
+                if (isOn) buildWords.addAll(meaning(name));
+            });
+            if (!optimizes) buildWords.add(Flag.OPT_DISABLE.spelling());
+            dialect = new ClspvDialect(flags, BuildOptions.parse(buildWords));
         } catch (BuildException e) {
             throw new UsageException(
                     String.valueOf(e.getMessage()).replaceFirst("^error: ", "").strip());
@@ -59,7 +60,8 @@ final class ClspvLine {
             return;
         }
         String option = word.startsWith("--") ? word.substring(1) : word;
-        String name = option.split("=", 2)[0];
+        String[] parts = option.split("=", 2);
+        String name = parts[0];
         switch (name) {
             case "-o" -> output = value(option, rest);
             case "-x" -> readsIr = choice("language", value(option, rest), LANGUAGES).equals("ir");
@@ -68,20 +70,31 @@ final class ClspvLine {
             case "-D", "-U", "-I" -> buildWords.addAll(List.of(name, value(option, rest)));
             case "-O" -> level(value(option, rest));
             case "-O0", "-O1", "-O2", "-O3", "-Os", "-Oz" -> level(name.substring(2));
-            case "-uniform-workgroup-size" ->
-                    buildWords.add(Flag.UNIFORM_WORK_GROUP_SIZE.spelling());
-            case "-cl-native-math" ->
-                    buildWords.addAll(
-                            List.of(Flag.FAST_RELAXED_MATH.spelling(), "--use-native=all"));
             case "-create-library", "-enable-link-options" -> {}
             case "-use-native", "-remarks" -> buildWords.add("-" + option);
-            default -> buildWords.add(option);
+            case "-verify" ->
+                    throw new UsageException(
+                            "'-verify' checks clang's own diagnostics, which Quern does not give");
+            default -> {
+                if (meaning(name).isEmpty()) buildWords.add(option);
+                else switches.put(name, parts.length == 1 || ClspvFlags.isOn(name, parts[1]));
+            }
         }
+    }
+
+    /** The build options that a switch stands for. Any other word has none. */
+    private static List<String> meaning(String name) {
+        return switch (name) {
+            case "-uniform-workgroup-size" -> List.of(Flag.UNIFORM_WORK_GROUP_SIZE.spelling());
+            case "-cl-native-math" ->
+                    List.of(Flag.FAST_RELAXED_MATH.spelling(), "--use-native=all");
+            default -> Stream.of(Flag.values()).map(Flag::spelling).filter(name::equals).toList();
+        };
     }
 
     private void level(String level) {
         choice("optimisation level", level, List.of("0", "1", "2", "3", "s", "z"));
-        if (level.equals("0")) buildWords.add(Flag.OPT_DISABLE.spelling());
+        optimizes = !level.equals("0");
     }
 
     private static String value(String option, Iterator<String> rest) {
@@ -101,10 +114,11 @@ final class ClspvLine {
         return format.equals("bc") || format.equals("ll");
     }
 
-    /** The build options for one source of several. */
-    BuildOptions separately() {
-        var words = new ArrayList<>(buildWords);
-        words.add(Flag.COMPILE_ONLY.spelling());
+    /** The line's build options, with more flags. */
+    BuildOptions build(Flag... more) {
+        var words = new ArrayList<>(dialect.macroOptions());
+        words.addAll(buildWords);
+        for (Flag flag : more) words.add(flag.spelling());
         return BuildOptions.parse(words);
     }
 

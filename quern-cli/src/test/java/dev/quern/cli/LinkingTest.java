@@ -57,7 +57,7 @@ class LinkingTest {
     }
 
     static ObjectFile read(Path object) throws IOException {
-        return ObjectFile.read(Source.of(object.toString(), Files.readString(object)));
+        return ObjectFile.read(Source.read(object));
     }
 
     private Invocation link(Path... objects) {

@@ -26,7 +26,6 @@ public final class ClspvFlags {
     /** These steer clspv's own passes or permit a layout, and change nothing that a host sees. */
     private static final List<String> IGNORED =
             List.of(
-                    "cl-arm-integer-dot-product",
                     "decorate-nonuniform",
                     "enable-opaque-pointers",
                     "enable-printf",
@@ -46,6 +45,41 @@ public final class ClspvFlags {
                     "untyped-pointers",
                     "vec3-to-vec4");
 
+    /** These trace or tune LLVM's passes. Quern has none of those. */
+    private static final List<String> LLVM_SWITCHES =
+            List.of(
+                    "color",
+                    "debug",
+                    "debug-pass-manager",
+                    "disable-vector-combine",
+                    "enable-load-pre",
+                    "enable-pre",
+                    "enable-scalar-pre",
+                    "simplifycfg-sink-common",
+                    "stats",
+                    "time-passes",
+                    "verify-each");
+
+    /** Driver workarounds that Quern has no need of, and dumps of clspv's and LLVM's state. */
+    private static final List<String> IGNORED_PREFIXES = List.of("hack-", "print-", "show-");
+
+    private static final List<String> IGNORED_WITH_VALUE =
+            List.of(
+                    "debug-only",
+                    "debug-pass",
+                    "filter-passes",
+                    "filter-print-funcs",
+                    "inline-threshold",
+                    "memmove-alloca-limit",
+                    "opt-bisect-limit",
+                    "print-after",
+                    "print-before",
+                    "producer-out-file",
+                    "spv-khr-fma",
+                    "unroll-count",
+                    "unroll-threshold",
+                    "use-native-builtins");
+
     private static final List<String> WITH_VALUE =
             List.of(
                     "arch",
@@ -54,14 +88,11 @@ public final class ClspvFlags {
                     "enable-feature-macros",
                     "max-pushconstant-size",
                     "max-ubo-size",
-                    "memmove-alloca-limit",
                     "no-16bit-storage",
                     "no-8bit-storage",
                     "printf-buffer-size",
                     "rounding-mode-rte",
-                    "spv-khr-fma",
-                    "spv-version",
-                    "use-native-builtins");
+                    "spv-version");
 
     private static final List<String> VERSIONS =
             List.of("1.0", "1.1", "1.2", "1.3", "1.4", "1.5", "1.6");
@@ -96,7 +127,7 @@ public final class ClspvFlags {
         int equals = word.indexOf('=');
         String spelling = equals < 0 ? word : word.substring(0, equals);
         String name = spelling.startsWith("-") ? spelling.replaceFirst("^--?", "") : "";
-        boolean needsValue = WITH_VALUE.contains(name);
+        boolean needsValue = WITH_VALUE.contains(name) || IGNORED_WITH_VALUE.contains(name);
         if (!needsValue && !isSwitch(name)) {
             others.add(word);
             return;
@@ -116,13 +147,15 @@ public final class ClspvFlags {
     private static boolean isSwitch(String name) {
         return feature(name) != null
                 || IGNORED.contains(name)
-                || name.startsWith("hack-")
+                || LLVM_SWITCHES.contains(name)
+                || IGNORED_PREFIXES.stream().anyMatch(name::startsWith)
                 || name.equals("pod-ubo")
                 || name.equals("pod-pushconstant");
     }
 
     private static @Nullable VulkanFeature feature(String name) {
         return switch (name) {
+            case "cl-arm-integer-dot-product" -> VulkanFeature.ARM_DOT_PRODUCT;
             case "cl-arm-non-uniform-work-group-size" -> VulkanFeature.NON_UNIFORM_GROUPS;
             case "cl-kernel-arg-info" -> VulkanFeature.ARGUMENT_INFO;
             case "cluster-pod-kernel-args" -> VulkanFeature.CLUSTER_POD;
@@ -138,6 +171,7 @@ public final class ClspvFlags {
             case "physical-storage-buffers" -> VulkanFeature.PHYSICAL_STORAGE_BUFFERS;
             case "work-dim" -> VulkanFeature.WORK_DIM;
             // The rest are Quern's own.
+            case "implied-storage-capabilities" -> VulkanFeature.IMPLIED_STORAGE_CAPABILITIES;
             case "int16" -> VulkanFeature.INT16;
             case "int64" -> VulkanFeature.INT64;
             case "int64-atomics" -> VulkanFeature.INT64_ATOMICS;
@@ -147,6 +181,8 @@ public final class ClspvFlags {
             case "hack-pin-loop-results" -> VulkanFeature.PIN_LOOP_RESULTS;
             case "hack-retire-idle-lanes" -> VulkanFeature.RETIRE_IDLE_LANES;
             case "hack-no-memory-barriers" -> VulkanFeature.NO_MEMORY_BARRIERS;
+            case "hack-no-sub-group-barriers" -> VulkanFeature.NO_SUB_GROUP_BARRIERS;
+            case "exact-division" -> VulkanFeature.EXACT_DIVISION;
             case "fused-fma" -> VulkanFeature.FUSED_FMA;
             default -> null;
         };
@@ -241,6 +277,15 @@ public final class ClspvFlags {
                 new ArrayList<>(Objects.requireNonNullElse(options.languageFeatures(), List.of()));
         names.addAll(items(setting));
         return options.withLanguageFeatures(names);
+    }
+
+    /**
+     * Whether the value after a switch's {@code =} turns it on.
+     *
+     * @throws BuildException if it is neither true nor false
+     */
+    public static boolean isOn(String flag, String value) {
+        return isOn(new Setting(flag.substring(1), value));
     }
 
     private static boolean isOn(Setting setting) {

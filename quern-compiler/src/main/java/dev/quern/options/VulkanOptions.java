@@ -17,7 +17,7 @@ import java.util.Set;
  * @param limits sizes in bytes
  * @param floatModes the execution modes to declare
  * @param languageFeatures the only {@code __opencl_c_} macros to define, or null for all that the
- *     device allows
+ *     device allows. Sub-groups that are asked for, and that the device lacks, have one work-item
  */
 public record VulkanOptions(
         int spirvMinor,
@@ -70,6 +70,7 @@ public record VulkanOptions(
                             VulkanFeature.IMAGES,
                             VulkanFeature.READ_WITHOUT_FORMAT,
                             VulkanFeature.SUB_GROUPS,
+                            VulkanFeature.ARM_DOT_PRODUCT,
                             VulkanFeature.WORK_DIM,
                             VulkanFeature.CLUSTER_POD),
                     PodPlace.FIRST_FIT,
@@ -152,7 +153,7 @@ public record VulkanOptions(
                 spirvMinor, pointerBits, enabled, pod, sizes, floatModes, languageFeatures);
     }
 
-    public VulkanOptions withLanguageFeatures(List<String> names) {
+    public VulkanOptions withLanguageFeatures(@Nullable List<String> names) {
         return new VulkanOptions(spirvMinor, pointerBits, enabled, pod, limits, floatModes, names);
     }
 
@@ -166,18 +167,21 @@ public record VulkanOptions(
                                 has(FloatMode.Kind.DENORM_PRESERVE, 32)
                                         || has(VulkanFeature.KEEPS_SUBNORMALS));
         if (!has(VulkanFeature.FLOAT64)) all = all.withoutDouble();
+        if (asksFor(Features.CLSPV)) all = all.with(Features.CLSPV);
         var lacking = new ArrayList<String>();
         for (String name : all.extensions()) {
             if (!allows(name)) lacking.add(name);
         }
         for (String name : all.languageFeatures()) {
             boolean chosen =
-                    languageFeatures == null
-                            || languageFeatures.contains(name)
-                            || name.equals("__opencl_c_int64");
+                    languageFeatures == null || asksFor(name) || name.equals("__opencl_c_int64");
             if (!chosen || !allows(name)) lacking.add(name);
         }
         return all.without(lacking.toArray(new String[0]));
+    }
+
+    private boolean asksFor(String feature) {
+        return languageFeatures != null && languageFeatures.contains(feature);
     }
 
     private boolean allows(String name) {
@@ -186,12 +190,17 @@ public record VulkanOptions(
             case "__opencl_c_int64" -> has(VulkanFeature.INT64);
             case "__opencl_c_read_write_images" ->
                     has(VulkanFeature.IMAGES) && has(VulkanFeature.READ_WITHOUT_FORMAT);
+            case "__opencl_c_subgroups", "cl_khr_subgroups" ->
+                    hasSubGroups() || asksFor("__opencl_c_subgroups");
+            case "cl_intel_subgroups_long" -> hasSubGroups() && has(VulkanFeature.INT64);
             case "__opencl_c_pipes",
                     "cl_khr_mipmap_image_writes",
                     "cl_intel_media_block_io",
                     "cl_intel_mirrored_repeat_101" ->
                     false;
             default -> {
+                if (name.startsWith("cl_arm_integer_dot_product_"))
+                    yield has(VulkanFeature.ARM_DOT_PRODUCT);
                 if (name.contains("image")) yield has(VulkanFeature.IMAGES);
                 if (name.contains("64") && name.contains("atomic"))
                     yield has(VulkanFeature.INT64_ATOMICS);

@@ -6,12 +6,16 @@ import org.jspecify.annotations.Nullable;
 
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 
 /** A named, immutable text. It has no byte order mark, and its lines end in {@code \n}. */
 public final class Source {
+    private static final int BITCODE_MAGIC = 0x4243C0DE;
+    private static final int WRAPPED_BITCODE_MAGIC = 0xDEC0170B;
+
     private final String name;
     private final String text;
     private final int[] lineStarts;
@@ -42,8 +46,7 @@ public final class Source {
     }
 
     /**
-     * Reads a UTF-8 file. Bytes of another encoding are harmless inside comments. A file of LLVM
-     * bitcode, named {@code .bc}, gives its text, which takes {@code quern-cpu} on the class path.
+     * Reads a file, and {@linkplain #decode decodes} it.
      *
      * @throws BuildException if the file is too long to be a program
      */
@@ -57,9 +60,27 @@ public final class Source {
             throw new BuildException(
                     Diagnostic.error(
                             null, "'" + name + "' is longer than " + Limits.CHARACTERS + " bytes"));
-        return of(
-                name,
-                name.endsWith(".bc") ? Disassembler.textOf(name, bytes) : new String(bytes, UTF_8));
+        return decode(name, bytes);
+    }
+
+    /**
+     * The source in a file's bytes. Text is UTF-8, though bytes of another encoding are harmless
+     * inside comments. An object gives its IR. So does LLVM bitcode, which takes {@code quern-cpu}
+     * on the class path.
+     *
+     * @throws IOException if the bytes are a damaged object, or bitcode that cannot be read
+     */
+    public static Source decode(String name, byte[] bytes) throws IOException {
+        if (ObjectContainer.isPacked(bytes)) return of(name, ObjectContainer.unpack(name, bytes));
+        if (name.endsWith(".bc") && bytes.length < Integer.BYTES)
+            throw ObjectContainer.damaged(name, "it ends within its header");
+        if (!isBitcode(bytes)) return of(name, new String(bytes, UTF_8));
+        return of(name, Disassembler.textOf(name, bytes)).asLlvmIr();
+    }
+
+    private static boolean isBitcode(byte[] bytes) {
+        int magic = bytes.length < Integer.BYTES ? 0 : ByteBuffer.wrap(bytes).getInt();
+        return magic == BITCODE_MAGIC || magic == WRAPPED_BITCODE_MAGIC;
     }
 
     private static int[] lineStarts(String text) {
@@ -76,9 +97,19 @@ public final class Source {
         return name;
     }
 
-    /** Whether this is LLVM IR and not OpenCL C, which the end of its name tells. */
+    /** Whether this is not OpenCL C: it is an object, or the end of its name says LLVM IR. */
     public boolean isLlvmIr() {
-        return name.endsWith(".ll") || name.endsWith(".bc");
+        return name.endsWith(".ll") || name.endsWith(".bc") || isObject();
+    }
+
+    /** The same text, under a name that makes it LLVM IR. */
+    public Source asLlvmIr() {
+        return isLlvmIr() ? this : of(name + ".ll", text);
+    }
+
+    /** Whether this is the IR of a separately compiled object or library. */
+    public boolean isObject() {
+        return text.startsWith(ObjectContainer.HEADING);
     }
 
     public String text() {

@@ -76,7 +76,7 @@ public final class ShaderWriter {
         }
         loopResults = new LoopResults(shader);
         types = new Types(shader, out);
-        variables = new Variables(out, types);
+        variables = new Variables(shader, out, types);
     }
 
     /** Structures each function and writes it. */

@@ -34,9 +34,11 @@ import static org.lwjgl.util.spvc.Spv.SpvStorageClassWorkgroup;
 
 import dev.quern.ir.Constant;
 import dev.quern.ir.Type;
+import dev.quern.options.VulkanFeature;
 import dev.quern.shader.model.Descriptor;
 import dev.quern.shader.model.Lanes;
 import dev.quern.shader.model.Memory;
+import dev.quern.shader.model.Shader;
 import dev.quern.spirv.SpirvModule;
 
 import java.util.ArrayList;
@@ -56,13 +58,15 @@ final class Variables {
      */
     static final int ROW = 1 << 15;
 
+    private final boolean impliesStorage;
     private final SpirvModule out;
     private final Types types;
     private final Map<List<Object>, Integer> made = new HashMap<>();
     private final Set<Integer> inputs = new HashSet<>();
     private final SortedMap<Integer, Integer> localSizes = new TreeMap<>();
 
-    Variables(SpirvModule out, Types types) {
+    Variables(Shader shader, SpirvModule out, Types types) {
+        impliesStorage = shader.has(VulkanFeature.IMPLIED_STORAGE_CAPABILITIES);
         this.out = out;
         this.types = types;
     }
@@ -151,6 +155,7 @@ final class Variables {
      */
     int elementType(Memory memory, Type view) {
         if (memory.hasOneElementType() || view.bits() >= 32) return types.of(view);
+        if (impliesStorage && types.holder(view).equals(view)) return types.of(view);
         if (view.bits() == 8) {
             out.capability(SpvCapabilityStorageBuffer8BitAccess);
             out.extension("SPV_KHR_8bit_storage", 5);

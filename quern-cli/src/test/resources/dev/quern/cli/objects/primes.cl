@@ -1,0 +1,1 @@
+constant int primes[] = {2, 3, 5};
