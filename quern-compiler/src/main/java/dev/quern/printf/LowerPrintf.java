@@ -38,10 +38,12 @@ public final class LowerPrintf {
     private final Module module;
     private final Global buffer;
     private final long capacity;
+    private final boolean isForOtherHosts;
     private final Map<Message, Integer> ids = new LinkedHashMap<>();
 
-    private LowerPrintf(Module module, long bufferSize) {
+    private LowerPrintf(Module module, long bufferSize, boolean isForOtherHosts) {
         this.module = module;
+        this.isForOtherHosts = isForOtherHosts;
         String name = module.freeName("printf.buffer");
         buffer = new Global(name, BUFFER_NAME, AddressSpace.GLOBAL, bufferSize, WORD, false);
         capacity = bufferSize / WORD - 1;
@@ -49,9 +51,23 @@ public final class LowerPrintf {
 
     /** Lowers a module's calls, and tells how to read their records; null if it has no calls. */
     public static @Nullable PrintfTable run(Module module, long bufferSize) {
+        return run(module, bufferSize, false);
+    }
+
+    /**
+     * As {@link #run}, with records that clvk can walk. It finds the end of a record from its
+     * format, and takes a format with no {@code %} for the last in the buffer. So no record has
+     * more arguments than its format uses, and plain text is the argument of a {@code %s}.
+     */
+    public static @Nullable PrintfTable runForOtherHosts(Module module, long bufferSize) {
+        return run(module, bufferSize, true);
+    }
+
+    private static @Nullable PrintfTable run(
+            Module module, long bufferSize, boolean isForOtherHosts) {
         Function printf = module.function("printf");
         if (printf == null || !printf.isDeclaration()) return null;
-        var lowering = new LowerPrintf(module, bufferSize);
+        var lowering = new LowerPrintf(module, bufferSize, isForOtherHosts);
         module.addGlobal(lowering.buffer);
         for (Function function : module.functions()) {
             // Going backwards, each split moves only the instructions up to the next call.
@@ -65,10 +81,15 @@ public final class LowerPrintf {
 
     private void lower(Inst call) {
         Builder b = Builder.before(call);
-        List<Value> arguments = arguments(b, call);
+        Literal format = Literals.at(call.operand(0));
+        boolean isQuoted = isForOtherHosts && format != null && !format.text().contains("%");
+        List<Value> arguments =
+                isQuoted
+                        ? List.of(idOf(b, call.operand(0), List.of()))
+                        : arguments(b, call, format);
         var types = new ArrayList<Type>();
         for (Value argument : arguments) types.add(argument.type());
-        Value id = idOf(b, call.operand(0), types);
+        Value id = isQuoted ? id("%s", types) : idOf(b, call.operand(0), types);
         int words = PrintfTable.words(types);
         Value start = b.atomic(AtomicOp.ADD, buffer, Constant.i32(words));
         Value fits = b.compare(Comparison.ULT, start, Math.max(0, capacity - words + 1));
@@ -110,12 +131,13 @@ public final class LowerPrintf {
     }
 
     /** The arguments as numbers: a string is its id, and any other pointer is its address. */
-    private List<Value> arguments(Builder b, Inst call) {
-        Literal literal = Literals.at(call.operand(0));
+    private List<Value> arguments(Builder b, Inst call, @Nullable Literal format) {
         List<Conversion> conversions =
-                literal == null ? List.of() : Format.parse(literal.text()).conversions();
+                format == null ? List.of() : Format.parse(format.text()).conversions();
+        int end = call.operandCount();
+        if (isForOtherHosts && format != null) end = Math.min(end, 1 + conversions.size());
         var arguments = new ArrayList<Value>();
-        for (int i = 1; i < call.operandCount(); i++) {
+        for (int i = 1; i < end; i++) {
             Value argument = call.operand(i);
             boolean maybeString = i > conversions.size() || conversions.get(i - 1).letter() == 's';
             if (maybeString && Literals.isConstantPointer(argument.type())) {

@@ -131,7 +131,7 @@ class VulkanTargetTest {
         String bare = Spirv.disassemble(source.formatted("local int *p"), "", Spirv.CLVK);
         assertFalse(bare.contains("ConstantDataStorageBuffer"), bare);
         assertEquals(1, count(bare, " Kernel %a %\\d+ %uint_1 %uint_1 "), bare);
-        assertEquals(1, count(bare, " Kernel %b %\\d+ %uint_1 %uint_0 "), bare);
+        assertEquals(1, count(bare, " Kernel %b %\\d+ %uint_1 %uint_1 "), bare);
 
         String valued = Spirv.disassemble(source.formatted("int n"), "", Spirv.CLVK);
         assertEquals(1, count(valued, "ConstantDataStorageBuffer %uint_1 "), valued);

@@ -142,7 +142,8 @@ final class ReflectionWriter {
     private void kernel(EntryPoint entry, int function) {
         KernelInfo info = entry.info();
         int name = out.string(info.name());
-        int flags = out.uint(entry.prints() ? MAY_USE_PRINTF : 0);
+        // clvk binds the buffer for every kernel, but makes its set only for those with the flag.
+        int flags = out.uint(shader.printf() != null ? MAY_USE_PRINTF : 0);
         int kernel =
                 report(
                         ReflectionOp.KERNEL,
