@@ -13,13 +13,11 @@ import dev.quern.runtime.DeviceLimits;
 import dev.quern.runtime.spi.Backend;
 import dev.quern.runtime.spi.DeviceOptions;
 import dev.quern.runtime.spi.Executable;
-import dev.quern.runtime.spi.HostStorage;
 import dev.quern.runtime.spi.ProgramCode;
 import dev.quern.runtime.spi.Storage;
 
 import org.jspecify.annotations.Nullable;
 
-import java.lang.foreign.MemorySegment;
 import java.nio.file.Path;
 
 /** An open {@code cpu} device: LLVM, the options and the threads. */
@@ -84,11 +82,6 @@ final class CpuBackend implements Backend {
     @Override
     public Storage allocate(long size) {
         return pages.allocate(size);
-    }
-
-    @Override
-    public Storage wrap(MemorySegment segment) {
-        return HostStorage.wrap(segment);
     }
 
     @Override

@@ -5,6 +5,7 @@ import dev.quern.runtime.spi.KernelCode;
 import dev.quern.runtime.spi.Launch;
 
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** A kernel with the variants that have been compiled for it. */
@@ -31,15 +32,8 @@ final class CpuKernel implements KernelCode {
     @Override
     public void run(Launch launch) {
         Job job = jobFor(launch);
-        if (!job.needsLargeStack()) {
-            job.runOn(backend.workers);
-            return;
-        }
-        var _ =
-                backend.largeStack.call(() -> {
-                    job.runOn(backend.workers);
-                    return job;
-                });
+        if (!job.needsLargeStack()) job.runOn(backend.workers);
+        else backend.largeStack.run(() -> job.runOn(backend.workers), launch.cancellation());
     }
 
     @Override
@@ -52,21 +46,19 @@ final class CpuKernel implements KernelCode {
         CompiledKernel code = variants.get(plan.variant());
         if (code == null) {
             if (variants.size() >= MOST_SPECIAL_VARIANTS) plan = planner.plan(launch, true);
-            code = compiled(plan.variant());
+            code = compiled(plan.variant(), launch);
         }
         return new Job(code, planner.groups(plan, code), launch);
     }
 
-    private CompiledKernel compiled(Variant variant) {
-        CompiledKernel code = variants.get(variant);
-        if (code != null) return code;
-        synchronized (compiler) {
-            return variants.computeIfAbsent(
-                    variant,
-                    _ ->
-                            backend.largeStack.call(
-                                    () -> compiler.compile(variant, planner.lanesAreFree())));
-        }
+    private CompiledKernel compiled(Variant variant, Launch launch) {
+        if (!variants.containsKey(variant))
+            launch.compiler().compile(() -> variants.computeIfAbsent(variant, this::compile));
+        return Objects.requireNonNull(variants.get(variant));
+    }
+
+    private CompiledKernel compile(Variant variant) {
+        return compiler.compile(variant, planner.lanesAreFree());
     }
 
     void close() {

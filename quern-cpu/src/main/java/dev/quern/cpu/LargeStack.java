@@ -1,10 +1,11 @@
 package dev.quern.cpu;
 
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
+import dev.quern.runtime.spi.Cancellation;
+
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import java.util.function.Supplier;
+import java.util.concurrent.Future;
 
 /**
  * Native code that runs out of stack takes the process down, and the caller's stack may be small.
@@ -21,17 +22,26 @@ final class LargeStack implements AutoCloseable {
                     Thread.ofPlatform().daemon().name("quern-cpu").stackSize(SIZE).factory());
 
     /**
-     * Runs an action on another thread. Native code cannot be abandoned, so an interruption waits
-     * too.
+     * Runs a launch on another thread, and waits for its end. The wait hides an interrupt from the
+     * runtime, and so passes it on itself.
      */
-    <T> T call(Supplier<T> action) {
-        try {
-            return CompletableFuture.supplyAsync(action, threads).join();
-        } catch (CompletionException e) {
-            if (e.getCause() instanceof RuntimeException failure) throw failure;
-            if (e.getCause() instanceof Error failure) throw failure;
-            throw e;
+    void run(Runnable launch, Cancellation cancellation) {
+        Future<?> outcome = threads.submit(launch);
+        boolean isInterrupted = false;
+        while (!outcome.isDone()) {
+            try {
+                outcome.get();
+            } catch (InterruptedException _) {
+                isInterrupted = true;
+                cancellation.cancel();
+            } catch (ExecutionException _) {
+                // It is thrown below.
+            }
         }
+        if (isInterrupted) Thread.currentThread().interrupt();
+        if (outcome.state() != Future.State.FAILED) return;
+        if (outcome.exceptionNow() instanceof Error error) throw error;
+        throw (RuntimeException) outcome.exceptionNow();
     }
 
     @Override

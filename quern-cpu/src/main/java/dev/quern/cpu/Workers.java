@@ -6,6 +6,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.LockSupport;
@@ -27,7 +28,9 @@ final class Workers implements AutoCloseable {
     private static final class Offer {
         static final int CLOSED = 1 << 30;
 
-        final Task task;
+        /** Null once it is done, so that sleeping helpers do not keep its memory reachable. */
+        @Nullable Task task;
+
         final int participants;
         final Thread caller = Thread.currentThread();
 
@@ -91,6 +94,7 @@ final class Workers implements AutoCloseable {
             if (System.nanoTime() - since < SPIN_NANOS) Thread.onSpinWait();
             else LockSupport.park();
         }
+        offer.task = null;
         current.set(null);
     }
 
@@ -122,7 +126,7 @@ final class Workers implements AutoCloseable {
     private static void join(Offer offer, int participant, Scratch scratch) {
         int before = offer.state.getAndIncrement();
         try {
-            if (before < Offer.CLOSED) offer.task.run(participant, scratch);
+            if (before < Offer.CLOSED) Objects.requireNonNull(offer.task).run(participant, scratch);
         } finally {
             if (offer.state.decrementAndGet() == Offer.CLOSED) LockSupport.unpark(offer.caller);
         }

@@ -8,7 +8,6 @@ import dev.quern.abi.KernelInfo;
 import dev.quern.abi.Parameter;
 import dev.quern.runtime.spi.Argument;
 import dev.quern.runtime.spi.HostStorage;
-import dev.quern.runtime.spi.Storage;
 
 import org.jspecify.annotations.Nullable;
 
@@ -24,15 +23,19 @@ import java.util.TreeSet;
 final class Arguments implements AutoCloseable {
     private record PipeEnd(Pipe pipe, Access access) {}
 
+    private final Program program;
     private final Device device;
     private final KernelInfo kernel;
     private final List<Resource> held = new ArrayList<>();
-    private final List<Storage> pinned = new ArrayList<>();
     private final List<PipeEnd> pipes = new ArrayList<>();
     private int pipesTaken;
+    private List<HostStorage> toStage = List.of();
+    private List<MemorySegment> closable = List.of();
+    private List<Resource> included = List.of();
 
-    Arguments(Device device, KernelInfo kernel) {
-        this.device = device;
+    Arguments(Program program, KernelInfo kernel) {
+        this.program = program;
+        this.device = program.device();
         this.kernel = kernel;
     }
 
@@ -99,17 +102,46 @@ final class Arguments implements AutoCloseable {
         if (!(value instanceof Image image) || image.descriptor().shape() != shape) {
             throw mismatch(parameter, "an Image of shape " + shape, value);
         }
-        Storage storage = image.texels().storage();
-        hold(parameter, image, storage);
-        hold(parameter, image.texels(), storage);
-        return new Argument.Image(image.descriptor(), new Argument.Memory(storage));
+        hold(parameter, image);
+        return new Argument.Image(image.descriptor(), memoryOf(parameter, image.texels()));
     }
 
     private Argument bindBuffer(Parameter parameter, @Nullable Object value) {
         if (value == null) return new Argument.Null();
         if (!(value instanceof Buffer buffer)) throw mismatch(parameter, "a Buffer or null", value);
-        hold(parameter, buffer, buffer.storage());
+        return memoryOf(parameter, buffer);
+    }
+
+    private Argument.Memory memoryOf(Parameter parameter, Buffer buffer) {
+        hold(parameter, buffer);
+        if (buffer.isWrapped()) share(parameter, buffer);
         return new Argument.Memory(buffer.storage());
+    }
+
+    private void share(Parameter parameter, Buffer buffer) {
+        var storage = (HostStorage) buffer.storage();
+        MemorySegment segment = storage.segment();
+        if (!segment.scope().isAlive()) {
+            throw new IllegalStateException(
+                    subject(parameter) + ": the arena of the buffer's segment is closed");
+        }
+        if (!segment.isAccessibleBy(Thread.currentThread())) {
+            throw new IllegalStateException(
+                    subject(parameter) + ": the buffer's segment is confined to another thread");
+        }
+        if (!segment.isNative() || !device.backend().usesHostMemory()) {
+            toStage = with(toStage, storage);
+        } else if (buffer.isInSharedArena() && device.backend().usesAddresses()) {
+            if (closable.stream().noneMatch(other -> other.scope().equals(segment.scope())))
+                closable = with(closable, segment);
+        }
+    }
+
+    /** Most launches leave these lists empty, and so need not make them. */
+    private static <T> List<T> with(List<T> list, T element) {
+        List<T> longer = list.isEmpty() ? new ArrayList<>() : list;
+        longer.add(element);
+        return longer;
     }
 
     private Argument bindPipe(Parameter parameter, Parameter.Pipe end, @Nullable Object value) {
@@ -123,24 +155,33 @@ final class Arguments implements AutoCloseable {
             throw new ArgumentException(
                     subject(parameter) + ": one launch cannot both read and write a pipe");
         }
-        hold(parameter, pipe, pipe.storage());
+        hold(parameter, pipe);
         pipes.add(new PipeEnd(pipe, end.access()));
         return new Argument.Memory(pipe.storage());
     }
 
     /** One segment from each arena that must be held open while the kernel runs. */
     List<MemorySegment> closableSegments() {
-        List<MemorySegment> segments = List.of();
-        for (Storage storage : pinned) {
-            if (!(storage instanceof HostStorage host)
-                    || !host.othersCanFree()
-                    || !device.backend().usesAddresses()) continue;
-            if (segments.isEmpty()) segments = new ArrayList<>();
-            MemorySegment segment = host.segment();
-            if (segments.stream().noneMatch(other -> other.scope().equals(segment.scope())))
-                segments.add(segment);
-        }
-        return segments;
+        return closable;
+    }
+
+    /** The wrapped segments that the device cannot use in place. */
+    List<HostStorage> toStage() {
+        return toStage;
+    }
+
+    /** Adds memory that stands in for an argument to {@link #claims}. */
+    void include(Resource standIn) {
+        included = with(included, standIn);
+    }
+
+    /** What a compilation for this launch may use. */
+    List<Claim> claims() {
+        var claims = new ArrayList<Claim>();
+        program.addClaimTo(claims);
+        for (Resource resource : held) resource.addClaimTo(claims);
+        for (Resource resource : included) resource.addClaimTo(claims);
+        return claims;
     }
 
     /** Waits until no other launch uses the pipes among the arguments. */
@@ -149,15 +190,13 @@ final class Arguments implements AutoCloseable {
         for (; pipesTaken < pipes.size(); pipesTaken++) pipes.get(pipesTaken).pipe().beginLaunch();
     }
 
-    private void hold(Parameter parameter, Resource resource, Storage storage) {
+    private void hold(Parameter parameter, Resource resource) {
         if (resource.device() != device) {
             throw new ArgumentException(subject(parameter) + " is given another device's memory");
         }
         try {
             resource.enter();
             held.add(resource);
-            storage.pin();
-            pinned.add(storage);
         } catch (IllegalStateException e) {
             throw new IllegalStateException(subject(parameter) + ": " + e.getMessage(), e);
         }
@@ -188,7 +227,6 @@ final class Arguments implements AutoCloseable {
     public void close() {
         try {
             for (int i = 0; i < pipesTaken; i++) pipes.get(i).pipe().endLaunch();
-            for (Storage storage : pinned) storage.unpin();
         } finally {
             for (Resource resource : held) resource.leave();
         }

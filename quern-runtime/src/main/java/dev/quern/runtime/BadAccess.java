@@ -5,7 +5,8 @@ package dev.quern.runtime;
  *
  * @param name the argument's or variable's name; empty if the pointer led to neither
  * @param targetSize the size in bytes of the argument or variable, or 0
- * @param offset where the access starts, in bytes from the start of the target
+ * @param offset where the access starts, in bytes from the start of the target; {@code
+ *     Long.MAX_VALUE} if that is 2^47 or more either way
  * @param size how many bytes it touches
  */
 public record BadAccess(

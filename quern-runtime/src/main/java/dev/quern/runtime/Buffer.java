@@ -1,7 +1,9 @@
 package dev.quern.runtime;
 
+import dev.quern.runtime.spi.HostStorage;
 import dev.quern.runtime.spi.Storage;
 
+import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 
 /**
@@ -12,10 +14,27 @@ import java.lang.foreign.MemorySegment;
  */
 public final class Buffer extends Resource {
     private final Storage storage;
+    private final boolean isWrapped;
+    private final boolean isInSharedArena;
 
+    /** A buffer that owns its storage. */
     Buffer(Device device, Storage storage) {
         super(device, "buffer");
         this.storage = storage;
+        isWrapped = false;
+        isInSharedArena = false;
+        claim(storage.size() + MemoryPressure.BLOCK, storage::free);
+    }
+
+    /** A buffer whose bytes are a segment of the user's, whatever the device. */
+    Buffer(Device device, MemorySegment segment) {
+        super(device, "buffer");
+        storage = HostStorage.wrap(segment);
+        isWrapped = true;
+        isInSharedArena =
+                segment.isNative()
+                        && !segment.scope().equals(Arena.global().scope())
+                        && segment.isAccessibleBy(Thread.ofPlatform().unstarted(() -> {}));
     }
 
     /** The size in bytes. */
@@ -258,9 +277,13 @@ public final class Buffer extends Resource {
         return storage;
     }
 
-    @Override
-    void free() {
-        storage.free();
+    boolean isWrapped() {
+        return isWrapped;
+    }
+
+    /** Whether the memory is in an arena of the user's, which another thread might close. */
+    boolean isInSharedArena() {
+        return isInSharedArena;
     }
 
     @Override

@@ -12,6 +12,7 @@ import dev.quern.options.BuildOptions;
 import dev.quern.pass.Remarks;
 import dev.quern.pipe.Ring;
 import dev.quern.runtime.spi.Backend;
+import dev.quern.runtime.spi.Storage;
 import dev.quern.source.BuildException;
 import dev.quern.source.IncludeResolver;
 import dev.quern.source.Source;
@@ -23,21 +24,24 @@ import java.io.Flushable;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.lang.foreign.MemorySegment;
-import java.util.ArrayList;
-import java.util.Collections;
-import java.util.LinkedHashSet;
+import java.lang.ref.Reference;
 import java.util.List;
-import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
 
-/** Something that runs kernels. It owns the programs and buffers that it makes. */
+/**
+ * Something that runs kernels. Closing it closes the programs and buffers that it has made. One
+ * that is never closed is freed some time after it and all of those become unreachable.
+ */
 public final class Device implements AutoCloseable {
     private final Backend backend;
     private final DeviceInfo info;
     private final Library library;
     private final Lifetime lifetime = new Lifetime("device");
     private final Watchdog watchdog = new Watchdog();
-    private final Set<Resource> resources = Collections.synchronizedSet(new LinkedHashSet<>());
+    private final Claim claim;
+    private final Lock stagingTurn = new ReentrantLock();
     private final AtomicLong pipesMade = new AtomicLong();
     private final Object printing = new Object();
     private volatile @Nullable Appendable printfOutput;
@@ -46,6 +50,14 @@ public final class Device implements AutoCloseable {
         this.backend = backend;
         this.info = backend.info();
         this.library = new Library(info.features());
+        claim = new Claim(this, null, MemoryPressure.DEVICE, closer(watchdog, backend));
+    }
+
+    private static Runnable closer(Watchdog watchdog, Backend backend) {
+        return () -> {
+            watchdog.stop();
+            backend.close();
+        };
     }
 
     /**
@@ -65,6 +77,7 @@ public final class Device implements AutoCloseable {
      * @throws ArgumentException if an option is unknown or has a wrong value
      */
     public static Device open(String name) {
+        MemoryPressure.makeRoom();
         return new Device(Providers.open(name));
     }
 
@@ -118,15 +131,14 @@ public final class Device implements AutoCloseable {
         try {
             Compiler.Result built =
                     new Compiler(info.features()).compile(sources, options, includes);
-            return own(
-                    new Program(
-                            this,
-                            built.module(),
-                            options,
-                            built.warnings(),
-                            Remarks.of(options, sources, includes)));
+            return new Program(
+                    this,
+                    built.module(),
+                    options,
+                    built.warnings(),
+                    Remarks.of(options, sources, includes));
         } finally {
-            lifetime.leave();
+            leave();
         }
     }
 
@@ -149,9 +161,9 @@ public final class Device implements AutoCloseable {
         try {
             Module copy = Cloner.extract(module, module.kernels());
             Remarks remarks = Remarks.of(options, List.of(), IncludeResolver.none());
-            return own(new Program(this, copy, options, List.of(), remarks));
+            return new Program(this, copy, options, List.of(), remarks);
         } finally {
-            lifetime.leave();
+            leave();
         }
     }
 
@@ -165,27 +177,28 @@ public final class Device implements AutoCloseable {
         requireAllocatable(size);
         lifetime.enter();
         try {
-            return own(new Buffer(this, backend.allocate(size)));
+            return new Buffer(this, storage(size));
         } finally {
-            lifetime.leave();
+            leave();
         }
     }
 
     /**
-     * A buffer over a segment. The {@code cpu} and {@code debug} devices share a writable segment:
-     * kernels see what the host puts there, and the reverse. Closing its arena during a launch
-     * throws {@link IllegalStateException}, in the closing thread or the launching one. A heap
-     * segment is copied in and out at each launch, so a native one is faster. A read-only segment
-     * is copied once.
+     * A buffer over a segment, which kernels and the host then share: a launch sees what the host
+     * has put there, and the segment has the results when the launch returns. Segments may overlap.
+     * Only a native segment on {@code cpu} or {@code debug} is used in place; any other is copied
+     * in and out at each launch. Closing its arena during a launch throws {@link
+     * IllegalStateException}, in the closing thread or the launching one. A read-only segment is
+     * copied once.
      */
     public Buffer buffer(MemorySegment segment) {
         if (segment.isReadOnly()) return copyOf(segment);
         requireAllocatable(segment.byteSize());
         lifetime.enter();
         try {
-            return own(new Buffer(this, backend.wrap(segment)));
+            return new Buffer(this, segment);
         } finally {
-            lifetime.leave();
+            leave();
         }
     }
 
@@ -237,14 +250,14 @@ public final class Device implements AutoCloseable {
      */
     public Image image(ImageDescriptor descriptor) {
         Image.requireWithin(info.limits(), descriptor);
-        return own(new Image(descriptor, allocate(descriptor.byteSize()), true));
+        return new Image(descriptor, allocate(descriptor.byteSize()), true);
     }
 
     /** An image over a segment of exactly its size, shared as by {@link #buffer(MemorySegment)}. */
     public Image image(ImageDescriptor descriptor, MemorySegment texels) {
         requireTexels(descriptor, texels);
         Image.requireWithin(info.limits(), descriptor);
-        return own(new Image(descriptor, buffer(texels), true));
+        return new Image(descriptor, buffer(texels), true);
     }
 
     /** An image whose texels are the first bytes of a buffer, which must stay open. */
@@ -256,7 +269,7 @@ public final class Device implements AutoCloseable {
         Image.requireWithin(info.limits(), descriptor);
         texels.enter();
         try {
-            return own(new Image(descriptor, texels, false));
+            return new Image(descriptor, texels, false);
         } finally {
             texels.leave();
         }
@@ -331,16 +344,21 @@ public final class Device implements AutoCloseable {
         requireAllocatable(size);
         lifetime.enter();
         try {
-            return own(
-                    new Pipe(
-                            this,
-                            backend.allocate(size),
-                            packetSize,
-                            capacity,
-                            pipesMade.incrementAndGet()));
+            return new Pipe(this, storage(size), packetSize, capacity, pipesMade.incrementAndGet());
         } finally {
-            lifetime.leave();
+            leave();
         }
+    }
+
+    /** Ends a use. Until then the device stays reachable, and so is not freed. */
+    @SuppressWarnings("ReachabilityFenceUsage") // Callers have this in their finally blocks.
+    private void leave() {
+        lifetime.leave();
+        Reference.reachabilityFence(this);
+    }
+
+    private Storage storage(long size) {
+        return MemoryPressure.allocate(() -> backend.allocate(size));
     }
 
     private void requireAllocatable(long size) {
@@ -372,13 +390,13 @@ public final class Device implements AutoCloseable {
         }
     }
 
-    <R extends Resource> R own(R resource) {
-        resources.add(resource);
-        return resource;
+    Claim claim() {
+        return claim;
     }
 
-    void forget(Resource resource) {
-        resources.remove(resource);
+    /** Held by the launch that has copies of wrapped segments in the device's own memory. */
+    Lock stagingTurn() {
+        return stagingTurn;
     }
 
     Backend backend() {
@@ -404,10 +422,7 @@ public final class Device implements AutoCloseable {
      */
     @Override
     public void close() {
-        if (!lifetime.end()) return;
-        for (Resource resource : new ArrayList<>(resources).reversed()) resource.dispose();
-        watchdog.stop();
-        backend.close();
+        if (lifetime.end()) claim.close();
     }
 
     @Override

@@ -2,17 +2,15 @@ package dev.quern.runtime;
 
 import dev.quern.abi.KernelInfo;
 import dev.quern.abi.Parameter;
+import dev.quern.analysis.Footprint;
 import dev.quern.options.Flag;
 import dev.quern.resource.ImageUses;
 import dev.quern.runtime.spi.Argument;
-import dev.quern.runtime.spi.Cancellation;
 import dev.quern.runtime.spi.Faults;
 import dev.quern.runtime.spi.KernelCode;
-import dev.quern.runtime.spi.Launch;
 
 import org.jspecify.annotations.Nullable;
 
-import java.lang.foreign.MemorySegment;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -38,15 +36,13 @@ import java.util.concurrent.TimeUnit;
  * </table>
  */
 public final class Kernel {
-    private static final long NO_TIMEOUT = Long.MAX_VALUE;
-
     private final KernelState state;
     private final long timeoutNanos;
     private final boolean boundsChecks;
     private final boolean bugChecks;
 
     Kernel(KernelState state) {
-        this(state, NO_TIMEOUT, true, false);
+        this(state, Submission.NO_TIMEOUT, true, false);
     }
 
     private Kernel(KernelState state, long timeoutNanos, boolean boundsChecks, boolean bugChecks) {
@@ -81,6 +77,11 @@ public final class Kernel {
         return state.imageUses();
     }
 
+    /** Where the work-items read and write the arguments. It is worked out anew at each call. */
+    public Footprint footprint() {
+        return state.footprint();
+    }
+
     /** The most work-items that a group of this kernel can have. */
     public int maxWorkGroupSize() {
         long required = 1;
@@ -95,8 +96,9 @@ public final class Kernel {
     }
 
     /**
-     * This kernel, with launches that fail once they have run for {@code timeout}. The time taken
-     * to make machine code does not count.
+     * This kernel, with launches that fail once they have run for {@code timeout}. Compiling does
+     * not count as running, but has a limit of its own: {@code timeout}, or one second if that is
+     * more. A compilation that passes it goes on in the background, for later launches to use.
      */
     public Kernel withTimeout(Duration timeout) {
         if (!timeout.isPositive()) throw new ArgumentException("a timeout must be above zero");
@@ -131,6 +133,8 @@ public final class Kernel {
      * Makes the machine code for a launch like this one now, without running it. Code is
      * specialised on the local size and on image formats, so it takes the same arguments as {@code
      * run}.
+     *
+     * @throws LaunchException if compiling times out, or this thread is interrupted
      */
     public void prepare(Range range, @Nullable Object @Nullable ... arguments) {
         submit(range, arguments, false);
@@ -169,8 +173,10 @@ public final class Kernel {
         // Java passes a lone null as the array itself.
         @Nullable Object[] values = arguments == null ? new Object[1] : arguments;
         program().enter();
-        try (var held = new Arguments(program().device(), info())) {
+        try (var held = new Arguments(program(), info())) {
             List<Argument> checked = held.bind(values);
+            var submission = new Submission(state, held, timeoutNanos);
+            if (!state.isInspected()) submission.compile(state::inspect);
             boolean uniform = program().options().has(Flag.UNIFORM_WORK_GROUP_SIZE);
             Range fitted = RangeCheck.fit(range, info(), state.maxGroupSize(), uniform);
             requireLocalMemory(checked);
@@ -178,10 +184,10 @@ public final class Kernel {
             if (!bugChecks) ImageChecks.requireFittingFormats(info(), imageUses(), checked);
             state.check(range, checked);
             if (fitted.size() == 0) return;
-            KernelCode code = state.code(boundsChecks);
-            if (!runs) code.prepare(new Launch(fitted, checked, new Cancellation(), hasTimeout()));
-            else if (bugChecks) launchChecked(code, fitted, checked, held);
-            else launch(code, fitted, checked, held);
+            KernelCode code = state.code(boundsChecks, submission);
+            if (!runs) submission.prepare(code, fitted, checked);
+            else if (bugChecks) runChecked(submission, code, fitted, checked);
+            else submission.run(code, fitted, checked);
         } finally {
             program().leave();
         }
@@ -198,59 +204,15 @@ public final class Kernel {
         if (needed > limit) throw Faults.limit(name(), "bytes of local memory", needed, limit);
     }
 
-    private void launchChecked(
-            KernelCode code, Range range, List<Argument> arguments, Arguments held) {
+    private void runChecked(
+            Submission submission, KernelCode code, Range range, List<Argument> arguments) {
         var findings = new ArrayList<Finding>();
         try {
-            launch(launch -> code.runChecked(launch, findings), range, arguments, held);
+            submission.run(launch -> code.runChecked(launch, findings), range, arguments);
         } catch (LaunchException e) {
             throw e.with(findings);
         }
         if (!findings.isEmpty()) throw LaunchException.bugsFound(name(), findings);
-    }
-
-    private void launch(KernelCode code, Range range, List<Argument> arguments, Arguments held) {
-        if (Thread.currentThread().isInterrupted()) throw stopped(false);
-        PrintfBuffer printfBuffer = state.printfBuffer();
-        try {
-            held.takePipes();
-            KernelCode safe = holding(held.closableSegments(), code);
-            if (printfBuffer == null) runWatched(safe, range, arguments);
-            else printfBuffer.around(() -> runWatched(safe, range, arguments));
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw stopped(false);
-        }
-    }
-
-    private static KernelCode holding(List<MemorySegment> segments, KernelCode code) {
-        return segments.isEmpty()
-                ? code
-                : launch -> ArenaHold.during(segments, () -> code.run(launch));
-    }
-
-    private void runWatched(KernelCode code, Range range, List<Argument> arguments) {
-        Watchdog watchdog = program().device().watchdog();
-        Watchdog.Watch watch = watchdog.watch(timeoutNanos);
-        try {
-            code.run(new Launch(range, arguments, watch.cancellation(), hasTimeout()));
-        } finally {
-            watchdog.finish(watch);
-        }
-        if (watch.cancellation().isCancelled()) throw stopped(watch.isOverdue());
-    }
-
-    private boolean hasTimeout() {
-        return timeoutNanos != NO_TIMEOUT;
-    }
-
-    private LaunchException stopped(boolean timedOut) {
-        var kind = timedOut ? LaunchException.Kind.TIMEOUT : LaunchException.Kind.INTERRUPTED;
-        String problem =
-                timedOut
-                        ? "timed out after " + timeoutNanos / 1e9 + " s"
-                        : "stopped because its thread was interrupted";
-        return new LaunchException(kind, name(), null, problem, null);
     }
 
     @Override

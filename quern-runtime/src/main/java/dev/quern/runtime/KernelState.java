@@ -3,6 +3,7 @@ package dev.quern.runtime;
 import dev.quern.Inspector;
 import dev.quern.abi.AddressSpace;
 import dev.quern.abi.KernelInfo;
+import dev.quern.analysis.Footprint;
 import dev.quern.ir.Function;
 import dev.quern.ir.Global;
 import dev.quern.ir.Inst;
@@ -10,17 +11,22 @@ import dev.quern.ir.Op;
 import dev.quern.resource.ImageUses;
 import dev.quern.runtime.spi.Argument;
 import dev.quern.runtime.spi.KernelCode;
+import dev.quern.runtime.spi.Launch;
 
 import org.jspecify.annotations.Nullable;
 
 import java.util.ArrayDeque;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 
 /** What is worked out once for a kernel, on first use, and shared by all its launches. */
 final class KernelState {
     private record Usage(long localMemory, @Nullable PrintfBuffer printfBuffer) {}
+
+    /** A compilation to wait for: the one that was asked for, or one that was under way. */
+    record Turn(Compilation compilation, boolean isNew) {}
 
     private final Program program;
     private final Function function;
@@ -29,6 +35,8 @@ final class KernelState {
     private volatile @Nullable KernelCode checked;
     private volatile @Nullable KernelCode unchecked;
     private volatile @Nullable Usage usage;
+    private volatile boolean isInspected;
+    private @Nullable Compilation latest;
 
     /** The function has buffers where {@code info} has pipes. */
     KernelState(Program program, Function function, KernelInfo info) {
@@ -59,24 +67,49 @@ final class KernelState {
         return uses;
     }
 
+    Footprint footprint() {
+        return Inspector.footprint(function, program.device().library());
+    }
+
     /** Applies the rules of a built-in kernel, if this is one. */
     void check(Range range, List<Argument> arguments) {
-
         BuiltInKernels.check(function, range, arguments);
     }
 
-    KernelCode code(boolean boundsChecks) {
-        KernelCode code = boundsChecks ? checked : unchecked;
-        return code != null ? code : prepare(boundsChecks);
+    boolean isInspected() {
+        return isInspected;
     }
 
-    private synchronized KernelCode prepare(boolean boundsChecks) {
+    /** Works out what the checks of a launch ask for, which takes long in a large kernel. */
+    void inspect() {
+        var _ = maxGroupSize();
+        var _ = imageUses();
+        var _ = usage();
+        isInspected = true;
+    }
+
+    KernelCode code(boolean boundsChecks, Launch.Compiler compiler) {
+        if (known(boundsChecks) == null) compiler.compile(() -> prepare(boundsChecks));
+        return Objects.requireNonNull(known(boundsChecks));
+    }
+
+    private @Nullable KernelCode known(boolean boundsChecks) {
+        return boundsChecks ? checked : unchecked;
+    }
+
+    private void prepare(boolean boundsChecks) {
+        if (known(boundsChecks) != null) return;
         ImageChecks.requireRunnable(info(), imageUses());
-        KernelCode code = boundsChecks ? checked : unchecked;
-        if (code == null) code = program.executable().prepare(function, boundsChecks);
+        KernelCode code = program.executable().prepare(function, boundsChecks);
         if (boundsChecks) checked = code;
         else unchecked = code;
-        return code;
+    }
+
+    /** Starts the work, unless the kernel's one compilation at a time is taken. */
+    synchronized Turn compile(Runnable work, List<Claim> claims) {
+        if (latest != null && !latest.isFinished()) return new Turn(latest, false);
+        latest = Compilation.start(work, claims);
+        return new Turn(latest, true);
     }
 
     /** The bytes of the local variables that the kernel uses. */

@@ -26,6 +26,7 @@ public final class Pipe extends Resource {
         this.packetSize = packetSize;
         this.capacity = capacity;
         this.serial = serial;
+        claim(storage.size() + MemoryPressure.BLOCK, storage::free);
         store(new Ring(0, 0, capacity));
     }
 
@@ -125,11 +126,6 @@ public final class Pipe extends Resource {
 
     Storage storage() {
         return storage;
-    }
-
-    @Override
-    void free() {
-        storage.free();
     }
 
     @Override

@@ -2,6 +2,7 @@ package dev.quern.runtime;
 
 import dev.quern.abi.KernelInfo;
 import dev.quern.ir.Function;
+import dev.quern.ir.Global;
 import dev.quern.ir.Module;
 import dev.quern.options.BuildOptions;
 import dev.quern.pass.Remarks;
@@ -59,8 +60,12 @@ public final class Program extends Resource {
                         ? LowerPipes.run(source, device.library().builtins())
                         : source;
         PrintfTable table = LowerPrintf.run(module, info.limits().printfBuffer());
+        MemoryPressure.makeRoom();
         this.executable =
                 device.backend().load(new ProgramCode(module, options, device.library(), remarks));
+        long bytes = MemoryPressure.PROGRAM;
+        for (Global global : module.globals()) bytes += global.size();
+        claim(bytes, executable::close);
         this.printfBuffer =
                 table == null
                         ? null
@@ -113,10 +118,5 @@ public final class Program extends Resource {
     /** Null if the program never prints. */
     @Nullable PrintfBuffer printfBuffer() {
         return printfBuffer;
-    }
-
-    @Override
-    void free() {
-        executable.close();
     }
 }

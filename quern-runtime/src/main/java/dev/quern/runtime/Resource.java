@@ -1,9 +1,18 @@
 package dev.quern.runtime;
 
-/** Something that a device has made, and that closes on its own or with the device. */
+import org.jspecify.annotations.Nullable;
+
+import java.lang.ref.Reference;
+import java.util.List;
+
+/**
+ * Something that a device has made, and that closes on its own or with the device. One that is
+ * never closed is freed some time after it becomes unreachable.
+ */
 public abstract class Resource implements AutoCloseable {
     private final Device device;
     private final Lifetime lifetime;
+    private volatile @Nullable Claim claim;
 
     Resource(Device device, String what) {
         this.device = device;
@@ -13,6 +22,16 @@ public abstract class Resource implements AutoCloseable {
     /** The device that made this. */
     public final Device device() {
         return device;
+    }
+
+    /** Takes on memory outside the heap, which {@code free} gives back as a {@link Claim} says. */
+    final void claim(long bytes, Runnable free) {
+        claim = new Claim(this, device.claim(), bytes, free);
+    }
+
+    final void addClaimTo(List<Claim> claims) {
+        Claim own = claim;
+        if (own != null) claims.add(own);
     }
 
     /** Keeps this and its device open until {@link #leave}. */
@@ -26,9 +45,11 @@ public abstract class Resource implements AutoCloseable {
         }
     }
 
+    @SuppressWarnings("ReachabilityFenceUsage") // Callers have this in their finally blocks.
     final void leave() {
         lifetime.leave();
         device.lifetime().leave();
+        Reference.reachabilityFence(this);
     }
 
     /**
@@ -47,11 +68,12 @@ public abstract class Resource implements AutoCloseable {
     }
 
     final void dispose() {
-        if (!lifetime.end()) return;
-        device.forget(this);
-        free();
+        if (lifetime.end()) free();
     }
 
     /** Gives the memory back. Called once, when nothing uses it. */
-    abstract void free();
+    void free() {
+        Claim own = claim;
+        if (own != null) own.close();
+    }
 }

@@ -20,9 +20,12 @@ final class Watchdog {
     /** A launch in progress. */
     static final class Watch {
         private final Thread thread = Thread.currentThread();
-        private final long start = System.nanoTime();
         private final Cancellation cancellation = new Cancellation();
         private final long timeoutNanos;
+        private long start = System.nanoTime();
+        private long pauseStart;
+        private boolean isPaused;
+        private volatile boolean hasTimedOut;
 
         private Watch(long timeoutNanos) {
             this.timeoutNanos = timeoutNanos;
@@ -32,8 +35,26 @@ final class Watchdog {
             return cancellation;
         }
 
-        boolean isOverdue() {
-            return System.nanoTime() - start > timeoutNanos;
+        /** Whether it was the timeout that cancelled the launch. */
+        boolean hasTimedOut() {
+            return hasTimedOut;
+        }
+
+        /** Stops the clock until {@link #resume}. */
+        synchronized void pause() {
+            pauseStart = System.nanoTime();
+            isPaused = true;
+        }
+
+        synchronized void resume() {
+            start += System.nanoTime() - pauseStart;
+            isPaused = false;
+        }
+
+        private synchronized void cancelIfDue() {
+            if (isPaused || cancellation.isCancelled()) return;
+            hasTimedOut = System.nanoTime() - start > timeoutNanos;
+            if (hasTimedOut || thread.isInterrupted()) cancellation.cancel();
         }
     }
 
@@ -71,9 +92,7 @@ final class Watchdog {
 
     /** Tells whether to go on polling. */
     private synchronized boolean cancelWhatIsDue() {
-        for (Watch watch : watches) {
-            if (watch.isOverdue() || watch.thread.isInterrupted()) watch.cancellation.cancel();
-        }
+        for (Watch watch : watches) watch.cancelIfDue();
         if (!watches.isEmpty() || ++idlePolls < IDLE_POLLS) return true;
         poller = null;
         return false;

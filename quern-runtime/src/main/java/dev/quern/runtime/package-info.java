@@ -13,6 +13,7 @@
  * <p>Every operation has finished when it returns, and every object may be shared between threads.
  * A {@link dev.quern.runtime.Device} owns what it makes and closes it when it closes. Using
  * something closed, or closing something in use, throws {@link java.lang.IllegalStateException}.
+ * What is never closed is freed some time after it becomes unreachable.
  */
 @NullMarked
 package dev.quern.runtime;

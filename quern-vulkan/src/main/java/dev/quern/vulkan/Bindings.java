@@ -157,11 +157,7 @@ final class Bindings implements AutoCloseable {
     }
 
     private @Nullable VulkanStorage storage(int ordinal) {
-        return switch (argument(ordinal)) {
-            case Argument.Memory memory -> (VulkanStorage) memory.storage();
-            case Argument.Image image -> (VulkanStorage) image.texels().storage();
-            default -> null;
-        };
+        return VulkanStorage.of(argument(ordinal));
     }
 
     private boolean mayWrite(int ordinal) {
@@ -175,7 +171,7 @@ final class Bindings implements AutoCloseable {
         VulkanStorage storage = storage(ordinal);
         if (storage == null) return 0;
         int first = 0;
-        while (storage(first) != storage) first++;
+        while (!storage.sharesBufferWith(storage(first))) first++;
         return first + 1;
     }
 
@@ -236,6 +232,8 @@ final class Bindings implements AutoCloseable {
         int ordinal = ordinal(entry);
         if (extra(ordinal) instanceof Extra.ImageSize size) {
             put(entry, descriptor(size.image()).field(size.field()));
+        } else if (extra(ordinal) instanceof Extra.ViewStart(int argument)) {
+            put(entry, Objects.requireNonNull(storage(argument)).offset());
         } else if (argument(ordinal) instanceof Argument.Bytes(byte[] bytes)) {
             put(entry, MemorySegment.ofArray(bytes));
         }

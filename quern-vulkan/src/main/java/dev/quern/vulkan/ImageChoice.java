@@ -34,6 +34,7 @@ import org.jspecify.annotations.Nullable;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 
 /**
  * Decides whether a launch gets Vulkan's images and samplers. It does if they do all that it asks
@@ -133,12 +134,11 @@ final class ImageChoice {
 
     /** Whether another argument has an image's memory, and could miss a write to a twin of it. */
     private boolean isShared(int index, List<Argument> arguments) {
-        Argument.Memory texels = ((Argument.Image) arguments.get(index)).texels();
+        VulkanStorage texels = Objects.requireNonNull(VulkanStorage.of(arguments.get(index)));
+        if (texels.isView()) return true;
         for (int i = 0; i < arguments.size(); i++) {
-            Argument other = arguments.get(i);
-            if (other instanceof Argument.Image image) other = image.texels();
-            if (i != index && other.equals(texels) && !(isReadOnly(i) && isReadOnly(index)))
-                return true;
+            boolean overlaps = texels.sharesBufferWith(VulkanStorage.of(arguments.get(i)));
+            if (i != index && overlaps && !(isReadOnly(i) && isReadOnly(index))) return true;
         }
         return false;
     }

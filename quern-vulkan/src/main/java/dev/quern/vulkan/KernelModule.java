@@ -6,10 +6,13 @@ import dev.quern.runtime.spi.Launch;
 import dev.quern.spirv.reflect.Reflection;
 import dev.quern.vulkan.driver.Gpu;
 import dev.quern.vulkan.driver.Shader;
+import dev.quern.vulkan.driver.Specialization;
 import dev.quern.vulkan.lower.Extra;
 
 import java.util.Arrays;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** One variant of a kernel as a Vulkan shader, and the running of it. */
 final class KernelModule implements AutoCloseable {
@@ -25,6 +28,7 @@ final class KernelModule implements AutoCloseable {
     private final Gpu gpu;
     private final Interface layout;
     private final Shader shader;
+    private final Set<Specialization> compiled = ConcurrentHashMap.newKeySet();
     private final int[] maxGroups = new int[3];
 
     KernelModule(VulkanProgram program, KernelInfo info, byte[] spirv, List<Extra> extras) {
@@ -41,10 +45,26 @@ final class KernelModule implements AutoCloseable {
 
     /** Has the driver compile the pipelines that a launch needs. */
     void prepare(Plan plan, Launch launch) {
+        // Bindings register with their launch's cancellation, which a run may be using.
+        var idle =
+                new Launch(
+                        launch.range(),
+                        launch.arguments(),
+                        new Cancellation(),
+                        false,
+                        launch.compiler());
+        launch.compiler().compile(() -> compile(plan, idle));
+    }
+
+    private void compile(Plan plan, Launch launch) {
         try (var bindings = new Bindings(program, layout, plan, launch)) {
             for (Dispatches.Box box :
                     Dispatches.regions(plan.range(), plan.variant().trimsRange())) {
-                shader.pipeline(bindings.specialization(box));
+                Specialization specialization = bindings.specialization(box);
+                if (compiled.contains(specialization)) continue;
+                // lavapipe makes machine code only at the first dispatch, even one of no groups.
+                dispatch(bindings, specialization, box, new int[3]);
+                compiled.add(specialization);
             }
         }
     }
@@ -56,8 +76,12 @@ final class KernelModule implements AutoCloseable {
         long maxItems = launch.hasTimeout() ? FIRST_ITEMS : MAX_ITEMS;
         try (var bindings = new Bindings(program, layout, plan, launch)) {
             while (dispatches.hasNext() && !cancellation.isCancelled() && !bindings.wasCapped()) {
+                Dispatches.Box box = dispatches.next(maxItems);
+                Specialization specialization = bindings.specialization(box);
+                if (!compiled.contains(specialization)) prepare(plan, launch);
+                int[] groups = Arrays.stream(box.groups()).mapToInt(Math::toIntExact).toArray();
                 long start = System.nanoTime();
-                dispatch(bindings, dispatches.next(maxItems));
+                dispatch(bindings, specialization, box, groups);
                 if (System.nanoTime() - start < QUICK_NANOS)
                     maxItems = Math.min(8 * maxItems, MAX_ITEMS);
             }
@@ -65,10 +89,10 @@ final class KernelModule implements AutoCloseable {
         }
     }
 
-    private void dispatch(Bindings bindings, Dispatches.Box box) {
-        long pipeline = shader.pipeline(bindings.specialization(box));
+    private void dispatch(
+            Bindings bindings, Specialization specialization, Dispatches.Box box, int[] groups) {
+        long pipeline = shader.pipeline(specialization);
         byte[] pushed = bindings.pushConstants(box);
-        int[] groups = Arrays.stream(box.groups()).mapToInt(Math::toIntExact).toArray();
         gpu.run(commands -> {
             bindings.ready(commands);
             commands.dispatch(shader, pipeline, bindings.handles(), pushed, groups);

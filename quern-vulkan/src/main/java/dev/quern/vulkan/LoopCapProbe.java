@@ -35,14 +35,15 @@ final class LoopCapProbe {
     static int run(VulkanBackend backend, Library library) {
         Module module = new Compiler(library.features()).compile(SOURCE, "").module();
         int[] state = {TRIPS, 0};
-        VulkanStorage storage = backend.wrap(MemorySegment.ofArray(state));
+        VulkanStorage storage = backend.copyOf(MemorySegment.ofArray(state));
         try (var program = new VulkanProgram(backend, BuildOptions.NONE, library)) {
             var launch =
                     new Launch(
                             Range.of(1).withLocal(1),
                             List.of(new Argument.Memory(storage)),
                             new Cancellation(),
-                            false);
+                            false,
+                            Runnable::run);
             program.compile(module.kernels().getFirst(), Variant.PLAIN)
                     .run(new Plan(launch.range(), Variant.PLAIN, 0, false), launch);
             storage.read(0, MemorySegment.ofArray(state));

@@ -64,7 +64,11 @@ final class VulkanBackend implements Backend {
     }
 
     @Override
-    public VulkanStorage wrap(MemorySegment segment) {
+    public boolean usesHostMemory() {
+        return false;
+    }
+
+    VulkanStorage copyOf(MemorySegment segment) {
         VulkanStorage storage = allocate(segment.byteSize());
         try {
             storage.write(0, segment);

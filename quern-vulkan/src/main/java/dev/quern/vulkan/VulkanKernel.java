@@ -5,6 +5,7 @@ import dev.quern.analysis.CallGraph;
 import dev.quern.ir.Function;
 import dev.quern.runtime.LaunchException;
 import dev.quern.runtime.Range;
+import dev.quern.runtime.spi.Argument;
 import dev.quern.runtime.spi.Faults;
 import dev.quern.runtime.spi.KernelCode;
 import dev.quern.runtime.spi.Launch;
@@ -14,8 +15,10 @@ import dev.quern.vulkan.lower.KernelTraits;
 import dev.quern.vulkan.lower.Lowering;
 import dev.quern.vulkan.lower.Variant;
 
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** A kernel on the {@code vulkan} device. It plans each launch, and keeps a module per variant. */
@@ -34,6 +37,7 @@ final class VulkanKernel implements KernelCode {
     private final KernelInfo info;
     private final KernelTraits traits;
     private final ImageChoice images;
+    private final boolean isCapped;
     private final Map<Variant, KernelModule> modules = new ConcurrentHashMap<>();
 
     VulkanKernel(VulkanProgram program, Function kernel) {
@@ -43,6 +47,7 @@ final class VulkanKernel implements KernelCode {
         info = kernel.kernelInfo();
         traits = KernelTraits.of(Lowering.extract(kernel).module(), program.library());
         images = new ImageChoice(adapter, kernel, program.backend().settings.softwareImages());
+        isCapped = traits.mayLoop() && program.backend().loopCap(program.library()) != 0;
     }
 
     int maxGroupSize() {
@@ -65,21 +70,24 @@ final class VulkanKernel implements KernelCode {
     @Override
     public void prepare(Launch launch) {
         Plan plan = plan(launch);
-        module(plan).prepare(plan, launch);
+        module(plan, launch).prepare(plan, launch);
     }
 
     @Override
     public void run(Launch launch) {
         Plan plan = plan(launch);
-        if (module(plan).run(plan, launch)) return;
+        if (module(plan, launch).run(plan, launch)) return;
         String problem =
                 "the Vulkan driver ends a work-item's loops after about %s trips in all, and this launch needs more; its results are incomplete"
                         .formatted(program.backend().loopCap(program.library()));
         throw new LaunchException(LaunchException.Kind.LIMIT, info.name(), null, problem, null);
     }
 
-    private KernelModule module(Plan plan) {
-        return modules.computeIfAbsent(plan.variant(), this::compile);
+    private KernelModule module(Plan plan, Launch launch) {
+        Variant variant = plan.variant();
+        if (!modules.containsKey(variant))
+            launch.compiler().compile(() -> modules.computeIfAbsent(variant, this::compile));
+        return Objects.requireNonNull(modules.get(variant));
     }
 
     private KernelModule compile(Variant variant) {
@@ -101,7 +109,6 @@ final class VulkanKernel implements KernelCode {
                 traits.seesGroups() && isUniform
                         ? List.of((int) range.local(0), (int) range.local(1), (int) range.local(2))
                         : List.of();
-        boolean isCapped = traits.mayLoop() && program.backend().loopCap(program.library()) != 0;
         Variant.Sampling software = images.softwareFor(launch.arguments());
         var variant =
                 new Variant(
@@ -110,9 +117,20 @@ final class VulkanKernel implements KernelCode {
                         traits.mayLoop() && !isCapped && launch.hasTimeout(),
                         isCapped,
                         software == null ? images.toSaturate(launch.arguments()) : Map.of(),
-                        software);
+                        software,
+                        views(launch.arguments()));
         return new Plan(
                 range, variant, subGroupSize(), images.hasIntegerBorders(launch.arguments()));
+    }
+
+    private static Map<Integer, Integer> views(List<Argument> arguments) {
+        var alignments = new HashMap<Integer, Integer>();
+        for (int i = 0; i < arguments.size(); i++) {
+            VulkanStorage storage = VulkanStorage.of(arguments.get(i));
+            if (storage == null || storage.offset() == 0) continue;
+            alignments.put(i, (int) Long.lowestOneBit(storage.offset() | Variant.FULL_ALIGNMENT));
+        }
+        return alignments;
     }
 
     private Range grouped(Launch launch) {

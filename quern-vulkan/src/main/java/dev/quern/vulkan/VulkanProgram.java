@@ -129,7 +129,7 @@ final class VulkanProgram implements Executable {
     /** A buffer of constant data, which modules with the same data share. */
     synchronized VulkanStorage constants(byte[] data) {
         return constants.computeIfAbsent(
-                ByteBuffer.wrap(data), _ -> backend.wrap(MemorySegment.ofArray(data)));
+                ByteBuffer.wrap(data), _ -> backend.copyOf(MemorySegment.ofArray(data)));
     }
 
     /**
@@ -142,7 +142,7 @@ final class VulkanProgram implements Executable {
             if (variables.size() == data.length) return variables;
             throw new IllegalStateException("two kernels lay out their variables differently");
         }
-        VulkanStorage storage = backend.wrap(MemorySegment.ofArray(data));
+        VulkanStorage storage = backend.copyOf(MemorySegment.ofArray(data));
         variables = storage;
         for (Entry relocation : relocations) {
             long[] pointer = {storage.buffer().address() + relocation.number(Field.OBJECT_OFFSET)};

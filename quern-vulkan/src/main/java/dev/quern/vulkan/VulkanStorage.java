@@ -1,6 +1,7 @@
 package dev.quern.vulkan;
 
 import dev.quern.abi.ImageDescriptor;
+import dev.quern.runtime.spi.Argument;
 import dev.quern.runtime.spi.HostStorage;
 import dev.quern.runtime.spi.Storage;
 import dev.quern.vulkan.driver.Commands;
@@ -29,6 +30,11 @@ final class VulkanStorage implements Storage {
 
     private final Gpu gpu;
     private final long size;
+
+    /** Where a {@linkplain #slice view} starts in the buffer. */
+    private final long start;
+
+    private final boolean isView;
     private final GpuBuffer buffer;
 
     /** Guarded by this object. Once there is a twin, all access goes through the queue. */
@@ -40,10 +46,12 @@ final class VulkanStorage implements Storage {
     /** The twin that a kernel has written since the buffer was last up to date. */
     private @Nullable GpuImage written;
 
-    private VulkanStorage(Gpu gpu, long size, GpuBuffer buffer) {
+    private VulkanStorage(Gpu gpu, long size, GpuBuffer buffer, long start, boolean isView) {
         this.gpu = gpu;
         this.size = size;
         this.buffer = buffer;
+        this.start = start;
+        this.isView = isView;
     }
 
     /** New memory, all zero. */
@@ -58,7 +66,35 @@ final class VulkanStorage implements Storage {
             buffer.close();
             throw e;
         }
-        return new VulkanStorage(gpu, size, buffer);
+        return new VulkanStorage(gpu, size, buffer, 0, false);
+    }
+
+    /** A buffer's or an image's memory; null for any other argument. */
+    static @Nullable VulkanStorage of(Argument argument) {
+        return switch (argument) {
+            case Argument.Memory memory -> (VulkanStorage) memory.storage();
+            case Argument.Image image -> (VulkanStorage) image.texels().storage();
+            default -> null;
+        };
+    }
+
+    /** Neither a view nor the storage that it is cut from may have a twin. */
+    @Override
+    public VulkanStorage slice(long offset, long length) {
+        return new VulkanStorage(gpu, length, buffer, start + offset, true);
+    }
+
+    boolean isView() {
+        return isView;
+    }
+
+    /** The first byte's offset in {@link #buffer}. */
+    long offset() {
+        return start;
+    }
+
+    boolean sharesBufferWith(@Nullable VulkanStorage other) {
+        return other != null && other.buffer == buffer;
     }
 
     @Override
@@ -104,7 +140,7 @@ final class VulkanStorage implements Storage {
     /** Works on the memory in place if the host can, and tells whether it could. */
     private synchronized boolean inPlace(Consumer<Storage> action) {
         if (!buffer.isMapped() || !twins.isEmpty()) return false;
-        action.accept(HostStorage.wrap(buffer.memory()));
+        action.accept(HostStorage.wrap(buffer.memory().asSlice(start, size)));
         return true;
     }
 
@@ -114,7 +150,7 @@ final class VulkanStorage implements Storage {
         if (total == 0 || inPlace(memory -> memory.read(offset, to))) return;
         try (GpuBuffer staging = staging(Math.min(total, STAGING_BYTES))) {
             for (long done = 0; done < total; done += STAGING_BYTES) {
-                long from = offset + done;
+                long from = start + offset + done;
                 long count = Math.min(STAGING_BYTES, total - done);
                 gpu.run(commands -> {
                     readyBuffer(commands, false);
@@ -160,25 +196,31 @@ final class VulkanStorage implements Storage {
     private void receive(GpuBuffer source, long offset, long count) {
         gpu.run(commands -> {
             readyBuffer(commands, true);
-            commands.copy(source, 0, buffer, offset, count);
+            commands.copy(source, 0, buffer, start + offset, count);
         });
     }
 
     @Override
     public void copyTo(long offset, Storage target, long targetOffset, long count) {
         if (count == 0) return;
+        if (target instanceof HostStorage host) {
+            read(offset, host.segment().asSlice(targetOffset, count));
+            return;
+        }
         var other = (VulkanStorage) target;
-        boolean overlaps = other == this && Math.abs(offset - targetOffset) < count;
+        long from = start + offset;
+        long to = other.start + targetOffset;
+        boolean overlaps = sharesBufferWith(other) && Math.abs(from - to) < count;
         try (GpuBuffer between =
                 overlaps ? new GpuBuffer(gpu, count, GpuBuffer.Place.DEVICE) : null) {
             gpu.run(commands -> {
                 readyBuffer(commands, false);
                 other.readyBuffer(commands, true);
                 if (between == null) {
-                    commands.copy(buffer, offset, other.buffer, targetOffset, count);
+                    commands.copy(buffer, from, other.buffer, to, count);
                 } else {
-                    commands.copy(buffer, offset, between, 0, count);
-                    commands.copy(between, 0, buffer, targetOffset, count);
+                    commands.copy(buffer, from, between, 0, count);
+                    commands.copy(between, 0, buffer, to, count);
                 }
             });
         }

@@ -9,8 +9,6 @@ import dev.quern.runtime.spi.HostStorage;
 import dev.quern.runtime.spi.ProgramCode;
 import dev.quern.runtime.spi.Storage;
 
-import java.lang.foreign.MemorySegment;
-
 /** An open {@code debug} device. */
 final class DebugBackend implements Backend {
     /** The most bytes of private arrays and structs in one work-item. */
@@ -48,11 +46,6 @@ final class DebugBackend implements Backend {
     @Override
     public Storage allocate(long size) {
         return HostStorage.allocate(size);
-    }
-
-    @Override
-    public Storage wrap(MemorySegment segment) {
-        return HostStorage.wrap(segment);
     }
 
     @Override

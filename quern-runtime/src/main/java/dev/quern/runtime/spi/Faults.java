@@ -20,12 +20,14 @@ public final class Faults {
 
     /** What a bad access did, in words. */
     public static String describe(BadAccess access) {
-        return "work-item %s %s %s at offset %s %s"
+        return "work-item %s %s %s at %s %s"
                 .formatted(
                         access.workItem(),
                         access.isWrite() ? "writes" : "reads",
                         bytes(access.size()),
-                        access.offset(),
+                        access.offset() == Long.MAX_VALUE
+                                ? "an offset of 2^47 or more"
+                                : "offset " + access.offset(),
                         target(access));
     }
 

@@ -15,33 +15,37 @@ public final class HostStorage implements Storage {
     /** Below this, writing the zeros takes less time than binding a C function. */
     private static final long LEAST_LAZY_SIZE = 64 << 20;
 
-    private final boolean othersCanFree;
+    /** The same for memory that is taken anew at each launch. */
+    private static final long LEAST_UNSET_SIZE = 256 << 10;
 
-    private final MemorySegment home;
+    private final MemorySegment segment;
     private final @Nullable Arena arena;
 
-    /** The garbage collector may move a heap segment, so launches use this native copy of one. */
-    private volatile @Nullable HostStorage staged;
-
-    private int pins;
-
-    private HostStorage(MemorySegment home, @Nullable Arena arena) {
-        this.home = home;
+    private HostStorage(MemorySegment segment, @Nullable Arena arena) {
+        this.segment = segment;
         this.arena = arena;
-        othersCanFree = arena == null && isInSharedArena(home);
     }
 
     /** New native memory, all zero. */
-    @SuppressWarnings("MustBeClosedChecker") // free() closes the arena.
     public static HostStorage allocate(long size) {
+        return allocate(size, true);
+    }
+
+    /** New native memory that holds anything, and whose pages cost nothing until they are used. */
+    public static HostStorage allocateUnset(long size) {
+        return allocate(size, false);
+    }
+
+    @SuppressWarnings("MustBeClosedChecker") // free() closes the arena.
+    private static HostStorage allocate(long size, boolean isZero) {
         Arena arena = Arena.ofShared();
         try {
             boolean isLazy =
-                    size >= LEAST_LAZY_SIZE
+                    size >= (isZero ? LEAST_LAZY_SIZE : LEAST_UNSET_SIZE)
                             && HostStorage.class.getModule().isNativeAccessEnabled();
             return new HostStorage(
                     isLazy
-                            ? LazyMemory.allocate(arena, size, ALIGNMENT)
+                            ? LazyMemory.allocate(arena, size, ALIGNMENT, isZero)
                             : arena.allocate(size, ALIGNMENT),
                     arena);
         } catch (OutOfMemoryError e) {
@@ -60,42 +64,30 @@ public final class HostStorage implements Storage {
         return new HostStorage(segment, null);
     }
 
-    private static boolean isInSharedArena(MemorySegment segment) {
-        return segment.isNative()
-                && !segment.scope().equals(Arena.global().scope())
-                && segment.isAccessibleBy(Thread.ofPlatform().unstarted(() -> {}));
-    }
-
-    /** Whether the memory is in an arena of the user's, which another thread might close. */
-    public boolean othersCanFree() {
-        return othersCanFree;
-    }
-
-    /** The memory. It is native while pinned, as it is throughout a launch. */
+    /** The memory. That of a launch's argument is native. */
     public MemorySegment segment() {
-        HostStorage copy = staged;
-        return copy == null ? home : copy.home;
+        return segment;
     }
 
     @Override
     public long size() {
-        return home.byteSize();
+        return segment.byteSize();
     }
 
     @Override
     public void read(long offset, MemorySegment to) {
-        MemorySegment.copy(segment(), offset, to, 0, to.byteSize());
+        MemorySegment.copy(segment, offset, to, 0, to.byteSize());
     }
 
     @Override
     public void write(long offset, MemorySegment from) {
-        MemorySegment.copy(from, 0, segment(), offset, from.byteSize());
+        MemorySegment.copy(from, 0, segment, offset, from.byteSize());
     }
 
     @Override
     public void fill(long offset, long size, MemorySegment pattern) {
         if (size == 0) return;
-        MemorySegment range = segment().asSlice(offset, size);
+        MemorySegment range = segment.asSlice(offset, size);
         range.copyFrom(pattern);
         for (long done = pattern.byteSize(); done < size; done *= 2) {
             MemorySegment.copy(range, 0, range, done, Math.min(done, size - done));
@@ -104,40 +96,12 @@ public final class HostStorage implements Storage {
 
     @Override
     public void copyTo(long offset, Storage target, long targetOffset, long size) {
-        target.write(targetOffset, segment().asSlice(offset, size));
+        target.write(targetOffset, segment.asSlice(offset, size));
     }
 
     @Override
-    public void pin() {
-        if (!home.scope().isAlive()) {
-            throw new IllegalStateException("the arena of the buffer's segment is closed");
-        }
-        if (!home.isAccessibleBy(Thread.currentThread())) {
-            throw new IllegalStateException("the buffer's segment is confined to another thread");
-        }
-        if (!home.isNative()) stage();
-    }
-
-    @Override
-    public void unpin() {
-        if (!home.isNative()) unstage();
-    }
-
-    private synchronized void stage() {
-        if (pins == 0) {
-            HostStorage copy = allocate(size());
-            copy.write(0, home);
-            staged = copy;
-        }
-        pins++;
-    }
-
-    private synchronized void unstage() {
-        HostStorage copy = staged;
-        if (--pins > 0 || copy == null) return;
-        copy.read(0, home);
-        staged = null;
-        copy.free();
+    public HostStorage slice(long offset, long size) {
+        return wrap(segment.asSlice(offset, size));
     }
 
     @Override

@@ -20,6 +20,6 @@ public interface KernelCode {
         throw new UnsupportedOperationException("this device does not look for bugs");
     }
 
-    /** Does whatever compiling {@link #run} would need for this launch. */
+    /** Does whatever compiling {@link #run} would need for this launch, through its compiler. */
     default void prepare(Launch launch) {}
 }

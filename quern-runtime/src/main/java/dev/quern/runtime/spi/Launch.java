@@ -10,9 +10,29 @@ import java.util.List;
  * @param range never empty; without a local size, the device chooses one
  * @param arguments one for each parameter
  * @param hasTimeout whether a time limit may cancel it, as an interruption always may
+ * @param compiler where the device does whatever compiling the launch needs
  */
 public record Launch(
-        Range range, List<Argument> arguments, Cancellation cancellation, boolean hasTimeout) {
+        Range range,
+        List<Argument> arguments,
+        Cancellation cancellation,
+        boolean hasTimeout,
+        Compiler compiler) {
+    /** The stack of a compiler's thread. Only the pages that are touched take memory. */
+    public static final long COMPILER_STACK = 512L << 20;
+
+    /** Keeps compiling out of a launch's running time, and lets its caller stop waiting. */
+    public interface Compiler {
+        /**
+         * Runs the work on another thread, after any earlier work for the kernel, and waits. If the
+         * wait is cut short the work goes on, so it must store its result for later launches. The
+         * program and the arguments' storage last until it ends, but it must not touch their data.
+         *
+         * @throws dev.quern.runtime.LaunchException on a timeout or an interrupt
+         */
+        void compile(Runnable work);
+    }
+
     /**
      * The range with a local size: its own, or else one of at most {@code maxItems} work-items that
      * divides the global size, as wide as can be in the first dimension.

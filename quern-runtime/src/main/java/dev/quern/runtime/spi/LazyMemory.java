@@ -8,8 +8,8 @@ import java.lang.foreign.ValueLayout;
 import java.lang.invoke.MethodHandle;
 
 /**
- * Zeroed memory from C's {@code calloc}. An arena writes its zeros, which takes every page at once;
- * these pages cost nothing until they are used.
+ * Memory from C's allocator. An arena writes its zeros, which takes every page at once; these pages
+ * cost nothing until they are used.
  */
 final class LazyMemory {
     private static final MethodHandle CALLOC =
@@ -17,16 +17,23 @@ final class LazyMemory {
                     "calloc",
                     FunctionDescriptor.of(
                             ValueLayout.ADDRESS, ValueLayout.JAVA_LONG, ValueLayout.JAVA_LONG));
+    private static final MethodHandle MALLOC =
+            bind("malloc", FunctionDescriptor.of(ValueLayout.ADDRESS, ValueLayout.JAVA_LONG));
     private static final MethodHandle FREE =
             bind("free", FunctionDescriptor.ofVoid(ValueLayout.ADDRESS));
 
     private LazyMemory() {}
 
-    /** Works as {@link Arena#allocate(long, long)} does. */
-    static MemorySegment allocate(Arena arena, long size, int alignment) {
+    /**
+     * Works as {@link Arena#allocate(long, long)} does, but for the zeros if they are not wanted.
+     */
+    static MemorySegment allocate(Arena arena, long size, int alignment, boolean isZero) {
         MemorySegment start;
         try {
-            start = (MemorySegment) CALLOC.invokeExact(size + alignment, 1L);
+            start =
+                    isZero
+                            ? (MemorySegment) CALLOC.invokeExact(size + alignment, 1L)
+                            : (MemorySegment) MALLOC.invokeExact(size + alignment);
         } catch (Throwable e) {
             throw new IllegalStateException(e);
         }

@@ -15,17 +15,11 @@ public interface Storage {
     /** Repeats a pattern whose size divides {@code size}. */
     void fill(long offset, long size, MemorySegment pattern);
 
-    /** Copies to storage of the same device. The ranges may overlap. */
+    /** Copies to storage of the same device, or to {@link HostStorage}. The ranges may overlap. */
     void copyTo(long offset, Storage target, long targetOffset, long size);
 
-    /**
-     * Readies the memory for a launch, until {@link #unpin}. Pins nest.
-     *
-     * @throws IllegalStateException if the memory is gone
-     */
-    default void pin() {}
-
-    default void unpin() {}
+    /** A view of a range, which lasts as long as this storage and is not freed itself. */
+    Storage slice(long offset, long size);
 
     void free();
 }

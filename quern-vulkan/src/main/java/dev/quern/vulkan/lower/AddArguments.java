@@ -34,7 +34,8 @@ import java.util.Objects;
  *
  * <p>A variable that the host reads becomes a pointer argument, which is passed down to the
  * functions that need it. An image that is sampled in software becomes a pointer to its texels and
- * an int for each size that is used; a sampler becomes an int, which nothing reads.
+ * an int for each size that is used; a sampler becomes an int, which nothing reads. A view of a
+ * buffer gets an int for its start, since a descriptor cannot start at just any byte.
  */
 final class AddArguments {
     private static final Type POINTER = Type.pointer(AddressSpace.GLOBAL);
@@ -94,6 +95,20 @@ final class AddArguments {
         for (Inst call : original.instructions()) {
             if (call.op() == Op.CALL) passVariables(call, cloner);
         }
+        if (original == kernel) moveViews(copy);
+    }
+
+    private void moveViews(Function copy) {
+        var b = Builder.before(copy.entry().afterPhis());
+        for (int i = 0; i < extras.size(); i++) {
+            if (!(extras.get(i) instanceof Extra.ViewStart(int argument))) continue;
+            Param buffer = copy.param(argument);
+            Value start =
+                    b.resize(copy.param(kernel.params().size() + i), module.sizeType(), false);
+            Inst view = b.ptrAdd(buffer, start);
+            buffer.replaceUsesWith(view);
+            view.setOperand(0, buffer);
+        }
     }
 
     private Function copyOf(Function original) {
@@ -126,6 +141,11 @@ final class AddArguments {
 
     private void planKernel(List<Global> needed, List<Type> types) {
         for (Global variable : needed) extras.add(Objects.requireNonNull(variables.get(variable)));
+        for (Param param : kernel.params()) {
+            if (!variant.views().containsKey(param.index())) continue;
+            extras.add(new Extra.ViewStart(param.index()));
+            types.add(Type.I32);
+        }
         if (variant.software() == null) return;
         for (Param param : kernel.params()) {
             if (param.type().equals(Type.Handle.SAMPLER)) types.set(param.index(), Type.I32);
@@ -152,7 +172,7 @@ final class AddArguments {
         var parameters = new ArrayList<>(info.parameters());
         for (Extra extra : extras) {
             Parameter.Kind kind =
-                    extra instanceof Extra.ImageSize
+                    extra instanceof Extra.ImageSize || extra instanceof Extra.ViewStart
                             ? new Parameter.ByValue(WORD)
                             : UNSHARED_BUFFER;
             parameters.add(new Parameter("extra" + parameters.size(), "", kind));

@@ -8,6 +8,9 @@ public sealed interface Extra {
     /** An int: one of the sizes of the image at this position. */
     record ImageSize(int image, ImageField field) implements Extra {}
 
+    /** An int: the byte of its buffer at which the argument at this position starts. */
+    record ViewStart(int argument) implements Extra {}
+
     /** A pointer to the memory of a variable that the host reads. */
     record Variable(Global variable) implements Extra {}
 

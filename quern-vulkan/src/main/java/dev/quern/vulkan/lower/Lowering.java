@@ -59,6 +59,8 @@ public final class Lowering {
         if (variant.checksLoopCap()) passes.add(new CheckLoopCap(control));
         if (variant.trimsRange()) passes.add(new TrimRange());
         driver.run(passes, module);
+        int alignment = variant.views().values().stream().reduce(Variant.FULL_ALIGNMENT, Math::min);
+        if (alignment < Variant.FULL_ALIGNMENT) WeakenAlignment.apply(module, alignment, library);
         var variables = new LinkedHashMap<Global, Extra>();
         for (Global variable : hostVariables) variables.put(variable, new Extra.Variable(variable));
         variables.put(control, new Extra.Control());

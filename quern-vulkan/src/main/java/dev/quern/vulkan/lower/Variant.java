@@ -17,6 +17,7 @@ import java.util.Map;
  * @param checksLoopCap whether the kernel finds out if the driver cut a loop short
  * @param saturated by position, the channel types of the Vulkan images that not every colour fits
  * @param software what to sample in software, or null if images are Vulkan's
+ * @param views by position, the arguments that start inside a buffer, with the alignment of each
  */
 public record Variant(
         List<Integer> groupSize,
@@ -24,9 +25,14 @@ public record Variant(
         boolean polls,
         boolean checksLoopCap,
         Map<Integer, ChannelType> saturated,
-        @Nullable Sampling software) {
+        @Nullable Sampling software,
+        Map<Integer, Integer> views) {
+    /** No access is wider, so a view with this alignment needs no care. */
+    public static final int FULL_ALIGNMENT = 16;
+
     /** A kernel as it is written. */
-    public static final Variant PLAIN = new Variant(List.of(), false, false, false, Map.of(), null);
+    public static final Variant PLAIN =
+            new Variant(List.of(), false, false, false, Map.of(), null, Map.of());
 
     /** The format of each image and the bits of each sampler, by their arguments' positions. */
     public record Sampling(Map<Integer, ImageFormat> formats, Map<Integer, Integer> samplers) {}

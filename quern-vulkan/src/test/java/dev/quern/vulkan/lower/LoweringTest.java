@@ -57,7 +57,7 @@ class LoweringTest {
                     lower(
                             device,
                             source,
-                            new Variant(List.of(), false, true, false, Map.of(), null),
+                            new Variant(List.of(), false, true, false, Map.of(), null, Map.of()),
                             new Extra.Control());
             Buffer data = device.allocate(20);
             kernel.run(Range.of(1), data, device.buffer(new int[] {0, 0, 16, 0}));
@@ -76,7 +76,7 @@ class LoweringTest {
                     lower(
                             device,
                             source,
-                            new Variant(List.of(), false, false, true, Map.of(), null),
+                            new Variant(List.of(), false, false, true, Map.of(), null, Map.of()),
                             new Extra.Control());
             Buffer data = device.allocate(8);
             Buffer control = device.buffer(new int[] {0, 0, 16, 0});
@@ -102,7 +102,8 @@ class LoweringTest {
                     lower(
                             device,
                             source,
-                            new Variant(List.of(), false, false, false, Map.of(), sampling),
+                            new Variant(
+                                    List.of(), false, false, false, Map.of(), sampling, Map.of()),
                             new Extra.ImageSize(0, ImageField.WIDTH));
             Buffer out = device.allocate(24);
             kernel.run(Range.of(6), device.buffer(new float[] {1, 2, 3}), 0, out, 3);
