@@ -59,6 +59,8 @@ module dev.quern.compiler {
             dev.quern.runtime,
             dev.quern.cpu,
             dev.quern.vulkan;
+    exports dev.quern.shader.model to
+            dev.quern.vulkan;
 
     uses dev.quern.source.Disassembler;
 }

@@ -31,6 +31,6 @@ final class VulkanTarget implements Target {
 
     @Override
     public byte[] emit(Module module, BuildOptions options) {
-        return VulkanCompiler.compile(module, options, device, library);
+        return VulkanCompiler.compile(module, options, device, library, null);
     }
 }

@@ -1,7 +1,9 @@
 package dev.quern.analysis;
 
+import dev.quern.abi.AddressSpace;
 import dev.quern.ir.Block;
 import dev.quern.ir.Function;
+import dev.quern.ir.Global;
 import dev.quern.ir.Inst;
 import dev.quern.ir.Op;
 
@@ -11,6 +13,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Set;
 
 /** Who calls whom. */
 public final class CallGraph {
@@ -27,6 +30,29 @@ public final class CallGraph {
             }
         }
         return calls;
+    }
+
+    /** The variables that a function and its callees name. */
+    public static Set<Global> globals(Function root) {
+        var globals = new HashSet<Global>();
+        for (Function fn : calleesFirst(List.of(root))) {
+            for (Inst inst : fn.instructions()) {
+                for (int i = 0; i < inst.operandCount(); i++) {
+                    if (inst.operand(i) instanceof Global global) globals.add(global);
+                }
+            }
+        }
+        return globals;
+    }
+
+    /** The bytes of the local variables that a function reaches, if each takes whole granules. */
+    public static long localMemory(Function root, int granule) {
+        long bytes = 0;
+        for (Global global : globals(root)) {
+            if (global.space() == AddressSpace.LOCAL)
+                bytes += Math.ceilDiv(global.size(), granule) * granule;
+        }
+        return bytes;
     }
 
     /**

@@ -2,6 +2,7 @@ package dev.quern.analysis;
 
 import dev.quern.ir.Block;
 import dev.quern.ir.Inst;
+import dev.quern.ir.Op;
 import dev.quern.ir.Value;
 
 import org.jspecify.annotations.Nullable;
@@ -63,6 +64,20 @@ public final class Loop {
         List<Block> entries = header.predecessors();
         entries.removeIf(this::contains);
         return entries;
+    }
+
+    /** The two-way branches out of the loop that every iteration comes to, last first. */
+    public List<Inst> exitsOfEveryIteration(Dominators dominators) {
+        Block block = null;
+        for (Block latch : latches())
+            block = block == null ? latch : dominators.common(block, latch);
+        var exits = new ArrayList<Inst>();
+        for (; block != null && contains(block); block = dominators.parent(block)) {
+            Inst branch = block.terminator();
+            if (branch.op() == Op.BRANCH && contains(branch.block(0)) != contains(branch.block(1)))
+                exits.add(branch);
+        }
+        return exits;
     }
 
     /** The distinct blocks outside that the loop leads to. */

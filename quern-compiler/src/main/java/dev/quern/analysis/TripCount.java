@@ -1,6 +1,5 @@
 package dev.quern.analysis;
 
-import dev.quern.ir.Block;
 import dev.quern.ir.Comparison;
 import dev.quern.ir.Constant;
 import dev.quern.ir.Inst;
@@ -21,17 +20,10 @@ public final class TripCount {
 
     /** The most times that the header can run for one entry to the loop, or {@link #UNKNOWN}. */
     public static long atMost(Loop loop, Dominators dominators) {
-        Block block = null;
-        for (Block latch : loop.latches()) {
-            block = block == null ? latch : dominators.common(block, latch);
-        }
         long bound = UNKNOWN;
         // Only a test that every iteration passes through bounds the loop.
-        for (; block != null && loop.contains(block); block = dominators.parent(block)) {
-            Inst branch = block.terminator();
-            if (branch.op() != Op.BRANCH) continue;
+        for (Inst branch : loop.exitsOfEveryIteration(dominators)) {
             boolean staysIfTrue = loop.contains(branch.block(0));
-            if (staysIfTrue == loop.contains(branch.block(1))) continue;
             bound = Math.min(bound, byCondition(loop, branch.operand(0), staysIfTrue));
         }
         return bound;

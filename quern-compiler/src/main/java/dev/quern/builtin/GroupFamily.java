@@ -13,10 +13,7 @@ import static dev.quern.options.LanguageVersion.CL2_0;
 
 import dev.quern.front.type.EnumType;
 import dev.quern.front.type.ScalarType;
-import dev.quern.ir.Builder;
 import dev.quern.ir.Op;
-import dev.quern.ir.Type;
-import dev.quern.ir.Value;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -124,11 +121,13 @@ final class GroupFamily implements Family {
                     List.of(query().definedIn(SUB_GROUP_FILE));
             case "sub_group_barrier" ->
                     List.of(
-                            collective(ONCE).takes(UINT).emits(new Barrier()),
+                            collective(ONCE)
+                                    .takes(UINT)
+                                    .emits(new BarrierEmitter(Op.SUB_GROUP_BARRIER)),
                             collective(ONCE)
                                     .takes(UINT, Slot.type(EnumType.MEMORY_SCOPE))
                                     .since(CL2_0)
-                                    .emits(new Barrier()));
+                                    .emits(new BarrierEmitter(Op.SUB_GROUP_BARRIER)));
             case "sub_group_broadcast" ->
                     List.of(
                             byLane(words()).as(Op.SUB_GROUP_SHUFFLE),
@@ -197,13 +196,5 @@ final class GroupFamily implements Family {
 
     static Row shuffle(TypeSet types) {
         return byLane(types).definedIn(SHUFFLE_FILE).elementWise();
-    }
-
-    /** Lanes share a thread, so the fence flags and the scope change nothing. */
-    private record Barrier() implements Emitter {
-        @Override
-        public Value emit(Builder builder, Overload overload, Value[] arguments) {
-            return builder.emit(Op.SUB_GROUP_BARRIER, Type.VOID);
-        }
     }
 }

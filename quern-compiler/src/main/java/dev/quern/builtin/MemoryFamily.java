@@ -27,6 +27,7 @@ import dev.quern.front.type.ScalarType;
 import dev.quern.ir.Builder;
 import dev.quern.ir.Comparison;
 import dev.quern.ir.Constant;
+import dev.quern.ir.Fences;
 import dev.quern.ir.Op;
 import dev.quern.ir.Type;
 import dev.quern.ir.Value;
@@ -36,8 +37,6 @@ import java.util.List;
 /** Fences, copies between global and local memory, questions about generic pointers, and printf. */
 final class MemoryFamily implements Family {
     private static final String COPY_FILE = "memory/async_copy.cl";
-    private static final int LOCAL_FENCE = 1;
-    private static final int GLOBAL_FENCE = 2;
 
     @Override
     public List<Row> rows(String name) {
@@ -127,15 +126,15 @@ final class MemoryFamily implements Family {
             return switch (this) {
                 // Local memory is only shared within a group, whose atomics and barriers order it.
                 case FENCE ->
-                        Constant.matches(first, LOCAL_FENCE)
+                        Constant.matches(first, Fences.LOCAL)
                                 ? first
                                 : builder.emit(Op.FENCE, Type.VOID);
                 case HINT -> first;
                 case GET_FENCE ->
                         builder.select(
                                 pointsInto(builder, first, LOCAL),
-                                Constant.i32(LOCAL_FENCE),
-                                Constant.i32(GLOBAL_FENCE));
+                                Constant.i32(Fences.LOCAL),
+                                Constant.i32(Fences.GLOBAL));
                 case NARROW -> narrow(builder, first, (Type.Pointer) IrTypes.of(overload.result()));
             };
         }

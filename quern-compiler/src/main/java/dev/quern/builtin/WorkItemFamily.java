@@ -48,7 +48,7 @@ final class WorkItemFamily implements Family {
                             collective(ONCE)
                                     .takes(UINT, Slot.type(EnumType.MEMORY_SCOPE))
                                     .since(CL2_0)
-                                    .definedIn(FILE));
+                                    .emits(new BarrierEmitter(Op.BARRIER)));
             default -> List.of();
         };
     }

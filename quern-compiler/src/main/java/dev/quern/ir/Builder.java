@@ -308,6 +308,12 @@ public final class Builder {
         return emit(Op.RET, Type.VOID, value);
     }
 
+    /** Returns an undefined value, or none. */
+    public Inst retAnything() {
+        Type type = function().returnType();
+        return type.isVoid() ? ret() : ret(Constant.undefined(type));
+    }
+
     public Inst unreachable() {
         return emit(Op.UNREACHABLE, Type.VOID);
     }

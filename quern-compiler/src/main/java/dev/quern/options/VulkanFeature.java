@@ -75,5 +75,7 @@ public enum VulkanFeature {
     /** Reflection gives each argument's type name and qualifiers. */
     ARGUMENT_INFO,
     /** The host joins initial data that is too long for one string from several. */
-    LONG_DATA
+    LONG_DATA,
+    /** Local and private memory start as zeros, and so never show what another program left. */
+    CLEAR_MEMORY
 }

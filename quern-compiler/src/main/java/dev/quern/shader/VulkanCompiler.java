@@ -1,12 +1,7 @@
 package dev.quern.shader;
 
-import dev.quern.ir.Block;
-import dev.quern.ir.Flags;
-import dev.quern.ir.Function;
 import dev.quern.ir.Global;
-import dev.quern.ir.Inst;
 import dev.quern.ir.Module;
-import dev.quern.ir.Op;
 import dev.quern.library.Library;
 import dev.quern.options.BuildOptions;
 import dev.quern.options.Flag;
@@ -37,11 +32,17 @@ import dev.quern.shader.lower.RetireIdleLanes;
 import dev.quern.shader.lower.SeparateKernels;
 import dev.quern.shader.lower.SplitWideVectors;
 import dev.quern.shader.lower.WeakenBarriers;
+import dev.quern.shader.memory.ClearMemory;
 import dev.quern.shader.memory.ExpandBlockMemory;
 import dev.quern.shader.memory.LowerAccesses;
 import dev.quern.shader.memory.LowerPointers;
+import dev.quern.shader.memory.ReportFaults;
+import dev.quern.shader.model.AtomicOrder;
+import dev.quern.shader.model.BoundsChecks;
 import dev.quern.shader.model.Shader;
 import dev.quern.shader.write.ShaderWriter;
+
+import org.jspecify.annotations.Nullable;
 
 import java.util.List;
 
@@ -52,21 +53,26 @@ public final class VulkanCompiler {
     /**
      * Translates a module whose builtins are still calls, and changes it on the way.
      *
+     * @param checks how the module is to report bad accesses, or null if it is not to
      * @throws dev.quern.ir.TargetException if the device cannot express something that the module
      *     does
      */
     public static byte[] compile(
-            Module module, BuildOptions build, VulkanOptions options, Library library) {
-        var shader = new Shader(module, options, build.has(Flag.DEBUG_INFO));
+            Module module,
+            BuildOptions build,
+            VulkanOptions options,
+            Library library,
+            @Nullable BoundsChecks checks) {
+        var shader = new Shader(module, options, build.has(Flag.DEBUG_INFO), checks);
         if (!module.kernels().isEmpty()) {
             List<Global> variables = LowerPointers.programVariables(module);
-            boolean atomicsOrder = hasOrderingAtomics(module);
+            AtomicOrder order = AtomicOrder.of(module);
             var driver = new PassDriver();
             optimize(shader, library, driver);
             if (build.has(Flag.DENORMS_ARE_ZERO) && options.has(VulkanFeature.KEEPS_SUBNORMALS)) {
                 driver.run(List.of(new FlushSubnormals()), module);
             }
-            driver.run(lowering(shader, build, variables, atomicsOrder), module);
+            driver.run(lowering(shader, build, variables, order), module);
             new AssignBindings(shader).run();
         }
         return ShaderWriter.write(shader);
@@ -82,7 +88,7 @@ public final class VulkanCompiler {
     }
 
     private static List<Pass> lowering(
-            Shader shader, BuildOptions build, List<Global> variables, boolean atomicsOrder) {
+            Shader shader, BuildOptions build, List<Global> variables, AtomicOrder order) {
         var tidy = new Repeat(1, new Simplify(), new NumberValues(), new RemoveDeadCode());
         return List.of(
                 new SeparateKernels(shader),
@@ -92,34 +98,20 @@ public final class VulkanCompiler {
                 new ExpandBlockMemory(),
                 new Repeat(1, new SplitLocals(), new PromoteLocals()),
                 new SplitWideVectors(shader),
-                new WeakenBarriers(shader, atomicsOrder),
+                new WeakenBarriers(shader, order != AtomicOrder.RELAXED),
                 new LowerPointers(shader, variables),
                 new NarrowIndices(),
                 new Repeat(1, new Simplify(), new RemoveDeadCode()),
-                new LowerAccesses(
-                        shader, atomicsOrder && !shader.has(VulkanFeature.NO_MEMORY_BARRIERS)),
+                new ReportFaults(shader),
+                new LowerAccesses(shader, order),
+                new ClearMemory(shader),
+                // Those two ask for ids of their own.
+                new LowerWorkItems(shader),
                 tidy,
                 new HoistInvariants(),
                 new ExpandOperations(shader, build.has(Flag.CORRECTLY_ROUNDED_DIVIDE_SQRT)),
                 new HideMergeMasks(shader),
                 new HideSignExtensions(shader),
                 new RetireIdleLanes(shader));
-    }
-
-    /** The atomic functions of OpenCL C 1.x order nothing, and relaxed atomics are much faster. */
-    private static boolean hasOrderingAtomics(Module module) {
-        for (Function fn : module.functions()) {
-            if (fn.isDeclaration()
-                    && (fn.name().contains("_Atomic") || fn.name().contains("atomic_flag")))
-                return true;
-            for (Block block : fn.blocks()) {
-                for (Inst inst : block) {
-                    if (inst.op() == Op.ATOMIC_RMW
-                            || inst.op() == Op.CMPXCHG
-                            || inst.has(Flags.ATOMIC)) return true;
-                }
-            }
-        }
-        return false;
     }
 }

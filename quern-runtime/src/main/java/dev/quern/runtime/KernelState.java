@@ -1,13 +1,10 @@
 package dev.quern.runtime;
 
 import dev.quern.Inspector;
-import dev.quern.abi.AddressSpace;
 import dev.quern.abi.KernelInfo;
+import dev.quern.analysis.CallGraph;
 import dev.quern.analysis.Footprint;
 import dev.quern.ir.Function;
-import dev.quern.ir.Global;
-import dev.quern.ir.Inst;
-import dev.quern.ir.Op;
 import dev.quern.resource.ImageUses;
 import dev.quern.runtime.spi.Argument;
 import dev.quern.runtime.spi.KernelCode;
@@ -15,11 +12,8 @@ import dev.quern.runtime.spi.Launch;
 
 import org.jspecify.annotations.Nullable;
 
-import java.util.ArrayDeque;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
-import java.util.Set;
 
 /** What is worked out once for a kernel, on first use, and shared by all its launches. */
 final class KernelState {
@@ -125,31 +119,14 @@ final class KernelState {
     private Usage usage() {
         Usage known = usage;
         if (known != null) return known;
-        Set<Global> globals = reachableGlobals();
-        long localMemory = 0;
-        for (Global global : globals) {
-            if (global.space() == AddressSpace.LOCAL) localMemory += global.size();
-        }
+
+        long localMemory =
+                CallGraph.localMemory(function, 1)
+                        + program.executable().libraryLocalMemory(function);
         PrintfBuffer buffer = program.printfBuffer();
-        boolean prints = buffer != null && globals.contains(buffer.variable());
+        boolean prints = buffer != null && CallGraph.globals(function).contains(buffer.variable());
         known = new Usage(localMemory, prints ? buffer : null);
         usage = known;
         return known;
-    }
-
-    private Set<Global> reachableGlobals() {
-        var globals = new HashSet<Global>();
-        var seen = new HashSet<Function>();
-        var pending = new ArrayDeque<Function>();
-        pending.add(function);
-        while (!pending.isEmpty()) {
-            for (Inst inst : pending.remove().instructions()) {
-                if (inst.op() == Op.CALL && seen.add(inst.callee())) pending.add(inst.callee());
-                for (int i = 0; i < inst.operandCount(); i++) {
-                    if (inst.operand(i) instanceof Global global) globals.add(global);
-                }
-            }
-        }
-        return globals;
     }
 }

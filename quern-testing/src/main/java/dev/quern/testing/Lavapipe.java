@@ -1,8 +1,21 @@
 package dev.quern.testing;
 
+import org.junit.jupiter.api.Tag;
+
+import java.lang.annotation.ElementType;
+import java.lang.annotation.Retention;
+import java.lang.annotation.RetentionPolicy;
+import java.lang.annotation.Target;
+
 /** Mesa's Vulkan driver for the CPU, on which tests run whether or not the machine has a GPU. */
 public final class Lavapipe {
     private static final String DEVICE = "vulkan:gpu=llvmpipe,validate=true";
+
+    /** Marks a test that uses lavapipe, so that it runs on each release that Quern is tested on. */
+    @Target({ElementType.TYPE, ElementType.METHOD})
+    @Retention(RetentionPolicy.RUNTIME)
+    @Tag("lavapipe")
+    public @interface Tested {}
 
     private Lavapipe() {}
 

@@ -9,6 +9,7 @@ import dev.quern.runtime.Range;
 import dev.quern.runtime.spi.Argument;
 import dev.quern.runtime.spi.Faults;
 import dev.quern.runtime.spi.Launch;
+import dev.quern.shader.model.BoundsChecks;
 import dev.quern.spirv.reflect.Entry;
 import dev.quern.spirv.reflect.Field;
 import dev.quern.spirv.reflect.ReflectionOp;
@@ -234,6 +235,8 @@ final class Bindings implements AutoCloseable {
             put(entry, descriptor(size.image()).field(size.field()));
         } else if (extra(ordinal) instanceof Extra.ViewStart(int argument)) {
             put(entry, Objects.requireNonNull(storage(argument)).offset());
+        } else if (extra(ordinal) instanceof Extra.Size(int argument)) {
+            put(entry, FaultReport.sizeOf(argument(argument)));
         } else if (argument(ordinal) instanceof Argument.Bytes(byte[] bytes)) {
             put(entry, MemorySegment.ofArray(bytes));
         }
@@ -302,6 +305,13 @@ final class Bindings implements AutoCloseable {
         var words = new int[3];
         Arrays.setAll(words, d -> (int) value.applyAsLong(d));
         put(entry, MemorySegment.ofArray(words));
+    }
+
+    /** The record that {@link BoundsChecks} describes, or null while no work-item has a fault. */
+    @Nullable MemorySegment faultRecord() {
+        if (control == null) return null;
+        MemorySegment words = control.memory();
+        return words.get(ValueLayout.JAVA_INT, BoundsChecks.SITE) == 0 ? null : words;
     }
 
     /** Whether the kernel has found that the driver cut a loop short. */

@@ -71,7 +71,8 @@ final class Capabilities {
                                 VulkanFeature.NON_UNIFORM_GROUPS,
                                 VulkanFeature.GLOBAL_OFFSET,
                                 VulkanFeature.CONSTANTS_IN_STORAGE_BUFFER,
-                                VulkanFeature.LONG_DATA);
+                                VulkanFeature.LONG_DATA,
+                                VulkanFeature.CLEAR_MEMORY);
         if (adapter.properties12().driverID() == VK_DRIVER_ID_MESA_LLVMPIPE)
             options = forLavapipe(options, adapter);
         return settings.flags().applyTo(withFloatModes(options, adapter.properties12(), flushes));

@@ -102,9 +102,9 @@ final class Interface {
     }
 
     /** Refuses a kernel with more descriptors than the device takes. */
-    void requireWithin(VkPhysicalDeviceLimits limits) {
+    void requireWithin(VkPhysicalDeviceLimits limits, boolean checksBounds) {
         require(
-                "buffers",
+                checksBounds ? "buffers (one for bounds checks)" : "buffers",
                 limits.maxPerStageDescriptorStorageBuffers(),
                 VK_DESCRIPTOR_TYPE_STORAGE_BUFFER);
         require(

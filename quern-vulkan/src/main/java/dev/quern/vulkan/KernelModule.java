@@ -3,12 +3,16 @@ package dev.quern.vulkan;
 import dev.quern.abi.KernelInfo;
 import dev.quern.runtime.spi.Cancellation;
 import dev.quern.runtime.spi.Launch;
+import dev.quern.shader.model.BoundsChecks;
 import dev.quern.spirv.reflect.Reflection;
 import dev.quern.vulkan.driver.Gpu;
 import dev.quern.vulkan.driver.Shader;
 import dev.quern.vulkan.driver.Specialization;
 import dev.quern.vulkan.lower.Extra;
 
+import org.jspecify.annotations.Nullable;
+
+import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
@@ -29,13 +33,20 @@ final class KernelModule implements AutoCloseable {
     private final Interface layout;
     private final Shader shader;
     private final Set<Specialization> compiled = ConcurrentHashMap.newKeySet();
+    private final @Nullable BoundsChecks checks;
     private final int[] maxGroups = new int[3];
 
-    KernelModule(VulkanProgram program, KernelInfo info, byte[] spirv, List<Extra> extras) {
+    KernelModule(
+            VulkanProgram program,
+            KernelInfo info,
+            byte[] spirv,
+            List<Extra> extras,
+            @Nullable BoundsChecks checks) {
+        this.checks = checks;
         this.program = program;
         gpu = program.backend().gpu;
         layout = new Interface(program, info, Reflection.read(spirv), extras);
-        layout.requireWithin(gpu.adapter().limits());
+        layout.requireWithin(gpu.adapter().limits(), checks != null);
         shader = new Shader(gpu, spirv, info.name(), layout.slots, layout.pushSize);
         for (int d = 0; d < 3; d++) {
             maxGroups[d] =
@@ -75,7 +86,10 @@ final class KernelModule implements AutoCloseable {
         var dispatches = new Dispatches(plan.range(), plan.variant().trimsRange(), maxGroups);
         long maxItems = launch.hasTimeout() ? FIRST_ITEMS : MAX_ITEMS;
         try (var bindings = new Bindings(program, layout, plan, launch)) {
-            while (dispatches.hasNext() && !cancellation.isCancelled() && !bindings.wasCapped()) {
+            while (dispatches.hasNext()
+                    && !cancellation.isCancelled()
+                    && !bindings.wasCapped()
+                    && bindings.faultRecord() == null) {
                 Dispatches.Box box = dispatches.next(maxItems);
                 Specialization specialization = bindings.specialization(box);
                 if (!compiled.contains(specialization)) prepare(plan, launch);
@@ -85,6 +99,10 @@ final class KernelModule implements AutoCloseable {
                 if (System.nanoTime() - start < QUICK_NANOS)
                     maxItems = Math.min(8 * maxItems, MAX_ITEMS);
             }
+            MemorySegment record = bindings.faultRecord();
+            // A kernel that is cancelled leaves its loops early, which may itself lead to a fault.
+            if (record != null && checks != null && !cancellation.isCancelled())
+                throw FaultReport.of(layout.kernel, checks, record, launch);
             return cancellation.isCancelled() || !bindings.wasCapped();
         }
     }

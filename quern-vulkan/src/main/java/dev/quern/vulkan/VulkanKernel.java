@@ -22,7 +22,7 @@ import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** A kernel on the {@code vulkan} device. It plans each launch, and keeps a module per variant. */
-final class VulkanKernel implements KernelCode {
+final class VulkanKernel {
     /** The local sizes of a range of 1, 2 or 3 dimensions that leaves them open. */
     private static final long[][] TILES = {{128}, {16, 8}, {8, 4, 4}};
 
@@ -67,15 +67,26 @@ final class VulkanKernel implements KernelCode {
         return Math.clamp(wanted, sizes.least(), sizes.most());
     }
 
-    @Override
-    public void prepare(Launch launch) {
-        Plan plan = plan(launch);
-        module(plan, launch).prepare(plan, launch);
+    long libraryLocalMemory() {
+        return traits.libraryLocalMemory();
     }
 
-    @Override
-    public void run(Launch launch) {
-        Plan plan = plan(launch);
+    KernelCode code(boolean checksBounds) {
+        return new KernelCode() {
+            @Override
+            public void prepare(Launch launch) {
+                Plan plan = plan(launch, checksBounds);
+                module(plan, launch).prepare(plan, launch);
+            }
+
+            @Override
+            public void run(Launch launch) {
+                VulkanKernel.this.run(plan(launch, checksBounds), launch);
+            }
+        };
+    }
+
+    private void run(Plan plan, Launch launch) {
         if (module(plan, launch).run(plan, launch)) return;
         String problem =
                 "the Vulkan driver ends a work-item's loops after about %s trips in all, and this launch needs more; its results are incomplete"
@@ -98,7 +109,7 @@ final class VulkanKernel implements KernelCode {
         return program.compile(kernel, variant);
     }
 
-    private Plan plan(Launch launch) {
+    private Plan plan(Launch launch, boolean checksBounds) {
         Range range = grouped(launch);
         requireWithinLimits(range);
         boolean isUniform = true;
@@ -114,6 +125,7 @@ final class VulkanKernel implements KernelCode {
                 new Variant(
                         groupSize,
                         !isUniform && !traits.seesGroups(),
+                        checksBounds,
                         traits.mayLoop() && !isCapped && launch.hasTimeout(),
                         isCapped,
                         software == null ? images.toSaturate(launch.arguments()) : Map.of(),

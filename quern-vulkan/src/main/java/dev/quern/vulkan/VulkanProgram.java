@@ -6,10 +6,12 @@ import dev.quern.ir.TargetException;
 import dev.quern.library.Library;
 import dev.quern.options.BuildOptions;
 import dev.quern.options.Flag;
+import dev.quern.options.VulkanFeature;
 import dev.quern.options.VulkanOptions;
 import dev.quern.runtime.DeviceException;
 import dev.quern.runtime.LaunchException;
 import dev.quern.runtime.spi.Executable;
+import dev.quern.runtime.spi.KernelCode;
 import dev.quern.shader.VulkanCompiler;
 import dev.quern.spirv.reflect.Entry;
 import dev.quern.spirv.reflect.Field;
@@ -63,15 +65,24 @@ final class VulkanProgram implements Executable {
         return library;
     }
 
-    /** Robust access is a property of the device, so there is no unchecked form of a kernel. */
+    /** A physical address has no buffer to be checked against. */
     @Override
-    public VulkanKernel prepare(Function kernel, boolean boundsChecks) {
+    public KernelCode prepare(Function kernel, boolean boundsChecks) {
+        return of(kernel).code(boundsChecks && !target.has(VulkanFeature.PHYSICAL_STORAGE_BUFFERS));
+    }
+
+    private VulkanKernel of(Function kernel) {
         return kernels.computeIfAbsent(kernel, _ -> new VulkanKernel(this, kernel));
     }
 
     @Override
     public int maxGroupSize(Function kernel) {
-        return prepare(kernel, true).maxGroupSize();
+        return of(kernel).maxGroupSize();
+    }
+
+    @Override
+    public long libraryLocalMemory(Function kernel) {
+        return of(kernel).libraryLocalMemory();
     }
 
     /** The runtime asks before any kernel is compiled, so each such variable gets a buffer. */
@@ -96,9 +107,13 @@ final class VulkanProgram implements Executable {
         KernelModule module;
         try {
             Lowering.Result lowered = Lowering.run(kernel, variant, passed, library);
-            byte[] spirv = VulkanCompiler.compile(lowered.module(), options, target, library);
+            byte[] spirv =
+                    VulkanCompiler.compile(
+                            lowered.module(), options, target, library, lowered.checks());
             dump(name, spirv);
-            module = new KernelModule(this, kernel.kernelInfo(), spirv, lowered.extras());
+            module =
+                    new KernelModule(
+                            this, kernel.kernelInfo(), spirv, lowered.extras(), lowered.checks());
         } catch (TargetException e) {
             var failure =
                     new LaunchException(

@@ -185,7 +185,7 @@ class LaunchTest {
         Buffer target = device.allocate(64);
         Buffer neighbour = device.allocate(4096);
         for (int at : new int[] {40, 1 << 28, -(1 << 27), Integer.MAX_VALUE - 1}) {
-            kernel.run(Range.of(8), target, Local.bytes(64), at);
+            kernel.withoutBoundsChecks().run(Range.of(8), target, Local.bytes(64), at);
         }
         assertArrayEquals(new byte[4096], neighbour.toByteArray());
     }
@@ -278,7 +278,7 @@ class LaunchTest {
         Object[] arguments = Collections.nCopies(200, buffer).toArray();
         assertFails(
                 Kind.LIMIT,
-                "200 buffers",
+                "201 buffers (one for bounds checks)",
                 () ->
                         kernel("kernel void k(" + parameters + ") {" + body + "}")
                                 .run(Range.of(1), arguments));

@@ -1,7 +1,9 @@
 package dev.quern.shader.memory;
 
 import static org.lwjgl.util.spvc.Spv.SpvOpAtomicCompareExchange;
+import static org.lwjgl.util.spvc.Spv.SpvOpAtomicExchange;
 import static org.lwjgl.util.spvc.Spv.SpvOpAtomicLoad;
+import static org.lwjgl.util.spvc.Spv.SpvOpAtomicOr;
 import static org.lwjgl.util.spvc.Spv.SpvOpAtomicStore;
 import static org.lwjgl.util.spvc.Spv.SpvOpNop;
 
@@ -26,8 +28,11 @@ final class AtomicLowering {
     private final Elements elements;
     private final Type integer;
     private final Value offset;
+    private final boolean isSequential;
 
-    AtomicLowering(Shader shader, Builder b, Site site, boolean orders) {
+    /** With {@code isSequential}, even a load or a store is a read-modify-write. */
+    AtomicLowering(Shader shader, Builder b, Site site, boolean orders, boolean isSequential) {
+        this.isSequential = isSequential;
         this.b = b;
         this.site = site;
         elements = new Elements(shader, b, site.memory(), orders);
@@ -47,8 +52,10 @@ final class AtomicLowering {
         if (opcode == SpvOpNop) {
             old = loop(isWhole);
         } else if (opcode == SpvOpAtomicLoad) {
-            old = elements.apply(opcode, integer, offset);
+            old = load();
         } else if (opcode == SpvOpAtomicCompareExchange) {
+            // One that fails only reads, so it must follow a write to take its place in the order.
+            if (isSequential) load();
             old =
                     elements.apply(
                             opcode,
@@ -62,9 +69,16 @@ final class AtomicLowering {
         return site.call().type().isVoid() ? old : b.cast(Op.BITCAST, old, site.type());
     }
 
+    private Value load() {
+        return isSequential
+                ? elements.apply(SpvOpAtomicOr, integer, offset, Constant.zero(integer))
+                : elements.apply(SpvOpAtomicLoad, integer, offset);
+    }
+
     private int opcode() {
         if (site.access().op() == Op.LOAD) return SpvOpAtomicLoad;
-        if (site.access().op() == Op.STORE) return SpvOpAtomicStore;
+        if (site.access().op() == Op.STORE)
+            return isSequential ? SpvOpAtomicExchange : SpvOpAtomicStore;
         if (site.access().op() == Op.CMPXCHG) return SpvOpAtomicCompareExchange;
         return switch (site.access().update()) {
             case FADD, FSUB, FMIN, FMAX -> SpvOpNop;

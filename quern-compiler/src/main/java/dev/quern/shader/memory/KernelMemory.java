@@ -10,6 +10,7 @@ import dev.quern.ir.Type;
 import dev.quern.ir.Value;
 import dev.quern.options.VulkanFeature;
 import dev.quern.shader.model.Argument;
+import dev.quern.shader.model.BoundsChecks;
 import dev.quern.shader.model.EntryPoint;
 import dev.quern.shader.model.Intrinsic;
 import dev.quern.shader.model.Memory;
@@ -52,7 +53,7 @@ final class KernelMemory {
         this.shader = shader;
         this.entry = entry;
         this.pointsTo = pointsTo;
-        PrivateVariables.layOut(entry, pointsTo, places);
+        PrivateVariables.layOut(shader, entry, pointsTo, places);
         places.put(PointsTo.NOWHERE, new Region.Place(nowhere, 0));
         for (Value object : pointsTo.objects()) {
             if (object instanceof Global global) places.put(object, data.placeOf(global));
@@ -70,8 +71,7 @@ final class KernelMemory {
                 }
             }
         }
-        if (shader.has(VulkanFeature.PHYSICAL_STORAGE_BUFFERS)
-                && addressed.size() > WidePointers.MOST_BESIDE_ADDRESSES) {
+        if (isPhysical() && addressed.size() > WidePointers.MOST_BESIDE_ADDRESSES) {
             throw new TargetException(
                     entry.location(),
                     "the addresses of more than %d variables are stored or cast to integers"
@@ -81,6 +81,10 @@ final class KernelMemory {
             numbers.putIfAbsent(placeOf(object).region(), numbers.size());
         for (int ordinal : identified.keySet())
             entry.identityIds().put(ordinal, shader.newSpecId());
+        BoundsChecks checks = shader.boundsChecks();
+        if (checks != null)
+            entry.setFaultRecord(
+                    placeOf(entry.function().param(checks.recordOrdinal())).region().memory);
     }
 
     private Region argument(Param param) {
@@ -132,8 +136,15 @@ final class KernelMemory {
         return pointsTo;
     }
 
+    /** A checked offset is as wide as a pointer, so that a far one cannot wrap into range. */
     Type offsetType() {
-        return shader.has(VulkanFeature.PHYSICAL_STORAGE_BUFFERS) ? Type.I64 : Type.I32;
+        return isPhysical() || shader.boundsChecks() != null
+                ? shader.module().sizeType()
+                : Type.I32;
+    }
+
+    boolean isPhysical() {
+        return shader.has(VulkanFeature.PHYSICAL_STORAGE_BUFFERS);
     }
 
     /** The regions whose addresses are stored or cast to integers. They have the lowest numbers. */
@@ -174,8 +185,7 @@ final class KernelMemory {
                 List.of(pointsTo.of(pointer), PointsTo.spaceOf(pointer)),
                 _ -> {
                     List<Region> regions = regionsOf(pointsTo.touchedBy(pointer));
-                    if (!shader.has(VulkanFeature.PHYSICAL_STORAGE_BUFFERS))
-                        regions.remove(nowhere);
+                    if (!isPhysical()) regions.remove(nowhere);
                     return regions;
                 });
     }

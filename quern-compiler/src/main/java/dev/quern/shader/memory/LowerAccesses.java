@@ -5,6 +5,7 @@ import static org.lwjgl.util.spvc.Spv.SpvOpStore;
 
 import dev.quern.ir.Builder;
 import dev.quern.ir.Constant;
+import dev.quern.ir.Fences;
 import dev.quern.ir.Flags;
 import dev.quern.ir.Function;
 import dev.quern.ir.Inst;
@@ -14,6 +15,7 @@ import dev.quern.ir.Type;
 import dev.quern.ir.Value;
 import dev.quern.options.VulkanFeature;
 import dev.quern.pass.Pass;
+import dev.quern.shader.model.AtomicOrder;
 import dev.quern.shader.model.EntryPoint;
 import dev.quern.shader.model.Intrinsic;
 import dev.quern.shader.model.Lanes;
@@ -30,15 +32,18 @@ import java.util.Set;
 public final class LowerAccesses implements Pass {
     private static final int WORD = Integer.BYTES;
     private static final int WIDEST_VIEW = 16;
-    private static final int LOCAL_FENCE = 1;
 
     private final Shader shader;
+    private final AtomicOrder order;
+
+    /** Whether atomics are to say that they order the accesses around them. */
     private final boolean atomicsOrder;
 
-    /** With {@code atomicsOrder}, an atomic orders the accesses around it, as in OpenCL C 2.0. */
-    public LowerAccesses(Shader shader, boolean atomicsOrder) {
+    public LowerAccesses(Shader shader, AtomicOrder order) {
         this.shader = shader;
-        this.atomicsOrder = atomicsOrder;
+        this.order = order;
+        atomicsOrder =
+                order != AtomicOrder.RELAXED && !shader.has(VulkanFeature.NO_MEMORY_BARRIERS);
     }
 
     @Override
@@ -68,13 +73,13 @@ public final class LowerAccesses implements Pass {
                     sites.add(Site.of(inst, access));
                 synchronizes |= inst.op() == Op.FENCE || inst.op() == Op.SUB_GROUP_BARRIER;
                 synchronizes |=
-                        inst.op() == Op.BARRIER && !Constant.matches(inst.operand(0), LOCAL_FENCE);
+                        inst.op() == Op.BARRIER && !Constant.matches(inst.operand(0), Fences.LOCAL);
             }
         }
         boolean writesShared = false;
         for (Site site : sites) {
             synchronizes |= atomicsOrder && site.isAtomic();
-            if (!site.writes()) continue;
+            if (!site.writes() && !isSequential(site)) continue;
             site.memory().traits().add(Memory.Trait.WRITTEN);
             writesShared |=
                     !site.memory().hasOneElementType()
@@ -94,10 +99,16 @@ public final class LowerAccesses implements Pass {
         return sites;
     }
 
+    private boolean isSequential(Site site) {
+        return order == AtomicOrder.SEQUENTIAL
+                && site.isAtomic()
+                && site.memory().kind() != Memory.Kind.UNIFORM_BUFFER;
+    }
+
     private Value lower(Site site, Builder b) {
         boolean isOwn = site.memory().isPrivate();
         if (site.isAtomic() && !isOwn)
-            return new AtomicLowering(shader, b, site, atomicsOrder).lower();
+            return new AtomicLowering(shader, b, site, atomicsOrder, isSequential(site)).lower();
         boolean isVolatile = (site.access().flags() & Flags.VOLATILE) != 0 && !isOwn;
         var elements = new Elements(shader, b, site.memory(), isVolatile);
         if (site.access().op() == Op.STORE) {

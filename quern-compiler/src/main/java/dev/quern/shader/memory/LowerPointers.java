@@ -6,7 +6,6 @@ import dev.quern.ir.Global;
 import dev.quern.ir.Module;
 import dev.quern.pass.Cfg;
 import dev.quern.pass.Pass;
-import dev.quern.printf.PrintfTable;
 import dev.quern.shader.model.EntryPoint;
 import dev.quern.shader.model.Shader;
 
@@ -44,14 +43,12 @@ public final class LowerPointers implements Pass {
     @Override
     public boolean run(Module module) {
         var data = new ProgramData(shader, variables);
-        PrintfTable printf = shader.printf();
+
         var analyses = new ArrayDeque<PointsTo>();
         for (EntryPoint entry : shader.entryPoints()) {
             for (Function fn : entry.functions()) Cfg.removeUnreachable(fn);
             analyses.add(new PointsTo(entry, data.stored()));
             data.survey(analyses.getLast());
-            entry.setPrints(
-                    printf != null && analyses.getLast().objects().contains(printf.buffer()));
         }
         data.layOut();
         for (EntryPoint entry : shader.entryPoints()) {

@@ -28,6 +28,7 @@ import org.jspecify.annotations.Nullable;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.Iterator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -47,6 +48,7 @@ final class PointerRewrite {
     private final Function original;
     private final Function copy;
     private final Builder b;
+    private final @Nullable AccessChecks checks;
 
     /** Appends to the entry block, for values that the whole function may use. */
     private final Builder prologue;
@@ -74,6 +76,10 @@ final class PointerRewrite {
         prologue = new Builder(copy.addBlock());
         b = new Builder(copy.entry());
         tags = new Tags(shader, memory, prologue);
+        checks =
+                shader.boundsChecks() == null
+                        ? null
+                        : new AccessChecks(shader, entry, memory, tags, b);
     }
 
     private Function declare() {
@@ -233,6 +239,7 @@ final class PointerRewrite {
         return switch (inst.op()) {
             case LOAD, STORE, ATOMIC_RMW, CMPXCHG -> access(inst);
             case CALL -> call(inst);
+            case UNREACHABLE -> unreachable(inst);
             case PHI -> b.emitLike(inst, plainType(inst.type()));
             case MAKE_SAMPLER -> Constant.i32(0);
             case PTRTOINT -> b.resize(pack(inst.operand(0)), inst.type(), false);
@@ -251,6 +258,12 @@ final class PointerRewrite {
         Inst made = b.emitLike(inst, plainType(inst.type()), operands);
         for (int i = 0; i < inst.blockCount(); i++) made.addTarget(start(inst.block(i)));
         return made;
+    }
+
+    private Value unreachable(Inst inst) {
+        if (checks == null) return repeat(inst);
+        checks.reached(inst);
+        return b.retAnything();
     }
 
     private Value ret(Tagged result) {
@@ -325,27 +338,53 @@ final class PointerRewrite {
             operands[i] = operands[i].type().isPointer() ? pack(operands[i]) : plain(operands[i]);
         }
         Type type = inst.type().isPointer() ? shader.module().sizeType() : plainType(inst.type());
-        List<Region> regions = memory.touchedBy(inst.operand(0));
-        if (regions.isEmpty()) return Constant.undefined(type);
-        if (regions.size() == 1)
-            return access(inst, regions.getFirst(), place.offset(), type, operands);
+        Value isBad =
+                checks == null
+                        ? Constant.FALSE
+                        : checks.test(
+                                inst, place, inst.op() == Op.STORE ? operands[1].type() : type);
+        var byMemory = new LinkedHashMap<Memory, List<Region>>();
+        boolean writesBuffer = false;
+        for (Region region : memory.touchedBy(inst.operand(0))) {
+            byMemory.computeIfAbsent(region.memory, _ -> new ArrayList<>()).add(region);
+            writesBuffer |= inst.op() != Op.LOAD && !region.memory.hasOneElementType();
+        }
+        if (byMemory.isEmpty()) return Constant.undefined(type);
+        List<List<Region>> choices = List.copyOf(byMemory.values());
+        // Any other bad access is clamped, and harms nothing that outlives the launch.
+        boolean isGuarded = writesBuffer && isBad != Constant.FALSE;
+        if (choices.size() == 1 && !isGuarded)
+            return access(inst, choices.getFirst().getFirst(), place.offset(), type, operands);
 
         Block join = copy.addBlock();
         Inst result = type.isVoid() ? null : Builder.phi(join, type);
-        for (Region region : regions) {
+        if (isGuarded) {
+            Block good = copy.addBlock();
+            if (result != null) result.add(Constant.zero(type), b.block());
+            b.branch(isBad, join, good);
+            b.moveToEnd(good);
+        }
+        for (List<Region> regions : choices) {
             Block otherwise = join;
-            if (region != regions.getLast()) {
+            if (regions != choices.getLast()) {
                 Block then = copy.addBlock();
                 otherwise = copy.addBlock();
-                b.branch(b.compare(Comparison.EQ, place.tag(), tags.of(region)), then, otherwise);
+                b.branch(isInAny(place, regions), then, otherwise);
                 b.moveToEnd(then);
             }
-            Value part = access(inst, region, place.offset(), type, operands);
+            Value part = access(inst, regions.getFirst(), place.offset(), type, operands);
             if (result != null) result.add(part, b.block());
             b.jump(join);
             b.moveToEnd(otherwise);
         }
         return result != null ? result : Constant.undefined(type);
+    }
+
+    private Value isInAny(Tagged pointer, List<Region> regions) {
+        Value found = Constant.FALSE;
+        for (Region region : regions)
+            found = b.or(found, b.compare(Comparison.EQ, pointer.tag(), tags.of(region)));
+        return found;
     }
 
     private Value access(Inst inst, Region region, Value offset, Type type, Value[] operands) {

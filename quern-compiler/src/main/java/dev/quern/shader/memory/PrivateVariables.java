@@ -6,8 +6,10 @@ import dev.quern.ir.Function;
 import dev.quern.ir.Inst;
 import dev.quern.ir.TargetException;
 import dev.quern.ir.Value;
+import dev.quern.options.VulkanFeature;
 import dev.quern.shader.model.EntryPoint;
 import dev.quern.shader.model.Memory;
+import dev.quern.shader.model.Shader;
 
 import java.util.ArrayList;
 import java.util.Collections;
@@ -26,17 +28,20 @@ import java.util.Set;
 final class PrivateVariables {
     private static final long MAX_BYTES = 1L << 30;
 
+    private final Shader shader;
     private final EntryPoint entry;
     private final Map<Value, Region.Place> places;
     private final Map<Function, Set<Function>> callees = new HashMap<>();
 
-    private PrivateVariables(EntryPoint entry, Map<Value, Region.Place> places) {
+    private PrivateVariables(Shader shader, EntryPoint entry, Map<Value, Region.Place> places) {
+        this.shader = shader;
         this.entry = entry;
         this.places = places;
     }
 
     /** Adds the place of each alloca to {@code places}. */
-    static void layOut(EntryPoint entry, PointsTo pointsTo, Map<Value, Region.Place> places) {
+    static void layOut(
+            Shader shader, EntryPoint entry, PointsTo pointsTo, Map<Value, Region.Place> places) {
         var groups = new Groups<Inst>();
         for (Inst alloca : allocasAmong(pointsTo.objects())) groups.add(alloca);
         var usedElsewhere = new HashSet<Inst>();
@@ -51,7 +56,7 @@ final class PrivateVariables {
                 if (alloca.parent().function() != fn) usedElsewhere.add(alloca);
             }
         }
-        var variables = new PrivateVariables(entry, places);
+        var variables = new PrivateVariables(shader, entry, places);
         for (List<Inst> group : groups.all())
             variables.place(group, Collections.disjoint(usedElsewhere, group));
     }
@@ -86,15 +91,20 @@ final class PrivateVariables {
             size = Math.max(size, end);
             for (Function callee : calleesOf(fn)) starts.merge(callee, end, Math::max);
         }
-        String name =
-                group.size() > 1
-                        ? "stack"
-                        : Objects.requireNonNullElse(group.getFirst().name(), "temporary");
-        var memory =
-                new Memory(
-                        staysInFunction ? Memory.Kind.FUNCTION : Memory.Kind.PRIVATE, name, size);
+        String name = group.size() > 1 ? "stack" : nameOf(group.getFirst());
+        // Memory is cleared once, by the kernel, and not at each call.
+        boolean isOwn =
+                staysInFunction
+                        && (!shader.has(VulkanFeature.CLEAR_MEMORY)
+                                || frames.keySet().equals(Set.of(entry.function())));
+        var memory = new Memory(isOwn ? Memory.Kind.FUNCTION : Memory.Kind.PRIVATE, name, size);
         var region = new Region(memory, AddressSpace.PRIVATE, null);
-        offsets.forEach((alloca, offset) -> places.put(alloca, new Region.Place(region, offset)));
+        offsets.forEach((alloca, offset) ->
+                places.put(alloca, new Region.Place(region.forVariable(shader), offset)));
+    }
+
+    static String nameOf(Inst alloca) {
+        return Objects.requireNonNullElse(alloca.name(), "temporary");
     }
 
     private Set<Function> calleesOf(Function fn) {

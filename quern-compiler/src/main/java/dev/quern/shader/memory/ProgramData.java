@@ -180,10 +180,14 @@ final class ProgramData {
     }
 
     private void place(List<Global> group, Region region) {
+        var shared = new HashSet<>(stored);
         long end = 0;
         for (Global global : group) {
             long start = Region.align(end, global.alignment());
-            places.put(global, new Region.Place(region, start));
+            places.put(
+                    global,
+                    new Region.Place(
+                            shared.contains(global) ? region : region.forVariable(shader), start));
             end = start + global.size();
         }
     }

@@ -3,6 +3,7 @@ package dev.quern.shader.memory;
 import dev.quern.abi.AddressSpace;
 import dev.quern.shader.model.HostValue;
 import dev.quern.shader.model.Memory;
+import dev.quern.shader.model.Shader;
 
 import org.jspecify.annotations.Nullable;
 
@@ -21,6 +22,13 @@ final class Region {
         this.memory = memory;
         this.space = space;
         this.base = base;
+    }
+
+    /**
+     * The region for one of this one's variables. Checks need a tag for each, to know its bounds.
+     */
+    Region forVariable(Shader shader) {
+        return shader.boundsChecks() == null ? this : new Region(memory, space, base);
     }
 
     /** The first offset from {@code end} on for a variable. Small ones are padded to a word. */

@@ -97,6 +97,7 @@ final class Tags {
 
     private Value makeSlack(List<Region> regions) {
         Value slack = Constant.of(memory.offsetType(), SLACK);
+        if (slack.type().bits() == Long.SIZE) return slack;
         for (Region region : regions) {
             if (region.memory.kind() != Memory.Kind.STORAGE_BUFFER) continue;
             slack = b.op(Op.UMIN, slack, b.sub(Constant.i32(-Integer.BYTES), size(region)));

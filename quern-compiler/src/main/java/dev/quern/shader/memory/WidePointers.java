@@ -22,14 +22,17 @@ final class WidePointers implements PointerCodec {
     /** The top byte of a device address is all zeros or all ones, so any other is a tag. */
     private static final int TOP_BYTE = 0xFF000000;
 
+    /** With bounds checks, an offset keeps this many bits in memory, so a far one is still seen. */
+    private static final int CHECKED_OFFSET_BITS = 48;
+
     private final Tags tags;
     private final KernelMemory memory;
-    private final boolean isPhysical;
+    private final boolean hasWideOffsets;
 
     WidePointers(Tags tags, KernelMemory memory) {
         this.tags = tags;
         this.memory = memory;
-        isPhysical = memory.offsetType().bits() == Long.SIZE;
+        hasWideOffsets = memory.offsetType().bits() == Long.SIZE;
     }
 
     @Override
@@ -40,7 +43,7 @@ final class WidePointers implements PointerCodec {
     @Override
     public Value pack(Builder b, Tagged pointer, List<Region> regions) {
         Value offset = pointer.offset();
-        if (!isPhysical) {
+        if (!hasWideOffsets) {
             Value slack = tags.slack(regions);
             offset = b.sub(widen(b, b.add(offset, slack)), widen(b, slack));
         }
@@ -49,12 +52,21 @@ final class WidePointers implements PointerCodec {
 
     @Override
     public Tagged unpack(Builder b, Value bits, List<Region> regions) {
+        if (hasWideOffsets && !memory.isPhysical()) {
+            Value rounded = b.op(Op.ADD, bits, 1L << (CHECKED_OFFSET_BITS - 1));
+            Value top = b.op(Op.AND, rounded, -1L << CHECKED_OFFSET_BITS);
+            return new Tagged(highWord(b, top), b.sub(bits, top));
+        }
         Value slack = widen(b, tags.slack(regions));
-        Value high = b.resize(b.op(Op.LSHR, b.add(bits, slack), Integer.SIZE), Type.I32, false);
-        if (!isPhysical) return new Tagged(high, b.resize(bits, Type.I32, false));
+        Value high = highWord(b, b.add(bits, slack));
+        if (!hasWideOffsets) return new Tagged(high, b.resize(bits, Type.I32, false));
         Value tag = b.op(Op.AND, high, TOP_BYTE);
         tag = b.select(b.compare(Comparison.EQ, tag, TOP_BYTE), Constant.i32(0), tag);
         return new Tagged(tag, b.sub(bits, raise(b, tag)));
+    }
+
+    private static Value highWord(Builder b, Value bits) {
+        return b.resize(b.op(Op.LSHR, bits, Integer.SIZE), Type.I32, false);
     }
 
     private static Value widen(Builder b, Value word) {

@@ -24,7 +24,8 @@ public final class EntryPoint {
     private final SortedMap<Integer, Integer> identityIds = new TreeMap<>();
     private final List<Fact> facts = new ArrayList<>();
     private List<Function> functions;
-    private boolean prints;
+
+    private @Nullable Memory faultRecord;
 
     /** Takes the functions that only this kernel runs: callees first, so the kernel is last. */
     public EntryPoint(List<Function> functions) {
@@ -64,13 +65,13 @@ public final class EntryPoint {
         return identityIds;
     }
 
-    /** Whether the kernel may call {@code printf}. */
-    public boolean prints() {
-        return prints;
+    /** With {@link BoundsChecks}, the buffer for the record of a fault. */
+    public @Nullable Memory faultRecord() {
+        return faultRecord;
     }
 
-    public void setPrints(boolean prints) {
-        this.prints = prints;
+    public void setFaultRecord(Memory faultRecord) {
+        this.faultRecord = faultRecord;
     }
 
     public List<Fact> facts() {

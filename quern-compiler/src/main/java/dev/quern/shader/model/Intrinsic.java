@@ -95,6 +95,19 @@ public sealed interface Intrinsic {
         }
     }
 
+    /** (i1, i32 site, offset): an access is bad if the first is true. See {@link BoundsChecks}. */
+    record Check() implements Intrinsic {
+        @Override
+        public List<?> fields() {
+            return List.of();
+        }
+
+        @Override
+        public boolean isPure() {
+            return false;
+        }
+    }
+
     /**
      * (index, values): a load, store or atomic instruction on an array of {@code view}. Values of 8
      * or 16 bits come and go as i32.

@@ -38,6 +38,7 @@ public final class Shader {
     private final Module module;
     private final VulkanOptions options;
     private final boolean hasLineNumbers;
+    private final @Nullable BoundsChecks boundsChecks;
     private final List<EntryPoint> entryPoints = new ArrayList<>();
     private final Map<List<?>, Function> declarations = new HashMap<>();
     private final Map<Function, Intrinsic> intrinsics = new HashMap<>();
@@ -49,7 +50,12 @@ public final class Shader {
     private @Nullable PrintfTable printf;
     private boolean hasFlatGroups;
 
-    public Shader(Module module, VulkanOptions options, boolean hasLineNumbers) {
+    public Shader(
+            Module module,
+            VulkanOptions options,
+            boolean hasLineNumbers,
+            @Nullable BoundsChecks boundsChecks) {
+        this.boundsChecks = boundsChecks;
         this.hasLineNumbers = hasLineNumbers;
         this.module = module;
         this.options = options;
@@ -66,6 +72,11 @@ public final class Shader {
     /** Whether instructions are to be marked with their places in the source. */
     public boolean hasLineNumbers() {
         return hasLineNumbers;
+    }
+
+    /** How the module reports bad accesses, or null if it does not. */
+    public @Nullable BoundsChecks boundsChecks() {
+        return boundsChecks;
     }
 
     public boolean has(VulkanFeature feature) {

@@ -200,7 +200,7 @@ final class FunctionWriter {
             }
             case Intrinsic.ElementAccess access -> memory.access(call, access);
             case Intrinsic.ImageAccess access -> images.write(call, access);
-            case Intrinsic.ByteAccess _ ->
+            case Intrinsic.ByteAccess _, Intrinsic.Check _ ->
                     throw new IllegalStateException(call + " was not lowered");
         }
     }

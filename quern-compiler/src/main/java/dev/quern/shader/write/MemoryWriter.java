@@ -31,6 +31,7 @@ import static org.lwjgl.util.spvc.Spv.SpvScopeWorkgroup;
 import static org.lwjgl.util.spvc.Spv.SpvStorageClassFunction;
 
 import dev.quern.ir.Constant;
+import dev.quern.ir.Fences;
 import dev.quern.ir.Inst;
 import dev.quern.ir.Op;
 import dev.quern.ir.Type;
@@ -46,8 +47,6 @@ import java.util.Map;
 
 /** Writes the accesses, barriers and fences of one function. */
 final class MemoryWriter {
-    /** By the bits of OpenCL's fence flags: local, global, image. */
-    private static final int ALL_FENCES = 7;
 
     private final Body body;
     private final SpirvModule out;
@@ -60,18 +59,32 @@ final class MemoryWriter {
         out = body.out;
     }
 
+    /** A fence beside a barrier becomes that barrier's memory scope. */
     void barrier(Inst inst) {
         if (inst.op() == Op.FENCE) {
-            body.code.add(SpvOpMemoryBarrier, out.uint(SpvScopeDevice), semantics(ALL_FENCES));
+            if (!isBeside(inst, Op.BARRIER) && !isBeside(inst, Op.SUB_GROUP_BARRIER))
+                body.code.add(SpvOpMemoryBarrier, out.uint(SpvScopeDevice), semantics(Fences.ALL));
             return;
         }
         int scope = out.uint(inst.op() == Op.BARRIER ? SpvScopeWorkgroup : SpvScopeSubgroup);
         if (inst.op() != Op.BARRIER) out.capability(SpvCapabilityGroupNonUniform);
+        boolean isFenced = isBeside(inst, Op.FENCE);
         long flags =
-                inst.operandCount() > 0 && inst.operand(0) instanceof Constant.Scalar c
+                !isFenced && inst.operandCount() > 0 && inst.operand(0) instanceof Constant.Scalar c
                         ? c.bits()
-                        : ALL_FENCES;
-        body.code.add(SpvOpControlBarrier, scope, scope, semantics(flags));
+                        : Fences.ALL;
+        body.code.add(
+                SpvOpControlBarrier,
+                scope,
+                isFenced ? out.uint(SpvScopeDevice) : scope,
+                semantics(flags));
+    }
+
+    private static boolean isBeside(Inst inst, Op neighbour) {
+        Inst previous = inst.previous();
+        Inst next = inst.next();
+        return (previous != null && previous.op() == neighbour)
+                || (next != null && next.op() == neighbour);
     }
 
     /**
@@ -81,8 +94,10 @@ final class MemoryWriter {
         return out.uint(
                 SpvMemorySemanticsAcquireReleaseMask
                         | SpvMemorySemanticsWorkgroupMemoryMask
-                        | ((fences & 2) != 0 ? SpvMemorySemanticsUniformMemoryMask : 0)
-                        | ((fences & 6) != 0 ? SpvMemorySemanticsImageMemoryMask : 0));
+                        | ((fences & Fences.GLOBAL) != 0 ? SpvMemorySemanticsUniformMemoryMask : 0)
+                        | ((fences & (Fences.GLOBAL | Fences.IMAGE)) != 0
+                                ? SpvMemorySemanticsImageMemoryMask
+                                : 0));
     }
 
     void size(Inst call, Memory memory) {

@@ -11,7 +11,3 @@ size_t get_local_linear_id(void) {
     size_t row = get_local_id(2) * get_local_size(1) + get_local_id(1);
     return row * get_local_size(0) + get_local_id(0);
 }
-
-void work_group_barrier(cl_mem_fence_flags flags, memory_scope scope) {
-    barrier(flags);
-}

@@ -16,6 +16,11 @@ public interface Executable extends AutoCloseable {
         return Integer.MAX_VALUE;
     }
 
+    /** The bytes of the limited local memory that a kernel needs beyond those of its variables. */
+    default long libraryLocalMemory(Function kernel) {
+        return 0;
+    }
+
     /** Frees the variables and the code of every kernel. */
     @Override
     void close();

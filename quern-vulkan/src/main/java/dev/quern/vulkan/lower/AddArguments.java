@@ -20,6 +20,7 @@ import dev.quern.ir.Param;
 import dev.quern.ir.TargetException;
 import dev.quern.ir.Type;
 import dev.quern.ir.Value;
+import dev.quern.shader.model.BoundsChecks;
 
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -70,7 +71,20 @@ final class AddArguments {
         all.removeAll(variables.keySet());
         for (Global global : all) module.addGlobal(global);
         for (Function fn : CallGraph.calleesFirst(List.of(kernel))) copy(fn);
-        return new Lowering.Result(module, extras);
+        return new Lowering.Result(module, extras, variant.checksBounds() ? checks() : null);
+    }
+
+    private BoundsChecks checks() {
+        int first = kernel.params().size();
+        var extents = new HashMap<Integer, BoundsChecks.Extent>();
+        for (int i = 0; i < extras.size(); i++) {
+            if (!(extras.get(i) instanceof Extra.Size(int argument))) continue;
+            int start = extras.indexOf(new Extra.ViewStart(argument));
+            extents.put(
+                    argument, new BoundsChecks.Extent(start < 0 ? null : first + start, first + i));
+        }
+        return new BoundsChecks(
+                first + extras.indexOf(new Extra.Control()), extents, !variant.checksLoopCap());
     }
 
     private void copy(Function original) {
@@ -126,7 +140,12 @@ final class AddArguments {
             }
             if (inst.op() == Op.CALL) used.addAll(needs.getOrDefault(inst.callee(), List.of()));
         }
-        return variables.keySet().stream().filter(used::contains).toList();
+        boolean reports = fn == kernel && variant.checksBounds();
+        return variables.keySet().stream()
+                .filter(variable ->
+                        used.contains(variable)
+                                || (reports && variables.get(variable) instanceof Extra.Control))
+                .toList();
     }
 
     private void passVariables(Inst original, Cloner cloner) {
@@ -144,6 +163,14 @@ final class AddArguments {
         for (Param param : kernel.params()) {
             if (!variant.views().containsKey(param.index())) continue;
             extras.add(new Extra.ViewStart(param.index()));
+            types.add(Type.I32);
+        }
+        for (Param param : kernel.params()) {
+            if (!variant.checksBounds()
+                    || !param.type().isPointer()
+                    || param.byValue() != null
+                    || param.useCount() == 0) continue;
+            extras.add(new Extra.Size(param.index()));
             types.add(Type.I32);
         }
         if (variant.software() == null) return;
@@ -172,9 +199,7 @@ final class AddArguments {
         var parameters = new ArrayList<>(info.parameters());
         for (Extra extra : extras) {
             Parameter.Kind kind =
-                    extra instanceof Extra.ImageSize || extra instanceof Extra.ViewStart
-                            ? new Parameter.ByValue(WORD)
-                            : UNSHARED_BUFFER;
+                    extra instanceof Extra.Word ? new Parameter.ByValue(WORD) : UNSHARED_BUFFER;
             parameters.add(new Parameter("extra" + parameters.size(), "", kind));
         }
         if (variant.software() != null) bindImages(copy, cloner, parameters);

@@ -3,27 +3,29 @@ package dev.quern.vulkan.lower;
 import dev.quern.abi.AddressSpace;
 import dev.quern.ir.Global;
 import dev.quern.ir.Module;
+import dev.quern.shader.model.BoundsChecks;
 
 /**
  * The offsets of the 32-bit words through which a running kernel and its host signal each other.
+ * They follow the record of {@link BoundsChecks}.
  */
 public final class ControlBlock {
     /** The host makes this non-zero to end the launch. */
-    public static final int CANCELLED = 0;
+    public static final int CANCELLED = BoundsChecks.RECORD_SIZE;
 
     /** The kernel makes this non-zero if the driver has cut a loop short. */
-    public static final int CAPPED = 4;
+    public static final int CAPPED = CANCELLED + 4;
 
     /** The host makes this 16, which no compiler can know. */
-    public static final int SIXTEEN = 8;
+    public static final int SIXTEEN = CAPPED + 4;
 
-    public static final int SIZE = 16;
+    public static final int SIZE = SIXTEEN + 4;
 
     private ControlBlock() {}
 
     static Global addTo(Module module) {
         String name = module.freeName("control");
-        var block = new Global(name, name, AddressSpace.GLOBAL, SIZE, SIZE, false);
+        var block = new Global(name, name, AddressSpace.GLOBAL, SIZE, Integer.BYTES, false);
         module.addGlobal(block);
         return block;
     }

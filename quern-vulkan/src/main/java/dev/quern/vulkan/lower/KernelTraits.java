@@ -1,6 +1,7 @@
 package dev.quern.vulkan.lower;
 
 import dev.quern.abi.AddressSpace;
+import dev.quern.analysis.CallGraph;
 import dev.quern.ir.Function;
 import dev.quern.ir.Inst;
 import dev.quern.ir.Module;
@@ -13,10 +14,13 @@ import dev.quern.library.Library;
  *
  * @param seesGroups whether the kernel can tell how its range is cut into groups
  * @param mayLoop false only if its module is sure to have no loop
+ * @param libraryLocalMemory the bytes of local memory that builtins, and padding to words, add
  */
-public record KernelTraits(boolean seesGroups, boolean usesSubGroups, boolean mayLoop) {
+public record KernelTraits(
+        boolean seesGroups, boolean usesSubGroups, boolean mayLoop, long libraryLocalMemory) {
     /** Looks at a module that holds one kernel and what it calls, and changes it on the way. */
     public static KernelTraits of(Module module, Library library) {
+        long declared = CallGraph.localMemory(module.kernels().getFirst(), 1);
         library.link(module, overload -> !isAboutWorkItems(overload.name()));
         boolean seesGroups = false;
         boolean usesSubGroups = false;
@@ -42,7 +46,10 @@ public record KernelTraits(boolean seesGroups, boolean usesSubGroups, boolean ma
                 }
             }
         }
-        return new KernelTraits(seesGroups || usesSubGroups, usesSubGroups, mayLoop);
+        library.link(module, _ -> false);
+        long needed = CallGraph.localMemory(module.kernels().getFirst(), Integer.BYTES);
+        return new KernelTraits(
+                seesGroups || usesSubGroups, usesSubGroups, mayLoop, needed - declared);
     }
 
     private static boolean isAboutWorkItems(String builtin) {

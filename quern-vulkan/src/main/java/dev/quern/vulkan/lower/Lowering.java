@@ -10,6 +10,9 @@ import dev.quern.pass.Pass;
 import dev.quern.pass.PassDriver;
 import dev.quern.pass.Pipeline;
 import dev.quern.pass.RemoveUnusedSymbols;
+import dev.quern.shader.model.BoundsChecks;
+
+import org.jspecify.annotations.Nullable;
 
 import java.util.ArrayList;
 import java.util.Collection;
@@ -22,8 +25,9 @@ public final class Lowering {
      * A module with one kernel.
      *
      * @param extras the arguments that follow those in the source
+     * @param checks what to ask of the compiler, or null if accesses are not checked
      */
-    public record Result(Module module, List<Extra> extras) {}
+    public record Result(Module module, List<Extra> extras, @Nullable BoundsChecks checks) {}
 
     private Lowering() {}
 

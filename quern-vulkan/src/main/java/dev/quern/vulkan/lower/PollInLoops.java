@@ -53,8 +53,7 @@ final class PollInLoops implements FunctionPass {
         b.store(trips, Constant.i32(0), Integer.BYTES);
         Block stop = fn.addBlock();
         b.moveToEnd(stop);
-        if (fn.returnType().isVoid()) b.ret();
-        else b.ret(Constant.undefined(fn.returnType()));
+        b.retAnything();
         for (Block head : heads) poll(head, trips, stop);
         return true;
     }

@@ -37,6 +37,13 @@ class LoweringTest {
         return program.kernels().getFirst().withTimeout(Duration.ofSeconds(20));
     }
 
+    private static Buffer control(Device device, int cancelled) {
+        var words = new int[ControlBlock.SIZE / Integer.BYTES];
+        words[ControlBlock.CANCELLED / Integer.BYTES] = cancelled;
+        words[ControlBlock.SIXTEEN / Integer.BYTES] = 16;
+        return device.buffer(words);
+    }
+
     @Test
     void cancellationEndsEndlessLoopsInEveryFunction() {
         String source =
@@ -57,13 +64,14 @@ class LoweringTest {
                     lower(
                             device,
                             source,
-                            new Variant(List.of(), false, true, false, Map.of(), null, Map.of()),
+                            new Variant(
+                                    List.of(), false, false, true, false, Map.of(), null, Map.of()),
                             new Extra.Control());
             Buffer data = device.allocate(20);
-            kernel.run(Range.of(1), data, device.buffer(new int[] {0, 0, 16, 0}));
+            kernel.run(Range.of(1), data, control(device, 0));
             assertEquals(3000, data.toIntArray()[2]);
             Buffer endless = device.buffer(new int[] {0, 1, 0, 1, 0});
-            kernel.run(Range.of(1), endless, device.buffer(new int[] {1, 0, 16, 0}));
+            kernel.run(Range.of(1), endless, control(device, 1));
             assertEquals(1023, endless.toIntArray()[2]);
         }
     }
@@ -76,13 +84,14 @@ class LoweringTest {
                     lower(
                             device,
                             source,
-                            new Variant(List.of(), false, false, true, Map.of(), null, Map.of()),
+                            new Variant(
+                                    List.of(), false, false, false, true, Map.of(), null, Map.of()),
                             new Extra.Control());
             Buffer data = device.allocate(8);
-            Buffer control = device.buffer(new int[] {0, 0, 16, 0});
+            Buffer control = control(device, 0);
             kernel.run(Range.of(1), data, control);
             assertArrayEquals(new int[] {0, 5}, data.toIntArray());
-            assertArrayEquals(new int[] {0, 0, 16, 0}, control.toIntArray());
+            assertArrayEquals(control(device, 0).toIntArray(), control.toIntArray());
         }
     }
 
@@ -103,7 +112,8 @@ class LoweringTest {
                             device,
                             source,
                             new Variant(
-                                    List.of(), false, false, false, Map.of(), sampling, Map.of()),
+                                    List.of(), false, false, false, false, Map.of(), sampling,
+                                    Map.of()),
                             new Extra.ImageSize(0, ImageField.WIDTH));
             Buffer out = device.allocate(24);
             kernel.run(Range.of(6), device.buffer(new float[] {1, 2, 3}), 0, out, 3);
