@@ -1,6 +1,5 @@
 package dev.quern.cpu;
 
-import dev.quern.cpu.jit.CacheDirectory;
 import dev.quern.cpu.jit.CodeCache;
 import dev.quern.cpu.jit.CodeGenerator;
 import dev.quern.cpu.jit.Linkers;
@@ -11,6 +10,7 @@ import dev.quern.options.Features;
 import dev.quern.runtime.DeviceInfo;
 import dev.quern.runtime.DeviceLimits;
 import dev.quern.runtime.spi.Backend;
+import dev.quern.runtime.spi.CacheDirectory;
 import dev.quern.runtime.spi.DeviceOptions;
 import dev.quern.runtime.spi.Executable;
 import dev.quern.runtime.spi.ProgramCode;

@@ -2,6 +2,7 @@ package dev.quern.api;
 
 import static dev.quern.api.Fixtures.assertFails;
 import static dev.quern.api.Fixtures.kernel;
+import static dev.quern.api.Fixtures.start;
 
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
@@ -41,12 +42,6 @@ class WrappedSegmentTest {
     private static List<MemorySegment> segments(int size) {
         return List.of(
                 MemorySegment.ofArray(new long[size / 8]), Arena.ofAuto().allocate(size, 128));
-    }
-
-    private static FutureTask<?> start(Runnable action) {
-        var task = new FutureTask<>(action, null);
-        Thread.ofPlatform().daemon().start(task);
-        return task;
     }
 
     private static void together(Runnable one, Runnable other) throws Exception {

@@ -2,6 +2,8 @@ package dev.quern.cpu.jit;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.quern.runtime.spi.CacheDirectory;
+
 import org.jspecify.annotations.Nullable;
 
 import java.io.ByteArrayInputStream;
@@ -72,7 +74,7 @@ public final class CodeCache {
         if (entry.length > folderLimit) return;
         makeRoom(Objects.requireNonNull(file.getParent()).toFile(), entry.length);
         try {
-            CacheDirectory.write(file, new ByteArrayInputStream(entry));
+            CacheDirectory.write(file, new ByteArrayInputStream(entry), false);
         } catch (IOException _) {
             // A full or read-only disk only costs the next process some time.
         }

@@ -1,14 +1,16 @@
 package dev.quern.cpu.jit;
 
 import dev.quern.runtime.DeviceException;
+import dev.quern.runtime.spi.CacheDirectory;
+import dev.quern.runtime.spi.NativeLibraries;
 
 import java.io.IOException;
-import java.io.InputStream;
 import java.lang.foreign.Arena;
 import java.lang.foreign.SymbolLookup;
-import java.nio.file.Files;
+import java.net.URL;
 import java.nio.file.Path;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Objects;
 
 /** Finds LLVM's shared library in its jar, unpacks it once, and loads it. */
@@ -21,7 +23,7 @@ final class LlvmLibrary {
         return System.getProperty("os.arch", "").equals("aarch64");
     }
 
-    /** The library's file, which is unpacked if it is not there yet. */
+    /** The library's file, which is unpacked if it is missing or damaged. */
     static Path file() {
         String system = System.getProperty("os.name", "");
         String architecture = System.getProperty("os.arch", "");
@@ -38,9 +40,9 @@ final class LlvmLibrary {
                                 ? "arm64"
                                 : architecture.equals("amd64") ? "x86_64" : architecture);
         String name = System.mapLibraryName(family.equals("windows") ? "LLVM-C" : "LLVM");
-        Path file = CacheDirectory.path().resolve("llvm-" + VERSION + "-" + platform).resolve(name);
-        if (!Files.exists(file)) unpack(platform, name, file);
-        return file;
+        Path folder = CacheDirectory.path().resolve("llvm-" + VERSION + "-" + platform);
+        unpack(platform, name, folder);
+        return folder.resolve(name);
     }
 
     static SymbolLookup load() {
@@ -48,24 +50,29 @@ final class LlvmLibrary {
         try {
             return SymbolLookup.libraryLookup(file, Arena.global());
         } catch (IllegalArgumentException e) {
-            throw new DeviceException("cannot load " + file + "; if it is damaged, delete it", e);
+            throw new DeviceException(
+                    "cannot load "
+                            + file
+                            + "; it needs a disk that allows programs to run (set QUERN_CACHE), and the C++ runtime",
+                    e);
         }
     }
 
-    private static void unpack(String platform, String name, Path file) {
-        try (InputStream content =
+    private static void unpack(String platform, String name, Path folder) {
+        URL source =
                 Objects.requireNonNull(LlvmLibrary.class.getClassLoader())
-                        .getResourceAsStream("org/bytedeco/llvm/" + platform + "/" + name)) {
-            if (content == null)
-                throw new DeviceException(
-                        "LLVM for "
-                                + platform
-                                + " is not on the class path (org.bytedeco:llvm with that classifier)");
-            CacheDirectory.write(file, content);
+                        .getResource("org/bytedeco/llvm/" + platform + "/" + name);
+        if (source == null)
+            throw new DeviceException(
+                    "LLVM for "
+                            + platform
+                            + " is not on the class path (org.bytedeco:llvm with that classifier)");
+        try {
+            NativeLibraries.unpack(folder, Map.of(name, source));
         } catch (IOException e) {
             throw new DeviceException(
                     "cannot unpack LLVM to "
-                            + file
+                            + folder
                             + " ("
                             + e
                             + "); set QUERN_CACHE to a writable directory",

@@ -12,6 +12,7 @@ import org.junit.jupiter.api.io.TempDir;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -68,6 +69,23 @@ class CodeCacheTest {
             assertServes(cache, "code");
             assertArrayEquals(good, Files.readAllBytes(file));
         }
+    }
+
+    @Test
+    void whatIsInTheWayOfAnEntryIsDeleted() throws IOException {
+        var cache = new CodeCache(folder, 1 << 20);
+        assertServes(cache, "code");
+        Path entry = files().getFirst();
+        Files.delete(entry);
+        Files.delete(entry.getParent());
+        Files.createFile(entry.getParent());
+        assertServes(cache, "code");
+        Files.delete(entry);
+        Files.createDirectories(entry.resolve("inner"));
+        Path leftover = Files.createFile(entry.resolveSibling("partial-1-2"));
+        Files.setLastModifiedTime(leftover, FileTime.fromMillis(0));
+        assertServes(cache, "code");
+        assertEquals(List.of(entry), files());
     }
 
     @Test

@@ -84,6 +84,7 @@ final class Instance implements AutoCloseable {
     private static void requireLoader() {
         // LWJGL's default is sun.misc.Unsafe, of which the JVM warns on standard error.
         if (Configuration.MEMORY_BACKEND.get() == null) Configuration.MEMORY_BACKEND.set("ffm");
+        LwjglLibraries.unpack();
         try {
             Library.initialize();
         } catch (LinkageError e) {

@@ -1,0 +1,86 @@
+package dev.quern.vulkan.driver;
+
+import dev.quern.runtime.DeviceException;
+import dev.quern.runtime.spi.CacheDirectory;
+import dev.quern.runtime.spi.NativeLibraries;
+
+import org.lwjgl.Version;
+import org.lwjgl.system.Configuration;
+import org.lwjgl.system.Platform;
+
+import java.io.File;
+import java.io.IOException;
+import java.lang.foreign.Arena;
+import java.lang.foreign.SymbolLookup;
+import java.net.URL;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+
+/**
+ * Puts LWJGL's native libraries where it will find them ready. It would unpack them in place, so
+ * that processes starting together can load half a file, and after any failure it turns to the
+ * working directory.
+ */
+final class LwjglLibraries {
+    private LwjglLibraries() {}
+
+    /** Does nothing if this or the application has chosen a folder before. */
+    static synchronized void unpack() {
+        if (Configuration.SHARED_LIBRARY_EXTRACT_PATH.get() != null) return;
+        String system = Platform.get().getName().toLowerCase(Locale.ROOT);
+        String architecture = Platform.getArchitecture().name().toLowerCase(Locale.ROOT);
+        var libraries = new TreeMap<String, URL>();
+        find(system + "/" + architecture + "/org/lwjgl/", "lwjgl", libraries);
+        find(system + "/" + architecture + "/org/lwjgl/vma/", "lwjgl_vma", libraries);
+        String version = Version.getVersion().replace(' ', '-');
+        Path folder =
+                CacheDirectory.path()
+                        .resolve("lwjgl-" + version + "-" + system + "-" + architecture);
+        try {
+            fill(folder, libraries);
+        } catch (IOException _) {
+            folder = fillTemporaryFolder(libraries);
+        }
+        Configuration.SHARED_LIBRARY_EXTRACT_PATH.set(folder.toAbsolutePath().toString());
+    }
+
+    private static void find(String folder, String library, Map<String, URL> found) {
+        String name = System.mapLibraryName(library);
+        URL resource =
+                Objects.requireNonNull(Version.class.getClassLoader()).getResource(folder + name);
+        if (resource != null) found.put(name, resource);
+    }
+
+    private static void fill(Path folder, Map<String, URL> libraries) throws IOException {
+        NativeLibraries.unpack(folder, libraries);
+        for (String name : libraries.keySet()) {
+            Path file = folder.resolve(name);
+            // LWJGL passes over a file that it could not replace.
+            if (!Files.isWritable(file)) throw new IOException(file + " is read-only");
+            try (Arena arena = Arena.ofConfined()) {
+                SymbolLookup.libraryLookup(file, arena);
+            } catch (IllegalArgumentException e) {
+                throw new IOException("cannot load " + file, e);
+            }
+        }
+    }
+
+    /** The libraries are small, so the device does without a usable cache. */
+    private static Path fillTemporaryFolder(Map<String, URL> libraries) {
+        try {
+            Path folder = Files.createTempDirectory("quern-lwjgl");
+            folder.toFile().deleteOnExit();
+            fill(folder, libraries);
+            for (File file : Objects.requireNonNull(folder.toFile().listFiles()))
+                file.deleteOnExit();
+            return folder;
+        } catch (IOException e) {
+            throw new DeviceException(
+                    "cannot unpack LWJGL (" + e + "); set QUERN_CACHE to a writable directory", e);
+        }
+    }
+}
