@@ -20,7 +20,7 @@ final class ClspvDialect {
     private static final VulkanOptions DEFAULT =
             VulkanOptions.DEFAULT
                     .withSpirvMinor(0)
-                    .with(VulkanFeature.IMPLIED_STORAGE_CAPABILITIES)
+                    .with(VulkanFeature.IMPLIED_STORAGE_CAPABILITIES, VulkanFeature.NARROW_PRODUCTS)
                     .without(VulkanFeature.ARM_DOT_PRODUCT);
 
     /** OpenCL C 3.0 has these wherever the device does, without being asked. */

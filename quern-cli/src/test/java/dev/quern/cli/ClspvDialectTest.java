@@ -125,6 +125,33 @@ class ClspvDialectTest {
                 declared::toString);
     }
 
+    @ParameterizedTest
+    @CsvSource({"-fp64=0, true", "-fp64=0 -hack-mul-extended, false"})
+    void aProgramWithoutLongsNeedsNoInt64(String flags, boolean isExtended) throws IOException {
+        String source =
+                """
+                kernel void k(global float *p, global int4 *q) {
+                    p[0] = sin(p[1]) + tan(p[2]) + fma(p[3], p[4], p[5]);
+                    q[0] = mul_hi(q[1], q[2]) + mad_hi(q[3], (int4)-7, q[4]);
+                }
+                """;
+        String module = disassemble(source, flags);
+        assertEquals(List.of("Shader"), capabilities(module));
+        assertEquals(isExtended, module.contains("MulExtended"));
+    }
+
+    /** clvk stops at a format with no %, and skips only the arguments that a format names. */
+    @Test
+    void aFormatTellsTheLengthOfItsRecord() throws IOException {
+        String source = "kernel void k(int n) { printf(\"plain\"); printf(\"%d\", n, n); }";
+        assertEquals(
+                List.of("%d [4]", "%s [4]", "plain []"),
+                entries(source, ReflectionOp.PRINTF_INFO).stream()
+                        .map(info -> info.text(Field.FORMAT) + " " + info.argumentSizes())
+                        .sorted()
+                        .toList());
+    }
+
     @Test
     void everyKernelOfAProgramThatPrintsSaysSo() throws IOException {
         String source =

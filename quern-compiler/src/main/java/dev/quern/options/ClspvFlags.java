@@ -165,6 +165,7 @@ public final class ClspvFlags {
             case "fp64" -> VulkanFeature.FLOAT64;
             case "global-offset" -> VulkanFeature.GLOBAL_OFFSET;
             case "global-offset-push-constant" -> VulkanFeature.GLOBAL_OFFSET_PUSH_CONSTANT;
+            case "hack-mul-extended" -> VulkanFeature.NO_EXTENDED_PRODUCTS;
             case "images" -> VulkanFeature.IMAGES;
             case "int8" -> VulkanFeature.INT8;
             case "module-constants-in-storage-buffer" -> VulkanFeature.CONSTANTS_IN_STORAGE_BUFFER;
@@ -172,6 +173,7 @@ public final class ClspvFlags {
             case "work-dim" -> VulkanFeature.WORK_DIM;
             // The rest are Quern's own.
             case "implied-storage-capabilities" -> VulkanFeature.IMPLIED_STORAGE_CAPABILITIES;
+            case "narrow-products" -> VulkanFeature.NARROW_PRODUCTS;
             case "int16" -> VulkanFeature.INT16;
             case "int64" -> VulkanFeature.INT64;
             case "int64-atomics" -> VulkanFeature.INT64_ATOMICS;

@@ -24,6 +24,10 @@ public enum VulkanFeature {
      * Programs have the cl_arm_integer_dot_product extensions, which need nothing of the device.
      */
     ARM_DOT_PRODUCT,
+    /** The upper word of a 32-bit product takes no 64-bit integer, which the device may lack. */
+    NARROW_PRODUCTS,
+    /** The driver gets {@code OpUMulExtended} and {@code OpSMulExtended} wrong. */
+    NO_EXTENDED_PRODUCTS,
     IMAGES,
     /** {@code shaderStorageImageReadWithoutFormat}, which reading a read-write image needs. */
     READ_WITHOUT_FORMAT,

@@ -28,6 +28,7 @@ import dev.quern.shader.lower.LowerArguments;
 import dev.quern.shader.lower.LowerImages;
 import dev.quern.shader.lower.LowerWorkItems;
 import dev.quern.shader.lower.NarrowIndices;
+import dev.quern.shader.lower.NarrowProducts;
 import dev.quern.shader.lower.RetireIdleLanes;
 import dev.quern.shader.lower.SeparateKernels;
 import dev.quern.shader.lower.SplitWideVectors;
@@ -81,7 +82,8 @@ public final class VulkanCompiler {
     private static void optimize(Shader shader, Library library, PassDriver driver) {
         Module module = shader.module();
         driver.run(Pipeline.beforeLinking(library), module);
-        shader.setPrintf(LowerPrintf.run(module, shader.options().limits().printfBuffer()));
+        shader.setPrintf(
+                LowerPrintf.runForOtherHosts(module, shader.options().limits().printfBuffer()));
         driver.run(List.of(new ChooseMath(shader, library.builtins())), module);
         library.link(module, overload -> LowerImages.handles(overload.name()));
         driver.run(Pipeline.afterLinking(), module);
@@ -101,6 +103,7 @@ public final class VulkanCompiler {
                 new WeakenBarriers(shader, order != AtomicOrder.RELAXED),
                 new LowerPointers(shader, variables),
                 new NarrowIndices(),
+                new NarrowProducts(shader),
                 new Repeat(1, new Simplify(), new RemoveDeadCode()),
                 new ReportFaults(shader),
                 new LowerAccesses(shader, order),

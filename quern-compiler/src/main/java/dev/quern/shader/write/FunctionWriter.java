@@ -8,6 +8,7 @@ import static org.lwjgl.util.spvc.Spv.SpvLoopControlUnrollMask;
 import static org.lwjgl.util.spvc.Spv.SpvOpAccessChain;
 import static org.lwjgl.util.spvc.Spv.SpvOpBranch;
 import static org.lwjgl.util.spvc.Spv.SpvOpBranchConditional;
+import static org.lwjgl.util.spvc.Spv.SpvOpCompositeExtract;
 import static org.lwjgl.util.spvc.Spv.SpvOpFunction;
 import static org.lwjgl.util.spvc.Spv.SpvOpFunctionCall;
 import static org.lwjgl.util.spvc.Spv.SpvOpFunctionEnd;
@@ -21,8 +22,11 @@ import static org.lwjgl.util.spvc.Spv.SpvOpLoopMerge;
 import static org.lwjgl.util.spvc.Spv.SpvOpPhi;
 import static org.lwjgl.util.spvc.Spv.SpvOpReturn;
 import static org.lwjgl.util.spvc.Spv.SpvOpReturnValue;
+import static org.lwjgl.util.spvc.Spv.SpvOpSMulExtended;
 import static org.lwjgl.util.spvc.Spv.SpvOpSelectionMerge;
 import static org.lwjgl.util.spvc.Spv.SpvOpSwitch;
+import static org.lwjgl.util.spvc.Spv.SpvOpTypeStruct;
+import static org.lwjgl.util.spvc.Spv.SpvOpUMulExtended;
 import static org.lwjgl.util.spvc.Spv.SpvOpUnreachable;
 
 import dev.quern.builtin.Mangler;
@@ -168,6 +172,15 @@ final class FunctionWriter {
                         call,
                         SpvOpFunctionCall,
                         Section.concat(new int[] {callee.id()}, body.operands(call)));
+            }
+            case Intrinsic.Core core
+                    when core.opcode() == SpvOpUMulExtended
+                            || core.opcode() == SpvOpSMulExtended -> {
+                // Of the product's two words, the call stands for the upper.
+                int word = body.types.of(call.type());
+                int pair = out.type(SpvOpTypeStruct, word, word);
+                int product = body.step(core.opcode(), pair, body.operands(call));
+                body.define(call, SpvOpCompositeExtract, product, 1);
             }
             case Intrinsic.Core core -> {
                 if (core.opcode() == SpvOpGroupNonUniformBallot)
