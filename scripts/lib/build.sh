@@ -84,6 +84,11 @@ require_build() {
 # run_main MODULE CLASS ARGS... replaces this process with a main class.
 run_main() {
     require_build "$1"
+    if [ "$1" = quern-bench ]; then
+        # PoCL drops files in its working directory. Java still resolves paths from the caller's.
+        jvm_options+=("-Duser.dir=$PWD")
+        mkdir -p "$root/.cache/scratch" && cd "$root/.cache/scratch"
+    fi
     shift
     start_java "$classpath" "-Dquern.root=$root" "$@"
 }
