@@ -52,7 +52,7 @@ esac
 # cache. The JVM does not notice every change to the jars, so FILE must be named after them.
 train() {
     "$JAVA_HOME/bin/java" "${jvm_options[@]}" "-XX:AOTCacheOutput=$2.$$" -cp "$1" \
-        dev.quern.cli.Training && mv "$2.$$" "$2"
+        dev.quern.cli.Training && sync "$2.$$" && touch -r "$2.$$" "$2.made" && mv "$2.$$" "$2"
     rm -f "$2.$$" "$2.$$.config"
     [ -f "$2" ]
 }
@@ -73,6 +73,8 @@ start_quern() {
         # than a short command gains.
         jvm_options+=("-XX:AOTCache=$2" -XX:+UnlockDiagnosticVMOptions -XX:ArchiveRelocationMode=0
             -XX:-AOTReplayTraining)
+        # A damaged cache would crash the JVM, but checking takes too long for every start.
+        [ ! "$2" -nt "$2.made" ] || jvm_options+=(-XX:+VerifySharedSpaces)
     fi
     [[ ${OSTYPE:-} != linux* ]] || jvm_options+=(-XX:+UseTransparentHugePages)
     # A compilation ends before the optimising JIT has paid its way. An interpreted kernel does not.
