@@ -1,0 +1,87 @@
+package dev.quern.cli;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Pattern;
+
+import javax.tools.ToolProvider;
+
+/** The manual's Java compiles. A block marked {@code java internal} is about Quern's own code. */
+class ManualJavaTest {
+    /** The names that a snippet may use without declaring them. */
+    private static final String SURROUNDINGS =
+            """
+            import module java.base;
+            import dev.quern.*;
+            import dev.quern.abi.*;
+            import dev.quern.options.*;
+            import dev.quern.runtime.*;
+            import dev.quern.source.*;
+            import java.awt.image.BufferedImage;
+            import javax.imageio.ImageIO;
+            import dev.quern.Target;
+            import dev.quern.abi.Filter;
+            import dev.quern.runtime.Buffer;
+            import dev.quern.runtime.Pipe;
+
+            class Snippet {
+                Device device; Program program; Kernel kernel; Range range; Sampler sampler;
+                Buffer buffer, x, sums, roots; Image image; Pipe pipe;
+                ImageDescriptor descriptor; ImageFormat format; Features features;
+                String source; float[] xs, ys, array; Object[] arguments;
+                int n, packetSize, capacity; long size;
+                MemorySegment segment; FloatBuffer nioBuffer; BufferedImage picture; Path path;
+                Duration duration; Appendable appendable;
+            """;
+
+    /** In prose, a call on one of the API's objects or classes, unless it elides arguments. */
+    private static final Pattern CALL =
+            Pattern.compile(
+                    "`((?:device|kernel|program|buffer|image|pipe|sampler|range"
+                            + "|Device|Kernel|Range|Local|Sampler|Pictures|Quern|Target)"
+                            + "\\.\\w+\\((?![^`]*\\.\\.\\.)[^`]*\\))`");
+
+    @TempDir Path folder;
+
+    @Test
+    void snippetsAndCallsInProseCompile() throws IOException {
+        var snippets = new ArrayList<String>();
+        for (Manual page : Manual.pages()) {
+            for (Manual.Block block : page.blocks()) {
+                if (block.language().equals("java")) snippets.add(block.text());
+            }
+            CALL.matcher(page.prose()).results().forEach(call -> snippets.add(call.group(1) + ";"));
+        }
+        assertFalse(snippets.isEmpty());
+        assertEquals("", errorsIn(snippets));
+    }
+
+    @Test
+    void aCallWithoutItsArgumentsIsCaught() throws IOException {
+        assertTrue(errorsIn(List.of("kernel.prepare();")).contains("kernel.prepare()"));
+    }
+
+    private String errorsIn(List<String> snippets) throws IOException {
+        var text = new StringBuilder(SURROUNDINGS);
+        for (int i = 0; i < snippets.size(); i++)
+            text.append("void m%d() throws Exception {\n%s\n}\n".formatted(i, snippets.get(i)));
+        Path file = Files.writeString(folder.resolve("Snippet.java"), text.append('}'));
+        var log = new ByteArrayOutputStream();
+        String classPath = System.getProperty("java.class.path");
+        ToolProvider.getSystemJavaCompiler()
+                .run(null, log, log, "-proc:none", "-cp", classPath, file.toString());
+        return log.toString(StandardCharsets.UTF_8);
+    }
+}
