@@ -120,9 +120,14 @@
         <configuration>
           <useModulePath>false</useModulePath>
           <forkCount>2</forkCount>
+          <!-- Other OpenCL implementations drop files in theirs. -->
+          <workingDirectory>${project.build.directory}</workingDirectory>
           <argLine>-XX:+UseSerialGC --enable-native-access=ALL-UNNAMED -Djava.awt.headless=true</argLine>
           <environmentVariables>
             <QUERN_CACHE>${maven.multiModuleProjectDirectory}/target/test-cache</QUERN_CACHE>
+            <!-- lavapipe's results and faults would otherwise depend on the processor. -->
+            <LP_NATIVE_VECTOR_WIDTH>256</LP_NATIVE_VECTOR_WIDTH>
+            <GALLIUM_OVERRIDE_CPU_CAPS>avx</GALLIUM_OVERRIDE_CPU_CAPS>
           </environmentVariables>
           <systemPropertyVariables>
             <quern.root>${maven.multiModuleProjectDirectory}</quern.root>
@@ -171,6 +176,37 @@
                 <configuration>
                   <includeScope>runtime</includeScope>
                   <outputFile>${project.build.directory}/classpath</outputFile>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <!-- Runs the tests that use lavapipe again, on the release whose manifest the property names. -->
+    <profile>
+      <id>second-lavapipe</id>
+      <activation>
+        <property>
+          <name>quern.lavapipe</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>second-lavapipe</id>
+                <goals>
+                  <goal>test</goal>
+                </goals>
+                <configuration>
+                  <groups>lavapipe</groups>
+                  <reportNameSuffix>second-lavapipe</reportNameSuffix>
+                  <environmentVariables>
+                    <VK_ICD_FILENAMES>${quern.lavapipe}</VK_ICD_FILENAMES>
+                  </environmentVariables>
                 </configuration>
               </execution>
             </executions>

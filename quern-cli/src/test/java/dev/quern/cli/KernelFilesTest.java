@@ -5,8 +5,10 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import dev.quern.cli.testfile.TestSuite;
 import dev.quern.testing.Checkout;
 import dev.quern.testing.Corpus;
+import dev.quern.testing.InstructionSets;
 
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 import java.io.IOException;
@@ -16,14 +18,20 @@ import java.util.List;
 
 /** Self-checking kernels pass on every device. A skipped file counts as a failure. */
 class KernelFilesTest {
+    static List<String> everyInstructionSet() {
+        return InstructionSets.devices();
+    }
+
     @ParameterizedTest
-    @ValueSource(strings = {"debug", "cpu", "cpu:lanes=16"})
+    @MethodSource("everyInstructionSet")
+    @ValueSource(strings = {"debug", "cpu:lanes=16"})
     void ownFilesPass(String device) throws IOException {
         assertAllPass(device, TestSuite.find(List.of(Checkout.ROOT.resolve("tests"))).files());
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"debug", "cpu"})
+    @MethodSource("everyInstructionSet")
+    @ValueSource(strings = "debug")
     void soundPiglitFilesPass(String device) throws IOException {
         List<Path> files = Corpus.soundPiglitFiles();
         assertEquals(613, files.size());

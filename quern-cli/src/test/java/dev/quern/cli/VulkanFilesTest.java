@@ -33,6 +33,7 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** Self-checking kernels on lavapipe, under each ABI. */
+@Lavapipe.Tested
 class VulkanFilesTest {
     private static final Path TESTS = Checkout.ROOT.resolve("tests");
 

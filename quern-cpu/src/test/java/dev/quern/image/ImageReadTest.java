@@ -16,6 +16,7 @@ import dev.quern.runtime.Device;
 import dev.quern.runtime.Image;
 import dev.quern.runtime.Range;
 import dev.quern.runtime.Sampler;
+import dev.quern.testing.Lavapipe;
 import dev.quern.testing.Prerequisites;
 
 import net.jqwik.api.Arbitraries;
@@ -35,6 +36,7 @@ import java.util.List;
 import java.util.Random;
 
 /** Reads of every shape, format, sampler and kind of coordinate, against {@link ModelImage}. */
+@Lavapipe.Tested
 class ImageReadTest {
     private static final int READS = 48;
     private static Devices devices;

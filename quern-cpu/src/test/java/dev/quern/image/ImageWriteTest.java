@@ -13,6 +13,7 @@ import dev.quern.runtime.Device;
 import dev.quern.runtime.Image;
 import dev.quern.runtime.Range;
 import dev.quern.testing.Corpus;
+import dev.quern.testing.Lavapipe;
 
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Test;
@@ -29,6 +30,7 @@ import java.util.Random;
 
 /** Writes, read-write images, half texels and queries. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
+@Lavapipe.Tested
 class ImageWriteTest {
     private static final float[] FLOATS = {
         0, 1, -1, 0.5f, -0.25f, 0.002f, 0.9999f, 1.5f, -7, 1e30f, Float.NaN, 1 / 3f, 70000, -0f

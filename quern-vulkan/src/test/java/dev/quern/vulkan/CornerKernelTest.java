@@ -21,6 +21,7 @@ import java.util.Random;
 import java.util.regex.Pattern;
 
 /** The kernels of corners.cl give the same results on lavapipe as in the interpreter. */
+@Lavapipe.Tested
 class CornerKernelTest {
     private static final int ITEMS = 1024;
     private static final String FILE =

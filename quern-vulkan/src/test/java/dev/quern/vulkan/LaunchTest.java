@@ -43,6 +43,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** What sets a launch on Vulkan apart from one on the other devices. */
+@Lavapipe.Tested
 class LaunchTest {
     private Device device;
 

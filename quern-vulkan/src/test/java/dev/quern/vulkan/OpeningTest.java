@@ -19,6 +19,7 @@ import org.junit.jupiter.api.io.TempDir;
 import java.nio.file.Path;
 import java.util.Map;
 
+@Lavapipe.Tested
 class OpeningTest {
     private static void assertFails(Class<? extends Exception> type, String name, String phrase) {
         String message = assertThrows(type, () -> Device.open(name)).getMessage();

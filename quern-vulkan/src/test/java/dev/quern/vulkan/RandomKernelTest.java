@@ -19,6 +19,7 @@ import java.util.function.Function;
 import java.util.stream.IntStream;
 
 /** The structurizer and the lowering of pointers, on lavapipe against the interpreter. */
+@Lavapipe.Tested
 class RandomKernelTest {
     private static final int ITEMS = 2 * RandomKernels.GROUP;
     private static final int SCALE = Prerequisites.FULL ? 10 : 1;

@@ -19,6 +19,7 @@ import java.util.Random;
 import java.util.stream.IntStream;
 
 /** Transfers, both in place and through staging as on a discrete GPU, against the debug device. */
+@Lavapipe.Tested
 class StorageTest {
     private static final int SIZE = 1001;
 

@@ -17,6 +17,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** Pointers that pass through memory or integers. {@code KEEP} hides one from the optimiser. */
+@Lavapipe.Tested
 class StoredPointerTest {
     private static final String KEEP =
             "#define KEEP(p) ((global int *)(*(volatile uintptr_t[]){(uintptr_t)(p)}))\n";

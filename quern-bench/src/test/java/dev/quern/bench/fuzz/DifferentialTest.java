@@ -30,6 +30,7 @@ import java.util.TreeMap;
 import java.util.stream.LongStream;
 
 /** A quick sample of what {@code scripts/fuzz kernels} does at length. */
+@Lavapipe.Tested
 class DifferentialTest {
     private static final Judge JUDGE = new Judge();
 

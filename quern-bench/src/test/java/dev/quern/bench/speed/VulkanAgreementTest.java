@@ -17,6 +17,7 @@ import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 
+@Lavapipe.Tested
 class VulkanAgreementTest {
     static List<Named<Workload>> workloads() {
         return AgreementWorkloads.all().stream()
