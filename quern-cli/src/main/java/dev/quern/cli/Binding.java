@@ -2,6 +2,7 @@ package dev.quern.cli;
 
 import dev.quern.cli.data.BufferData.ScalarView;
 import dev.quern.cli.data.OutputFiles;
+import dev.quern.cli.range.Operand;
 
 import org.jspecify.annotations.Nullable;
 
@@ -17,8 +18,8 @@ interface Binding {
 
     /** An argument with contents that can be printed and saved. */
     interface Data extends Binding {
-        /** The global size with a work-item for each element. */
-        List<Long> extent();
+        /** Its size, for the choice of a range. */
+        Operand operand(String name);
 
         /** The endings of the files that it can be saved in. */
         List<String> formats();

@@ -9,6 +9,8 @@ import dev.quern.cli.data.ImageText;
 import dev.quern.cli.data.Numbers;
 import dev.quern.cli.data.SamplerText;
 import dev.quern.cli.data.ValueReader;
+import dev.quern.cli.range.Givens;
+import dev.quern.cli.range.Operand;
 import dev.quern.cli.syntax.UsageException;
 import dev.quern.runtime.ArgumentException;
 import dev.quern.runtime.Device;
@@ -19,6 +21,7 @@ import dev.quern.runtime.Sampler;
 import org.jspecify.annotations.Nullable;
 
 import java.io.IOException;
+import java.lang.foreign.MemorySegment;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -117,16 +120,18 @@ final class Bindings {
         throw new UsageException("'" + name + "' has no contents to print or save");
     }
 
-    /**
-     * The global size when none is given: the first image's size, else the first buffer's length.
-     */
-    List<Long> defaultExtent() {
-        for (Binding binding : byName.values()) {
-            if (binding instanceof ImageBinding image) return image.extent();
+    /** The arguments' sizes and values, with what else is known about the launch. */
+    Givens givens(List<Long> local, List<Long> offset) {
+        var operands = new LinkedHashMap<Integer, Operand>();
+        var values = new LinkedHashMap<Integer, MemorySegment>();
+        int position = 0;
+        for (var entry : byName.entrySet()) {
+            Binding binding = entry.getValue();
+            if (binding instanceof Binding.Data data)
+                operands.put(position, data.operand(entry.getKey()));
+            if (binding.value() instanceof MemorySegment bytes) values.put(position, bytes);
+            position++;
         }
-        for (Binding binding : byName.values()) {
-            if (binding instanceof Binding.Data data) return data.extent();
-        }
-        throw new UsageException("no argument has a size for the launch to take; give --global");
+        return new Givens(operands, values, local, offset);
     }
 }

@@ -9,6 +9,7 @@ import dev.quern.cli.data.Npy;
 import dev.quern.cli.data.Numbers;
 import dev.quern.cli.data.OutputFiles;
 import dev.quern.cli.data.ValueReader;
+import dev.quern.cli.range.Operand;
 import dev.quern.runtime.Buffer;
 import dev.quern.runtime.Device;
 
@@ -20,7 +21,7 @@ import java.util.Locale;
 
 /** The argument of a global or constant pointer. */
 record BufferBinding(Buffer value, BufferData first) implements Binding.Data {
-    static final String FORMS = "FILE.npy, [1,2,3], zeros:N, random:N or null";
+    static final String FORMS = "FILE.npy, [1,2,3], zeros:N, zeros:WxH, random:N or null";
 
     /** {@code seed} decides what {@code random:N} holds. */
     static BufferBinding parse(String text, DataLayout pointee, long seed, Device device)
@@ -39,16 +40,19 @@ record BufferBinding(Buffer value, BufferData first) implements Binding.Data {
         boolean isRandom = text.startsWith("random:");
         if (!isRandom && !text.startsWith("zeros:"))
             throw new DataException("a buffer is " + FORMS);
-        long count =
-                Numbers.parseCount(text.substring(text.indexOf(':') + 1), mostBytes / unit.size());
-        return isRandom
-                ? BufferData.random(unit, count, seed)
-                : BufferData.of(unit, Memory.zeros(count * unit.size()));
+        List<Long> extent =
+                Numbers.parseExtent(text.substring(text.indexOf(':') + 1), mostBytes / unit.size());
+        long count = Operand.product(extent);
+        BufferData flat =
+                isRandom
+                        ? BufferData.random(unit, count, seed)
+                        : BufferData.of(unit, Memory.zeros(count * unit.size()));
+        return flat.withExtent(extent);
     }
 
     @Override
-    public List<Long> extent() {
-        return List.of(first.length());
+    public Operand operand(String name) {
+        return new Operand(name, Operand.Kind.BUFFER, first.extent(), first.element().size());
     }
 
     @Override

@@ -10,6 +10,7 @@ import dev.quern.cli.data.Memory;
 import dev.quern.cli.data.Npy;
 import dev.quern.cli.data.OutputFiles;
 import dev.quern.cli.data.PictureFiles;
+import dev.quern.cli.range.Operand;
 import dev.quern.resource.ImageCall;
 import dev.quern.resource.ImageUse;
 import dev.quern.resource.ImageUses;
@@ -43,13 +44,13 @@ record ImageBinding(Image value, ImageData first) implements Binding.Data {
     }
 
     @Override
-    public List<Long> extent() {
+    public Operand operand(String name) {
         ImageDescriptor image = value.descriptor();
         var extent = new ArrayList<Long>();
         for (int axis = 0; axis < image.shape().axes(); axis++) {
             extent.add((long) image.extent(axis, 0));
         }
-        return extent;
+        return new Operand(name, Operand.Kind.IMAGE, extent, 1);
     }
 
     @Override

@@ -7,6 +7,7 @@ import dev.quern.cli.data.BufferData;
 import dev.quern.cli.data.DataException;
 import dev.quern.cli.data.Memory;
 import dev.quern.cli.data.Numbers;
+import dev.quern.cli.range.Operand;
 import dev.quern.pipe.Ring;
 import dev.quern.runtime.Device;
 import dev.quern.runtime.Pipe;
@@ -16,7 +17,7 @@ import java.lang.foreign.MemorySegment;
 import java.util.List;
 
 /** The argument of a pipe: full of given packets if the kernel reads it, and empty if it writes. */
-record PipeBinding(Pipe value, DataLayout packet) implements Binding.Data {
+record PipeBinding(Pipe value, DataLayout packet, boolean isRead) implements Binding.Data {
     private static final String EMPTY = "empty:";
 
     static String forms(Parameter.Pipe end) {
@@ -32,19 +33,21 @@ record PipeBinding(Pipe value, DataLayout packet) implements Binding.Data {
             if (!text.startsWith(EMPTY))
                 throw new DataException("a pipe to write is " + forms(end));
             long capacity = Numbers.parseCount(text.substring(EMPTY.length()), Ring.MAX_CAPACITY);
-            return new PipeBinding(device.pipe(size, (int) capacity), end.packet());
+            return new PipeBinding(device.pipe(size, (int) capacity), end.packet(), false);
         }
         MemorySegment packets =
                 BufferBinding.contents(text, end.packet(), seed, (long) size * Ring.MAX_CAPACITY)
                         .bytes();
         Pipe pipe = device.pipe(size, Math.clamp(packets.byteSize() / size, 1, Ring.MAX_CAPACITY));
         pipe.write(packets);
-        return new PipeBinding(pipe, end.packet());
+        return new PipeBinding(pipe, end.packet(), true);
     }
 
     @Override
-    public List<Long> extent() {
-        return List.of((long) value.capacity());
+    public Operand operand(String name) {
+        return isRead
+                ? new Operand(name, Operand.Kind.SOURCE_PIPE, List.of((long) value.count()), 1)
+                : new Operand(name, Operand.Kind.SINK_PIPE, List.of((long) value.capacity()), 1);
     }
 
     @Override

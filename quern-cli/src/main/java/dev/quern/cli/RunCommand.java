@@ -1,9 +1,11 @@
 package dev.quern.cli;
 
+import dev.quern.analysis.Footprint;
 import dev.quern.cli.data.DataException;
 import dev.quern.cli.data.Numbers;
 import dev.quern.cli.host.Grid;
 import dev.quern.cli.host.Timing;
+import dev.quern.cli.range.DefaultRange;
 import dev.quern.cli.syntax.Option;
 import dev.quern.cli.syntax.UsageException;
 import dev.quern.runtime.ArgumentException;
@@ -25,6 +27,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.stream.IntStream;
 
 final class RunCommand extends ProgramCommand {
     private static final String SIZES = "X[,Y[,Z]]";
@@ -35,7 +38,7 @@ final class RunCommand extends ProgramCommand {
             syntax.value(
                     "--global",
                     SIZES,
-                    "The work-items. Default: the first image's size, or else the first buffer's length.");
+                    "The work-items. Default: those that write all of the output, if that is clear.");
     private final Option local = syntax.value("--local", SIZES, "The size of a work-group.");
     private final Option offset = syntax.value("--offset", SIZES, "The first global id.");
     private final Option printed = syntax.value("--print", "NAME", "Print an argument afterwards.");
@@ -56,7 +59,7 @@ final class RunCommand extends ProgramCommand {
                 """
                 Builds a kernel and runs it. Each parameter takes a NAME=VALUE:
                   scalar, vector, struct  2.5   1,2,3,4   '{1,2.5}'
-                  buffer                  x.npy   '[1,2,3]'   zeros:N   random:N   null
+                  buffer                  x.npy   '[1,2,3]'   zeros:N   zeros:WxH   random:N   null
                   local pointer           local:N
                   image                   photo.png   x.npy   zeros:WxH   zeros:WxH,r,unorm_int8
                   sampler                 nearest,clamp   linear,repeat,normalized
@@ -72,9 +75,8 @@ final class RunCommand extends ProgramCommand {
         Input input = Input.read(files, options());
         try (Device device = choice.open()) {
             device.setPrintfOutput(json.isSet() ? terminal.err() : terminal.out());
-            run(input, texts, times, device, terminal);
+            return run(input, texts, times, device, terminal);
         }
-        return Exit.SUCCESS;
     }
 
     /** A word is an argument if it starts with an identifier and '=', and otherwise a file. */
@@ -90,7 +92,7 @@ final class RunCommand extends ProgramCommand {
         }
     }
 
-    private void run(
+    private int run(
             Input input, Map<String, String> texts, int times, Device device, Terminal terminal)
             throws IOException {
         long start = System.nanoTime();
@@ -100,19 +102,49 @@ final class RunCommand extends ProgramCommand {
 
         var bindings = new Bindings(kernel, texts, device);
         var results = new Results(bindings, printed.items(), saved.texts());
-        Range range = range(bindings);
+        if (global.isSet()) {
+            measure(
+                    kernel,
+                    range(sizes(global), sizes(local), sizes(offset)),
+                    bindings,
+                    results,
+                    times,
+                    build,
+                    terminal);
+            return Exit.SUCCESS;
+        }
+        DefaultRange.Choice chosen = defaultRange(kernel, bindings);
+        Range range = range(chosen.global(), chosen.local(), sizes(offset));
+        try {
+            measure(kernel, range, bindings, results, times, build, terminal);
+            return Exit.SUCCESS;
+        } catch (LaunchException | ArgumentException e) {
+            int status = Failures.report(e, terminal);
+            terminal.err().println("note: " + chosen.describe() + "; --global sets another");
+            return status;
+        }
+    }
 
+    private void measure(
+            Kernel kernel,
+            Range range,
+            Bindings bindings,
+            Results results,
+            int times,
+            Duration compilation,
+            Terminal terminal)
+            throws IOException {
         var known = new HashSet<>(kernel.program().diagnostics());
-        start = System.nanoTime();
+        long start = System.nanoTime();
         kernel.prepare(range, bindings.values());
-        build = build.plus(since(start));
+        Duration build = compilation.plus(since(start));
         // The device remarks on a kernel only once it has made code for it.
         terminal.report(kernel.program().diagnostics().stream().filter(known::add).toList());
 
         terminal.progress().set("running");
         var launches = new ArrayList<>(List.of(launch(kernel, range, bindings.values())));
         results.capture();
-        device.setPrintfOutput(Writer.nullWriter());
+        kernel.program().device().setPrintfOutput(Writer.nullWriter());
         try {
             while (launches.size() < times) {
                 terminal.progress().set("launch " + (launches.size() + 1) + " of " + times);
@@ -127,7 +159,7 @@ final class RunCommand extends ProgramCommand {
             throw e;
         }
         results.save();
-        report(kernel, build, launches, results, terminal);
+        report(kernel, range, build, launches, results, terminal);
     }
 
     private Kernel choose(Program program) {
@@ -141,10 +173,26 @@ final class RunCommand extends ProgramCommand {
         return program.kernel(name);
     }
 
-    private Range range(Bindings bindings) {
-        List<Long> extent = global.isSet() ? sizes(global) : bindings.defaultExtent();
+    private DefaultRange.Choice defaultRange(Kernel kernel, Bindings bindings) {
+        Footprint footprint = kernel.footprint();
+        List<Long> group = sizes(local);
+        // The runtime's own check words the refusal of sizes that no group can have.
+        if (local.isSet()) range(group, group, List.of());
+        else group = requiredGroup(kernel, footprint.dimensions());
+        return DefaultRange.choose(footprint, bindings.givens(group, sizes(offset)));
+    }
+
+    /** The kernel's required group, without the sizes of 1 that the launch has no dimension for. */
+    private static List<Long> requiredGroup(Kernel kernel, int dimensions) {
+        var sizes = new ArrayList<Long>();
+        for (int size : kernel.info().requiredGroupSize()) sizes.add((long) size);
+        while (sizes.size() > dimensions && sizes.getLast() == 1) sizes.removeLast();
+        return sizes;
+    }
+
+    private static Range range(List<Long> global, List<Long> local, List<Long> offset) {
         try {
-            return new Grid(extent, sizes(local), sizes(offset)).toRange();
+            return new Grid(global, local, offset).toRange();
         } catch (ArgumentException e) {
             throw new UsageException(String.valueOf(e.getMessage()));
         }
@@ -175,6 +223,7 @@ final class RunCommand extends ProgramCommand {
 
     private void report(
             Kernel kernel,
+            Range range,
             Duration build,
             List<Duration> launches,
             Results results,
@@ -184,6 +233,9 @@ final class RunCommand extends ProgramCommand {
             var fields = new LinkedHashMap<String, Object>();
             fields.put("device", kernel.program().device().info().name());
             fields.put("kernel", kernel.name());
+            fields.put(
+                    "global",
+                    IntStream.range(0, range.dimensions()).mapToObj(range::global).toList());
             fields.put("launches", launches.size());
             fields.put("build_ms", Timing.millis(build));
             fields.put("min_ms", timing.min());

@@ -28,7 +28,8 @@ public final class Training {
                     "run --kernel scale a=2 " + BUFFERS + " --save y=@y.npy --repeat 2",
                     "run --kernel scale a=2 x=@y.npy y=@y.npy --print y --json",
                     "run --kernel scale a=2 x=[1,2] y=[3,4] --print y --device debug",
-                    "run --kernel reduce --local 64 counts=zeros:8 settings={1,2,3,4,5,6,7,8,9} "
+                    "run --kernel reduce --global 64 --local 64 counts=zeros:8"
+                            + " settings={1,2,3,4,5,6,7,8,9} "
                             + BUFFERS,
                     "run --kernel filter in=zeros:8x8 out=zeros:8x8 mode=2 --save out=@out.png",
                     "run --kernel filter in=@out.png out=zeros:8x8 mode=2 --device debug");

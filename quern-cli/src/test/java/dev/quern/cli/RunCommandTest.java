@@ -172,7 +172,7 @@ class RunCommandTest {
     @ValueSource(strings = {"debug", "cpu"})
     void aBadAccessShowsItsLineAndSavesNothing(String device) throws IOException {
         Path old = Files.writeString(folder.resolve("y.npy"), "as it was");
-        runOn(device, SAXPY, "a=1 x=zeros:4 y=zeros:3 --save", "y=" + old)
+        runOn(device, SAXPY, "a=1 x=zeros:3 y=zeros:4 --save", "y=" + old)
                 .assertFails(
                         Exit.FAULT,
                         "my kernel.cl:3:",

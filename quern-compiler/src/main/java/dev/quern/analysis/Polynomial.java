@@ -64,7 +64,7 @@ public final class Polynomial {
     }
 
     /** The quotient, or null unless every coefficient is a multiple of the divisor. */
-    @Nullable Polynomial dividedBy(long divisor) {
+    public @Nullable Polynomial dividedBy(long divisor) {
         var quotient = new Polynomial();
         for (var term : terms.entrySet()) {
             if (divisor <= 0 || term.getValue() % divisor != 0) return null;

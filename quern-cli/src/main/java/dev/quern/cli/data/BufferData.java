@@ -128,6 +128,27 @@ public record BufferData(
         return bytes.byteSize() / element.size();
     }
 
+    /** The elements along each axis of the shape, the fastest first. */
+    public List<Long> extent() {
+        var extent = new ArrayList<Long>();
+        long rest = length();
+        // The last axes may run through the scalars of one element, or of a few.
+        for (long axis : shape) {
+            if (rest <= 1 && axis != 1) break;
+            long size = axis != 0 && rest % axis == 0 ? axis : rest;
+            extent.addFirst(size);
+            rest = size == 0 ? 0 : rest / size;
+        }
+        return extent.isEmpty() || rest == 0 ? List.of(length()) : extent;
+    }
+
+    /** The same elements, so far in one row, along these axes. */
+    public BufferData withExtent(List<Long> extent) {
+        var axes = new ArrayList<>(extent.reversed());
+        axes.addAll(shape.subList(1, shape.size()));
+        return new BufferData(element, bytes, scalar, axes);
+    }
+
     /** The same buffer with other contents. */
     public BufferData with(MemorySegment contents) {
         return new BufferData(element, contents, scalar, shape);

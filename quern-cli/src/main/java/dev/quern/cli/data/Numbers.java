@@ -9,6 +9,8 @@ import dev.quern.abi.ScalarType;
 
 import java.lang.foreign.MemorySegment;
 import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Locale;
 
 /**
@@ -75,6 +77,18 @@ public final class Numbers {
             throw new DataException(text + " is not between 0 and " + most);
         }
         return value.longValue();
+    }
+
+    /** Sizes such as {@code 640x480}, or one count. Their product is at most {@code most}. */
+    public static List<Long> parseExtent(String text, long most) {
+        if (isHex(text)) return List.of(parseCount(text, most));
+        var sizes = new ArrayList<Long>();
+        long room = most;
+        for (String part : text.toLowerCase(Locale.ROOT).split("x", -1)) {
+            sizes.add(parseCount(part, room));
+            room /= Math.max(1, sizes.getLast());
+        }
+        return sizes;
     }
 
     private static BigInteger parseInteger(String text) {
