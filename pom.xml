@@ -41,6 +41,11 @@
         <scope>import</scope>
       </dependency>
       <dependency>
+        <groupId>com.twelvemonkeys.imageio</groupId>
+        <artifactId>imageio-tiff</artifactId>
+        <version>3.15.0</version>
+      </dependency>
+      <dependency>
         <groupId>dev.quern</groupId>
         <artifactId>quern-testing</artifactId>
         <version>${project.version}</version>

@@ -32,6 +32,12 @@
       <artifactId>nanojson</artifactId>
       <version>1.9</version>
     </dependency>
+    <!-- Under 'mvn test', the runtime is classes that have no copy of this yet. -->
+    <dependency>
+      <groupId>com.twelvemonkeys.imageio</groupId>
+      <artifactId>imageio-tiff</artifactId>
+      <scope>test</scope>
+    </dependency>
     <dependency>
       <groupId>com.tngtech.archunit</groupId>
       <artifactId>archunit</artifactId>

@@ -1,8 +1,14 @@
 /** Builds and runs kernels, and has the debug device. Start at {@link dev.quern.runtime.Device}. */
-@SuppressWarnings("module") // The other devices' modules are built after this one.
+// The other devices' modules are built after this one, and TwelveMonkeys declares none.
+@SuppressWarnings({"module", "requires-automatic"})
 module dev.quern.runtime {
     requires transitive dev.quern.compiler;
     requires transitive java.desktop;
+
+    // Only to compile: the jar has its own copy of these.
+    requires static com.twelvemonkeys.imageio.core;
+    requires static com.twelvemonkeys.imageio.metadata;
+    requires static com.twelvemonkeys.imageio.tiff;
 
     exports dev.quern.runtime;
     exports dev.quern.runtime.spi to

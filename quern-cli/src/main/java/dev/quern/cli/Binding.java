@@ -1,8 +1,9 @@
 package dev.quern.cli;
 
 import dev.quern.cli.data.BufferData.ScalarView;
-import dev.quern.cli.data.OutputFiles;
+import dev.quern.cli.data.NpyArray;
 import dev.quern.cli.range.Operand;
+import dev.quern.runtime.picture.PictureWriter;
 
 import org.jspecify.annotations.Nullable;
 
@@ -21,8 +22,11 @@ interface Binding {
         /** Its size, for the choice of a range. */
         Operand operand(String name);
 
-        /** The endings of the files that it can be saved in. */
-        List<String> formats();
+        /** How many pages it has as a picture, or 0 if it cannot be one. */
+        int pages();
+
+        /** Whether it came from a picture or an image's file with samples of more than 8 bits. */
+        boolean isDeep();
 
         /** A copy of what it holds now. */
         Snapshot read();
@@ -33,7 +37,9 @@ interface Binding {
         /** The elements as nested lists, with each scalar shown by a view. */
         List<Object> values(ScalarView view);
 
-        /** The contents of a file with one of the endings in {@link Data#formats}. */
-        OutputFiles.Contents file(String ending);
+        NpyArray toNpy();
+
+        /** Only for an argument that has {@link Data#pages}. */
+        PictureWriter toPicture();
     }
 }

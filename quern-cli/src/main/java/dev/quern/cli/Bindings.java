@@ -120,6 +120,12 @@ final class Bindings {
         throw new UsageException("'" + name + "' has no contents to print or save");
     }
 
+    /** Whether a picture that is made of the arguments deserves more than 8 bits. */
+    boolean hasDeepInput() {
+        return byName.values().stream()
+                .anyMatch(binding -> binding instanceof Binding.Data data && data.isDeep());
+    }
+
     /** The arguments' sizes and values, with what else is known about the launch. */
     Givens givens(List<Long> local, List<Long> offset) {
         var operands = new LinkedHashMap<Integer, Operand>();

@@ -3,31 +3,44 @@ package dev.quern.cli;
 import dev.quern.abi.DataLayout;
 import dev.quern.cli.data.BufferData;
 import dev.quern.cli.data.BufferData.ScalarView;
+import dev.quern.cli.data.BufferPictures;
 import dev.quern.cli.data.DataException;
 import dev.quern.cli.data.Memory;
 import dev.quern.cli.data.Npy;
+import dev.quern.cli.data.NpyArray;
 import dev.quern.cli.data.Numbers;
-import dev.quern.cli.data.OutputFiles;
 import dev.quern.cli.data.ValueReader;
 import dev.quern.cli.range.Operand;
 import dev.quern.runtime.Buffer;
 import dev.quern.runtime.Device;
+import dev.quern.runtime.picture.Picture;
+import dev.quern.runtime.picture.PictureWriter;
 
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 
 /** The argument of a global or constant pointer. */
-record BufferBinding(Buffer value, BufferData first) implements Binding.Data {
-    static final String FORMS = "FILE.npy, [1,2,3], zeros:N, zeros:WxH, random:N or null";
+record BufferBinding(Buffer value, BufferData first, boolean isDeep) implements Binding.Data {
+    static final String FORMS =
+            "FILE.npy, a picture file, [1,2,3], zeros:N, zeros:WxH, random:N or null";
 
     /** {@code seed} decides what {@code random:N} holds. */
     static BufferBinding parse(String text, DataLayout pointee, long seed, Device device)
             throws IOException {
-        BufferData data = contents(text, pointee, seed, device.info().limits().maxAllocation());
-        return new BufferBinding(device.buffer(data.bytes().asReadOnly()), data);
+        Picture picture =
+                BufferPictures.isPictureFile(text)
+                        ? Picture.read(Path.of(text), Integer.MAX_VALUE)
+                        : null;
+        BufferData data =
+                picture != null
+                        ? BufferPictures.toBuffer(picture, pointee)
+                        : contents(text, pointee, seed, device.info().limits().maxAllocation());
+        boolean isDeep = picture != null && picture.sampleType().size() > 1;
+        return new BufferBinding(device.buffer(data.bytes().asReadOnly()), data, isDeep);
     }
 
     static BufferData contents(String text, DataLayout pointee, long seed, long mostBytes)
@@ -40,9 +53,14 @@ record BufferBinding(Buffer value, BufferData first) implements Binding.Data {
         boolean isRandom = text.startsWith("random:");
         if (!isRandom && !text.startsWith("zeros:"))
             throw new DataException("a buffer is " + FORMS);
-        List<Long> extent =
-                Numbers.parseExtent(text.substring(text.indexOf(':') + 1), mostBytes / unit.size());
-        long count = Operand.product(extent);
+        long most = mostBytes / unit.size();
+        List<Long> extent = Numbers.parseSizes(text.substring(text.indexOf(':') + 1), most);
+        long count = 1;
+        for (long size : extent) {
+            if (size != 0 && count > most / size)
+                throw new DataException(text + " has more than " + most + " elements");
+            count *= size;
+        }
         BufferData flat =
                 isRandom
                         ? BufferData.random(unit, count, seed)
@@ -56,8 +74,9 @@ record BufferBinding(Buffer value, BufferData first) implements Binding.Data {
     }
 
     @Override
-    public List<String> formats() {
-        return List.of(".npy");
+    public int pages() {
+        PictureWriter picture = BufferPictures.toPicture(first);
+        return picture == null ? 0 : picture.pages();
     }
 
     @Override
@@ -74,8 +93,13 @@ record BufferBinding(Buffer value, BufferData first) implements Binding.Data {
         }
 
         @Override
-        public OutputFiles.Contents file(String ending) {
-            return out -> Npy.write(data.toNpy(), out);
+        public NpyArray toNpy() {
+            return data.toNpy();
+        }
+
+        @Override
+        public PictureWriter toPicture() {
+            return Objects.requireNonNull(BufferPictures.toPicture(data));
         }
     }
 }

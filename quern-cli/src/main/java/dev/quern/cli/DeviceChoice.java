@@ -22,7 +22,11 @@ final class DeviceChoice {
         device =
                 syntax.value("--device", "NAME", "cpu (the default), vulkan or debug.")
                         .suggesting("cpu", "vulkan", "debug");
-        timeout = syntax.value("--timeout", "SECONDS", "Stop a launch that runs longer.");
+        timeout =
+                syntax.value(
+                        "--timeout",
+                        "SECONDS",
+                        "Stop a launch that runs, or compiles, for longer.");
         unchecked =
                 syntax.flag(
                         "--no-bounds-checks",

@@ -7,9 +7,7 @@ import dev.quern.cli.data.BufferData.ScalarView;
 import dev.quern.cli.data.ImageData;
 import dev.quern.cli.data.ImageText;
 import dev.quern.cli.data.Memory;
-import dev.quern.cli.data.Npy;
-import dev.quern.cli.data.OutputFiles;
-import dev.quern.cli.data.PictureFiles;
+import dev.quern.cli.data.NpyArray;
 import dev.quern.cli.range.Operand;
 import dev.quern.resource.ImageCall;
 import dev.quern.resource.ImageUse;
@@ -18,6 +16,7 @@ import dev.quern.resource.Origin;
 import dev.quern.runtime.Device;
 import dev.quern.runtime.Image;
 import dev.quern.runtime.Kernel;
+import dev.quern.runtime.picture.PictureWriter;
 
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
@@ -25,7 +24,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** The argument of an image parameter. */
-record ImageBinding(Image value, ImageData first) implements Binding.Data {
+record ImageBinding(Image value, ImageData first, boolean isDeep) implements Binding.Data {
     static ImageBinding parse(String text, Kernel kernel, int index, ImageShape shape)
             throws IOException {
         ImageUses uses = kernel.imageUses();
@@ -39,8 +38,10 @@ record ImageBinding(Image value, ImageData first) implements Binding.Data {
         }
         Device device = kernel.program().device();
         int longestSide = device.info().limits().maxImage2dSize();
-        ImageData data = new ImageText(text, shape, sampled, bytewise).load(longestSide);
-        return new ImageBinding(device.image(data.descriptor(), data.bytes().asReadOnly()), data);
+        var source = new ImageText(text, shape, sampled, bytewise);
+        ImageData data = source.load(longestSide);
+        return new ImageBinding(
+                device.image(data.descriptor(), data.bytes().asReadOnly()), data, source.isDeep());
     }
 
     @Override
@@ -54,8 +55,8 @@ record ImageBinding(Image value, ImageData first) implements Binding.Data {
     }
 
     @Override
-    public List<String> formats() {
-        return first.isFlat() ? List.of(".png", ".npy") : List.of(".npy");
+    public int pages() {
+        return value.descriptor().extent(2, 0);
     }
 
     @Override
@@ -72,9 +73,13 @@ record ImageBinding(Image value, ImageData first) implements Binding.Data {
         }
 
         @Override
-        public OutputFiles.Contents file(String ending) {
-            if (ending.equals(".png")) return out -> PictureFiles.writePng(data.toPicture(), out);
-            return out -> Npy.write(data.toNpy(), out);
+        public NpyArray toNpy() {
+            return data.toNpy();
+        }
+
+        @Override
+        public PictureWriter toPicture() {
+            return data.toPicture();
         }
     }
 }

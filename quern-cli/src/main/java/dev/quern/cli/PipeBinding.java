@@ -51,8 +51,13 @@ record PipeBinding(Pipe value, DataLayout packet, boolean isRead) implements Bin
     }
 
     @Override
-    public List<String> formats() {
-        return List.of(".npy");
+    public int pages() {
+        return 0;
+    }
+
+    @Override
+    public boolean isDeep() {
+        return false;
     }
 
     @Override

@@ -1,11 +1,14 @@
 package dev.quern.cli;
 
 import dev.quern.abi.ScalarType;
+import dev.quern.cli.data.Npy;
 import dev.quern.cli.data.Numbers;
 import dev.quern.cli.data.OutputFiles;
 import dev.quern.cli.syntax.UsageException;
+import dev.quern.runtime.picture.PictureWriter;
 
 import java.io.IOException;
+import java.io.OutputStream;
 import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -17,6 +20,8 @@ import java.util.Map;
 
 /** What {@code --print} and {@code --save} ask for. Requests are checked before the launch. */
 final class Results {
+    private static final String NPY = ".npy";
+
     private record Save(String name, Path file, String ending) {}
 
     private final Bindings bindings;
@@ -36,7 +41,9 @@ final class Results {
         if (equals < 0) throw new UsageException("--save takes NAME=FILE, not '" + request + "'");
         String name = request.substring(0, equals);
         Path file = Path.of(request.substring(equals + 1));
-        List<String> formats = bindings.data(name).formats();
+        int pages = bindings.data(name).pages();
+        var formats = new ArrayList<String>(pages == 0 ? List.of() : PictureWriter.endings(pages));
+        formats.add(NPY);
         for (String ending : formats) {
             if (!request.toLowerCase(Locale.ROOT).endsWith(ending)) continue;
             OutputFiles.requireWritable(file);
@@ -64,10 +71,15 @@ final class Results {
 
     void save() throws IOException {
         try (var files = new OutputFiles()) {
-            for (Save save : saves)
-                files.add(save.file(), snapshot(save.name()).file(save.ending()));
+            for (Save save : saves) files.add(save.file(), out -> write(save, out));
             files.commit();
         }
+    }
+
+    private void write(Save save, OutputStream out) throws IOException {
+        Binding.Snapshot contents = snapshot(save.name());
+        if (save.ending().equals(NPY)) Npy.write(contents.toNpy(), out);
+        else contents.toPicture().write(save.ending(), bindings.hasDeepInput(), out);
     }
 
     void print(PrintWriter out) {

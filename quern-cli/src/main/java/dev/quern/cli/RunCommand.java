@@ -43,7 +43,8 @@ final class RunCommand extends ProgramCommand {
     private final Option offset = syntax.value("--offset", SIZES, "The first global id.");
     private final Option printed = syntax.value("--print", "NAME", "Print an argument afterwards.");
     private final Option saved =
-            syntax.value("--save", "NAME=FILE", "Save an argument afterwards, as .npy or .png.");
+            syntax.value(
+                    "--save", "NAME=FILE", "Save an argument afterwards, as .npy, .png or .tif.");
     private final Option repeat =
             syntax.value(
                     "--repeat",
@@ -59,7 +60,7 @@ final class RunCommand extends ProgramCommand {
                 """
                 Builds a kernel and runs it. Each parameter takes a NAME=VALUE:
                   scalar, vector, struct  2.5   1,2,3,4   '{1,2.5}'
-                  buffer                  x.npy   '[1,2,3]'   zeros:N   zeros:WxH   random:N   null
+                  buffer                  x.npy   photo.png   '[1,2,3]'   zeros:N   zeros:WxH   random:N   null
                   local pointer           local:N
                   image                   photo.png   x.npy   zeros:WxH   zeros:WxH,r,unorm_int8
                   sampler                 nearest,clamp   linear,repeat,normalized

@@ -108,12 +108,13 @@ class DefaultRangeTest {
     void motionEstimationCoversItsImages() throws Exception {
         Invocation run =
                 quern(
-                        ("run block_motion_estimate_intel accelerator={0,0,0,0} --json"
-                                        + " src_image=zeros:32x16,r,unorm_int8"
-                                        + " ref_image=zeros:32x16,r,unorm_int8 residuals=null"
-                                        + " prediction_motion_vector_buffer=null"
-                                        + " motion_vector_buffer=zeros:2")
-                                .split(" ", -1));
+                        (Object[])
+                                ("run block_motion_estimate_intel accelerator={0,0,0,0} --json"
+                                                + " src_image=zeros:32x16,r,unorm_int8"
+                                                + " ref_image=zeros:32x16,r,unorm_int8 residuals=null"
+                                                + " prediction_motion_vector_buffer=null"
+                                                + " motion_vector_buffer=zeros:2")
+                                        .split(" ", -1));
         assertEquals("[32,16]", rangeOf(run));
     }
 }

@@ -5,9 +5,17 @@ import dev.quern.abi.ImageDescriptor;
 import dev.quern.abi.ImageFormat;
 import dev.quern.abi.ImageShape;
 import dev.quern.abi.ScalarType;
+import dev.quern.runtime.picture.PictureWriter;
+import dev.quern.runtime.picture.Texels;
 
 import java.awt.image.BufferedImage;
+import java.io.IOException;
+import java.io.OutputStream;
 import java.lang.foreign.MemorySegment;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
 
 /**
  * Texels on a device. Reads, writes and copies move them as they are stored, with no conversion. On
@@ -180,6 +188,30 @@ public final class Image extends Resource {
             throw new ArgumentException("a picture needs a flat region with texels, not " + region);
         }
         return Pictures.toPicture(format(), region.width(), region.height(), copyOf(region));
+    }
+
+    /**
+     * Saves the first mip level. A {@code .tif} or {@code .tiff} file holds the texels exactly,
+     * with a page for each slice or layer. A {@code .png} file holds a flat image, saturated, with
+     * 16 bits unless the channels have 8.
+     *
+     * @throws ArgumentException if the file's name has another ending
+     */
+    public void save(Path file) throws IOException {
+        Region region = region();
+        List<String> endings = PictureWriter.endings(region.depth());
+        for (String ending : endings) {
+            if (!file.toString().toLowerCase(Locale.ROOT).endsWith(ending)) continue;
+            var source = new Texels(format(), copyOf(region));
+            try (OutputStream out = Files.newOutputStream(file)) {
+                new PictureWriter(source, region.width(), region.height(), region.depth())
+                        .write(ending, true, out);
+            }
+            return;
+        }
+        throw new ArgumentException(
+                "a %s is saved in a %s file, not '%s'"
+                        .formatted(descriptor, String.join(" or ", endings), file));
     }
 
     /**

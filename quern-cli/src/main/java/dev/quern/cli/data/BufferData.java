@@ -111,7 +111,7 @@ public record BufferData(
     }
 
     /** The type that all of an element's scalars have, or else bytes. */
-    private static ScalarType commonScalar(DataLayout element) {
+    static ScalarType commonScalar(DataLayout element) {
         Set<ScalarType> types = scalarTypes(element);
         ScalarType only = types.size() == 1 ? types.iterator().next() : ScalarType.UCHAR;
         return element.size() % only.size() == 0 ? only : ScalarType.UCHAR;

@@ -3,9 +3,9 @@ package dev.quern.cli.data;
 import dev.quern.abi.DataLayout;
 import dev.quern.abi.ImageDescriptor;
 import dev.quern.abi.ScalarType;
-import dev.quern.runtime.Pictures;
+import dev.quern.runtime.picture.PictureWriter;
+import dev.quern.runtime.picture.Texels;
 
-import java.awt.image.BufferedImage;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;
@@ -35,14 +35,10 @@ public record ImageData(ImageDescriptor descriptor, MemorySegment bytes, List<Lo
         return new NpyArray(descriptor.format().type().storage(), shape, bytes);
     }
 
-    /** Whether the image is one flat rectangle. */
-    public boolean isFlat() {
-        return descriptor.extent(2, 0) == 1;
-    }
-
-    public BufferedImage toPicture() {
-        return Pictures.toPicture(
-                descriptor.format(), descriptor.width(), descriptor.extent(1, 0), bytes);
+    public PictureWriter toPicture() {
+        var texels = new Texels(descriptor.format(), bytes);
+        return new PictureWriter(
+                texels, descriptor.width(), descriptor.extent(1, 0), descriptor.extent(2, 0));
     }
 
     /** The stored values as nested lists: slices, rows, texels and, if several, channels. */

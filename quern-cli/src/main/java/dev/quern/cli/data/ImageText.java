@@ -6,11 +6,10 @@ import dev.quern.abi.ImageDescriptor;
 import dev.quern.abi.ImageFormat;
 import dev.quern.abi.ImageShape;
 import dev.quern.abi.ScalarType;
-import dev.quern.runtime.Pictures;
+import dev.quern.runtime.picture.Picture;
 
 import org.jspecify.annotations.Nullable;
 
-import java.awt.image.BufferedImage;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -34,6 +33,7 @@ public final class ImageText {
     private String origin;
     private @Nullable ChannelOrder order;
     private @Nullable ChannelType type;
+    private boolean isDeep;
 
     /**
      * Splits the text, and reads nothing yet.
@@ -63,21 +63,17 @@ public final class ImageText {
         if (origin.isEmpty()) throw new DataException("an image is " + FORMS);
         if (origin.startsWith(ZEROS)) return zeros(origin.substring(ZEROS.length()));
         Path file = Path.of(origin);
-        if (!origin.toLowerCase(Locale.ROOT).endsWith(".npy")) {
-            return fromPicture(PictureFiles.read(file, longestSide));
-        }
-        NpyArray array = Npy.read(file);
+        boolean isArray = origin.toLowerCase(Locale.ROOT).endsWith(".npy");
+        NpyArray array = isArray ? Npy.read(file) : null;
         try {
-            return fromNpy(array);
+            return array != null ? fromNpy(array) : fromPicture(Picture.read(file, longestSide));
         } catch (DataException e) {
             throw e.in(file);
         }
     }
 
     private ImageData zeros(String size) {
-        String[] parts = size.toLowerCase(Locale.ROOT).split("x", -1);
-        var sizes = new ArrayList<Long>();
-        for (String part : parts) sizes.add(Numbers.parseCount(part, Integer.MAX_VALUE));
+        var sizes = new ArrayList<>(Numbers.parseSizes(size, Integer.MAX_VALUE));
         while (sizes.size() > shape.axes() && sizes.getLast() == 1) sizes.removeLast();
         if (sizes.size() != shape.axes()) {
             throw new DataException(
@@ -95,24 +91,34 @@ public final class ImageText {
         return ImageData.of(descriptor, Memory.zeros(descriptor.byteSize()));
     }
 
-    private ImageData fromPicture(BufferedImage picture) {
-        boolean grey = picture.getColorModel().getNumComponents() == 1;
-        ScalarType storage = Pictures.formatOf(picture).type().storage();
+    /** Whether the image was loaded from a file with samples of more than 8 bits. */
+    public boolean isDeep() {
+        return isDeep;
+    }
+
+    private ImageData fromPicture(Picture picture) {
+        isDeep = picture.sampleType().size() > 1;
+        ChannelType usual = shape.isDepth() ? ChannelType.FLOAT : storedAs(storage(picture));
+        ImageFormat format = format(bytewise && picture.channels() == 1 ? 1 : 4, usual);
+        try {
+            return ImageData.of(picture.descriptor(shape, format), picture.toTexels(format));
+        } catch (IllegalArgumentException e) {
+            throw new DataException(String.valueOf(e.getMessage()));
+        }
+    }
+
+    /** What holds a picture's samples in a way that the kernel can read. */
+    private ScalarType storage(Picture picture) {
+        ScalarType own = picture.format().type().storage();
+        if (sampled == ScalarType.FLOAT && own.size() == Integer.BYTES) return ScalarType.FLOAT;
+        if (sampled != ScalarType.INT) return own;
         // Unsigned samples fit a signed channel of twice the width.
-        if (sampled == ScalarType.INT) {
-            storage = storage == ScalarType.UCHAR ? ScalarType.SHORT : ScalarType.INT;
-        }
-        ChannelType usual = shape.isDepth() ? ChannelType.FLOAT : storedAs(storage);
-        ImageFormat format = format(bytewise && grey ? 1 : 4, usual);
-        List<Long> sizes = List.of((long) picture.getWidth(), (long) picture.getHeight(), 1L);
-        if (shape.axes() == 1 && picture.getHeight() > 1) {
-            throw new DataException("an " + shape.keyword() + " needs a picture one pixel high");
-        }
-        ImageDescriptor descriptor = describe(format, sizes.subList(0, shape.axes()));
-        return ImageData.of(descriptor, Pictures.toTexels(picture, format));
+        if (own == ScalarType.UCHAR) return ScalarType.SHORT;
+        return own == ScalarType.USHORT ? ScalarType.INT : own;
     }
 
     private ImageData fromNpy(NpyArray array) {
+        isDeep = array.type().size() > 1;
         var sizes = new ArrayList<>(array.shape().reversed());
         long channels = sizes.size() > shape.axes() ? sizes.removeFirst() : 1;
         while (sizes.size() > shape.axes() && sizes.getLast() == 1) sizes.removeLast();

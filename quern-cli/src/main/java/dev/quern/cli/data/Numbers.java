@@ -79,15 +79,12 @@ public final class Numbers {
         return value.longValue();
     }
 
-    /** Sizes such as {@code 640x480}, or one count. Their product is at most {@code most}. */
-    public static List<Long> parseExtent(String text, long most) {
+    /** Sizes such as {@code 640x480}, or one count. Each is at most {@code most}. */
+    public static List<Long> parseSizes(String text, long most) {
         if (isHex(text)) return List.of(parseCount(text, most));
         var sizes = new ArrayList<Long>();
-        long room = most;
-        for (String part : text.toLowerCase(Locale.ROOT).split("x", -1)) {
-            sizes.add(parseCount(part, room));
-            room /= Math.max(1, sizes.getLast());
-        }
+        for (String part : text.toLowerCase(Locale.ROOT).split("x", -1))
+            sizes.add(parseCount(part, most));
         return sizes;
     }
 

@@ -26,7 +26,7 @@ public record Operand(String name, Kind kind, List<Long> extent, long elementSiz
         return elements() * elementSize;
     }
 
-    public static long product(List<Long> sizes) {
+    static long product(List<Long> sizes) {
         long product = 1;
         for (long size : sizes) product *= size;
         return product;
