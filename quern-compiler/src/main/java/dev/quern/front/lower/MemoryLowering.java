@@ -252,9 +252,14 @@ final class MemoryLowering {
 
     void copy(Memory to, Memory from) {
         long size = model.sizeOf(to.type());
-        if (size > 0)
-            builder.memcpy(
-                    to.address(), from.address(), size, Math.min(to.alignment(), from.alignment()));
+        if (size == 0) return;
+        Inst copy =
+                builder.memcpy(
+                        to.address(),
+                        from.address(),
+                        size,
+                        Math.min(to.alignment(), from.alignment()));
+        if (to.isVolatile() || from.isVolatile()) copy.setFlags(Flags.VOLATILE);
     }
 
     /** Evaluates an expression of any type into an object. */
