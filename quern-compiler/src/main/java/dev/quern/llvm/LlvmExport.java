@@ -9,6 +9,7 @@ import dev.quern.options.Flag;
 import dev.quern.pass.GuardDivisions;
 import dev.quern.pass.PassDriver;
 import dev.quern.pass.Pipeline;
+import dev.quern.pass.ReturnAtTraps;
 
 import org.jspecify.annotations.Nullable;
 
@@ -33,7 +34,11 @@ public final class LlvmExport {
         library.link(module, LlvmExport::isStandard);
         driver.run(Pipeline.afterLinking(), module);
         driver.run(
-                List.of(new Legalize(library.builtins(), profile), new GuardDivisions()), module);
+                List.of(
+                        new ReturnAtTraps(),
+                        new Legalize(library.builtins(), profile),
+                        new GuardDivisions()),
+                module);
         return IrPrinter.printForExport(module, options.has(Flag.DEBUG_INFO));
     }
 

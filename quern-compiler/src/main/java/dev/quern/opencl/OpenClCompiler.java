@@ -8,6 +8,7 @@ import dev.quern.options.BuildOptions;
 import dev.quern.pass.GuardDivisions;
 import dev.quern.pass.PassDriver;
 import dev.quern.pass.Pipeline;
+import dev.quern.pass.ReturnAtTraps;
 import dev.quern.resource.ImageUses;
 import dev.quern.resource.Problem;
 
@@ -27,7 +28,7 @@ public final class OpenClCompiler {
         driver.run(Pipeline.beforeLinking(library), module);
         library.link(module, overload -> Lowering.of(overload) != null);
         driver.run(Pipeline.afterLinking(), module);
-        driver.run(List.of(new Legalize(), new GuardDivisions()), module);
+        driver.run(List.of(new ReturnAtTraps(), new Legalize(), new GuardDivisions()), module);
         for (Function kernel : module.kernels()) checkImages(kernel);
         return new ModuleWriter(module, options, library.builtins()).write();
     }
