@@ -101,7 +101,9 @@ public final class Compiler {
 
         private Module translate(Diagnostics diagnostics) {
             Preprocessed text = Preprocessor.run(sources, options, features, resolver, diagnostics);
-            Module module = FrontEnd.compile(text, options, features, diagnostics);
+            Module module =
+                    FrontEnd.compile(
+                            text, options, features, new LibraryEvaluator(features), diagnostics);
             Spans spans = Spans.among(text.tokens());
             FormatCheck.run(module, spans, diagnostics);
             MediaCheck.run(module, spans, diagnostics);

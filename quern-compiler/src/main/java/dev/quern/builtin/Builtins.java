@@ -65,6 +65,13 @@ public final class Builtins {
         return !overloads(name).isEmpty();
     }
 
+    /** Whether a name is one of clang's own builtins, and can be used. */
+    public boolean hasFromClang(String name) {
+        return ClangForm.named(name) != null
+                || ClangAtomic.named(name) != null
+                || (name.startsWith(ClangFamily.PREFIX) && has(name));
+    }
+
     /** The visible overloads of a name; none if it is not a builtin. */
     public List<Overload> overloads(String name) {
         List<Overload> known = byName.get(name);
@@ -84,6 +91,13 @@ public final class Builtins {
             if (overload.parameters().equals(parameters)) return overload;
         }
         return null;
+    }
+
+    /** The overload that another is a mere second name for, if it is visible; else that other. */
+    public Overload original(Overload overload) {
+        String name = overload.row().callee();
+        Overload original = name == null ? null : exactly(name, overload.parameters());
+        return original != null ? original : overload;
     }
 
     /** The overload whose body serves a call that has these fast-math {@link Flags}. */

@@ -1,6 +1,7 @@
 package dev.quern.front;
 
 import dev.quern.builtin.Builtins;
+import dev.quern.front.check.BuiltinEvaluator;
 import dev.quern.front.check.Checker;
 import dev.quern.front.check.Dialect;
 import dev.quern.front.lex.MacroNames;
@@ -32,17 +33,24 @@ public final class FrontEnd {
      * Compiles a program, leaving builtins as declarations. The stages recurse on the program's
      * structure, so the deepest one that {@link Parser} allows needs a stack of some 100 MB.
      *
+     * @param evaluator null if no call of a builtin is to count as constant
      * @throws BuildException if there are errors
      */
     public static Module compile(
-            Preprocessed text, BuildOptions options, Features features, Diagnostics diagnostics) {
-        return compile(text, Dialect.of(options, features), diagnostics);
+            Preprocessed text,
+            BuildOptions options,
+            Features features,
+            @Nullable BuiltinEvaluator evaluator,
+            Diagnostics diagnostics) {
+        return compile(text, Dialect.of(options, features, evaluator), diagnostics);
     }
 
     /** Compiles a builtin's body, against a table that all bodies share. */
     public static Module compileLibrary(Preprocessed text, Features features, Builtins builtins) {
         return compile(
-                text, new Dialect(BuildOptions.NONE, features, true, builtins), new Diagnostics());
+                text,
+                new Dialect(BuildOptions.NONE, features, true, builtins, null),
+                new Diagnostics());
     }
 
     private static Module compile(Preprocessed text, Dialect dialect, Diagnostics diagnostics) {
@@ -99,7 +107,8 @@ public final class FrontEnd {
                 || dialect.isExplicit()
                 || !dialect.hasGenericSpace()) return generic;
         Features older = dialect.features().without("__opencl_c_generic_address_space");
-        Attempt named = check(unit, Dialect.of(dialect.options(), older), macros);
+        Attempt named =
+                check(unit, Dialect.of(dialect.options(), older, dialect.evaluator()), macros);
         return named.found().errorCount() < generic.found().errorCount() ? named : generic;
     }
 

@@ -44,6 +44,7 @@ class InternalErrorTest {
                                         new Preprocessed(tokens, broken),
                                         BuildOptions.NONE,
                                         Features.ALL,
+                                        null,
                                         diagnostics));
         assertEquals(
                 "internal error in the checker on function unlucky: java.lang.IllegalStateException: broken",

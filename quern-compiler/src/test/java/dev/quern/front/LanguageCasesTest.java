@@ -59,7 +59,12 @@ class LanguageCasesTest {
                 IncludeResolver.classPath(
                         LanguageCasesTest.class.getClassLoader(), "dev/quern/front");
         var cases = new ArrayList<Case>();
-        for (String file : List.of("declarations.cl", "expressions.cl", "statements.cl")) {
+        for (String file :
+                List.of(
+                        "declarations.cl",
+                        "expressions.cl",
+                        "statements.cl",
+                        "clang-builtins.cl")) {
             for (String text : resources.find(file).text().split("\n\n", -1))
                 cases.add(new Case(text));
         }

@@ -99,7 +99,7 @@ public final class ScalingCommand implements Runnable {
                         Features.ALL,
                         IncludeResolver.none(),
                         diagnostics);
-        Module module = FrontEnd.compile(text, BuildOptions.NONE, Features.ALL, diagnostics);
+        Module module = FrontEnd.compile(text, BuildOptions.NONE, Features.ALL, null, diagnostics);
         long lowered = threads.getCurrentThreadCpuTime();
         var driver = new PassDriver();
         driver.run(Pipeline.beforeLinking(library), module);

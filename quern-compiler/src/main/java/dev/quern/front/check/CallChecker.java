@@ -1,5 +1,6 @@
 package dev.quern.front.check;
 
+import dev.quern.builtin.Builtins;
 import dev.quern.builtin.Overload;
 import dev.quern.builtin.Overloading;
 import dev.quern.builtin.Resolution;
@@ -14,8 +15,11 @@ import dev.quern.front.type.SpecialType;
 import dev.quern.source.Diagnostic;
 import dev.quern.source.Span;
 
+import org.jspecify.annotations.Nullable;
+
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.StringJoiner;
 
 /** Checks calls: finds the function or overload, and converts the arguments. */
@@ -23,11 +27,12 @@ final class CallChecker {
     private static final int MAX_LISTED_OVERLOADS = 12;
 
     private final Checker checker;
-    private final SpecialCalls specials;
+
+    /** The table with nothing hidden, once a call has needed it. */
+    private @Nullable Builtins wholeTable;
 
     CallChecker(Checker checker) {
         this.checker = checker;
-        specials = new SpecialCalls(checker);
     }
 
     Expr call(Expression.Call syntax) {
@@ -48,26 +53,33 @@ final class CallChecker {
                     : checker.error(
                             syntax.span(), "cannot call a value of type '" + value.type() + "'");
         }
-        Expr special = symbol == null ? specials.call(name, syntax.arguments()) : null;
+        Expr special = symbol == null ? SpecialCalls.call(checker, name, syntax.arguments()) : null;
         if (special != null) return special;
         List<FunctionSymbol> own =
                 symbol instanceof Symbol.Functions functions ? functions.overloads() : List.of();
         return call(name, own, syntax.arguments());
     }
 
-    private Expr call(Expression.Name name, List<FunctionSymbol> own, List<Expression> written) {
+    /** A call of the program's functions of a name, or of the builtins. */
+    Expr call(Expression.Name name, List<FunctionSymbol> own, List<Expression> written) {
+        boolean isKnown = !own.isEmpty() || checker.builtins.has(name.text());
+        if (!isKnown) reportUnknown(name);
+        List<Expr> arguments = checker.expressions.values(written);
+        return isKnown && arguments != null
+                ? choose(name, own, arguments)
+                : new Expr.Invalid(name.span());
+    }
+
+    static List<CType> typesOf(List<Expr> values) {
+        var types = new ArrayList<CType>(values.size());
+        for (Expr value : values) types.add(value.type());
+        return types;
+    }
+
+    /** The same, for arguments that have been checked. They are converted in place. */
+    Expr choose(Expression.Name name, List<FunctionSymbol> own, List<Expr> arguments) {
         List<Overload> builtins = checker.builtins.overloads(name.text());
-        boolean valid = !own.isEmpty() || !builtins.isEmpty();
-        if (!valid) reportUnknown(name);
-        var arguments = new ArrayList<Expr>(written.size());
-        var types = new ArrayList<CType>(written.size());
-        for (Expression argument : written) {
-            Expr value = checker.expressions.value(argument);
-            arguments.add(value);
-            types.add(value.type());
-            valid &= !value.isError();
-        }
-        if (!valid) return new Expr.Invalid(name.span());
+        List<CType> types = typesOf(arguments);
         if (own.size() == 1 && builtins.isEmpty()) return bind(own.getFirst(), arguments, name);
         Resolution<? extends Overloading.Candidate> resolution = resolve(own, builtins, types);
         Overloading.Candidate match = resolution.match();
@@ -88,6 +100,16 @@ final class CallChecker {
                     argument.span(),
                     "no overload of '" + name + "' takes (" + argument.type() + ")");
         return bind(match, arguments, new Expression.Name(name, argument.span()));
+    }
+
+    /**
+     * The same, whatever the version and the target hide. An overload must take just these types.
+     */
+    Expr callHidden(String name, Span span, Expr... arguments) {
+        if (wholeTable == null) wholeTable = Builtins.all(checker.dialect.features());
+        List<Expr> values = List.of(arguments);
+        Overload callee = Objects.requireNonNull(wholeTable.exactly(name, typesOf(values)), name);
+        return new Expr.BuiltinCall(callee, values, callee.result(), span);
     }
 
     private void reportUnknown(Expression.Name name) {

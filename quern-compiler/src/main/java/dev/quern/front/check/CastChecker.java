@@ -115,9 +115,7 @@ final class CastChecker {
         if (from.isInteger() && to instanceof PointerType target)
             return conversions.integerToPointer(value, target, span);
         if (to instanceof StructType union && union.isUnion() && hasMemberOfType(union, from)) {
-            var variable = new Variable("union", QualType.of(to, AddressSpace.PRIVATE), span);
-            return new Expr.Load(
-                    new Place.Temporary(variable, Initializer.of(value, checker.model), span));
+            return throughMemory(value, to, span);
         }
         if (from.isInteger() && to instanceof OpaqueType)
             return conversions.assign(value, to, "in this cast");
@@ -127,6 +125,13 @@ final class CastChecker {
                         Diagnostic.error(span, "cannot cast '" + from + "' to '" + to + "'"),
                         from,
                         to));
+    }
+
+    /** An object of a type whose first bytes are those of a value. */
+    private Expr throughMemory(Expr value, CType type, Span span) {
+        var variable = new Variable("cast", QualType.of(type, AddressSpace.PRIVATE), span);
+        return new Expr.Load(
+                new Place.Temporary(variable, Initializer.of(value, checker.model), span));
     }
 
     private static boolean hasMemberOfType(StructType union, CType type) {
@@ -155,7 +160,17 @@ final class CastChecker {
         Span span = syntax.span();
         Expr value = checker.expressions.value(syntax.operand());
         CType to = checker.types.resolve(syntax.type()).type();
-        if (syntax.keepsBits()) return reinterpret(value, to, span);
+        if (syntax.keepsBits()) {
+            CType from = value.type();
+            boolean castsStruct =
+                    (from instanceof StructType && (to instanceof StructType || hasPlainBits(to)))
+                            || (to instanceof StructType && hasPlainBits(from));
+            return castsStruct
+                            && to.isComplete()
+                            && checker.model.sizeOf(from) == checker.model.sizeOf(to)
+                    ? throughMemory(value, to, span)
+                    : reinterpret(value, to, span);
+        }
         if (value.isError() || to.isError()) return new Expr.Invalid(span);
         if (to instanceof VectorType && to.lanes() == value.type().lanes())
             return checker.conversions.numeric(value, to, span);

@@ -1,17 +1,11 @@
 package dev.quern.front.check;
 
-import dev.quern.abi.AddressSpace;
 import dev.quern.front.syntax.Expression;
 import dev.quern.front.tree.Expr;
-import dev.quern.front.tree.Initializer;
-import dev.quern.front.tree.Place;
-import dev.quern.front.tree.Stmt;
-import dev.quern.front.tree.Variable;
 import dev.quern.front.type.CType;
 import dev.quern.front.type.ImageType;
 import dev.quern.front.type.OpaqueType;
 import dev.quern.front.type.PointerType;
-import dev.quern.front.type.QualType;
 import dev.quern.front.type.ScalarType;
 import dev.quern.front.type.SpecialType;
 import dev.quern.front.type.VectorType;
@@ -40,16 +34,10 @@ final class ConditionalChecker {
             return choose(condition, then, checker.expressions.value(syntax.otherwise()), span);
         }
         // In 'a ?: b', a is evaluated once.
-        var saved =
-                new Variable(
-                        "condition", QualType.of(condition.type(), AddressSpace.PRIVATE), span);
-        Expr reread = new Expr.Load(new Place.Named(saved, span));
-        Expr result = choose(reread, reread, checker.expressions.value(syntax.otherwise()), span);
-        return new Expr.Sequence(
-                new Stmt.Initialize(saved, Initializer.of(condition, checker.model)),
-                result,
-                result.type(),
-                span);
+        var steps = new Steps(checker, span);
+        Expr reread = steps.keep(condition);
+        return steps.giving(
+                choose(reread, reread, checker.expressions.value(syntax.otherwise()), span));
     }
 
     private Expr choose(Expr condition, Expr then, Expr otherwise, Span span) {

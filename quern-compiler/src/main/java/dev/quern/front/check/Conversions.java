@@ -126,6 +126,13 @@ final class Conversions {
         return value.type().equals(to) ? value : fold.cast(Op.ADDRSPACECAST, value, to, span);
     }
 
+    /** A pointer as one to {@code void} in the same address space. An error stays as it is. */
+    Expr toVoidPointer(Expr value) {
+        return value.type() instanceof PointerType from
+                ? pointer(value, PointerType.to(SpecialType.VOID, from.space()), value.span())
+                : value;
+    }
+
     Expr integerToPointer(Expr value, PointerType to, Span span) {
         return fold.cast(Op.INTTOPTR, numeric(value, checker.model.sizeType(), span), to, span);
     }

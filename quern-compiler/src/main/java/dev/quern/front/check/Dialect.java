@@ -7,17 +7,30 @@ import dev.quern.options.BuildOptions;
 import dev.quern.options.Features;
 import dev.quern.options.LanguageVersion;
 
+import org.jspecify.annotations.Nullable;
+
 /**
  * The language that a program is checked against.
  *
  * @param library whether this is a builtin's body: all functions are overloadable, {@code local}
  *     variables may be anywhere, and nothing is contracted
+ * @param evaluator null if no call of a builtin is to count as constant
  */
-public record Dialect(BuildOptions options, Features features, boolean library, Builtins builtins) {
+public record Dialect(
+        BuildOptions options,
+        Features features,
+        boolean library,
+        Builtins builtins,
+        @Nullable BuiltinEvaluator evaluator) {
     /** The language of a user's program. */
-    public static Dialect of(BuildOptions options, Features features) {
+    public static Dialect of(
+            BuildOptions options, Features features, @Nullable BuiltinEvaluator evaluator) {
         return new Dialect(
-                options, features, false, new Builtins(features, options.version(), false));
+                options,
+                features,
+                false,
+                new Builtins(features, options.version(), false),
+                evaluator);
     }
 
     public DataModel model() {

@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
 
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
+import java.util.List;
 
 /**
  * Checks any expression, handing each kind to its checker. Names and the GNU forms are done here.
@@ -79,6 +80,17 @@ final class ExpressionChecker {
     /** Checks an expression for its value. */
     Expr value(Expression syntax) {
         return read(check(syntax));
+    }
+
+    /** A modifiable list of the values of all, or null if one has a fault. */
+    @Nullable List<Expr> values(List<Expression> written) {
+        var values = new ArrayList<Expr>(written.size());
+        boolean valid = true;
+        for (Expression syntax : written) {
+            values.add(value(syntax));
+            valid &= !values.getLast().isError();
+        }
+        return valid ? values : null;
     }
 
     /** Reads a place, or turns an array into a pointer to its first element. */
@@ -194,6 +206,12 @@ final class ExpressionChecker {
         QualType measured = checker.types.resolve(measure.type());
         CType type = measured.type();
         if (type.isError()) return new Expr.Invalid(span);
+        if (measure.dimension() == Expression.Dimension.VECTOR_ELEMENTS) {
+            return type instanceof VectorType
+                    ? Folder.integer(type.lanes(), checker.model.sizeType(), span)
+                    : checker.error(
+                            span, "'__builtin_vectorelements' needs a vector, not '" + type + "'");
+        }
         if (measure.dimension() == Expression.Dimension.VEC_STEP) {
             if (type.scalar() == null && !type.isVoid())
                 return checker.error(

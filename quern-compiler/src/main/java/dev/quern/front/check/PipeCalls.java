@@ -9,7 +9,6 @@ import dev.quern.front.type.PipeType;
 import dev.quern.front.type.PointerType;
 import dev.quern.front.type.ScalarType;
 
-import java.util.ArrayList;
 import java.util.List;
 
 /**
@@ -30,11 +29,8 @@ final class PipeCalls {
     }
 
     Expr call(List<Expression> written) {
-        var arguments = new ArrayList<Expr>();
-        for (Expression argument : written) arguments.add(checker.expressions.value(argument));
-        for (Expr argument : arguments) {
-            if (argument.isError()) return new Expr.Invalid(name.span());
-        }
+        List<Expr> arguments = checker.expressions.values(written);
+        if (arguments == null) return new Expr.Invalid(name.span());
         if (arguments.isEmpty() || !(arguments.getFirst().type() instanceof PipeType pipe)) {
             return error("takes a pipe as its first argument");
         }

@@ -144,6 +144,10 @@ final class FunctionLowering {
             locate(jump.span());
             builder.jump(blockOf(jump.target()));
             startUnreachable();
+        } else if (statement instanceof Stmt.Trap trap) {
+            locate(trap.span());
+            builder.unreachable();
+            startUnreachable();
         } else {
             returnStatement((Stmt.Return) statement);
         }

@@ -195,7 +195,8 @@ final class ExpressionParser {
             case SIZEOF -> measure(Dimension.SIZEOF);
             case ALIGNOF -> measure(Dimension.ALIGNOF);
             case VEC_STEP -> measure(Dimension.VEC_STEP);
-            case OFFSETOF, ASTYPE, CONVERTVECTOR, TYPES_COMPATIBLE, GENERIC_SELECTION ->
+            case VECTOR_ELEMENTS -> measure(Dimension.VECTOR_ELEMENTS);
+            case OFFSETOF, ASTYPE, BIT_CAST, CONVERTVECTOR, TYPES_COMPATIBLE, GENERIC_SELECTION ->
                     postfix(callWithTypes(keyword));
             case EXTENSION -> {
                 in.next();
@@ -247,6 +248,10 @@ final class ExpressionParser {
                                                     List.of(declarations.memberDesignator()))),
                                     span)
                             : new Expression.SameType(type, declarations.typeName(), span);
+        } else if (keyword == Keyword.BIT_CAST) {
+            TypeName type = declarations.typeName();
+            in.expect(TokenKind.COMMA);
+            result = new Expression.Retype(true, assignment(), type, span);
         } else {
             Expression operand = assignment();
             in.expect(TokenKind.COMMA);

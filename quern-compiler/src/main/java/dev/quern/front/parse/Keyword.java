@@ -61,7 +61,9 @@ enum Keyword {
     ALIGNOF(Role.OTHER),
     VEC_STEP(Role.OTHER),
     OFFSETOF(Role.OTHER),
+    VECTOR_ELEMENTS(Role.OTHER),
     ASTYPE(Role.OTHER),
+    BIT_CAST(Role.OTHER),
     CONVERTVECTOR(Role.OTHER),
     TYPES_COMPATIBLE(Role.OTHER),
     GENERIC_SELECTION(Role.OTHER),
@@ -171,7 +173,9 @@ enum Keyword {
             case "_Alignof", "__alignof", "__alignof__" -> ALIGNOF;
             case "vec_step" -> VEC_STEP;
             case "__builtin_offsetof" -> OFFSETOF;
+            case "__builtin_vectorelements" -> VECTOR_ELEMENTS;
             case "__builtin_astype" -> ASTYPE;
+            case "__builtin_bit_cast" -> BIT_CAST;
             case "__builtin_convertvector" -> CONVERTVECTOR;
             case "__builtin_types_compatible_p" -> TYPES_COMPATIBLE;
             case "_Generic" -> GENERIC_SELECTION;

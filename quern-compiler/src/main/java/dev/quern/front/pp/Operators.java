@@ -83,7 +83,7 @@ final class Operators {
             case "__has_include" -> includes.exists(operator.span(), operand, expander);
             case "__has_feature", "__has_extension" -> hasFeature(withoutUnderscores(name));
             case "__has_attribute" -> hasAttribute(withoutUnderscores(name));
-            case "__has_builtin" -> hasBuiltin(name);
+            case "__has_builtin" -> new Builtins(features, version, false).hasFromClang(name);
             default -> false;
         };
     }
@@ -124,35 +124,6 @@ final class Operators {
                     "opencl_unroll_hint" ->
                     true;
             default -> false;
-        };
-    }
-
-    private boolean hasBuiltin(String name) {
-        return switch (name) {
-            case "__builtin_astype",
-                    "__builtin_convertvector",
-                    "__builtin_shufflevector",
-                    "__builtin_expect",
-                    "__builtin_expect_with_probability",
-                    "__builtin_unpredictable",
-                    "__builtin_memcpy",
-                    "__builtin_memset",
-                    "__builtin_offsetof",
-                    "__builtin_choose_expr",
-                    "__builtin_types_compatible_p",
-                    "__builtin_constant_p",
-                    "__builtin_unreachable",
-                    "__builtin_assume",
-                    "__builtin_inf",
-                    "__builtin_inff",
-                    "__builtin_nan",
-                    "__builtin_nanf",
-                    "__builtin_huge_val",
-                    "__builtin_huge_valf" ->
-                    true;
-            default ->
-                    name.startsWith("__builtin_")
-                            && new Builtins(features, version, false).has(name);
         };
     }
 }

@@ -71,7 +71,7 @@ final class Predefined {
             case "__FLT_MIN__" -> general("FLT_MIN");
             case "__FLT_EPSILON__" -> general("FLT_EPSILON");
             case "__kernel_exec" -> general("kernel_exec");
-            default -> null;
+            default -> ClangMacros.body(name);
         };
     }
 

@@ -69,7 +69,8 @@ public sealed interface Expression {
     enum Dimension {
         SIZEOF,
         ALIGNOF,
-        VEC_STEP
+        VEC_STEP,
+        VECTOR_ELEMENTS
     }
 
     /** {@code sizeof} or its kin. An expression operand is held as its {@code typeof}. */
@@ -77,7 +78,10 @@ public sealed interface Expression {
 
     record OffsetOf(TypeName type, List<Designator> path, Span span) implements Expression {}
 
-    /** {@code __builtin_astype} if it keeps the bits, else {@code __builtin_convertvector}. */
+    /**
+     * {@code __builtin_astype} or {@code __builtin_bit_cast} if it keeps the bits, else {@code
+     * __builtin_convertvector}.
+     */
     record Retype(boolean keepsBits, Expression operand, TypeName type, Span span)
             implements Expression {}
 

@@ -36,8 +36,7 @@ public final class ForeignWords {
                     "this is C++; clang can turn C++ for OpenCL into LLVM IR, which Quern reads";
             case "malloc", "calloc", "free", "alloca" ->
                     "a kernel cannot allocate memory; pass it a buffer";
-            case "memcpy", "memset" ->
-                    "'__builtin_" + word + "' takes a constant size; otherwise write a loop";
+            case "memcpy", "memmove", "memset", "memcmp" -> "write '__builtin_" + word + "'";
             default -> null;
         };
     }

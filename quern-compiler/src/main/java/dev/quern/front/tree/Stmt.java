@@ -55,5 +55,8 @@ public sealed interface Stmt {
 
     record Jump(Label target, Span span) implements Stmt {}
 
+    /** Ends the work-item, as a fault on a device that can report one. */
+    record Trap(Span span) implements Stmt {}
+
     record Return(@Nullable Expr value, Span span) implements Stmt {}
 }

@@ -1,24 +1,6 @@
-// clang's __builtin_ functions, in terms of OpenCL's own. The row defines one of these macros.
+// clang's integer functions, in terms of OpenCL's own. The row defines one of these macros.
 
-#if defined UNARY
-
-T NAME(T x) {
-    return UNARY(x);
-}
-
-#elif defined BINARY
-
-T NAME(T x, T y) {
-    return BINARY(x, y);
-}
-
-#elif defined FMA
-
-T NAME(T x, T y, T z) {
-    return fma(x, y, z);
-}
-
-#elif defined ABS
+#if defined ABS
 
 T NAME(T x) {
     return abs(x);
@@ -52,6 +34,34 @@ int NAME(T x) {
 
 int NAME(T x) {
     return popcount(x) & 1;
+}
+
+#elif defined CLRSB
+
+int NAME(T x) {
+    return clz(x ^ AS(T, AS(SIGNED_T, x) >> (T_BITS - 1))) - 1;
+}
+
+#elif defined COUNT_OR
+
+int NAME(T x, int for_zero) {
+    return x == 0 ? for_zero : COUNT(x);
+}
+
+#elif defined ADDC
+
+T NAME(T x, T y, T carry_in, SPACE T *carry_out) {
+    T partial = x + y, sum = partial + carry_in;
+    *carry_out = partial < x || sum < partial;
+    return sum;
+}
+
+#elif defined SUBC
+
+T NAME(T x, T y, T borrow_in, SPACE T *borrow_out) {
+    T partial = x - y;
+    *borrow_out = x < y || partial < borrow_in;
+    return partial - borrow_in;
 }
 
 #elif defined ROTATELEFT

@@ -1,0 +1,83 @@
+package dev.quern.front.check;
+
+import dev.quern.abi.AddressSpace;
+import dev.quern.front.tree.Expr;
+import dev.quern.front.tree.Initializer;
+import dev.quern.front.tree.Place;
+import dev.quern.front.tree.Stmt;
+import dev.quern.front.tree.Variable;
+import dev.quern.front.type.QualType;
+import dev.quern.front.type.ScalarType;
+import dev.quern.front.type.SpecialType;
+import dev.quern.source.Span;
+
+import java.util.ArrayList;
+import java.util.List;
+
+/** Builds an expression out of statements, for constructs that use an operand more than once. */
+final class Steps {
+    private final Checker checker;
+    private final Span span;
+    private final List<Stmt> statements = new ArrayList<>();
+
+    Steps(Checker checker, Span span) {
+        this.checker = checker;
+        this.span = span;
+    }
+
+    void add(Stmt statement) {
+        statements.add(statement);
+    }
+
+    /** Evaluates an expression for its effects. */
+    void run(Expr value) {
+        if (!(value instanceof Expr.Literal)) add(new Stmt.Evaluate(value));
+    }
+
+    void assign(Place target, Expr value) {
+        run(new Expr.Assign(target, value, target.type(), span));
+    }
+
+    /** Evaluates an expression now, and gives one that stands for its value. */
+    Expr keep(Expr value) {
+        return value instanceof Expr.Literal ? value : new Expr.Load(variable(value, 0));
+    }
+
+    /** A new private variable, with these qualifiers, that starts with a value. */
+    Place variable(Expr value, int qualifiers) {
+        var type = new QualType(value.type(), qualifiers, AddressSpace.PRIVATE, 0);
+        var variable = new Variable("temporary", type, span);
+        add(new Stmt.Initialize(variable, Initializer.of(value, checker.model)));
+        return new Place.Named(variable, span);
+    }
+
+    /**
+     * The same value, from where fast math cannot see how it was made. No rewrite changes an
+     * integer, so only floats need hiding.
+     */
+    Expr hide(Expr value) {
+        ScalarType element = value.type().scalar();
+        if (element == null || !element.isFloating()) return keep(value);
+        return keep(new Expr.Load(variable(value, QualType.VOLATILE)));
+    }
+
+    /** Keeps every access to shared memory on its side of this point. */
+    void fence() {
+        Expr allMemory = Folder.integer(3, ScalarType.UINT, span);
+        run(checker.calls.callHidden("mem_fence", span, allMemory));
+    }
+
+    /** The steps so far, and then a value. */
+    Expr giving(Expr result) {
+        if (statements.isEmpty() || result.isError()) return result;
+        return new Expr.Sequence(asStatement(), result, result.type(), span);
+    }
+
+    Expr givingNothing() {
+        return new Expr.Sequence(asStatement(), null, SpecialType.VOID, span);
+    }
+
+    Stmt asStatement() {
+        return new Stmt.Sequence(List.copyOf(statements));
+    }
+}
