@@ -50,6 +50,11 @@
                 </includes>
               </artifactSet>
               <relocations>
+                <!-- In a package of a module, the library could not find these resources. -->
+                <relocation>
+                  <pattern>com.twelvemonkeys.imageio.color.icc_profiles</pattern>
+                  <shadedPattern>META-INF.quern.icc_profiles</shadedPattern>
+                </relocation>
                 <relocation>
                   <pattern>com.twelvemonkeys</pattern>
                   <shadedPattern>dev.quern.runtime.shaded.twelvemonkeys</shadedPattern>

@@ -10,6 +10,7 @@ import dev.quern.cli.syntax.Option;
 import dev.quern.cli.syntax.UsageException;
 import dev.quern.runtime.ArgumentException;
 import dev.quern.runtime.Device;
+import dev.quern.runtime.Finding;
 import dev.quern.runtime.Kernel;
 import dev.quern.runtime.LaunchException;
 import dev.quern.runtime.Program;
@@ -121,9 +122,21 @@ final class RunCommand extends ProgramCommand {
             return Exit.SUCCESS;
         } catch (LaunchException | ArgumentException e) {
             int status = Failures.report(e, terminal);
-            terminal.err().println("note: " + chosen.describe() + "; --global sets another");
+            if (mayComeFromRange(e, range))
+                terminal.err().println("note: " + chosen.describe() + "; --global sets another");
             return status;
         }
+    }
+
+    private static boolean mayComeFromRange(RuntimeException failure, Range range) {
+        // Only a size of group can make the runtime refuse a range.
+        if (!(failure instanceof LaunchException fault)) return range.hasLocal();
+        return fault.kind() != LaunchException.Kind.BUGS_FOUND
+                || fault.findings().stream()
+                        .map(Finding::kind)
+                        .anyMatch(kind ->
+                                kind == Finding.Kind.OUT_OF_BOUNDS
+                                        || kind == Finding.Kind.IMAGE_MISUSE);
     }
 
     private void measure(

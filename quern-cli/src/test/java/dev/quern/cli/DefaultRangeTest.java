@@ -88,9 +88,10 @@ class DefaultRangeTest {
         assertEquals("out = [3.0, 5.0, 7.0, 9.0, 11.0, 13.0]", run.output());
     }
 
-    @Test
-    void aBadAccessNamesTheRangeUnlessItWasGiven() throws IOException {
-        String line = "taps=[2,1] in=zeros:4 out=zeros:6";
+    @ParameterizedTest
+    @ValueSource(strings = {"cpu", "debug"})
+    void aBadAccessNamesTheRangeUnlessItWasGiven(String device) throws IOException {
+        String line = "taps=[2,1] in=zeros:4 out=zeros:6 --device " + device;
         run(FIR, line).assertFails(Exit.FAULT, "note: the range was 6, which writes all of 'out'");
         assertFalse(run(FIR, line, "--global=6").err().contains("the range was"));
     }
