@@ -27,6 +27,10 @@ import java.util.Objects;
 /** One variant's machine code, with what a launch needs to call it and to explain its faults. */
 final class CompiledKernel implements AutoCloseable {
     final KernelInfo info;
+
+    /** Is the same for all kernels of a program, and for no others. */
+    final Object program;
+
     final Variant variant;
     final MachineCode code;
     final List<Allocation> allocations;
@@ -62,6 +66,7 @@ final class CompiledKernel implements AutoCloseable {
             MachineCode code,
             HostVariables variables) {
         this.info = info;
+        program = variables;
         this.variant = variant;
         this.code = code;
         allocations = plan.allocations();

@@ -63,7 +63,7 @@ final class Job implements Workers.Task {
     void runOn(Workers workers) {
         Scratch launchMemory = workers.borrow();
         try {
-            block = launchMemory.reserve(kernel.launchTemplate.length);
+            block = launchMemory.reserve(kernel.launchTemplate.length, kernel.program);
             describe();
             shares = (int) Math.min(groups, workers.count());
             taken = new AtomicLongArray(shares * SPACING);
@@ -173,7 +173,7 @@ final class Job implements Workers.Task {
     @Override
     public void run(int participant, Scratch scratch) {
         try {
-            MemorySegment worker = scratch.reserve(workerSize);
+            MemorySegment worker = scratch.reserve(workerSize, kernel.program);
             worker.set(LONG, WorkerBlock.FAULT, 0);
             if (kernel.usesTable) fillTable(worker);
             if (kernel.hasTallies) forEachTally(worker, false);

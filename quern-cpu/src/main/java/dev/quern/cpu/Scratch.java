@@ -5,18 +5,35 @@ import dev.quern.runtime.spi.HostStorage;
 import org.jspecify.annotations.Nullable;
 
 import java.lang.foreign.MemorySegment;
+import java.lang.ref.WeakReference;
 
 /** Native memory that one thread at a time reuses from launch to launch. */
 final class Scratch {
     private static final long LEAST_SIZE = 1 << 12;
 
     private @Nullable HostStorage storage;
+    private WeakReference<Object> program = new WeakReference<>(null);
 
-    /** At least {@code size} bytes, holding anything. What was reserved before is gone. */
-    MemorySegment reserve(long size) {
-        if (storage != null && storage.size() >= size) return storage.segment();
-        free();
-        storage = HostStorage.allocate(Math.max(size, LEAST_SIZE));
+    /** This many bytes hold nothing that another program left. */
+    private long own;
+
+    /**
+     * At least {@code size} bytes, each zero or as the same program left it. What was reserved
+     * before is gone.
+     */
+    MemorySegment reserve(long size, Object user) {
+        if (!program.refersTo(user)) {
+            program = new WeakReference<>(user);
+            own = 0;
+        }
+        if (storage == null || storage.size() < size) {
+            free();
+            storage = HostStorage.allocate(Math.max(size, LEAST_SIZE));
+            own = storage.size();
+        } else if (own < size) {
+            storage.segment().asSlice(own, size - own).fill((byte) 0);
+            own = size;
+        }
         return storage.segment();
     }
 

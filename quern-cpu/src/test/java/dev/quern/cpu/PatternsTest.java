@@ -10,8 +10,8 @@ import dev.quern.runtime.Kernel;
 import dev.quern.runtime.Program;
 import dev.quern.runtime.Range;
 
-import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 import java.io.IOException;
@@ -28,22 +28,21 @@ class PatternsTest {
     @ParameterizedTest
     @ValueSource(strings = {"threads=1", "lanes=1", "lanes=4", "lanes=16", "lanes=64"})
     void agreesWithTheInterpreter(String options) throws IOException {
-        compare(options);
+        compare("cpu:" + options);
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"avx2", "sse4"})
-    @EnabledOnOs(architectures = {"amd64", "x86_64"})
-    void agreesOnOlderProcessors(String isa) throws IOException {
-        compare("isa=" + isa);
+    @MethodSource("dev.quern.testing.InstructionSets#devices")
+    void agreesAtEachInstructionSet(String device) throws IOException {
+        compare(device);
     }
 
-    private static void compare(String options) throws IOException {
+    private static void compare(String device) throws IOException {
         String source;
         try (InputStream text = PatternsTest.class.getResourceAsStream("patterns.cl")) {
             source = new String(text.readAllBytes(), UTF_8);
         }
-        try (Device cpu = Device.open("cpu:" + options);
+        try (Device cpu = Device.open(device);
                 Device debug = Device.open("debug")) {
             Program reference = debug.build(source);
             for (Kernel kernel : cpu.build(source).kernels()) {
