@@ -41,6 +41,8 @@ public final class Interpreter {
     /** How many jumps and calls {@link #resume} makes before it pauses. */
     private static final int JUMPS_PER_TURN = 20_000;
 
+    private static final Object ATOMICS = new Object();
+
     private final Step[] steps;
     private final Routine root;
     private final Memory memory;
@@ -152,7 +154,7 @@ public final class Interpreter {
             case COMPARE ->
                     r[s.to] = Arithmetic.compare(s.source.comparison(), s.bits, a, b) ? 1 : 0;
             case CAST -> r[s.to] = Arithmetic.cast(s.source.op(), s.bits, Long.bitCount(s.mask), a);
-            case PTRADD, SUBSCRIPT -> r[s.to] = Memory.advance(a, Arithmetic.signed(s.bits, b));
+            case PTRADD, SUBSCRIPT -> r[s.to] = Pointers.advance(a, Arithmetic.signed(s.bits, b));
             case LOAD -> memory.load(a, s.bits, s.lanes, r, s.to);
             case STORE -> memory.store(a, s.bits, s.lanes, r, s.b);
             case ENTER -> System.arraycopy(s.values, 0, r, s.to, s.values.length);
@@ -183,6 +185,13 @@ public final class Interpreter {
     private void atomic(Step s, long[] r) {
         long pointer = r[s.a];
         memory.check(pointer, s.bits / Byte.SIZE, true);
+        // Launches on other threads may share the buffer.
+        synchronized (ATOMICS) {
+            update(s, r, pointer);
+        }
+    }
+
+    private void update(Step s, long[] r, long pointer) {
         memory.load(pointer, s.bits, 1, r, s.to);
         long old = r[s.to];
         if (s.kind == Step.Kind.CMPXCHG) {

@@ -9,9 +9,6 @@ import java.lang.foreign.ValueLayout;
 
 /** Memory as one work-item sees it: the launch's allocations, and its own private bytes. */
 final class Memory {
-    /** As far as one step may take a pointer from its allocation's start. */
-    private static final long MAX_OFFSET = (1L << (Pointers.OFFSET_BITS - 1)) - 1;
-
     private final Allocations allocations;
     private final MemorySegment privateBytes;
 
@@ -24,14 +21,6 @@ final class Memory {
     static MemorySegment zeroed(long size) {
         return MemorySegment.ofArray(new long[Math.toIntExact(Math.ceilDiv(size, 8))])
                 .asSlice(0, size);
-    }
-
-    /** Moves a pointer. A huge offset stays out of bounds, and cannot reach another allocation. */
-    static long advance(long pointer, long offset) {
-        int number = Pointers.number(pointer);
-        long moved = pointer + offset;
-        if (number == 0 || Pointers.number(moved) == number) return moved;
-        return Pointers.of(number, offset < 0 ? -MAX_OFFSET : MAX_OFFSET);
     }
 
     /** Reads {@code lanes} numbers of {@code bits} bits into the registers from {@code first}. */

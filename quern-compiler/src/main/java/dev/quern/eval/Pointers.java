@@ -20,7 +20,47 @@ public final class Pointers {
     /** The highest allocation number. */
     public static final int MAX_NUMBER = 0xFFFF;
 
+    /** A pointer's offset is below this in magnitude. */
+    public static final long REACH = 1L << (OFFSET_BITS - 1);
+
+    /** The offset of a pointer that was once taken out of reach. It never comes back. */
+    public static final long LOST = -REACH;
+
+    /**
+     * Stands for any offset that is out of reach. It is 2^64 over the square of the golden ratio,
+     * whose multiples keep furthest from 0, so that sums of these do not wrap into range either.
+     */
+    public static final long FAR = 0x61C8_8647L << 32;
+
     private Pointers() {}
+
+    /** The offset of an element, or {@link #FAR}. */
+    public static long scale(long index, long size) {
+        long limit = indexLimit(size);
+        return index >= -limit && index < limit ? index * size : FAR;
+    }
+
+    /** How many elements of a size, which is not 0, are within reach in each direction. */
+    public static long indexLimit(long size) {
+        return Math.abs(REACH / size);
+    }
+
+    /** Moves a pointer. No offset takes it to another allocation. */
+    static long advance(long pointer, long offset) {
+        long moved = offset(pointer) + offset;
+        return offset(pointer) != LOST && isInReach(moved)
+                ? pointer + offset
+                : of(number(pointer), LOST);
+    }
+
+    /** An offset as a report gives it: {@code Long.MAX_VALUE} if its true value is lost. */
+    public static long reported(long offset) {
+        return isInReach(offset) ? offset : Long.MAX_VALUE;
+    }
+
+    private static boolean isInReach(long offset) {
+        return offset > -REACH && offset < REACH;
+    }
 
     public static long of(int number, long offset) {
         return ((long) number << OFFSET_BITS) + offset;
@@ -48,7 +88,10 @@ public final class Pointers {
         memory.copyFrom(MemorySegment.ofArray(global.data()));
         for (Global.Address address : global.addresses()) {
             int number = Objects.requireNonNull(numbers.get(address.target()));
-            memory.set(ValueLayout.JAVA_LONG_UNALIGNED, address.at(), of(number, address.offset()));
+            memory.set(
+                    ValueLayout.JAVA_LONG_UNALIGNED,
+                    address.at(),
+                    advance(of(number, 0), address.offset()));
         }
     }
 }

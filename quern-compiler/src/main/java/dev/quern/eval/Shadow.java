@@ -99,7 +99,7 @@ final class Shadow {
         InnerArray array = Objects.requireNonNull(s.source.innerArray());
         long offset = Arithmetic.signed(s.bits, r[s.b]);
         if (undefined[s.b] == 0 && (offset < 0 || offset >= array.length() * array.stride())) {
-            long pointer = Memory.advance(r[s.a], offset);
+            long pointer = Pointers.advance(r[s.a], offset);
             Allocation allocation = allocations.of(pointer);
             // Outside the allocation, the access itself is reported.
             if (allocation != null && allocation.contains(Pointers.offset(pointer), 1))

@@ -52,8 +52,8 @@ public final class Flags {
     public static final int PROVEN = 1 << 13;
 
     /**
-     * An access that is checked but not made. It stands for a loop's accesses, and its size is
-     * their stride.
+     * An access that is checked but not made. If it stands for a loop's accesses, its size is their
+     * stride.
      */
     public static final int CHECK_ONLY = 1 << 14;
 

@@ -36,6 +36,11 @@ public enum Op {
     CTPOP("llvm.ctpop", Kind.ARITHMETIC),
     /** (high, low, count): the upper half of high:low shifted left by count modulo the width. */
     FSHL("llvm.fshl", Kind.ARITHMETIC),
+    /**
+     * (i64 index, constant size): their product, or if no pointer reaches so far, an offset that
+     * stays out of every allocation. Only the devices that run on the host make this.
+     */
+    SCALE("quern.scale", Kind.ARITHMETIC),
     FNEG("fneg", Kind.ARITHMETIC),
     FADD("fadd", Kind.ARITHMETIC),
     FSUB("fsub", Kind.ARITHMETIC),

@@ -6,6 +6,7 @@ import dev.quern.cpu.plan.Grouping;
 import dev.quern.cpu.plan.LaunchBlock;
 import dev.quern.cpu.plan.Variant;
 import dev.quern.cpu.plan.WorkerBlock;
+import dev.quern.eval.Pointers;
 import dev.quern.ir.Location;
 import dev.quern.runtime.BadAccess;
 import dev.quern.runtime.LaunchException;
@@ -101,7 +102,7 @@ final class FaultReport {
                         kindOf(target, number),
                         target == null ? "" : target.name(),
                         size,
-                        offset,
+                        Pointers.reported(offset),
                         bytes,
                         isWrite,
                         workItem(lane)));

@@ -19,6 +19,7 @@ import dev.quern.ir.Op;
 import dev.quern.ir.text.IrPrinter;
 import dev.quern.options.Flag;
 import dev.quern.pass.FlushSubnormals;
+import dev.quern.pass.GuardOffsets;
 import dev.quern.pass.PassDriver;
 import dev.quern.pass.Pipeline;
 import dev.quern.runtime.DeviceException;
@@ -77,8 +78,10 @@ final class KernelCompiler {
             if (!fn.name().equals(kernel.name())) fn.setKernelInfo(null);
         }
         requirePrivateMemory(module.kernels().getFirst());
+        if (boundsChecks) new GuardOffsets().run(module);
         new PassDriver().run(Pipeline.beforeLinking(program.library()), module);
         program.link(module);
+        if (boundsChecks) new GuardOffsets().run(module);
         if (flushesSubnormals() && !backend.processor.isX86()) new FlushSubnormals().run(module);
         new PassDriver().run(Pipeline.afterLinking(), module);
         linked = module.kernels().getFirst();
@@ -184,7 +187,10 @@ final class KernelCompiler {
         new PassDriver()
                 .run(
                         CpuPipeline.passes(
-                                variant, info().subGroupSize(), program.features().fusedFma()),
+                                variant,
+                                info().subGroupSize(),
+                                program.features().fusedFma(),
+                                boundsChecks),
                         module);
         return module.kernels().getFirst();
     }

@@ -89,11 +89,11 @@ final class LaneDimension {
     /** How far apart neighbours' results are, if one of their operands is this far apart. */
     private static long distance(Inst user, long operand) {
         return switch (user.op()) {
-            case MUL, SHL ->
+            case MUL, SCALE, SHL ->
                     user.operand(1) instanceof Constant.Scalar factor
                                     && factor.bits() >= 0
                                     && factor.bits() < 32
-                            ? operand * (user.op() == Op.MUL ? factor.bits() : 1L << factor.bits())
+                            ? operand * (user.op() == Op.SHL ? 1L << factor.bits() : factor.bits())
                             : FAR;
             case LOAD, CALL, ATOMIC_RMW, CMPXCHG, FMUL, FMULADD, FMA -> FAR;
             case ICMP, FCMP -> 0;

@@ -59,7 +59,7 @@ final class LaunchPlanner {
         boolean hasOffset = general;
         for (int d = 0; d < 3; d++) {
             even &= range.global(d) % range.local(d) == 0;
-            hasOffset |= range.offset(d) != 0;
+            hasOffset |= range.offset(d) != 0 || range.global(d) > Variant.LARGEST_PLAIN_RANGE;
         }
         boolean fixedSize = traits.seesGroups() && even && !general;
         Grouping grouping = grouping(range, fixedSize);

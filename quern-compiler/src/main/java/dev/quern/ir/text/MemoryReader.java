@@ -72,6 +72,12 @@ final class MemoryReader {
         return Constant.of(type, signed ? c.signed() : c.bits());
     }
 
+    /** An index too large to scale stays out of bounds. */
+    private static long times(long index, long bytes) {
+        long limit = Long.MAX_VALUE / Math.max(1, bytes);
+        return Math.clamp(index, -limit, limit) * bytes;
+    }
+
     /** Each index becomes an offset in bytes. Those of 0 are dropped, unless there is no other. */
     private Value address(Statement s) {
         Value pointer = values.value(s.operand(0));
@@ -83,14 +89,16 @@ final class MemoryReader {
                     step.index() == null ? Constant.of(size, 1) : index(step.index(), size, true);
             if (!offset.type().isInteger()) throw values.illTyped(s);
             if (offset instanceof Constant.Scalar known) {
-                offset = Constant.of(size, known.bits() * step.bytes());
+                offset = Constant.of(size, times(known.signed(), step.bytes()));
                 if (steps.size() > 1 && Constant.matches(offset, 0)) continue;
             } else if (step.bytes() != 1 || offset.type().bits() < Integer.SIZE) {
-                offset =
+                Inst product =
                         b.op(
                                 Op.MUL,
                                 b.resize(offset, offset.type().withElement(size), true),
                                 step.bytes());
+                if (s.words().contains("inbounds")) product.setFlags(Flags.NO_SIGNED_WRAP);
+                offset = product;
             }
             pointer = b.ptrAdd(pointer, offset);
         }

@@ -42,7 +42,7 @@ class IrReaderTest {
                   %3 = getelementptr i8, ptr %0, i64 20
                   %4 = getelementptr i8, ptr %3, i64 4
                   %5 = sext i32 %1 to i64
-                  %6 = mul i64 %5, 4
+                  %6 = mul nsw i64 %5, 4
                   %7 = getelementptr i8, ptr %4, i64 %6
                   %8 = load float, ptr %7, align 4
                   br label %9

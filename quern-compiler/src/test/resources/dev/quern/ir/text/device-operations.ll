@@ -25,5 +25,6 @@ define spir_kernel void @k(target("spirv.Image", void, 1, 0, 1, 0, 0, 0, 2) %ima
   %19 = call float @quern.sub_group_shuffle.f32(float 1.0, i32 %17)
   %20 = call i32 @quern.sub_group_shuffle.i32(i32 %7, i32 %17)
   %21 = call i32 @quern.sub_group_ballot(i1 true)
+  %22 = call i64 @quern.scale.i64(i64 1, i64 4)
   ret void
 }

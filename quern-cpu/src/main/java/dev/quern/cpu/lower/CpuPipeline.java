@@ -22,10 +22,12 @@ public final class CpuPipeline {
     private CpuPipeline() {}
 
     /** The passes for one variant. */
-    public static List<Pass> passes(Variant variant, int subGroupSize, boolean fusedFma) {
+    public static List<Pass> passes(
+            Variant variant, int subGroupSize, boolean fusedFma, boolean boundsChecks) {
         var passes = new ArrayList<Pass>();
-        passes.add(new ExpandWorkItems(variant, subGroupSize));
         passes.add(new BindArguments(variant));
+        passes.add(new DropOffsetGuards(variant));
+        passes.add(new ExpandWorkItems(variant, subGroupSize));
         passes.addAll(Pipeline.afterLinking());
         passes.add(new LowerBlockMemory());
         passes.addAll(Pipeline.toScalarLoops());
@@ -48,7 +50,7 @@ public final class CpuPipeline {
         passes.add(new LowerSwitches());
         passes.add(new UnifyExits());
         passes.add(new NormalizeLoops());
-        passes.add(new RebasePointers());
+        passes.add(new RebasePointers(boundsChecks));
         if (variant.smallBuffers()) passes.add(new ForwardStores(variant));
         if (variant.lanes() == 1 && variant.smallBuffers()) passes.add(new HoistChecks());
         return passes;

@@ -14,6 +14,7 @@ import dev.quern.pass.FunctionPass;
 import dev.quern.pass.PromoteLocals;
 
 import java.util.List;
+import java.util.OptionalLong;
 
 /**
  * Passes in a register what one trip of a loop stores and the next one loads, as in a running sum
@@ -48,6 +49,9 @@ final class ForwardStores implements FunctionPass {
                                         other.op() == Op.STORE && aliases.mayOverlap(load, other))
                                 .toList();
                 if (stores.size() != 1 || !feeds(stores.getFirst(), load, loop, first)) continue;
+                if (mayWrap(stores.getFirst(), load, loop))
+                    Pointee.onlyCheck(
+                            Builder.before(load).emitLike(load, load.type(), load.operand(0)), 0);
                 forward(stores.getFirst(), load, first);
                 changed = true;
             }
@@ -71,8 +75,20 @@ final class ForwardStores implements FunctionPass {
                 || !first.knows(load.operand(0))) return false;
         Sum written = Sum.of(to.offset(), loop::defines);
         Sum read = Sum.of(from.offset(), loop::defines);
-        return written.terms().equals(read.terms())
-                && written.constant() - read.constant() == stride;
+        return written.isLike(read) && written.constant() - read.constant() == stride;
+    }
+
+    /** Whether an index may wrap between a store and the load that it feeds. */
+    private static boolean mayWrap(Inst store, Inst load, Loop loop) {
+        Sum written = Sum.of(Pointee.of(store).offset(), loop::defines);
+        Sum read = Sum.of(Pointee.of(load).offset(), loop::defines);
+        for (int i = 0; i < read.indices().size() && !read.showsWraps(); i++) {
+            Sum.Index index = read.indices().get(i);
+            long gap = written.indices().get(i).value().constant() - index.value().constant();
+            if (!TripStrides.of(index.extension().operand(0), loop).equals(OptionalLong.of(gap)))
+                return true;
+        }
+        return false;
     }
 
     private static void forward(Inst store, Inst load, FirstTrip first) {

@@ -16,17 +16,19 @@ import dev.quern.ir.Type;
 import dev.quern.ir.Value;
 import dev.quern.pass.FunctionPass;
 
-import java.util.LinkedHashMap;
-import java.util.Map;
-import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.OptionalLong;
 
 /**
  * Checks the first and the last access of a counted loop ahead of it, so that LLVM finds a plain
  * loop that it can vectorize.
  *
  * <p>The loop gets new counters for its trips and its offsets, so it touches what was checked
- * however the old ones wrap. Buffers are below 2 GiB, where offsets that agree in 32 bits and are
- * in bounds are equal, so a valid kernel sees no change.
+ * however the old ones wrap. Buffers are below 2 GiB, where an index that wraps leads out of
+ * bounds, so a valid kernel sees no change.
  */
 final class HoistChecks implements FunctionPass {
     /** This many steps of any stride leave any buffer. */
@@ -37,6 +39,13 @@ final class HoistChecks implements FunctionPass {
      */
     private static final int LARGEST_UNWATCHED = 200;
 
+    /**
+     * An access that every trip makes, a constant stride on from the last.
+     *
+     * @param index a part of its offset that may wrap unseen, and that grows by {@code step}
+     */
+    private record Walk(Inst access, long stride, Sum.@Nullable Index index, long step) {}
+
     @Override
     public boolean run(Function fn) {
         var dominators = new Dominators(fn);
@@ -46,7 +55,7 @@ final class HoistChecks implements FunctionPass {
             if (!loop.children().isEmpty() || first == null || !first.leavesByHeader()) continue;
             CountedLoop counted = CountedLoop.of(loop);
             if (counted == null || !first.knowsEntry()) continue;
-            Map<Inst, Long> walks = walks(loop, first);
+            List<Walk> walks = walks(loop, first);
             if (walks.isEmpty()) continue;
             hoist(loop, first, counted, walks);
             changed = true;
@@ -54,9 +63,8 @@ final class HoistChecks implements FunctionPass {
         return changed;
     }
 
-    /** The accesses that every trip makes, a constant stride on from the last. */
-    private static Map<Inst, Long> walks(Loop loop, FirstTrip first) {
-        var walks = new LinkedHashMap<Inst, Long>();
+    private static List<Walk> walks(Loop loop, FirstTrip first) {
+        var walks = new ArrayList<Walk>();
         for (Block block : loop.blocks()) {
             if (block == loop.header() || !first.alwaysRuns(block)) continue;
             for (Inst inst : block) {
@@ -65,15 +73,26 @@ final class HoistChecks implements FunctionPass {
                         || !inst.operand(0).is(Op.PTRADD)) continue;
                 Pointee address = Pointee.of(inst);
                 long stride = TripStrides.of(address.offset(), loop).orElse(0);
-                if (stride != 0 && !loop.defines(address.origin()) && first.knows(inst.operand(0)))
-                    walks.put(inst, stride);
+                if (stride == 0 || loop.defines(address.origin()) || !first.knows(inst.operand(0)))
+                    continue;
+                Sum offset = Sum.of(address.offset(), loop::defines);
+                if (offset.indices().size() > 1) continue;
+                Sum.Index index =
+                        offset.showsWraps() || offset.indices().isEmpty()
+                                ? null
+                                : offset.indices().getFirst();
+                OptionalLong step =
+                        index == null
+                                ? OptionalLong.of(0)
+                                : TripStrides.of(index.extension().operand(0), loop);
+                if (step.isEmpty()) continue;
+                walks.add(new Walk(inst, stride, index, step.getAsLong()));
             }
         }
         return walks;
     }
 
-    private static void hoist(
-            Loop loop, FirstTrip first, CountedLoop counted, Map<Inst, Long> walks) {
+    private static void hoist(Loop loop, FirstTrip first, CountedLoop counted, List<Walk> walks) {
         Value entered = first.entered();
         Builder b = first.ahead();
         Value lastTrip =
@@ -82,27 +101,10 @@ final class HoistChecks implements FunctionPass {
                         counted.lastTrip(b, first.valueOf(counted.counter())),
                         TOO_MANY_TRIPS);
         Value trips = b.select(entered, b.op(Op.ADD, lastTrip, 1), Constant.i64(0));
-        var starts = new LinkedHashMap<Inst, Inst>();
-        for (Inst access : walks.keySet())
-            starts.put(access, (Inst) first.valueOf(access.operand(0)));
-
+        // This computes each first offset and its parts, ahead of the checks.
+        for (Walk walk : walks) first.valueOf(walk.access().operand(0));
         Builder checks = first.aheadIf(entered);
-        walks.forEach((access, stride) -> {
-            Inst start = Objects.requireNonNull(starts.get(access));
-            check(checks, access, start.operand(0), start.operand(1), 0);
-            check(
-                    checks,
-                    access,
-                    start.operand(0),
-                    checks.add(start.operand(1), checks.op(Op.MUL, lastTrip, stride)),
-                    stride);
-            access.setOperand(
-                    0,
-                    Builder.before(access)
-                            .ptrAdd(start.operand(0), first.count(start.operand(1), stride)));
-            access.setFlags(access.flags() | Flags.PROVEN);
-        });
-
+        for (Walk walk : walks) hoist(checks, first, walk, lastTrip);
         Inst branch = loop.header().terminator();
         Comparison relation = loop.contains(branch.block(0)) ? Comparison.NE : Comparison.EQ;
         branch.setOperand(
@@ -115,6 +117,33 @@ final class HoistChecks implements FunctionPass {
         if (size <= LARGEST_UNWATCHED) first.latch().terminator().setFlags(Flags.PROVEN);
     }
 
+    private static void hoist(Builder b, FirstTrip first, Walk walk, Value lastTrip) {
+        Inst access = walk.access();
+        var start = (Inst) first.valueOf(access.operand(0));
+        Value origin = start.operand(0);
+        Value last = b.add(start.operand(1), b.op(Op.MUL, lastTrip, walk.stride()));
+        check(b, access, origin, start.operand(1), 0);
+        check(b, access, origin, last, walk.stride());
+        Sum.Index index = walk.index();
+        if (index != null) {
+            Value unwrapped =
+                    b.add(first.valueOf(index.extension()), b.op(Op.MUL, lastTrip, walk.step()));
+            Value wrapped =
+                    b.cast(index.extension().op(), b.resize(unwrapped, Type.I32, false), Type.I64);
+            check(
+                    b,
+                    access,
+                    origin,
+                    b.add(last, b.op(Op.MUL, b.sub(wrapped, unwrapped), index.factor())),
+                    0);
+        }
+        access.setOperand(
+                0,
+                Builder.before(access)
+                        .ptrAdd(origin, first.count(start.operand(1), walk.stride())));
+        access.setFlags(access.flags() | Flags.PROVEN);
+    }
+
     private static void check(Builder b, Inst access, Value origin, Value offset, long stride) {
         Value pointer = b.ptrAdd(origin, offset);
         Inst check =
@@ -125,7 +154,6 @@ final class HoistChecks implements FunctionPass {
                                 Type.VOID,
                                 pointer,
                                 Constant.zero(access.operand(1).type()));
-        check.setFlags(Flags.CHECK_ONLY | Flags.VOLATILE);
-        check.setSize(stride);
+        Pointee.onlyCheck(check, stride);
     }
 }

@@ -110,9 +110,16 @@ public final class PartialUnrolling {
             next.put(
                     phi,
                     step.isPresent()
-                            ? b.op(Op.ADD, twin, trip * step.getAsLong())
+                            ? advance(b, (Inst) value, twin, trip * step.getAsLong())
                             : values.getOrDefault(value, value));
         });
         return next;
+    }
+
+    /** Several steps at once overflow only if one of them does, provided that their sum fits. */
+    private static Value advance(Builder b, Inst step, Value from, long distance) {
+        Inst sum = b.op(Op.ADD, from, distance);
+        if (distance == (short) distance) sum.setFlags(step.flags());
+        return sum;
     }
 }

@@ -6,46 +6,31 @@ import dev.quern.ir.Inst;
 import dev.quern.ir.Op;
 import dev.quern.ir.Value;
 
+import java.util.Map;
 import java.util.OptionalLong;
 
 /** How values move from one trip of a loop to the next. */
 public final class TripStrides {
-    private static final int DEEPEST_EXPRESSION = 12;
-
     private TripStrides() {}
 
-    /** What each trip adds to the low 32 bits of an integer, if that is a constant. */
+    /** What each trip adds to an integer unless an index wraps, if that is a small constant. */
     public static OptionalLong of(Value value, Loop loop) {
-        OptionalLong stride = of(value, loop, DEEPEST_EXPRESSION);
-        return stride.isPresent() ? OptionalLong.of(stride.getAsLong() << 32 >> 32) : stride;
+        long stride = 0;
+        for (Map.Entry<Value, Long> term : Sum.of(value, loop::defines).terms().entrySet()) {
+            if (!loop.defines(term.getKey())) continue;
+            OptionalLong step =
+                    term.getKey().is(Op.PHI)
+                            ? stepOf((Inst) term.getKey(), loop)
+                            : OptionalLong.empty();
+            if (step.isEmpty() || !isSmall(step.getAsLong())) return OptionalLong.empty();
+            stride += term.getValue() * step.getAsLong();
+            if (!isSmall(stride)) return OptionalLong.empty();
+        }
+        return OptionalLong.of(stride);
     }
 
-    private static OptionalLong of(Value value, Loop loop, int depth) {
-        if (!(value instanceof Inst inst) || !loop.defines(inst)) return OptionalLong.of(0);
-        if (depth == 0 || inst.type().bits() < 32 || inst.operandCount() == 0)
-            return OptionalLong.empty();
-        if (inst.op() == Op.PHI) return stepOf(inst, loop);
-        OptionalLong left = of(inst.operand(0), loop, depth - 1);
-        if (left.isEmpty()) return left;
-        long stride = left.getAsLong();
-        return switch (inst.op()) {
-            case SEXT, ZEXT, TRUNC -> left;
-            case ADD, SUB -> {
-                OptionalLong right = of(inst.operand(1), loop, depth - 1);
-                yield right.isEmpty()
-                        ? right
-                        : OptionalLong.of(
-                                stride + (inst.op() == Op.ADD ? 1 : -1) * right.getAsLong());
-            }
-            case MUL, SHL ->
-                    inst.operand(1) instanceof Constant.Scalar factor
-                            ? OptionalLong.of(
-                                    inst.op() == Op.MUL
-                                            ? stride * factor.bits()
-                                            : stride << factor.bits())
-                            : OptionalLong.empty();
-            default -> OptionalLong.empty();
-        };
+    private static boolean isSmall(long number) {
+        return number > -Sum.LARGEST_NUMBER && number < Sum.LARGEST_NUMBER;
     }
 
     /** The constant that each trip adds to a phi of the header. */

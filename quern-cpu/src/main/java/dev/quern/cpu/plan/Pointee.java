@@ -1,6 +1,7 @@
 package dev.quern.cpu.plan;
 
 import dev.quern.ir.Constant;
+import dev.quern.ir.Flags;
 import dev.quern.ir.Inst;
 import dev.quern.ir.Op;
 import dev.quern.ir.Type;
@@ -36,6 +37,12 @@ public record Pointee(Value origin, Value offset) {
     /** Whether {@code user} accesses memory at {@code pointer} without storing the pointer. */
     public static boolean isOnlyAddressOf(Value pointer, Inst user) {
         return isAccess(user) && (user.operandCount() == 1 || !user.operand(1).equals(pointer));
+    }
+
+    /** Leaves only the bounds check of a load or a store: see {@link Flags#CHECK_ONLY}. */
+    public static void onlyCheck(Inst access, long stride) {
+        access.setFlags(Flags.CHECK_ONLY | Flags.VOLATILE);
+        access.setSize(stride);
     }
 
     public static Type accessedType(Inst access) {

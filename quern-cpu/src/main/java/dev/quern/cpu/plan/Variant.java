@@ -12,7 +12,8 @@ import java.util.List;
  *     changed places with dimension 0
  * @param groupSize the three sizes of every group, or empty if they are read at run time
  * @param fullChunks whether every chunk has a work-item in each lane
- * @param hasOffset whether the range may have a global offset
+ * @param hasOffset whether the range may have a global offset, or be wider than {@link
+ *     #LARGEST_PLAIN_RANGE}
  * @param smallBuffers whether every buffer is below 2 GiB
  * @param distinctBuffers whether no two arguments overlap
  * @param arguments what is known of each argument
@@ -29,6 +30,7 @@ public record Variant(
         boolean distinctBuffers,
         List<Fact> arguments) {
     public static final int MOST_LANES = 64;
+    public static final long LARGEST_PLAIN_RANGE = 1L << 32;
 
     /** What is known of one argument. */
     public sealed interface Fact {

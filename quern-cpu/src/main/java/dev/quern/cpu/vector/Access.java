@@ -56,7 +56,9 @@ record Access(
                 inst.op() == Op.LOAD ? FaultSite.Kind.READ : FaultSite.Kind.WRITE,
                 inst.location(),
                 bytes(),
-                inst.has(Flags.CHECK_ONLY) ? inst.size() : offsets.shape().stride(),
+                inst.has(Flags.CHECK_ONLY) && offsets.shape().isUniform()
+                        ? inst.size()
+                        : offsets.shape().stride(),
                 parts);
     }
 

@@ -4,6 +4,7 @@ import dev.quern.abi.AddressSpace;
 import dev.quern.cpu.plan.Allocation;
 import dev.quern.cpu.plan.LaunchBlock;
 import dev.quern.cpu.plan.Pointee;
+import dev.quern.cpu.plan.PointerCode;
 import dev.quern.cpu.plan.WorkerBlock;
 import dev.quern.eval.Pointers;
 import dev.quern.ir.Builder;
@@ -141,7 +142,7 @@ final class Accesses {
     private List<Value> perform(Access access, AddressSpace space, boolean alignedBase) {
         Inst inst = access.inst();
         if (inst.has(Flags.CHECK_ONLY)) {
-            checks.require(access);
+            checks.requireCheaply(access);
             return Collections.nCopies(
                     inst.op() == Op.LOAD ? access.components() : 0,
                     Constant.zero(access.element()));
@@ -229,8 +230,11 @@ final class Accesses {
 
     private List<Value> takeTurns(Inst inst, AddressSpace space, Pointee address) {
         Value origins = lanes.vector(values.get(address.origin()));
-        Value pointers = b.add(origins, lanes.vector(values.get(address.offset())));
-        Value numbers = TableEntry.numberOf(b, origins);
+        Value numbers = PointerCode.number(b, origins);
+        Value offsets =
+                b.add(
+                        PointerCode.offset(b, origins, numbers),
+                        lanes.vector(values.get(address.offset())));
         var results = new ArrayList<Variable>();
         for (int i = 0; !inst.type().isVoid() && i < inst.type().lanes(); i++) {
             results.add(new Variable(b.function(), lanes.vectorType(Wide.laneType(inst.type()))));
@@ -241,22 +245,14 @@ final class Accesses {
             Value same = b.compare(Comparison.EQ, numbers, lanes.spread(number));
             Value rest = lanes.where(b.not(same));
             lanes.mask = lanes.where(same);
-            var scaled =
-                    new Offsets.Scaled(
-                            b.op(Op.MUL, number, -1L << Pointers.OFFSET_BITS), 1, pointers, true);
+
             long stride =
                     values.shape(address.origin()).stride()
                             + values.shape(address.offset()).stride();
             var entry =
                     new TableEntry(
                             b, b.op(Op.SHL, number, Pointers.OFFSET_BITS), environment, vectorizer);
-            List<Value> parts =
-                    lookUp(
-                            inst,
-                            space,
-                            entry,
-                            new Offsets(Shape.likely(stride), null, () -> scaled),
-                            false);
+            List<Value> parts = lookUp(inst, space, entry, Offsets.likely(stride, offsets), false);
             for (int i = 0; i < parts.size(); i++)
                 results.get(i)
                         .set(b, lanes.blend(lanes.spread(parts.get(i)), results.get(i).get(b)));
@@ -267,7 +263,7 @@ final class Accesses {
 
     /** The number of the space that a generic pointer leads to. */
     Wide addressSpace(Inst inst) {
-        Value numbers = TableEntry.numberOf(b, lanes.narrowest(values.get(inst.operand(0))));
+        Value numbers = PointerCode.number(b, lanes.narrowest(values.get(inst.operand(0))));
         Type type = numbers.type().withElement(Type.I32);
         Value space = Constant.of(type, AddressSpace.GLOBAL.number());
         for (Allocation allocation : vectorizer.plan.allocations()) {

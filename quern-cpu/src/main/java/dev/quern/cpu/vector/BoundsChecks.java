@@ -4,6 +4,7 @@ import dev.quern.cpu.plan.FaultSite;
 import dev.quern.ir.Builder;
 import dev.quern.ir.Comparison;
 import dev.quern.ir.Constant;
+import dev.quern.ir.Inst;
 import dev.quern.ir.Op;
 import dev.quern.ir.Type;
 import dev.quern.ir.Value;
@@ -24,7 +25,18 @@ final class BoundsChecks {
 
     /** Whether {@code span} bytes from {@code start} lie inside: one unsigned comparison. */
     Value fits(Access access, Value start, long span) {
-        return b.compare(Comparison.ULT, start, limit(access, span));
+        Value limit = limit(access, span);
+        // Counting in elements spares the guard of a 64-bit index.
+        if (start instanceof Inst offset
+                && offset.op() == Op.SCALE
+                && offset.operand(1) instanceof Constant.Scalar size
+                && size.bits() > 0)
+            return b.compare(Comparison.ULT, offset.operand(0), elementsBelow(limit, size.bits()));
+        return b.compare(Comparison.ULT, start, limit);
+    }
+
+    private Value elementsBelow(Value limit, long size) {
+        return b.op(Op.UDIV, b.op(Op.ADD, limit, size - 1), size);
     }
 
     private Value limit(Access access, long span) {
@@ -46,16 +58,13 @@ final class BoundsChecks {
     }
 
     private Value outside(Offsets.Scaled scaled, Value limit) {
-        if (scaled.index().type().bits() == 64
-                || scaled.scale() <= 0
-                || scaled.scale() > 1L << 31
-                || !Constant.matches(scaled.start(), 0)) {
+        Type type = scaled.index().type().element();
+        if (!scaled.isFromStart() || (type.bits() == 64 && scaled.kind() != Offsets.Index.GUARDED))
             return b.compare(Comparison.UGE, scaled.vector(lanes, Type.I64), lanes.spread(limit));
-        }
         // A narrow index implies a size below 2 GiB, so a negative one compares above the count.
-        Value count = b.op(Op.UDIV, b.op(Op.ADD, limit, scaled.scale() - 1), scaled.scale());
+        Value count = elementsBelow(limit, scaled.scale());
         return b.compare(
-                Comparison.UGE, scaled.index(), lanes.spread(b.resize(count, Type.I32, false)));
+                Comparison.UGE, scaled.index(), lanes.spread(b.resize(count, type, false)));
     }
 
     private void requireNone(Value faulty, Access access, FaultSite site, Offsets.Scaled scaled) {
@@ -72,9 +81,40 @@ final class BoundsChecks {
                 });
     }
 
-    /** For a linear access by all lanes, {@code fits} decides; the report finds the lane. */
-    void requireSpan(Access access, Value fits) {
+    /** As {@link #require}, for an access whose lanes' offsets are not needed afterwards. */
+    void requireCheaply(Access access) {
+        Shape shape = access.offsets().shape();
+        if (shape.isUniform() || !shape.isClose()) {
+            require(access);
+            return;
+        }
+        long last = shape.stride() * (lanes.count - 1);
+        Value start = b.op(Op.ADD, access.offsets().linearStart(), Math.min(0, last));
+        requireSpan(access, start, Math.abs(last) + access.bytes());
+    }
+
+    /** The same for a linear access whose lanes, active or not, cover {@code span} bytes. */
+    void requireSpan(Access access, Value start, long span) {
         if (!access.checked()) return;
+        Value wraps = access.offsets().wraps().get();
+        if (lanes.isFull() && Constant.matches(wraps, 0)) {
+            requireWhole(access, fits(access, start, span));
+            return;
+        }
+        lanes.either(
+                rare -> {
+                    lanes.expect(fits(access, start, span), rare);
+                    lanes.expectNot(wraps, rare);
+                },
+                List::of,
+                () -> {
+                    require(access);
+                    return List.of();
+                });
+    }
+
+    /** {@code fits} decides, and the report finds the lane. */
+    private void requireWhole(Access access, Value fits) {
         faults.require(
                 fits,
                 () ->

@@ -7,12 +7,15 @@ import dev.quern.cpu.plan.Pointee;
 import dev.quern.cpu.plan.Variant;
 import dev.quern.ir.Block;
 import dev.quern.ir.Builder;
+import dev.quern.ir.Flags;
 import dev.quern.ir.Inst;
 import dev.quern.ir.Op;
 import dev.quern.ir.Type;
 import dev.quern.ir.Value;
 
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -34,7 +37,7 @@ final class CombineAccesses {
         }
 
         int distanceTo(Known other) {
-            return other.offset.constant() - offset.constant();
+            return (int) (other.offset.constant() - offset.constant());
         }
     }
 
@@ -79,7 +82,11 @@ final class CombineAccesses {
             }
         }
         edits.forEach(Runnable::run);
-        for (List<Inst> parts : combined.values()) parts.forEach(Inst::erase);
+        for (List<Inst> parts : combined.values()) {
+            for (Inst part : parts) {
+                if (!part.has(Flags.CHECK_ONLY)) part.erase();
+            }
+        }
         return combined;
     }
 
@@ -100,6 +107,7 @@ final class CombineAccesses {
                         other.inst().op() == op
                                 && !taken.contains(other.inst())
                                 && seed.sharesBase(other)
+                                && seed.offset().isLike(other.offset())
                                 && other.size() == seed.size()
                                 && isNumber(other);
                 if (fits && passed.stream().noneMatch(between -> mayOverlap(between, other)))
@@ -170,5 +178,21 @@ final class CombineAccesses {
             whole = b.emitLike(model, Type.VOID, pointer, values);
         }
         combined.put(whole, parts);
+        keepChecks(seed, run);
+    }
+
+    /** An index that wraps between two members does so between the seed and an extreme one. */
+    private static void keepChecks(Known seed, List<Known> run) {
+        for (int i = 0; i < seed.offset().indices().size(); i++) {
+            int index = i;
+            Comparator<Known> order =
+                    Comparator.comparingLong(
+                            member -> member.offset().indices().get(index).value().constant());
+            for (Known extreme :
+                    List.of(Collections.min(run, order), Collections.max(run, order))) {
+                if (extreme.offset().mayWrapFrom(seed.offset()))
+                    Pointee.onlyCheck(extreme.inst(), 0);
+            }
+        }
     }
 }

@@ -92,6 +92,20 @@ final class LaneBuilder {
                 : steps(value.first().type(), ((Wide.Linear) value).stride());
     }
 
+    /** Whether the lanes of a linear or wrapping value may not lie at their strides. */
+    static Value wraps(Wide value) {
+        return value instanceof Wide.Wrapping wrapping ? wrapping.wraps().get() : Constant.FALSE;
+    }
+
+    /** Whether a 32-bit index that starts at {@code first} wraps before the last lane. */
+    Value wraps(Value first, long stride, boolean signed) {
+        long span = stride * (count - 1);
+        long least = signed ? Integer.MIN_VALUE : 0;
+        return stride > 0
+                ? b.compare(signed ? Comparison.SGT : Comparison.UGT, first, least - 1 - span)
+                : b.compare(signed ? Comparison.SLT : Comparison.ULT, first, least - span);
+    }
+
     /** A binary operation on operands of which one may be a scalar and the other a vector. */
     Value mixed(Op op, Value left, Value right) {
         return left.type().equals(right.type())
@@ -176,6 +190,11 @@ final class LaneBuilder {
         Block next = newBlock();
         b.branch(condition, next, otherwise).setFlags(Flags.LIKELY);
         b.moveToEnd(next);
+    }
+
+    /** The same for a condition that seldom holds, or never. */
+    void expectNot(Value condition, Block otherwise) {
+        if (!Constant.matches(condition, 0)) expect(b.not(condition), otherwise);
     }
 
     /** Emits a usual and an unusual way of computing the same values, and merges them. */

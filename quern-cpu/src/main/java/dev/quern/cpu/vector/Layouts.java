@@ -5,6 +5,7 @@ import dev.quern.analysis.Loop;
 import dev.quern.cpu.lower.TripStrides;
 import dev.quern.cpu.plan.Pointee;
 import dev.quern.ir.Block;
+import dev.quern.ir.Flags;
 import dev.quern.ir.Inst;
 import dev.quern.ir.Type;
 
@@ -43,7 +44,7 @@ final class Layouts {
 
     /** Whether an access usually takes one load or store for each lane. */
     static boolean isScattered(Inst access, Vectorizer.Analysis analysis) {
-        if (!Pointee.isAccess(access)) return false;
+        if (!Pointee.isAccess(access) || access.has(Flags.CHECK_ONLY)) return false;
         Shape shape = analysis.shapes().at(Pointee.of(access).offset(), access.parent());
         if (analysis.rules().spaceOf(access.operand(0)) == AddressSpace.PRIVATE)
             return !shape.isUniform();

@@ -1,5 +1,6 @@
 package dev.quern.cpu.vector;
 
+import dev.quern.cpu.lower.Sum;
 import dev.quern.ir.Block;
 import dev.quern.ir.Builder;
 import dev.quern.ir.Constant;
@@ -18,13 +19,28 @@ import java.util.function.Supplier;
  * linear access is in cold code.
  *
  * @param first lane 0's offset, if the shape is linear
+ * @param wraps for a linear shape, emits whether lanes may lie out of bounds although their strides
+ *     from lane 0 do not lead there
  */
-record Offsets(Shape shape, @Nullable Value first, Supplier<Scaled> scaled) {
+record Offsets(Shape shape, @Nullable Value first, Supplier<Scaled> scaled, Supplier<Value> wraps) {
+    /** What kind of number an index is. */
+    enum Index {
+        SIGNED,
+        UNSIGNED,
+        /** One of 64 bits whose product with its scale must not wrap. */
+        GUARDED
+    }
+
     /** The offsets as {@code start + scale * index}, where the index may have just 32 bits. */
-    record Scaled(Value start, long scale, Value index, boolean signed) {
+    record Scaled(Value start, long scale, Value index, Index kind) {
+        /** Whether the index counts elements from the allocation's start. */
+        boolean isFromStart() {
+            return scale > 0 && scale <= 1L << 31 && Constant.matches(start, 0);
+        }
+
         Scaled plus(Builder b, Value more) {
             return new Scaled(
-                    Constant.matches(start, 0) ? more : b.add(start, more), scale, index, signed);
+                    Constant.matches(start, 0) ? more : b.add(start, more), scale, index, kind);
         }
 
         Scaled times(Builder b, long factor) {
@@ -32,7 +48,7 @@ record Offsets(Shape shape, @Nullable Value first, Supplier<Scaled> scaled) {
                     Constant.matches(start, 0) ? start : b.op(Op.MUL, start, factor),
                     scale * factor,
                     index,
-                    signed);
+                    kind);
         }
 
         /** The offset for each element of {@code indices}, cut to the width of {@code type}. */
@@ -40,8 +56,11 @@ record Offsets(Shape shape, @Nullable Value first, Supplier<Scaled> scaled) {
             Builder b = lanes.b;
             Value product =
                     b.op(
-                            Op.MUL,
-                            b.resize(indices, indices.type().withElement(type), signed),
+                            kind == Index.GUARDED && type.equals(Type.I64) ? Op.SCALE : Op.MUL,
+                            b.resize(
+                                    indices,
+                                    indices.type().withElement(type),
+                                    kind != Index.UNSIGNED),
                             scale);
             return lanes.mixed(Op.ADD, product, b.resize(start, type, false));
         }
@@ -54,6 +73,12 @@ record Offsets(Shape shape, @Nullable Value first, Supplier<Scaled> scaled) {
     /** Lane 0's offset, for a linear shape. */
     Value linearStart() {
         return Objects.requireNonNull(first);
+    }
+
+    /** A vector of offsets that are probably a stride apart. */
+    static Offsets likely(long stride, Value vector) {
+        var scaled = new Scaled(Constant.i64(0), 1, vector, Index.SIGNED);
+        return new Offsets(Shape.likely(stride), null, () -> scaled, () -> Constant.FALSE);
     }
 
     /** The offsets that {@code offset} gives in the current block, with {@code bias} added. */
@@ -69,7 +94,14 @@ record Offsets(Shape shape, @Nullable Value first, Supplier<Scaled> scaled) {
                 () -> {
                     Scaled scaled = split(offset, values.block, values, lanes, narrow);
                     return biased ? scaled.plus(lanes.b, bias) : scaled;
-                });
+                },
+                () ->
+                        shape.kind() != Shape.Kind.WRAPPING
+                                        || (!biased
+                                                && Sum.of(offset, values::seesOperandsOf)
+                                                        .showsWraps())
+                                ? Constant.FALSE
+                                : LaneBuilder.wraps(values.get(offset)));
     }
 
     private static Scaled split(
@@ -88,6 +120,13 @@ record Offsets(Shape shape, @Nullable Value first, Supplier<Scaled> scaled) {
                     && inst.operand(1) instanceof Constant.Scalar factor) {
                 return split(inst.operand(0), at, values, lanes, narrow)
                         .times(b, inst.op() == Op.MUL ? factor.bits() : 1L << factor.bits());
+            } else if (inst.op() == Op.SCALE) {
+                long size = ((Constant.Scalar) inst.operand(1)).bits();
+                return new Scaled(
+                        Constant.i64(0),
+                        size,
+                        lanes.vector(values.get(inst.operand(0), at)),
+                        Index.GUARDED);
             } else if (narrow
                     && (inst.op() == Op.SEXT || inst.op() == Op.ZEXT)
                     && inst.operand(0).type().bits() <= 32) {
@@ -97,9 +136,10 @@ record Offsets(Shape shape, @Nullable Value first, Supplier<Scaled> scaled) {
                                 lanes.vector(values.get(inst.operand(0), at)),
                                 lanes.vectorType(Type.I32),
                                 signed);
-                return new Scaled(Constant.i64(0), 1, index, signed);
+                return new Scaled(
+                        Constant.i64(0), 1, index, signed ? Index.SIGNED : Index.UNSIGNED);
             }
         }
-        return new Scaled(Constant.i64(0), 1, lanes.vector(values.get(value, use)), true);
+        return new Scaled(Constant.i64(0), 1, lanes.vector(values.get(value, use)), Index.SIGNED);
     }
 }

@@ -121,7 +121,9 @@ final class ScatteredMemory {
     /** Gives each lane's element of {@code offsets}. */
     private IntFunction<Value> scalars(Access access, Value offsets) {
         Shape shape = access.offsets().shape();
-        if (lanes.isFull() && shape.isLinear() && access.granule() == 0)
+        if (lanes.isFull()
+                && (shape.kind() == Shape.Kind.EXACT || shape.isClose())
+                && access.granule() == 0)
             return lane -> b.op(Op.ADD, access.offsets().linearStart(), lane * shape.stride());
         park(WorkerBlock.LANE_OFFSETS, offsets);
         return lane -> parkedOffset(offsets, Constant.i32(lane));

@@ -48,6 +48,11 @@ record Shape(Kind kind, long stride, int zeros) {
         return kind == Kind.VARYING;
     }
 
+    /** Whether lanes are linear, and so close that no wrap can be undone by their strides. */
+    boolean isClose() {
+        return isLinear() && stride > -1 << 20 && stride < 1 << 20;
+    }
+
     /** How many low bits are zero in every lane. */
     int commonZeros() {
         return isLinear() ? Math.min(zeros, Long.numberOfTrailingZeros(stride)) : zeros;

@@ -46,6 +46,10 @@ final class SharedMemory {
             return (int) Math.abs(step) * (lanes - 1) + components;
         }
 
+        long bytes() {
+            return (long) length() * elementSize();
+        }
+
         /** Where a lane's first component lies. */
         int start(int lane) {
             return (int) (step < 0 ? -step * (lanes - 1 - lane) : step * lane);
@@ -132,7 +136,10 @@ final class SharedMemory {
                             window.start(),
                             (long) window.entries() * element.storeSize(64));
             return lanes.either(
-                    rare -> lanes.expect(inside, rare),
+                    rare -> {
+                        lanes.expect(inside, rare);
+                        lanes.expectNot(window.wraps(), rare);
+                    },
                     () -> List.of(tables.load(access, window, element)),
                     () -> List.of(gather.get()));
         }
@@ -318,26 +325,11 @@ final class SharedMemory {
                 : b.op(Op.SUB, first, (long) run.start(0) * run.elementSize());
     }
 
-    private Value fits(Access access, Run run, Value start) {
-        return checks.fits(access, start, (long) run.length() * run.elementSize());
-    }
-
     /** The start of a linear run whose active lanes are in bounds. The others may not be. */
     private Value checkedStart(Access access, Run run) {
         Value start = lowest(run, access.offsets().linearStart());
-        if (lanes.isFull()) {
-            checks.requireSpan(access, fits(access, run, start));
-            return start;
-        }
-        if (access.checked()) {
-            lanes.either(
-                    rare -> lanes.expect(fits(access, run, start), rare),
-                    List::of,
-                    () -> {
-                        checks.require(access);
-                        return List.of();
-                    });
-        }
+        checks.requireSpan(access, start, run.bytes());
+        if (lanes.isFull()) return start;
         // An inactive lane's index may have wrapped. Valid offsets are right in their low 32 bits.
         boolean wraps = access.offsets().shape().kind() == Shape.Kind.WRAPPING;
         return wraps ? b.resize(b.resize(start, Type.I32, false), Type.I64, true) : start;
@@ -363,10 +355,23 @@ final class SharedMemory {
                                     lanes.where(
                                             b.compare(Comparison.NE, scaled.index(), expected))),
                     rare);
+            if (divides
+                    && access.checked()
+                    && index.type().equals(Type.I32)
+                    && !scaled.isFromStart())
+                lanes.expectNot(
+                        lanes.wraps(
+                                index,
+                                stride / scaled.scale(),
+                                scaled.kind() == Offsets.Index.SIGNED),
+                        rare);
             first = scaled.apply(lanes, index, Type.I64);
+        } else if (access.checked()) {
+            lanes.expectNot(access.offsets().wraps().get(), rare);
         }
         Value start = lowest(run, first);
-        if (access.checked() || !lanes.isFull()) lanes.expect(fits(access, run, start), rare);
+        if (access.checked() || !lanes.isFull())
+            lanes.expect(checks.fits(access, start, run.bytes()), rare);
         return start;
     }
 }

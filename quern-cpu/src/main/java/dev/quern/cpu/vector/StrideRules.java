@@ -1,6 +1,7 @@
 package dev.quern.cpu.vector;
 
 import dev.quern.cpu.vector.Shape.Kind;
+import dev.quern.eval.Pointers;
 import dev.quern.ir.Constant;
 import dev.quern.ir.Inst;
 import dev.quern.ir.Op;
@@ -122,6 +123,11 @@ final class StrideRules {
         Shape dropped = isAligned(moving) ? Shape.UNIFORM : Shape.likely(0);
         return switch (inst.op()) {
             case MUL -> new Shape(moving.kind(), moving.stride() * value, 0);
+            // Lanes that lie close together are near or far together.
+            case SCALE ->
+                    Math.abs((double) moving.stride() * value) < 0x1p40
+                            ? new Shape(moving.kind(), moving.stride() * value, 0)
+                            : Shape.VARYING;
             case SHL -> new Shape(moving.kind(), moving.stride() << value, 0);
             case AND ->
                     (value & laneMask) == laneMask
@@ -189,6 +195,8 @@ final class StrideRules {
                     case ADD, SUB, OR, XOR, SMIN, SMAX, UMIN, UMAX -> Math.min(zeros[0], zeros[1]);
                     case SELECT -> Math.min(zeros[1], zeros[2]);
                     case MUL -> zeros[0] + zeros[1];
+                    case SCALE ->
+                            Math.min(zeros[0] + zeros[1], Long.numberOfTrailingZeros(Pointers.FAR));
                     case AND -> Math.max(zeros[0], zeros[1]);
                     case SHL -> zeros[0] + Math.max(0, shift);
                     case LSHR, ASHR -> shift < 0 ? 0 : Math.max(0, zeros[0] - shift);

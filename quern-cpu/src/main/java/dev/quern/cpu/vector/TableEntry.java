@@ -1,7 +1,7 @@
 package dev.quern.cpu.vector;
 
+import dev.quern.cpu.plan.PointerCode;
 import dev.quern.cpu.plan.WorkerBlock;
-import dev.quern.eval.Pointers;
 import dev.quern.ir.Builder;
 import dev.quern.ir.Comparison;
 import dev.quern.ir.Constant;
@@ -14,7 +14,6 @@ import dev.quern.ir.Value;
  * parameter, it is read once on entry; otherwise at each access.
  */
 final class TableEntry {
-    private static final long HALF_RANGE = 1L << (Pointers.OFFSET_BITS - 1);
 
     /** The allocation's number, and the pointer's offset in it. */
     final Value number;
@@ -32,8 +31,8 @@ final class TableEntry {
     /** What an access does not use is dead code. */
     TableEntry(Builder b, Value pointer, Environment environment, Vectorizer vectorizer) {
         vectorizer.noteTableUse();
-        number = numberOf(b, pointer);
-        offset = b.sub(pointer, b.op(Op.SHL, number, Pointers.OFFSET_BITS));
+        number = PointerCode.number(b, pointer);
+        offset = PointerCode.offset(b, pointer, number);
         Value entry =
                 b.ptrAdd(
                         environment.worker,
@@ -48,11 +47,6 @@ final class TableEntry {
         Value aligned =
                 b.compare(Comparison.EQ, b.op(Op.AND, offset, WorkerBlock.COMMON_GRANULE - 1), 0);
         alignedPrivateSize = b.select(aligned, privateSize, Constant.i64(0));
-    }
-
-    /** The tag of each pointer. A negative offset has borrowed from it. */
-    static Value numberOf(Builder b, Value pointers) {
-        return b.op(Op.LSHR, b.op(Op.ADD, pointers, HALF_RANGE), Pointers.OFFSET_BITS);
     }
 
     private static Value field(Builder b, Value entry, long field) {

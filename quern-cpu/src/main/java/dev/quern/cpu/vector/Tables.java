@@ -14,8 +14,8 @@ import dev.quern.ir.Value;
 import org.jspecify.annotations.Nullable;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 
 /**
@@ -31,8 +31,9 @@ final class Tables {
      *
      * @param start the offset of its first entry
      * @param index each lane's entry
+     * @param wraps whether an index wraps on the way to the last entry, which then lies elsewhere
      */
-    record Window(Value start, int entries, Value index) {}
+    record Window(Value start, int entries, Value index, Value wraps) {}
 
     private final LaneBuilder lanes;
     private final Builder b;
@@ -57,25 +58,28 @@ final class Tables {
                 sum.terms().keySet().stream()
                         .filter(term -> !values.shape(term).isUniform())
                         .toList();
-        if (uneven.size() != 1 || !Objects.equals(sum.terms().get(uneven.getFirst()), size))
+        if (uneven.size() != 1 || !Objects.equals(sum.terms().get(uneven.getFirst()), (long) size))
             return null;
         long entries = limitOf(uneven.getFirst());
         if (entries > Math.min(256, LARGEST_TABLE / size)) return null;
-        Value start = Constant.i32(sum.constant());
-        for (Map.Entry<Value, Integer> term : sum.terms().entrySet()) {
-            if (term.getKey().equals(uneven.getFirst())) continue;
-            start =
-                    b.add(
-                            start,
-                            b.op(
-                                    Op.MUL,
-                                    b.resize(values.get(term.getKey()).first(), Type.I32, false),
-                                    term.getValue()));
+        Value index = uneven.getFirst();
+        Value start = valueAt(address.offset(), index, 0);
+        Value wraps = Constant.FALSE;
+        if (!sum.showsWraps()) {
+            Value span = b.sub(valueAt(address.offset(), index, entries - 1), start);
+            wraps = b.compare(Comparison.NE, span, (entries - 1) * size);
         }
-        return new Window(
-                b.resize(start, Type.I64, true),
-                (int) entries,
-                lanes.vector(values.get(uneven.getFirst())));
+        return new Window(start, (int) entries, lanes.vector(values.get(index)), wraps);
+    }
+
+    /** Computes a part of an offset for a lane whose index is {@code entry}. */
+    private Value valueAt(Value part, Value index, long entry) {
+        if (part.equals(index)) return Constant.of(index.type(), entry);
+        if (values.shape(part).isUniform()) return values.get(part).first();
+        var inst = (Inst) part;
+        Value[] operands = inst.operands();
+        Arrays.setAll(operands, i -> valueAt(operands[i], index, entry));
+        return b.emitLike(inst, inst.type(), operands);
     }
 
     /** A number that a value is below, as an unsigned integer. */

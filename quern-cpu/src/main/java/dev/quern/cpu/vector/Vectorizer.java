@@ -151,6 +151,7 @@ public final class Vectorizer {
         var barriers = new Barriers(chunk);
         new GroupLoops(this, chunk, barriers, calleesAskPosition).run();
         output.remove(chunk);
+        driver.run(List.of(new ExpandScales()), output);
         driver.run(cleanUp(), output);
         return new GroupCode(
                 output,

@@ -15,8 +15,10 @@ sealed interface Wide {
      * As {@link Linear}, modulo 2^32.
      *
      * @param drift emits each lane's true distance from the first; usually only cold code asks
+     * @param wraps emits whether that may differ from the strides
      */
-    record Wrapping(Value first, long stride, Supplier<Value> drift) implements Wide {}
+    record Wrapping(Value first, long stride, Supplier<Value> drift, Supplier<Value> wraps)
+            implements Wide {}
 
     /** A vector with an element for each lane. */
     record Varying(Value vector) implements Wide {}

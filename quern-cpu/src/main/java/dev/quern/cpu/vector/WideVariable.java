@@ -16,6 +16,7 @@ final class WideVariable {
     private final Shape shape;
     private final List<Variable> parts = new ArrayList<>();
     private final @Nullable Variable drift;
+    private final @Nullable Variable wraps;
 
     WideVariable(LaneBuilder lanes, Type type, Shape shape) {
         this.lanes = lanes;
@@ -27,6 +28,7 @@ final class WideVariable {
                 shape.kind() == Shape.Kind.WRAPPING
                         ? new Variable(fn, lanes.vectorType(stored))
                         : null;
+        wraps = drift == null ? null : new Variable(fn, Type.I1);
     }
 
     /** Sets the lanes of {@code mask}, or all lanes if that is null. */
@@ -44,13 +46,15 @@ final class WideVariable {
                                 : b.select(mask, lanes.vector(part), variable.get(b)));
         }
         if (drift != null) drift.set(b, lanes.drift(value));
+        if (wraps != null) wraps.set(b, LaneBuilder.wraps(value));
     }
 
     Wide get() {
-        if (drift != null) {
+        if (drift != null && wraps != null) {
             Value distances = drift.get(lanes.b);
+            Value wrapped = wraps.get(lanes.b);
             return new Wide.Wrapping(
-                    parts.getFirst().get(lanes.b), shape.stride(), () -> distances);
+                    parts.getFirst().get(lanes.b), shape.stride(), () -> distances, () -> wrapped);
         }
         var values = new ArrayList<Wide>();
         for (Variable part : parts) {

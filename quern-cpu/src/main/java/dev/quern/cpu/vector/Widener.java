@@ -1,5 +1,6 @@
 package dev.quern.cpu.vector;
 
+import dev.quern.cpu.plan.PointerCode;
 import dev.quern.cpu.plan.Processor;
 import dev.quern.ir.Builder;
 import dev.quern.ir.Constant;
@@ -39,10 +40,15 @@ final class Widener {
             values[i] = scalar ? operand.first() : lanes.vector(operand);
         }
         if (!shape.isLinear()) return new Wide.Varying(apply(inst, lanes.count, values));
-        Value first = apply(inst, 1, values);
-        return shape.kind() == Shape.Kind.EXACT
-                ? new Wide.Linear(first, shape.stride())
-                : new Wide.Wrapping(first, shape.stride(), () -> drift(inst, first, operands));
+        if (shape.kind() == Shape.Kind.EXACT)
+            return new Wide.Linear(apply(inst, 1, values), shape.stride());
+        // Lane 0 may be far while the others are not, and they rely on its low bits.
+        Value first = inst.op() == Op.SCALE ? b.op(Op.MUL, values) : apply(inst, 1, values);
+        return new Wide.Wrapping(
+                first,
+                shape.stride(),
+                () -> drift(inst, first, operands),
+                () -> wraps(inst, operands));
     }
 
     private static boolean mayStayScalar(Op op, int operand) {
@@ -68,6 +74,10 @@ final class Widener {
         return switch (inst.op()) {
             case ZEXT, SEXT ->
                     b.sub(apply(inst, lanes.count, lanes.vector(left)), lanes.spread(first));
+            case SCALE ->
+                    b.sub(
+                            b.op(Op.SCALE, lanes.vector(left), lanes.vector(right)),
+                            lanes.spread(first));
             case ADD, PTRADD ->
                     right.isUniform()
                             ? lanes.drift(left)
@@ -85,6 +95,24 @@ final class Widener {
             case SELECT -> b.select(left.first(), lanes.drift(operands.get(1)), lanes.drift(right));
             default -> lanes.drift(left.isUniform() ? right : left);
         };
+    }
+
+    private Value wraps(Inst inst, List<Wide> operands) {
+        if (operands.getFirst() instanceof Wide.Linear(Value first, long stride)
+                && (inst.op() == Op.SEXT || inst.op() == Op.ZEXT))
+            return lanes.wraps(first, stride, inst.op() == Op.SEXT);
+        Value any = Constant.FALSE;
+        if (inst.op() == Op.SCALE)
+            any =
+                    b.not(
+                            PointerCode.isInReach(
+                                    b,
+                                    operands.getFirst().first(),
+                                    ((Constant.Scalar) inst.operand(1)).bits()));
+        for (Wide operand : operands) {
+            if (operand instanceof Wide.Wrapping) any = b.or(any, LaneBuilder.wraps(operand));
+        }
+        return any;
     }
 
     private Value apply(Inst inst, int width, Value... values) {

@@ -7,6 +7,7 @@ import dev.quern.ir.Global;
 import dev.quern.ir.Module;
 import dev.quern.options.Flag;
 import dev.quern.pass.FlushSubnormals;
+import dev.quern.pass.GuardOffsets;
 import dev.quern.runtime.spi.Executable;
 import dev.quern.runtime.spi.Faults;
 import dev.quern.runtime.spi.HostVariables;
@@ -30,6 +31,7 @@ final class DebugProgram implements Executable {
     public KernelCode prepare(Function kernel, boolean boundsChecks) {
         Module module = program.extract(kernel);
         program.link(module);
+        new GuardOffsets().run(module);
         new FlattenImageAccesses().run(module);
         if (program.options().has(Flag.DENORMS_ARE_ZERO)) new FlushSubnormals().run(module);
         Function linked = Objects.requireNonNull(module.function(kernel.name()));

@@ -45,7 +45,7 @@ final class FaultReport {
                 target,
                 name,
                 allocation == null ? 0 : allocation.size(),
-                Pointers.offset(fault.pointer()),
+                Pointers.reported(Pointers.offset(fault.pointer())),
                 fault.size(),
                 fault.isWrite(),
                 item.id());
