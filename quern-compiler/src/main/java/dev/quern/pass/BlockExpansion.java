@@ -4,6 +4,7 @@ import dev.quern.ir.Block;
 import dev.quern.ir.Builder;
 import dev.quern.ir.Comparison;
 import dev.quern.ir.Constant;
+import dev.quern.ir.Flags;
 import dev.quern.ir.Function;
 import dev.quern.ir.Inst;
 import dev.quern.ir.Op;
@@ -63,12 +64,18 @@ public record BlockExpansion(int piece, int element, int alignment, int mostUnro
         Type lane = Type.integer(Byte.SIZE * Math.min(bytes, element));
         int lanes = Math.ceilDiv(bytes, element);
         int aligned = Math.min(bytes, alignment);
-        Value value =
-                inst.op() == Op.MEMCPY
-                        ? b.load(lane.withLanes(lanes), b.ptrAdd(inst.operand(1), offset), aligned)
-                        : b.splat(
-                                b.op(Op.MUL, b.resize(inst.operand(1), lane, false), 0x01010101),
-                                lanes);
-        b.store(b.ptrAdd(inst.operand(0), offset), value, aligned);
+        int flags = inst.flags() & Flags.VOLATILE;
+        Value value;
+        if (inst.op() == Op.MEMCPY) {
+            Inst load = b.load(lane.withLanes(lanes), b.ptrAdd(inst.operand(1), offset), aligned);
+            load.setFlags(flags);
+            value = load;
+        } else {
+            value =
+                    b.splat(
+                            b.op(Op.MUL, b.resize(inst.operand(1), lane, false), 0x01010101),
+                            lanes);
+        }
+        b.store(b.ptrAdd(inst.operand(0), offset), value, aligned).setFlags(flags);
     }
 }

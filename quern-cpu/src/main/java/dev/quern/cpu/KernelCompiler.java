@@ -8,6 +8,7 @@ import dev.quern.cpu.plan.Variant;
 import dev.quern.cpu.vector.CutLongBlocks;
 import dev.quern.cpu.vector.FlushingMode;
 import dev.quern.cpu.vector.GroupCode;
+import dev.quern.cpu.vector.InTurns;
 import dev.quern.cpu.vector.Vectorizer;
 import dev.quern.eval.Pointers;
 import dev.quern.ir.Cloner;
@@ -192,6 +193,7 @@ final class KernelCompiler {
                                 program.features().fusedFma(),
                                 boundsChecks),
                         module);
+        if (variant.inTurns()) new PassDriver().run(InTurns.passes(variant.lanes()), module);
         return module.kernels().getFirst();
     }
 

@@ -2,6 +2,7 @@ package dev.quern.cpu;
 
 import dev.quern.cpu.plan.Grouping;
 import dev.quern.cpu.plan.Variant;
+import dev.quern.cpu.vector.Waiting;
 import dev.quern.runtime.Range;
 import dev.quern.runtime.spi.Argument;
 import dev.quern.runtime.spi.Launch;
@@ -50,8 +51,10 @@ final class LaunchPlanner {
     Plan plan(Launch launch, boolean general) {
         Range range =
                 traits.seesGroups() ? launch.groupedRange(fitting(DEFAULT_GROUP)) : launch.range();
+        // One that waits may count on those before it, and on their updates being seen.
+        boolean waits = traits.waiting() != Waiting.NEVER;
         int along =
-                traits.subGroupSize() > 0 || general
+                traits.subGroupSize() > 0 || general || waits
                         ? 0
                         : laneDimension.of(range, traits.seesGroups(), backend.processor.lanes());
         if (along != 0) range = turned(range, along);
@@ -85,10 +88,11 @@ final class LaunchPlanner {
                         grouping,
                         size,
                         full,
+                        lanes > 1 && traits.waiting() == Waiting.ALONE,
                         hasOffset,
                         areSmall(arguments),
                         distinct,
-                        facts.of(launch, lanes, general, distinct));
+                        facts.of(launch, lanes, general, distinct && !waits));
         return new Plan(range, variant);
     }
 
@@ -132,7 +136,7 @@ final class LaunchPlanner {
 
     private int lanes(long row, long items) {
         if (traits.subGroupSize() > 0) return traits.subGroupSize();
-        if (traits.spins()) return 1;
+        if (traits.waiting() == Waiting.ALONE) return 1;
         if (backend.forcedLanes > 0) return backend.forcedLanes;
         int lanes = Integer.highestOneBit(fitting(backend.processor.lanes()));
         long padded = Math.ceilDiv(row, lanes) * lanes;

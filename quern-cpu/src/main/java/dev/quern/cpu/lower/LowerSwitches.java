@@ -15,7 +15,7 @@ import java.util.Comparator;
 import java.util.List;
 
 /** Turns each switch into a binary search, so that the vectorizer meets two-way branches only. */
-final class LowerSwitches implements FunctionPass {
+public final class LowerSwitches implements FunctionPass {
     private static final int MOST_TESTED_IN_TURN = 3;
 
     private record Case(Constant.Scalar value, Block target) {}

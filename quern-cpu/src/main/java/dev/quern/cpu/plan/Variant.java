@@ -12,6 +12,7 @@ import java.util.List;
  *     changed places with dimension 0
  * @param groupSize the three sizes of every group, or empty if they are read at run time
  * @param fullChunks whether every chunk has a work-item in each lane
+ * @param inTurns whether lanes run one by one wherever they might wait for each other
  * @param hasOffset whether the range may have a global offset, or be wider than {@link
  *     #LARGEST_PLAIN_RANGE}
  * @param smallBuffers whether every buffer is below 2 GiB
@@ -25,6 +26,7 @@ public record Variant(
         Grouping grouping,
         List<Integer> groupSize,
         boolean fullChunks,
+        boolean inTurns,
         boolean hasOffset,
         boolean smallBuffers,
         boolean distinctBuffers,
@@ -72,6 +74,7 @@ public record Variant(
                 grouping,
                 groupSize,
                 fullChunks,
+                inTurns,
                 hasOffset,
                 smallBuffers,
                 distinctBuffers,

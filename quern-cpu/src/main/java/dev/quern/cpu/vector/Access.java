@@ -65,6 +65,10 @@ record Access(
     /** Marks an emitted instruction as part of this access. */
     Inst mark(Inst emitted) {
         emitted.setAliasClass(aliasClass);
+        // LLVM must neither hoist a volatile vector's load nor see through a volatile variable.
+        if (inst.has(Flags.VOLATILE)
+                && (components() > 1 || granule > 0)
+                && emitted.op() == inst.op()) emitted.setFlags(Flags.VOLATILE);
         return emitted;
     }
 }

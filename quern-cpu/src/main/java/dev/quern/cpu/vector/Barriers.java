@@ -54,7 +54,8 @@ final class Barriers {
     private boolean chunksMayPart;
     private long savedSize;
 
-    Barriers(Function fn) {
+    /** If {@code communicates}, work-items may see each other's writes between two barriers. */
+    Barriers(Function fn, boolean communicates) {
 
         for (Inst inst : fn.instructions()) {
             if (inst.op() != Op.BARRIER) continue;
@@ -65,7 +66,7 @@ final class Barriers {
         }
         if (barriers.isEmpty()) return;
         new NormalizeLoops().run(fn);
-        var shapes = new Divergence(fn, new LinearOrder(fn), new ChunkRules());
+        var shapes = new Divergence(fn, new LinearOrder(fn), new ChunkRules(communicates));
         for (Inst barrier : barriers)
             chunksMayPart |= !shapes.waitingAt(barrier.parent()).isEmpty();
         if (chunksMayPart) savedSize = 1;
@@ -86,21 +87,28 @@ final class Barriers {
     }
 
     /** How values differ between the chunks of a group. Only uniform and varying are told apart. */
-    private static final class ChunkRules implements Divergence.Rules {
+    private record ChunkRules(boolean communicates) implements Divergence.Rules {
         @Override
         public Shape of(Local value, Divergence known) {
             if (!(value instanceof Inst inst)) return Shape.UNIFORM;
             boolean same =
                     switch (inst.op()) {
                         case LOCAL_ID, SUB_GROUP_ID, CALL, ATOMIC_RMW, CMPXCHG -> false;
-                        // What one chunk reads, another may not change before the next barrier,
-                        // apart from the room that all use for their lanes.
                         default ->
                                 known.hasUniformOperands(inst)
                                         && !inst.hasEffects()
-                                        && inst.aliasClass() != Environment.LANES;
+                                        && !mayChange(inst);
                     };
             return same ? Shape.UNIFORM : Shape.VARYING;
+        }
+
+        /**
+         * Whether a chunk may change what another reads before the next barrier. That takes
+         * atomics, apart from the room that all use for their lanes.
+         */
+        private boolean mayChange(Inst inst) {
+            return inst.aliasClass() == Environment.LANES
+                    || (communicates && inst.op().kind() == Op.Kind.READ && !isLaunchField(inst));
         }
 
         @Override

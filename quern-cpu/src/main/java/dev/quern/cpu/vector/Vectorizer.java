@@ -148,7 +148,7 @@ public final class Vectorizer {
         new FunctionVectorizer(this, analyseKernel(kernel), chunk).run();
         var driver = new PassDriver();
         for (FunctionPass pass : cleanUp()) driver.run(pass, chunk);
-        var barriers = new Barriers(chunk);
+        var barriers = new Barriers(chunk, Footprints.listens(kernel));
         new GroupLoops(this, chunk, barriers, calleesAskPosition).run();
         output.remove(chunk);
         driver.run(List.of(new ExpandScales()), output);
