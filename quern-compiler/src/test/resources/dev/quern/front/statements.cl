@@ -154,3 +154,24 @@ void swap(int &a, int &b); // error: OpenCL C has no references; use a pointer
 
 // Typographic quotes are refused.
 constant char c = ‘1; // error: a typographic quote stands where C needs a plain one
+
+// A comment does not excuse the assembly on the next line
+// unlike clang
+kernel void k(void) { __asm__("// wait\n nop"); } // error: inline assembly is not supported
+
+// Empty assembly still has rules
+void a(int x) { __asm__("" : "r"(x)); } // error: an output's constraint must start with '=' or '+'
+void b(int x) { __asm__("" : "=r"(x + 1)); } // error: cannot assign to a temporary value
+void c(int x) { __asm__("" :: "+r"(x)); } // error: an input's constraint cannot have '=' or '+'
+void d(int x) { __asm__("" : "=r"(x) : "1"(x)); } // error: there is no output 1 to tie this input to
+void e(void) { __asm__ goto("" :::: away); } // error: there is no label 'away' in this function
+
+// Two functions with one symbol have one type
+// unlike clang
+int one(int x) { return x; }
+float other(float x) __asm__("one"); // error: 'float other(float)' has the symbol of 'int one(int)', but another type
+
+// A label cannot hide recursion
+// unlike clang
+void again(void) __asm__("f");
+void f(void) { again(); } // error: OpenCL C does not allow recursion: again -> f -> again

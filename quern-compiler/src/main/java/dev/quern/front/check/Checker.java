@@ -59,6 +59,9 @@ public final class Checker {
     /** Whether a pragma has enabled {@code cl_khr_fp16}. */
     boolean halfEnabled;
 
+    /** See {@link CheckedProgram#fencesFloats}. */
+    boolean fencesFloats;
+
     /** How many bytes initialisers have given at compile time. */
     long initialBytes;
 
@@ -100,9 +103,10 @@ public final class Checker {
             throw InternalCompilerException.blame(
                     "the checker", checker.body == null ? null : checker.body.function().name(), e);
         }
-        List<FunctionSymbol> all = checker.functions.all();
+        List<FunctionSymbol> all = checker.functions.finish();
         RecursionCheck.run(all, diagnostics);
-        return new CheckedProgram(all, checker.declarations.sharedVariables());
+        return new CheckedProgram(
+                all, checker.declarations.sharedVariables(), checker.fencesFloats);
     }
 
     void openScope() {

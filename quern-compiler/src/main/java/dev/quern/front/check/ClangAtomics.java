@@ -209,7 +209,7 @@ final class ClangAtomics {
                     "fetch_" + update.substring(update.startsWith("u") ? 1 : 0),
                     object,
                     operand(1));
-        Place old = steps.variable(Folder.zero(carrier, span), 0);
+        Place old = steps.variable(Folder.zero(carrier, span));
         Expr swapped =
                 swap(
                         object,
@@ -253,7 +253,7 @@ final class ClangAtomics {
 
     private Expr compareExchange(Expr object) {
         int first = form.style().takesWeakness() ? 1 : 0;
-        Place found = steps.variable(operand(1), 0);
+        Place found = steps.variable(operand(1));
         Expr swapped = steps.keep(swap(object, found, operand(2), order(first), order(first + 1)));
         if (form.action() == Action.SWAP_GIVING_OLD) return result(new Expr.Load(found));
         if (arguments.get(1) instanceof Place expected) {

@@ -24,8 +24,8 @@ import dev.quern.front.type.StructType;
 import dev.quern.ir.Op;
 import dev.quern.source.Span;
 
-import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -39,6 +39,7 @@ final class DeclarationChecker {
     /** The variables that an {@code extern} declaration in any scope refers to. */
     private final Map<String, Variable> linked = new LinkedHashMap<>();
 
+    private final Map<String, String> labels = new HashMap<>();
     private final Set<Variable> statics = new HashSet<>();
 
     private final List<Variable> beingInitialized = new ArrayList<>();
@@ -54,6 +55,8 @@ final class DeclarationChecker {
             checker.functions.define(definition);
         } else if (declaration instanceof Declaration.StaticAssert assertion) {
             staticAssert(assertion);
+        } else if (declaration instanceof Declaration.Assembly assembly) {
+            new AssemblyChecker(checker, assembly.statement()).check();
         } else if (declaration instanceof Declaration.ContractPragma pragma) {
             checker.contracts = pragma.on();
         } else if (declaration instanceof Declaration.ExtensionPragma pragma) {
@@ -69,12 +72,7 @@ final class DeclarationChecker {
                         assertion.condition(), "the condition of '_Static_assert'");
         if (condition == null || condition.integer() != 0) return;
         Expression.StringLiteral message = assertion.message();
-        String reason =
-                message == null
-                        ? ""
-                        : ": "
-                                + new String(
-                                        checker.literals.bytes(message), StandardCharsets.UTF_8);
+        String reason = message == null ? "" : ": " + checker.literals.text(message);
         checker.diagnostics.error(assertion.span(), "static assertion failed" + reason);
     }
 
@@ -195,17 +193,25 @@ final class DeclarationChecker {
         QualType type =
                 new VariableRules(checker, declarator, specifiers.storage(), initialized)
                         .apply(declared);
-        var variable = new Variable(declarator.name(), type, declarator.span());
-        if (checker.symbols.depth() == 0 || specifiers.storage() == Storage.EXTERN)
-            variable = link(variable, initialized);
-        if (checker.symbols.findInInnermost(variable.name()) != variable)
-            checker.declare(variable.name(), variable);
+        String name = declarator.name();
+        boolean isLinked = checker.symbols.depth() == 0 || specifiers.storage() == Storage.EXTERN;
+        var variable =
+                new Variable(isLinked ? symbolOf(declarator) : name, type, declarator.span());
+        if (isLinked) variable = link(variable, initialized);
+        if (checker.symbols.findInInnermost(name) != variable) checker.declare(name, variable);
         if (checker.body != null && variable.space() == AddressSpace.PRIVATE)
             checker.body.noteDeclared(variable);
         if (initialized || specifiers.storage() != Storage.EXTERN) variable.markDefined();
         if (specifiers.storage() == Storage.STATIC) statics.add(variable);
         variable.alignTo(checker.types.alignment(specifiers, declarator));
         return variable;
+    }
+
+    /** A variable's symbol is its name, unless this or an earlier declaration has a label. */
+    private String symbolOf(Declarator declarator) {
+        String label = checker.types.asmLabel(declarator);
+        if (label != null) labels.put(declarator.name(), label);
+        return labels.getOrDefault(declarator.name(), declarator.name());
     }
 
     /** The variable that earlier declarations of the same name made, if any. */

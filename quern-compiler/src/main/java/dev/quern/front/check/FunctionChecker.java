@@ -36,13 +36,16 @@ final class FunctionChecker {
     private final List<FunctionSymbol> all = new ArrayList<>();
     private final Map<String, Symbol.Functions> byName = new HashMap<>();
     private final KernelChecker kernels;
+    private boolean hasLabels;
 
     FunctionChecker(Checker checker) {
         this.checker = checker;
         kernels = new KernelChecker(checker);
     }
 
-    List<FunctionSymbol> all() {
+    /** Ends the checking of functions, and gives them all. */
+    List<FunctionSymbol> finish() {
+        if (hasLabels) FunctionAliases.define(checker, all);
         return all;
     }
 
@@ -259,6 +262,15 @@ final class FunctionChecker {
         if (specifiers.storage() != Specifiers.Storage.NONE && checker.dialect.version() < 120) {
             checker.diagnostics.error(
                     specifiers.span(), "'static' and 'extern' need OpenCL C 1.2 or later");
+        }
+        String label = checker.types.asmLabel(declarator);
+        if (label != null) {
+            if (function.definition() != null && !label.equals(function.linkName()))
+                checker.diagnostics.error(
+                        declarator.span(),
+                        "an asm label must come before the function's definition");
+            function.setLabel(label);
+            hasLabels = true;
         }
         kernels.collectAttributes(function, specifiers.attributes());
         kernels.collectAttributes(function, declarator.attributes());

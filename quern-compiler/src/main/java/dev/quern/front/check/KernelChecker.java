@@ -134,10 +134,10 @@ final class KernelChecker {
             checker.diagnostics.error(span, "a kernel must return void");
         if (kernel.is(FunctionSymbol.Property.STATIC))
             checker.diagnostics.error(span, "a kernel cannot be static");
-        Span earlier = defined.putIfAbsent(kernel.name(), span);
+        Span earlier = defined.putIfAbsent(kernel.linkName(), span);
         if (earlier != null && kernel.definition() == null)
             checker.conflict(
-                    span, "there is already a kernel named '" + kernel.name() + "'", earlier);
+                    span, "there is already a kernel named '" + kernel.linkName() + "'", earlier);
         List<TypeName> written = Objects.requireNonNull(declarator.parameters()).list();
         var parameters = new ArrayList<Parameter>();
         for (int i = 0; i < variables.size(); i++) {
@@ -153,7 +153,7 @@ final class KernelChecker {
         Settings chosen = settingsOf(kernel);
         kernel.setKernelInfo(
                 new KernelInfo(
-                        kernel.name(),
+                        kernel.linkName(),
                         parameters,
                         chosen.groupSize,
                         chosen.subGroupSize,

@@ -130,6 +130,10 @@ final class Literals {
         return decoded.toByteArray();
     }
 
+    String text(Expression.StringLiteral literal) {
+        return new String(bytes(literal), StandardCharsets.UTF_8);
+    }
+
     /** The constant array that holds some bytes and a final zero. */
     static Place string(byte[] bytes, Span span) {
         var type =

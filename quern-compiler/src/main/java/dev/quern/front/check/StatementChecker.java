@@ -80,6 +80,10 @@ final class StatementChecker {
             for (Identifier name : local.names()) labels.declareLocal(name);
             return Stmt.NOTHING;
         }
+        if (syntax instanceof Statement.Assembly assembly) {
+            for (Identifier label : assembly.labels()) labels.use(label);
+            return new AssemblyChecker(checker, assembly).check();
+        }
         if (syntax == null || syntax instanceof Statement.Empty) return Stmt.NOTHING;
         throw new IllegalArgumentException("an unknown kind of statement");
     }

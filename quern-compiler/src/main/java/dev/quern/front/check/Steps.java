@@ -40,25 +40,24 @@ final class Steps {
 
     /** Evaluates an expression now, and gives one that stands for its value. */
     Expr keep(Expr value) {
-        return value instanceof Expr.Literal ? value : new Expr.Load(variable(value, 0));
+        return value instanceof Expr.Literal ? value : new Expr.Load(variable(value));
     }
 
-    /** A new private variable, with these qualifiers, that starts with a value. */
-    Place variable(Expr value, int qualifiers) {
-        var type = new QualType(value.type(), qualifiers, AddressSpace.PRIVATE, 0);
-        var variable = new Variable("temporary", type, span);
+    /** A new private variable that starts with a value. */
+    Place variable(Expr value) {
+        var variable =
+                new Variable("temporary", QualType.of(value.type(), AddressSpace.PRIVATE), span);
         add(new Stmt.Initialize(variable, Initializer.of(value, checker.model)));
         return new Place.Named(variable, span);
     }
 
     /**
-     * The same value, from where fast math cannot see how it was made. No rewrite changes an
-     * integer, so only floats need hiding.
+     * As {@link #keep}, for a value that fast math must not merge with what is done to it later.
      */
     Expr hide(Expr value) {
         ScalarType element = value.type().scalar();
-        if (element == null || !element.isFloating()) return keep(value);
-        return keep(new Expr.Load(variable(value, QualType.VOLATILE)));
+        checker.fencesFloats |= element != null && element.isFloating();
+        return keep(value);
     }
 
     /** Keeps every access to shared memory on its side of this point. */

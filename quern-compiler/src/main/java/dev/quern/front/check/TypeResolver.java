@@ -333,6 +333,17 @@ final class TypeResolver {
         return 0;
     }
 
+    /** The symbol that {@code asm("symbol")} gives a declaration, or null. */
+    @Nullable String asmLabel(Declarator declarator) {
+        Attribute label = Attribute.find(declarator.attributes(), Attribute.ASM_LABEL);
+        if (label == null) return null;
+        String symbol =
+                checker.literals.text((Expression.StringLiteral) label.arguments().getFirst());
+        if (!symbol.isEmpty()) return symbol;
+        checker.diagnostics.error(label.span(), "an asm label cannot be empty");
+        return null;
+    }
+
     static boolean hasAttribute(Specifiers specifiers, Declarator declarator, String name) {
         return Attribute.find(specifiers.attributes(), name) != null
                 || Attribute.find(declarator.attributes(), name) != null;

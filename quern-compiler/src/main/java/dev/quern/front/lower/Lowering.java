@@ -2,7 +2,6 @@ package dev.quern.front.lower;
 
 import dev.quern.abi.AddressSpace;
 import dev.quern.builtin.IrTypes;
-import dev.quern.builtin.Mangler;
 import dev.quern.builtin.Overload;
 import dev.quern.front.tree.CheckedProgram;
 import dev.quern.front.tree.FunctionSymbol;
@@ -53,11 +52,15 @@ public final class Lowering {
     private final Deque<FunctionSymbol> pending = new ArrayDeque<>();
 
     private Lowering(
-            BuildOptions options, DataModel model, boolean library, Diagnostics diagnostics) {
+            CheckedProgram program,
+            BuildOptions options,
+            DataModel model,
+            boolean library,
+            Diagnostics diagnostics) {
         this.model = model;
         this.diagnostics = diagnostics;
         this.library = library;
-        mathFlags = library ? 0 : mathFlags(options);
+        mathFlags = library ? 0 : mathFlags(program, options);
         isPartial = options.has(Flag.COMPILE_ONLY);
         module = new Module(model.pointerBits());
     }
@@ -73,7 +76,7 @@ public final class Lowering {
             DataModel model,
             boolean library,
             Diagnostics diagnostics) {
-        var lowering = new Lowering(options, model, library, diagnostics);
+        var lowering = new Lowering(program, options, model, library, diagnostics);
         for (FunctionSymbol symbol : program.functions()) {
             boolean isRoot =
                     (library || lowering.isPartial)
@@ -94,13 +97,14 @@ public final class Lowering {
         return lowering.module;
     }
 
-    private static int mathFlags(BuildOptions options) {
+    private static int mathFlags(CheckedProgram program, BuildOptions options) {
         int flags = 0;
         if (options.has(Flag.MAD_ENABLE)) flags |= Flags.CONTRACT;
         if (options.has(Flag.NO_SIGNED_ZEROS)) flags |= Flags.NO_SIGNED_ZEROS;
         if (options.has(Flag.UNSAFE_MATH)) flags |= Flags.UNSAFE;
         if (options.has(Flag.FINITE_MATH_ONLY)) flags |= Flags.FINITE;
-        return flags;
+        // No target has a fence for one value, so nothing is regrouped or fused across any.
+        return program.fencesFloats() ? flags & ~(Flags.REASSOCIATE | Flags.CONTRACT) : flags;
     }
 
     /** Asks for the body of a function that reachable code calls. */
@@ -127,7 +131,7 @@ public final class Lowering {
             Linkage.Kind kind =
                     symbol.is(Property.INLINE) ? Linkage.Kind.INLINE : Linkage.Kind.EXPORTED;
             if (symbol.definition() == null) kind = Linkage.Kind.IMPORTED;
-            module.linkage().put(function(symbol).name(), new Linkage(kind, linkName(symbol)));
+            module.linkage().put(function(symbol).name(), new Linkage(kind, symbol.linkName()));
         }
         for (Variable variable : program.sharedVariables()) {
             Linkage.Kind kind =
@@ -180,7 +184,7 @@ public final class Lowering {
             types.add(parameter.isAggregate() ? address : IrTypes.of(parameter));
         Function function =
                 module.addFunction(
-                        module.freeName(linkName(symbol)),
+                        module.freeName(symbol.linkName()),
                         result.isAggregate() ? Type.VOID : IrTypes.of(result),
                         types);
         for (int i = 0; i < parameters.size(); i++) {
@@ -191,13 +195,6 @@ public final class Lowering {
         }
         function.setKernelInfo(symbol.kernelInfo());
         return function;
-    }
-
-    /** A program's own version of a builtin must not be taken for the builtin. */
-    private static String linkName(FunctionSymbol symbol) {
-        if (!symbol.is(Property.OVERLOADABLE) || symbol.is(Property.KERNEL)) return symbol.name();
-        String mangled = Mangler.mangle(symbol.name(), symbol.parameters());
-        return symbol.builtin() == null ? mangled : mangled + ".own";
     }
 
     /** The global that holds a variable, or for a private one, its initial data. */

@@ -33,6 +33,8 @@ final class DeclarationParser {
     /** A declaration or function definition at file scope. */
     Declaration external() {
         if (in.at(TokenKind.RIGHT_BRACE)) throw in.fail("this '}' closes nothing");
+        if (parser.atAssembly())
+            return new Declaration.Assembly(new AssemblyParser(parser).statement());
         return declaration(List.of(), true);
     }
 
@@ -43,7 +45,6 @@ final class DeclarationParser {
 
     private Declaration declaration(List<Attribute> leading, boolean fileScope) {
         if (in.keyword() == Keyword.STATIC_ASSERT) return staticAssert();
-        rejectAssembly();
         int start = in.position();
         Specifiers specifiers = parser.specifiers.specifiers(leading);
         var items = new ArrayList<Declaration.Item>();
@@ -59,7 +60,8 @@ final class DeclarationParser {
                     return new Declaration.FunctionDefinition(
                             specifiers, declarator, body(parameters));
                 }
-                rejectAssembly();
+                if (parser.atAssembly())
+                    declarator = new AssemblyParser(parser).labelled(declarator);
                 items.add(
                         new Declaration.Item(
                                 declarator, in.accept(TokenKind.EQUAL) ? initializer() : null));
@@ -86,10 +88,6 @@ final class DeclarationParser {
                         : "a function cannot be defined inside another";
         in.report(Diagnostic.error(declarator.span(), message));
         return new SyntaxError();
-    }
-
-    private void rejectAssembly() {
-        if (in.keyword() == Keyword.ASM) throw in.fail("inline assembly is not supported");
     }
 
     private Statement.Compound body(Declarator.Parameters parameters) {

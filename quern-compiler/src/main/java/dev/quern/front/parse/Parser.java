@@ -108,6 +108,13 @@ public final class Parser {
         }
     }
 
+    /**
+     * Whether assembly starts here. Plain {@code asm} is no keyword, so a program may declare it.
+     */
+    boolean atAssembly() {
+        return in.keyword() == Keyword.ASM || (in.peek().is("asm") && !names.isDeclared("asm"));
+    }
+
     void enter() {
         if (++nesting > Limits.NESTING) {
             throw diagnostics.fatal(

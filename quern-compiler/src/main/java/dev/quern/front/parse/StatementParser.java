@@ -108,7 +108,7 @@ final class StatementParser {
             case IF -> ifChain();
             case SWITCH -> {
                 Span span = in.next().span();
-                yield new Statement.Switch(condition(), body(), span);
+                yield new Statement.Switch(parenthesized(), body(), span);
             }
             case GOTO, BREAK, CONTINUE, RETURN -> jump(keyword);
             case LOCAL_LABEL -> localLabels();
@@ -129,10 +129,7 @@ final class StatementParser {
     private Statement simple(List<Attribute> attributes) {
         if (in.accept(TokenKind.SEMICOLON)) return new Statement.Empty();
         in.accept(Keyword.EXTENSION);
-        if (in.keyword() == Keyword.ASM
-                || (in.peek().is("asm") && !parser.names.isDeclared("asm"))) {
-            throw in.fail("inline assembly is not supported");
-        }
+        if (parser.atAssembly()) return new AssemblyParser(parser).statement();
         if (in.keyword() == Keyword.STATIC_ASSERT || parser.specifiers.atTypeName(0)) {
             return new Statement.Declare(parser.declarations.local(attributes));
         }
@@ -151,7 +148,8 @@ final class StatementParser {
         return new Statement.LocalLabels(names);
     }
 
-    private Expression condition() {
+    /** {@code ( expression )} */
+    Expression parenthesized() {
         Token open = in.expect(TokenKind.LEFT_PAREN);
         Expression condition = parser.expressions.expression();
         in.close(TokenKind.RIGHT_PAREN, open);
@@ -161,7 +159,7 @@ final class StatementParser {
     private Statement ifChain() {
         var arms = new ArrayList<Statement.Arm>();
         while (in.accept(Keyword.IF)) {
-            arms.add(new Statement.Arm(condition(), body()));
+            arms.add(new Statement.Arm(parenthesized(), body()));
             if (!in.accept(Keyword.ELSE)) return new Statement.If(arms, null);
         }
         return new Statement.If(arms, body());
@@ -170,12 +168,12 @@ final class StatementParser {
     private Statement loop(Statement.@Nullable Unroll unroll) {
         Span span = in.span();
         if (in.accept(Keyword.WHILE))
-            return new Statement.Loop(null, condition(), null, body(), true, unroll, span);
+            return new Statement.Loop(null, parenthesized(), null, body(), true, unroll, span);
         if (in.accept(Keyword.FOR)) return forLoop(unroll, span);
         in.next();
         Statement body = body();
         if (!in.accept(Keyword.WHILE)) throw in.expected("'while' after the body of 'do'");
-        Expression condition = condition();
+        Expression condition = parenthesized();
         in.semicolon("the loop");
         return new Statement.Loop(null, condition, null, body, false, unroll, span);
     }

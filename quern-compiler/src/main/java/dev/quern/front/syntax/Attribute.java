@@ -14,6 +14,9 @@ import java.util.List;
  */
 public record Attribute(
         String name, List<Expression> arguments, @Nullable TypeName type, Span span) {
+    /** Stands for the {@code asm("symbol")} after a declarator, whose string is the argument. */
+    public static final String ASM_LABEL = "asm label";
+
     /** The last attribute of this name, or null. */
     public static @Nullable Attribute find(List<Attribute> attributes, String name) {
         for (int i = attributes.size() - 1; i >= 0; i--) {

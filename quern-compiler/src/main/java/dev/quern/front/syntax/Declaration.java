@@ -20,6 +20,9 @@ public sealed interface Declaration {
     record StaticAssert(Expression condition, Expression.@Nullable StringLiteral message, Span span)
             implements Declaration {}
 
+    /** {@code asm} at file scope, which has no operands. */
+    record Assembly(Statement.Assembly statement) implements Declaration {}
+
     /** {@code #pragma OPENCL FP_CONTRACT} */
     record ContractPragma(boolean on) implements Declaration {}
 

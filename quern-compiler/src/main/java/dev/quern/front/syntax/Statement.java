@@ -59,5 +59,18 @@ public sealed interface Statement {
 
     record Continue(Span span) implements Statement {}
 
+    /** {@code [name] "constraint" (value)}, where the name may be missing, and is then empty. */
+    record Operand(String name, Expression.StringLiteral constraint, Expression value) {}
+
+    /** GNU C's {@code asm}. */
+    record Assembly(
+            Expression.StringLiteral template,
+            List<Operand> outputs,
+            List<Operand> inputs,
+            List<Expression.StringLiteral> clobbers,
+            List<Identifier> labels,
+            Span span)
+            implements Statement {}
+
     record Return(@Nullable Expression value, Span span) implements Statement {}
 }

@@ -1,6 +1,7 @@
 package dev.quern.front.tree;
 
 import dev.quern.abi.KernelInfo;
+import dev.quern.builtin.Mangler;
 import dev.quern.builtin.Overload;
 import dev.quern.builtin.Overloading;
 import dev.quern.front.type.CType;
@@ -35,6 +36,7 @@ public final class FunctionSymbol implements Overloading.Candidate {
     private final @Nullable Overload builtin;
     private final Set<Property> properties = EnumSet.noneOf(Property.class);
     private final List<Expr.Call> calls = new ArrayList<>();
+    private @Nullable String label;
     private @Nullable Definition definition;
     private @Nullable KernelInfo kernelInfo;
 
@@ -47,6 +49,20 @@ public final class FunctionSymbol implements Overloading.Candidate {
 
     public String name() {
         return name;
+    }
+
+    /** The name that other sources and the host know it by. */
+    public String linkName() {
+        if (label != null) return label;
+        if (!is(Property.OVERLOADABLE) || is(Property.KERNEL)) return name;
+        String mangled = Mangler.mangle(name, parameters());
+        // A program's own version of a builtin must not be taken for the builtin.
+        return builtin == null ? mangled : mangled + ".own";
+    }
+
+    /** Gives the function the link name that an {@code asm} label asks for. */
+    public void setLabel(String label) {
+        this.label = label;
     }
 
     public FunctionType type() {
