@@ -64,6 +64,7 @@ class LanguageCasesTest {
                         "declarations.cl",
                         "expressions.cl",
                         "statements.cl",
+                        "blocks.cl",
                         "clang-builtins.cl")) {
             for (String text : resources.find(file).text().split("\n\n", -1))
                 cases.add(new Case(text));

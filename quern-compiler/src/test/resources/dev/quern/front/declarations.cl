@@ -173,11 +173,6 @@ kernel void k(int n) { float a[n]; } // error: OpenCL C has no arrays of variabl
 // Pointers to functions are refused.
 int f(int (*g)(int)); // error: OpenCL C has no function types or pointers to functions
 
-// Blocks are refused.
-// options: -cl-std=CL2.0
-// unlike clang
-kernel void k(void) { int (^twice)(int) = ^(int x) { return 2 * x; }; } // error: blocks and device-side enqueue are not supported
-
 // Device-side enqueue is refused.
 // options: -cl-std=CL2.0
 // unlike clang

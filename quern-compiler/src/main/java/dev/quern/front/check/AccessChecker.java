@@ -9,6 +9,7 @@ import dev.quern.front.tree.Place;
 import dev.quern.front.tree.Variable;
 import dev.quern.front.type.ArrayType;
 import dev.quern.front.type.AtomicType;
+import dev.quern.front.type.BlockType;
 import dev.quern.front.type.CType;
 import dev.quern.front.type.ImageType;
 import dev.quern.front.type.OpaqueType;
@@ -211,6 +212,8 @@ final class AccessChecker {
 
     Expr addressOf(Expr operand, Span span) {
         if (operand.isError()) return operand;
+        if (operand.type() instanceof BlockType)
+            return checker.error(span, "cannot take the address of a block");
         if (!(operand instanceof Place place))
             return checker.error(span, "cannot take the address of a temporary value");
         if (place instanceof Place.Lanes || place instanceof Place.Lane)
@@ -238,7 +241,8 @@ final class AccessChecker {
     @Nullable Place writable(Expr target, Span span) {
         if (target.isError()) return null;
         if (!(target instanceof Place place)) {
-            checker.diagnostics.error(span, "cannot assign to a temporary value");
+            String what = target.type() instanceof BlockType ? "a block" : "a temporary value";
+            checker.diagnostics.error(span, "cannot assign to " + what);
             return null;
         }
         Diagnostic obstacle = obstacleToWriting(place, span);
@@ -247,7 +251,7 @@ final class AccessChecker {
         return obstacle == null && checker.allowsAccessTo(place, span) ? place : null;
     }
 
-    private static @Nullable Diagnostic obstacleToWriting(Place place, Span span) {
+    private @Nullable Diagnostic obstacleToWriting(Place place, Span span) {
         CType type = place.type();
         if (place.qualType().space() == AddressSpace.CONSTANT) {
             Diagnostic error = Diagnostic.error(span, "cannot assign to constant memory");
@@ -261,6 +265,10 @@ final class AccessChecker {
             if (root == null)
                 return Diagnostic.error(
                         span, "cannot assign to an object of type '" + place.qualType() + "'");
+            if (checker.blocks().isCopy(root))
+                return Diagnostic.error(
+                                span, "a block cannot assign to the captured '" + root.name() + "'")
+                        .help("capture a pointer to it instead");
             return Diagnostic.error(span, "cannot assign to the read-only '" + root.name() + "'")
                     .note(root.span(), "declared here");
         }

@@ -8,6 +8,7 @@ import dev.quern.front.syntax.Expression;
 import dev.quern.front.tree.Expr;
 import dev.quern.front.tree.FunctionSymbol;
 import dev.quern.front.tree.Symbol;
+import dev.quern.front.type.BlockType;
 import dev.quern.front.type.CType;
 import dev.quern.front.type.PointerType;
 import dev.quern.front.type.ScalarType;
@@ -48,6 +49,7 @@ final class CallChecker {
         if (!(callee instanceof Expression.Name name)
                 || (symbol != null && !(symbol instanceof Symbol.Functions))) {
             Expr value = checker.expressions.check(callee);
+            if (value.type() instanceof BlockType) return checker.blocks().call(value, syntax);
             return value.isError()
                     ? value
                     : checker.error(
@@ -168,6 +170,14 @@ final class CallChecker {
 
     /** Converts the arguments, in place, for a function or builtin. */
     Expr bind(Overloading.Candidate callee, List<Expr> arguments, Expression.Name name) {
+        if (!convert(callee, arguments, name)) return new Expr.Invalid(name.span());
+        if (callee instanceof Overload builtin)
+            return new Expr.BuiltinCall(builtin, arguments, builtin.result(), name.span());
+        return callOwn((FunctionSymbol) callee, arguments, name.span());
+    }
+
+    /** The same without the call. Says whether there is the right number of arguments. */
+    boolean convert(Overloading.Candidate callee, List<Expr> arguments, Expression.Name name) {
         List<CType> parameters = callee.parameters();
         Span span = name.span();
         if (arguments.size() < parameters.size()
@@ -178,11 +188,11 @@ final class CallChecker {
                     Diagnostic.error(
                             span,
                             "'" + name.text() + "' takes " + count + ", not " + arguments.size());
-            return checker.error(
-                    span,
+            checker.diagnostics.add(
                     callee instanceof FunctionSymbol function
                             ? error.note(function.span(), "declared here")
                             : error);
+            return false;
         }
         for (int i = 0; i < arguments.size(); i++) {
             Expr argument = arguments.get(i);
@@ -201,12 +211,10 @@ final class CallChecker {
                                 "for argument " + (i + 1) + " of '" + name.text() + "'"));
             }
         }
-        if (callee instanceof Overload builtin)
-            return new Expr.BuiltinCall(builtin, arguments, builtin.result(), span);
-        return callOwn((FunctionSymbol) callee, arguments, span);
+        return true;
     }
 
-    private Expr callOwn(FunctionSymbol function, List<Expr> arguments, Span span) {
+    Expr callOwn(FunctionSymbol function, List<Expr> arguments, Span span) {
         CType result = function.type().result();
         if (!result.isVoid() && !result.isComplete())
             return checker.error(

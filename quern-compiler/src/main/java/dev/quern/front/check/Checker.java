@@ -50,6 +50,9 @@ public final class Checker {
     final FunctionChecker functions;
     final UnknownNames unknown;
 
+    /** Null until the program has a block. */
+    @Nullable BlockChecker blocks;
+
     /** The body being checked; null at file scope. */
     @Nullable StatementChecker body;
 
@@ -107,6 +110,11 @@ public final class Checker {
         RecursionCheck.run(all, diagnostics);
         return new CheckedProgram(
                 all, checker.declarations.sharedVariables(), checker.fencesFloats);
+    }
+
+    BlockChecker blocks() {
+        if (blocks == null) blocks = new BlockChecker(this);
+        return blocks;
     }
 
     void openScope() {

@@ -2,6 +2,7 @@ package dev.quern.front.check;
 
 import dev.quern.front.syntax.Expression;
 import dev.quern.front.tree.Expr;
+import dev.quern.front.type.BlockType;
 import dev.quern.front.type.CType;
 import dev.quern.front.type.ImageType;
 import dev.quern.front.type.OpaqueType;
@@ -75,6 +76,8 @@ final class ConditionalChecker {
         if (b instanceof PointerType && a.isInteger()) return besideInteger(b, then, span);
         if (a instanceof ImageType || a.equals(OpaqueType.SAMPLER))
             return checker.typeError(span, "'?:' cannot choose between images or samplers").type();
+        if (a instanceof BlockType)
+            return checker.typeError(span, "'?:' cannot choose between blocks").type();
         return a.equals(b) ? a : mismatch(a, b, span);
     }
 

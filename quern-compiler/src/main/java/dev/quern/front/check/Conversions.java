@@ -3,6 +3,7 @@ package dev.quern.front.check;
 import dev.quern.abi.AddressSpace;
 import dev.quern.front.tree.Expr;
 import dev.quern.front.tree.Stmt;
+import dev.quern.front.type.BlockType;
 import dev.quern.front.type.CType;
 import dev.quern.front.type.OpaqueType;
 import dev.quern.front.type.PointerType;
@@ -151,6 +152,7 @@ final class Conversions {
         Span span = value.span();
         if (from.isError() || to.isError()) return new Expr.Invalid(span);
         if (from.equals(to) && !to.isVoid()) return value;
+        if (from instanceof BlockType && TypeResolver.compatible(from, to)) return value;
         if (from.isArithmetic() && to.isArithmetic()) return numeric(value, to, span);
         if (from.isArithmetic() && to instanceof VectorType vector)
             return widen(value, vector, span);

@@ -14,6 +14,7 @@ import dev.quern.front.tree.Stmt;
 import dev.quern.front.tree.Symbol;
 import dev.quern.front.tree.Variable;
 import dev.quern.front.type.ArrayType;
+import dev.quern.front.type.BlockType;
 import dev.quern.front.type.CType;
 import dev.quern.front.type.ImageType;
 import dev.quern.front.type.OpaqueType;
@@ -170,11 +171,13 @@ final class DeclarationChecker {
                         declarator.span()));
     }
 
-    /** The variables that other sources may name. A sampler has no memory to share. */
+    /** The variables that other sources may name. Samplers and blocks have no memory to share. */
     List<Variable> sharedVariables() {
         var shared = new ArrayList<>(linked.values());
         shared.removeIf(variable ->
-                statics.contains(variable) || variable.type().type() instanceof OpaqueType);
+                statics.contains(variable)
+                        || variable.type().type() instanceof OpaqueType
+                        || variable.type().type() instanceof BlockType);
         return shared;
     }
 
@@ -251,6 +254,7 @@ final class DeclarationChecker {
     private Stmt initialize(Variable variable, Initializer initializer) {
         CType type = variable.type().type();
         if (type.isError()) return Stmt.NOTHING;
+        if (type instanceof BlockType) return checker.blocks().initialize(variable, initializer);
         Expr whole = initializer.wholeValue(type);
         boolean constantSampler =
                 whole instanceof Expr.Unary unary && unary.op() == Op.MAKE_SAMPLER;
@@ -274,6 +278,7 @@ final class DeclarationChecker {
         if ((!type.isComplete() && !(type instanceof ArrayType))
                 || type instanceof ImageType
                 || type instanceof PipeType
+                || type instanceof BlockType
                 || type instanceof OpaqueType) {
             return checker.error(span, "a compound literal cannot have the type '" + type + "'");
         }

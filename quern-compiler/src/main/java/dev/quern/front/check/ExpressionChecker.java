@@ -74,6 +74,7 @@ final class ExpressionChecker {
                     ? checker.error(
                             block.span(), "a statement expression must be inside a function")
                     : checker.body.statementExpression(block);
+        if (syntax instanceof Expression.BlockLiteral block) return checker.blocks().literal(block);
         return checker.error(syntax.span(), "a braced list cannot stand here");
     }
 
@@ -153,7 +154,9 @@ final class ExpressionChecker {
         Symbol symbol = checker.symbols.find(name.text());
         if (symbol instanceof Variable variable) {
             checker.declarations.noteUse(variable);
-            return new Place.Named(variable, span);
+            return checker.blocks == null
+                    ? new Place.Named(variable, span)
+                    : checker.blocks.use(variable, name);
         }
         if (symbol instanceof Symbol.Enumerator constant)
             return new Expr.Literal(constant.value().value(), constant.value().type(), span);

@@ -14,6 +14,7 @@ import dev.quern.front.tree.Symbol;
 import dev.quern.front.tree.Variable;
 import dev.quern.front.type.ArrayType;
 import dev.quern.front.type.AtomicType;
+import dev.quern.front.type.BlockType;
 import dev.quern.front.type.CType;
 import dev.quern.front.type.FunctionType;
 import dev.quern.front.type.ImageType;
@@ -54,9 +55,7 @@ final class FunctionChecker {
         // A program may repeat the prototype of printf, the only variadic function there is.
         if (declarator.name().equals("printf") && checker.builtins.has("printf")) return;
         CType result = resultType(base, specifiers, declarator);
-        checker.openScope();
-        List<Variable> parameters = parameters(declarator);
-        checker.closeScope();
+        List<Variable> parameters = parameters(Objects.requireNonNull(declarator.parameters()));
         register(result, parameters, specifiers, declarator);
     }
 
@@ -68,9 +67,7 @@ final class FunctionChecker {
                     specifiers.span(), "a function's definition cannot be a typedef");
         CType result = resultType(checker.types.base(specifiers), specifiers, declarator);
         if (!result.isVoid()) result = complete(result, declarator.span());
-        checker.openScope();
-        List<Variable> parameters = parameters(declarator);
-        checker.closeScope();
+        List<Variable> parameters = parameters(Objects.requireNonNull(declarator.parameters()));
         FunctionSymbol function = register(result, parameters, specifiers, declarator);
         FunctionSymbol.Definition earlier = function.definition();
         if (earlier != null)
@@ -82,27 +79,34 @@ final class FunctionChecker {
         function.define(
                 new FunctionSymbol.Definition(
                         parameters,
-                        body(function, parameters, syntax.body()),
+                        body(
+                                new StatementChecker(checker, function, function.type().result()),
+                                parameters,
+                                syntax.body()),
                         declarator.span(),
                         syntax.body().end()));
     }
 
-    private Stmt body(
-            FunctionSymbol function, List<Variable> parameters, Statement.Compound syntax) {
+    /** Takes in the function that a block's body has become. */
+    void add(FunctionSymbol block) {
+        all.add(block);
+    }
+
+    Stmt body(StatementChecker statements, List<Variable> parameters, Statement.Compound syntax) {
         checker.openScope();
         for (Variable parameter : parameters) {
             parameter.complete(complete(parameter.type().type(), parameter.span()));
             checker.symbols.declare(parameter.name(), parameter);
         }
-        var statements = new StatementChecker(checker, function);
+        StatementChecker enclosing = checker.body;
         checker.body = statements;
         Stmt body = statements.functionBody(syntax);
-        checker.body = null;
+        checker.body = enclosing;
         checker.closeScope();
         return body;
     }
 
-    private CType complete(CType type, Span span) {
+    CType complete(CType type, Span span) {
         return type.isComplete()
                 ? type
                 : checker.typeError(
@@ -114,19 +118,17 @@ final class FunctionChecker {
     }
 
     private CType resultType(QualType base, Specifiers specifiers, Declarator declarator) {
-        Span span = declarator.span();
-        List<Declarator.Derivation> derivations = declarator.derivations();
-        var inner =
-                new Declarator(
-                        declarator.name(),
-                        derivations.subList(0, derivations.size() - 1),
-                        List.of(),
-                        span);
-        QualType result = checker.types.declared(base, specifiers, inner);
+        return resultType(
+                checker.types.declared(base, specifiers, declarator.ofResult()), declarator.span());
+    }
+
+    /** The type, if a function may return it; else the error type after a report. */
+    CType resultType(QualType result, Span span) {
         CType type = result.type();
         if (type instanceof ArrayType
                 || type instanceof ImageType
                 || type instanceof PipeType
+                || type instanceof BlockType
                 || type instanceof AtomicType) {
             return checker.typeError(span, "a function cannot return '" + type + "'").type();
         }
@@ -135,9 +137,9 @@ final class FunctionChecker {
         return checker.allowsValuesOf(type, span) ? type : SpecialType.ERROR;
     }
 
-    /** Declares the parameters in the current scope. */
-    private List<Variable> parameters(Declarator function) {
-        Declarator.Parameters syntax = Objects.requireNonNull(function.parameters());
+    /** Checks a list of parameters, in a scope of its own. */
+    List<Variable> parameters(Declarator.Parameters syntax) {
+        checker.openScope();
         if (syntax.variadic())
             checker.diagnostics.error(
                     syntax.span(), "OpenCL C has no variadic functions apart from printf");
@@ -159,7 +161,14 @@ final class FunctionChecker {
             if (!parameter.name().isEmpty()) checker.declare(parameter.name(), parameter);
             parameters.add(parameter);
         }
+        checker.closeScope();
         return parameters;
+    }
+
+    static List<CType> typesOf(List<Variable> parameters) {
+        var types = new ArrayList<CType>();
+        for (Variable parameter : parameters) types.add(parameter.type().type());
+        return types;
     }
 
     private QualType parameterType(QualType declared, Declarator declarator) {
@@ -173,7 +182,7 @@ final class FunctionChecker {
                             : Qualifiers.NONE;
             return checker.types.pointerTo(declared.withType(array.element()), qualifiers, span);
         }
-        if (type.isVoid() || type instanceof AtomicType)
+        if (type.isVoid() || type instanceof AtomicType || type instanceof BlockType)
             return checker.typeError(span, "a parameter cannot have the type '" + type + "'");
         AddressSpace space = declared.spaceOrPrivate();
         if (space != AddressSpace.PRIVATE) {
@@ -191,8 +200,7 @@ final class FunctionChecker {
     /** Finds or makes the function that a declaration is about, and adds what it says. */
     private FunctionSymbol register(
             CType result, List<Variable> parameters, Specifiers specifiers, Declarator declarator) {
-        var types = new ArrayList<CType>();
-        for (Variable parameter : parameters) types.add(parameter.type().type());
+        List<CType> types = typesOf(parameters);
         String name = declarator.name();
         Span span = declarator.span();
         if (name.equals("main"))
@@ -242,7 +250,7 @@ final class FunctionChecker {
                 || function.parameters().contains(SpecialType.ERROR);
     }
 
-    private static boolean compatible(List<CType> a, List<CType> b) {
+    static boolean compatible(List<CType> a, List<CType> b) {
         if (a.size() != b.size()) return false;
         for (int i = 0; i < a.size(); i++) {
             if (!TypeResolver.compatible(a.get(i), b.get(i))) return false;

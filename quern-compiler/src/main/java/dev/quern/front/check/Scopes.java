@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 
 /** Nested scopes of one name space. A lookup takes the same time at any depth. */
@@ -47,6 +48,11 @@ final class Scopes<T> {
     @Nullable T find(String name) {
         Entry<T> entry = visible.get(name);
         return entry == null ? null : entry.value();
+    }
+
+    /** The depth of the scope that declares a visible name. */
+    int depthOf(String name) {
+        return Objects.requireNonNull(visible.get(name)).depth();
     }
 
     @Nullable T findInInnermost(String name) {

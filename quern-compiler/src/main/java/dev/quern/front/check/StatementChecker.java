@@ -9,6 +9,9 @@ import dev.quern.front.tree.Label;
 import dev.quern.front.tree.Stmt;
 import dev.quern.front.tree.Variable;
 import dev.quern.front.type.CType;
+import dev.quern.front.type.EnumType;
+import dev.quern.front.type.QualType;
+import dev.quern.front.type.ScalarType;
 import dev.quern.front.type.SpecialType;
 import dev.quern.source.Diagnostic;
 import dev.quern.source.Span;
@@ -36,7 +39,14 @@ final class StatementChecker {
     private @Nullable Label continueTarget;
     private @Nullable SwitchCases cases;
 
-    StatementChecker(Checker checker, FunctionSymbol function) {
+    /** The type returned. It is null in a block that infers it, until the first {@code return}. */
+    private @Nullable CType result;
+
+    private final boolean infersResult;
+
+    StatementChecker(Checker checker, FunctionSymbol function, @Nullable CType result) {
+        this.result = result;
+        infersResult = result == null;
         this.checker = checker;
         this.function = function;
         labels = new NamedLabels(checker);
@@ -44,6 +54,10 @@ final class StatementChecker {
 
     FunctionSymbol function() {
         return function;
+    }
+
+    CType result() {
+        return result == null ? SpecialType.VOID : result;
     }
 
     void noteDeclared(Variable variable) {
@@ -289,11 +303,37 @@ final class StatementChecker {
         return Stmt.NOTHING;
     }
 
+    /**
+     * Takes a block's result type from a {@code return}. Says whether it agrees with the others.
+     */
+    private boolean infer(CType type, Span span) {
+        if (result == null) result = checker.functions.resultType(QualType.of(type), span);
+        if (result.isError() || type.isError()) return false;
+        // An enumerator is an int, and may be returned beside a variable of its enum.
+        boolean mixesEnum =
+                (result instanceof EnumType && type == ScalarType.INT)
+                        || (type instanceof EnumType && result == ScalarType.INT);
+        if (mixesEnum || TypeResolver.compatible(result, type)) return true;
+        checker.diagnostics.add(
+                Diagnostic.error(
+                                span,
+                                "this block returns '"
+                                        + type
+                                        + "' here, but '"
+                                        + result
+                                        + "' earlier")
+                        .help("write the result's type after the '^'"));
+        return false;
+    }
+
     private Stmt returnStatement(Statement.Return syntax) {
-        CType result = function.type().result();
         Span span = syntax.span();
         Expression written = syntax.value();
-        if (written == null) {
+        Expr value = written == null ? null : checker.expressions.value(written);
+        if (infersResult && !infer(value == null ? SpecialType.VOID : value.type(), span))
+            return Stmt.NOTHING;
+        CType result = result();
+        if (value == null) {
             if (!result.isVoid()
                     && !result.isError()
                     && !function.is(FunctionSymbol.Property.KERNEL)) {
@@ -303,7 +343,6 @@ final class StatementChecker {
             }
             return new Stmt.Return(null, span);
         }
-        Expr value = checker.expressions.value(written);
         if (!result.isVoid())
             return new Stmt.Return(
                     checker.conversions.assign(value, result, "for the function's result"), span);

@@ -44,7 +44,7 @@ final class Steps {
     }
 
     /** A new private variable that starts with a value. */
-    Place variable(Expr value) {
+    Place.Named variable(Expr value) {
         var variable =
                 new Variable("temporary", QualType.of(value.type(), AddressSpace.PRIVATE), span);
         add(new Stmt.Initialize(variable, Initializer.of(value, checker.model)));

@@ -11,6 +11,7 @@ import dev.quern.front.syntax.TypeSpecifier;
 import dev.quern.front.tree.Expr;
 import dev.quern.front.tree.Symbol;
 import dev.quern.front.type.ArrayType;
+import dev.quern.front.type.BlockType;
 import dev.quern.front.type.CType;
 import dev.quern.front.type.EnumType;
 import dev.quern.front.type.ImageType;
@@ -144,6 +145,7 @@ final class TagResolver {
                     span, "a member cannot have the incomplete type '" + type + "'");
         if (element instanceof ImageType
                 || element instanceof PipeType
+                || element instanceof BlockType
                 || element instanceof OpaqueType)
             return checker.typeError(span, "a member cannot have the type '" + element + "'");
         return declared;

@@ -14,6 +14,7 @@ import dev.quern.front.tree.Expr;
 import dev.quern.front.tree.Symbol;
 import dev.quern.front.type.ArrayType;
 import dev.quern.front.type.AtomicType;
+import dev.quern.front.type.BlockType;
 import dev.quern.front.type.CType;
 import dev.quern.front.type.EnumType;
 import dev.quern.front.type.ImageType;
@@ -90,21 +91,25 @@ final class TypeResolver {
         QualType type =
                 withAttributes(
                         withAttributes(base, specifiers.attributes()), declarator.attributes());
-        for (Declarator.Derivation derivation : declarator.derivations()) {
-            if (derivation instanceof Declarator.Parameters parameters) {
-                type =
-                        checker.typeError(
-                                parameters.span(),
-                                "OpenCL C has no function types or pointers to functions");
+        List<Declarator.Derivation> steps = declarator.derivations();
+        for (int i = 0; i < steps.size(); i++) {
+            Declarator.Derivation step = steps.get(i);
+            if (step instanceof Declarator.Parameters parameters) {
+                if (++i == steps.size() || !(steps.get(i) instanceof Declarator.Block caret))
+                    return checker.typeError(
+                            parameters.span(),
+                            "OpenCL C has no function types or pointers to functions");
+                type = QualType.of(checker.blocks().type(type, parameters, caret.span()));
+            } else if (type.type().isError()) {
+                return ERROR;
+            } else if (step instanceof Declarator.Block caret) {
+                return checker.typeError(
+                        caret.span(), "a block's type needs parameters, as in 'int (^name)(void)'");
+            } else if (step instanceof Declarator.Array array) {
+                type = arrayOf(type, array);
+            } else {
+                type = pointerTo(type, ((Declarator.Pointer) step).qualifiers(), declarator.span());
             }
-            if (type.type().isError()) return ERROR;
-            type =
-                    derivation instanceof Declarator.Array array
-                            ? arrayOf(type, array)
-                            : pointerTo(
-                                    type,
-                                    ((Declarator.Pointer) derivation).qualifiers(),
-                                    declarator.span());
         }
         return type;
     }
@@ -207,6 +212,7 @@ final class TypeResolver {
     QualType pointerTo(QualType target, Qualifiers qualifiers, Span span) {
         if (target.type() instanceof ImageType
                 || target.type() instanceof PipeType
+                || target.type() instanceof BlockType
                 || target.type().equals(OpaqueType.SAMPLER)) {
             return checker.typeError(span, "a pointer to '" + target.type() + "' is not allowed");
         }
@@ -223,6 +229,7 @@ final class TypeResolver {
                     "an array's elements cannot have the incomplete type '" + type + "'");
         if (type instanceof ImageType
                 || type instanceof PipeType
+                || type instanceof BlockType
                 || type.equals(OpaqueType.SAMPLER)) {
             return checker.typeError(array.span(), "an array of '" + type + "' is not allowed");
         }
@@ -359,6 +366,11 @@ final class TypeResolver {
             return x.space() == y.space()
                     && x.pointee().qualifiers() == y.pointee().qualifiers()
                     && compatible(x.target(), y.target());
+        }
+        if (a instanceof BlockType x && b instanceof BlockType y) {
+            return compatible(x.signature().result(), y.signature().result())
+                    && FunctionChecker.compatible(
+                            x.signature().parameters(), y.signature().parameters());
         }
         return a.equals(b)
                 || (a instanceof EnumType && a.scalar() == b)

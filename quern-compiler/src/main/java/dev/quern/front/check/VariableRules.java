@@ -5,6 +5,7 @@ import dev.quern.front.syntax.Declarator;
 import dev.quern.front.syntax.Specifiers.Storage;
 import dev.quern.front.tree.FunctionSymbol;
 import dev.quern.front.type.AtomicType;
+import dev.quern.front.type.BlockType;
 import dev.quern.front.type.CType;
 import dev.quern.front.type.ImageType;
 import dev.quern.front.type.OpaqueType;
@@ -36,6 +37,7 @@ final class VariableRules {
     QualType apply(QualType declared) {
         CType type = declared.type();
         if (type.isError()) return declared;
+        if (type instanceof BlockType) return block(type);
         AddressSpace space = spaceOf(declared);
         String fault = typeFault(declared, space);
         if (fault == null) fault = isAutomatic() ? automaticFault(space) : staticFault(space);
@@ -44,6 +46,14 @@ final class VariableRules {
         return checker.allowsValuesOf(type, span)
                 ? declared.in(space)
                 : QualType.of(SpecialType.ERROR);
+    }
+
+    /** A block takes no memory, so its address space only tells whether it may capture anything. */
+    private QualType block(CType type) {
+        if (storage == Storage.EXTERN) return checker.typeError(span, "a block cannot be extern");
+        if (!initialized)
+            return checker.typeError(span, "the block '" + name + "' needs an initialiser");
+        return QualType.of(type, isAutomatic() ? AddressSpace.PRIVATE : AddressSpace.CONSTANT);
     }
 
     private boolean isAutomatic() {

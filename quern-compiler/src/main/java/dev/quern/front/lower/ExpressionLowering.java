@@ -88,6 +88,7 @@ final class ExpressionLowering {
             Expr result = sequence.result();
             return result == null ? NOTHING : value(result);
         }
+        if (expression instanceof Expr.Closure) return NOTHING;
         throw new IllegalArgumentException("not a value at " + expression.span());
     }
 

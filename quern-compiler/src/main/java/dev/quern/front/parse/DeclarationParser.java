@@ -99,6 +99,29 @@ final class DeclarationParser {
         return body;
     }
 
+    /** {@code ^ attributes? (type-name | parameters)? compound} */
+    Expression blockLiteral() {
+        Span span = in.next().span();
+        var ignored = new ArrayList<Attribute>();
+        parser.attributes.parseInto(ignored);
+        TypeName result = null;
+        var parameters = new Declarator.Parameters(List.of(), false, span);
+        if (in.at(TokenKind.LEFT_PAREN)) {
+            parameters = parameters();
+            parser.attributes.parseInto(ignored);
+        } else if (!in.at(TokenKind.LEFT_BRACE)) {
+            if (!parser.specifiers.atTypeName(0))
+                throw in.expected("a block's result type, parameters or body");
+            result = typeName();
+            Declarator.Parameters written = result.declarator().parameters();
+            if (written != null) {
+                parameters = written;
+                result = new TypeName(result.specifiers(), result.declarator().ofResult());
+            }
+        }
+        return new Expression.BlockLiteral(result, parameters, body(parameters), span);
+    }
+
     /** One declaration in the braces of a struct or union. */
     Declaration member() {
         if (in.keyword() == Keyword.STATIC_ASSERT) return staticAssert();
@@ -145,14 +168,20 @@ final class DeclarationParser {
         return new TypeName(parser.specifiers.specifiers(List.of()), declarator(false));
     }
 
-    /** {@code (* qualifiers)* (name | '(' declarator ')')? suffix* attributes?} */
+    /** {@code ((* | ^) qualifiers)* (name | '(' declarator ')')? suffix* attributes?} */
     private Declarator declarator(boolean needsName) {
         parser.enter();
         var attributes = new ArrayList<Attribute>();
         var derivations = new ArrayList<Declarator.Derivation>();
         parser.attributes.parseInto(attributes);
-        while (in.accept(TokenKind.STAR)) {
-            derivations.add(new Declarator.Pointer(parser.specifiers.qualifiers(attributes)));
+        while (in.at(TokenKind.STAR) || in.at(TokenKind.CARET)) {
+            Token token = in.next();
+            Qualifiers qualifiers = parser.specifiers.qualifiers(attributes);
+            // A block is const, and takes no memory, whatever its qualifiers say.
+            derivations.add(
+                    token.is(TokenKind.STAR)
+                            ? new Declarator.Pointer(qualifiers)
+                            : new Declarator.Block(token.span()));
         }
         Declarator core = core(needsName);
         derivations.addAll(suffixes(attributes).reversed());
@@ -167,8 +196,6 @@ final class DeclarationParser {
 
     private Declarator core(boolean needsName) {
         if (in.at(TokenKind.AMP)) throw in.fail("OpenCL C has no references; use a pointer");
-        if (in.at(TokenKind.CARET))
-            throw in.fail("blocks and device-side enqueue are not supported");
         if (in.at(TokenKind.LEFT_PAREN) && (needsName || !atParameters())) {
             Token open = in.next();
             Declarator inner = declarator(needsName);

@@ -168,7 +168,7 @@ final class ExpressionParser {
             case NUMBER -> new Expression.Numeral(in.next().text(), token.span());
             case CHARACTER -> new Expression.CharacterLiteral(in.next().text(), token.span());
             case STRING -> string();
-            case CARET -> throw in.fail("blocks and device-side enqueue are not supported");
+            case CARET -> parser.declarations.blockLiteral();
             case AMP_AMP -> throw in.fail("OpenCL C cannot take the address of a label");
             default -> throw in.expected("an expression");
         };

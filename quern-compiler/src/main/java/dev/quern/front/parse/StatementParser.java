@@ -129,6 +129,8 @@ final class StatementParser {
     private Statement simple(List<Attribute> attributes) {
         if (in.accept(TokenKind.SEMICOLON)) return new Statement.Empty();
         in.accept(Keyword.EXTENSION);
+        if (in.peek().is("__block") && !parser.names.isDeclared("__block"))
+            throw in.fail("OpenCL C has no '__block' variables; capture a pointer instead");
         if (parser.atAssembly()) return new AssemblyParser(parser).statement();
         if (in.keyword() == Keyword.STATIC_ASSERT || parser.specifiers.atTypeName(0)) {
             return new Statement.Declare(parser.declarations.local(attributes));

@@ -93,8 +93,9 @@ final class Operators {
         return wrapped ? name.substring(2, name.length() - 2) : name;
     }
 
-    private static boolean hasFeature(String name) {
+    private boolean hasFeature(String name) {
         return switch (name) {
+            case "blocks" -> version.number() >= 200;
             case "attribute_overloadable",
                     "attribute_ext_vector_type",
                     "c_alignas",

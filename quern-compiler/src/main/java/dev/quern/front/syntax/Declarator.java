@@ -19,6 +19,9 @@ public record Declarator(
 
     public record Pointer(Qualifiers qualifiers) implements Derivation {}
 
+    /** The {@code ^} that makes a block's type of a function's. */
+    public record Block(Span span) implements Derivation {}
+
     /** An array; qualifiers in the brackets are those of a parameter. */
     public record Array(@Nullable Expression length, Qualifiers qualifiers, Span span)
             implements Derivation {}
@@ -29,6 +32,12 @@ public record Declarator(
 
     public static Declarator empty(Span span) {
         return new Declarator("", List.of(), List.of(), span);
+    }
+
+    /** For a function, the declarator of its result. */
+    public Declarator ofResult() {
+        return new Declarator(
+                name, derivations.subList(0, derivations.size() - 1), List.of(), span);
     }
 
     /** The parameter list, if this declares a function. */

@@ -97,6 +97,14 @@ public sealed interface Expression {
     /** <code>({ ... })</code> */
     record StatementExpression(Statement.Compound body, Span span) implements Expression {}
 
+    /** <code>^ result (parameters) { ... }</code>, where a missing result is inferred. */
+    record BlockLiteral(
+            @Nullable TypeName result,
+            Declarator.Parameters parameters,
+            Statement.Compound body,
+            Span span)
+            implements Expression {}
+
     /** One item of {@link Braces}. */
     record Item(List<Designator> designators, Expression value) {}
 

@@ -33,6 +33,7 @@ public sealed interface Expr
                 Expr.Sequence,
                 Expr.Call,
                 Expr.BuiltinCall,
+                Expr.Closure,
                 Expr.Compose,
                 Expr.Swizzle,
                 Expr.Extract {
@@ -123,6 +124,13 @@ public sealed interface Expr
             implements Expr {}
 
     record BuiltinCall(Overload callee, List<Expr> arguments, CType type, Span span)
+            implements Expr {}
+
+    /**
+     * A block. It has no value at run time: a call passes the {@code captured} variables to the
+     * function, after the block's own arguments.
+     */
+    record Closure(FunctionSymbol function, List<Variable> captured, CType type, Span span)
             implements Expr {}
 
     /** A vector made of scalars and shorter vectors. A lone scalar fills every lane. */

@@ -31,7 +31,7 @@ public final class FunctionSymbol implements Overloading.Candidate {
     public record Definition(List<Variable> parameters, Stmt body, Span start, Span end) {}
 
     private final String name;
-    private final FunctionType type;
+    private FunctionType type;
     private final Span span;
     private final @Nullable Overload builtin;
     private final Set<Property> properties = EnumSet.noneOf(Property.class);
@@ -67,6 +67,11 @@ public final class FunctionSymbol implements Overloading.Candidate {
 
     public FunctionType type() {
         return type;
+    }
+
+    /** Gives a block's function its type, which only its body tells. */
+    public void setType(FunctionType type) {
+        this.type = type;
     }
 
     public Span span() {

@@ -15,6 +15,7 @@ public sealed interface CType
                 PipeType,
                 OpaqueType,
                 FunctionType,
+                BlockType,
                 SpecialType {
 
     /** The type of one lane of a number or vector (for an enum, its integer type), else null. */
