@@ -10,6 +10,7 @@ import dev.quern.link.ObjectFile;
 import dev.quern.llvm.LlvmImport;
 import dev.quern.options.BuildOptions;
 import dev.quern.options.Features;
+import dev.quern.options.Flag;
 import dev.quern.pass.CallOptions;
 import dev.quern.source.BuildException;
 import dev.quern.source.Diagnostic;
@@ -116,7 +117,10 @@ public final class Compiler {
             // Only linking can tell a variable that an object imports from one that it defines.
             if (source.isObject()) ModuleLinker.program(List.of(ObjectFile.read(source)));
             try {
-                Module module = LlvmImport.program(source, features);
+                Module module =
+                        options.has(Flag.COMPILE_ONLY)
+                                ? LlvmImport.object(source, features)
+                                : LlvmImport.program(source, features);
                 MediaCheck.run(module, seen::span, diagnostics);
                 return module;
             } catch (TargetException e) {

@@ -121,6 +121,60 @@ class LinkingTest {
         Tool.of("spirv-val", "--target-env", "vulkan1.0", module).run().output();
     }
 
+    private Path foreign(String name, String functions) throws IOException {
+        String text = "target triple = \"spir64-unknown-unknown\"\n" + functions;
+        Path source = Files.writeString(folder.resolve(name + ".ll"), text);
+        Path object = folder.resolve(name + ".bc");
+        quern("clspv", "-arch=spir64", "--output-format=bc", source, "-o", object).output();
+        return object;
+    }
+
+    @Test
+    void anotherCompilersIrSharesFunctions() throws IOException {
+        String repeated =
+                """
+                define linkonce_odr spir_func i32 @twice(i32 %x) {
+                  %y = add i32 %x, %x
+                  ret i32 %y
+                }
+                """;
+        Path main =
+                foreign(
+                        "main",
+                        repeated
+                                + """
+                                declare spir_func i32 @outer(i32)
+                                define spir_kernel void @k(ptr addrspace(1) %out) {
+                                  %x = call spir_func i32 @twice(i32 5)
+                                  %y = call spir_func i32 @outer(i32 %x)
+                                  store i32 %y, ptr addrspace(1) %out
+                                  ret void
+                                }
+                                """);
+        Path helper =
+                foreign(
+                        "helper",
+                        repeated
+                                + """
+                                define internal spir_func i32 @outer(i32 %x) {
+                                  ret i32 0
+                                }
+                                """);
+        Path outer =
+                object(
+                        "outer",
+                        "int twice(int); int outer(int x) { return twice(x) + 1; }",
+                        "-arch=spir64");
+        quern("clspv", "-arch=spir64", main, helper, "-o", folder.resolve("a.spv"))
+                .assertFails(Exit.FAULT, "'outer' is used but never defined");
+        Module program = ModuleLinker.program(List.of(read(main), read(helper), read(outer)));
+        try (Device device = Device.open("debug")) {
+            Buffer out = device.allocate(4);
+            device.load(program, BuildOptions.NONE).kernel("k").run(Range.of(1), out);
+            assertArrayEquals(new int[] {21}, out.toIntArray());
+        }
+    }
+
     @Test
     void saysWhatDoesNotLink() throws IOException {
         Path caller =

@@ -30,6 +30,18 @@ public final class LlvmImport {
      * @throws TargetException if the module does something that Quern or the target lacks
      */
     public static Module program(Source source, Features features) {
+        return read(source, features, false);
+    }
+
+    /**
+     * As {@link #program}, for linking. The module shares functions with others, unless its
+     * pointers, and so its layouts, are not the target's.
+     */
+    public static Module object(Source source, Features features) {
+        return read(source, features, true);
+    }
+
+    private static Module read(Source source, Features features, boolean isLinked) {
         ModuleSyntax syntax = Reachable.from(ModuleParser.parse(source));
         Module module = IrReader.read(syntax, true);
         Features own = features.withPointerBits(module.pointerBits());
@@ -37,6 +49,8 @@ public final class LlvmImport {
         for (Function fn : definitions(module)) limitOperands(fn);
         resolveCalls(module, builtins);
         new IgcCalls(module, builtins).run();
+        if (isLinked && module.pointerBits() == features.pointerBits())
+            SharedFunctions.mark(syntax, module, builtins);
         ProgramCheck.run(syntax, module, builtins, features);
         Inlined.where(module, call -> hasUnusualSignature(call.callee()));
         for (Function fn : definitions(module)) {
@@ -105,7 +119,7 @@ public final class LlvmImport {
         access.setOperand(last, lane);
     }
 
-    private static boolean hasUnusualSignature(Function fn) {
+    static boolean hasUnusualSignature(Function fn) {
         List<Type> types = fn.parameterTypes();
         types.add(fn.returnType());
         return types.stream()

@@ -60,6 +60,7 @@ final class ProgramCheck {
 
     private static boolean isKnown(Function callee, Builtins builtins) {
         return !callee.isDeclaration()
+                || callee.module().linkage().containsKey(callee.name())
                 || builtins.forSymbol(callee.name()) != null
                 || IgcCalls.staysACall(callee);
     }
