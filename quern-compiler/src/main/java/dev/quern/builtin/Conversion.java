@@ -118,12 +118,21 @@ final class Conversion {
         if (to.bits() >= x.type().bits()) return builder.cast(Op.FPEXT, x, type);
         // Few machines narrow double to half in one step.
         Value source = x.type().bits() == 64 && to == ScalarType.HALF ? roundToOddFloat(x) : x;
+        if (source != x && rounding.isDirected()) source = awayFromSubnormals(source);
         Value nearest = builder.cast(Op.FPTRUNC, source, type);
         if (!rounding.isDirected()) return nearest;
-        return redirect(
-                nearest,
-                compareMagnitudes(Comparison.FOGT, nearest, source),
-                compareMagnitudes(Comparison.FOLT, nearest, source));
+        Value tooNear = compareMagnitudes(Comparison.FOLT, nearest, source);
+        if (to == ScalarType.FLOAT)
+            tooNear = builder.and(tooNear, builder.not(wasFlushed(nearest, x)));
+        return redirect(nearest, compareMagnitudes(Comparison.FOGT, nearest, source), tooNear);
+    }
+
+    /** A zero that stands for a larger subnormal float has to stay: its neighbour is no closer. */
+    private Value wasFlushed(Value nearest, Value exact) {
+        Value least = Constant.real(exact.type(), Float.MIN_VALUE);
+        return builder.and(
+                builder.compare(Comparison.FOEQ, nearest, 0),
+                builder.compare(Comparison.FOGT, builder.op(Op.FABS, exact), least));
     }
 
     private Value compareMagnitudes(Comparison comparison, Value narrow, Value wide) {
@@ -140,6 +149,15 @@ final class Conversion {
         Value odd =
                 builder.or(truncated, oneIf(compareMagnitudes(Comparison.FONE, nearest, x), bits));
         return builder.cast(Op.BITCAST, odd, nearest.type());
+    }
+
+    /** A target may take a subnormal float for zero. Half cannot tell it from a tiny normal one. */
+    private Value awayFromSubnormals(Value x) {
+        Value bits = bitsOf(x);
+        Value raised = builder.op(Op.OR, bits, Float.floatToRawIntBits(Float.MIN_NORMAL));
+        Value beyondZero = builder.op(Op.SUB, builder.op(Op.AND, bits, Integer.MAX_VALUE), 1);
+        Value isSubnormal = builder.compare(Comparison.ULT, beyondZero, 0x7FFFFF);
+        return builder.cast(Op.BITCAST, builder.select(isSubnormal, raised, bits), x.type());
     }
 
     /**

@@ -18,6 +18,7 @@ import java.util.List;
 /** The math functions, each with the error that the full profile allows it. */
 final class MathFamily implements Family {
     private static final TypeSet FLOAT_ONLY = TypeSet.anyWidth(ScalarType.FLOAT);
+    private static final TypeSet WIDE = TypeSet.of(ScalarType.FLOAT, ScalarType.DOUBLE);
     private static final Slot INTS = lanesOf(ScalarType.INT);
     private static final String RELAXED = "__relaxed_";
     private static final double HALF_FORM_ULPS = 8192;
@@ -79,6 +80,8 @@ final class MathFamily implements Family {
             case "rint" -> operation(Op.RINT, T);
             case "copysign" -> operation(Op.COPYSIGN, T, T);
             case "__fma" -> operation(Op.FMA, T, T, T).internal();
+            case "__rounded_divide" -> inFile(pure(WIDE), "rounded").takes(T, T).internal();
+            case "__rounded_sqrt" -> inFile(pure(WIDE), "rounded").takes(T).internal();
             case "fma" -> inFile(pure(FLOATS), "fma").takes(T, T, T);
             case "nan" -> inFile(pure(FLOATS), "bits").takes(T.unsigned());
             case "nextafter" -> inFile(pure(FLOATS), "bits").takes(T, T);
@@ -97,6 +100,8 @@ final class MathFamily implements Family {
     private static @Nullable Row approximateRow(String name) {
         return switch (name) {
             case "mad" -> operation(Op.FMULADD, T, T, T);
+            // For bodies whose bounds need a quotient within 0.51 ulp, which / need not be.
+            case "__divide" -> operation(Op.FDIV, T, T).internal();
             case "sqrt" -> operation(Op.SQRT, T).ulps(3, 0, 1.5);
             case "rsqrt" -> body(name, T).ulps(2, 2, 1);
             case "cbrt", "log1p" -> body(name, T).ulps(2, 2, 2);
@@ -184,7 +189,8 @@ final class MathFamily implements Family {
                 fmod fract frexp hypot ilogb ldexp lgamma lgamma_r log log10 log1p log2 logb mad
                 maxmag minmag modf nan nextafter pow pown powr remainder remquo rint rootn round
                 rsqrt sin sincos sinh sinpi sqrt tan tanh tanpi tgamma trunc
-                __fma __relaxed_pow __relaxed_pown __relaxed_rootn __relaxed_sincos
+                __divide __fma __relaxed_pow __relaxed_pown __relaxed_rootn __relaxed_sincos
+                __rounded_divide __rounded_sqrt
                 half_cos half_divide half_exp half_exp10 half_exp2 half_log half_log10 half_log2
                 half_powr half_recip half_rsqrt half_sin half_sqrt half_tan
                 native_cos native_divide native_exp native_exp10 native_exp2 native_log

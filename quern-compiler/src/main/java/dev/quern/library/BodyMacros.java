@@ -40,7 +40,6 @@ final class BodyMacros {
         flag("HAS_HALF", features.hasHalf());
         flag("HAS_INT64", features.hasInt64());
         flag("HAS_FUSED_FMA", features.fusedFma());
-        flag("HAS_SUBNORMALS", features.subnormals());
     }
 
     private void signature(Overload overload) {

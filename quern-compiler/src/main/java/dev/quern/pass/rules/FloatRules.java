@@ -128,6 +128,8 @@ final class FloatRules {
 
     /** The same number in a narrower type, if it is known to be exact there. */
     private static @Nullable Value narrowed(Value wide, Type type) {
+        // A target's half arithmetic may flush subnormal numbers, which vload_half has to keep.
+        if (type.bits() == 16) return null;
         if (wide.is(Op.FPEXT)) return left(wide).type().equals(type) ? left(wide) : null;
         Constant.Scalar c = Constant.splatOf(wide);
         if (c == null) return null;

@@ -27,7 +27,7 @@ T smoothstep(T edge0, T edge1, T x) {
 
 // A zero keeps its sign, and NaN gives +0.
 T sign(T x) {
-    T unit = x == (T)0 ? x : copysign((T)1, x);
+    T unit = copysign(x == (T)0 ? (T)0 : (T)1, x);
     return x == x ? unit : (T)0;
 }
 

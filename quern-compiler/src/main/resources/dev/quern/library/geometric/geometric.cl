@@ -29,7 +29,7 @@ T distance(T p, T q) {
 }
 
 T normalize(T p) {
-    return fabs(p) > 0 ? copysign((T)1, p) : p;
+    return isnan(p) ? p : sign(p);
 }
 
 #elif T_BITS == 16

@@ -20,5 +20,5 @@ T acosh(T x) {
 
 T atanh(T x) {
     T a = fabs(x);
-    return copysign(0.5f * log1p(2 * a / (1 - a)), x);
+    return copysign(0.5f * log1p(__divide(2 * a, 1 - a)), x);
 }

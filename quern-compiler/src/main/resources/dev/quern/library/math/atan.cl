@@ -6,7 +6,7 @@
 static T angle_of(T y, T x, T radian, T half_turn) {
     T height = fabs(y), width = fabs(x);
     bool steep = height > width;
-    T slope = (steep ? width : height) / (steep ? height : width);
+    T slope = __divide(steep ? width : height, steep ? height : width);
     T square = slope * slope;
     T angle = mad(slope * square, atan_tail(square), slope) * radian;
     // This settles 0/0 and inf/inf, and makes 4 atan(1) pi to the last bit.

@@ -18,6 +18,6 @@ T cbrt(T x) {
 #endif
     T root = a * y * y;
     root = mad(mad(-(root * root), root, a), y * y * ((T)1 / 3), root);
-    root = copysign(root * (small ? 0x1p-32f : 2.0f), x);
-    return x == 0 | isinf(x) ? x : root;
+    root = a == 0 | a == INFINITY ? a : root;
+    return copysign(root * (small ? 0x1p-32f : 2.0f), x);
 }

@@ -28,6 +28,8 @@ typedef ulong2 WordPair;
 #define FRACTION_MASK PICK(0x007fffffu, 0x000ffffffffffffful)
 #define LEAST_NORMAL PICK(0x1p-126f, 0x1p-1022)
 
+#define magnitude_bits(x) (bits_of(x) & ~SIGN_BIT)
+
 /* 2^n, for an exponent of a normal number. */
 #define power_of_two(n) from_bits((Word)((n) + BIAS) << FRACTION_BITS)
 

@@ -4,12 +4,17 @@
 /* How many bits of quotient one integer division can give. */
 #define STEP_BITS (T_BITS - FRACTION_BITS - 1)
 
-/* a mod b and the low bits of the quotient, for any magnitudes, by long division. */
-__attribute__((noinline)) static RealPair long_division(T a, T b) {
-    if (!(a < INFINITY & b > 0)) return (RealPair)(NAN, 0);
-    if (a < b) return (RealPair)(a, 0);
+/* As `reduce`, for any numbers, with the low bits of the quotient. Integers are never flushed. */
+__attribute__((noinline)) static RealPair long_division(T x, T y, bool nearest) {
+    Word a = magnitude_bits(x), b = magnitude_bits(y), infinity = bits_of((T)INFINITY);
+    if (a >= infinity | b - 1 >= infinity) return (RealPair)(NAN, 0);
     int exponent, b_exponent;
-    Word rest = unpack(a, &exponent), divisor = unpack(b, &b_exponent);
+    Word rest = unpack(x, &exponent), divisor = unpack(y, &b_exponent);
+    if (a == 0 | b == infinity | exponent < b_exponent - 1) return (RealPair)(from_bits(a), 0);
+    if (exponent < b_exponent) {
+        divisor <<= 1;
+        b_exponent--;
+    }
     Word quotient = 0;
     do {
         int step = min(exponent - b_exponent, STEP_BITS);
@@ -18,7 +23,9 @@ __attribute__((noinline)) static RealPair long_division(T a, T b) {
         quotient = (quotient << step) + digit;
         exponent -= step;
     } while (exponent > b_exponent);
-    return (RealPair)(ldexp((T)rest, b_exponent - FRACTION_BITS), (int)(quotient & 0x7f));
+    bool up = nearest & 2 * rest + (quotient & 1) > divisor;
+    T signed_rest = up ? -(T)(divisor - rest) : (T)rest;
+    return (RealPair)(ldexp(signed_rest, b_exponent - FRACTION_BITS), (int)(quotient + up & 0x7f));
 }
 
 /* a - n b, which is exact for a whole n below SHORT_QUOTIENT and within 1 of a / b. */
@@ -30,36 +37,44 @@ __attribute__((noinline)) static RealPair long_division(T a, T b) {
 #define subtract_multiple(a, n, b) ((a) - (n) * leading_half(b) - (n) * ((b) - leading_half(b)))
 #endif
 
-/* a mod b for magnitudes. At least the low seven bits of *quotient are right. */
-static T modulus(T a, T b, private int *quotient) {
-    T n = trunc(a / b);
+/* From here up, a divisor's multiples have no subnormal differences. */
+#define LEAST_DIVISOR_BITS bits_of(PICK(0x1p-100f, 0x1p-960))
+
+/*
+ * |x| - n |y|, where n is their quotient, rounded down or to the nearest. At least the low seven
+ * bits of *quotient are those of n.
+ */
+static T reduce(T x, T y, bool nearest, private int *quotient) {
+    T a = fabs(x), b = fabs(y);
+    T n = trunc(__divide(a, b));
     T rest = subtract_multiple(a, n, b);
     // The division may have rounded up to a whole number.
     n = rest < 0 ? n - 1 : n;
     rest = rest < 0 ? rest + b : rest;
-    bool may_flush = !HAS_SUBNORMALS && b < PICK(0x1p-100f, 0x1p-960);
-    if (!(n < SHORT_QUOTIENT - 1 & b < INFINITY) | may_flush) {
-        RealPair divided = long_division(a, b);
+    T above = b - rest;
+    bool up = nearest & (above < rest | (above == rest & (int)n));
+    *quotient = (int)n + up;
+    rest = up ? -above : rest;
+    bool is_moderate = bits_of(b) - LEAST_DIVISOR_BITS < bits_of((T)INFINITY) - LEAST_DIVISOR_BITS;
+    if (!(n < SHORT_QUOTIENT - 1 & is_moderate)) {
+        RealPair divided = long_division(x, y, nearest);
         rest = divided.x;
-        n = divided.y;
+        *quotient = (int)divided.y;
     }
-    *quotient = (int)n;
     return rest;
 }
 
 T fmod(T x, T y) {
     int quotient;
-    return copysign(modulus(fabs(x), fabs(y), &quotient), x);
+    return copysign(reduce(x, y, false, &quotient), x);
 }
 
 T remquo(T x, T y, private int *quo) {
     int quotient;
-    T below = modulus(fabs(x), fabs(y), &quotient);
-    T above = fabs(y) - below;
-    bool up = above < below | (above == below & quotient);
-    quotient = (quotient + up) & 0x7f;
+    T rest = reduce(x, y, true, &quotient);
+    quotient &= 0x7f;
     *quo = (bits_of(x) ^ bits_of(y)) & SIGN_BIT ? -quotient : quotient;
-    return flip_sign(up ? -above : below, bits_of(x));
+    return flip_sign(rest, bits_of(x));
 }
 
 T remainder(T x, T y) {

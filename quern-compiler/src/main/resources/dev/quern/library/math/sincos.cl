@@ -20,5 +20,5 @@ T sincos(T x, private T *cosine) {
 T tan(T x) {
     T cosine;
     T sine = sincos(x, &cosine);
-    return sine / cosine;
+    return __divide(sine, cosine);
 }

@@ -30,5 +30,5 @@ T cospi(T x) {
 T tanpi(T x) {
     T cosine;
     T sine = sincospi(x, &cosine);
-    return flip_sign(sine / cosine, bits_of(x));
+    return flip_sign(__divide(sine, cosine), bits_of(x));
 }

@@ -6,5 +6,5 @@ T tanh(T x) {
     T rounded = mad(twice, LOG2_E, ROUNDER);
     T power = power_of_two(bits_of(rounded));
     T t = mad(power, expm1_of_remainder(twice, rounded - ROUNDER), power - 1);
-    return copysign(t / (t + 2), x);
+    return copysign(__divide(t, t + 2), x);
 }

@@ -16,7 +16,7 @@ T fract(T x, private T *whole) {
     *whole = floor(x);
     T fraction = x - floor(x);
     fraction = fraction > BELOW_ONE ? BELOW_ONE : fraction;
-    return x == 0 | isinf(x) ? copysign((T)0, x) : fraction;
+    return floor(x) == 0 | isinf(x) ? copysign(isinf(x) ? (T)0 : fraction, x) : fraction;
 }
 
 T modf(T x, private T *whole) {

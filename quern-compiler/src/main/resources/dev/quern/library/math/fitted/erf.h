@@ -15,7 +15,7 @@ static T erf_ratio(T t) {
     q = mad(q, t, 0x1.d28426p-4f);
     q = mad(q, t, 0x1.00ca9ap-1f);
     q = mad(q, t, 0x1p+0f);
-    return p / q;
+    return __divide(p, q);
 }
 #else
 #define ERF_REACH 0x1.7cp+2
@@ -47,6 +47,6 @@ static T erf_ratio(T t) {
     q = mad(q, t, 0x1.140dbbe5e1fecp-3);
     q = mad(q, t, 0x1.0e9c7aea8a5bfp-1);
     q = mad(q, t, 0x1p+0);
-    return p / q;
+    return __divide(p, q);
 }
 #endif

@@ -14,7 +14,7 @@ static T erfc_scaled(T t) {
     q = mad(q, t, 0x1.3345e2p+1f);
     q = mad(q, t, 0x1.2edb5ep+1f);
     q = mad(q, t, 0x1p+0f);
-    return p / q;
+    return __divide(p, q);
 }
 #else
 #define ERFC_REACH 0x1.b8p+4
@@ -41,6 +41,6 @@ static T erfc_scaled(T t) {
     q = mad(q, t, 0x1.47a70441f09dep+2);
     q = mad(q, t, 0x1.a8d9ed0addb2ep+1);
     q = mad(q, t, 0x1p+0);
-    return p / q;
+    return __divide(p, q);
 }
 #endif

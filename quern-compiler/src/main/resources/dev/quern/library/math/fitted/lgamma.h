@@ -12,7 +12,7 @@ static T lgamma_ratio(T t) {
     q = mad(q, t, 0x1.939cd8p-1f);
     q = mad(q, t, 0x1.9fcb88p+0f);
     q = mad(q, t, 0x1p+0f);
-    return p / q;
+    return __divide(p, q);
 }
 /* lgamma(x) - (x - 1/2) (log(x) - 1) at t = 1/x, t in [0, 0.125]. Error in use: 2^-25.6. */
 static T stirling_rest(T t) {
@@ -44,7 +44,7 @@ static T lgamma_ratio(T t) {
     q = mad(q, t, 0x1.40bff08b7ddc8p+2);
     q = mad(q, t, 0x1.c3113a9cb6866p+1);
     q = mad(q, t, 0x1p+0);
-    return p / q;
+    return __divide(p, q);
 }
 /* lgamma(x) - (x - 1/2) (log(x) - 1) at t = 1/x, t in [0, 0.125]. Error in use: 2^-53.4. */
 static T stirling_rest(T t) {

@@ -10,7 +10,7 @@ static T stirling_factor(T t) {
     q = mad(q, t, 0x1.987b4ap-2f);
     q = mad(q, t, 0x1.9d53b8p-1f);
     q = mad(q, t, 0x1p+0f);
-    return p / q;
+    return __divide(p, q);
 }
 /* 1 / gamma(2 + t), t in [-1, 1]. Error in use: 2^-24.6. */
 static T inverse_gamma(T t) {
@@ -47,7 +47,7 @@ static T stirling_factor(T t) {
     q = mad(q, t, 0x1.e46bf2a84073ap+3);
     q = mad(q, t, 0x1.4f73f15488f8dp+2);
     q = mad(q, t, 0x1p+0);
-    return p / q;
+    return __divide(p, q);
 }
 /* 1 / gamma(2 + t), t in [-1, 1]. Error in use: 2^-55.4. */
 static T inverse_gamma(T t) {
