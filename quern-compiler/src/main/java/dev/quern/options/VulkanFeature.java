@@ -37,10 +37,17 @@ public enum VulkanFeature {
     SUB_GROUPS,
     /** The driver's {@code Fma} rounds once. Vulkan does not promise that. */
     FUSED_FMA,
-    /** The driver's division rounds correctly for every divisor. Vulkan does not promise that. */
+    /** The driver's division and square root are IEEE 754's. Vulkan does not promise that. */
     EXACT_DIVISION,
     /** The driver keeps subnormal numbers, though it has no execution mode for that. */
     KEEPS_SUBNORMALS,
+    /** The same, for half alone. */
+    KEEPS_HALF_SUBNORMALS,
+    /**
+     * For tests on lavapipe: each float instruction is made as poor as Vulkan allows. That is
+     * computed with doubles and 64-bit integers.
+     */
+    DEGRADED_FLOATS,
     /** A sub-group runs in lockstep, and the driver takes its barrier for the work-group's. */
     NO_SUB_GROUP_BARRIERS,
     /** The driver keeps accesses in order, and takes any fence for a work-group barrier. */

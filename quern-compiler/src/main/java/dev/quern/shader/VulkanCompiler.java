@@ -9,6 +9,7 @@ import dev.quern.options.VulkanFeature;
 import dev.quern.options.VulkanOptions;
 import dev.quern.pass.FlushSubnormals;
 import dev.quern.pass.HoistInvariants;
+import dev.quern.pass.InlineCalls;
 import dev.quern.pass.NumberValues;
 import dev.quern.pass.Pass;
 import dev.quern.pass.PassDriver;
@@ -16,11 +17,14 @@ import dev.quern.pass.Pipeline;
 import dev.quern.pass.PromoteLocals;
 import dev.quern.pass.RemoveDeadCode;
 import dev.quern.pass.Repeat;
+import dev.quern.pass.ReturnAtTraps;
 import dev.quern.pass.Simplify;
 import dev.quern.pass.SplitLocals;
 import dev.quern.printf.LowerPrintf;
 import dev.quern.shader.lower.AssignBindings;
+import dev.quern.shader.lower.BuildQuotients;
 import dev.quern.shader.lower.ChooseMath;
+import dev.quern.shader.lower.DegradeFloats;
 import dev.quern.shader.lower.ExpandOperations;
 import dev.quern.shader.lower.HideMergeMasks;
 import dev.quern.shader.lower.HideSignExtensions;
@@ -69,28 +73,43 @@ public final class VulkanCompiler {
             List<Global> variables = LowerPointers.programVariables(module);
             AtomicOrder order = AtomicOrder.of(module);
             var driver = new PassDriver();
-            optimize(shader, library, driver);
+            optimize(shader, build, library, driver);
             if (build.has(Flag.DENORMS_ARE_ZERO) && options.has(VulkanFeature.KEEPS_SUBNORMALS)) {
                 driver.run(List.of(new FlushSubnormals()), module);
             }
-            driver.run(lowering(shader, build, variables, order), module);
+            driver.run(lowering(shader, variables, order), module);
             new AssignBindings(shader).run();
         }
         return ShaderWriter.write(shader);
     }
 
-    private static void optimize(Shader shader, Library library, PassDriver driver) {
+    private static void optimize(
+            Shader shader, BuildOptions build, Library library, PassDriver driver) {
         Module module = shader.module();
         driver.run(Pipeline.beforeLinking(library), module);
         shader.setPrintf(
                 LowerPrintf.runForOtherHosts(module, shader.options().limits().printfBuffer()));
-        driver.run(List.of(new ChooseMath(shader, library.builtins())), module);
-        library.link(module, overload -> LowerImages.handles(overload.name()));
+        var chooseMath = new ChooseMath(shader, library.builtins());
+        var quotients =
+                new BuildQuotients(
+                        shader, library.builtins(), build.has(Flag.CORRECTLY_ROUNDED_DIVIDE_SQRT));
+        driver.run(List.of(chooseMath), module);
+        library.link(
+                module,
+                overload -> LowerImages.handles(overload.name()) || quotients.handles(overload));
         driver.run(Pipeline.afterLinking(), module);
+        driver.run(List.of(new ReturnAtTraps(), quotients), module);
+        if (!quotients.callsLibrary()) return;
+        // These bodies start from the driver's estimates.
+        library.link(
+                module,
+                overload ->
+                        LowerImages.handles(overload.name())
+                                || overload.name().startsWith("native_"));
+        driver.run(List.of(chooseMath, new InlineCalls(Pipeline.cleanUp())), module);
     }
 
-    private static List<Pass> lowering(
-            Shader shader, BuildOptions build, List<Global> variables, AtomicOrder order) {
+    private static List<Pass> lowering(Shader shader, List<Global> variables, AtomicOrder order) {
         var tidy = new Repeat(1, new Simplify(), new NumberValues(), new RemoveDeadCode());
         return List.of(
                 new SeparateKernels(shader),
@@ -112,7 +131,8 @@ public final class VulkanCompiler {
                 new LowerWorkItems(shader),
                 tidy,
                 new HoistInvariants(),
-                new ExpandOperations(shader, build.has(Flag.CORRECTLY_ROUNDED_DIVIDE_SQRT)),
+                new ExpandOperations(shader),
+                new DegradeFloats(shader),
                 new HideMergeMasks(shader),
                 new HideSignExtensions(shader),
                 new RetireIdleLanes(shader));

@@ -53,7 +53,10 @@ final class Capabilities {
                         .with(VulkanFeature.INT16, has.shaderInt16())
                         .with(VulkanFeature.INT64, has.shaderInt64())
                         .with(VulkanFeature.FLOAT16, has12.shaderFloat16())
-                        .with(VulkanFeature.FLOAT64, has.shaderFloat64() && settings.hasDouble())
+                        .with(
+                                VulkanFeature.FLOAT64,
+                                has.shaderFloat64()
+                                        && (settings.hasDouble() || settings.degrades()))
                         .with(
                                 VulkanFeature.INT64_ATOMICS,
                                 has12.shaderBufferInt64Atomics()
@@ -66,6 +69,7 @@ final class Capabilities {
                                 VulkanFeature.READ_WITHOUT_FORMAT,
                                 has.shaderStorageImageReadWithoutFormat())
                         .with(VulkanFeature.FUSED_FMA, settings.fusedFma())
+                        .with(VulkanFeature.DEGRADED_FLOATS, settings.degrades())
                         .with(VulkanFeature.SUB_GROUPS, hasSubGroups(adapter))
                         .with(
                                 VulkanFeature.NON_UNIFORM_GROUPS,
@@ -74,16 +78,21 @@ final class Capabilities {
                                 VulkanFeature.LONG_DATA,
                                 VulkanFeature.CLEAR_MEMORY);
         if (adapter.properties12().driverID() == VK_DRIVER_ID_MESA_LLVMPIPE)
-            options = forLavapipe(options, adapter);
-        return settings.flags().applyTo(withFloatModes(options, adapter.properties12(), flushes));
+            options = forLavapipe(options, adapter, settings);
+        if (settings.floatModes())
+            options = withFloatModes(options, adapter.properties12(), flushes);
+        return settings.flags().applyTo(options);
     }
 
-    private static VulkanOptions forLavapipe(VulkanOptions options, Adapter adapter) {
+    private static VulkanOptions forLavapipe(
+            VulkanOptions options, Adapter adapter, Settings settings) {
         // Old releases, 22.3 among them, call themselves version 0.0.1.
         boolean isOld = adapter.driverVersion() == 1;
-        return options.with(VulkanFeature.EXACT_DIVISION, VulkanFeature.NO_SUB_GROUP_BARRIERS)
+        return options.with(VulkanFeature.NO_SUB_GROUP_BARRIERS)
+                .with(VulkanFeature.EXACT_DIVISION, settings.floatModes() && !settings.degrades())
+                .with(VulkanFeature.KEEPS_HALF_SUBNORMALS, settings.floatModes())
                 .with(VulkanFeature.NO_MEMORY_BARRIERS, isOld)
-                .with(VulkanFeature.KEEPS_SUBNORMALS, isOld)
+                .with(VulkanFeature.KEEPS_SUBNORMALS, isOld && settings.floatModes())
                 .with(VulkanFeature.PIN_LOOP_RESULTS, isOld)
                 .with(VulkanFeature.RETIRE_IDLE_LANES, isOld)
                 .with(VulkanFeature.HIDE_MERGE_MASKS, isOld)
@@ -145,8 +154,10 @@ final class Capabilities {
     }
 
     /** What programs may use: all that the target has, and what the device does in software. */
-    static Features features(VulkanOptions target) {
+    static Features features(VulkanOptions target, Settings settings) {
         Features features = target.features().with("__opencl_c_pipes");
+        // Degrading needs the driver's doubles even where programs get none.
+        if (!settings.hasDouble()) features = features.withoutDouble();
         if (!features.hasImages()) return features;
         features =
                 features.with(

@@ -15,6 +15,9 @@ import java.util.Objects;
  *
  * @param gpu a part of the name of the Vulkan device to use
  * @param stages whether to keep buffers out of the host's reach even where memory is unified
+ * @param degrades whether to make float instructions as poor as Vulkan allows
+ * @param floatModes whether to declare float modes, and to rely on what is known of the driver's
+ *     arithmetic
  * @param flags clspv's flags, which change how modules are compiled
  * @param dump the folder to save each module in, or null
  */
@@ -25,6 +28,8 @@ record Settings(
         boolean softwareImages,
         boolean hasDouble,
         boolean fusedFma,
+        boolean degrades,
+        boolean floatModes,
         ClspvFlags flags,
         @Nullable Path dump) {
     static Settings read(DeviceOptions options) {
@@ -33,6 +38,7 @@ record Settings(
             throw options.refusal("images is vulkan or software, not '" + images + "'");
         }
         String dump = options.text("dump");
+        boolean degrades = options.flag("degrade", false);
         return new Settings(
                 Objects.requireNonNullElse(options.text("gpu"), ""),
                 options.flag("validate", false),
@@ -40,6 +46,8 @@ record Settings(
                 images.equals("software"),
                 options.flag("double", true),
                 options.flag("fma", false),
+                degrades,
+                options.flag("modes", !degrades),
                 flags(options),
                 dump == null ? null : Path.of(dump));
     }

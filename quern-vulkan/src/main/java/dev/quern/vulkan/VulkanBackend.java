@@ -36,7 +36,7 @@ final class VulkanBackend implements Backend {
                 new DeviceInfo(
                         VulkanProvider.NAME,
                         adapter.description(),
-                        Capabilities.features(target),
+                        Capabilities.features(target, settings),
                         Capabilities.limits(adapter));
         samplers = new Samplers(gpu);
         nothing = allocate(0);

@@ -20,6 +20,8 @@ import dev.quern.shader.model.Shader;
 
 import org.jspecify.annotations.Nullable;
 
+import java.util.List;
+
 /**
  * Decides, ahead of linking, between the driver's math and the library's. The driver gets the
  * {@code native_} functions and what Vulkan bounds as tightly as OpenCL. The library gets a fused
@@ -50,11 +52,21 @@ public final class ChooseMath implements FunctionPass {
 
     private @Nullable Value libraryFma(Inst fma) {
         if (shader.has(VulkanFeature.FUSED_FMA) && fma.type().bits() > 16) return null;
-        for (Overload overload : builtins.overloads("fma")) {
-            if (!IrTypes.of(overload.result()).equals(fma.type())) continue;
-            return Builder.before(fma).call(overload.declareIn(shader.module()), fma.operands());
+        return call(Builder.before(fma), builtins, "fma", fma.operands());
+    }
+
+    /** Calls the overload of a builtin whose result has the type of its operands. */
+    static Inst call(Builder b, Builtins builtins, String name, Value... operands) {
+        Type type = operands[0].type();
+        for (Overload overload : builtins.overloads(name)) {
+            if (IrTypes.of(overload.result()).equals(type))
+                return b.call(overload.declareIn(b.function().module()), operands);
         }
-        throw new TargetException(fma, "there is no fma for " + fma.type());
+        throw new TargetException(
+                b.location(),
+                type.bits() == 64 && !type.isVector()
+                        ? "double needs the device feature shaderFloat64"
+                        : "there is no " + name + " for " + type);
     }
 
     private @Nullable Value driverCall(Inst call) {
@@ -65,9 +77,14 @@ public final class ChooseMath implements FunctionPass {
         Value x = call.operand(0);
         Overload overload = builtins.forSymbol(call.callee().name());
         if (overload == null) return null;
-        // Vulkan bounds these as relaxed math does.
-        return switch (builtins.serving(overload, call.flags()).name()) {
-            case "rsqrt", "native_rsqrt", "half_rsqrt" -> apply(b, Glsl.INVERSE_SQRT, x);
+        // Relaxed math bounds exp and exp2 by 3 + floor(|2x|) ulp, and Vulkan by 3 + |2x|. A scaled
+        // log2 may be twice as far off as log10 may.
+        boolean isTighter = List.of("exp", "exp2", "log10").contains(overload.name());
+        return switch ((isTighter ? overload : builtins.serving(overload, call.flags())).name()) {
+            case "native_rsqrt" -> apply(b, Glsl.INVERSE_SQRT, x);
+            case "rsqrt" -> call.has(Flags.APPROXIMATE) ? apply(b, Glsl.INVERSE_SQRT, x) : null;
+            // Relaxed math turns sqrt into this, and still bounds it by 3 ulp.
+            case "native_sqrt" -> call.has(Flags.APPROXIMATE) ? null : apply(b, Glsl.SQRT, x);
             case "native_sin" -> apply(b, Glsl.SIN, x);
             case "native_cos" -> apply(b, Glsl.COS, x);
             case "native_tan" -> apply(b, Glsl.TAN, x);

@@ -21,19 +21,17 @@ import java.util.ArrayList;
  */
 public final class ExpandOperations implements FunctionPass {
     private final Shader shader;
-    private final boolean roundsCorrectly;
 
-    /** With {@code roundsCorrectly}, float division and square roots are to be exact. */
-    public ExpandOperations(Shader shader, boolean roundsCorrectly) {
+    public ExpandOperations(Shader shader) {
         this.shader = shader;
-        this.roundsCorrectly = roundsCorrectly;
     }
 
     @Override
     public boolean run(Function fn) {
         var b = new Builder(fn.entry());
         var integers = new IntegerExpansion(shader, b);
-        var floats = new FloatExpansion(shader, b, roundsCorrectly);
+        var floats = new FloatExpansion(shader, b);
+        var specials = new SpecialValues(shader, b);
         boolean changed = false;
         for (Block block : fn.blocks()) {
             for (Inst inst = block.first(); inst != null; ) {
@@ -47,6 +45,7 @@ public final class ExpandOperations implements FunctionPass {
                                         inst.type().isFloat() || inst.operand(0).type().isFloat();
                                 yield isFloat ? floats.expand(inst) : integers.expand(inst);
                             }
+                            case PURE -> inst.op() == Op.SELECT ? specials.select(inst) : inst;
                             default -> inst.op() == Op.SWITCH ? widenSwitch(inst, b) : inst;
                         };
                 if (expanded == inst) {

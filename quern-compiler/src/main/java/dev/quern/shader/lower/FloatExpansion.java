@@ -1,23 +1,16 @@
 package dev.quern.shader.lower;
 
-import static org.lwjgl.util.spvc.Spv.SpvOpFAdd;
-import static org.lwjgl.util.spvc.Spv.SpvOpFDiv;
-import static org.lwjgl.util.spvc.Spv.SpvOpFMul;
-import static org.lwjgl.util.spvc.Spv.SpvOpFSub;
-import static org.lwjgl.util.spvc.Spv.SpvOpIsNan;
-
 import dev.quern.ir.Builder;
 import dev.quern.ir.Comparison;
 import dev.quern.ir.Constant;
 import dev.quern.ir.Flags;
 import dev.quern.ir.Inst;
 import dev.quern.ir.Op;
-import dev.quern.ir.TargetException;
 import dev.quern.ir.Type;
 import dev.quern.ir.Value;
 import dev.quern.options.VulkanFeature;
-import dev.quern.options.VulkanOptions;
-import dev.quern.shader.model.Intrinsic;
+import dev.quern.options.VulkanOptions.FloatMode.Kind;
+import dev.quern.shader.model.Glsl;
 import dev.quern.shader.model.Lanes;
 import dev.quern.shader.model.Shader;
 
@@ -28,127 +21,137 @@ import java.util.Arrays;
 final class FloatExpansion {
     private final Shader shader;
     private final Builder b;
-    private final boolean roundsCorrectly;
+    private final SpecialValues specials;
 
-    FloatExpansion(Shader shader, Builder b, boolean roundsCorrectly) {
+    FloatExpansion(Shader shader, Builder b) {
         this.shader = shader;
         this.b = b;
-        this.roundsCorrectly = roundsCorrectly;
+        specials = new SpecialValues(shader, b);
+    }
+
+    /** Whether sums, products, comparisons and conversions keep subnormal numbers of a type. */
+    static boolean keepsSubnormals(Shader shader, Type type) {
+        return shader.options().has(Kind.DENORM_PRESERVE, type.bits())
+                || shader.has(VulkanFeature.KEEPS_SUBNORMALS)
+                || (type.bits() == 16 && shader.has(VulkanFeature.KEEPS_HALF_SUBNORMALS));
     }
 
     /** An equivalent of the instruction, or itself if Vulkan has it. */
     Value expand(Inst inst) {
         Value x = inst.operand(0);
         if (inst.op().kind() == Op.Kind.CAST) return convert(inst, x, inst.type());
-        if (inst.op() == Op.COPYSIGN) return copySign(x, inst.operand(1));
+        if (inst.op() == Op.COPYSIGN) return new FloatBits(b, x).withSignOf(inst.operand(1));
         // A driver's half division and root may be as loose as its float ones, in ulps.
         boolean isLoose = x.type().bits() == 16 && (inst.op() == Op.FDIV || inst.op() == Op.SQRT);
         if (isLoose || !shader.isNative(x.type())) return widen(inst, Type.F32);
         return switch (inst.op()) {
-            case FADD, FSUB, FMUL, FMULADD -> hasZero(inst) ? keepZero(inst) : inst;
-            case FDIV -> hasZero(inst) ? keepZero(inst) : divideOrRoot(inst);
-            case SQRT -> divideOrRoot(inst);
-            case FCMP -> compare(inst);
+            case FADD, FSUB, FMUL, FMULADD, FDIV -> specials.arithmetic(inst);
+            case FMIN, FMAX -> mayExposeSubnormal(inst) ? flushedExtreme(inst) : inst;
+            case FCMP -> specials.compare(inst);
+            case FLOOR, CEIL, FTRUNC, RINT -> toWhole(inst, x);
             default -> inst;
         };
     }
 
-    /** Whether a strict operation has +0 among its constants. */
-    private static boolean hasZero(Inst inst) {
-        if (inst.has(Flags.FINITE | Flags.NO_SIGNED_ZEROS)) return false;
-        for (int i = 0; i < inst.operandCount(); i++) {
-            if (hasLane(inst.operand(i), 0)) return true;
+    /**
+     * A driver that takes subnormal numbers for zeros may pick the wrong one of two, and pass it on
+     * whole. Arithmetic would flush it, and no such choice arises beside a normal number.
+     */
+    private boolean mayExposeSubnormal(Inst extreme) {
+        if (keepsSubnormals(shader, extreme.type()) || extreme.has(Flags.APPROXIMATE)) return false;
+        Constant.Scalar limit = Constant.splatOf(extreme.operand(1));
+        if (limit != null && Math.abs(limit.real()) >= 0x1p-14) return false;
+        for (Inst user : extreme.users()) {
+            switch (user.op()) {
+                case FADD, FSUB, FMUL, FMULADD, FDIV, FCMP, FPTOSI, FPTOUI -> {}
+                default -> {
+                    return true;
+                }
+            }
         }
         return false;
     }
 
-    private static boolean hasLane(Value value, long bits) {
-        for (int i = 0; value instanceof Constant constant && i < value.type().lanes(); i++) {
-            if (Constant.matches(constant.lane(i), bits)) return true;
-        }
-        return false;
-    }
-
-    /** Drivers fold {@code x + 0} and {@code x * 0} as if there were no -0, infinity or NaN. */
-    private Value keepZero(Inst inst) {
-        Value x = inst.operand(0);
-        Value y = inst.operand(1);
+    /** Doubling and halving changes nothing on a driver that keeps subnormal numbers. */
+    private Value flushedExtreme(Inst inst) {
+        Glsl instruction = inst.op() == Op.FMIN ? Glsl.N_MIN : Glsl.N_MAX;
+        Value picked = shader.call(b, instruction, inst.operands());
         Type type = inst.type();
-        if (inst.op() == Op.FMULADD) return b.op(Op.FADD, b.op(Op.FMUL, x, y), inst.operand(2));
-        boolean isLeft = hasLane(x, 0);
-        long sign = 1L << (type.bits() - 1);
-        if (hasLane(isLeft ? x : y, sign)
-                || (!isLeft && inst.op() != Op.FADD && inst.op() != Op.FMUL)) return inst;
-        if (inst.op() == Op.FADD || inst.op() == Op.FSUB) {
-            Value sum = exactly(inst.op() == Op.FADD ? SpvOpFAdd : SpvOpFSub, x, y);
-            return b.select(b.compare(Comparison.FOEQ, sum, 0), Constant.zero(type), sum);
-        }
-        var lanes = new ArrayList<Constant>();
-        for (Value lane : Lanes.of(b, isLeft ? x : y)) {
-            lanes.add(
-                    Constant.of(
-                            type.element(),
-                            lane instanceof Constant.Scalar c ? c.bits() ^ sign : sign));
-        }
-        Value negated = type.isVector() ? Constant.vector(lanes) : lanes.getFirst();
-        return b.op(
-                Op.FNEG,
-                exactly(inst.op() == Op.FMUL ? SpvOpFMul : SpvOpFDiv, negated, isLeft ? y : x));
+        Value again = b.op(Op.FMUL, b.op(Op.FADD, picked, picked), Constant.real(type, 0.5));
+        Value isSmall = b.compare(Comparison.FOLT, b.op(Op.FABS, picked), Constant.real(type, 1));
+        return b.select(isSmall, again, picked);
     }
 
-    /** An instruction that is not expanded again. */
-    private Value exactly(int opcode, Value x, Value y) {
-        return shader.call(b, new Intrinsic.Core(opcode, true), x.type(), x, y);
+    /** No mode makes Vulkan's instructions keep -0, infinities, NaNs or subnormal operands. */
+    private Value toWhole(Inst inst, Value x) {
+        Op op = inst.op();
+        Type type = x.type();
+        boolean isDouble = type.bits() == 64;
+        Value whole = isDouble ? nearbyWhole(op, x) : shader.call(b, instruction(op), x);
+        if ((op == Op.FLOOR || op == Op.CEIL) && (isDouble || keepsSubnormals(shader, type))) {
+            Value passes = b.compare(op == Op.FLOOR ? Comparison.FOGT : Comparison.FOLT, whole, x);
+            Value back = b.op(Op.FADD, whole, Constant.real(type, op == Op.FLOOR ? -1 : 1));
+            whole = b.select(passes, back, whole);
+        }
+        if (!isDouble && (inst.has(Flags.FINITE | Flags.NO_SIGNED_ZEROS) || becomesInteger(inst)))
+            return whole;
+        Value hasFraction =
+                b.compare(Comparison.FOLT, b.op(Op.FABS, x), leastWithoutFraction(type));
+        return b.select(hasFraction, b.op(Op.COPYSIGN, whole, x), x);
+    }
+
+    private static Glsl instruction(Op rounding) {
+        return switch (rounding) {
+            case FLOOR -> Glsl.FLOOR;
+            case CEIL -> Glsl.CEIL;
+            case FTRUNC -> Glsl.TRUNC;
+            default -> Glsl.ROUND_EVEN;
+        };
+    }
+
+    private static Constant leastWithoutFraction(Type type) {
+        return Constant.real(
+                type, type.bits() == 64 ? 0x1p52 : type.bits() == 32 ? 0x1p23 : 0x1p10);
+    }
+
+    private static boolean becomesInteger(Inst inst) {
+        for (Inst user : inst.users()) {
+            if (user.op() != Op.FPTOSI && user.op() != Op.FPTOUI) return false;
+        }
+        return true;
+    }
+
+    /**
+     * A double rounded by addition: toward zero for {@code FTRUNC}, and else to the nearest. Vulkan
+     * promises its own rounding only a float's precision, and lavapipe's misses ties.
+     */
+    private Value nearbyWhole(Op op, Value x) {
+        Value size = b.op(Op.FABS, x);
+        Constant shift = leastWithoutFraction(x.type());
+        Value whole = b.op(Op.FSUB, b.op(Op.FADD, size, shift), shift);
+        if (op == Op.RINT) return whole;
+        if (op != Op.FTRUNC) return b.op(Op.COPYSIGN, whole, x);
+        Value less = b.op(Op.FSUB, whole, Constant.real(x.type(), 1));
+        return b.select(b.compare(Comparison.FOGT, whole, size), less, whole);
     }
 
     private Value widen(Inst inst, Type element) {
         Type wide = inst.type().withElement(element);
         Value[] operands = inst.operands();
-        Arrays.setAll(operands, i -> b.cast(Op.FPEXT, inst.operand(i), wide));
+        Arrays.setAll(operands, i -> extended(inst.operand(i), wide));
         if (inst.op() == Op.FCMP) return b.emitLike(inst, inst.type(), operands);
         return b.cast(Op.FPTRUNC, b.emitLike(inst, wide, operands), inst.type());
     }
 
-    private Value compare(Inst test) {
-        Comparison relation = test.comparison();
-        if (relation != Comparison.FORD && relation != Comparison.FUNO) return test;
-        Value x = test.operand(0);
-        Value y = test.operand(1);
-        var isNan = new Intrinsic.Core(SpvOpIsNan, true);
-        Value either = shader.call(b, isNan, test.type(), x);
-        if (x != y) either = b.or(either, shader.call(b, isNan, test.type(), y));
-        return relation == Comparison.FUNO ? either : b.not(either);
-    }
-
-    private Value copySign(Value x, Value y) {
-        long sign = 1L << (x.type().bits() - 1);
-        // Of the ways to write this, lavapipe 22.3 gets the fewest uses of this one wrong.
-        Value own = Lanes.bits(b, x);
-        Value bits = b.op(Op.XOR, own, b.op(Op.AND, b.op(Op.XOR, own, Lanes.bits(b, y)), sign));
-        return b.cast(Op.BITCAST, bits, x.type());
-    }
-
-    private Value divideOrRoot(Inst inst) {
-        boolean isRelaxed = inst.has(Flags.RECIPROCAL) || inst.has(Flags.APPROXIMATE);
-        if (isRelaxed || inst.type().bits() == 64 || shader.has(VulkanFeature.EXACT_DIVISION))
-            return inst;
-        if (roundsCorrectly) {
-            if (shader.has(VulkanFeature.FLOAT64)) return widen(inst, Type.F64);
-            throw new TargetException(
-                    inst,
-                    "correctly rounded division and square roots need the device feature shaderFloat64");
+    /** A constant stays one, so that a zero among the operands is still seen. */
+    private Value extended(Value x, Type wide) {
+        if (!(x instanceof Constant known)) return b.cast(Op.FPEXT, x, wide);
+        var lanes = new ArrayList<Constant>();
+        for (int i = 0; i < wide.lanes(); i++) {
+            double value = known.lane(i) instanceof Constant.Scalar lane ? lane.real() : 0;
+            lanes.add(Constant.real(wide.element(), value));
         }
-        if (inst.op() == Op.SQRT) return inst;
-        Value divisor = inst.operand(1);
-        Constant.Scalar known = Constant.splatOf(divisor);
-        if (known != null && Math.abs(known.real()) <= 0x1p126) return inst;
-        // Vulkan only bounds the error for divisors whose reciprocal is a normal number.
-        Type type = inst.type();
-        Value isHuge =
-                b.compare(Comparison.FOGT, b.op(Op.FABS, divisor), Constant.real(type, 0x1p126));
-        Value scale = b.select(isHuge, Constant.real(type, 0.25), Constant.real(type, 1));
-        Value quotient = exactly(SpvOpFDiv, inst.operand(0), b.op(Op.FMUL, divisor, scale));
-        return b.op(Op.FMUL, quotient, scale);
+        return wide.isVector() ? Constant.vector(lanes) : lanes.getFirst();
     }
 
     private Value convert(Inst cast, Value x, Type to) {
@@ -159,15 +162,19 @@ final class FloatExpansion {
             return b.cast(cast.op(), b.resize(x, words, cast.op() == Op.SITOFP), to);
         }
         if (to.isInteger() && isSoft(to)) return b.resize(b.cast(cast.op(), x, words), to, false);
-        if (from.isFloat() && from.bits() == 16 && !shader.isNative(from)) {
+        if (from.isFloat() && from.bits() == 16 && !convertsExactly(from)) {
             return b.cast(cast.op(), halfToFloat(x), to);
         }
         if (!to.isFloat() || to.bits() != 16) return cast;
         if (from.isInteger()) return b.cast(Op.FPTRUNC, b.cast(cast.op(), x, floats), to);
         if (from.bits() == 64) return b.cast(Op.FPTRUNC, roundToOdd(x, floats), to);
-        boolean rounds =
-                shader.options().has(VulkanOptions.FloatMode.Kind.ROUND_TO_NEAREST_EVEN, 16);
-        return shader.isNative(to) && rounds ? cast : floatToHalf(x);
+        boolean rounds = shader.options().has(Kind.ROUND_TO_NEAREST_EVEN, 16);
+        return convertsExactly(to) && rounds ? cast : floatToHalf(x);
+    }
+
+    /** OpenCL lets half arithmetic flush, but not {@code vload_half} and {@code vstore_half}. */
+    private boolean convertsExactly(Type half) {
+        return shader.isNative(half) && keepsSubnormals(shader, half);
     }
 
     private boolean isSoft(Type integer) {

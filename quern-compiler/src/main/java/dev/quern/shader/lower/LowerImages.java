@@ -296,7 +296,7 @@ public final class LowerImages implements Pass {
                     // A literal is made nearest, but an argument may be linear.
                     if (!isLayer && inst.operand(1) instanceof Param) x = middle(x);
                 } else if (isLayer) {
-                    x = b.op(Op.RINT, x);
+                    x = whole(Op.RINT, x);
                 }
                 if (!isLayer && original != null)
                     x = normalize(x, size(image(inst)).get(axis), original);
@@ -316,10 +316,17 @@ public final class LowerImages implements Pass {
          * The nearest texel is aimed at in its middle, where the division's error cannot miss it.
          */
         private Value normalize(Value x, Value size, Value bits) {
-            Value aimed = b.select(lacks(bits, LINEAR), middle(b.op(Op.FLOOR, x)), x);
+            Value aimed = b.select(lacks(bits, LINEAR), middle(whole(Op.FLOOR, x)), x);
             Inst scaled = b.op(Op.FDIV, aimed, b.cast(Op.UITOFP, size, Type.F32));
             scaled.setFlags(Flags.RECIPROCAL);
             return b.select(lacks(bits, NORMALIZED), scaled, x);
+        }
+
+        /** OpenCL leaves a coordinate that is not finite undefined. */
+        private Value whole(Op rounding, Value x) {
+            Inst whole = b.op(rounding, x);
+            whole.setFlags(Flags.FINITE | Flags.NO_SIGNED_ZEROS);
+            return whole;
         }
 
         private Value middle(Value whole) {

@@ -115,10 +115,6 @@ final class OperationWriter {
             case FMA, FMULADD -> Glsl.FMA;
             case SQRT -> Glsl.SQRT;
             case FABS -> Glsl.F_ABS;
-            case FLOOR -> Glsl.FLOOR;
-            case CEIL -> Glsl.CEIL;
-            case FTRUNC -> Glsl.TRUNC;
-            case RINT -> Glsl.ROUND_EVEN;
             case FMIN -> Glsl.N_MIN;
             case FMAX -> Glsl.N_MAX;
             default -> null;
