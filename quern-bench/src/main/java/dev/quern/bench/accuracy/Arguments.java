@@ -1,5 +1,8 @@
 package dev.quern.bench.accuracy;
 
+import java.util.ArrayList;
+import java.util.List;
+
 /** The arguments of one call. An integer argument is {@code y}; those not taken are 1. */
 record Arguments(Precision precision, double x, double y, double z) {
     static Arguments of(Precision precision, double x) {
@@ -21,6 +24,23 @@ record Arguments(Precision precision, double x, double y, double z) {
     /** Whether one is zero, infinite or NaN, where the specification prescribes the result. */
     boolean hasSpecialValue() {
         return isSpecial(x) || isSpecial(y) || isSpecial(z);
+    }
+
+    /** The other ways to read these, with some subnormal ones taken for a zero of either sign. */
+    List<Arguments> flushings() {
+        var all = new ArrayList<Arguments>();
+        for (double first : readings(x)) {
+            for (double second : readings(y)) {
+                for (double third : readings(z))
+                    all.add(new Arguments(precision, first, second, third));
+            }
+        }
+        return all.subList(1, all.size());
+    }
+
+    private double[] readings(double value) {
+        boolean isSubnormal = value != 0 && Math.abs(value) < precision.leastNormal();
+        return isSubnormal ? new double[] {value, 0.0, -0.0} : new double[] {value};
     }
 
     private static boolean isSpecial(double value) {

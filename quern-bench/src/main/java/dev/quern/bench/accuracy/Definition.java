@@ -12,6 +12,9 @@ import org.jspecify.annotations.Nullable;
  * @param second the result that is stored through a pointer
  */
 record Definition(String name, Signature signature, Reference first, @Nullable Reference second) {
+    /** The name under which the operator {@code /} is measured. */
+    static final String DIVISION = "divide";
+
     /** What Quern holds itself to where the specification sets no bound. */
     private static final double OWN_BOUND = 64;
 
@@ -41,6 +44,7 @@ record Definition(String name, Signature signature, Reference first, @Nullable R
 
     /** The specification's bound in ulps, from the builtin table: 0 if exact, infinite if none. */
     double specifiedBound(Precision precision) {
+        if (name.equals(DIVISION)) return precision == Precision.FLOAT ? 2.5 : 0;
         var row = Builtins.all(Features.ALL).overloads(name).getFirst().row();
         return row.ulpBound().in(precision.type);
     }
@@ -58,6 +62,11 @@ record Definition(String name, Signature signature, Reference first, @Nullable R
             case "native_sin", "native_cos", "native_tan" -> true;
             default -> false;
         };
+    }
+
+    /** Whether the reference may give the least normal number for a value just below it. */
+    boolean isRoundedByReference() {
+        return name.equals("fma") || name.equals("ldexp") || name.equals(DIVISION);
     }
 
     boolean mayGiveEitherZero(Arguments call) {

@@ -26,7 +26,10 @@ import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
 import java.util.function.UnaryOperator;
 
-/** The definition of every math builtin but {@code mad}, which may round once or twice. */
+/**
+ * The definition of division, and of every math builtin but {@code mad}, which rounds once or
+ * twice.
+ */
 final class Definitions {
     private final Map<String, Definition> byName = new TreeMap<>();
 
@@ -83,6 +86,7 @@ final class Definitions {
                 PlainMath::rootn,
                 a -> power(a.x(), ONE.over(a.y())).negatedIf(a.x() < 0));
         ofDouble("cbrt", StrictMath::cbrt, x -> power(x, ONE.over(3)).negatedIf(x < 0));
+        add(Definition.DIVISION, BINARY, a -> a.x() / a.y(), a -> a.wideX().over(a.y()));
         unary("sqrt", StrictMath::sqrt, Wide::sqrt);
         unary("rsqrt", x -> 1 / StrictMath.sqrt(x), x -> ONE.over(x.sqrt()));
         add(

@@ -2,7 +2,6 @@ package dev.quern.bench.accuracy;
 
 import org.jspecify.annotations.Nullable;
 
-import java.nio.DoubleBuffer;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.IntStream;
@@ -21,28 +20,42 @@ final class Measurement {
     private final Definition definition;
     private final Precision precision;
     private final double bound;
+    private final boolean flushes;
     private @Nullable Finding worst;
 
-    Measurement(Definition definition, Precision precision) {
+    /** With {@code flushes}, the results that OpenCL allows without subnormal numbers pass too. */
+    Measurement(Definition definition, Precision precision, boolean flushes) {
         this.definition = definition;
         this.precision = precision;
+        this.flushes = flushes;
         this.bound = definition.bound(precision);
     }
 
     void add(List<Arguments> calls, Results results) {
-        Signature signature = definition.signature();
-        add(calls, results.first(), definition.first(), signature == Signature.GIVES_INT);
-        Reference second = definition.second();
-        if (second != null) add(calls, results.second(), second, signature.storesInt());
-    }
-
-    private void add(
-            List<Arguments> calls, DoubleBuffer actuals, Reference reference, boolean integer) {
         IntStream.range(0, calls.size())
                 .parallel()
-                .mapToObj(i -> judge(calls.get(i), actuals.get(i), reference, integer))
+                .mapToObj(i -> judgeAnyReading(calls.get(i), results, i))
                 .reduce(Finding::worse)
                 .ifPresent(found -> worst = worst == null ? found : worst.worse(found));
+    }
+
+    /** Both results must suit one reading of the arguments. A failure is told as it was called. */
+    private Finding judgeAnyReading(Arguments call, Results results, int index) {
+        Finding asCalled = judgeBoth(call, results, index);
+        if (!flushes) return asCalled;
+        double least = asCalled.ulps();
+        for (Arguments flushed : call.flushings())
+            least = Math.min(least, judgeBoth(flushed, results, index).ulps());
+        return new Finding(least, call, asCalled.actual(), asCalled.reference());
+    }
+
+    private Finding judgeBoth(Arguments call, Results results, int index) {
+        Signature signature = definition.signature();
+        boolean givesInt = signature == Signature.GIVES_INT;
+        Finding first = judge(call, results.first().get(index), definition.first(), givesInt);
+        Reference second = definition.second();
+        if (second == null) return first;
+        return first.worse(judge(call, results.second().get(index), second, signature.storesInt()));
     }
 
     /** False only if this result of a float function is sure not to raise the worst error. */
@@ -60,7 +73,7 @@ final class Measurement {
         double ulps;
         if (integer) {
             ulps = actual == expected ? 0 : WRONG;
-        } else if (mayBeFlushed(call, actual, expected)) {
+        } else if (mayBeFlushed(actual, expected)) {
             ulps = 0;
         } else if (bound == 0 || call.hasSpecialValue() || !Double.isFinite(expected)) {
             ulps = isSame(call, actual, precision.round(expected)) ? 0 : WRONG;
@@ -72,11 +85,14 @@ final class Measurement {
         return new Finding(ulps, call, actual, reference);
     }
 
-    /** The half_ forms need not give subnormal results, nor those that they may take for one. */
-    private boolean mayBeFlushed(Arguments call, double actual, double expected) {
-        double least = precision.step(precision.leastNormal(), (long) bound);
-        boolean tiny = Math.abs(expected) < least && !call.hasSpecialValue();
-        return definition.isHalfForm() && actual == 0 && tiny;
+    /**
+     * Whether a zero stands for a result that is subnormal before rounding, or within the bound of
+     * one. The half_ forms may flush on any device.
+     */
+    private boolean mayBeFlushed(double actual, double expected) {
+        if (actual != 0 || expected == 0 || !(flushes || definition.isHalfForm())) return false;
+        long places = Math.max((long) bound, definition.isRoundedByReference() ? 1 : 0);
+        return Math.abs(expected) < precision.step(precision.leastNormal(), places);
     }
 
     private boolean isSame(Arguments call, double actual, double expected) {

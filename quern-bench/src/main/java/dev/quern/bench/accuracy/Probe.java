@@ -33,7 +33,7 @@ final class Probe implements AutoCloseable {
     /** Measures on the edge values and on a seeded sample. */
     Measurement sample(int count, long seed) {
         var sampler = new Sampler(definition, precision, seed);
-        var measurement = new Measurement(definition, precision);
+        var measurement = newMeasurement();
         measure(sampler.edges(), measurement);
         for (int left = count; left > 0; left -= BATCH) {
             measure(sampler.sample(Math.min(left, BATCH)), measurement);
@@ -43,7 +43,7 @@ final class Probe implements AutoCloseable {
 
     /** Measures a function of one half or one float on every encoding. */
     Measurement sweep() {
-        var measurement = new Measurement(definition, precision);
+        var measurement = newMeasurement();
         for (long first = 0; first < 1L << precision.bits; first += BATCH) {
             LongStream encodings = LongStream.range(first, first + BATCH);
             if (precision == Precision.FLOAT && definition.signature() == Signature.UNARY)
@@ -72,17 +72,11 @@ final class Probe implements AutoCloseable {
     }
 
     private void measure(List<Arguments> calls, Measurement measurement) {
-        List<Arguments> defined = calls.stream().filter(call -> !mayFlush(call)).toList();
-        if (!defined.isEmpty()) measurement.add(defined, run(defined));
+        if (!calls.isEmpty()) measurement.add(calls, run(calls));
     }
 
-    /** Whether a device without subnormals may take an argument or the result for zero. */
-    private boolean mayFlush(Arguments call) {
-        if (device.info().features().subnormals()) return false;
-        double result = definition.first().plain().applyAsDouble(call);
-        return DoubleStream.of(call.x(), call.y(), call.z(), result, result / 2)
-                        .anyMatch(value -> value != 0 && Math.abs(value) < precision.leastNormal())
-                || (result == 0 && !call.hasSpecialValue());
+    private Measurement newMeasurement() {
+        return new Measurement(definition, precision, !device.info().features().subnormals());
     }
 
     Results run(List<Arguments> calls) {

@@ -33,6 +33,7 @@ enum Signature {
         return """
         #define T %s
         #define AS_BITS as_%s
+        #define divide(x, y) ((x) / (y))
         kernel void probe(global const T *x, global const %s *y, global const T *z,
                           global %s *first, global %s *second) {
             size_t i = get_global_id(0);

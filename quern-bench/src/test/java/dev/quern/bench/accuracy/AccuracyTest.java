@@ -14,6 +14,7 @@ import org.junit.jupiter.api.function.Executable;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 import java.io.IOException;
 import java.util.ArrayList;
@@ -43,12 +44,37 @@ class AccuracyTest {
         assertWithinBounds(deviceName, configuration, some, samples);
     }
 
-    /** The driver takes far longer to compile a kernel than to run it, so there are fewer. */
+    /**
+     * The driver takes far longer to compile a kernel than to run it, so there are fewer. Without
+     * modes, the modules are those of {@code quern compile}.
+     */
+    @Lavapipe.Tested
     @ParameterizedTest
-    @CsvSource({"FULL, 14", "MINIMAL, 6"})
-    void staysWithinBoundsOnVulkan(Configuration configuration, int builtins) throws IOException {
+    @CsvSource({
+        "modes=true, FULL, 14",
+        "modes=true, MINIMAL, 6",
+        "modes=false, FULL, 6",
+        "degrade=true, FULL, 14",
+        "degrade=true, MINIMAL, 6",
+        "'degrade=true,modes=true', FULL, 6"
+    })
+    void staysWithinBoundsOnVulkan(String options, Configuration configuration, int builtins)
+            throws IOException {
         List<Definition> some = Corpus.sample(List.copyOf(new Definitions().all()), builtins);
-        assertWithinBounds(Lavapipe.device(), configuration, some, 4000);
+        assertWithinBounds(Lavapipe.device(options), configuration, some, 4000);
+    }
+
+    /** These lean on a quotient, a root, a signed zero or a subnormal argument. */
+    @Lavapipe.Tested
+    @ParameterizedTest
+    @ValueSource(strings = {"modes=false", "degrade=true"})
+    void delicateFunctionsStayWithinBoundsOnVulkan(String options) throws IOException {
+        var known = new Definitions();
+        List<Definition> delicate =
+                Stream.of("divide", "sqrt", "rsqrt", "log1p", "tanpi", "cbrt", "fract", "fmax")
+                        .map(known::named)
+                        .toList();
+        assertWithinBounds(Lavapipe.device(options), Configuration.FULL, delicate, 4000);
     }
 
     private static void assertWithinBounds(

@@ -18,7 +18,12 @@ class MeasurementTest {
     private static final double WRONG = Double.POSITIVE_INFINITY;
 
     private static double error(String name, Precision precision, double x, double... results) {
-        var measurement = new Measurement(new Definitions().named(name), precision);
+        return error(false, name, precision, x, results);
+    }
+
+    private static double error(
+            boolean flushes, String name, Precision precision, double x, double... results) {
+        var measurement = new Measurement(new Definitions().named(name), precision, flushes);
         DoubleBuffer first = DoubleBuffer.wrap(results);
         DoubleBuffer second = first.slice(1, results.length - 1);
         measurement.add(List.of(Arguments.of(precision, x)), new Results(first, second));
@@ -40,6 +45,19 @@ class MeasurementTest {
     @Test
     void countsSubnormalsInTheirOwnGap() {
         assertEquals(512, error("exp2", FLOAT, -140, 0));
+    }
+
+    @Test
+    void aFlushingDeviceMayReadOrGiveZeroAndNothingElse() {
+        assertEquals(0, error(true, "exp2", FLOAT, -140, 0));
+        assertEquals(0x1p24, error(true, "exp2", FLOAT, -125, 0));
+        assertEquals(0, error(true, "logb", FLOAT, 0x1p-140, -140));
+        assertEquals(0, error(true, "logb", FLOAT, 0x1p-140, Double.NEGATIVE_INFINITY));
+        assertEquals(WRONG, error(true, "logb", FLOAT, 0x1p-140, -190));
+        assertEquals(0, error(true, "frexp", FLOAT, 0x1p-140, 0, 0));
+        assertEquals(WRONG, error(true, "frexp", FLOAT, 0x1p-140, 0.5, 0));
+        assertEquals(WRONG, error(true, "frexp", FLOAT, 0x1p-140, 0x1p-140, 0));
+        assertEquals(WRONG, error(true, "sinpi", FLOAT, -1, 0.0));
     }
 
     @Test
@@ -65,7 +83,7 @@ class MeasurementTest {
 
     @Test
     void aSweepSkipsOnlyResultsThatCannotBeTheWorst() {
-        var exp = new Measurement(new Definitions().named("exp"), Precision.FLOAT);
+        var exp = new Measurement(new Definitions().named("exp"), Precision.FLOAT, false);
         float e = (float) Math.E;
         var oneOff = DoubleBuffer.wrap(new double[] {Math.nextUp(e)});
         exp.add(List.of(Arguments.of(Precision.FLOAT, 1)), new Results(oneOff, oneOff));
