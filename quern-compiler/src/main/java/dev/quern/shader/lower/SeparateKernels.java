@@ -93,6 +93,8 @@ public final class SeparateKernels implements Pass {
     private static boolean needsKernel(Inst inst) {
         Op.Kind kind = inst.op().kind();
         if (kind == Op.Kind.WORK_ITEM || kind == Op.Kind.CONVERGENT) return true;
+        // Reaching it is a fault, which goes in the kernel's own record.
+        if (inst.op() == Op.UNREACHABLE) return true;
         if (inst.op() == Op.FENCE || (inst.type().bits() == 0 && !inst.type().isVoid()))
             return true;
         for (int i = 0; i < inst.operandCount(); i++) {
