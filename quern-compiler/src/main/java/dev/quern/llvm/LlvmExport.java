@@ -42,8 +42,9 @@ public final class LlvmExport {
         return IrPrinter.printForExport(module, options.has(Flag.DEBUG_INFO));
     }
 
-    /** Whether an OpenCL driver has this builtin. Clang expands its own {@code __builtin_} ones. */
+    /** Whether an OpenCL driver has this builtin. Clang expands its own, and few have Arm's. */
     private static boolean isStandard(Overload overload) {
+        if (overload.name().startsWith("arm_")) return false;
         return !overload.name().startsWith("__") || overload.mangledName().equals(overload.name());
     }
 }

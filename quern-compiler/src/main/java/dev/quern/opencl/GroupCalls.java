@@ -16,6 +16,8 @@ final class GroupCalls {
 
     static @Nullable Lowering find(Overload overload) {
         String name = overload.name();
+        // Khronos's translator aborts on a block of this type, so the library's body serves.
+        if (name.startsWith("intel_sub_group_block_") && name.endsWith("_us16")) return null;
         if (name.startsWith("intel_sub_group_"))
             return intel(name.substring("intel_sub_group_".length()));
         Lowering nonUniform = NonUniformCalls.find(overload);
