@@ -80,6 +80,8 @@ final class Workers implements AutoCloseable {
             helpers.add(
                     Thread.ofPlatform()
                             .daemon()
+                            // One of the caller's could keep an unclosed device reachable.
+                            .inheritInheritableThreadLocals(false)
                             .name("quern-cpu-" + participant)
                             .stackSize(LargeStack.SIZE)
                             .start(() -> help(participant)));

@@ -26,6 +26,7 @@ import java.util.concurrent.FutureTask;
 import java.util.stream.Stream;
 
 /** Processes of their own, since loading a damaged library would end one. */
+@Lavapipe.Tested
 class DamagedCacheTest {
     @TempDir Path cache;
     @TempDir Path work;

@@ -19,9 +19,11 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.concurrent.FutureTask;
 
 class LifetimeTest {
     /** Says that it has started, and then never ends. */
@@ -72,6 +74,21 @@ class LifetimeTest {
         }
         assertEquals(List.of(LaunchException.Kind.INTERRUPTED, true), outcome.get());
         started.close();
+    }
+
+    @OnEveryDevice
+    void interruptionEndsAKernelOfManyValues(Device device) throws Exception {
+        String source =
+                "kernel void k(volatile global int *p) { long16 x = get_global_id(0); for (;;) { *p = 1;"
+                        + " x += x * x.s1032547698badcfe + p[1];".repeat(40)
+                        + " if (x.s0 + x.s5 == 12345) p[1] = x.s7; } }";
+        Kernel kernel = kernel(device, source);
+        Buffer started = device.allocate(8);
+        var launch = new FutureTask<>(() -> kernel.run(Range.of(64), started), null);
+        Thread thread = Thread.ofPlatform().daemon().start(launch);
+        while (started.toIntArray()[0] == 0 && thread.isAlive()) Thread.sleep(1);
+        thread.interrupt();
+        assertFails(ExecutionException.class, launch::get, "interrupted");
     }
 
     @OnEveryDevice

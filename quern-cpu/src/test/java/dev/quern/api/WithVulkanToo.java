@@ -19,6 +19,7 @@ import java.util.stream.Stream;
 @Target(ElementType.METHOD)
 @Retention(RetentionPolicy.RUNTIME)
 @ParameterizedTest(name = "{0}")
+@Lavapipe.Tested
 @ArgumentsSource(WithVulkanToo.Names.class)
 @interface WithVulkanToo {
     /** Gives the names. The code cache is off, so that each kernel is really compiled. */

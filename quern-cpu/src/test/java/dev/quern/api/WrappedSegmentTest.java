@@ -24,6 +24,10 @@ import dev.quern.runtime.Kernel;
 import dev.quern.runtime.LaunchException;
 import dev.quern.runtime.Program;
 import dev.quern.runtime.Range;
+import dev.quern.testing.Lavapipe;
+
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -106,6 +110,13 @@ class WrappedSegmentTest {
                 }
             }
         }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"flags=-arch=spir", "flags=-physical-storage-buffers"})
+    @Lavapipe.Tested
+    void slicesOverlapWithOtherKindsOfPointer(String option) {
+        slicesOverlapForTheKernelAtAnyOffset(Lavapipe.device(option));
     }
 
     private static void runOnTheHost(byte[] all, int a, int b, int c) {
@@ -296,6 +307,26 @@ class WrappedSegmentTest {
                 Kernel limited = endless.withTimeout(Duration.ofMillis(200));
                 assertThrows(LaunchException.class, () -> limited.run(ONE, buffer));
                 assertEquals(7, all.get(JAVA_INT, 0));
+            }
+        }
+    }
+
+    @WithVulkanToo
+    void aSliceEndsWhereItEndsThoughAnotherGoesOn(String name) {
+        String source = "kernel void k(global int *all, global int *part, int i) { part[i] = 1; }";
+        try (Device device = Device.open(name)) {
+            Kernel kernel = kernel(device, source);
+            for (MemorySegment all : segments(32)) {
+                for (long start : new long[] {0, 8}) {
+                    Buffer part = device.buffer(all.asSlice(start, 8));
+                    for (int i : new int[] {-1, 2}) {
+                        assertFails(
+                                LaunchException.class,
+                                () -> kernel.run(ONE, device.buffer(all), part, i),
+                                "offset " + 4 * i + " of argument 'part', which has 8 bytes");
+                    }
+                }
+                assertArrayEquals(new int[8], all.toArray(JAVA_INT));
             }
         }
     }

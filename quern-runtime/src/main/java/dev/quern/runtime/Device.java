@@ -25,6 +25,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.lang.foreign.MemorySegment;
 import java.lang.ref.Reference;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.Lock;
@@ -300,7 +301,31 @@ public final class Device implements AutoCloseable {
         return imageOf(descriptor, MemorySegment.ofArray(texels));
     }
 
-    /** A 2D image with a copy of a picture, as RGBA that kernels see as floats from 0 to 1. */
+    /**
+     * A 2D image of a PNG, JPEG, GIF, BMP or TIFF file, upright, as RGBA that holds its samples.
+     *
+     * @throws IOException if the file cannot be read, is damaged, or is of a kind that is not
+     *     supported
+     * @throws ArgumentException if it has several pages
+     */
+    public Image image(Path file) throws IOException {
+        return image(file, ImageShape.IMAGE2D);
+    }
+
+    /** The same for any shape. The pages of the file are slices or layers. */
+    public Image image(Path file, ImageShape shape) throws IOException {
+        return Pictures.load(this, file, shape, null);
+    }
+
+    /** The same, converted to a format as by {@link Pictures#toTexels}. */
+    public Image image(Path file, ImageShape shape, ImageFormat format) throws IOException {
+        return Pictures.load(this, file, shape, format);
+    }
+
+    /**
+     * A 2D image with a copy of a picture, as RGBA in the format that {@link Pictures#formatOf}
+     * gives.
+     */
     public Image image(BufferedImage picture) {
         return image(picture, Pictures.formatOf(picture));
     }

@@ -97,8 +97,8 @@ public final class Kernel {
 
     /**
      * This kernel, with launches that fail once they have run for {@code timeout}. Compiling does
-     * not count as running, but has a limit of its own: {@code timeout}, or one second if that is
-     * more. A compilation that passes it goes on in the background, for later launches to use.
+     * not count as running, but has a limit of its own: {@code timeout}, or about a second if that
+     * is more. A compilation that passes it goes on in the background, for later launches to use.
      */
     public Kernel withTimeout(Duration timeout) {
         if (!timeout.isPositive()) throw new ArgumentException("a timeout must be above zero");

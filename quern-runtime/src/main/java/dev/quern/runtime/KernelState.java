@@ -5,6 +5,7 @@ import dev.quern.abi.KernelInfo;
 import dev.quern.analysis.CallGraph;
 import dev.quern.analysis.Footprint;
 import dev.quern.ir.Function;
+import dev.quern.library.Library;
 import dev.quern.resource.ImageUses;
 import dev.quern.runtime.spi.Argument;
 import dev.quern.runtime.spi.KernelCode;
@@ -29,6 +30,7 @@ final class KernelState {
     private volatile @Nullable KernelCode checked;
     private volatile @Nullable KernelCode unchecked;
     private volatile @Nullable Usage usage;
+    private volatile @Nullable Boolean writesWholeInts;
     private volatile boolean isInspected;
     private @Nullable Compilation latest;
 
@@ -97,6 +99,15 @@ final class KernelState {
         KernelCode code = program.executable().prepare(function, boundsChecks);
         if (boundsChecks) checked = code;
         else unchecked = code;
+    }
+
+    /** See {@link StoreWidths}. Only launches that copy wrapped segments ask. */
+    boolean writesWholeInts(Launch.Compiler compiler) {
+        if (writesWholeInts == null) {
+            Library library = program.device().library();
+            compiler.compile(() -> writesWholeInts = StoreWidths.areWholeInts(function, library));
+        }
+        return Objects.requireNonNull(writesWholeInts);
     }
 
     /** Starts the work, unless the kernel's one compilation at a time is taken. */

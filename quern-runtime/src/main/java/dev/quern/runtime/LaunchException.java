@@ -19,7 +19,7 @@ public final class LaunchException extends RuntimeException {
         BAD_ACCESS,
         /** Work-items of one group waited at different barriers. */
         DIVERGENT_BARRIER,
-        /** A work-item reached code that the program declares unreachable. */
+        /** A work-item reached a trap, or code that the program declares unreachable. */
         UNREACHABLE,
         /** The kernel needs more of something, such as local memory, than the device has. */
         LIMIT,
@@ -27,7 +27,7 @@ public final class LaunchException extends RuntimeException {
         UNSUPPORTED,
         /** The launch ran to its end, but {@link Kernel#withBugChecks} has {@link #findings()}. */
         BUGS_FOUND,
-        /** The launch ran for longer than {@link Kernel#withTimeout} allows. */
+        /** The launch ran, or was compiled, for longer than {@link Kernel#withTimeout} allows. */
         TIMEOUT,
         /** The launching thread was interrupted. Its interrupt status stays set. */
         INTERRUPTED

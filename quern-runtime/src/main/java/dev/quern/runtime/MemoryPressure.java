@@ -18,27 +18,35 @@ final class MemoryPressure {
     static final long BLOCK = 1 << 10;
 
     private static final long LEAST_GROWTH = 256 << 20;
+    private static final long MOST_GROWTH = 2L << 30;
 
     private static final AtomicLong BYTES = new AtomicLong();
 
-    /** Closing does not lower this, so a program that closes what it makes soon stays below it. */
-    private static volatile long threshold = LEAST_GROWTH;
+    /** The fewest bytes since the last collection. */
+    private static final AtomicLong LOWEST = new AtomicLong();
+
+    private static volatile long allowedGrowth = LEAST_GROWTH;
 
     private MemoryPressure() {}
 
     static void add(long bytes) {
-        BYTES.addAndGet(bytes);
+        long now = BYTES.addAndGet(bytes);
+        if (bytes < 0) LOWEST.accumulateAndGet(now, Math::min);
     }
 
-    /** Collects if the threshold is passed. Call it before taking more. */
+    /** Collects if the bytes have grown enough. Call it before taking more. */
     static void makeRoom() {
-        if (BYTES.get() <= threshold) return;
+        if (!hasGrown()) return;
         synchronized (MemoryPressure.class) {
-            if (BYTES.get() > threshold) collect();
+            if (hasGrown()) collect();
         }
     }
 
-    /** Allocates, and collects before it gives up, since a GPU may be full below the threshold. */
+    private static boolean hasGrown() {
+        return BYTES.get() - LOWEST.get() > allowedGrowth;
+    }
+
+    /** Allocates, and collects before it gives up, since a GPU may fill up sooner. */
     static <T> T allocate(Supplier<T> allocation) {
         makeRoom();
         try {
@@ -50,11 +58,15 @@ final class MemoryPressure {
     }
 
     private static synchronized void collect() {
+        long before = BYTES.get();
         System.gc();
         Claim.closeUnreachable();
-        long live = BYTES.get();
-        // A collection takes time in proportion to the heap, so a large heap gets fewer.
+        LOWEST.set(BYTES.get());
+        // A program that closes what it makes gains nothing by collections, and so gets fewer.
+        boolean wasFutile = before - BYTES.get() < LEAST_GROWTH / 2;
+        long growth = wasFutile ? Math.min(2 * allowedGrowth, MOST_GROWTH) : LEAST_GROWTH;
+        // So does one with a large heap, which takes longer to collect.
         long heap = Runtime.getRuntime().totalMemory() - Runtime.getRuntime().freeMemory();
-        threshold = live + Math.max(LEAST_GROWTH, Math.max(live / 4, heap));
+        allowedGrowth = Math.max(growth, heap);
     }
 }

@@ -17,6 +17,7 @@ import java.util.TreeMap;
  */
 final class Mirror {
     private static final long CHUNK = 1 << 20;
+    private static final ValueLayout.OfInt INT = ValueLayout.JAVA_INT_UNALIGNED;
     private static final ValueLayout.OfLong WORD =
             ValueLayout.JAVA_LONG_UNALIGNED.withOrder(ByteOrder.LITTLE_ENDIAN);
 
@@ -26,6 +27,9 @@ final class Mirror {
 
     /** The end of each loaded range by its start. They are disjoint; the rest holds anything. */
     private final TreeMap<Long, Long> loaded = new TreeMap<>();
+
+    /** Whether a changed byte shows that all of its int was written, which is quicker to store. */
+    private boolean changesByInts = true;
 
     /** {@code origin} is the address, or the offset in an array, of the copy's first byte. */
     Mirror(Storage copy, long origin) {
@@ -40,9 +44,14 @@ final class Mirror {
         return copy.slice(host.address() - origin, host.byteSize());
     }
 
-    /** Brings in what the host has changed. Kernels may be at work on what is loaded already. */
-    synchronized void load(MemorySegment host) {
+    /**
+     * Brings in what the host has changed. Kernels may be at work on what is loaded already.
+     *
+     * @param writesWholeInts what {@link StoreWidths} says of the kernel that is to run
+     */
+    synchronized void load(MemorySegment host, boolean writesWholeInts) {
         long start = host.address() - origin;
+        changesByInts &= writesWholeInts && (start | host.byteSize()) % Integer.BYTES == 0;
         long end = start + host.byteSize();
         for (long at = start; at < end; ) {
             Map.Entry<Long, Long> before = loaded.floorEntry(at);
@@ -86,12 +95,22 @@ final class Mirror {
             copy.read(start + done, now);
             long first = nextChange(now, known, 0);
             if (first == size) continue;
-            storeChanges(now, known, host.asSlice(done, size), first);
+            if (changesByInts)
+                storeInts(now, known, host.asSlice(done, size), first & -Integer.BYTES);
+            else storeBytes(now, known, host.asSlice(done, size), first);
             known.copyFrom(now);
         }
     }
 
-    private static void storeChanges(
+    private static void storeInts(
+            MemorySegment now, MemorySegment known, MemorySegment host, long first) {
+        for (long at = first; at < now.byteSize(); at += Integer.BYTES) {
+            int value = now.get(INT, at);
+            if (value != known.get(INT, at)) host.set(INT, at, value);
+        }
+    }
+
+    private static void storeBytes(
             MemorySegment now, MemorySegment known, MemorySegment host, long first) {
         long at = first;
         for (; at <= now.byteSize() - Long.BYTES; at += Long.BYTES) {

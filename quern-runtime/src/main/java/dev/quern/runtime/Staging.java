@@ -113,21 +113,19 @@ final class Staging implements AutoCloseable {
         return start(wrapped) + wrapped.size();
     }
 
-    /** Runs a launch on the host's data, and gives the host what it wrote even if it fails. */
-    void around(Runnable launch) throws InterruptedException {
+    /** Gives the stand-ins the host's data. {@link StoreWidths} tells what the kernel writes. */
+    void load(boolean writesWholeInts) throws InterruptedException {
         // A copy in a device's own memory serves one launch, so two at once would lose atomics.
-        boolean takesTurn = !device.backend().usesHostMemory();
-        if (takesTurn) device.stagingTurn().lockInterruptibly();
-        try {
-            for (Part part : parts) part.mirror().load(part.host());
-            try {
-                launch.run();
-            } finally {
-                for (Part part : parts) part.mirror().store(part.host());
-            }
-        } finally {
-            if (takesTurn) device.stagingTurn().unlock();
+        if (!device.backend().usesHostMemory()) {
+            device.stagingTurn().lockInterruptibly();
+            cleanUps.addFirst(device.stagingTurn()::unlock);
         }
+        for (Part part : parts) part.mirror().load(part.host(), writesWholeInts);
+    }
+
+    /** Gives the host what the kernel has written. */
+    void store() {
+        for (Part part : parts) part.mirror().store(part.host());
     }
 
     @Override

@@ -16,48 +16,51 @@ import java.util.List;
 final class Submission implements Launch.Compiler {
     static final long NO_TIMEOUT = Long.MAX_VALUE;
 
-    /** A timeout that suits a quick kernel must leave time for an ordinary compilation. */
-    private static final long LEAST_COMPILE_NANOS = 1_000_000_000;
-
     private static final String WHILE_COMPILING = " while it was still compiling";
 
     private final KernelState state;
     private final Arguments held;
     private final long timeoutNanos;
-    private long compileNanos;
+    private final CompileLimit limit;
     private Watchdog.@Nullable Watch watch;
+
+    /** Stays set if the wait for a compilation ends the call. */
+    private boolean isCompiling;
 
     Submission(KernelState state, Arguments held, long timeoutNanos) {
         this.state = state;
         this.held = held;
         this.timeoutNanos = timeoutNanos;
+        limit = new CompileLimit(timeoutNanos);
     }
 
     @Override
     public void compile(Runnable work) {
-        long start = System.nanoTime();
-        long limit = Math.max(timeoutNanos, LEAST_COMPILE_NANOS);
         if (watch != null) watch.pause();
+        isCompiling = true;
         try {
             if (Thread.currentThread().isInterrupted()) throw new InterruptedException();
             // An earlier caller may have left this very work under way.
             for (boolean isOurs = false; !isOurs; ) {
                 KernelState.Turn turn = state.compile(work, held.claims());
-                long left = limit - compileNanos - (System.nanoTime() - start);
-                if (!turn.compilation().await(left)) throw timedOut(limit, WHILE_COMPILING);
+                if (!limit.await(turn.compilation()))
+                    throw timedOut(limit.nanos(), WHILE_COMPILING);
                 isOurs = turn.isNew();
                 if (isOurs) turn.compilation().rethrow();
             }
+            isCompiling = false;
         } catch (InterruptedException _) {
             throw interrupted(WHILE_COMPILING);
         } finally {
-            compileNanos += System.nanoTime() - start;
             if (watch != null) watch.resume();
         }
     }
 
     void prepare(KernelCode code, Range range, List<Argument> arguments) {
         try (var staging = new Staging(state.program().device(), held)) {
+            if (!held.toStage().isEmpty()) {
+                var _ = state.writesWholeInts(this);
+            }
             code.prepare(launch(range, staging.replace(arguments), new Cancellation()));
         }
     }
@@ -88,7 +91,13 @@ final class Submission implements Launch.Compiler {
         }
         try (var staging = new Staging(state.program().device(), held)) {
             List<Argument> staged = staging.replace(arguments);
-            staging.around(() -> runWatched(code, range, staged));
+            staging.load(state.writesWholeInts(this));
+            try {
+                runWatched(code, range, staged);
+            } finally {
+                // Reading a device that has run nothing could still wait for its compiler.
+                if (!isCompiling) staging.store();
+            }
         } catch (InterruptedException _) {
             throw interrupted("");
         }

@@ -89,7 +89,8 @@ public final class Faults {
     /** A work-item reached an {@code unreachable} instruction. */
     public static LaunchException unreachable(
             String kernel, @Nullable Location location, WorkItem item) {
-        String problem = "work-item " + item + " reached code that is declared unreachable";
+        String problem =
+                "work-item " + item + " reached a trap, or code that is declared unreachable";
         return new LaunchException(Kind.UNREACHABLE, kernel, location, problem, null);
     }
 
