@@ -6,7 +6,6 @@ import dev.quern.runtime.spi.CacheDirectory;
 
 import org.jspecify.annotations.Nullable;
 
-import java.io.ByteArrayInputStream;
 import java.io.File;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -74,7 +73,7 @@ public final class CodeCache {
         if (entry.length > folderLimit) return;
         makeRoom(Objects.requireNonNull(file.getParent()).toFile(), entry.length);
         try {
-            CacheDirectory.write(file, new ByteArrayInputStream(entry), false);
+            CacheDirectory.write(file, entry);
         } catch (IOException _) {
             // A full or read-only disk only costs the next process some time.
         }

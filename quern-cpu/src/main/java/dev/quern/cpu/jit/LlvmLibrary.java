@@ -68,7 +68,7 @@ final class LlvmLibrary {
                             + platform
                             + " is not on the class path (org.bytedeco:llvm with that classifier)");
         try {
-            NativeLibraries.unpack(folder, Map.of(name, source));
+            NativeLibraries.unpack(folder, Map.of(name, source), UniqueSymbols::weaken);
         } catch (IOException e) {
             throw new DeviceException(
                     "cannot unpack LLVM to "

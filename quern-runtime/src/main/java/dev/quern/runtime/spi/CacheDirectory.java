@@ -3,7 +3,6 @@ package dev.quern.runtime.spi;
 import java.io.File;
 import java.io.FileOutputStream;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
@@ -19,6 +18,11 @@ public final class CacheDirectory {
 
     /** A writer that has been silent for this long is dead. */
     private static final long ABANDONED_MILLIS = 60_000;
+
+    /** Gives a file its contents, or changes them. */
+    public interface Writer {
+        void write(Path file) throws IOException;
+    }
 
     private CacheDirectory() {}
 
@@ -36,10 +40,8 @@ public final class CacheDirectory {
     /**
      * Writes a file so that other processes see all of it or none. Whatever stands in the place of
      * the file or of its folder is deleted.
-     *
-     * @param isDurable whether a power cut, too, must leave all or none
      */
-    public static void write(Path file, InputStream content, boolean isDurable) throws IOException {
+    static void write(Path file, Writer content) throws IOException {
         Path folder = Objects.requireNonNull(file.getParent());
         if (Files.exists(folder, LinkOption.NOFOLLOW_LINKS) && !Files.isDirectory(folder))
             Files.deleteIfExists(folder);
@@ -50,16 +52,23 @@ public final class CacheDirectory {
                 folder.resolve(
                         PARTIAL + Thread.currentThread().threadId() + "-" + System.nanoTime());
         try {
-            // Unlike a channel, this stream works on a thread that has been interrupted.
-            try (var out = new FileOutputStream(Files.createFile(partial).toFile())) {
-                content.transferTo(out);
-                if (isDurable) out.getFD().sync();
-            }
+            content.write(Files.createFile(partial));
             if (Files.isDirectory(file, LinkOption.NOFOLLOW_LINKS)) deleteTree(file);
             Files.move(partial, file, StandardCopyOption.ATOMIC_MOVE);
         } finally {
             Files.deleteIfExists(partial);
         }
+    }
+
+    /** The same with bytes. */
+    public static void write(Path file, byte[] content) throws IOException {
+        write(
+                file,
+                partial -> {
+                    try (var out = new FileOutputStream(partial.toFile())) {
+                        out.write(content);
+                    }
+                });
     }
 
     /** Deletes, where it can, a folder's unfinished files that were last written before a time. */

@@ -1,102 +1,120 @@
 package dev.quern.runtime.spi;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.nio.charset.StandardCharsets.US_ASCII;
 
-import java.io.ByteArrayInputStream;
 import java.io.FileInputStream;
+import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.net.JarURLConnection;
 import java.net.URL;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.nio.file.attribute.FileTime;
-import java.util.Arrays;
 import java.util.Map;
-import java.util.Objects;
 import java.util.zip.CRC32;
 
 /**
- * Unpacks shared libraries from jars. Loading a damaged one ends the process, so each is checked
- * against its jar first. That takes too long for every start, so a stamp beside the library records
- * the file's state when it passed, and it is checked again only once that has changed.
+ * Unpacks shared libraries from jars. Loading a damaged one ends the process, so a stamp beside
+ * each has its checksum. Checking that takes too long for every start, so the stamp also has the
+ * file's state when it last passed, and it is checked again only once that has changed.
+ *
+ * <p>Files are read and written by streams, which unlike channels work on an interrupted thread.
  */
 public final class NativeLibraries {
     private static final String STAMP = ".checked";
+    private static final int LONGEST_STAMP = 200;
 
     private NativeLibraries() {}
 
-    /** Makes a folder hold an intact copy of each resource, under the name that is its key. */
-    public static synchronized void unpack(Path folder, Map<String, URL> libraries)
+    /**
+     * Makes a folder hold an intact copy of each resource, under the name that is its key.
+     *
+     * @param edit what to change in a new copy
+     */
+    public static synchronized void unpack(
+            Path folder, Map<String, URL> libraries, CacheDirectory.Writer edit)
             throws IOException {
-        for (Map.Entry<String, URL> library : libraries.entrySet())
-            unpack(folder.resolve(library.getKey()), library.getValue());
+        for (Map.Entry<String, URL> library : libraries.entrySet()) {
+            Path file = folder.resolve(library.getKey());
+            if (isIntact(file)) continue;
+            try {
+                CacheDirectory.write(file, partial -> copy(library.getValue(), partial, edit));
+                stamp(file, checksum(file), state(file));
+            } catch (IOException e) {
+                // Another process may have finished first.
+                if (!isIntact(file)) throw e;
+            }
+        }
         // A process that is still writing one of these needs it no more.
         CacheDirectory.deletePartials(folder, Long.MAX_VALUE);
     }
 
-    private static void unpack(Path file, URL source) throws IOException {
-        if (isIntact(file, source)) return;
-        try (InputStream content = source.openStream()) {
-            CacheDirectory.write(file, content, true);
-        } catch (IOException e) {
-            // Another process may have finished first.
-            if (!isIntact(file, source)) throw e;
+    private static void copy(URL source, Path file, CacheDirectory.Writer edit) throws IOException {
+        try (InputStream in = source.openStream();
+                var out = new FileOutputStream(file.toFile())) {
+            in.transferTo(out);
+            edit.write(file);
+            // A power cut must not leave a stamp that vouches for lost blocks.
+            out.getFD().sync();
         }
-        if (!isIntact(file, source)) throw new IOException(file + " differs from " + source);
     }
 
-    private static boolean isIntact(Path file, URL source) throws IOException {
-        if (!Files.isRegularFile(file) || !Files.isReadable(file)) return false;
-        Path stamp = file.resolveSibling(file.getFileName() + STAMP);
-        BasicFileAttributes attributes = Files.readAttributes(file, BasicFileAttributes.class);
-        FileTime changed = changeTime(file, attributes);
-        byte[] state =
-                (attributes.size() + " " + changed.toMillis() + " " + attributes.fileKey())
-                        .getBytes(UTF_8);
-        if (vouches(stamp, state, changed)) return true;
-        if (checksum(new FileInputStream(file.toFile())) != checksum(source)) return false;
-        try {
-            CacheDirectory.write(stamp, new ByteArrayInputStream(state), false);
-        } catch (IOException _) {
-            // In a full or read-only folder, every start checks.
-        }
-        return true;
-    }
-
-    /** Unix's change time follows every write, and no tool that restores files can set it back. */
-    private static FileTime changeTime(Path file, BasicFileAttributes attributes)
-            throws IOException {
-        boolean isUnix = file.getFileSystem().supportedFileAttributeViews().contains("unix");
-        return isUnix
-                ? (FileTime) Files.getAttribute(file, "unix:ctime")
-                : attributes.lastModifiedTime();
-    }
-
-    private static boolean vouches(Path stamp, byte[] state, FileTime changed) {
-        // A write in the same tick of the clock as the check would not show in the state.
-        if (stamp.toFile().length() != state.length
-                || stamp.toFile().lastModified() <= changed.toMillis()) return false;
+    private static boolean isIntact(Path file) {
+        Path stamp = stampOf(file);
+        if (!Files.isRegularFile(file) || !Files.isRegularFile(stamp)) return false;
         try (var in = new FileInputStream(stamp.toFile())) {
-            return Arrays.equals(state, in.readAllBytes());
+            String recorded = new String(in.readNBytes(LONGEST_STAMP), US_ASCII);
+            String state = state(file);
+            // A write in the same tick of the clock as the stamp would not show in the state.
+            boolean isSettled = stamp.toFile().lastModified() > changeTime(file).toMillis();
+            if (isSettled && recorded.endsWith(state)) return true;
+            String checksum = checksum(file);
+            if (!recorded.startsWith(checksum)) return false;
+            stamp(file, checksum, state);
+            return true;
         } catch (IOException _) {
             return false;
         }
     }
 
-    private static long checksum(URL source) throws IOException {
-        if (source.openConnection() instanceof JarURLConnection jar)
-            return Objects.requireNonNull(jar.getJarEntry()).getCrc();
-        return checksum(source.openStream());
+    private static void stamp(Path file, String checksum, String state) {
+        byte[] text = (checksum + state).getBytes(US_ASCII);
+        try {
+            CacheDirectory.write(stampOf(file), text);
+        } catch (IOException _) {
+            // A full or read-only folder only costs the next process some time.
+        }
     }
 
-    private static long checksum(InputStream content) throws IOException {
-        try (content) {
+    private static Path stampOf(Path file) {
+        return file.resolveSibling(file.getFileName() + STAMP);
+    }
+
+    private static String state(Path file) throws IOException {
+        BasicFileAttributes attributes = Files.readAttributes(file, BasicFileAttributes.class);
+        return "size "
+                + attributes.size()
+                + ", changed "
+                + changeTime(file).toMillis()
+                + ", file "
+                + attributes.fileKey();
+    }
+
+    /** Unix's change time follows every write, and no tool that restores files can set it back. */
+    private static FileTime changeTime(Path file) throws IOException {
+        boolean isUnix = file.getFileSystem().supportedFileAttributeViews().contains("unix");
+        return isUnix
+                ? (FileTime) Files.getAttribute(file, "unix:ctime")
+                : Files.getLastModifiedTime(file);
+    }
+
+    private static String checksum(Path file) throws IOException {
+        try (var in = new FileInputStream(file.toFile())) {
             var crc = new CRC32();
             var chunk = new byte[1 << 16];
-            for (int count; (count = content.read(chunk)) > 0; ) crc.update(chunk, 0, count);
-            return crc.getValue();
+            for (int count; (count = in.read(chunk)) > 0; ) crc.update(chunk, 0, count);
+            return "crc " + crc.getValue() + ", ";
         }
     }
 }

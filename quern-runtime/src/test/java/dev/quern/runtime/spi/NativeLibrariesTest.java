@@ -44,7 +44,7 @@ class NativeLibrariesTest {
     }
 
     private void assertUnpacks() throws IOException {
-        NativeLibraries.unpack(folder, Map.of("lib.so", source));
+        NativeLibraries.unpack(folder, Map.of("lib.so", source), _ -> {});
         assertArrayEquals(good, Files.readAllBytes(library));
         assertEquals(Set.of("lib.so", "lib.so.checked"), Set.of(folder.toFile().list()));
     }
@@ -63,19 +63,21 @@ class NativeLibrariesTest {
     }
 
     @Test
-    void aLibraryThatHasPassedIsNotReadAgain() throws Exception {
-        assertUnpacks();
-        Thread.sleep(30);
+    void anIntactLibraryIsKeptEvenIfItsStateIsNew() throws IOException {
         assertUnpacks();
         source = cache.resolve("missing").toUri().toURL();
+        assertUnpacks();
+        Files.setLastModifiedTime(library, FileTime.fromMillis(0));
         assertUnpacks();
     }
 
     @Test
-    void aResourceNeedNotBeInAJar() throws IOException {
-        source = Files.write(cache.resolve("plain.so"), good).toUri().toURL();
-        assertUnpacks();
-        Files.write(library, new byte[good.length]);
+    void aDamagedStampVouchesForNothing() throws IOException {
+        for (String text : List.of("", "crc ", "\0".repeat(999))) {
+            assertUnpacks();
+            Files.writeString(folder.resolve("lib.so.checked"), text);
+            Files.write(library, new byte[good.length]);
+        }
         assertUnpacks();
     }
 

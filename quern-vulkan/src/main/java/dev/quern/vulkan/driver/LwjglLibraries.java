@@ -56,7 +56,7 @@ final class LwjglLibraries {
     }
 
     private static void fill(Path folder, Map<String, URL> libraries) throws IOException {
-        NativeLibraries.unpack(folder, libraries);
+        NativeLibraries.unpack(folder, libraries, _ -> {});
         for (String name : libraries.keySet()) {
             Path file = folder.resolve(name);
             // LWJGL passes over a file that it could not replace.

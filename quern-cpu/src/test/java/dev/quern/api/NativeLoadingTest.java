@@ -25,9 +25,9 @@ import java.util.Map;
 import java.util.concurrent.FutureTask;
 import java.util.stream.Stream;
 
-/** Processes of their own, since loading a damaged library would end one. */
+/** Native libraries that would end a process, each tried in a process of its own. */
 @Lavapipe.Tested
-class DamagedCacheTest {
+class NativeLoadingTest {
     @TempDir Path cache;
     @TempDir Path work;
 
@@ -75,6 +75,20 @@ class DamagedCacheTest {
         both.run();
         assertEquals(made, files(cache));
         assertEquals(List.of(), files(work));
+    }
+
+    /** A driver may bring an LLVM of its own. */
+    @Test
+    void cpuAndVulkanShareAProcessInEitherOrder() {
+        for (String first : List.of("cpu:cache=0", Lavapipe.device())) {
+            Tool all = java(getClass().getName(), first, "cpu:cache=0", Lavapipe.device());
+            assertEquals(
+                    "777",
+                    all.in(work)
+                            .environment(Map.of("MESA_SHADER_CACHE_DISABLE", "true"))
+                            .run()
+                            .output());
+        }
     }
 
     @Test
