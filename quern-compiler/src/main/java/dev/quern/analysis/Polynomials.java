@@ -55,14 +55,10 @@ final class Polynomials {
     }
 
     Polynomial of(Value value) {
-        return switch (value) {
-            case Inst inst -> known.getOrDefault(inst, Polynomial.ZERO);
-            case Constant.Scalar scalar when scalar.type() instanceof Type.Int ->
-                    Polynomial.of(scalar.signed());
-            case Param param when param.type() instanceof Type.Int ->
-                    argument(param, 0, param.type());
-            default -> Polynomial.ZERO;
-        };
+        if (value instanceof Inst inst) return known.getOrDefault(inst, Polynomial.ZERO);
+        if (!(value.type() instanceof Type.Int)) return Polynomial.ZERO;
+        if (value instanceof Param param) return argument(param, 0, param.type());
+        return Polynomial.of(value instanceof Constant.Scalar scalar ? scalar.signed() : 0);
     }
 
     /** One lane of a vector that is put together lane by lane. A scalar is its own only lane. */

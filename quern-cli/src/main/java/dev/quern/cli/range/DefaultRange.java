@@ -7,7 +7,6 @@ import dev.quern.cli.syntax.UsageException;
 
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -97,22 +96,18 @@ public final class DefaultRange {
         return fitting;
     }
 
+    /** The uses that a range must fit: the direct ones, or failing those the next plainest. */
     private List<Use> deciding(boolean readsPipes) {
         boolean inputsCount = !outputsSuffice();
         List<Use> direct =
                 those(use -> use.style() == Style.DIRECT && (use.writes() || inputsCount));
-        if (!direct.isEmpty() && !areAllPerGroup(direct)) return direct;
-        var deciding = new ArrayList<>(direct);
-        if (readsPipes) return deciding;
+        // Uses that count groups leave open how many work-items the last group has.
+        if (readsPipes || !direct.stream().allMatch(Use::countsGroups)) return direct;
         List<Use> sweeping = those(use -> use.style() == Style.SWEEPING);
         if (!sweeping.isEmpty()) return direct.isEmpty() ? sweeping : direct;
+        var deciding = new ArrayList<>(direct);
         deciding.addAll(those(use -> use.style() == Style.COMPUTED && !use.proposals().isEmpty()));
         return deciding;
-    }
-
-    /** Such uses leave open how many work-items the last group has. */
-    private static boolean areAllPerGroup(List<Use> uses) {
-        return uses.stream().allMatch(Use::countsGroups);
     }
 
     /** Whether every work-item that matters has a place of its own in each output. */
@@ -148,7 +143,8 @@ public final class DefaultRange {
         if (fitting.size() > 1 && outputs.stream().anyMatch(Use::separatesItems))
             throw candidates.refusal("several ranges fit the arguments");
         // Too many work-items end in a bad access, where too few would go unnoticed.
-        return Collections.max(fitting, Comparator.comparingLong(Operand::product));
+        return Collections.max(
+                fitting, (a, b) -> Long.compare(Operand.product(a), Operand.product(b)));
     }
 
     private static void prefer(List<List<Long>> ranges, Predicate<List<Long>> better) {

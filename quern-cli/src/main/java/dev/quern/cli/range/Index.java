@@ -7,8 +7,8 @@ import dev.quern.analysis.Symbol.Kind;
 import org.jspecify.annotations.Nullable;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 
@@ -226,15 +226,13 @@ final class Index {
     /** Unknown strides come last, and one with more factors is taken to be greater. */
     private List<Digit> inOrder(List<Long> range) {
         var order = new ArrayList<>(digits);
-        order.sort(
-                Comparator.comparingLong((Digit digit) -> magnitude(digit, range))
-                        .thenComparingInt(digit -> digit.stride().symbols().size())
-                        .thenComparingLong(digit -> steps(digit, range)));
+        order.sort((a, b) -> Arrays.compare(rank(a, range), rank(b, range)));
         return order;
     }
 
-    private long magnitude(Digit digit, List<Long> range) {
+    private long[] rank(Digit digit, List<Long> range) {
         Long stride = stride(digit, range);
-        return stride == null ? Long.MAX_VALUE : Math.abs(stride);
+        long magnitude = stride == null ? Long.MAX_VALUE : Math.abs(stride);
+        return new long[] {magnitude, digit.stride().symbols().size(), steps(digit, range)};
     }
 }

@@ -88,7 +88,7 @@ final class Use {
         return indices.stream().anyMatch(Index::isLoaded);
     }
 
-    /** Whether this writes one fixed place, such as a border's, and so gathers nothing. */
+    /** Whether this is a store whose place neither data nor other arithmetic decides. */
     boolean isPlainStore() {
         return access.mode() == Mode.WRITE && style != Style.COMPUTED && !isLoaded();
     }
