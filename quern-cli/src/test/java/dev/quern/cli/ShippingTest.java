@@ -39,6 +39,21 @@ class ShippingTest {
             List.of("run", "a é.cl", "a=2", "x=[1, 2]", "y=[10, 20]", "--print", "y");
     private static final Tool.Result QUIET_SAXPY = new Tool.Result(0, "y = [12.0, 24.0]\n", "");
 
+    /** Quern has a TIFF library of its own, and the application's reader is still the JDK's. */
+    private static final String TIFFS =
+            """
+            import dev.quern.abi.*;
+            import dev.quern.runtime.Device;
+            void main() throws IOException {
+                try (Device device = Device.open("debug")) {
+                    Path file = Path.of("floats.tif");
+                    device.image(ImageDescriptor.of(ImageShape.IMAGE2D, ImageFormat.R_FLOAT, 3, 2)).save(file);
+                    var reader = javax.imageio.ImageIO.getImageReadersByFormatName("tiff").next();
+                    IO.println(device.image(file).width() + " " + reader.getClass().getModule().getName());
+                }
+            }
+            """;
+
     @TempDir static Path folder;
     private static Path checkout;
     private static Path launcher;
@@ -167,6 +182,8 @@ class ShippingTest {
         Tool.Result drawing = tool(java, checkout.resolve("examples/Mandelbrot.java")).run();
         assertTrue(drawing.output().contains("@".repeat(48)), drawing.out());
         assertEquals("", drawing.err());
+        Path tiffs = Files.writeString(lib.resolve("Tiffs.java"), TIFFS);
+        assertEquals(new Tool.Result(0, "3 java.desktop\n", ""), tool(java, tiffs).run());
         Path spy =
                 Files.writeString(
                         lib.resolve("Spy.java"), "dev.quern.ir.Inst inst; void main() {}");

@@ -12,7 +12,11 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.quern.abi.ChannelType;
 import dev.quern.abi.ImageFormat;
+import dev.quern.abi.ImageShape;
 import dev.quern.abi.ScalarType;
+import dev.quern.runtime.ArgumentException;
+import dev.quern.runtime.Device;
+import dev.quern.runtime.Image;
 import dev.quern.runtime.Pictures;
 
 import org.junit.jupiter.api.Test;
@@ -226,6 +230,26 @@ class PictureTest {
             }
         }
         assertTrue(refused > whole.length / 4);
+    }
+
+    @Test
+    void aDeviceLoadsAndSavesFiles() throws IOException {
+        Path turned = Files.write(folder.resolve("turned.tif"), fixture("turned.tif"));
+        Path frames = Files.write(folder.resolve("frames.gif"), fixture("frames.gif"));
+        try (Device device = Device.open("debug")) {
+            Image upright = device.image(turned, ImageShape.IMAGE2D, ImageFormat.R_FLOAT);
+            upright.save(folder.resolve("upright.png"));
+            Image deep = device.image(folder.resolve("upright.png"));
+            assertEquals("2x3 RGBA UNORM_INT16 image2d_t", deep.descriptor().toString());
+            assertEquals((short) (150 * 257), deep.toShortArray()[0]);
+
+            assertThrows(ArgumentException.class, () -> device.image(frames));
+            Image volume = device.image(frames, ImageShape.IMAGE3D);
+            assertThrows(ArgumentException.class, () -> volume.save(folder.resolve("volume.png")));
+            volume.save(folder.resolve("volume.tif"));
+            Image layers = device.image(folder.resolve("volume.tif"), ImageShape.IMAGE2D_ARRAY);
+            assertArrayEquals(volume.toByteArray(), layers.toByteArray());
+        }
     }
 
     private static BufferedImage grey(int dataType, double... samples) {
