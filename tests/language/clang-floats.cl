@@ -89,5 +89,6 @@ kernel void lanes(global int *failed, int one)
     CHECK(__builtin_reduce_add((uchar16)(17 * one)) == 16 && __builtin_reduce_max(f) == 4);
     CHECK(__builtin_reduce_max(as_uint4(i)) == -2u && __builtin_reduce_mul((ushort2)(-one)) == 1);
     CHECK_LANES(__builtin_shufflevector(f, (int4)(3, 6, 0, 0) * one), (float4)(4, 2.5f, 0.5f, 0.5f));
+    CHECK_LANES(__builtin_shufflevector((int2)(1, 2), (int2)(3, 4), 3, 0), (int2)(4, one));
     CHECK(__builtin_vectorelements(float3) == 3 && __builtin_vectorelements(i) == 4);
 }

@@ -47,3 +47,12 @@ void d(global int *p, long e) { __atomic_compare_exchange_n(p, e, 1, 0, 0, 0); }
 // Atomics work in any version, and on pointers
 // options: -cl-std=CL1.2
 kernel void k(global int *p) { global int *q = p; __atomic_fetch_add(&q, 4, 0); __sync_fetch_and_add(__sync_swap(&q, p), 1); }
+
+// A shuffle of constants is constant
+constant int2 PICKED = __builtin_shufflevector((int2)(1, 2), (int2)(3, 4), 3, 0);
+
+// A path that is disclaimed, or traps, needs no result
+int a(int n) { switch (n) { case 1: return 2; default: __builtin_unreachable(); } }
+int b(int n) { if (n) return 2; __builtin_trap(); }
+int c(int n) { if (n) __builtin_unreachable(); } // warning: 'c' may end without returning a value
+kernel void k(global int *p) { *p = a(*p) + b(*p) + c(*p); }

@@ -61,14 +61,15 @@ final class ClangCalls {
             case CHOOSE_EXPR -> choose();
             case ANY_VALUE -> anyValue();
             case EXPECT, EXPECT_WITH_PROBABILITY, UNPREDICTABLE -> expect();
-            case ASSUME, UNREACHABLE -> ignoring(nothing());
+            case ASSUME -> ignoring(doing(Stmt.NOTHING));
+            case UNREACHABLE -> doing(new Stmt.Unreachable());
             case ALLOW_RUNTIME_CHECK -> ignoring(Folder.truth(true, span));
             case PREFETCH, ASSUME_SEPARATE_STORAGE -> Conversions.discard(pointer(), span);
             case ASSUME_ALIGNED -> checker.conversions.toVoidPointer(pointer());
             case LAUNDER -> pointer();
             case ANNOTATION -> first();
             case ARITHMETIC_FENCE -> arithmeticFence();
-            case TRAP, VERBOSE_TRAP -> ignoring(trap());
+            case TRAP, VERBOSE_TRAP -> ignoring(doing(new Stmt.Trap(span)));
             case SHUFFLE_VECTOR -> shuffle();
             case OVERFLOW -> new ClangIntegers(call).overflow();
             case ALIGN -> new ClangIntegers(call).align();
@@ -86,12 +87,8 @@ final class ClangCalls {
         };
     }
 
-    private Expr nothing() {
-        return new Steps(checker, span).givingNothing();
-    }
-
-    private Expr trap() {
-        return new Expr.Sequence(new Stmt.Trap(span), null, SpecialType.VOID, span);
+    private Expr doing(Stmt statement) {
+        return new Expr.Sequence(statement, null, SpecialType.VOID, span);
     }
 
     /**
@@ -165,7 +162,17 @@ final class ClangCalls {
                 return call.error(usage);
             lanes.add((int) lane.integer());
         }
-        return new Expr.Swizzle(first, second, lanes, type.element().withLanes(count), span);
+        var result = new VectorType(type.element(), count);
+        if (!(first instanceof Expr.Literal && second instanceof Expr.Literal))
+            return new Expr.Swizzle(first, second, lanes, result, span);
+        var parts = new ArrayList<Expr>();
+        for (int lane : lanes)
+            parts.add(
+                    checker.fold.swizzle(
+                            lane < type.lanes() ? first : second,
+                            List.of(lane % type.lanes()),
+                            span));
+        return checker.fold.compose(parts, result, span);
     }
 
     /** The form whose second vector holds the lanes' numbers, of which only the low bits count. */

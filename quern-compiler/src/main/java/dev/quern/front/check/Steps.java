@@ -8,7 +8,6 @@ import dev.quern.front.tree.Stmt;
 import dev.quern.front.tree.Variable;
 import dev.quern.front.type.QualType;
 import dev.quern.front.type.ScalarType;
-import dev.quern.front.type.SpecialType;
 import dev.quern.source.Span;
 
 import java.util.ArrayList;
@@ -70,10 +69,6 @@ final class Steps {
     Expr giving(Expr result) {
         if (statements.isEmpty() || result.isError()) return result;
         return new Expr.Sequence(asStatement(), result, result.type(), span);
-    }
-
-    Expr givingNothing() {
-        return new Expr.Sequence(asStatement(), null, SpecialType.VOID, span);
     }
 
     Stmt asStatement() {

@@ -19,6 +19,7 @@ import dev.quern.source.Span;
 
 import org.jspecify.annotations.Nullable;
 
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -42,6 +43,10 @@ final class FunctionLowering {
     private final Function function;
     private final Map<Label, Block> labelBlocks = new HashMap<>();
     private final List<CallSite> callSites = new ArrayList<>();
+
+    /** The blocks that the program says are never reached. */
+    private final List<Block> disclaimed = new ArrayList<>();
+
     private @Nullable Span located;
 
     FunctionLowering(Lowering program, FunctionSymbol symbol, Function function) {
@@ -68,13 +73,26 @@ final class FunctionLowering {
                         ? builder.ret()
                         : builder.ret(Constant.undefined(function.returnType()));
         removeUnreachableBlocks();
-        if (end.isPlaced() && !symbol.type().result().isVoid()) {
+        if (end.isPlaced() && !symbol.type().result().isVoid() && mayReach(end.parent())) {
             program.diagnostics.warning(
                     definition.end(), "'" + symbol.name() + "' may end without returning a value");
         }
         for (CallSite site : callSites) {
             if (site.call().isPlaced()) program.require(site.callee(), site.span());
         }
+    }
+
+    /** Whether a path leads to a block without passing one that is disclaimed. */
+    private boolean mayReach(Block target) {
+        var seen = new HashSet<>(disclaimed);
+        var pending = new ArrayDeque<>(List.of(function.entry()));
+        while (!pending.isEmpty()) {
+            Block block = pending.pop();
+            if (!seen.add(block)) continue;
+            if (block == target) return true;
+            pending.addAll(block.successors());
+        }
+        return false;
     }
 
     private void removeUnreachableBlocks() {
@@ -144,6 +162,8 @@ final class FunctionLowering {
             locate(jump.span());
             builder.jump(blockOf(jump.target()));
             startUnreachable();
+        } else if (statement instanceof Stmt.Unreachable) {
+            disclaimed.add(builder.block());
         } else if (statement instanceof Stmt.Trap trap) {
             locate(trap.span());
             builder.unreachable();

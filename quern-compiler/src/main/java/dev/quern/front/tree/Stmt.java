@@ -55,6 +55,9 @@ public sealed interface Stmt {
 
     record Jump(Label target, Span span) implements Stmt {}
 
+    /** The program's word that control never gets here. It only silences a warning. */
+    record Unreachable() implements Stmt {}
+
     /** Ends the work-item, as a fault on a device that can report one. */
     record Trap(Span span) implements Stmt {}
 
