@@ -60,6 +60,8 @@ public enum VulkanFeature {
     HIDE_MERGE_MASKS,
     /** The driver misjudges a comparison of a constant with an int that was widened to a long. */
     HIDE_SIGN_EXTENSIONS,
+    /** The driver's minimum and maximum compare subnormal numbers as zeros, yet give them whole. */
+    FLUSH_EXTREMES,
 
     /**
      * Global and constant pointers are device addresses, passed by value. Needs 64-bit pointers.

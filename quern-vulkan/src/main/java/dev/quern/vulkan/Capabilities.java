@@ -93,6 +93,7 @@ final class Capabilities {
                 .with(VulkanFeature.KEEPS_HALF_SUBNORMALS, settings.floatModes())
                 .with(VulkanFeature.NO_MEMORY_BARRIERS, isOld)
                 .with(VulkanFeature.KEEPS_SUBNORMALS, isOld && settings.floatModes())
+                .with(VulkanFeature.FLUSH_EXTREMES, !isOld && settings.floatModes())
                 .with(VulkanFeature.PIN_LOOP_RESULTS, isOld)
                 .with(VulkanFeature.RETIRE_IDLE_LANES, isOld)
                 .with(VulkanFeature.HIDE_MERGE_MASKS, isOld)

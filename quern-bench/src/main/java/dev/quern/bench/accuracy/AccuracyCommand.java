@@ -26,7 +26,10 @@ public final class AccuracyCommand implements Callable<Integer> {
     @Parameters(paramLabel = "FUNCTION", description = "Default: all of them.")
     private List<String> names = new ArrayList<>();
 
-    @Option(names = "--device", paramLabel = "DEVICE", description = "Default: cpu.")
+    @Option(
+            names = "--device",
+            paramLabel = "DEVICE",
+            description = "Default: cpu. vulkan:degrade=true is as poor as Vulkan allows.")
     private String deviceName = "cpu";
 
     @Option(

@@ -97,8 +97,7 @@ public final class DegradeFloats implements FunctionPass {
             case FCMP -> {
                 Constant.Scalar limit = Constant.splatOf(y);
                 if (x == y) yield SpecialValues.outcome(inst, 0, 0);
-                boolean isInfinite = limit != null && Double.isInfinite(limit.real());
-                yield limit != null && isInfinite
+                yield limit != null && Double.isInfinite(limit.real())
                         ? SpecialValues.outcome(inst, 0, limit.real())
                         : null;
             }

@@ -48,17 +48,18 @@ final class FloatExpansion {
             case FADD, FSUB, FMUL, FMULADD, FDIV -> specials.arithmetic(inst);
             case FMIN, FMAX -> mayExposeSubnormal(inst) ? flushedExtreme(inst) : inst;
             case FCMP -> specials.compare(inst);
-            case FLOOR, CEIL, FTRUNC, RINT -> toWhole(inst, x);
+            case FLOOR, CEIL, FTRUNC, RINT -> new WholeNumbers(shader, b).expand(inst);
             default -> inst;
         };
     }
 
     /**
-     * A driver that takes subnormal numbers for zeros may pick the wrong one of two, and pass it on
-     * whole. Arithmetic would flush it, and no such choice arises beside a normal number.
+     * Whether the driver may pick the wrong one of two tiny numbers, and the kernel see it.
+     * Arithmetic would flush it, and no such choice arises beside a normal number.
      */
     private boolean mayExposeSubnormal(Inst extreme) {
-        if (keepsSubnormals(shader, extreme.type()) || extreme.has(Flags.APPROXIMATE)) return false;
+        if (!shader.has(VulkanFeature.FLUSH_EXTREMES) || extreme.has(Flags.APPROXIMATE))
+            return false;
         Constant.Scalar limit = Constant.splatOf(extreme.operand(1));
         if (limit != null && Math.abs(limit.real()) >= 0x1p-14) return false;
         for (Inst user : extreme.users()) {
@@ -72,7 +73,7 @@ final class FloatExpansion {
         return false;
     }
 
-    /** Doubling and halving changes nothing on a driver that keeps subnormal numbers. */
+    /** Doubling and halving flushes, in a way that the driver does not fold. */
     private Value flushedExtreme(Inst inst) {
         Glsl instruction = inst.op() == Op.FMIN ? Glsl.N_MIN : Glsl.N_MAX;
         Value picked = shader.call(b, instruction, inst.operands());
@@ -80,59 +81,6 @@ final class FloatExpansion {
         Value again = b.op(Op.FMUL, b.op(Op.FADD, picked, picked), Constant.real(type, 0.5));
         Value isSmall = b.compare(Comparison.FOLT, b.op(Op.FABS, picked), Constant.real(type, 1));
         return b.select(isSmall, again, picked);
-    }
-
-    /** No mode makes Vulkan's instructions keep -0, infinities, NaNs or subnormal operands. */
-    private Value toWhole(Inst inst, Value x) {
-        Op op = inst.op();
-        Type type = x.type();
-        boolean isDouble = type.bits() == 64;
-        Value whole = isDouble ? nearbyWhole(op, x) : shader.call(b, instruction(op), x);
-        if ((op == Op.FLOOR || op == Op.CEIL) && (isDouble || keepsSubnormals(shader, type))) {
-            Value passes = b.compare(op == Op.FLOOR ? Comparison.FOGT : Comparison.FOLT, whole, x);
-            Value back = b.op(Op.FADD, whole, Constant.real(type, op == Op.FLOOR ? -1 : 1));
-            whole = b.select(passes, back, whole);
-        }
-        if (!isDouble && (inst.has(Flags.FINITE | Flags.NO_SIGNED_ZEROS) || becomesInteger(inst)))
-            return whole;
-        Value hasFraction =
-                b.compare(Comparison.FOLT, b.op(Op.FABS, x), leastWithoutFraction(type));
-        return b.select(hasFraction, b.op(Op.COPYSIGN, whole, x), x);
-    }
-
-    private static Glsl instruction(Op rounding) {
-        return switch (rounding) {
-            case FLOOR -> Glsl.FLOOR;
-            case CEIL -> Glsl.CEIL;
-            case FTRUNC -> Glsl.TRUNC;
-            default -> Glsl.ROUND_EVEN;
-        };
-    }
-
-    private static Constant leastWithoutFraction(Type type) {
-        return Constant.real(
-                type, type.bits() == 64 ? 0x1p52 : type.bits() == 32 ? 0x1p23 : 0x1p10);
-    }
-
-    private static boolean becomesInteger(Inst inst) {
-        for (Inst user : inst.users()) {
-            if (user.op() != Op.FPTOSI && user.op() != Op.FPTOUI) return false;
-        }
-        return true;
-    }
-
-    /**
-     * A double rounded by addition: toward zero for {@code FTRUNC}, and else to the nearest. Vulkan
-     * promises its own rounding only a float's precision, and lavapipe's misses ties.
-     */
-    private Value nearbyWhole(Op op, Value x) {
-        Value size = b.op(Op.FABS, x);
-        Constant shift = leastWithoutFraction(x.type());
-        Value whole = b.op(Op.FSUB, b.op(Op.FADD, size, shift), shift);
-        if (op == Op.RINT) return whole;
-        if (op != Op.FTRUNC) return b.op(Op.COPYSIGN, whole, x);
-        Value less = b.op(Op.FSUB, whole, Constant.real(x.type(), 1));
-        return b.select(b.compare(Comparison.FOGT, whole, size), less, whole);
     }
 
     private Value widen(Inst inst, Type element) {

@@ -16,7 +16,8 @@ T fract(T x, private T *whole) {
     *whole = floor(x);
     T fraction = x - floor(x);
     fraction = fraction > BELOW_ONE ? BELOW_ONE : fraction;
-    return floor(x) == 0 | isinf(x) ? copysign(isinf(x) ? (T)0 : fraction, x) : fraction;
+    // The parts are equal for a zero, and for a subnormal number that was taken for one.
+    return fraction == floor(x) | isinf(x) ? copysign((T)0, x) : fraction;
 }
 
 T modf(T x, private T *whole) {

@@ -1,0 +1,86 @@
+package dev.quern.vulkan;
+
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+
+import dev.quern.runtime.Buffer;
+import dev.quern.runtime.Device;
+import dev.quern.runtime.Range;
+import dev.quern.testing.Lavapipe;
+
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+import java.util.stream.LongStream;
+
+/** What stays exact for subnormal numbers, even where the driver flushes them. */
+@Lavapipe.Tested
+@ParameterizedClass
+@ValueSource(strings = {"modes=true", "degrade=true"})
+record SubnormalsTest(String options) {
+    @Test
+    void halvesInMemoryAreNeverFlushed() {
+        String source =
+                """
+                kernel void k(global half *h, global float *f, global const double *d) {
+                    size_t i = get_global_id(0);
+                    f[i] = vload_half(i, h);
+                    vstore_half(vload_half(i, h) * 0.5f, i, h);
+                    if (i > 0) return;
+                    vstore_half_rtn(d[0], 1024, h);
+                    vstore_half_rtp(-d[0], 1025, h);
+                    vstore_half_rtp(d[0], 1026, h);
+                }
+                """;
+        var halves = new short[1028];
+        var halved = new short[halves.length];
+        var floats = new float[1024];
+        for (short i = 0; i < floats.length; i++) {
+            halves[i] = i;
+            floats[i] = Float.float16ToFloat(i);
+            halved[i] = Float.floatToFloat16(floats[i] / 2);
+        }
+        halved[1024] = (short) 0x8001;
+        halved[1025] = 1;
+        halved[1026] = (short) 0x8000;
+        try (Device device = Device.open(Lavapipe.device(options))) {
+            Buffer h = device.buffer(halves);
+            Buffer f = device.buffer(new float[floats.length]);
+            Buffer d = device.buffer(new double[] {-0x1p-200});
+
+            device.build(source).kernel("k").run(Range.of(floats.length), h, f, d);
+
+            assertArrayEquals(floats, f.toFloatArray());
+            assertArrayEquals(halved, h.toShortArray());
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"FLOAT", "DOUBLE"})
+    void functionsOfTheEncodingAreExact(Real type) {
+        long[] xs = LongStream.range(0, type.fractionBits).map(bit -> 1L << bit).toArray();
+        long[] ys = LongStream.of(xs).map(x -> 3 * x).toArray();
+        int least = type == Real.FLOAT ? -149 : -1074;
+        String[] texts = {
+            "frexp(x, &integer)",
+            "(frexp(x, &integer), integer)",
+            "ilogb(x)",
+            "logb(x)",
+            "nextafter(x, y)"
+        };
+        try (Device device = Device.open(Lavapipe.device(options))) {
+            long[][] results = new Expressions(device, "", type, texts).evaluate(xs, ys);
+
+            for (int bit = 0; bit < xs.length; bit++) {
+                assertEquals(0.5, type.decode(results[0][bit]));
+                assertEquals(least + bit + 1, type.decode(results[1][bit]));
+                assertEquals(least + bit, type.decode(results[2][bit]));
+                assertEquals(least + bit, type.decode(results[3][bit]));
+                assertEquals(xs[bit] + 1, results[4][bit]);
+            }
+        }
+    }
+}
