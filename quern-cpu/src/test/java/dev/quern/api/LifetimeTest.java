@@ -13,6 +13,8 @@ import dev.quern.runtime.Kernel;
 import dev.quern.runtime.LaunchException;
 import dev.quern.runtime.Range;
 
+import org.junit.jupiter.api.Test;
+
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -76,19 +78,24 @@ class LifetimeTest {
         started.close();
     }
 
-    @OnEveryDevice
-    void interruptionEndsAKernelOfManyValues(Device device) throws Exception {
+    /** Such a kernel may spill a lot, and so runs on another thread than its caller's. */
+    @Test
+    void interruptionEndsAKernelOfManyValues() throws InterruptedException {
         String source =
-                "kernel void k(volatile global int *p) { long16 x = get_global_id(0); for (;;) { *p = 1;"
-                        + " x += x * x.s1032547698badcfe + p[1];".repeat(40)
-                        + " if (x.s0 + x.s5 == 12345) p[1] = x.s7; } }";
-        Kernel kernel = kernel(device, source);
-        Buffer started = device.allocate(8);
-        var launch = new FutureTask<>(() -> kernel.run(Range.of(64), started), null);
-        Thread thread = Thread.ofPlatform().daemon().start(launch);
-        while (started.toIntArray()[0] == 0 && thread.isAlive()) Thread.sleep(1);
-        thread.interrupt();
-        assertFails(ExecutionException.class, launch::get, "interrupted");
+                "kernel void k(volatile global int *started, global long *p, long n) { long x = get_global_id(0);"
+                        + " *started = 1; while (x != n) {"
+                        + " x += x >> 7 ^ x << 3;".repeat(150)
+                        + " x |= 1; } p[get_global_id(0)] = x; }";
+        try (Device device = Device.open("cpu:lanes=64")) {
+            Kernel kernel = kernel(device, source);
+            Buffer started = device.allocate(4);
+            Buffer out = device.allocate(8 * 64);
+            var launch = new FutureTask<>(() -> kernel.run(Range.of(64), started, out, -2L), null);
+            Thread thread = Thread.ofPlatform().daemon().start(launch);
+            while (started.toIntArray()[0] == 0 && thread.isAlive()) Thread.sleep(1);
+            thread.interrupt();
+            assertFails(ExecutionException.class, launch::get, "interrupted");
+        }
     }
 
     @OnEveryDevice

@@ -209,6 +209,22 @@ class WrappedSegmentTest {
     }
 
     @WithVulkanToo
+    void slicesThatDoNotOverlapTakeAtomicsAtAnyOffset(String name) {
+        String source =
+                "kernel void k(global int *a, global int *b) { atomic_inc(a); atomic_add(b, 2); }";
+        var bytes = new byte[12];
+        MemorySegment all = MemorySegment.ofArray(bytes);
+        try (Device device = Device.open(name)) {
+            kernel(device, source)
+                    .run(
+                            Range.of(9),
+                            device.buffer(all.asSlice(1, 4)),
+                            device.buffer(all.asSlice(8)));
+        }
+        assertArrayEquals(new byte[] {0, 9, 0, 0, 0, 0, 0, 0, 18, 0, 0, 0}, bytes);
+    }
+
+    @WithVulkanToo
     void theHostKeepsWhatItWritesBesideAKernel(String name) throws Exception {
         try (Device device = Device.open(name)) {
             Kernel even =

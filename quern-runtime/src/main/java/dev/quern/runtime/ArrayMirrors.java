@@ -3,7 +3,9 @@ package dev.quern.runtime;
 import dev.quern.runtime.spi.HostStorage;
 
 import java.lang.foreign.MemorySegment;
-import java.util.IdentityHashMap;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 
 /**
@@ -12,7 +14,7 @@ import java.util.Objects;
  * memory. It has room for the whole array, but only the slices in use take pages.
  */
 final class ArrayMirrors {
-    private static final IdentityHashMap<Object, Shared> IN_USE = new IdentityHashMap<>();
+    private static final Map<List<Object>, Shared> IN_USE = new HashMap<>();
 
     private static final class Shared {
         final HostStorage copy;
@@ -30,27 +32,36 @@ final class ArrayMirrors {
     /**
      * An array's mirror, until {@link #release}.
      *
-     * @param aligned an offset in the array that a new copy aligns
+     * @param aligned an offset in the array that must be aligned for an int
      */
     static synchronized Mirror acquire(Object array, long aligned) {
-        Shared shared = IN_USE.get(array);
+        Shared shared = IN_USE.get(key(array, aligned));
         if (shared == null) {
-            shared = new Shared(sizeOf(array), -Math.floorMod(-aligned, HostStorage.ALIGNMENT));
-            IN_USE.put(array, shared);
+            shared = new Shared(sizeOf(array), origin(aligned));
+            IN_USE.put(key(array, aligned), shared);
         }
         shared.users++;
         return shared.mirror;
     }
 
-    static void release(Object array) {
+    static void release(Object array, long aligned) {
         Shared shared;
         synchronized (ArrayMirrors.class) {
-            shared = Objects.requireNonNull(IN_USE.get(array));
+            shared = Objects.requireNonNull(IN_USE.get(key(array, aligned)));
             if (--shared.users > 0) return;
-            IN_USE.remove(array);
+            IN_USE.remove(key(array, aligned));
         }
         shared.mirror.close();
         shared.copy.free();
+    }
+
+    /** Slices whose ints do not line up share no atomic, and so can have different copies. */
+    private static List<Object> key(Object array, long aligned) {
+        return List.of(array, origin(aligned));
+    }
+
+    private static long origin(long aligned) {
+        return -Math.floorMod(-aligned, Integer.BYTES);
     }
 
     private static long sizeOf(Object array) {

@@ -1,7 +1,5 @@
 package dev.quern.runtime;
 
-import dev.quern.runtime.spi.Launch;
-
 import org.jspecify.annotations.Nullable;
 
 import java.util.List;
@@ -13,6 +11,11 @@ import java.util.concurrent.TimeUnit;
  * stops waiting leaves the work to finish, and what it uses stays until then.
  */
 final class Compilation {
+    /**
+     * Native code that overflows it ends the process. Only the pages that are touched take memory.
+     */
+    private static final long STACK_SIZE = 512L << 20;
+
     private final CountDownLatch finished = new CountDownLatch(1);
     private volatile @Nullable Throwable failure;
 
@@ -27,7 +30,7 @@ final class Compilation {
             Thread.ofPlatform()
                     .daemon()
                     .name("quern-compiler")
-                    .stackSize(Launch.COMPILER_STACK)
+                    .stackSize(STACK_SIZE)
                     .start(() -> compilation.run(work, claims));
         } catch (OutOfMemoryError e) {
             compilation.finish(claims);

@@ -78,7 +78,7 @@ final class Staging implements AutoCloseable {
         Object array = arrayOf(group.getFirst());
         if (array != null && device.backend().usesHostMemory()) {
             Mirror shared = ArrayMirrors.acquire(array, origin);
-            cleanUps.add(() -> ArrayMirrors.release(array));
+            cleanUps.add(() -> ArrayMirrors.release(array, origin));
             return shared;
         }
         long end = group.stream().mapToLong(Staging::end).max().orElseThrow();

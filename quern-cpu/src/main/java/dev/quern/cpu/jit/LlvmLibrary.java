@@ -58,7 +58,7 @@ final class LlvmLibrary {
         }
     }
 
-    private static void unpack(String platform, String name, Path folder) {
+    private static URL resource(String platform, String name) {
         URL source =
                 Objects.requireNonNull(LlvmLibrary.class.getClassLoader())
                         .getResource("org/bytedeco/llvm/" + platform + "/" + name);
@@ -67,8 +67,13 @@ final class LlvmLibrary {
                     "LLVM for "
                             + platform
                             + " is not on the class path (org.bytedeco:llvm with that classifier)");
+        return source;
+    }
+
+    private static void unpack(String platform, String name, Path folder) {
         try {
-            NativeLibraries.unpack(folder, Map.of(name, source), UniqueSymbols::weaken);
+            NativeLibraries.unpack(
+                    folder, Map.of(name, () -> resource(platform, name)), UniqueSymbols::weaken);
         } catch (IOException e) {
             throw new DeviceException(
                     "cannot unpack LLVM to "

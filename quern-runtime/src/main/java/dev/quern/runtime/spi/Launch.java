@@ -18,15 +18,13 @@ public record Launch(
         Cancellation cancellation,
         boolean hasTimeout,
         Compiler compiler) {
-    /** The stack of a compiler's thread. Only the pages that are touched take memory. */
-    public static final long COMPILER_STACK = 512L << 20;
-
     /** Keeps compiling out of a launch's running time, and lets its caller stop waiting. */
     public interface Compiler {
         /**
-         * Runs the work on another thread, after any earlier work for the kernel, and waits. If the
-         * wait is cut short the work goes on, so it must store its result for later launches. The
-         * program and the arguments' storage last until it ends, but it must not touch their data.
+         * Runs the work on a thread with a large stack, after any earlier work for the kernel, and
+         * waits. If the wait is cut short the work goes on, so it must store its result for later
+         * launches. The program and the arguments' storage last until it ends, but it must not
+         * touch their data.
          *
          * @throws dev.quern.runtime.LaunchException on a timeout or an interrupt
          */

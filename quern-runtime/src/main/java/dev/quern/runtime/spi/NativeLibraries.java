@@ -12,6 +12,7 @@ import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.nio.file.attribute.FileTime;
 import java.util.Map;
+import java.util.function.Supplier;
 import java.util.zip.CRC32;
 
 /**
@@ -28,18 +29,20 @@ public final class NativeLibraries {
     private NativeLibraries() {}
 
     /**
-     * Makes a folder hold an intact copy of each resource, under the name that is its key.
+     * Makes a folder hold an intact copy of each resource, under the name that is its key. A
+     * resource is looked for only if it is needed, since that opens jars.
      *
      * @param edit what to change in a new copy
      */
     public static synchronized void unpack(
-            Path folder, Map<String, URL> libraries, CacheDirectory.Writer edit)
+            Path folder, Map<String, Supplier<URL>> libraries, CacheDirectory.Writer edit)
             throws IOException {
-        for (Map.Entry<String, URL> library : libraries.entrySet()) {
+        for (Map.Entry<String, Supplier<URL>> library : libraries.entrySet()) {
             Path file = folder.resolve(library.getKey());
             if (isIntact(file)) continue;
             try {
-                CacheDirectory.write(file, partial -> copy(library.getValue(), partial, edit));
+                CacheDirectory.write(
+                        file, partial -> copy(library.getValue().get(), partial, edit));
                 stamp(file, checksum(file), state(file));
             } catch (IOException e) {
                 // Another process may have finished first.
@@ -93,12 +96,12 @@ public final class NativeLibraries {
 
     private static String state(Path file) throws IOException {
         BasicFileAttributes attributes = Files.readAttributes(file, BasicFileAttributes.class);
-        return "size "
-                + attributes.size()
-                + ", changed "
-                + changeTime(file).toMillis()
-                + ", file "
-                + attributes.fileKey();
+        // A new shape of concatenation would cost a cold start several milliseconds.
+        return String.join(
+                " ",
+                Long.toString(attributes.size()),
+                Long.toString(changeTime(file).toMillis()),
+                String.valueOf(attributes.fileKey()));
     }
 
     /** Unix's change time follows every write, and no tool that restores files can set it back. */

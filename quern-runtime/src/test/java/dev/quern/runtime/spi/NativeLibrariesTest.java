@@ -44,7 +44,7 @@ class NativeLibrariesTest {
     }
 
     private void assertUnpacks() throws IOException {
-        NativeLibraries.unpack(folder, Map.of("lib.so", source), _ -> {});
+        NativeLibraries.unpack(folder, Map.of("lib.so", () -> source), _ -> {});
         assertArrayEquals(good, Files.readAllBytes(library));
         assertEquals(Set.of("lib.so", "lib.so.checked"), Set.of(folder.toFile().list()));
     }

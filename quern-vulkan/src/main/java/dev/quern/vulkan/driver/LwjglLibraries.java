@@ -19,6 +19,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
+import java.util.function.Supplier;
 
 /**
  * Puts LWJGL's native libraries where it will find them ready. It would unpack them in place, so
@@ -33,7 +34,7 @@ final class LwjglLibraries {
         if (Configuration.SHARED_LIBRARY_EXTRACT_PATH.get() != null) return;
         String system = Platform.get().getName().toLowerCase(Locale.ROOT);
         String architecture = Platform.getArchitecture().name().toLowerCase(Locale.ROOT);
-        var libraries = new TreeMap<String, URL>();
+        var libraries = new TreeMap<String, Supplier<URL>>();
         find(system + "/" + architecture + "/org/lwjgl/", "lwjgl", libraries);
         find(system + "/" + architecture + "/org/lwjgl/vma/", "lwjgl_vma", libraries);
         String version = Version.getVersion().replace(' ', '-');
@@ -48,14 +49,14 @@ final class LwjglLibraries {
         Configuration.SHARED_LIBRARY_EXTRACT_PATH.set(folder.toAbsolutePath().toString());
     }
 
-    private static void find(String folder, String library, Map<String, URL> found) {
+    private static void find(String folder, String library, Map<String, Supplier<URL>> found) {
         String name = System.mapLibraryName(library);
         URL resource =
                 Objects.requireNonNull(Version.class.getClassLoader()).getResource(folder + name);
-        if (resource != null) found.put(name, resource);
+        if (resource != null) found.put(name, () -> resource);
     }
 
-    private static void fill(Path folder, Map<String, URL> libraries) throws IOException {
+    private static void fill(Path folder, Map<String, Supplier<URL>> libraries) throws IOException {
         NativeLibraries.unpack(folder, libraries, _ -> {});
         for (String name : libraries.keySet()) {
             Path file = folder.resolve(name);
@@ -70,7 +71,7 @@ final class LwjglLibraries {
     }
 
     /** The libraries are small, so the device does without a usable cache. */
-    private static Path fillTemporaryFolder(Map<String, URL> libraries) {
+    private static Path fillTemporaryFolder(Map<String, Supplier<URL>> libraries) {
         try {
             Path folder = Files.createTempDirectory("quern-lwjgl");
             folder.toFile().deleteOnExit();
