@@ -133,6 +133,12 @@ class DegradedFloatsTest {
         assertEquals(1, value(DEGRADED, Real.FLOAT, "x / y", 0x1p127, 0x1p127), 3e-7);
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"pow(x, -1.0f)", "pow(x, -3.0f)", "pow(x, -0.5f)", "powr(x, 0.5f)"})
+    void aPowerOfOneIsOne(String power) {
+        assertEquals(1, value(DEGRADED, Real.FLOAT, power, 1, 0));
+    }
+
     @Test
     void aModuleThatTrustsTheDriverGoesWrong() {
         String trusting = DEGRADED + ",flags=-exact-division";

@@ -91,7 +91,21 @@ public final class BuildQuotients implements FunctionPass {
         if (type.bits() == 16)
             return b.cast(Op.FPTRUNC, closeQuotient(toFloat(x, b), toFloat(y, b), b), type);
         if (roundsFloats) return call(b, "__rounded_divide", x, y);
-        if (FloatExpansion.keepsSubnormals(shader, type)) return scaledQuotient(x, y, false, b);
+        Value quotient =
+                FloatExpansion.keepsSubnormals(shader, type)
+                        ? scaledQuotient(x, y, false, b)
+                        : flushingQuotient(x, y, b);
+        return x.equals(Constant.real(type, 1)) ? exactAtOne(y, quotient, b) : quotient;
+    }
+
+    /** A power of 1 is exactly 1, and the call simplifier makes reciprocals of powers. */
+    private static Value exactAtOne(Value x, Value reciprocal, Builder b) {
+        return b.select(b.compare(Comparison.FOEQ, x, Constant.real(x.type(), 1)), x, reciprocal);
+    }
+
+    /** Only the divisor has to be brought into range. */
+    private static Value flushingQuotient(Value x, Value y, Builder b) {
+        Type type = x.type();
         Value size = b.op(Op.FABS, y);
         Value unlessHuge = pick(below(size, Float.MIN_NORMAL, b), 0x1p24, 1, b);
         Value scale = b.select(below(size, 0x1p126, b), unlessHuge, Constant.real(type, 0.25));
@@ -172,7 +186,7 @@ public final class BuildQuotients implements FunctionPass {
         // Flipping the exponent exchanges zero and infinity.
         Value atEnds = b.op(Op.XOR, Lanes.bits(b, scaled), 0x7F800000);
         Value inverse = ifPositive(scaled, shader.call(b, Glsl.INVERSE_SQRT, scaled), atEnds, b);
-        return b.op(Op.FMUL, inverse, pick(isSmall, 0x1p32, 1, b));
+        return exactAtOne(x, b.op(Op.FMUL, inverse, pick(isSmall, 0x1p32, 1, b)), b);
     }
 
     /** A root's result for an x that is not subnormal. Zeros and +infinity get these bits. */
