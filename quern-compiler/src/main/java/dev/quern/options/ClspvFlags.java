@@ -178,6 +178,7 @@ public final class ClspvFlags {
             case "int64" -> VulkanFeature.INT64;
             case "int64-atomics" -> VulkanFeature.INT64_ATOMICS;
             case "sub-groups" -> VulkanFeature.SUB_GROUPS;
+            case "hack-flush-extremes" -> VulkanFeature.FLUSH_EXTREMES;
             case "hack-hide-merge-masks" -> VulkanFeature.HIDE_MERGE_MASKS;
             case "hack-hide-sign-extensions" -> VulkanFeature.HIDE_SIGN_EXTENSIONS;
             case "hack-pin-loop-results" -> VulkanFeature.PIN_LOOP_RESULTS;

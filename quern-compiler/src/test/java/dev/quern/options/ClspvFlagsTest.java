@@ -40,6 +40,16 @@ class ClspvFlagsTest {
         assertEquals(expected, options);
     }
 
+    @ParameterizedTest
+    @CsvSource({
+        "-hack-flush-extremes, FLUSH_EXTREMES",
+        "-hack-no-sub-group-barriers, NO_SUB_GROUP_BARRIERS",
+        "-hack-mul-extended, NO_EXTENDED_PRODUCTS"
+    })
+    void aWorkaroundThatQuernHasIsNotIgnored(String flag, VulkanFeature feature) {
+        assertEquals(VulkanOptions.DEFAULT.with(feature), apply(flag));
+    }
+
     @Test
     void leavesOtherWordsInOrder() {
         List<String> words =
