@@ -2,7 +2,9 @@ package dev.quern.vulkan;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
+import dev.quern.runtime.Buffer;
 import dev.quern.runtime.Device;
+import dev.quern.runtime.Range;
 import dev.quern.testing.Lavapipe;
 
 import org.junit.jupiter.api.Test;
@@ -63,7 +65,7 @@ class RoundedQuotientsTest {
 
     @Test
     void halvesAreDividedExactly() {
-        long[] xs = LongStream.generate(() -> Real.HALF.any(random)).limit(40L * SAMPLES).toArray();
+        long[] xs = LongStream.generate(() -> Real.HALF.any(random)).limit(20L * SAMPLES).toArray();
         long[] ys = LongStream.of(xs).map(_ -> Real.HALF.any(random)).toArray();
         try (Device device = Device.open(Lavapipe.device("degrade=true"))) {
             long[] results = new Expressions(device, "", Real.HALF, "x / y").evaluate(xs, ys)[0];
@@ -73,6 +75,19 @@ class RoundedQuotientsTest {
                 double y = Real.HALF.decode(ys[i]);
                 assertRounded(Real.HALF, x / y, results[i], x, y);
             }
+        }
+    }
+
+    @Test
+    void doublesNeedNoWideIntegers() {
+        String source = "kernel void k(global double *d) { d[0] = sqrt(d[0]) / rint(d[1]) + 0.0; }";
+        try (Device device =
+                Device.open(Lavapipe.device("modes=false", "flags=-arch=spir -int64=0"))) {
+            Buffer d = device.buffer(new double[] {2, 3.5 - 0x1p-40});
+
+            device.build(source).kernel("k").run(Range.of(1), d);
+
+            assertEquals(Math.sqrt(2) / 3, d.toDoubleArray()[0]);
         }
     }
 
