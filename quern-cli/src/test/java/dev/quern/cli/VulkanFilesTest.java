@@ -46,6 +46,10 @@ class VulkanFilesTest {
      */
     private static final String UNSOUND = "builtin-float-tanpi-1.0.generated.cl";
 
+    /** These compute with subnormal doubles, which a driver that flushes takes for zeros. */
+    private static final List<String> WITH_SUBNORMALS =
+            List.of("selection.cl", "amdgcn-f64-inline-immediates.cl");
+
     private static List<Path> cases() throws IOException {
         return TestSuite.find(List.of(TESTS.resolve("cases"))).files();
     }
@@ -56,14 +60,14 @@ class VulkanFilesTest {
         files.removeAll(cases());
         var chosen = new ArrayList<>(cases());
         chosen.addAll(Corpus.sample(files, 16));
-        assertAllPass(host(), chosen);
+        assertAllPass(host(), runnable(chosen));
     }
 
     @Test
     void soundPiglitFilesPass() throws IOException {
         List<Path> files =
                 Corpus.soundPiglitFiles().stream().filter(file -> !file.endsWith(UNSOUND)).toList();
-        assertAllPass(host(), Corpus.sample(files, 20));
+        assertAllPass(host(), runnable(Corpus.sample(files, 20)));
     }
 
     @ParameterizedTest
@@ -84,6 +88,15 @@ class VulkanFilesTest {
     @Test
     void casesPassAfterSeparateLinking() throws IOException {
         assertAllPass(new LinkingHost(Device.open(Lavapipe.device())), Corpus.sample(cases(), 10));
+    }
+
+    private static List<Path> runnable(List<Path> files) {
+        try (Device device = Device.open(Lavapipe.device())) {
+            if (device.info().features().subnormals()) return files;
+        }
+        return files.stream()
+                .filter(file -> WITH_SUBNORMALS.stream().noneMatch(file::endsWith))
+                .toList();
     }
 
     private static Host host(String... options) {
