@@ -4,8 +4,10 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 
 /**
@@ -76,6 +78,11 @@ public final class Cloner {
         values.put(original, replacement);
     }
 
+    /** Makes copies lead to {@code replacement} in place of a block that is not copied. */
+    public void map(Block original, Block replacement) {
+        blocks.put(original, replacement);
+    }
+
     /** The copy of a value, or the value itself if it has none. */
     public Value copyOf(Value original) {
         return values.getOrDefault(original, original);
@@ -96,6 +103,15 @@ public final class Cloner {
 
     /** Copies blocks. Phis in blocks outside them get no inputs for the new edges. */
     public void copyBlocks(List<Block> originals) {
+        copyBlocks(originals, _ -> true);
+    }
+
+    /** The same, but the copies' phis keep only their inputs from these blocks, in their order. */
+    public void copyRegion(List<Block> originals) {
+        copyBlocks(originals, new HashSet<>(originals)::contains);
+    }
+
+    private void copyBlocks(List<Block> originals, Predicate<Block> keepsInput) {
         for (Block original : originals) {
             Block copy = target.addBlock();
             copy.setName(original.name());
@@ -113,19 +129,23 @@ public final class Cloner {
         }
         for (Inst inst : copied) {
             var copy = (Inst) copyOf(inst);
-            for (int i = 0; i < inst.operandCount(); i++)
-                copy.setOperand(i, copyOf(inst.operand(i)));
+            for (int i = 0; i < inst.operandCount(); i++) {
+                if (inst.op() != Op.PHI) copy.setOperand(i, copyOf(inst.operand(i)));
+                else if (keepsInput.test(inst.block(i)))
+                    copy.add(copyOf(inst.operand(i)), copyOf(inst.block(i)));
+            }
         }
     }
 
     private Inst copyWithoutOperands(Inst inst) {
-        var placeholders = new Value[inst.operandCount()];
+        boolean isPhi = inst.op() == Op.PHI;
+        var placeholders = new Value[isPhi ? 0 : inst.operandCount()];
         Arrays.fill(placeholders, Constant.FALSE);
         Inst copy = target.newInst(inst.op(), inst.type(), placeholders);
         copy.copyAttributes(inst);
         copy.setName(inst.name());
         if (inst.op() == Op.CALL) copy.setCallee(callees.apply(inst.callee()));
-        for (int i = 0; i < inst.blockCount(); i++) copy.addTarget(copyOf(inst.block(i)));
+        for (int i = 0; !isPhi && i < inst.blockCount(); i++) copy.addTarget(copyOf(inst.block(i)));
         map(inst, copy);
         return copy;
     }

@@ -142,7 +142,9 @@ public final class Function {
         for (Block block : blocks) removed.set(block.id(), dead.test(block));
         for (Block block : blocks) {
             if (!removed.get(block.id())) continue;
-            for (Block successor : block.successors()) successor.removePhiInputs(block);
+            for (Block successor : block.successors()) {
+                if (!removed.get(successor.id())) successor.removePhiInputs(block);
+            }
             for (Inst inst : block) inst.erase();
         }
         return blocks.removeIf(block -> removed.get(block.id()));

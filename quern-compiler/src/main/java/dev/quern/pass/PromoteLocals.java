@@ -90,6 +90,9 @@ public final class PromoteLocals implements FunctionPass {
         private final List<Inst> phis = new ArrayList<>();
         private final List<Binding> overwritten = new ArrayList<>();
 
+        /** The blocks that lead to a read of any variable. Found on first use. */
+        private @Nullable BitSet beforeReads;
+
         // These two go by a block's position in the dominators' order.
         private final List<List<Block>> frontiers = new ArrayList<>();
         private final List<List<Binding>> phisByBlock = new ArrayList<>();
@@ -152,11 +155,21 @@ public final class PromoteLocals implements FunctionPass {
             }
         }
 
+        /** Most wide joins are ways out, which spares finding where each variable is live. */
+        private boolean leadsToRead(Block block) {
+            if (beforeReads == null)
+                beforeReads =
+                        liveness(
+                                variables.stream().flatMap(each -> each.readers.stream()).toList(),
+                                List.of());
+            return beforeReads.get(block.id());
+        }
+
         /** The blocks on entry to which a variable may yet be read. */
-        private static BitSet liveness(Variable variable) {
-            var writes = new HashSet<>(variable.writers);
+        private static BitSet liveness(List<Block> readers, List<Block> writers) {
+            var writes = new HashSet<>(writers);
             var live = new BitSet();
-            var pending = new ArrayDeque<>(variable.readers);
+            var pending = new ArrayDeque<>(readers);
             while (!pending.isEmpty()) {
                 Block block = pending.pop();
                 if (live.get(block.id())) continue;
@@ -176,7 +189,8 @@ public final class PromoteLocals implements FunctionPass {
                     if (lastWithPhi[join.id()] == variable) continue;
                     lastWithPhi[join.id()] = variable;
                     if (join.edgeCount() > MANY_EDGES) {
-                        if (live == null) live = liveness(variable);
+                        if (!leadsToRead(join)) continue;
+                        if (live == null) live = liveness(variable.readers, variable.writers);
                         if (!live.get(join.id())) continue;
                     }
                     Inst phi = Builder.phi(join, variable.type);

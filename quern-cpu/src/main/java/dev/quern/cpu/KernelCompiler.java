@@ -9,6 +9,7 @@ import dev.quern.cpu.vector.CutLongBlocks;
 import dev.quern.cpu.vector.FlushingMode;
 import dev.quern.cpu.vector.GroupCode;
 import dev.quern.cpu.vector.InTurns;
+import dev.quern.cpu.vector.SplitLargeFunctions;
 import dev.quern.cpu.vector.Vectorizer;
 import dev.quern.eval.Pointers;
 import dev.quern.ir.Cloner;
@@ -46,15 +47,6 @@ final class KernelCompiler {
     /** LLVM would otherwise split wide vectors on CPUs where it prefers narrow ones. */
     private static final String ATTRIBUTES =
             "nounwind \"prefer-vector-width\"=\"512\" \"min-legal-vector-width\"=\"512\" \"no-builtins\" \"probe-stack\"=\"inline-asm\"";
-
-    private static final int WIDEST_JOIN = 1000;
-
-    /** The largest function in the corpus, one of hashcat's, has 17,600 once it is vectorized. */
-    private static final int MOST_BLOCKS = 30_000;
-
-    // Lengths of IR text.
-    private static final int LONGEST_OPTIMISED = 300_000;
-    private static final int LONGEST_TIDIED = 2_000_000;
 
     private final CpuBackend backend;
     private final ProgramCode program;
@@ -135,11 +127,18 @@ final class KernelCompiler {
         GroupCode code = vectorizer.run(kernel, combined);
         vectorizer.explain(kernel, program.remarks());
         if (flushesSubnormals() && backend.processor.isX86()) FlushingMode.wrapEntry(code.module());
-        new CutLongBlocks().run(code.module());
+        // A split adds accesses, which may make blocks too long again.
+        new PassDriver()
+                .run(
+                        List.of(
+                                new CutLongBlocks(),
+                                new SplitLargeFunctions(),
+                                new CutLongBlocks()),
+                        code.module());
         String ir =
                 IrPrinter.printForJit(code.module(), Set.of(Vectorizer.ENTRY), ATTRIBUTES)
                         + runtimeRoutines();
-        CodeGenerator.Effort effort = effortFor(kernel, code.module(), ir);
+        CodeGenerator.Effort effort = effortFor(kernel, code.module());
         if (backend.dump != null) dump(backend.dump, kernel.module(), ir, effort);
         byte[] object =
                 backend.cache.get(
@@ -168,19 +167,14 @@ final class KernelCompiler {
         return program.options().has(Flag.DENORMS_ARE_ZERO);
     }
 
-    /** The whole optimiser pays only for a loop that has had its checks taken out. */
-    private static CodeGenerator.Effort effortFor(Function kernel, Module vectorized, String ir) {
-        if (vectorized.functions().stream().anyMatch(fn -> fn.blocks().size() > MOST_BLOCKS))
-            return CodeGenerator.Effort.NONE;
-        for (Function fn : kernel.module().functions()) {
-            if (fn.blocks().stream().anyMatch(block -> block.edgeCount() > WIDEST_JOIN))
-                return CodeGenerator.Effort.NONE;
-        }
-        if (ir.length() > LONGEST_TIDIED) return CodeGenerator.Effort.LEAST;
-        boolean hasPlainLoop =
-                ir.length() <= LONGEST_OPTIMISED
-                        && kernel.instructions().stream().anyMatch(inst -> inst.has(Flags.PROVEN));
-        return hasPlainLoop ? CodeGenerator.Effort.FULL : CodeGenerator.Effort.TIDY;
+    /**
+     * The whole optimiser pays only for a loop that has had its checks taken out. It is slow, so a
+     * large kernel gets it for its first part.
+     */
+    private static CodeGenerator.Effort effortFor(Function kernel, Module vectorized) {
+        return kernel.instructions().stream().anyMatch(inst -> inst.has(Flags.PROVEN))
+                ? CodeGenerator.Effort.fullBut(SplitLargeFunctions.pastFirstPart(vectorized))
+                : CodeGenerator.Effort.TIDY;
     }
 
     private Function lower(Variant variant) {

@@ -5,6 +5,7 @@ import dev.quern.cpu.plan.Processor;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.Deque;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedDeque;
@@ -18,6 +19,8 @@ public final class CodeGenerator implements AutoCloseable {
     private static final long POSITION_INDEPENDENT = 2;
     private static final long SMALL_CODE_MODEL = 3;
     private static final long RETURN_STATUS = 2;
+    private static final long WHOLE_FUNCTION = -1;
+    private static final String NO_PASSES = "optnone";
 
     /** What {@link #compile} writes, numbered as LLVM's file types are. */
     public enum Output {
@@ -25,30 +28,29 @@ public final class CodeGenerator implements AutoCloseable {
         OBJECT
     }
 
-    /** How hard LLVM works on the IR. */
-    public enum Effort {
-        /** For control flow on which the register allocator would take minutes. */
-        NONE(0, "function(early-cse)"),
-
-        /** For huge kernels, on which the others take more than linear time. */
-        LEAST(2, "function(early-cse)"),
+    /**
+     * How hard LLVM works.
+     *
+     * @param level its level for machine code
+     * @param passes what it runs on the IR
+     * @param spared the functions, all out of line, that get those of {@link #TIDY} instead
+     */
+    public record Effort(int level, String passes, List<String> spared) {
+        private static final Effort NONE = new Effort(0, "function(early-cse)", List.of());
 
         /**
          * For explicit vectors. The standard list takes ten times as long on them, and gains
          * nothing.
          */
-        TIDY(
-                2,
-                "function(early-cse<memssa>,instcombine<no-verify-fixpoint>,simplifycfg,loop-mssa(loop-rotate,licm),instsimplify,simplifycfg)"),
+        public static final Effort TIDY =
+                new Effort(
+                        2,
+                        "function(early-cse<memssa>,instcombine<no-verify-fixpoint>,simplifycfg,loop-mssa(loop-rotate,licm),instsimplify,simplifycfg)",
+                        List.of());
+
         /** For scalar loops, which LLVM may vectorize. */
-        FULL(2, "default<O2>");
-
-        private final int level;
-        private final String passes;
-
-        Effort(int level, String passes) {
-            this.level = level;
-            this.passes = passes;
+        public static Effort fullBut(List<String> spared) {
+            return new Effort(2, "default<O2>", spared);
         }
     }
 
@@ -73,13 +75,13 @@ public final class CodeGenerator implements AutoCloseable {
                 processor.name(),
                 processor.featureList(),
                 effort.passes,
+                String.join(",", effort.spared),
                 Integer.toString(effort.level));
     }
 
     /** Optimises a module and makes machine code for it. */
     public byte[] compile(String ir, Effort effort, Output output) {
-        if (effort == Effort.NONE || !processor.hasAvx512())
-            return compile(ir, effort, false, output);
+        if (!processor.hasAvx512()) return compile(ir, effort, false, output);
         for (boolean fenced : new boolean[] {false, true}) {
             byte[] object = compile(ir, effort, fenced, Output.OBJECT);
             if (!Avx512Faults.hasMaskedLogic(object))
@@ -156,13 +158,48 @@ public final class CodeGenerator implements AutoCloseable {
         llvm.produce(
                 arena,
                 (_, message) -> llvm.call("LLVMVerifyModule", module, RETURN_STATUS, message));
+        if (effort.spared.isEmpty()) {
+            runPasses(module, machine, effort.passes, arena);
+            return;
+        }
+        long kind =
+                (int)
+                        llvm.call(
+                                "LLVMGetEnumAttributeKindForName",
+                                arena.allocateFrom(NO_PASSES).address(),
+                                NO_PASSES.length());
+        long mark =
+                llvm.call(
+                        "LLVMCreateEnumAttribute",
+                        llvm.call("LLVMGetModuleContext", module),
+                        kind,
+                        0);
+        for (long function : functions(module, effort.spared, arena))
+            llvm.call("LLVMAddAttributeAtIndex", function, WHOLE_FUNCTION, mark);
+        runPasses(module, machine, effort.passes, arena);
+        for (long function : functions(module, effort.spared, arena))
+            llvm.call("LLVMRemoveEnumAttributeAtIndex", function, WHOLE_FUNCTION, kind);
+        runPasses(module, machine, Effort.TIDY.passes, arena);
+    }
+
+    /** Those of the named functions that no pass has removed. */
+    private List<Long> functions(long module, List<String> names, Arena arena) {
+        return names.stream()
+                .map(name ->
+                        llvm.call(
+                                "LLVMGetNamedFunction", module, arena.allocateFrom(name).address()))
+                .filter(function -> function != 0)
+                .toList();
+    }
+
+    private void runPasses(long module, long machine, String passes, Arena arena) {
         long options = llvm.call("LLVMCreatePassBuilderOptions");
         llvm.call("LLVMPassBuilderOptionsSetSLPVectorization", options, 1);
         long error =
                 llvm.call(
                         "LLVMRunPasses",
                         module,
-                        arena.allocateFrom(effort.passes).address(),
+                        arena.allocateFrom(passes).address(),
                         machine,
                         options);
         llvm.call("LLVMDisposePassBuilderOptions", options);

@@ -8,6 +8,7 @@ import dev.quern.ir.Function;
 import dev.quern.ir.Inst;
 import dev.quern.ir.Local;
 import dev.quern.ir.Op;
+import dev.quern.ir.Type;
 import dev.quern.ir.Value;
 import dev.quern.pass.RemoveDeadCode;
 
@@ -21,8 +22,9 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.TreeSet;
+import java.util.TreeMap;
 import java.util.function.BiConsumer;
+import java.util.function.LongSupplier;
 
 /**
  * Prepares a chunk's code for being cut at its barriers. Each barrier comes to end a block, and
@@ -44,13 +46,25 @@ final class Barriers {
      *
      * @param variable the alloca that now holds it
      * @param across the barriers, by their index
-     * @param slot its place in a chunk's saved area, or -1 if all chunks agree on it
+     * @param isShared whether all chunks agree on it
+     * @param slot the number of the group's variable for it if so, and otherwise its place in a
+     *     chunk's saved area
      */
-    record Kept(Inst value, Inst variable, BitSet across, long slot) {}
+    record Kept(Inst value, Inst variable, BitSet across, boolean isShared, long slot) {}
 
     private final List<Inst> barriers = new ArrayList<>();
+    private final Map<Inst, Integer> indices = new HashMap<>();
     private final Map<Block, Integer> resumed = new HashMap<>();
     private final List<Kept> kept = new ArrayList<>();
+
+    /** By barrier: what lives across it. */
+    private final List<List<Kept>> keptAcross = new ArrayList<>();
+
+    // The barriers across which each slot is taken, by size in the saved area and by type
+    // otherwise.
+    private final Map<Long, Map<Long, BitSet>> savedSlots = new HashMap<>();
+    private final Map<Type, Map<Long, BitSet>> sharedSlots = new HashMap<>();
+
     private boolean chunksMayPart;
     private long savedSize;
 
@@ -62,7 +76,9 @@ final class Barriers {
             Block rest = inst.parent().splitAt(Objects.requireNonNull(inst.next()));
             new Builder(inst.parent()).jump(rest);
             resumed.put(rest, barriers.size());
+            indices.put(inst, barriers.size());
             barriers.add(inst);
+            keptAcross.add(new ArrayList<>());
         }
         if (barriers.isEmpty()) return;
         new NormalizeLoops().run(fn);
@@ -217,19 +233,33 @@ final class Barriers {
                                 index,
                                 Builder.before(placeOfUse(user, index))
                                         .load(value.type(), variable, 1)));
-        kept.add(new Kept(value, variable, across, shared ? -1 : slotFor(variable.size(), across)));
+        long slot =
+                shared
+                        ? slotFor(
+                                across,
+                                sharedSlots.computeIfAbsent(value.type(), _ -> new TreeMap<>()),
+                                kept::size)
+                        : slotFor(
+                                across,
+                                savedSlots.computeIfAbsent(variable.size(), _ -> new TreeMap<>()),
+                                () -> extend(variable.size()));
+        kept.add(new Kept(value, variable, across, shared, slot));
+        across.stream().forEach(barrier -> keptAcross.get(barrier).add(kept.getLast()));
     }
 
     /** Values that never cross the same barrier share a slot, which keeps the area in cache. */
-    private long slotFor(long size, BitSet across) {
-        var candidates = new TreeSet<Long>();
-        for (Kept other : kept) {
-            if (other.slot() >= 0 && other.variable().size() == size) candidates.add(other.slot());
+    private static long slotFor(BitSet across, Map<Long, BitSet> fitting, LongSupplier newSlot) {
+        for (Map.Entry<Long, BitSet> candidate : fitting.entrySet()) {
+            if (candidate.getValue().intersects(across)) continue;
+            candidate.getValue().or(across);
+            return candidate.getKey();
         }
-        for (Kept other : kept) {
-            if (other.across().intersects(across)) candidates.remove(other.slot());
-        }
-        if (!candidates.isEmpty()) return candidates.first();
+        long slot = newSlot.getAsLong();
+        fitting.put(slot, (BitSet) across.clone());
+        return slot;
+    }
+
+    private long extend(long size) {
         long alignment = Math.min(64, Long.highestOneBit(size));
         long slot = Math.ceilDiv(savedSize, alignment) * alignment;
         savedSize = slot + size;
@@ -243,6 +273,18 @@ final class Barriers {
 
     List<Kept> kept() {
         return kept;
+    }
+
+    List<Kept> keptAcross(int barrier) {
+        return keptAcross.get(barrier);
+    }
+
+    /** The index of the barrier that ends a block, or -1. */
+    int ending(Block block) {
+        Inst last = block.terminator().previous();
+        return last != null && last.op() == Op.BARRIER
+                ? Objects.requireNonNull(indices.get(last))
+                : -1;
     }
 
     /** Whether the chunks of a group may fail to reach the same barrier. */

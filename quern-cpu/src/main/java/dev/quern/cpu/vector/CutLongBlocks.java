@@ -1,5 +1,6 @@
 package dev.quern.cpu.vector;
 
+import dev.quern.cpu.plan.Pointee;
 import dev.quern.ir.Block;
 import dev.quern.ir.Builder;
 import dev.quern.ir.Comparison;
@@ -20,14 +21,17 @@ import java.util.Objects;
 
 /**
  * Cuts very long blocks into pieces. LLVM selects instructions a block at a time, and moves each
- * constant along the sums and products that follow it, which takes cubic time. It would join plain
- * jumps again, so each cut is a branch on a volatile zero.
+ * constant along the sums and products that follow it, which takes cubic time. It also orders each
+ * access against all others. It would join plain jumps again, so each cut is a branch on a volatile
+ * zero.
  */
 public final class CutLongBlocks implements FunctionPass {
     /** A cut costs a little speed, so an unrolled hash such as SHA-256 stays within both. */
     private static final int LONGEST = 6000;
 
     private static final int MOST_CONSTANTS_IN_A_CHAIN = 100;
+
+    private static final int MOST_ACCESSES = 400;
 
     @Override
     public boolean run(Function fn) {
@@ -43,13 +47,18 @@ public final class CutLongBlocks implements FunctionPass {
     private static void findCuts(Block block, List<Inst> cuts) {
         var constants = new HashMap<Value, Integer>();
         int length = 0;
+        int accesses = 0;
         for (Inst inst : block) {
             if (inst.op() == Op.PHI || inst.op() == Op.ALLOCA) continue;
             int count = constantsLeadingTo(inst, constants);
-            if (++length > LONGEST || count > MOST_CONSTANTS_IN_A_CHAIN) {
+            if (Pointee.isAccess(inst)) accesses++;
+            if (++length > LONGEST
+                    || accesses > MOST_ACCESSES
+                    || count > MOST_CONSTANTS_IN_A_CHAIN) {
                 cuts.add(inst);
                 constants.clear();
                 length = 0;
+                accesses = 0;
             } else if (count > 0) {
                 constants.put(inst, count);
             }

@@ -29,6 +29,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 
 /**
  * Builds the entry point: a loop over work-groups, and in it, for each region between barriers, a
@@ -39,7 +40,17 @@ final class GroupLoops {
     /** Stands for the start or the end of the kernel where a barrier's index is expected. */
     private static final int NO_BARRIER = -1;
 
-    private final Vectorizer vectorizer;
+    // Regions of their own may take this many times the chunk's blocks, and this many more.
+    private static final int MOST_COPIES = 3;
+    private static final int SPARE_BLOCKS = 1000;
+
+    /**
+     * The code that runs after any of some barriers.
+     *
+     * @param start which of them the group has passed
+     */
+    private record Region(List<Integer> starts, Value start, List<Block> blocks) {}
+
     private final Variant variant;
     private final Function chunk;
     private final Barriers barriers;
@@ -47,9 +58,12 @@ final class GroupLoops {
     private final Function fn;
     private final Builder b;
     private final Environment environment;
-    private final Map<Barriers.Kept, Variable> shared = new HashMap<>();
+    private final Map<Long, Variable> shared = new HashMap<>();
     private final Map<Integer, Block> regions = new HashMap<>();
-    private final Map<Integer, Long> divergenceCodes = new HashMap<>();
+
+    /** The fault code for a divergent first barrier. Those for the others follow it. */
+    private final long firstDivergenceCode;
+
     private final Variable nextBarrier;
     private final Block groupDone;
 
@@ -61,7 +75,6 @@ final class GroupLoops {
 
     GroupLoops(
             Vectorizer vectorizer, Function chunk, Barriers barriers, boolean publishesPosition) {
-        this.vectorizer = vectorizer;
         this.chunk = chunk;
         this.barriers = barriers;
         this.publishesPosition = publishesPosition;
@@ -76,8 +89,15 @@ final class GroupLoops {
         environment = new Environment(fn);
         nextBarrier = new Variable(fn, Type.I32);
         groupDone = fn.addBlock();
+        long code = 0;
+        for (Inst barrier : barriers.all())
+            code =
+                    vectorizer.addSite(
+                            new FaultSite(FaultSite.Kind.DIVERGENT_BARRIER, barrier.location()));
+        firstDivergenceCode = code + 1 - barriers.all().size();
         for (Barriers.Kept kept : barriers.kept()) {
-            if (kept.slot() < 0) shared.put(kept, new Variable(fn, kept.value().type()));
+            if (kept.isShared())
+                shared.computeIfAbsent(kept.slot(), _ -> new Variable(fn, kept.value().type()));
         }
         for (int i = NO_BARRIER; i < barriers.all().size(); i++) regions.put(i, fn.addBlock());
     }
@@ -110,7 +130,7 @@ final class GroupLoops {
                     for (int d = 0; d < 3; d++)
                         enterGroup(d, d < ids.size() ? ids.get(d).get(b) : Constant.i64(0));
                     b.jump(region(NO_BARRIER));
-                    for (int i = NO_BARRIER; i < barriers.all().size(); i++) emitRegion(i);
+                    emitRegions();
                     b.moveToEnd(groupDone);
                     advance(ids);
                 });
@@ -177,12 +197,41 @@ final class GroupLoops {
         return Objects.requireNonNull(regions.get(barrier));
     }
 
-    private void emitRegion(int barrier) {
-        b.moveToEnd(region(barrier));
-        var onEntry = new HashMap<Barriers.Kept, Value>();
-        for (Barriers.Kept kept : barriers.kept()) {
-            if (kept.slot() < 0 && barrier != NO_BARRIER && kept.across().get(barrier))
-                onEntry.put(kept, sharedVariable(kept).get(b));
+    /** Regions overlap where barriers are conditional. Once copies abound, the rest share one. */
+    private void emitRegions() {
+        int count = barriers.all().size();
+        int room = MOST_COPIES * chunk.blocks().size() + SPARE_BLOCKS;
+        int barrier = NO_BARRIER;
+        for (; barrier < count && room > 0; barrier++) {
+            List<Integer> start = List.of(barrier);
+            List<Block> blocks = reachable(start);
+            room -= blocks.size();
+            b.moveToEnd(region(barrier));
+            emitRegion(new Region(start, Constant.i32(barrier), blocks));
+        }
+        if (barrier == count) return;
+        List<Integer> rest = IntStream.range(barrier, count).boxed().toList();
+        Block common = fn.addBlock();
+        Inst passed = Builder.phi(common, Type.I32);
+        for (int each : rest) {
+            passed.add(Constant.i32(each), region(each));
+            new Builder(region(each)).jump(common);
+        }
+        b.moveToEnd(common);
+        emitRegion(new Region(rest, passed, reachable(rest)));
+    }
+
+    private List<Barriers.Kept> keptAcross(int barrier) {
+        return barrier == NO_BARRIER ? List.of() : barriers.keptAcross(barrier);
+    }
+
+    private void emitRegion(Region region) {
+        var onEntry = new HashMap<Long, Value>();
+        for (int barrier : region.starts) {
+            for (Barriers.Kept kept : keptAcross(barrier)) {
+                if (kept.isShared())
+                    onEntry.computeIfAbsent(kept.slot(), _ -> sharedVariable(kept).get(b));
+            }
         }
         nextBarrier.set(b, Constant.i32(NO_BARRIER));
         var index = new Variable(fn, Type.I32);
@@ -193,7 +242,7 @@ final class GroupLoops {
                 () -> {
                     chunkIndex = index.get(b);
                     index.set(b, b.op(Op.ADD, chunkIndex, 1));
-                    emitChunk(barrier, onEntry, exits);
+                    emitChunk(region, onEntry, exits);
                 });
         if (exits.size() == 1 && !barriers.chunksMayPart()) {
             b.jump(exits.first() == NO_BARRIER ? groupDone : region(exits.first()));
@@ -204,7 +253,7 @@ final class GroupLoops {
     }
 
     private Variable sharedVariable(Barriers.Kept kept) {
-        return Objects.requireNonNull(shared.get(kept));
+        return Objects.requireNonNull(shared.get(kept.slot()));
     }
 
     private void loopOverChunks(int dimension, Runnable body) {
@@ -221,7 +270,7 @@ final class GroupLoops {
                 });
     }
 
-    private void emitChunk(int barrier, Map<Barriers.Kept, Value> onEntry, Set<Integer> exits) {
+    private void emitChunk(Region region, Map<Long, Value> onEntry, Set<Integer> exits) {
         Block start = b.block();
         int firstNewBlock = fn.blocks().size();
         Block done = fn.addBlock();
@@ -229,7 +278,7 @@ final class GroupLoops {
                 b.ptrAdd(
                         b.ptrAdd(environment.worker, environment.field(LaunchBlock.SAVED_AREA)),
                         b.op(Op.MUL, b.resize(chunkIndex, Type.I64, false), barriers.savedSize()));
-        if (barriers.chunksMayPart() && barrier != NO_BARRIER) {
+        if (barriers.chunksMayPart() && region.starts.getFirst() != NO_BARRIER) {
             Block running = fn.addBlock();
             b.branch(
                     b.compare(
@@ -242,26 +291,22 @@ final class GroupLoops {
             b.moveToEnd(running);
         }
         if (publishesPosition) environment.publishPosition(b);
-        List<Block> blocks =
-                reachable(
-                        barrier == NO_BARRIER
-                                ? chunk.entry()
-                                : barriers.all().get(barrier).parent().terminator().block(0));
+        List<Block> blocks = region.blocks;
         Cloner cloner = copy(blocks);
-        for (Barriers.Kept kept : barriers.kept()) {
-            if (barrier == NO_BARRIER || !kept.across().get(barrier)) continue;
-            Value value =
-                    kept.slot() < 0
-                            ? Objects.requireNonNull(onEntry.get(kept))
-                            : Environment.load(
-                                    b, kept.value().type(), saved, kept.slot(), Environment.SAVED);
-            b.store(cloner.copyOf(kept.variable()), value, 1);
+        if (region.starts.size() == 1) {
+            resume(region.starts.getFirst(), onEntry, saved, cloner);
+        } else {
+            Inst dispatch = b.switchOn(region.start, done);
+            for (int barrier : region.starts) {
+                b.moveToEnd(fn.addBlock());
+                dispatch.add(Constant.i32(barrier), b.block());
+                resume(barrier, onEntry, saved, cloner);
+            }
         }
-        b.jump(cloner.copyOf(blocks.getFirst()));
         var members = new HashSet<>(blocks);
         for (Block block : blocks) {
             Inst end = cloner.copyOf(block).terminator();
-            int exit = barrierEnding(block);
+            int exit = barriers.ending(block);
             if (exit == NO_BARRIER && end.blockCount() > 0) continue;
             b.moveBefore(end);
             if (end.op() == Op.UNREACHABLE) {
@@ -287,16 +332,29 @@ final class GroupLoops {
         b.moveToEnd(done);
     }
 
-    private int barrierEnding(Block block) {
-        Inst last = block.terminator().previous();
-        return last != null && last.op() == Op.BARRIER ? barriers.all().indexOf(last) : NO_BARRIER;
+    private void resume(int barrier, Map<Long, Value> onEntry, Value saved, Cloner cloner) {
+        for (Barriers.Kept kept : keptAcross(barrier)) {
+            Value value =
+                    kept.isShared()
+                            ? Objects.requireNonNull(onEntry.get(kept.slot()))
+                            : Environment.load(
+                                    b, kept.value().type(), saved, kept.slot(), Environment.SAVED);
+            b.store(variableFor(kept.variable(), cloner), value, 1);
+        }
+        b.jump(cloner.copyOf(blockAfter(barrier)));
     }
 
-    private List<Block> reachable(Block start) {
-        var blocks = new ArrayList<>(List.of(start));
+    private Block blockAfter(int barrier) {
+        return barrier == NO_BARRIER
+                ? chunk.entry()
+                : barriers.all().get(barrier).parent().terminator().block(0);
+    }
+
+    private List<Block> reachable(List<Integer> starts) {
+        var blocks = new ArrayList<>(starts.stream().map(this::blockAfter).toList());
         var seen = new HashSet<>(blocks);
         for (int i = 0; i < blocks.size(); i++) {
-            if (barrierEnding(blocks.get(i)) != NO_BARRIER) continue;
+            if (barriers.ending(blocks.get(i)) != NO_BARRIER) continue;
             for (Block successor : blocks.get(i).successors()) {
                 if (seen.add(successor)) blocks.add(successor);
             }
@@ -307,30 +365,41 @@ final class GroupLoops {
     private Cloner copy(List<Block> blocks) {
         var cloner = new Cloner(fn);
         for (Param param : chunk.params()) cloner.map(param, fn.param(param.index()));
-        for (Inst barrier : barriers.all()) cloner.map(barrier, Constant.FALSE);
-        for (Inst inst : chunk.entry()) {
-            if (inst.op() == Op.ALLOCA) cloner.map(inst, b.alloca(inst.size(), inst.alignment()));
-            if (Barriers.isLaunchField(inst))
-                cloner.map(
-                        inst,
-                        environment.field(
-                                inst.type(), ((Constant.Scalar) Pointee.of(inst).offset()).bits()));
-        }
-        cloner.copyBlocks(blocks);
         for (Block block : blocks) {
-            for (Block source : block.predecessors()) {
-                if (cloner.copyOf(source) == source) cloner.copyOf(block).removePhiInputs(source);
+            for (Inst inst : block) {
+                prepare(inst, cloner);
+                for (Value operand : inst.operands()) {
+                    if (operand instanceof Inst source) prepare(source, cloner);
+                }
             }
         }
+        cloner.copyRegion(blocks);
         return cloner;
+    }
+
+    /** Maps an instruction that is not copied with its block, if this is one. */
+    private void prepare(Inst inst, Cloner cloner) {
+        if (inst.op() == Op.BARRIER) cloner.map(inst, Constant.FALSE);
+        else if (inst.op() == Op.ALLOCA) variableFor(inst, cloner);
+        else if (Barriers.isLaunchField(inst))
+            cloner.map(
+                    inst,
+                    environment.field(
+                            inst.type(), ((Constant.Scalar) Pointee.of(inst).offset()).bits()));
+    }
+
+    private Value variableFor(Inst alloca, Cloner cloner) {
+        if (cloner.copyOf(alloca) == alloca)
+            cloner.map(alloca, b.alloca(alloca.size(), alloca.alignment()));
+        return cloner.copyOf(alloca);
     }
 
     /** What the region cannot have changed is still where it was saved. */
     private void save(int barrier, Value saved, Cloner cloner, Set<Block> region) {
-        for (Barriers.Kept kept : barriers.kept()) {
-            if (!kept.across().get(barrier) || !region.contains(kept.value().parent())) continue;
+        for (Barriers.Kept kept : keptAcross(barrier)) {
+            if (!region.contains(kept.value().parent())) continue;
             Value value = b.load(kept.value().type(), cloner.copyOf(kept.variable()), 1);
-            if (kept.slot() < 0) sharedVariable(kept).set(b, value);
+            if (kept.isShared()) sharedVariable(kept).set(b, value);
             else Environment.store(b, saved, kept.slot(), value, Environment.SAVED);
         }
     }
@@ -348,18 +417,12 @@ final class GroupLoops {
                             parted)
                     .setFlags(Flags.LIKELY);
             b.moveToEnd(parted);
-            Value otherCode = Constant.i64(0);
-            for (int i = 0; i < barriers.all().size(); i++)
-                otherCode =
-                        b.select(
-                                b.compare(Comparison.EQ, other, i),
-                                Constant.i64(divergenceCode(i)),
-                                otherCode);
+            Value otherCode = b.op(Op.ADD, b.resize(other, Type.I64, false), firstDivergenceCode);
             Environment.store(
                     b,
                     environment.worker,
                     WorkerBlock.FAULT,
-                    Constant.i64(divergenceCode(barrier)),
+                    Constant.i64(firstDivergenceCode + barrier),
                     Environment.CONTROL);
             Environment.store(
                     b,
@@ -372,16 +435,6 @@ final class GroupLoops {
             b.moveToEnd(agreed);
         }
         nextBarrier.set(b, Constant.i32(barrier));
-    }
-
-    private long divergenceCode(int barrier) {
-        return divergenceCodes.computeIfAbsent(
-                barrier,
-                _ ->
-                        vectorizer.addSite(
-                                new FaultSite(
-                                        FaultSite.Kind.DIVERGENT_BARRIER,
-                                        barriers.all().get(barrier).location())));
     }
 
     private void fillInPosition(Block block) {

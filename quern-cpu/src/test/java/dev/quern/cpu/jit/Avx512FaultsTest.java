@@ -13,6 +13,7 @@ import org.junit.jupiter.api.Timeout.ThreadMode;
 
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.util.List;
 
 /** The fault that no small kernel reaches. {@code PatternsTest} has the masked merges. */
 class Avx512FaultsTest {
@@ -35,10 +36,10 @@ class Avx512FaultsTest {
 
     private static int[] run(String ir, int... input) {
         var llvm = new Llvm();
+        var effort = new Effort(2, "function(early-cse)", List.of());
         try (var generator = new CodeGenerator(llvm, llvm.host());
                 var linkers = new Linkers(llvm);
-                MachineCode code =
-                        linkers.link(generator.compile(ir, Effort.LEAST, Output.OBJECT), "f");
+                MachineCode code = linkers.link(generator.compile(ir, effort, Output.OBJECT), "f");
                 Arena arena = Arena.ofConfined()) {
             MemorySegment out = arena.allocate(JAVA_INT, 4);
             code.call(arena.allocateFrom(JAVA_INT, input).address(), out.address());
