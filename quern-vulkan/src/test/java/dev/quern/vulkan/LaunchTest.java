@@ -268,21 +268,29 @@ class LaunchTest {
                                         kernel void k(global int *p) { *p = get_sub_group_local_id(); }
                                         """)
                                 .run(Range.of(32), buffer));
+    }
+
+    /** lavapipe 22.3 takes 32 buffers, and 26.2 as many as a kernel can have. */
+    @Test
+    void manyBuffersAreAllBoundOrRefused() {
+        Buffer buffer = device.allocate(4);
         String parameters =
                 IntStream.range(0, 200)
                         .mapToObj(i -> "global int *p" + i)
                         .collect(Collectors.joining(","));
         String body =
                 IntStream.range(0, 200)
-                        .mapToObj(i -> "*p" + i + " = 1;")
+                        .mapToObj(i -> "++*p" + i + ";")
                         .collect(Collectors.joining());
         Object[] arguments = Collections.nCopies(200, buffer).toArray();
-        assertFails(
-                Kind.LIMIT,
-                "201 buffers (one for bounds checks)",
-                () ->
-                        kernel("kernel void k(" + parameters + ") {" + body + "}")
-                                .run(Range.of(1), arguments));
+        try {
+            kernel("kernel void k(" + parameters + ") {" + body + "}").run(Range.of(1), arguments);
+            assertArrayEquals(new int[] {200}, buffer.toIntArray());
+        } catch (LaunchException e) {
+            assertEquals(Kind.LIMIT, e.kind());
+            assertTrue(
+                    e.getMessage().contains("201 buffers (one for bounds checks)"), e::getMessage);
+        }
     }
 
     @Test

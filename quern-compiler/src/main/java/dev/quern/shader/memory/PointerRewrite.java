@@ -343,10 +343,14 @@ final class PointerRewrite {
                         ? Constant.FALSE
                         : checks.test(
                                 inst, place, inst.op() == Op.STORE ? operands[1].type() : type);
-        var byMemory = new LinkedHashMap<Memory, List<Region>>();
+        var byMemory = new LinkedHashMap<Object, List<Region>>();
         boolean writesBuffer = false;
         for (Region region : memory.touchedBy(inst.operand(0))) {
-            byMemory.computeIfAbsent(region.memory, _ -> new ArrayList<>()).add(region);
+            Memory.Kind kind = region.memory.kind();
+            byMemory.computeIfAbsent(
+                            kind == Memory.Kind.ADDRESSED ? kind : region.memory,
+                            _ -> new ArrayList<>())
+                    .add(region);
             writesBuffer |= inst.op() != Op.LOAD && !region.memory.hasOneElementType();
         }
         if (byMemory.isEmpty()) return Constant.undefined(type);
@@ -354,7 +358,7 @@ final class PointerRewrite {
         // Any other bad access is clamped, and harms nothing that outlives the launch.
         boolean isGuarded = writesBuffer && isBad != Constant.FALSE;
         if (choices.size() == 1 && !isGuarded)
-            return access(inst, choices.getFirst().getFirst(), place.offset(), type, operands);
+            return access(inst, choices.getFirst(), place, type, operands);
 
         Block join = copy.addBlock();
         Inst result = type.isVoid() ? null : Builder.phi(join, type);
@@ -372,12 +376,29 @@ final class PointerRewrite {
                 b.branch(isInAny(place, regions), then, otherwise);
                 b.moveToEnd(then);
             }
-            Value part = access(inst, regions.getFirst(), place.offset(), type, operands);
+            Value part = access(inst, regions, place, type, operands);
             if (result != null) result.add(part, b.block());
             b.jump(join);
             b.moveToEnd(otherwise);
         }
         return result != null ? result : Constant.undefined(type);
+    }
+
+    /**
+     * The address of a pointer into any of these regions. It takes no branch, since lavapipe 26.2
+     * makes a uniform load even in one that no lane takes.
+     */
+    private Value deviceAddress(Tagged pointer, List<Region> regions) {
+        Value base = Constant.i64(0);
+        for (Region region : regions) {
+            if (region.base == null) continue;
+            Value start = address(b, region.base, 0);
+            base =
+                    regions.size() == 1
+                            ? start
+                            : b.select(isInAny(pointer, List.of(region)), start, base);
+        }
+        return b.add(base, pointer.offset());
     }
 
     private Value isInAny(Tagged pointer, List<Region> regions) {
@@ -387,10 +408,13 @@ final class PointerRewrite {
         return found;
     }
 
-    private Value access(Inst inst, Region region, Value offset, Type type, Value[] operands) {
-        if (region.memory.kind() != Memory.Kind.ADDRESSED)
-            operands[0] = b.resize(offset, Type.I32, false);
-        else operands[0] = region.base == null ? offset : b.add(address(b, region.base, 0), offset);
+    private Value access(
+            Inst inst, List<Region> regions, Tagged place, Type type, Value[] operands) {
+        Region region = regions.getFirst();
+        operands[0] =
+                region.memory.kind() == Memory.Kind.ADDRESSED
+                        ? deviceAddress(place, regions)
+                        : b.resize(place.offset(), Type.I32, false);
         AtomicOp update = inst.op() == Op.ATOMIC_RMW ? inst.atomicOp() : AtomicOp.XCHG;
         var access =
                 new Intrinsic.ByteAccess(

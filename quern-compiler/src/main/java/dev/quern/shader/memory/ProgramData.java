@@ -162,7 +162,8 @@ final class ProgramData {
                         isAddressed ? Memory.Kind.ADDRESSED : Memory.Kind.STORAGE_BUFFER,
                         name,
                         size(group));
-        memory.traits().add(Memory.Trait.UNSHARED);
+        // An access by address may stand for any such memory.
+        if (!isAddressed) memory.traits().add(Memory.Trait.UNSHARED);
         HostValue base = isAddressed ? shader.pushConstant(pushed, Long.BYTES) : null;
         place(group, new Region(memory, AddressSpace.GLOBAL, base));
         shader.sharedBuffers().add(new Shader.SharedBuffer(isAddressed ? pushed : bound, memory));
