@@ -5,6 +5,7 @@ import static dev.quern.cli.Invocation.quern;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 
+import dev.quern.testing.Lavapipe;
 import dev.quern.testing.Tool;
 
 import org.junit.jupiter.api.BeforeEach;
@@ -51,8 +52,10 @@ class TrapTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"debug", "cpu"})
-    void devicesReportIt(String device) {
+    @ValueSource(strings = {"debug", "cpu", "vulkan"})
+    @Lavapipe.Tested
+    void devicesReportIt(String name) {
+        String device = name.equals("vulkan") ? Lavapipe.device() : name;
         assertEquals("out = [7, 7, 7, 7]", run(file, device, 4).output());
         run(file, device, 3).assertFails(Exit.FAULT, "trap.cl:2:17", "work-item (3, 0, 0)");
     }

@@ -98,7 +98,9 @@ public final class VulkanCompiler {
                 module,
                 overload -> LowerImages.handles(overload.name()) || quotients.handles(overload));
         driver.run(Pipeline.afterLinking(), module);
-        driver.run(List.of(new ReturnAtTraps(), quotients), module);
+        // A module with checks reports a trap instead.
+        if (shader.boundsChecks() == null) driver.run(List.of(new ReturnAtTraps()), module);
+        driver.run(List.of(quotients), module);
         if (!quotients.callsLibrary()) return;
         // These bodies start from the driver's estimates.
         library.link(
