@@ -3,6 +3,7 @@ package dev.quern.cli;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import dev.quern.cli.testfile.TestSuite;
+import dev.quern.runtime.Device;
 import dev.quern.testing.Checkout;
 import dev.quern.testing.Corpus;
 import dev.quern.testing.InstructionSets;
@@ -35,6 +36,9 @@ class KernelFilesTest {
     void soundPiglitFilesPass(String device) throws IOException {
         List<Path> files = Corpus.soundPiglitFiles();
         assertEquals(613, files.size());
+        try (Device opened = Device.open(device)) {
+            if (!opened.info().features().fusedFma()) files = Corpus.soundPiglitFilesWithoutFma();
+        }
         assertAllPass(device, files);
     }
 

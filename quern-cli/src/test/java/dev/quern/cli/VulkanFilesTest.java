@@ -40,12 +40,6 @@ class VulkanFilesTest {
     /** lavapipe's sub-groups have 8 lanes, and some kernels require more. */
     private static final String TOO_WIDE = "work-items in a sub-group, but the limit is";
 
-    /**
-     * It wants tanpi(2.234567) within 6 ulp of a value that is itself 5.98 ulp from that of the
-     * float it passes. Without a fused multiply-add, Quern's result is 1.1 ulp to the other side.
-     */
-    private static final String UNSOUND = "builtin-float-tanpi-1.0.generated.cl";
-
     /** These compute with subnormal doubles, which a driver that flushes takes for zeros. */
     private static final List<String> WITH_SUBNORMALS =
             List.of("selection.cl", "amdgcn-f64-inline-immediates.cl");
@@ -65,8 +59,7 @@ class VulkanFilesTest {
 
     @Test
     void soundPiglitFilesPass() throws IOException {
-        List<Path> files =
-                Corpus.soundPiglitFiles().stream().filter(file -> !file.endsWith(UNSOUND)).toList();
+        List<Path> files = Corpus.soundPiglitFilesWithoutFma();
         assertAllPass(host(), runnable(Corpus.sample(files, 20)));
     }
 

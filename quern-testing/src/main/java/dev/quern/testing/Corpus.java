@@ -85,4 +85,15 @@ public final class Corpus {
     private static Stream<String> words(String text) {
         return Stream.of(text.split(" ", -1)).filter(word -> !word.isEmpty());
     }
+
+    /**
+     * The sound piglit files, less one that wants tanpi(2.234567) within 6 ulp of a value that is
+     * itself 5.98 ulp from that of the float it passes. Without a fused multiply-add, Quern's is
+     * 1.1 ulp to the other side.
+     */
+    public static List<Path> soundPiglitFilesWithoutFma() throws IOException {
+        return soundPiglitFiles().stream()
+                .filter(file -> !file.endsWith("builtin-float-tanpi-1.0.generated.cl"))
+                .toList();
+    }
 }
