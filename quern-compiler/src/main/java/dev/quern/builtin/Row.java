@@ -156,7 +156,7 @@ public final class Row {
     /** The body is a call of the builtin of another name that has the same parameters. */
     Row calls(String name) {
         callee = name;
-        return emits(new Forwarder(name));
+        return this;
     }
 
     /** Defines a macro for the library file. */
@@ -217,7 +217,7 @@ public final class Row {
 
     /** False for a builtin that only another compiler can implement. Its calls are never linked. */
     public boolean hasBody() {
-        return emitter != null || file != null;
+        return emitter != null || callee != null || file != null;
     }
 
     public Map<String, String> macros() {
@@ -236,7 +236,7 @@ public final class Row {
         return relaxedForm;
     }
 
-    @Nullable String callee() {
+    public @Nullable String callee() {
         return callee;
     }
 

@@ -40,6 +40,13 @@ public final class Module {
         return new ArrayList<>(functions.values());
     }
 
+    /** The functions that have bodies. */
+    public List<Function> definitions() {
+        List<Function> defined = functions();
+        defined.removeIf(Function::isDeclaration);
+        return defined;
+    }
+
     public List<Function> kernels() {
         List<Function> kernels = functions();
         kernels.removeIf(function -> !function.isKernel());

@@ -84,7 +84,8 @@ final class Linker {
         Overload overload = wanted.get(callee);
         if (overload == null || !callee.isDeclaration()) return;
         Adapter adapter = Adapter.of(overload, builtins);
-        Emitter emitter = overload.row().emitter();
+        String forwarded = overload.row().callee();
+        Emitter emitter = forwarded != null ? new Forwarder(forwarded) : overload.row().emitter();
         if (adapter != null) {
             adapter.define(callee, declare(adapter.inner()));
             defined(callee);

@@ -49,7 +49,7 @@ final class BuiltinCalls {
     /** A program's own version of a builtin must not be taken for the builtin. */
     void renameLookalikes() {
         var renamed = new HashMap<Function, Function>();
-        for (Function fn : LlvmImport.definitions(module)) {
+        for (Function fn : module.definitions()) {
             if (fn.isKernel()
                     || fn.has(Function.Trait.LIBRARY)
                     || builtins.forSymbol(fn.name()) == null) continue;

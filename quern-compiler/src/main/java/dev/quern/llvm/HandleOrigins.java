@@ -80,7 +80,7 @@ final class HandleOrigins {
             if (onlyConverts(fn)) fn.traits().add(Function.Trait.PURE);
         }
         var called = new HashSet<Function>();
-        for (Function fn : LlvmImport.definitions(module)) {
+        for (Function fn : module.definitions()) {
             if (CallGraph.calls(fn).stream().anyMatch(call -> onlyConverts(call.callee())))
                 new RemoveDeadCode().run(fn);
             for (Inst call : CallGraph.calls(fn)) called.add(call.callee());

@@ -46,14 +46,14 @@ public final class LlvmImport {
         Module module = IrReader.read(syntax, true);
         Features own = features.withPointerBits(module.pointerBits());
         Builtins builtins = Builtins.all(own);
-        for (Function fn : definitions(module)) limitOperands(fn);
+        for (Function fn : module.definitions()) limitOperands(fn);
         resolveCalls(module, builtins);
         new IgcCalls(module, builtins).run();
         if (isLinked && module.pointerBits() == features.pointerBits())
             SharedFunctions.mark(syntax, module, builtins);
         ProgramCheck.run(syntax, module, builtins, features);
         Inlined.where(module, call -> hasUnusualSignature(call.callee()));
-        for (Function fn : definitions(module)) {
+        for (Function fn : module.definitions()) {
             UnusualVectors.remove(fn);
             new UnusualIntegers(fn).remove();
         }
@@ -79,12 +79,6 @@ public final class LlvmImport {
         calls.renameLookalikes();
         calls.resolve();
         new ExpandIntrinsics(module, builtins).run();
-    }
-
-    static List<Function> definitions(Module module) {
-        List<Function> functions = module.functions();
-        functions.removeIf(Function::isDeclaration);
-        return functions;
     }
 
     /**

@@ -77,7 +77,7 @@ final class PointerWidth {
                 throw tooNarrow(null, "'" + global.sourceName() + "' holds a pointer");
             module.addGlobal(global);
         }
-        List<Function> definitions = LlvmImport.definitions(original);
+        List<Function> definitions = original.definitions();
         for (Function fn : definitions) Cloner.declareLike(fn, module, fn.name());
         for (Function fn : definitions) {
             Function copy = counterpart(fn);

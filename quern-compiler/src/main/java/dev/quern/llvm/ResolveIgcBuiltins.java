@@ -58,7 +58,7 @@ public final class ResolveIgcBuiltins implements Pass {
     public boolean run(Module module) {
         if (BuiltinCalls.calls(module, ResolveIgcBuiltins::isResolved).isEmpty()) return false;
         Inlined.intoKernels(module, ResolveIgcBuiltins::isResolved);
-        for (Function fn : LlvmImport.definitions(module)) {
+        for (Function fn : module.definitions()) {
             Cfg.removeUnreachable(fn);
             var calls = new ArrayList<Inst>();
             for (Block block : BlockOrder.reversePostorder(fn)) {

@@ -18,6 +18,7 @@ import dev.quern.ir.Function;
 import dev.quern.ir.Inst;
 import dev.quern.ir.Module;
 import dev.quern.ir.Op;
+import dev.quern.ir.TargetException;
 import dev.quern.ir.text.IrPrinter;
 import dev.quern.options.Flag;
 import dev.quern.pass.FlushSubnormals;
@@ -124,7 +125,12 @@ final class KernelCompiler {
         if (vectorizer.unrollRowWalks(kernel)) combined.putAll(vectorizer.combineAccesses(kernel));
         MemoryPlan plan = vectorizer.plan();
 
-        GroupCode code = vectorizer.run(kernel, combined);
+        GroupCode code;
+        try {
+            code = vectorizer.run(kernel, combined);
+        } catch (TargetException e) {
+            throw new DeviceException(Objects.requireNonNull(e.getMessage()), e);
+        }
         vectorizer.explain(kernel, program.remarks());
         if (flushesSubnormals() && backend.processor.isX86()) FlushingMode.wrapEntry(code.module());
         // A split adds accesses, which may make blocks too long again.

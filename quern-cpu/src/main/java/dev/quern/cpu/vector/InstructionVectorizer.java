@@ -10,9 +10,9 @@ import dev.quern.ir.Function;
 import dev.quern.ir.Inst;
 import dev.quern.ir.Op;
 import dev.quern.ir.Param;
+import dev.quern.ir.TargetException;
 import dev.quern.ir.Type;
 import dev.quern.ir.Value;
-import dev.quern.runtime.DeviceException;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -157,9 +157,8 @@ final class InstructionVectorizer {
     private Wide imageField(Inst inst) {
         Allocation image = vectorizer.plan.of(inst.operand(0));
         if (image == null)
-            throw new DeviceException(
-                    (inst.location() == null ? "" : inst.location() + ": ")
-                            + "this image cannot be traced to one kernel argument");
+            throw new TargetException(
+                    inst.location(), "this image cannot be traced to one kernel argument");
         return Wide.uniform(
                 environment.field(
                         Type.I32,

@@ -1,5 +1,8 @@
-package dev.quern.builtin;
+package dev.quern.library;
 
+import dev.quern.builtin.Builtins;
+import dev.quern.builtin.Emitter;
+import dev.quern.builtin.Overload;
 import dev.quern.ir.Builder;
 import dev.quern.ir.Module;
 import dev.quern.ir.Value;
