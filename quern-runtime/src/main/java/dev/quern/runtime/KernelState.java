@@ -64,6 +64,7 @@ final class KernelState {
     }
 
     Footprint footprint() {
+        ImageChecks.requireRunnable(info(), imageUses());
         return Inspector.footprint(function, program.device().library());
     }
 
