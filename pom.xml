@@ -16,13 +16,16 @@
   </licenses>
 
   <modules>
-    <module>quern-testing</module>
+    <module>dev/testing</module>
     <module>quern-compiler</module>
     <module>quern-runtime</module>
     <module>quern-cpu</module>
     <module>quern-vulkan</module>
     <module>quern-cli</module>
-    <module>quern-bench</module>
+    <module>dev/device-tests</module>
+    <module>dev/bench</module>
+    <module>dev/fuzz</module>
+    <module>dev/accuracy</module>
   </modules>
 
   <properties>

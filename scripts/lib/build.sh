@@ -8,7 +8,8 @@
 . "${BASH_SOURCE[0]%/*}/prelude.sh"
 
 builds=$root/.cache/build
-inputs=("$root"/pom.xml "$root"/quern-*/pom.xml "$root"/quern-*/src/main "$root"/scripts/lib)
+inputs=("$root"/pom.xml "$root"/{quern-*,dev/*}/pom.xml "$root"/{quern-*,dev/{accuracy,bench,fuzz,testing}}/src/main
+    "$root"/scripts/lib)
 
 # The checksum of all that a build depends on. Its class cache is tied to the JDK and the folder.
 build_key() {
@@ -84,7 +85,7 @@ require_build() {
 # run_main MODULE CLASS ARGS... replaces this process with a main class.
 run_main() {
     require_build "$1"
-    if [ "$1" = quern-bench ]; then
+    if [ "$1" != quern-cli ]; then
         # PoCL drops files in its working directory. Java still resolves paths from the caller's.
         jvm_options+=("-Duser.dir=$PWD")
         mkdir -p "$root/.cache/scratch" && cd "$root/.cache/scratch"

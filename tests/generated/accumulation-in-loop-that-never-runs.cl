@@ -1,4 +1,4 @@
-// On cpu:cache=0,lanes=1: java.lang.IllegalStateException: the value is not linear at dev.quern.cpu.vector.Wide.first(Wide.java:46)
+// On cpu:cache=0,lanes=1: java.lang.IllegalStateException: the value is not linear at dev.quern.back.simd.emit.Wide.first(Wide.java:46)
 /*!
 [config]
 kernel_name: generated

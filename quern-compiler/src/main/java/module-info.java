@@ -12,54 +12,65 @@ module dev.quern.compiler {
 
     // Internal, but shared with Quern's devices.
     exports dev.quern.analysis to
-            dev.quern.runtime,
             dev.quern.cpu,
+            dev.quern.runtime,
+            dev.quern.vulkan;
+    exports dev.quern.analysis.image to
+            dev.quern.runtime,
+            dev.quern.vulkan;
+    exports dev.quern.back.simd.emit to
+            dev.quern.cpu;
+    exports dev.quern.back.simd.isa to
+            dev.quern.cpu;
+    exports dev.quern.back.simd.plan to
+            dev.quern.cpu;
+    exports dev.quern.back.simd.prepare to
+            dev.quern.cpu;
+    exports dev.quern.back.vulkan to
+            dev.quern.vulkan;
+    exports dev.quern.back.vulkan.model to
             dev.quern.vulkan;
     exports dev.quern.builtin to
             dev.quern.runtime,
-            dev.quern.cpu,
+            dev.quern.vulkan;
+    exports dev.quern.builtin.library to
+            dev.quern.runtime,
+            dev.quern.vulkan;
+    exports dev.quern.builtin.type to
             dev.quern.vulkan;
     exports dev.quern.eval to
-            dev.quern.runtime,
             dev.quern.cpu,
-            dev.quern.vulkan;
-    exports dev.quern.front.type to
+            dev.quern.runtime;
+    exports dev.quern.intel.resource to
             dev.quern.runtime,
-            dev.quern.cpu,
             dev.quern.vulkan;
     exports dev.quern.ir to
-            dev.quern.runtime,
             dev.quern.cpu,
+            dev.quern.runtime,
             dev.quern.vulkan;
     exports dev.quern.ir.text to
-            dev.quern.runtime,
+            dev.quern.cpu;
+    exports dev.quern.transform to
             dev.quern.cpu,
-            dev.quern.vulkan;
-    exports dev.quern.library to
             dev.quern.runtime,
-            dev.quern.cpu,
             dev.quern.vulkan;
-    exports dev.quern.pass to
+    exports dev.quern.transform.call to
             dev.quern.runtime,
-            dev.quern.cpu,
             dev.quern.vulkan;
-    exports dev.quern.pipe to
+    exports dev.quern.transform.legalize to
+            dev.quern.cpu,
+            dev.quern.runtime;
+    exports dev.quern.transform.lower.image to
+            dev.quern.vulkan;
+    exports dev.quern.transform.lower.pipe to
+            dev.quern.runtime;
+    exports dev.quern.transform.lower.printf to
+            dev.quern.runtime;
+    exports dev.quern.transform.pipeline to
+            dev.quern.cpu,
             dev.quern.runtime,
-            dev.quern.cpu,
             dev.quern.vulkan;
-    exports dev.quern.printf to
-            dev.quern.runtime,
-            dev.quern.cpu,
-            dev.quern.vulkan;
-    exports dev.quern.resource to
-            dev.quern.runtime,
-            dev.quern.cpu,
-            dev.quern.vulkan;
-    exports dev.quern.shader to
-            dev.quern.runtime,
-            dev.quern.cpu,
-            dev.quern.vulkan;
-    exports dev.quern.shader.model to
+    exports dev.quern.transform.scalar to
             dev.quern.vulkan;
 
     uses dev.quern.source.Disassembler;

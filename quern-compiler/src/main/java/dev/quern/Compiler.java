@@ -1,22 +1,22 @@
 package dev.quern;
 
-import dev.quern.front.FrontEnd;
-import dev.quern.front.lex.Preprocessed;
-import dev.quern.front.pp.Preprocessor;
+import dev.quern.front.c.FrontEnd;
+import dev.quern.front.c.lex.Preprocessed;
+import dev.quern.front.c.pp.Preprocessor;
+import dev.quern.front.link.ModuleLinker;
+import dev.quern.front.link.ObjectFile;
+import dev.quern.front.llvm.LlvmImport;
 import dev.quern.ir.Module;
 import dev.quern.ir.TargetException;
-import dev.quern.link.ModuleLinker;
-import dev.quern.link.ObjectFile;
-import dev.quern.llvm.LlvmImport;
 import dev.quern.options.BuildOptions;
 import dev.quern.options.Features;
 import dev.quern.options.Flag;
-import dev.quern.pass.CallOptions;
 import dev.quern.source.BuildException;
 import dev.quern.source.Diagnostic;
 import dev.quern.source.Diagnostics;
 import dev.quern.source.IncludeResolver;
 import dev.quern.source.Source;
+import dev.quern.transform.pipeline.CallOptions;
 
 import java.util.List;
 import java.util.concurrent.Callable;

@@ -3,8 +3,8 @@ package dev.quern;
 import dev.quern.ir.Function;
 import dev.quern.ir.Inst;
 import dev.quern.ir.Module;
-import dev.quern.printf.PrintfCheck;
 import dev.quern.source.Diagnostics;
+import dev.quern.transform.lower.printf.PrintfCheck;
 
 /** Reports the faults in printf formats, which are found in the IR, against the source. */
 final class FormatCheck {

@@ -1,9 +1,9 @@
 package dev.quern;
 
 import dev.quern.builtin.Overload;
-import dev.quern.front.check.BuiltinEvaluator;
+import dev.quern.builtin.library.Library;
+import dev.quern.front.c.check.BuiltinEvaluator;
 import dev.quern.ir.Constant;
-import dev.quern.library.Library;
 import dev.quern.options.Features;
 
 import org.jspecify.annotations.Nullable;

@@ -2,10 +2,10 @@ package dev.quern;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.quern.back.llvm.LlvmExport;
+import dev.quern.builtin.library.Library;
+import dev.quern.intel.igc.IgcProfile;
 import dev.quern.ir.Module;
-import dev.quern.library.Library;
-import dev.quern.llvm.IgcProfile;
-import dev.quern.llvm.LlvmExport;
 import dev.quern.options.BuildOptions;
 import dev.quern.options.Features;
 

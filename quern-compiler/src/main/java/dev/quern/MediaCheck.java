@@ -1,8 +1,8 @@
 package dev.quern;
 
+import dev.quern.analysis.image.Problem;
 import dev.quern.ir.Function;
 import dev.quern.ir.Module;
-import dev.quern.resource.Problem;
 import dev.quern.source.Diagnostic;
 import dev.quern.source.Diagnostics;
 

@@ -1,8 +1,8 @@
 package dev.quern;
 
+import dev.quern.back.opencl.OpenClCompiler;
+import dev.quern.builtin.library.Library;
 import dev.quern.ir.Module;
-import dev.quern.library.Library;
-import dev.quern.opencl.OpenClCompiler;
 import dev.quern.options.BuildOptions;
 import dev.quern.options.Features;
 

@@ -1,6 +1,6 @@
 package dev.quern;
 
-import dev.quern.front.lex.Token;
+import dev.quern.front.c.lex.Token;
 import dev.quern.ir.Location;
 import dev.quern.source.Span;
 

@@ -1,11 +1,11 @@
 package dev.quern;
 
+import dev.quern.back.vulkan.VulkanCompiler;
+import dev.quern.builtin.library.Library;
 import dev.quern.ir.Module;
-import dev.quern.library.Library;
 import dev.quern.options.BuildOptions;
 import dev.quern.options.Features;
 import dev.quern.options.VulkanOptions;
-import dev.quern.shader.VulkanCompiler;
 
 import java.util.List;
 

@@ -5,7 +5,7 @@ import dev.quern.cli.data.BufferData;
 import dev.quern.cli.data.BufferData.ScalarView;
 import dev.quern.cli.data.BufferPictures;
 import dev.quern.cli.data.DataException;
-import dev.quern.cli.data.Memory;
+import dev.quern.cli.data.HostMemory;
 import dev.quern.cli.data.Npy;
 import dev.quern.cli.data.NpyArray;
 import dev.quern.cli.data.Numbers;
@@ -64,7 +64,7 @@ record BufferBinding(Buffer value, BufferData first, boolean isDeep) implements 
         BufferData flat =
                 isRandom
                         ? BufferData.random(unit, count, seed)
-                        : BufferData.of(unit, Memory.zeros(count * unit.size()));
+                        : BufferData.of(unit, HostMemory.zeros(count * unit.size()));
         return flat.withExtent(extent);
     }
 
@@ -81,7 +81,7 @@ record BufferBinding(Buffer value, BufferData first, boolean isDeep) implements 
 
     @Override
     public Snapshot read() {
-        MemorySegment bytes = Memory.zeros(value.size());
+        MemorySegment bytes = HostMemory.zeros(value.size());
         value.read(0, bytes);
         return new Contents(first.with(bytes));
     }

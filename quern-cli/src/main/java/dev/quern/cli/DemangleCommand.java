@@ -1,8 +1,8 @@
 package dev.quern.cli;
 
-import dev.quern.builtin.Builtins;
 import dev.quern.builtin.Overload;
 import dev.quern.builtin.Signature;
+import dev.quern.builtin.table.Builtins;
 import dev.quern.cli.syntax.UsageException;
 import dev.quern.options.Features;
 

@@ -3,16 +3,16 @@ package dev.quern.cli;
 import dev.quern.abi.ImageDescriptor;
 import dev.quern.abi.ImageShape;
 import dev.quern.abi.ScalarType;
+import dev.quern.analysis.image.ImageCall;
+import dev.quern.analysis.image.ImageUse;
+import dev.quern.analysis.image.Origin;
 import dev.quern.cli.data.BufferData.ScalarView;
+import dev.quern.cli.data.HostMemory;
 import dev.quern.cli.data.ImageData;
 import dev.quern.cli.data.ImageText;
-import dev.quern.cli.data.Memory;
 import dev.quern.cli.data.NpyArray;
 import dev.quern.cli.range.Operand;
-import dev.quern.resource.ImageCall;
-import dev.quern.resource.ImageUse;
-import dev.quern.resource.ImageUses;
-import dev.quern.resource.Origin;
+import dev.quern.intel.resource.ImageUses;
 import dev.quern.runtime.Device;
 import dev.quern.runtime.Image;
 import dev.quern.runtime.Kernel;
@@ -61,7 +61,7 @@ record ImageBinding(Image value, ImageData first, boolean isDeep) implements Bin
 
     @Override
     public Snapshot read() {
-        MemorySegment bytes = Memory.zeros(value.descriptor().byteSize());
+        MemorySegment bytes = HostMemory.zeros(value.descriptor().byteSize());
         value.read(value.region(), bytes);
         return new Contents(first.with(bytes));
     }

@@ -1,18 +1,18 @@
 package dev.quern.cli;
 
 import dev.quern.Inspector;
+import dev.quern.analysis.image.Problem;
+import dev.quern.builtin.library.Library;
 import dev.quern.cli.inspect.InspectionJson;
 import dev.quern.cli.inspect.InspectionTable;
 import dev.quern.cli.inspect.ModuleReport;
 import dev.quern.cli.syntax.Option;
 import dev.quern.cli.syntax.UsageException;
+import dev.quern.intel.resource.Binding.Mode;
+import dev.quern.intel.resource.KernelResources;
 import dev.quern.ir.Function;
 import dev.quern.ir.Module;
-import dev.quern.library.Library;
 import dev.quern.options.Features;
-import dev.quern.resource.Binding.Mode;
-import dev.quern.resource.KernelResources;
-import dev.quern.resource.Problem;
 import dev.quern.spirv.reflect.Reflection;
 
 import java.io.IOException;

@@ -2,23 +2,23 @@ package dev.quern.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.quern.builtin.library.Library;
 import dev.quern.cli.data.OutputFiles;
 import dev.quern.cli.syntax.Option;
 import dev.quern.cli.syntax.UsageException;
+import dev.quern.front.llvm.LlvmImport;
+import dev.quern.intel.igc.ResolveIgcBuiltins;
 import dev.quern.ir.Module;
 import dev.quern.ir.TargetException;
 import dev.quern.ir.text.IrPrinter;
 import dev.quern.ir.verify.Verifier;
-import dev.quern.library.Library;
-import dev.quern.llvm.LlvmImport;
-import dev.quern.llvm.ResolveIgcBuiltins;
 import dev.quern.options.Features;
-import dev.quern.pass.Pass;
-import dev.quern.pass.PassDriver;
-import dev.quern.pass.Passes;
-import dev.quern.pass.Pipeline;
 import dev.quern.source.BuildException;
 import dev.quern.source.Diagnostic;
+import dev.quern.transform.Pass;
+import dev.quern.transform.PassDriver;
+import dev.quern.transform.pipeline.Passes;
+import dev.quern.transform.pipeline.Pipeline;
 
 import java.io.IOException;
 import java.nio.file.Path;

@@ -5,12 +5,12 @@ import dev.quern.abi.DataLayout;
 import dev.quern.abi.Parameter;
 import dev.quern.cli.data.BufferData;
 import dev.quern.cli.data.DataException;
-import dev.quern.cli.data.Memory;
+import dev.quern.cli.data.HostMemory;
 import dev.quern.cli.data.Numbers;
 import dev.quern.cli.range.Operand;
-import dev.quern.pipe.Ring;
 import dev.quern.runtime.Device;
 import dev.quern.runtime.Pipe;
+import dev.quern.transform.lower.pipe.Ring;
 
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
@@ -62,7 +62,7 @@ record PipeBinding(Pipe value, DataLayout packet, boolean isRead) implements Bin
 
     @Override
     public Snapshot read() {
-        MemorySegment packets = Memory.zeros((long) value.count() * value.packetSize());
+        MemorySegment packets = HostMemory.zeros((long) value.count() * value.packetSize());
         value.read(packets);
         value.write(packets);
         return new BufferBinding.Contents(BufferData.of(packet, packets));

@@ -5,9 +5,9 @@ import static dev.quern.cli.Invocation.quern;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 
+import dev.quern.front.link.ModuleLinker;
+import dev.quern.front.link.ObjectFile;
 import dev.quern.ir.Module;
-import dev.quern.link.ModuleLinker;
-import dev.quern.link.ObjectFile;
 import dev.quern.options.BuildOptions;
 import dev.quern.runtime.Buffer;
 import dev.quern.runtime.Device;

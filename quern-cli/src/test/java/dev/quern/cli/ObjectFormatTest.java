@@ -7,7 +7,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import dev.quern.link.ModuleLinker;
+import dev.quern.front.link.ModuleLinker;
 import dev.quern.options.BuildOptions;
 import dev.quern.runtime.Buffer;
 import dev.quern.runtime.Device;

@@ -71,9 +71,9 @@ class ShippingTest {
                                 "examples",
                                 "docs",
                                 "LICENSE"));
-        for (Path module : list(Checkout.ROOT)) {
-            if (!Files.exists(module.resolve("pom.xml"))) continue;
-            parts.addAll(List.of(module.getFileName() + "/pom.xml", module.getFileName() + "/src"));
+        for (Path module : Checkout.modules()) {
+            Path name = Checkout.ROOT.relativize(module);
+            parts.addAll(List.of(name + "/pom.xml", name + "/src"));
         }
         for (String part : parts) {
             try (Stream<Path> tree = Files.walk(Checkout.ROOT.resolve(part))) {

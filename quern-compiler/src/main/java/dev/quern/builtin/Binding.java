@@ -1,8 +1,8 @@
 package dev.quern.builtin;
 
 import dev.quern.abi.AddressSpace;
-import dev.quern.front.type.CType;
-import dev.quern.front.type.ScalarType;
+import dev.quern.builtin.type.CType;
+import dev.quern.builtin.type.ScalarType;
 
 /**
  * The values of a row's variables in one overload.

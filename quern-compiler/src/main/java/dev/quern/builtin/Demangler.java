@@ -3,7 +3,7 @@ package dev.quern.builtin;
 import dev.quern.abi.Access;
 import dev.quern.abi.AddressSpace;
 import dev.quern.abi.ImageShape;
-import dev.quern.front.type.ScalarType;
+import dev.quern.builtin.type.ScalarType;
 
 import org.jspecify.annotations.Nullable;
 

@@ -3,7 +3,7 @@ package dev.quern.builtin;
 import java.util.List;
 
 /** A group of related builtins. */
-interface Family {
+public interface Family {
     /** The rows of a builtin, or none if the name is not of this family. */
     List<Row> rows(String name);
 

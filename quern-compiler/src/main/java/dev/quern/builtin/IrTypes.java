@@ -1,12 +1,12 @@
 package dev.quern.builtin;
 
-import dev.quern.front.type.AtomicType;
-import dev.quern.front.type.CType;
-import dev.quern.front.type.ImageType;
-import dev.quern.front.type.OpaqueType;
-import dev.quern.front.type.PipeType;
-import dev.quern.front.type.PointerType;
-import dev.quern.front.type.ScalarType;
+import dev.quern.builtin.type.AtomicType;
+import dev.quern.builtin.type.CType;
+import dev.quern.builtin.type.ImageType;
+import dev.quern.builtin.type.OpaqueType;
+import dev.quern.builtin.type.PipeType;
+import dev.quern.builtin.type.PointerType;
+import dev.quern.builtin.type.ScalarType;
 import dev.quern.ir.Type;
 
 /** The IR types of values in OpenCL C. */

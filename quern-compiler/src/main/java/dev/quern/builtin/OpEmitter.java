@@ -1,6 +1,6 @@
 package dev.quern.builtin;
 
-import dev.quern.front.type.ScalarType;
+import dev.quern.builtin.type.ScalarType;
 import dev.quern.ir.Builder;
 import dev.quern.ir.Op;
 import dev.quern.ir.Type;

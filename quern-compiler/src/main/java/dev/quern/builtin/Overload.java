@@ -1,7 +1,7 @@
 package dev.quern.builtin;
 
-import dev.quern.front.type.CType;
-import dev.quern.front.type.FunctionType;
+import dev.quern.builtin.type.CType;
+import dev.quern.builtin.type.FunctionType;
 import dev.quern.ir.Function;
 import dev.quern.ir.Module;
 import dev.quern.ir.Type;

@@ -1,13 +1,13 @@
 package dev.quern.builtin;
 
 import dev.quern.abi.AddressSpace;
-import dev.quern.front.type.CType;
-import dev.quern.front.type.EnumType;
-import dev.quern.front.type.OpaqueType;
-import dev.quern.front.type.PointerType;
-import dev.quern.front.type.QualType;
-import dev.quern.front.type.ScalarType;
-import dev.quern.front.type.VectorType;
+import dev.quern.builtin.type.CType;
+import dev.quern.builtin.type.EnumType;
+import dev.quern.builtin.type.OpaqueType;
+import dev.quern.builtin.type.PointerType;
+import dev.quern.builtin.type.QualType;
+import dev.quern.builtin.type.ScalarType;
+import dev.quern.builtin.type.VectorType;
 
 import java.util.ArrayList;
 import java.util.Comparator;

@@ -42,7 +42,7 @@ public record PipeFunction(Action action, Scope scope, Access access) {
         }
     }
 
-    static List<PipeFunction> all() {
+    public static List<PipeFunction> all() {
         var all = new ArrayList<PipeFunction>();
         for (Access access : List.of(Access.READ_ONLY, Access.WRITE_ONLY)) {
             for (Action action : Action.values()) {

@@ -1,8 +1,8 @@
 package dev.quern.builtin;
 
 import dev.quern.abi.AddressSpace;
-import dev.quern.front.type.CType;
-import dev.quern.front.type.ScalarType;
+import dev.quern.builtin.type.CType;
+import dev.quern.builtin.type.ScalarType;
 import dev.quern.ir.Op;
 import dev.quern.options.Features;
 import dev.quern.options.LanguageVersion;
@@ -46,35 +46,35 @@ public final class Row {
         this.first = first;
     }
 
-    static Row pure(TypeSet types) {
+    public static Row pure(TypeSet types) {
         return new Row(Effect.PURE, types);
     }
 
-    static Row reads(TypeSet types) {
+    public static Row reads(TypeSet types) {
         return new Row(Effect.READS, types);
     }
 
-    static Row writes(TypeSet types) {
+    public static Row writes(TypeSet types) {
         return new Row(Effect.WRITES, types);
     }
 
-    static Row collective(TypeSet types) {
+    public static Row collective(TypeSet types) {
         return new Row(Effect.COLLECTIVE, types);
     }
 
     /** Lets {@code U} range over a second set, independently of {@code T}. */
-    Row and(TypeSet types) {
+    public Row and(TypeSet types) {
         second = types;
         return this;
     }
 
     /** The address spaces that the row's pointers range over, all together. */
-    Row in(AddressSpace... choices) {
+    public Row in(AddressSpace... choices) {
         spaces = List.of(choices);
         return this;
     }
 
-    Row inWritableSpaces() {
+    public Row inWritableSpaces() {
         return in(
                 AddressSpace.PRIVATE,
                 AddressSpace.GLOBAL,
@@ -82,85 +82,85 @@ public final class Row {
                 AddressSpace.GENERIC);
     }
 
-    Row inAllSpaces() {
+    public Row inAllSpaces() {
         return in(AddressSpace.values());
     }
 
-    Row takes(Slot... slots) {
+    public Row takes(Slot... slots) {
         parameters = List.of(slots);
         return this;
     }
 
     /** The result, which is otherwise void. */
-    Row gives(Slot slot) {
+    public Row gives(Slot slot) {
         result = slot;
         return this;
     }
 
-    Row variadic() {
+    public Row variadic() {
         variadic = true;
         return this;
     }
 
     /** The function's symbol is its plain name. */
-    Row unmangled() {
+    public Row unmangled() {
         mangled = false;
         return this;
     }
 
     /** Only library code may call it. */
-    Row internal() {
+    public Row internal() {
         internal = true;
         return this;
     }
 
     /** Hides the row from programs that ask for an earlier version. */
-    Row since(LanguageVersion version) {
+    public Row since(LanguageVersion version) {
         since = version;
         return this;
     }
 
     /** On a target with this feature, programs of any version see the row. */
-    Row orWith(String feature) {
+    public Row orWith(String feature) {
         earlierWith = feature;
         return this;
     }
 
     /** Hides the row where the target lacks an extension or feature. Types need no mention. */
-    Row needs(String feature) {
+    public Row needs(String feature) {
         needs.add(feature);
         return this;
     }
 
     /** The body is one IR operation. Arithmetic spreads scalar arguments over all lanes. */
-    Row as(Op op) {
+    public Row as(Op op) {
         return as(op, op);
     }
 
     /** The body is one of two IR operations, by the sign of {@code T}. */
-    Row as(Op signed, Op unsigned) {
+    public Row as(Op signed, Op unsigned) {
         return emits(new OpEmitter(signed, unsigned));
     }
 
-    Row emits(Emitter body) {
+    public Row emits(Emitter body) {
         emitter = body;
         return this;
     }
 
     /** The body is in a library file, such as {@code "math/exp.cl"}. */
-    Row definedIn(String path) {
+    public Row definedIn(String path) {
         file = path;
         return this;
     }
 
     /** The body is a call of the builtin of another name that has the same parameters. */
-    Row calls(String name) {
+    public Row calls(String name) {
         callee = name;
         return this;
     }
 
     /** Defines a macro for the library file. */
-    Row with(String macro, String body) {
+    public Row with(String macro, String body) {
         macros.put(macro, body);
         return this;
     }
@@ -169,30 +169,30 @@ public final class Row {
      * Only the overloads on scalars and private pointers have bodies. The others call those, lane
      * by lane; a pointer is taken to be a second result.
      */
-    Row elementWise() {
+    public Row elementWise() {
         elementWise = true;
         return this;
     }
 
     /** The half overloads call the float ones and round the results. */
-    Row halfViaFloat() {
+    public Row halfViaFloat() {
         halfViaFloat = true;
         return this;
     }
 
     /** Under relaxed math, calls go to this builtin instead, if it has the same parameters. */
-    Row relaxedTo(String name) {
+    public Row relaxedTo(String name) {
         relaxedForm = name;
         return this;
     }
 
-    Row ulps(double forFloat, double forDouble, double forHalf) {
+    public Row ulps(double forFloat, double forDouble, double forHalf) {
         ulpBound = new UlpBound(forFloat, forDouble, forHalf);
         return this;
     }
 
     /** The result is exact, or correctly rounded. */
-    Row exact() {
+    public Row exact() {
         ulpBound = UlpBound.EXACT;
         return this;
     }
@@ -232,7 +232,7 @@ public final class Row {
         return halfViaFloat;
     }
 
-    @Nullable String relaxedForm() {
+    public @Nullable String relaxedForm() {
         return relaxedForm;
     }
 
@@ -248,12 +248,12 @@ public final class Row {
         return mangled;
     }
 
-    boolean isInternal() {
+    public boolean isInternal() {
         return internal;
     }
 
     /** What a program would need in order to see this row, or null if it has all of it. */
-    @Nullable String lack(Features features, LanguageVersion version) {
+    public @Nullable String lack(Features features, LanguageVersion version) {
         for (String feature : needs) {
             if (!features.has(feature)) return feature + ", which this target does not have";
         }
@@ -262,7 +262,7 @@ public final class Row {
         return "-cl-std=" + since.name().replace('_', '.') + " or later";
     }
 
-    List<Overload> expand(String name, ScalarType sizeType) {
+    public List<Overload> expand(String name, ScalarType sizeType) {
         var overloads = new ArrayList<Overload>();
         List<CType> seconds = second.members();
         for (CType t : first.members()) {

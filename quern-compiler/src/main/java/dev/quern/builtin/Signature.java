@@ -1,7 +1,7 @@
 package dev.quern.builtin;
 
-import dev.quern.front.type.CType;
-import dev.quern.front.type.ImageType;
+import dev.quern.builtin.type.CType;
+import dev.quern.builtin.type.ImageType;
 
 import org.jspecify.annotations.Nullable;
 

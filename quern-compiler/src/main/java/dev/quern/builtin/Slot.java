@@ -1,36 +1,36 @@
 package dev.quern.builtin;
 
 import dev.quern.abi.AddressSpace;
-import dev.quern.front.type.AtomicType;
-import dev.quern.front.type.CType;
-import dev.quern.front.type.PointerType;
-import dev.quern.front.type.QualType;
-import dev.quern.front.type.ScalarType;
-import dev.quern.front.type.SpecialType;
+import dev.quern.builtin.type.AtomicType;
+import dev.quern.builtin.type.CType;
+import dev.quern.builtin.type.PointerType;
+import dev.quern.builtin.type.QualType;
+import dev.quern.builtin.type.ScalarType;
+import dev.quern.builtin.type.SpecialType;
 
 import org.jspecify.annotations.Nullable;
 
 import java.util.Objects;
 
 /** The type of a parameter or result in a row, written in terms of the row's variables. */
-final class Slot {
+public final class Slot {
     /** A member of the row's type set. */
-    static final Slot T = new Slot(Kind.FIRST);
+    public static final Slot T = new Slot(Kind.FIRST);
 
     /** A member of the row's second set, given by {@link Row#and}. */
-    static final Slot U = new Slot(Kind.SECOND);
+    public static final Slot U = new Slot(Kind.SECOND);
 
     /** One lane of {@code T}. */
-    static final Slot S = T.widened(1);
+    public static final Slot S = T.widened(1);
 
     /** {@code size_t}. */
-    static final Slot SIZE = new Slot(Kind.SIZE);
+    public static final Slot SIZE = new Slot(Kind.SIZE);
 
-    static final Slot VOID = type(SpecialType.VOID);
-    static final Slot BOOL = type(ScalarType.BOOL);
-    static final Slot INT = type(ScalarType.INT);
-    static final Slot UINT = type(ScalarType.UINT);
-    static final Slot FLOAT = type(ScalarType.FLOAT);
+    public static final Slot VOID = type(SpecialType.VOID);
+    public static final Slot BOOL = type(ScalarType.BOOL);
+    public static final Slot INT = type(ScalarType.INT);
+    public static final Slot UINT = type(ScalarType.UINT);
+    public static final Slot FLOAT = type(ScalarType.FLOAT);
 
     private enum Kind {
         FIXED,
@@ -58,36 +58,36 @@ final class Slot {
     }
 
     /** The same type in every overload. */
-    static Slot type(CType type) {
+    public static Slot type(CType type) {
         var slot = new Slot(Kind.FIXED);
         slot.fixed = type;
         return slot;
     }
 
     /** As many lanes of a scalar as {@code T} has. */
-    static Slot lanesOf(ScalarType scalar) {
+    public static Slot lanesOf(ScalarType scalar) {
         return type(scalar).asWideAs(T);
     }
 
     /** A pointer into each of the row's address spaces, given by {@link Row#in}. */
-    static Slot pointer(Slot target) {
+    public static Slot pointer(Slot target) {
         return target.wrap(Kind.POINTER);
     }
 
-    static Slot constPointer(Slot target) {
+    public static Slot constPointer(Slot target) {
         Slot slot = pointer(target);
         slot.qualifiers = QualType.CONST;
         return slot;
     }
 
-    static Slot volatilePointer(Slot target) {
+    public static Slot volatilePointer(Slot target) {
         Slot slot = pointer(target);
         slot.qualifiers = QualType.VOLATILE;
         return slot;
     }
 
     /** This pointer in one address space, whatever the row's are. */
-    Slot in(AddressSpace only) {
+    public Slot in(AddressSpace only) {
         Slot slot = pointer(Objects.requireNonNull(inner));
         slot.qualifiers = qualifiers;
         slot.space = only;
@@ -95,30 +95,30 @@ final class Slot {
     }
 
     /** The signed integer type of the same size and width. */
-    Slot signed() {
+    public Slot signed() {
         return wrap(Kind.SIGNED);
     }
 
     /** The unsigned integer type of the same size and width. */
-    Slot unsigned() {
+    public Slot unsigned() {
         return wrap(Kind.UNSIGNED);
     }
 
     /** The same scalar in a number of lanes. */
-    Slot widened(int count) {
+    public Slot widened(int count) {
         Slot slot = wrap(Kind.WIDENED);
         slot.lanes = count;
         return slot;
     }
 
     /** The same scalar in as many lanes as another slot has. */
-    Slot asWideAs(Slot other) {
+    public Slot asWideAs(Slot other) {
         Slot slot = wrap(Kind.AS_WIDE_AS);
         slot.model = other;
         return slot;
     }
 
-    Slot atomic() {
+    public Slot atomic() {
         return wrap(Kind.ATOMIC);
     }
 

@@ -1,6 +1,6 @@
 package dev.quern.builtin;
 
-import dev.quern.front.type.ScalarType;
+import dev.quern.builtin.type.ScalarType;
 
 /**
  * The error that the specification's full profile allows a builtin, in units in the last place.

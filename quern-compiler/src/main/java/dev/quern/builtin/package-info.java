@@ -7,8 +7,8 @@
  * }
  *
  * <p>A row stands for one {@link dev.quern.builtin.Overload} for each type of its set. {@link
- * dev.quern.builtin.Builtins} expands the rows of a name when it is first asked for, chooses among
- * them for a call, and leads back from a mangled name to its overload.
+ * dev.quern.builtin.table.Builtins} expands the rows of a name when it is first asked for, chooses
+ * among them for a call, and leads back from a mangled name to its overload.
  */
 @NullMarked
 package dev.quern.builtin;

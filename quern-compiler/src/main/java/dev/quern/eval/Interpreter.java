@@ -45,7 +45,7 @@ public final class Interpreter {
 
     private final Step[] steps;
     private final Routine root;
-    private final Memory memory;
+    private final InterpreterMemory memory;
     private final Position position;
     private final long[] registers;
     private final @Nullable Shadow shadow;
@@ -64,7 +64,7 @@ public final class Interpreter {
             @Nullable Monitor monitor) {
         steps = code.steps();
         root = code.root();
-        memory = new Memory(allocations, code.privateSize());
+        memory = new InterpreterMemory(allocations, code.privateSize());
         this.position = position;
         registers = new long[root.registerEnd()];
         stack = new int[root.depth()];

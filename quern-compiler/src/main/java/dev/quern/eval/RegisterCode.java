@@ -114,7 +114,7 @@ public final class RegisterCode {
         for (Global global : usedGlobals) {
             MemorySegment memory = variables.find(global);
             if (memory == null) {
-                memory = Memory.zeroed(global.size());
+                memory = InterpreterMemory.zeroed(global.size());
                 if (global.space() != AddressSpace.LOCAL) {
                     Pointers.initialize(global, memory, numbers);
                 }

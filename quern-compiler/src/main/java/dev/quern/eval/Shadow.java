@@ -44,7 +44,7 @@ final class Shadow {
             RegisterCode code,
             long[] registers,
             Allocations allocations,
-            Memory values,
+            InterpreterMemory values,
             Monitor monitor) {
         r = registers;
         undefined = new long[registers.length];

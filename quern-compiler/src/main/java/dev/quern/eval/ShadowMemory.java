@@ -14,12 +14,16 @@ import org.jspecify.annotations.Nullable;
 final class ShadowMemory {
     private final Shadow shadow;
     private final long[] r;
-    private final Memory values;
+    private final InterpreterMemory values;
     private final UndefinedBytes privateState;
     private final Monitor monitor;
 
     ShadowMemory(
-            Shadow shadow, long[] registers, Memory values, long privateSize, Monitor monitor) {
+            Shadow shadow,
+            long[] registers,
+            InterpreterMemory values,
+            long privateSize,
+            Monitor monitor) {
         this.shadow = shadow;
         this.r = registers;
         this.values = values;

@@ -7,8 +7,8 @@
  * <p>{@link dev.quern.eval.RegisterCode} is a function, with all that it calls, decoded into steps
  * over numbered scalar registers. An {@link dev.quern.eval.Interpreter} runs one work-item through
  * it, and stops wherever other work-items are involved, so that the {@code debug} device can
- * schedule a whole group. Every access goes through {@link dev.quern.eval.Memory}, which checks it.
- * {@link dev.quern.eval.Evaluator} uses the same parts to fold a call on constants.
+ * schedule a whole group. Every access goes through {@link dev.quern.eval.InterpreterMemory}, which
+ * checks it. {@link dev.quern.eval.Evaluator} uses the same parts to fold a call on constants.
  *
  * <p>Given a {@link dev.quern.eval.Monitor}, an interpreter also runs a {@link
  * dev.quern.eval.Shadow}, which follows undefined bits and reports each access before it happens.

@@ -6,8 +6,8 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.quern.Compiler;
 import dev.quern.Inspector;
+import dev.quern.builtin.library.Library;
 import dev.quern.ir.Module;
-import dev.quern.library.Library;
 import dev.quern.options.Features;
 
 import org.junit.jupiter.api.Test;

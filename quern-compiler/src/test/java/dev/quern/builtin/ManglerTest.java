@@ -4,7 +4,8 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertNull;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import dev.quern.front.type.CType;
+import dev.quern.builtin.table.Builtins;
+import dev.quern.builtin.type.CType;
 import dev.quern.options.Features;
 import dev.quern.testing.Corpus;
 import dev.quern.testing.Tool;

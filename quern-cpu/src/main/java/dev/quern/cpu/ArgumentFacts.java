@@ -1,7 +1,7 @@
 package dev.quern.cpu;
 
 import dev.quern.abi.ImageField;
-import dev.quern.cpu.plan.Variant;
+import dev.quern.back.simd.plan.Variant;
 import dev.quern.ir.Function;
 import dev.quern.ir.Inst;
 import dev.quern.ir.Param;
@@ -52,7 +52,7 @@ final class ArgumentFacts {
             boolean isIndex = param.type() instanceof Type.Int && param.type().bits() >= 32;
             indices.set(param.index(), isIndex);
             seen.set(param.index(), small && isIndex && steers(param) ? UNSEEN : UNSTEADY);
-            tallies.add(Tallies.of(param));
+            tallies.add(PrivatisedCounters.of(param));
         }
     }
 

@@ -1,11 +1,11 @@
 package dev.quern.cpu;
 
+import dev.quern.back.simd.isa.Processor;
+import dev.quern.back.simd.plan.Variant;
 import dev.quern.cpu.jit.CodeCache;
 import dev.quern.cpu.jit.CodeGenerator;
 import dev.quern.cpu.jit.Linkers;
 import dev.quern.cpu.jit.Llvm;
-import dev.quern.cpu.plan.Processor;
-import dev.quern.cpu.plan.Variant;
 import dev.quern.options.Features;
 import dev.quern.runtime.DeviceInfo;
 import dev.quern.runtime.DeviceLimits;

@@ -1,6 +1,6 @@
 package dev.quern.cpu;
 
-import dev.quern.cpu.plan.Variant;
+import dev.quern.back.simd.plan.Variant;
 import dev.quern.runtime.spi.KernelCode;
 import dev.quern.runtime.spi.Launch;
 

@@ -1,11 +1,11 @@
 package dev.quern.cpu;
 
-import dev.quern.cpu.plan.Allocation;
-import dev.quern.cpu.plan.FaultSite;
-import dev.quern.cpu.plan.Grouping;
-import dev.quern.cpu.plan.LaunchBlock;
-import dev.quern.cpu.plan.Variant;
-import dev.quern.cpu.plan.WorkerBlock;
+import dev.quern.back.simd.plan.Allocation;
+import dev.quern.back.simd.plan.FaultSite;
+import dev.quern.back.simd.plan.Grouping;
+import dev.quern.back.simd.plan.LaunchBlock;
+import dev.quern.back.simd.plan.Variant;
+import dev.quern.back.simd.plan.WorkerBlock;
 import dev.quern.eval.Pointers;
 import dev.quern.ir.Location;
 import dev.quern.runtime.BadAccess;

@@ -4,12 +4,12 @@ import dev.quern.abi.DataLayout;
 import dev.quern.abi.ImageDescriptor;
 import dev.quern.abi.ImageField;
 import dev.quern.abi.Parameter;
-import dev.quern.cpu.plan.Allocation;
-import dev.quern.cpu.plan.Grouping;
-import dev.quern.cpu.plan.LaunchBlock;
-import dev.quern.cpu.plan.MemoryPlan;
-import dev.quern.cpu.plan.Variant;
-import dev.quern.cpu.plan.WorkerBlock;
+import dev.quern.back.simd.plan.Allocation;
+import dev.quern.back.simd.plan.Grouping;
+import dev.quern.back.simd.plan.LaunchBlock;
+import dev.quern.back.simd.plan.MemoryPlan;
+import dev.quern.back.simd.plan.Variant;
+import dev.quern.back.simd.plan.WorkerBlock;
 import dev.quern.eval.Pointers;
 import dev.quern.runtime.Range;
 import dev.quern.runtime.spi.Argument;
@@ -193,11 +193,11 @@ final class Job implements Workers.Task {
                             block.get(LONG, kernel.slots[i] + LaunchBlock.BASE), buffer.byteSize());
             // The buffer's own segment may be confined to the caller's thread.
             if (finished)
-                Tallies.merge(
+                PrivatisedCounters.merge(
                         tally,
                         copy,
                         MemorySegment.ofAddress(buffer.address()).reinterpret(buffer.byteSize()));
-            else Tallies.clear(tally, copy);
+            else PrivatisedCounters.clear(tally, copy);
         }
     }
 

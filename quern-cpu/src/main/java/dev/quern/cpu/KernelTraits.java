@@ -1,7 +1,7 @@
 package dev.quern.cpu;
 
 import dev.quern.abi.AddressSpace;
-import dev.quern.cpu.vector.Waiting;
+import dev.quern.back.simd.emit.Waiting;
 import dev.quern.ir.Function;
 import dev.quern.ir.Global;
 import dev.quern.ir.Inst;

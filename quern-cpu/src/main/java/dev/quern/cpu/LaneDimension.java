@@ -3,7 +3,7 @@ package dev.quern.cpu;
 import dev.quern.analysis.Dominators;
 import dev.quern.analysis.Loop;
 import dev.quern.analysis.Loops;
-import dev.quern.cpu.plan.Pointee;
+import dev.quern.back.simd.plan.Pointee;
 import dev.quern.ir.Constant;
 import dev.quern.ir.Function;
 import dev.quern.ir.Inst;

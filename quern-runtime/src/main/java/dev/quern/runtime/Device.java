@@ -5,17 +5,17 @@ import dev.quern.abi.ChannelOrder;
 import dev.quern.abi.ImageDescriptor;
 import dev.quern.abi.ImageFormat;
 import dev.quern.abi.ImageShape;
+import dev.quern.builtin.library.Library;
 import dev.quern.ir.Cloner;
 import dev.quern.ir.Module;
-import dev.quern.library.Library;
 import dev.quern.options.BuildOptions;
-import dev.quern.pass.Remarks;
-import dev.quern.pipe.Ring;
 import dev.quern.runtime.spi.Backend;
 import dev.quern.runtime.spi.Storage;
 import dev.quern.source.BuildException;
 import dev.quern.source.IncludeResolver;
 import dev.quern.source.Source;
+import dev.quern.transform.Remarks;
+import dev.quern.transform.lower.pipe.Ring;
 
 import org.jspecify.annotations.Nullable;
 

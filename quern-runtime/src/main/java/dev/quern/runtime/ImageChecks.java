@@ -3,8 +3,8 @@ package dev.quern.runtime;
 import dev.quern.abi.ImageFormat;
 import dev.quern.abi.KernelInfo;
 import dev.quern.abi.ScalarType;
-import dev.quern.resource.ImageUses;
-import dev.quern.resource.Problem;
+import dev.quern.analysis.image.Problem;
+import dev.quern.intel.resource.ImageUses;
 import dev.quern.runtime.spi.Argument;
 
 import java.util.List;

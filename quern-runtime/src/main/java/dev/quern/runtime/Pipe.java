@@ -1,7 +1,7 @@
 package dev.quern.runtime;
 
-import dev.quern.pipe.Ring;
 import dev.quern.runtime.spi.Storage;
+import dev.quern.transform.lower.pipe.Ring;
 
 import java.lang.foreign.MemorySegment;
 import java.util.concurrent.locks.ReentrantLock;

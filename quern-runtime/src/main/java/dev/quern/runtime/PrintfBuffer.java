@@ -1,8 +1,8 @@
 package dev.quern.runtime;
 
 import dev.quern.ir.Global;
-import dev.quern.printf.PrintfTable;
 import dev.quern.runtime.spi.Storage;
+import dev.quern.transform.lower.printf.PrintfTable;
 
 import java.lang.foreign.MemorySegment;
 import java.util.concurrent.locks.ReentrantLock;

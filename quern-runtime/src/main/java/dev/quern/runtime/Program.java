@@ -5,15 +5,15 @@ import dev.quern.ir.Function;
 import dev.quern.ir.Global;
 import dev.quern.ir.Module;
 import dev.quern.options.BuildOptions;
-import dev.quern.pass.Remarks;
-import dev.quern.pipe.LowerPipes;
-import dev.quern.printf.LowerPrintf;
-import dev.quern.printf.PrintfTable;
 import dev.quern.runtime.spi.Executable;
 import dev.quern.runtime.spi.ProgramCode;
 import dev.quern.source.BuildException;
 import dev.quern.source.Diagnostic;
 import dev.quern.source.Spelling;
+import dev.quern.transform.Remarks;
+import dev.quern.transform.lower.pipe.LowerPipes;
+import dev.quern.transform.lower.printf.LowerPrintf;
+import dev.quern.transform.lower.printf.PrintfTable;
 
 import org.jspecify.annotations.Nullable;
 

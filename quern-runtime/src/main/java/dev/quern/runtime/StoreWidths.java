@@ -1,13 +1,13 @@
 package dev.quern.runtime;
 
 import dev.quern.abi.AddressSpace;
+import dev.quern.builtin.library.Library;
 import dev.quern.ir.Cloner;
 import dev.quern.ir.Constant;
 import dev.quern.ir.Function;
 import dev.quern.ir.Inst;
 import dev.quern.ir.Module;
 import dev.quern.ir.Type;
-import dev.quern.library.Library;
 
 import java.util.List;
 

@@ -1,6 +1,7 @@
 package dev.quern.vulkan;
 
 import dev.quern.abi.KernelInfo;
+import dev.quern.back.vulkan.model.BoundsChecks;
 import dev.quern.runtime.BadAccess;
 import dev.quern.runtime.LaunchException;
 import dev.quern.runtime.WorkItem;
@@ -8,7 +9,6 @@ import dev.quern.runtime.spi.Argument;
 import dev.quern.runtime.spi.Faults;
 import dev.quern.runtime.spi.Launch;
 import dev.quern.runtime.spi.Storage;
-import dev.quern.shader.model.BoundsChecks;
 
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;

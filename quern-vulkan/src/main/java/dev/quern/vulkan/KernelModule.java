@@ -1,9 +1,9 @@
 package dev.quern.vulkan;
 
 import dev.quern.abi.KernelInfo;
+import dev.quern.back.vulkan.model.BoundsChecks;
 import dev.quern.runtime.spi.Cancellation;
 import dev.quern.runtime.spi.Launch;
-import dev.quern.shader.model.BoundsChecks;
 import dev.quern.spirv.reflect.Reflection;
 import dev.quern.vulkan.driver.Gpu;
 import dev.quern.vulkan.driver.Shader;

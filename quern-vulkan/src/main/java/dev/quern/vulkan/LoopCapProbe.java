@@ -1,8 +1,8 @@
 package dev.quern.vulkan;
 
 import dev.quern.Compiler;
+import dev.quern.builtin.library.Library;
 import dev.quern.ir.Module;
-import dev.quern.library.Library;
 import dev.quern.options.BuildOptions;
 import dev.quern.runtime.Range;
 import dev.quern.runtime.spi.Argument;

@@ -1,6 +1,6 @@
 package dev.quern.vulkan;
 
-import dev.quern.library.Library;
+import dev.quern.builtin.library.Library;
 import dev.quern.options.VulkanOptions;
 import dev.quern.runtime.DeviceInfo;
 import dev.quern.runtime.spi.Backend;

@@ -12,8 +12,8 @@ import dev.quern.runtime.spi.Launch;
 import dev.quern.vulkan.driver.Adapter;
 import dev.quern.vulkan.driver.SubGroupSizes;
 import dev.quern.vulkan.lower.KernelTraits;
-import dev.quern.vulkan.lower.Lowering;
 import dev.quern.vulkan.lower.Variant;
+import dev.quern.vulkan.lower.VariantLowering;
 
 import java.util.HashMap;
 import java.util.List;
@@ -45,7 +45,7 @@ final class VulkanKernel {
         this.kernel = kernel;
         adapter = program.backend().gpu.adapter();
         info = kernel.kernelInfo();
-        traits = KernelTraits.of(Lowering.extract(kernel).module(), program.library());
+        traits = KernelTraits.of(VariantLowering.extract(kernel).module(), program.library());
         images = new ImageChoice(adapter, kernel, program.backend().settings.softwareImages());
         isCapped = traits.mayLoop() && program.backend().loopCap(program.library()) != 0;
     }

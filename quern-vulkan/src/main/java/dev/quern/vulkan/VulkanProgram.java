@@ -1,9 +1,10 @@
 package dev.quern.vulkan;
 
+import dev.quern.back.vulkan.VulkanCompiler;
+import dev.quern.builtin.library.Library;
 import dev.quern.ir.Function;
 import dev.quern.ir.Global;
 import dev.quern.ir.TargetException;
-import dev.quern.library.Library;
 import dev.quern.options.BuildOptions;
 import dev.quern.options.Flag;
 import dev.quern.options.VulkanFeature;
@@ -12,11 +13,10 @@ import dev.quern.runtime.DeviceException;
 import dev.quern.runtime.LaunchException;
 import dev.quern.runtime.spi.Executable;
 import dev.quern.runtime.spi.KernelCode;
-import dev.quern.shader.VulkanCompiler;
 import dev.quern.spirv.reflect.Entry;
 import dev.quern.spirv.reflect.Field;
-import dev.quern.vulkan.lower.Lowering;
 import dev.quern.vulkan.lower.Variant;
+import dev.quern.vulkan.lower.VariantLowering;
 
 import org.jspecify.annotations.Nullable;
 
@@ -106,7 +106,7 @@ final class VulkanProgram implements Executable {
         }
         KernelModule module;
         try {
-            Lowering.Result lowered = Lowering.run(kernel, variant, passed, library);
+            VariantLowering.Result lowered = VariantLowering.run(kernel, variant, passed, library);
             byte[] spirv =
                     VulkanCompiler.compile(
                             lowered.module(), options, target, library, lowered.checks());

@@ -40,10 +40,10 @@ public record BufferData(
 
     /** Floats from 0 up to 1, and integers from 0 to 255 as far as their type reaches. */
     public static BufferData random(DataLayout element, long count, long seed) {
-        MemorySegment bytes = Memory.zeros(count * element.size());
+        MemorySegment bytes = HostMemory.zeros(count * element.size());
         var random = new SplittableRandom(seed);
         for (long i = 0; i < count; i++) {
-            Layouts.forEachScalar(
+            LayoutMembers.forEachScalar(
                     element,
                     i * element.size(),
                     (type, offset) -> Numbers.write(bytes, offset, type, draw(random, type)));
@@ -119,7 +119,7 @@ public record BufferData(
 
     private static Set<ScalarType> scalarTypes(DataLayout element) {
         Set<ScalarType> types = EnumSet.noneOf(ScalarType.class);
-        Layouts.forEachScalar(element, 0, (type, _) -> types.add(type));
+        LayoutMembers.forEachScalar(element, 0, (type, _) -> types.add(type));
         return types;
     }
 
@@ -176,7 +176,7 @@ public record BufferData(
         if (layout instanceof DataLayout.Numeric(ScalarType type, int lanes) && lanes == 1) {
             return view.of(Numbers.read(bytes, offset, type), type);
         }
-        return Layouts.members(layout).stream()
+        return LayoutMembers.members(layout).stream()
                 .map(member -> value(member.layout(), offset + member.offset(), view))
                 .toList();
     }
@@ -196,7 +196,7 @@ public record BufferData(
     /** Copies rows into longer or shorter ones. */
     private static MemorySegment restride(MemorySegment rows, long from, long to) {
         long count = rows.byteSize() / from;
-        MemorySegment result = Memory.zeros(count * to);
+        MemorySegment result = HostMemory.zeros(count * to);
         for (long i = 0; i < count; i++)
             MemorySegment.copy(rows, i * from, result, i * to, Math.min(from, to));
         return result;

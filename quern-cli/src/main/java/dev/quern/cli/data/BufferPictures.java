@@ -46,7 +46,7 @@ public final class BufferPictures {
         if (picture.pages() > 1) shape.addFirst((long) picture.pages());
         if (channels > 1) shape.add((long) channels);
         long count = (long) picture.width() * picture.height() * picture.pages() * channels;
-        MemorySegment bytes = Memory.zeros(count * type.size());
+        MemorySegment bytes = HostMemory.zeros(count * type.size());
         picture.copyTo(new Texels(type, channels, bytes));
         return BufferData.from(new NpyArray(type, shape, bytes), pointee);
     }

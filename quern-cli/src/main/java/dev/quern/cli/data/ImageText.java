@@ -88,7 +88,7 @@ public final class ImageText {
         ImageFormat format =
                 format(oneByte ? 1 : 4, onlyBytes ? storedAs(ScalarType.UCHAR) : widest);
         ImageDescriptor descriptor = describe(format, sizes);
-        return ImageData.of(descriptor, Memory.zeros(descriptor.byteSize()));
+        return ImageData.of(descriptor, HostMemory.zeros(descriptor.byteSize()));
     }
 
     /** Whether the image was loaded from a file with samples of more than 8 bits. */

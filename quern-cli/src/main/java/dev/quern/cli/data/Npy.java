@@ -67,7 +67,7 @@ public final class Npy {
         if (!(bytes <= (double) body.byteSize())) {
             throw new DataException("the file is too short for its shape " + format(shape));
         }
-        MemorySegment data = Memory.zeros((long) bytes);
+        MemorySegment data = HostMemory.zeros((long) bytes);
         if (isFortran) {
             transpose(body, data, type, shape);
         } else {

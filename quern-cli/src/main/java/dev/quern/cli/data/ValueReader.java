@@ -30,10 +30,10 @@ public final class ValueReader {
     /** The bytes of one value. A single number stands for every lane of a vector. */
     public static MemorySegment value(String text, DataLayout layout) {
         var reader = new ValueReader(text);
-        MemorySegment memory = Memory.zeros(layout.size());
+        MemorySegment memory = HostMemory.zeros(layout.size());
         if (reader.tokens.size() == 1 && layout instanceof DataLayout.Numeric vector) {
             long bits = Numbers.parse(reader.next(), vector.scalar());
-            Layouts.forEachScalar(
+            LayoutMembers.forEachScalar(
                     vector, 0, (type, offset) -> Numbers.write(memory, offset, type, bits));
         } else {
             reader.read(layout, memory, 0);
@@ -55,7 +55,7 @@ public final class ValueReader {
                 throw reader.expected("',' or ']'");
         }
         reader.expectEnd();
-        MemorySegment all = Memory.zeros(elements.size() * element.size());
+        MemorySegment all = HostMemory.zeros(elements.size() * element.size());
         for (int i = 0; i < elements.size(); i++)
             all.asSlice(i * element.size()).copyFrom(elements.get(i));
         return all;
@@ -73,7 +73,7 @@ public final class ValueReader {
         }
         int bracket = peek().length() == 1 ? OPENERS.indexOf(peek()) : -1;
         if (bracket >= 0) position++;
-        List<DataLayout.Field> members = Layouts.members(layout);
+        List<DataLayout.Field> members = LayoutMembers.members(layout);
         for (int i = 0; i < members.size(); i++) {
             if (i > 0 && !accept(","))
                 throw expected(members.size() + " values separated by commas");

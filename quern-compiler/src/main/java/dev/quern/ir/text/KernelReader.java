@@ -31,7 +31,7 @@ import java.util.StringJoiner;
 final class KernelReader {
     private final IrReader reader;
     private final MetadataTable metadata;
-    private final Layouts layouts;
+    private final ArgumentLayouts layouts;
 
     /** The debug variables of each subprogram's parameters, by position. Made on first use. */
     private @Nullable IdentityHashMap<Metadata, Map<Integer, Metadata>> variables;
@@ -39,7 +39,7 @@ final class KernelReader {
     KernelReader(IrReader reader) {
         this.reader = reader;
         metadata = reader.metadata;
-        layouts = new Layouts(reader.syntax);
+        layouts = new ArgumentLayouts(reader.syntax);
     }
 
     /** A parameter's type: a handle, where older IR has a pointer or an integer in place of one. */

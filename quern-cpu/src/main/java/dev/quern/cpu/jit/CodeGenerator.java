@@ -1,6 +1,6 @@
 package dev.quern.cpu.jit;
 
-import dev.quern.cpu.plan.Processor;
+import dev.quern.back.simd.isa.Processor;
 
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;

@@ -6,14 +6,14 @@ import dev.quern.ir.Function;
 import dev.quern.ir.Global;
 import dev.quern.ir.Module;
 import dev.quern.options.Flag;
-import dev.quern.pass.FlushSubnormals;
-import dev.quern.pass.GuardOffsets;
 import dev.quern.runtime.spi.Executable;
 import dev.quern.runtime.spi.Faults;
 import dev.quern.runtime.spi.HostVariables;
 import dev.quern.runtime.spi.KernelCode;
 import dev.quern.runtime.spi.ProgramCode;
 import dev.quern.runtime.spi.Storage;
+import dev.quern.transform.legalize.FlushSubnormals;
+import dev.quern.transform.legalize.GuardOffsets;
 
 import java.util.Objects;
 

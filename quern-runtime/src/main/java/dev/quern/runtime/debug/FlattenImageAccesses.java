@@ -1,15 +1,15 @@
 package dev.quern.runtime.debug;
 
 import dev.quern.analysis.CallGraph;
+import dev.quern.analysis.image.ImageCall;
 import dev.quern.builtin.Mangler;
 import dev.quern.ir.Function;
 import dev.quern.ir.Inst;
 import dev.quern.ir.Module;
 import dev.quern.ir.Type;
-import dev.quern.pass.Inlining;
-import dev.quern.pass.Pipeline;
-import dev.quern.pass.Scalarize;
-import dev.quern.resource.ImageCall;
+import dev.quern.transform.call.Inlining;
+import dev.quern.transform.legalize.Scalarize;
+import dev.quern.transform.pipeline.Pipeline;
 
 import java.util.HashSet;
 import java.util.Set;

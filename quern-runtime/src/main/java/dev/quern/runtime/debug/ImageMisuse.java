@@ -4,9 +4,9 @@ import dev.quern.abi.Addressing;
 import dev.quern.abi.Filter;
 import dev.quern.abi.ImageDescriptor;
 import dev.quern.abi.SamplerState;
+import dev.quern.analysis.image.ImageCall;
 import dev.quern.builtin.Mangler;
 import dev.quern.ir.Inst;
-import dev.quern.resource.ImageCall;
 
 import org.jspecify.annotations.Nullable;
 

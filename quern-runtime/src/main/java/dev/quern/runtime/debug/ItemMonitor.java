@@ -11,12 +11,12 @@ import dev.quern.eval.UndefinedBytes;
 import dev.quern.ir.InnerArray;
 import dev.quern.ir.Inst;
 import dev.quern.ir.Location;
-import dev.quern.printf.LowerPrintf;
 import dev.quern.runtime.BadAccess;
 import dev.quern.runtime.Finding;
 import dev.quern.runtime.Finding.Kind;
 import dev.quern.runtime.Finding.Site;
 import dev.quern.runtime.spi.Faults;
+import dev.quern.transform.lower.printf.LowerPrintf;
 
 import org.jspecify.annotations.Nullable;
 

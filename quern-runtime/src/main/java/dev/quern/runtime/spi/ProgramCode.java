@@ -1,12 +1,12 @@
 package dev.quern.runtime.spi;
 
+import dev.quern.builtin.library.Library;
 import dev.quern.ir.Cloner;
 import dev.quern.ir.Function;
 import dev.quern.ir.Module;
-import dev.quern.library.Library;
 import dev.quern.options.BuildOptions;
 import dev.quern.options.Features;
-import dev.quern.pass.Remarks;
+import dev.quern.transform.Remarks;
 
 import java.util.List;
 

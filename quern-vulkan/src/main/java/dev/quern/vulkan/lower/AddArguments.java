@@ -8,6 +8,7 @@ import dev.quern.abi.KernelInfo;
 import dev.quern.abi.Parameter;
 import dev.quern.abi.ScalarType;
 import dev.quern.analysis.CallGraph;
+import dev.quern.back.vulkan.model.BoundsChecks;
 import dev.quern.ir.Builder;
 import dev.quern.ir.Cloner;
 import dev.quern.ir.Constant;
@@ -20,7 +21,6 @@ import dev.quern.ir.Param;
 import dev.quern.ir.TargetException;
 import dev.quern.ir.Type;
 import dev.quern.ir.Value;
-import dev.quern.shader.model.BoundsChecks;
 
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -65,13 +65,13 @@ final class AddArguments {
     }
 
     /** {@code globals} are all the program's, on whose order their places in memory depend. */
-    Lowering.Result run(List<Global> globals) {
+    VariantLowering.Result run(List<Global> globals) {
         var all = new LinkedHashSet<>(globals);
         all.addAll(kernel.module().globals());
         all.removeAll(variables.keySet());
         for (Global global : all) module.addGlobal(global);
         for (Function fn : CallGraph.calleesFirst(List.of(kernel))) copy(fn);
-        return new Lowering.Result(module, extras, variant.checksBounds() ? checks() : null);
+        return new VariantLowering.Result(module, extras, variant.checksBounds() ? checks() : null);
     }
 
     private BoundsChecks checks() {

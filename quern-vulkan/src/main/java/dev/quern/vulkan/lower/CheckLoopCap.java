@@ -10,7 +10,7 @@ import dev.quern.ir.Inst;
 import dev.quern.ir.Op;
 import dev.quern.ir.Type;
 import dev.quern.ir.Value;
-import dev.quern.pass.FunctionPass;
+import dev.quern.transform.FunctionPass;
 
 /**
  * Makes a kernel report that the driver has cut a loop short.

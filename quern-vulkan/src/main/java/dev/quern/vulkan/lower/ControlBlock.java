@@ -1,9 +1,9 @@
 package dev.quern.vulkan.lower;
 
 import dev.quern.abi.AddressSpace;
+import dev.quern.back.vulkan.model.BoundsChecks;
 import dev.quern.ir.Global;
 import dev.quern.ir.Module;
-import dev.quern.shader.model.BoundsChecks;
 
 /**
  * The offsets of the 32-bit words through which a running kernel and its host signal each other.

@@ -2,12 +2,12 @@ package dev.quern.vulkan.lower;
 
 import dev.quern.abi.AddressSpace;
 import dev.quern.analysis.CallGraph;
+import dev.quern.builtin.library.Library;
 import dev.quern.ir.Function;
 import dev.quern.ir.Inst;
 import dev.quern.ir.Module;
 import dev.quern.ir.Type;
 import dev.quern.ir.Value;
-import dev.quern.library.Library;
 
 /**
  * What a kernel's code leaves the device free to do.

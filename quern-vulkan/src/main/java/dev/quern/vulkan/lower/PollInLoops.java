@@ -12,7 +12,7 @@ import dev.quern.ir.Inst;
 import dev.quern.ir.Op;
 import dev.quern.ir.Type;
 import dev.quern.ir.Value;
-import dev.quern.pass.FunctionPass;
+import dev.quern.transform.FunctionPass;
 
 import java.util.HashSet;
 import java.util.LinkedHashSet;

@@ -2,6 +2,7 @@ package dev.quern.vulkan.lower;
 
 import dev.quern.abi.ChannelType;
 import dev.quern.analysis.CallGraph;
+import dev.quern.analysis.image.ImageCall;
 import dev.quern.ir.Builder;
 import dev.quern.ir.Comparison;
 import dev.quern.ir.Constant;
@@ -12,8 +13,7 @@ import dev.quern.ir.Param;
 import dev.quern.ir.TargetException;
 import dev.quern.ir.Type;
 import dev.quern.ir.Value;
-import dev.quern.pass.FunctionPass;
-import dev.quern.resource.ImageCall;
+import dev.quern.transform.FunctionPass;
 
 import java.util.Map;
 

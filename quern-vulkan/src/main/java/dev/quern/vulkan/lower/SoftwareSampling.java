@@ -2,19 +2,19 @@ package dev.quern.vulkan.lower;
 
 import dev.quern.abi.ImageFormat;
 import dev.quern.builtin.Overload;
-import dev.quern.front.type.ImageType;
+import dev.quern.builtin.library.Library;
+import dev.quern.builtin.type.ImageType;
 import dev.quern.ir.Builder;
 import dev.quern.ir.Constant;
 import dev.quern.ir.Function;
 import dev.quern.ir.Op;
 import dev.quern.ir.Param;
-import dev.quern.library.Library;
-import dev.quern.pass.InlineCalls;
-import dev.quern.pass.Pass;
-import dev.quern.pass.PassDriver;
-import dev.quern.pass.Pipeline;
-import dev.quern.pass.RemoveUnusedSymbols;
-import dev.quern.pass.SpecializeImages;
+import dev.quern.transform.Pass;
+import dev.quern.transform.PassDriver;
+import dev.quern.transform.call.InlineCalls;
+import dev.quern.transform.lower.image.SpecializeImages;
+import dev.quern.transform.pipeline.Pipeline;
+import dev.quern.transform.scalar.RemoveUnusedSymbols;
 
 import java.util.HashMap;
 import java.util.List;

@@ -9,7 +9,7 @@ import dev.quern.ir.Inst;
 import dev.quern.ir.Op;
 import dev.quern.ir.Type;
 import dev.quern.ir.Value;
-import dev.quern.pass.FunctionPass;
+import dev.quern.transform.FunctionPass;
 
 /** Makes the work-items beyond the range return at once, so that any group size fits any range. */
 final class TrimRange implements FunctionPass {

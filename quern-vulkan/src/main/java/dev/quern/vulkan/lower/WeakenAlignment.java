@@ -2,7 +2,8 @@ package dev.quern.vulkan.lower;
 
 import dev.quern.abi.AddressSpace;
 import dev.quern.builtin.Overload;
-import dev.quern.front.type.PointerType;
+import dev.quern.builtin.library.Library;
+import dev.quern.builtin.type.PointerType;
 import dev.quern.ir.Flags;
 import dev.quern.ir.Function;
 import dev.quern.ir.Inst;
@@ -10,7 +11,6 @@ import dev.quern.ir.Module;
 import dev.quern.ir.Op;
 import dev.quern.ir.Type;
 import dev.quern.ir.Value;
-import dev.quern.library.Library;
 
 /**
  * Lets a kernel take views that start anywhere in a buffer. A shader reaches a buffer through an

@@ -9,8 +9,8 @@ import dev.quern.abi.Filter;
 import dev.quern.abi.ImageField;
 import dev.quern.abi.ImageFormat;
 import dev.quern.abi.SamplerState;
+import dev.quern.builtin.library.Library;
 import dev.quern.ir.Module;
-import dev.quern.library.Library;
 import dev.quern.options.BuildOptions;
 import dev.quern.options.Features;
 import dev.quern.runtime.Buffer;
@@ -29,8 +29,8 @@ import java.util.Map;
 class LoweringTest {
     private static Kernel lower(Device device, String source, Variant variant, Extra... extras) {
         Module module = new Compiler(Features.ALL).compile(source, "").module();
-        Lowering.Result result =
-                Lowering.run(
+        VariantLowering.Result result =
+                VariantLowering.run(
                         module.kernels().getFirst(), variant, List.of(), new Library(Features.ALL));
         assertEquals(List.of(extras), result.extras());
         Program program = device.load(result.module(), BuildOptions.NONE);

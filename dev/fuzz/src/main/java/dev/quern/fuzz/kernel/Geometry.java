@@ -1,0 +1,181 @@
+package dev.quern.fuzz.kernel;
+
+import dev.quern.cli.host.Grid;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/**
+ * A range, and the variables through which each function sees it: {@code x}, {@code y} and {@code
+ * z} count from 0, {@code g} numbers the work-items, {@code l} those in a group of {@code m}, and
+ * {@code group} the groups. The variables {@code w} and {@code k} are the width and a small number.
+ */
+final class Geometry {
+    private static final List<String> AXES = List.of("x", "y", "z");
+
+    final int k;
+
+    /** Added to both arguments, since a device may compile a small one in as a constant. */
+    final int bias;
+
+    final boolean seesGroups;
+    private final Dice dice;
+    private final int[] global = {1, 1, 1};
+    private final int[] local = {1, 1, 1};
+    private final int[] offset = {0, 0, 0};
+    private final int dimensions;
+    private final boolean hasLocalSize;
+
+    Geometry(Dice dice, boolean seesGroups) {
+        this.dice = dice;
+        this.seesGroups = seesGroups;
+        k = dice.among(0, 1, 3, 4, 7, 8, 16, 32);
+        dimensions = dice.among(1, 1, 1, 2, 2, 3);
+        hasLocalSize = seesGroups || dice.percent(20);
+        boolean uneven = dice.percent(hasLocalSize ? 25 : 60);
+        boolean shifted = dice.percent(25);
+        bias = dice.among(0, 128, 128);
+        for (int d = 0; d < dimensions; d++) {
+            if (d > 0) local[d] = dimensions == 2 ? dice.among(1, 2, 3, 4) : dice.among(1, 2);
+            else if (dimensions == 1) local[d] = dice.among(1, 5, 8, 16, 16, 24, 32, 32, 48, 64);
+            else local[d] = dice.among(1, 2, 3, 4, 4, 8, 8, 12, 16, 16, 32);
+            global[d] = local[d] * dice.between(1, dimensions == 1 ? 3 : 2);
+            if (uneven) global[d] += dice.below(local[d]);
+            if (shifted) offset[d] = dice.among(0, 1, 5, 16, 32, 250, 65_530);
+        }
+        if (dice.percent(6)) enlarge();
+    }
+
+    /** Enough work-items for a device to choose wider vectors, tiles and several threads. */
+    private void enlarge() {
+        while (items() < 520) {
+            int d = dice.below(dimensions);
+            global[d] += local[d];
+        }
+    }
+
+    int width() {
+        return global[0];
+    }
+
+    int items() {
+        return global[0] * global[1] * global[2];
+    }
+
+    int groupItems() {
+        return local[0] * local[1] * local[2];
+    }
+
+    int groups() {
+        return groups(0) * groups(1) * groups(2);
+    }
+
+    private int groups(int dimension) {
+        return Math.ceilDiv(global[dimension], local[dimension]);
+    }
+
+    Grid grid() {
+        boolean shifted = IntStream.of(offset).anyMatch(size -> size > 0);
+        return new Grid(
+                list(global),
+                hasLocalSize ? list(local) : List.of(),
+                shifted ? list(offset) : List.of());
+    }
+
+    private List<Long> list(int[] sizes) {
+        return IntStream.of(sizes).limit(dimensions).asLongStream().boxed().toList();
+    }
+
+    /** Takes {@code w} and {@code k} from the kernel's arguments. */
+    Code arguments() {
+        String less = bias == 0 ? "" : " - " + bias;
+        return Code.block(
+                List.of(
+                        Code.statement("int w = width$0;", less),
+                        Code.statement("int k = knob$0;", less)));
+    }
+
+    String attribute() {
+        return hasLocalSize && dice.percent(15)
+                ? "__attribute__((reqd_work_group_size(%d, %d, %d))) "
+                        .formatted(local[0], local[1], local[2])
+                : "";
+    }
+
+    Index globalId() {
+        return Index.named("g", items(), false);
+    }
+
+    Index localId() {
+        return Index.named("l", groupItems(), false);
+    }
+
+    /** Another numbering of the work-items, in which the first two dimensions change places. */
+    Index transposedId() {
+        if (dimensions == 1) return globalId();
+        String plane = dimensions == 3 ? " + z * " + global[0] * global[1] : "";
+        return Index.named("(x * " + global[1] + " + y" + plane + ")", items(), false);
+    }
+
+    /** The variables as indices, the likelier ones several times. */
+    List<Index> indices() {
+        var all = new ArrayList<>(List.of(globalId(), globalId(), transposedId()));
+        for (int d = 0; d < dimensions; d++) all.add(Index.named(AXES.get(d), global[d], false));
+        all.addAll(List.of(Index.named("k", k + 1, true), Index.named("w", width() + 1, true)));
+        if (!seesGroups) return all;
+        all.addAll(List.of(localId(), localId(), Index.named("group", groups(), true)));
+        for (int d = 0; d < dimensions; d++) {
+            all.add(Index.named("get_local_id(" + d + ")", local[d], false));
+        }
+        return all;
+    }
+
+    /** Declares the variables, in one of the ways that people do. */
+    Code declarations() {
+        String type = dice.among("int", "int", "uint", "size_t");
+        var lines = new ArrayList<Code>();
+        for (int d = 0; d < dimensions; d++) {
+            lines.add(Code.statement("$0 $1 = $2;", type, AXES.get(d), coordinate(d)));
+        }
+        String width = dice.among("w", "get_global_size(0)", Integer.toString(width()));
+        String g = dice.percent(10) ? "get_global_linear_id()" : linear(AXES, width, global[1]);
+        lines.add(Code.statement("$0 g = $1;", type, g));
+        if (!seesGroups) return Code.block(lines);
+        List<String> sizes = calls("get_local_size");
+        String l =
+                dice.percent(20)
+                        ? "get_local_linear_id()"
+                        : linear(calls("get_local_id"), sizes.get(0), sizes.get(1));
+        String group = linear(calls("get_group_id"), "get_num_groups(0)", groups(1));
+        lines.add(Code.statement("$0 l = $1;", type, l));
+        lines.add(
+                Code.statement(
+                        "$0 m = $1;", type, String.join(" * ", sizes.subList(0, dimensions))));
+        lines.add(Code.statement("$0 group = $1;", type, group));
+        return Code.block(lines);
+    }
+
+    private String coordinate(int d) {
+        if (seesGroups && dice.percent(25)) {
+            return "get_group_id(%d) * get_enqueued_local_size(%d) + get_local_id(%d)"
+                    .formatted(d, d, d);
+        }
+        String id = "get_global_id(" + d + ")";
+        if (offset[d] == 0) return id;
+        return id + " - " + dice.among("get_global_offset(" + d + ")", Integer.toString(offset[d]));
+    }
+
+    private static List<String> calls(String function) {
+        return IntStream.range(0, 3).mapToObj(d -> function + "(" + d + ")").toList();
+    }
+
+    private String linear(List<String> ids, String width, Object height) {
+        if (dimensions == 1) return ids.getFirst();
+        String row =
+                dimensions == 2
+                        ? ids.get(1)
+                        : "(" + ids.get(2) + " * " + height + " + " + ids.get(1) + ")";
+        return row + " * " + width + " + " + ids.getFirst();
+    }
+}

@@ -1,0 +1,68 @@
+package dev.quern.fuzz.kernel;
+
+import java.util.List;
+
+/** Makes the kernel for a seed. */
+public final class KernelGenerator {
+    private static final int EXPRESSION_DEPTH = 2;
+
+    private KernelGenerator() {}
+
+    public static Sample generate(long seed) {
+        var the = new Generation(seed);
+        Dice dice = the.dice;
+        Scope scope = memory(the);
+        Variables.Frame frame = the.variables.declare(scope, dice.between(1, 2));
+        the.buffers.output("out", the.geometry.items());
+        scope = frame.scope();
+        if (!the.has(Feature.BARRIERS) && dice.percent(30)) {
+            scope = scope.divergent().withExit("{ out[g] = ~r; return; }");
+        }
+        Code body =
+                the.statements.block(
+                        scope, dice.percent(10) ? dice.between(10, 20) : dice.between(3, 9));
+        Code kernel =
+                Code.fixed(
+                        "kernel $0void "
+                                + Sample.KERNEL
+                                + "("
+                                + Sample.PARAMETERS
+                                + ")\n{\n$1$2$3$4$5$6$7}\n",
+                        the.geometry.attribute()
+                                + (the.has(Feature.SUB_GROUPS) ? Sharing.SUB_GROUP_SIZE : ""),
+                        Code.fixed("$0$1", the.geometry.arguments(), the.geometry.declarations()),
+                        Code.block(the.buffers.start),
+                        frame.start(),
+                        body,
+                        frame.end(),
+                        Code.block(the.buffers.end),
+                        Code.statement("out[g] = r;"));
+        return new Sample(
+                Code.fixed("$0$1", Code.block(the.definitions), kernel),
+                the.geometry.grid(),
+                dice.percent(4) ? List.of("-cl-opt-disable") : List.of(),
+                the.buffers.parameters());
+    }
+
+    /** Declares the memory that is not private. */
+    private static Scope memory(Generation the) {
+        Dice dice = the.dice;
+        Buffers buffers = the.buffers;
+        var scope = new Scope(List.of(), the.geometry.indices(), List.of(), true, EXPRESSION_DEPTH);
+        for (int i = dice.between(1, 3); i > 0; i--) scope = scope.with(buffers.input());
+        if (dice.percent(50)) scope = scope.with(buffers.value());
+        if (dice.percent(15)) scope = scope.with(buffers.table());
+        for (int i = dice.among(0, 1, 1, 1, 2); i > 0; i--) {
+            for (Storage buffer : buffers.owned()) scope = scope.with(buffer);
+        }
+        if (the.has(Feature.GROUPS) && dice.percent(50)) scope = scope.with(buffers.scratch());
+        if (the.has(Feature.BARRIERS)) scope = scope.with(buffers.tile(scope));
+        if (the.has(Feature.ATOMICS)) {
+            buffers.output(Sharing.LEDGER, 1);
+            for (int i = dice.between(1, 2); i > 0; i--) {
+                scope = scope.with(buffers.counter(scope));
+            }
+        }
+        return scope;
+    }
+}

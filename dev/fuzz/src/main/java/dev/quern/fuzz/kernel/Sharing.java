@@ -1,0 +1,166 @@
+package dev.quern.fuzz.kernel;
+
+import dev.quern.fuzz.kernel.Layout.Numeric;
+import dev.quern.fuzz.kernel.Places.Place;
+import dev.quern.fuzz.kernel.Storage.Use;
+
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Writes barriers and atomics whose outcome does not depend on the order of work-items. */
+final class Sharing {
+    /** The array that sums what atomics return. Every function has it. */
+    static final String LEDGER = "ledger";
+
+    /** The one size that every device has. */
+    static final String SUB_GROUP_SIZE = "__attribute__((intel_reqd_sub_group_size(8))) ";
+
+    /** Each commutative atomic, and the value that it stores: {@code $0} is the old one. */
+    private static final Map<String, String> UPDATES =
+            Map.of(
+                    "add", "($2)((ulong)$0 + (ulong)$1)",
+                    "sub", "($2)((ulong)$0 - (ulong)$1)",
+                    "min", "min($0, $1)",
+                    "max", "max($0, $1)",
+                    "and", "($0 & $1)",
+                    "or", "($0 | $1)",
+                    "xor", "($0 ^ $1)");
+
+    private final Generation the;
+
+    /** The one operation that each counter takes. */
+    private final Map<String, String> operations = new HashMap<>();
+
+    /** Whether a counter's updates go in the ledger, which balances only if all of them do. */
+    private final Map<String, Boolean> recorded = new HashMap<>();
+
+    Sharing(Generation generation) {
+        the = generation;
+    }
+
+    Code collective(Scope scope) {
+        List<Storage> tiles = scope.usedAs(Use.TILE);
+        return the.dice
+                .<Code>menu()
+                .or(1, () -> Code.statement("barrier(CLK_LOCAL_MEM_FENCE);"))
+                .or(1, () -> groupFunction(scope))
+                .or(the.has(Feature.SUB_GROUPS), 8, () -> subGroupFunction(scope))
+                .or(!tiles.isEmpty(), 6, () -> exchange(the.dice.among(tiles), scope))
+                .or(!tiles.isEmpty(), 2, () -> reduction(the.dice.among(tiles)))
+                .take();
+    }
+
+    private Code groupFunction(Scope scope) {
+        String name =
+                the.dice.among(
+                        "reduce_add", "reduce_max", "scan_inclusive_add", "scan_exclusive_min");
+        return Code.statement(
+                "r ^= work_group_$0($1);", name, the.expressions.of(Numeric.UINT, scope));
+    }
+
+    private Code subGroupFunction(Scope scope) {
+        String call =
+                the.dice.among(
+                        "sub_group_reduce_add($0)",
+                        "sub_group_reduce_min($0)",
+                        "sub_group_scan_inclusive_max($0)",
+                        "sub_group_scan_exclusive_add($0)",
+                        "sub_group_broadcast($0, k % get_sub_group_size())",
+                        "sub_group_shuffle($0, $1 % get_sub_group_size())",
+                        "!sub_group_any($0 & 1)",
+                        "!sub_group_all($0 & 6)",
+                        "$0 + get_sub_group_id() * 8 + get_sub_group_local_id()");
+        Code value = the.expressions.of(Numeric.UINT, scope);
+        return Code.statement("r ^= " + call + ";", value, the.expressions.of(Numeric.UINT, scope));
+    }
+
+    private static String barrier(Storage tile) {
+        return "barrier(CLK_LOCAL_MEM_FENCE"
+                + (tile.space().equals("local") ? ");" : " | CLK_GLOBAL_MEM_FENCE);");
+    }
+
+    private Code exchange(Storage tile, Scope scope) {
+        Index slot = the.indices.permute(the.geometry.localId());
+        int length = the.buffers.length(tile);
+        Code store = Code.fixed("$0[$1] = next;", tile.name(), slot.code());
+        if (slot.bound() > length)
+            store = Code.fixed("if ($0 < $1) $2", slot.code(), length, store);
+        Code wanted = the.dice.percent(30) ? the.expressions.condition(scope) : Code.fixed("1");
+        return Code.statement(
+                "{\n$0 next = $1;\nbool wanted = $2;\n$3\nif (wanted) $4\n$3\n}",
+                tile.element(),
+                the.expressions.of((Numeric) tile.element(), scope),
+                wanted,
+                barrier(tile),
+                store);
+    }
+
+    private Code reduction(Storage tile) {
+        int length = the.buffers.length(tile);
+        String half = the.dice.percent(50) ? Integer.toString(length / 2) : "m / 2";
+        String step =
+                ((Numeric) tile.element()).isFloat()
+                        ? "$0[l] = fmax($0[l], $0[l + s]);"
+                        : "$0[l] ^= $0[l + s];";
+        return Code.statement(
+                "$1\nfor (uint s = $2; s > 0; s >>= 1) {\nif (l < s) " + step + "\n$1\n}",
+                tile.name(),
+                barrier(tile),
+                half);
+    }
+
+    Code atomic(Scope scope) {
+        for (Storage storage : scope.usedAs(Use.OWNED)) {
+            boolean shared = storage.space().equals("global") || storage.space().equals("local");
+            if (shared && storage.element().equals(Numeric.UINT) && the.dice.percent(30)) {
+                return uncontended(the.places.within(storage, scope), scope);
+            }
+        }
+        Storage counter = the.dice.among(scope.usedAs(Use.COUNTER));
+        Numeric type = (Numeric) counter.element();
+        String operation =
+                operations.computeIfAbsent(
+                        counter.name(),
+                        _ ->
+                                the.dice.among(
+                                        "add", "add", "add", "sub", "min", "max", "and", "or",
+                                        "xor"));
+        String prefix = type.bits() == 64 ? "atom_" : "atomic_";
+        Code target = counter.pick().apply(the.dice.percent(40) ? scope.uniform() : scope.deeper());
+        Code value = the.expressions.of(type, the.dice.percent(30) ? scope.uniform() : scope);
+        if (!recorded.computeIfAbsent(counter.name(), _ -> the.dice.percent(55)))
+            return Code.statement("$0$1(&$2, $3);", prefix, operation, target, value);
+        Code stored = Code.fixed(UPDATES.getOrDefault(operation, ""), "old", "operand", type);
+        String update =
+                the.dice.percent(25)
+                        ? "$0 old, seen = 0;\ndo {\nold = seen;\nseen = $1cmpxchg(&$3, old, $5);\n} while (seen != old);"
+                        : "$0 old = $1$2(&$3, operand);";
+        // Each update adds f(new) - f(old), so in any order the sum is f(last) - f(first).
+        return Code.statement(
+                "{\n$0 operand = $4;\n"
+                        + update
+                        + "\nuint before = old, after = $5;\natomic_add($6, after * after - before * before);\n}",
+                type,
+                prefix,
+                operation,
+                target,
+                value,
+                stored,
+                LEDGER);
+    }
+
+    /** An atomic on a work-item's own slot, where the result is known. */
+    private Code uncontended(Place place, Scope scope) {
+        String call =
+                the.dice.among(
+                        "atomic_xchg(&$0, $1)",
+                        "atomic_add(&$0, $1)",
+                        "atomic_inc(&$0)",
+                        "atomic_dec(&$0)",
+                        "atomic_min(&$0, $1)",
+                        "atomic_cmpxchg(&$0, $1, 7u)");
+        return Code.statement(
+                "r = " + call + ";", place.code(), the.expressions.of(Numeric.UINT, scope));
+    }
+}

@@ -1,6 +1,0 @@
-package dev.quern.bench.accuracy;
-
-import java.nio.DoubleBuffer;
-
-/** What a builtin returned for each call, and what it stored, if anything. */
-record Results(DoubleBuffer first, DoubleBuffer second) {}

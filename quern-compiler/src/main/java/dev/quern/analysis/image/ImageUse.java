@@ -1,0 +1,26 @@
+package dev.quern.analysis.image;
+
+import dev.quern.ir.Location;
+
+import org.jspecify.annotations.Nullable;
+
+import java.util.List;
+
+/**
+ * An image call with its operands traced.
+ *
+ * @param images for each image operand, the position of the kernel argument that it is
+ */
+public record ImageUse(ImageCall call, List<Integer> images, @Nullable Origin sampler) {
+    public ImageUse {
+        images = List.copyOf(images);
+    }
+
+    public ImageCall.Kind kind() {
+        return call.kind();
+    }
+
+    public @Nullable Location location() {
+        return call.inst().location();
+    }
+}

@@ -1,0 +1,98 @@
+package dev.quern.back.opencl;
+
+import static org.lwjgl.util.spvc.Spv.SpvOpAtomicFlagClear;
+import static org.lwjgl.util.spvc.Spv.SpvOpAtomicFlagTestAndSet;
+import static org.lwjgl.util.spvc.Spv.SpvOpAtomicIDecrement;
+import static org.lwjgl.util.spvc.Spv.SpvOpAtomicIIncrement;
+import static org.lwjgl.util.spvc.Spv.SpvOpIEqual;
+import static org.lwjgl.util.spvc.Spv.SpvOpINotEqual;
+import static org.lwjgl.util.spvc.Spv.SpvOpLoad;
+import static org.lwjgl.util.spvc.Spv.SpvOpStore;
+
+import dev.quern.builtin.IrTypes;
+import dev.quern.builtin.Overload;
+import dev.quern.ir.AtomicOp;
+import dev.quern.ir.Type;
+import dev.quern.ir.Value;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The atomic functions. Those of OpenCL 1.x are relaxed; the others have the order they ask for.
+ */
+final class AtomicCalls {
+    private static final String EXPLICIT = "_explicit";
+
+    private AtomicCalls() {}
+
+    static @Nullable CallWriter find(Overload overload) {
+        String name = overload.name();
+        if (!name.startsWith("atom_") && !name.startsWith("atomic_")) return null;
+        String operation = name.substring(name.indexOf('_') + 1).replace(EXPLICIT, "");
+        return switch (operation) {
+            case "init", "work_item_fence" -> null;
+            case "inc" -> call -> relaxed(call).emit(SpvOpAtomicIIncrement, call.type());
+            case "dec" -> call -> relaxed(call).emit(SpvOpAtomicIDecrement, call.type());
+            case "cmpxchg" ->
+                    call -> relaxed(call).compareExchange(call.id(1), call.id(2), Ordering.RELAXED);
+            case "load" -> call -> ordered(call, 1).load();
+            case "store" -> call -> ordered(call, 2).store(call.id(1));
+            case "exchange" -> call -> ordered(call, 2).update(AtomicOp.XCHG, call.id(1));
+            case "flag_test_and_set" ->
+                    call -> ordered(call, 1).emit(SpvOpAtomicFlagTestAndSet, Type.I1);
+            case "flag_clear" -> call -> ordered(call, 1).emit(SpvOpAtomicFlagClear, Type.VOID);
+            case "compare_exchange_strong", "compare_exchange_weak" -> AtomicCalls::compareExchange;
+            default -> call -> update(call, operation);
+        };
+    }
+
+    private static int update(Call call, String operation) {
+        AtomicOp op =
+                switch (operation.replace("fetch_", "")) {
+                    case "add" -> call.byType(AtomicOp.FADD, AtomicOp.ADD, AtomicOp.ADD);
+                    case "sub" -> call.byType(AtomicOp.FSUB, AtomicOp.SUB, AtomicOp.SUB);
+                    case "min" -> call.byType(AtomicOp.FMIN, AtomicOp.MIN, AtomicOp.UMIN);
+                    case "max" -> call.byType(AtomicOp.FMAX, AtomicOp.MAX, AtomicOp.UMAX);
+                    case "and" -> AtomicOp.AND;
+                    case "or" -> AtomicOp.OR;
+                    case "xor" -> AtomicOp.XOR;
+                    case "xchg" -> AtomicOp.XCHG;
+                    default -> throw new IllegalStateException(call.name());
+                };
+        return (operation.startsWith("fetch_") ? ordered(call, 2) : relaxed(call))
+                .update(op, call.id(1));
+    }
+
+    private static Atomic relaxed(Call call) {
+        return new Atomic(call.code(), call.value(0), call.type(), Ordering.RELAXED);
+    }
+
+    private static Atomic ordered(Call call, int orderAt) {
+        Ordering ordering = ordering(call, orderAt, orderAt + 1);
+        return new Atomic(call.code(), call.value(0), IrTypes.of(call.scalar()), ordering);
+    }
+
+    private static Ordering ordering(Call call, int orderAt, int scopeAt) {
+        Ordering ordering = Ordering.STRICT;
+        if (orderAt < call.count()) ordering = ordering.withOrder(call.value(orderAt));
+        return scopeAt < call.count() ? ordering.withScope(call.value(scopeAt)) : ordering;
+    }
+
+    /** Floats go by their bits. After a success, others may already own what was expected. */
+    private static int compareExchange(Call call) {
+        Code code = call.code();
+        Value desired = call.value(2);
+        Type bits = Type.integer(desired.type().bits());
+        int place = code.pointerTo(code.types.of(bits), call.value(1));
+        int expected = code.emit(SpvOpLoad, bits, place);
+        int replacement =
+                code.retype(code.id(desired), code.types.of(desired.type()), code.types.of(bits));
+        int found =
+                new Atomic(code, call.value(0), bits, ordering(call, 3, 5))
+                        .compareExchange(expected, replacement, ordering(call, 4, 5));
+        int failed = code.emit(SpvOpINotEqual, Type.I1, found, expected);
+        code.onlyIf(failed, () -> code.emit(SpvOpStore, Type.VOID, place, found));
+        // Intel's GPU compiler exits at an OpLogicalNot here.
+        return call.emit(SpvOpIEqual, found, expected);
+    }
+}

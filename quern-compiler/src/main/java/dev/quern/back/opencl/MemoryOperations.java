@@ -1,0 +1,94 @@
+package dev.quern.back.opencl;
+
+import static org.lwjgl.util.spvc.Spv.SpvMemoryAccessAlignedMask;
+import static org.lwjgl.util.spvc.Spv.SpvMemoryAccessVolatileMask;
+import static org.lwjgl.util.spvc.Spv.SpvOpCopyMemorySized;
+import static org.lwjgl.util.spvc.Spv.SpvOpLoad;
+import static org.lwjgl.util.spvc.Spv.SpvOpMemoryBarrier;
+import static org.lwjgl.util.spvc.Spv.SpvOpStore;
+import static org.lwjgl.util.spvc.Spv.SpvScopeDevice;
+
+import dev.quern.back.spirv.Section;
+import dev.quern.ir.Flags;
+import dev.quern.ir.Inst;
+import dev.quern.ir.Op;
+import dev.quern.ir.Type;
+
+/** Translates loads, stores, copies, and the atomics and fences that are not calls. */
+final class MemoryOperations {
+    private final Code code;
+
+    MemoryOperations(Code code) {
+        this.code = code;
+    }
+
+    int write(Inst inst) {
+        return switch (inst.op()) {
+            case LOAD -> inst.has(Flags.ATOMIC) ? atomic(inst).load() : load(inst);
+            case STORE ->
+                    inst.has(Flags.ATOMIC)
+                            ? atomic(inst).store(code.id(inst.operand(1)))
+                            : store(inst);
+            case MEMCPY -> access(SpvOpCopyMemorySized, inst, code.ids(inst.operands()));
+            case ATOMIC_RMW -> atomic(inst).update(inst.atomicOp(), code.id(inst.operand(1)));
+            case CMPXCHG ->
+                    atomic(inst)
+                            .compareExchange(
+                                    code.id(inst.operand(1)),
+                                    code.id(inst.operand(2)),
+                                    Ordering.STRICT);
+            case FENCE -> {
+                int semantics = Ordering.STRICT.order() | Ordering.ALL_MEMORY;
+                yield code.emit(
+                        SpvOpMemoryBarrier,
+                        Type.VOID,
+                        code.uint(SpvScopeDevice),
+                        code.uint(semantics));
+            }
+            default -> throw Operations.unsupported(inst);
+        };
+    }
+
+    private Atomic atomic(Inst inst) {
+        Type type = inst.is(Op.STORE) ? inst.operand(1).type() : inst.type();
+        return new Atomic(code, inst.operand(0), type, Ordering.STRICT);
+    }
+
+    private int load(Inst inst) {
+        if (isTriple(inst.type(), inst))
+            return code.std("vloadn", inst.type(), zero(inst), elements(inst, inst.type()), 3);
+        return access(SpvOpLoad, inst, code.pointerTo(code.types.of(inst.type()), inst.operand(0)));
+    }
+
+    private int store(Inst inst) {
+        Type type = inst.operand(1).type();
+        int value = code.id(inst.operand(1));
+        if (isTriple(type, inst))
+            return code.std("vstoren", Type.VOID, value, zero(inst), elements(inst, type));
+        return access(
+                SpvOpStore, inst, code.pointerTo(code.types.of(type), inst.operand(0)), value);
+    }
+
+    /**
+     * A driver may access a vector of three as one of four, but the IR's leaves the fourth alone.
+     */
+    private static boolean isTriple(Type type, Inst access) {
+        return type.lanes() == 3
+                && !access.has(Flags.VOLATILE)
+                && access.alignment() * Byte.SIZE >= type.bits();
+    }
+
+    private int zero(Inst inst) {
+        return code.types.constant(inst.parent().function().module().sizeType(), 0);
+    }
+
+    private int elements(Inst inst, Type vector) {
+        return code.pointerTo(code.types.of(vector.element()), inst.operand(0));
+    }
+
+    private int access(int opcode, Inst inst, int... operands) {
+        int mask = SpvMemoryAccessAlignedMask;
+        if (inst.has(Flags.VOLATILE)) mask |= SpvMemoryAccessVolatileMask;
+        return code.emit(opcode, inst.type(), Section.concat(operands, mask, inst.alignment()));
+    }
+}

@@ -1,0 +1,288 @@
+package dev.quern.back.simd.emit;
+
+import dev.quern.abi.AddressSpace;
+import dev.quern.back.simd.plan.Allocation;
+import dev.quern.back.simd.plan.LaunchBlock;
+import dev.quern.back.simd.plan.Pointee;
+import dev.quern.back.simd.plan.PointerCode;
+import dev.quern.back.simd.plan.WorkerBlock;
+import dev.quern.eval.Pointers;
+import dev.quern.ir.Builder;
+import dev.quern.ir.Comparison;
+import dev.quern.ir.Constant;
+import dev.quern.ir.Flags;
+import dev.quern.ir.Inst;
+import dev.quern.ir.Op;
+import dev.quern.ir.Param;
+import dev.quern.ir.Type;
+import dev.quern.ir.Value;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+
+/**
+ * Finds the allocation of each memory instruction, and hands it to the emitter for that kind of
+ * memory. Where the allocation is known only at run time, the pointer's tag indexes the worker's
+ * table, and lanes with different tags take turns.
+ */
+final class Accesses {
+
+    private final Vectorizer vectorizer;
+    private final LaneRules rules;
+    private final LaneBuilder lanes;
+    private final Builder b;
+    private final WideValues values;
+    private final Environment environment;
+    private final Value frame;
+    private final CheckEmitter checks;
+    private final SharedMemory shared;
+    private final PrivateMemory privates;
+    private final Atomics atomics;
+    private final Map<Param, TableEntry> parameterEntries = new HashMap<>();
+
+    Accesses(
+            Vectorizer vectorizer,
+            LaneRules rules,
+            LaneBuilder lanes,
+            WideValues values,
+            Environment environment,
+            FaultExits faults,
+            Value frame) {
+        this.vectorizer = vectorizer;
+        this.rules = rules;
+        this.lanes = lanes;
+        this.values = values;
+        this.environment = environment;
+        this.frame = frame;
+        b = lanes.b;
+        checks = new CheckEmitter(lanes, faults);
+        Type offsetType = vectorizer.variant.smallBuffers() ? Type.I32 : Type.I64;
+        var scattered = new ScatteredMemory(lanes, environment, vectorizer);
+        shared =
+                new SharedMemory(
+                        lanes,
+                        checks,
+                        scattered,
+                        new Tables(lanes, values, vectorizer),
+                        vectorizer.processor,
+                        offsetType);
+        privates = new PrivateMemory(lanes, checks, scattered);
+        atomics = new Atomics(lanes, checks);
+    }
+
+    /** Emits a load, a store or an atomic operation, and gives the components of its result. */
+    List<Wide> emit(Inst inst) {
+        Pointee address = Pointee.of(inst);
+        Allocation allocation = vectorizer.plan.of(address.origin());
+        AddressSpace space = rules.spaceOf(inst.operand(0));
+        List<Value> result;
+        if (allocation != null) {
+            if (allocation.kind() == Allocation.Kind.TALLY) space = AddressSpace.LOCAL;
+            result = perform(resolve(inst, allocation, address), space, true);
+        } else if (values.shape(address.origin()).isUniform()) {
+            TableEntry entry = entryOf(address.origin());
+            result = lookUp(inst, space, entry, offsets(address, entry.offset), true);
+        } else {
+            result = takeTurns(inst, space, address);
+        }
+        boolean uniform = inst.type().isVoid() || values.shape(inst).isUniform();
+        var parts = new ArrayList<Wide>();
+        for (Value part : result)
+            parts.add(uniform ? Wide.uniform(part) : new Wide.Varying(lanes.spread(part)));
+        return parts;
+    }
+
+    private LaneOffsets offsets(Pointee address, Value bias) {
+        return LaneOffsets.of(
+                address.offset(), bias, values, lanes, vectorizer.variant.smallBuffers());
+    }
+
+    private ResolvedAccess resolve(Inst inst, Allocation allocation, Pointee address) {
+        long place = allocation.place();
+        Value base =
+                switch (allocation.kind()) {
+                    case ARGUMENT, GLOBAL ->
+                            environment.field(Environment.POINTER, place + LaunchBlock.BASE);
+                    case LOCAL_ARGUMENT, TALLY ->
+                            b.ptrAdd(
+                                    environment.worker,
+                                    environment.field(place + LaunchBlock.BASE));
+                    case LOCAL -> b.ptrAdd(environment.worker, place);
+                    case PRIVATE -> b.ptrAdd(frame, place);
+                };
+        Value size =
+                allocation.readOnly() && inst.op() != Op.LOAD
+                        ? Constant.i64(0)
+                        : allocation.isArgument()
+                                ? environment.field(place + LaunchBlock.SIZE)
+                                : Constant.i64(allocation.size());
+        boolean mayOverlap =
+                allocation.kind() == Allocation.Kind.ARGUMENT
+                        && !vectorizer.variant.distinctBuffers();
+        // The library keeps coordinates inside an image.
+        boolean checked =
+                vectorizer.boundsChecks
+                        && !(address.origin().type() instanceof Type.Image)
+                        && !inst.has(Flags.PROVEN);
+        return new ResolvedAccess(
+                inst,
+                base,
+                size,
+                Constant.i64(allocation.number()),
+                offsets(address, Constant.i64(0)),
+                allocation.granule(),
+                Environment.BUFFERS + (mayOverlap ? 0 : allocation.number()),
+                checked,
+                vectorizer.componentLocations(inst));
+    }
+
+    private List<Value> perform(ResolvedAccess access, AddressSpace space, boolean alignedBase) {
+        Inst inst = access.inst();
+        if (inst.has(Flags.CHECK_ONLY)) {
+            checks.requireCheaply(access);
+            return Collections.nCopies(
+                    inst.op() == Op.LOAD ? access.components() : 0,
+                    Constant.zero(access.element()));
+        }
+        var operands = new ArrayList<Wide>();
+        for (int i = 1; i < inst.operandCount(); i++)
+            operands.addAll(values.get(inst.operand(i)).parts());
+        if (access.granule() > 0) return privates.perform(access, operands, alignedBase);
+        // One thread runs a whole group, so local memory needs no real atomics.
+        boolean ordered =
+                space != AddressSpace.LOCAL
+                        && (inst.flags() & (Flags.ATOMIC | Flags.VOLATILE)) != 0;
+        if (inst.op() == Op.ATOMIC_RMW
+                || inst.op() == Op.CMPXCHG
+                || (ordered && access.components() == 1))
+            return atomics.perform(access, operands, space == AddressSpace.LOCAL);
+        if (inst.op() == Op.LOAD) return shared.load(access);
+        shared.store(access, operands);
+        return List.of();
+    }
+
+    private TableEntry entryOf(Value origin) {
+        Value pointer = values.get(origin).first();
+        return origin instanceof Param param
+                ? parameterEntries.computeIfAbsent(
+                        param,
+                        _ -> new TableEntry(environment.prologue, pointer, environment, vectorizer))
+                : new TableEntry(b, pointer, environment, vectorizer);
+    }
+
+    /**
+     * Accesses the allocation of an entry. If {@code fromEntry}, the offsets' shape is relative to
+     * its pointer.
+     */
+    private List<Value> lookUp(
+            Inst inst,
+            AddressSpace space,
+            TableEntry entry,
+            LaneOffsets offsets,
+            boolean fromEntry) {
+        boolean checked = vectorizer.boundsChecks && !inst.has(Flags.PROVEN);
+        int granule = WorkerBlock.COMMON_GRANULE;
+        // Where the access is aligned if its pointer is, one test serves for bounds and alignment.
+        boolean wholeGranules =
+                fromEntry
+                        && lanes.count > 1
+                        && inst.alignment() >= granule
+                        && offsets.shape().commonZeros() >= Integer.numberOfTrailingZeros(granule);
+        Supplier<List<Value>> inPrivate =
+                () ->
+                        perform(
+                                new ResolvedAccess(
+                                        inst,
+                                        b.ptrAdd(frame, entry.base),
+                                        wholeGranules
+                                                ? entry.alignedPrivateSize
+                                                : entry.privateSize,
+                                        entry.number,
+                                        offsets,
+                                        granule,
+                                        0,
+                                        checked,
+                                        List.of()),
+                                space,
+                                wholeGranules);
+        Supplier<List<Value>> inShared =
+                () ->
+                        perform(
+                                new ResolvedAccess(
+                                        inst,
+                                        b.cast(Op.INTTOPTR, entry.base, Environment.POINTER),
+                                        inst.op() == Op.LOAD ? entry.readSize : entry.writeSize,
+                                        entry.number,
+                                        offsets,
+                                        0,
+                                        0,
+                                        checked,
+                                        vectorizer.componentLocations(inst)),
+                                space,
+                                false);
+        if (space != AddressSpace.GENERIC)
+            return (space == AddressSpace.PRIVATE ? inPrivate : inShared).get();
+        Value isPrivate = b.compare(Comparison.NE, entry.privateSize, 0);
+        return lanes.either(
+                other -> lanes.expect(isPrivate, other),
+                inPrivate,
+                () -> inShared.get().stream().map(lanes::spread).toList());
+    }
+
+    private List<Value> takeTurns(Inst inst, AddressSpace space, Pointee address) {
+        Value origins = lanes.vector(values.get(address.origin()));
+        Value numbers = PointerCode.number(b, origins);
+        Value offsets =
+                b.add(
+                        PointerCode.offset(b, origins, numbers),
+                        lanes.vector(values.get(address.offset())));
+        var results = new ArrayList<EmittedVariable>();
+        for (int i = 0; !inst.type().isVoid() && i < inst.type().lanes(); i++) {
+            results.add(
+                    new EmittedVariable(
+                            b.function(), lanes.vectorType(Wide.laneType(inst.type()))));
+            results.getLast().clear(b);
+        }
+        lanes.inTurns(() -> {
+            Value number = lanes.anyActive(new Wide.Varying(numbers));
+            Value same = b.compare(Comparison.EQ, numbers, lanes.spread(number));
+            Value rest = lanes.where(b.not(same));
+            lanes.mask = lanes.where(same);
+
+            long stride =
+                    values.shape(address.origin()).stride()
+                            + values.shape(address.offset()).stride();
+            var entry =
+                    new TableEntry(
+                            b, b.op(Op.SHL, number, Pointers.OFFSET_BITS), environment, vectorizer);
+            List<Value> parts =
+                    lookUp(inst, space, entry, LaneOffsets.likely(stride, offsets), false);
+            for (int i = 0; i < parts.size(); i++)
+                results.get(i)
+                        .set(b, lanes.blend(lanes.spread(parts.get(i)), results.get(i).get(b)));
+            return rest;
+        });
+        return results.stream().map(result -> result.get(b)).toList();
+    }
+
+    /** The number of the space that a generic pointer leads to. */
+    Wide addressSpace(Inst inst) {
+        Value numbers = PointerCode.number(b, lanes.narrowest(values.get(inst.operand(0))));
+        Type type = numbers.type().withElement(Type.I32);
+        Value space = Constant.of(type, AddressSpace.GLOBAL.number());
+        for (Allocation allocation : vectorizer.plan.allocations()) {
+            if (!allocation.isLocal() && allocation.kind() != Allocation.Kind.PRIVATE) continue;
+            AddressSpace found = allocation.isLocal() ? AddressSpace.LOCAL : AddressSpace.PRIVATE;
+            space =
+                    b.select(
+                            b.compare(Comparison.EQ, numbers, allocation.number()),
+                            Constant.of(type, found.number()),
+                            space);
+        }
+        return LaneBuilder.wide(space);
+    }
+}

@@ -1,0 +1,152 @@
+package dev.quern.back.simd.emit;
+
+import dev.quern.back.simd.plan.FaultSite;
+import dev.quern.back.simd.plan.Shape;
+import dev.quern.ir.Builder;
+import dev.quern.ir.Comparison;
+import dev.quern.ir.Constant;
+import dev.quern.ir.Inst;
+import dev.quern.ir.Op;
+import dev.quern.ir.Type;
+import dev.quern.ir.Value;
+
+import java.util.List;
+
+/** Emits the tests that keep accesses inside their allocations. */
+final class CheckEmitter {
+    private final LaneBuilder lanes;
+    private final Builder b;
+    private final FaultExits faults;
+
+    CheckEmitter(LaneBuilder lanes, FaultExits faults) {
+        this.lanes = lanes;
+        this.faults = faults;
+        b = lanes.b;
+    }
+
+    /** Whether {@code span} bytes from {@code start} lie inside: one unsigned comparison. */
+    Value fits(ResolvedAccess access, Value start, long span) {
+        Value limit = limit(access, span);
+        // Counting in elements spares the guard of a 64-bit index.
+        if (start instanceof Inst offset
+                && offset.op() == Op.SCALE
+                && offset.operand(1) instanceof Constant.Scalar size
+                && size.bits() > 0)
+            return b.compare(Comparison.ULT, offset.operand(0), elementsBelow(limit, size.bits()));
+        return b.compare(Comparison.ULT, start, limit);
+    }
+
+    private Value elementsBelow(Value limit, long size) {
+        return b.op(Op.UDIV, b.op(Op.ADD, limit, size - 1), size);
+    }
+
+    private Value limit(ResolvedAccess access, long span) {
+        return b.op(Op.USUB_SAT, access.size(), span - 1);
+    }
+
+    /** Ends the launch unless every active lane is in bounds. */
+    void require(ResolvedAccess access) {
+        if (!access.checked()) return;
+        if (access.offsets().shape().isUniform()) {
+            Value offset = access.offsets().linearStart();
+            faults.require(
+                    fits(access, offset, access.bytes()),
+                    () -> faults.fail(access.site(), lanes.mask, access.number(), offset));
+            return;
+        }
+        LaneOffsets.Scaled scaled = access.offsets().scaled().get();
+        requireNone(outside(scaled, limit(access, access.bytes())), access, access.site(), scaled);
+    }
+
+    private Value outside(LaneOffsets.Scaled scaled, Value limit) {
+        Type type = scaled.index().type().element();
+        if (!scaled.isFromStart()
+                || (type.bits() == 64 && scaled.kind() != LaneOffsets.Index.GUARDED))
+            return b.compare(Comparison.UGE, scaled.vector(lanes, Type.I64), lanes.spread(limit));
+        // A narrow index implies a size below 2 GiB, so a negative one compares above the count.
+        Value count = elementsBelow(limit, scaled.scale());
+        return b.compare(
+                Comparison.UGE, scaled.index(), lanes.spread(b.resize(count, type, false)));
+    }
+
+    private void requireNone(
+            Value faulty, ResolvedAccess access, FaultSite site, LaneOffsets.Scaled scaled) {
+        Value active = lanes.where(faulty);
+        faults.require(
+                lanes.none(active),
+                () -> {
+                    Value lane = lanes.firstOf(active);
+                    faults.fail(
+                            site,
+                            active,
+                            access.number(),
+                            scaled.apply(lanes, b.extract(scaled.index(), lane), Type.I64));
+                });
+    }
+
+    /** As {@link #require}, for an access whose lanes' offsets are not needed afterwards. */
+    void requireCheaply(ResolvedAccess access) {
+        Shape shape = access.offsets().shape();
+        if (shape.isUniform() || !shape.isClose()) {
+            require(access);
+            return;
+        }
+        long last = shape.stride() * (lanes.count - 1);
+        Value start = b.op(Op.ADD, access.offsets().linearStart(), Math.min(0, last));
+        requireSpan(access, start, Math.abs(last) + access.bytes());
+    }
+
+    /** The same for a linear access whose lanes, active or not, cover {@code span} bytes. */
+    void requireSpan(ResolvedAccess access, Value start, long span) {
+        if (!access.checked()) return;
+        Value wraps = access.offsets().wraps().get();
+        if (lanes.isFull() && Constant.matches(wraps, 0)) {
+            requireWhole(access, fits(access, start, span));
+            return;
+        }
+        lanes.either(
+                rare -> {
+                    lanes.expect(fits(access, start, span), rare);
+                    lanes.expectNot(wraps, rare);
+                },
+                List::of,
+                () -> {
+                    require(access);
+                    return List.of();
+                });
+    }
+
+    /** {@code fits} decides, and the report finds the lane. */
+    private void requireWhole(ResolvedAccess access, Value fits) {
+        faults.require(
+                fits,
+                () ->
+                        faults.fail(
+                                access.site(),
+                                Constant.zero(lanes.mask.type()),
+                                access.number(),
+                                access.offsets().linearStart()));
+    }
+
+    /** Ends the launch unless {@code alignment} divides {@code bias} plus each active offset. */
+    void requireAligned(ResolvedAccess access, Value bias, int alignment) {
+        if (alignment == 1) return;
+        var site =
+                new FaultSite(
+                        FaultSite.Kind.MISALIGNED,
+                        access.inst().location(),
+                        alignment,
+                        0,
+                        List.of());
+        if (access.offsets().shape().isUniform()) {
+            Value offset = access.offsets().linearStart();
+            faults.require(
+                    b.compare(Comparison.EQ, b.op(Op.AND, b.add(offset, bias), alignment - 1), 0),
+                    () -> faults.fail(site, lanes.mask, access.number(), offset));
+            return;
+        }
+        LaneOffsets.Scaled scaled = access.offsets().scaled().get();
+        Value low = b.op(Op.AND, scaled.plus(b, bias).vector(lanes, Type.I32), alignment - 1);
+        requireNone(b.compare(Comparison.NE, low, 0), access, site, scaled);
+    }
+}

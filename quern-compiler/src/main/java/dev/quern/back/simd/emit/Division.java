@@ -1,0 +1,98 @@
+package dev.quern.back.simd.emit;
+
+import dev.quern.back.simd.isa.Processor;
+import dev.quern.ir.Builder;
+import dev.quern.ir.Comparison;
+import dev.quern.ir.Constant;
+import dev.quern.ir.Op;
+import dev.quern.ir.Type;
+import dev.quern.ir.Value;
+
+/** Divides vectors of integers, for which no CPU has an instruction, by way of floats. */
+final class Division {
+    private final LaneBuilder lanes;
+    private final Builder b;
+    private final Processor processor;
+
+    Division(LaneBuilder lanes, Processor processor) {
+        this.lanes = lanes;
+        this.processor = processor;
+        b = lanes.b;
+    }
+
+    /** The divisor is not zero, and is a scalar if lanes share it. */
+    Value emit(Op op, Value dividend, Value divisor) {
+        boolean signed = op == Op.SDIV || op == Op.SREM;
+        boolean wide = dividend.type().bits() > 32;
+        boolean leftToLlvm =
+                divisor instanceof Constant.Scalar known
+                        ? !wide || !processor.hasWideIntegers() || Long.bitCount(known.bits()) == 1
+                        : wide && !processor.hasWideIntegers();
+        if (leftToLlvm) return lanes.mixed(op, dividend, divisor);
+        Value quotient =
+                !wide
+                        ? narrow(dividend, divisor, signed)
+                        : signed ? wideSigned(dividend, divisor) : wideUnsigned(dividend, divisor);
+        return op == Op.SDIV || op == Op.UDIV
+                ? quotient
+                : b.sub(dividend, lanes.mixed(Op.MUL, quotient, divisor));
+    }
+
+    /**
+     * An inexact quotient of n-bit integers is at least 2^-n of itself away from a whole number, so
+     * a far smaller error does not change its truncation. An exact one survives if the error is
+     * upward.
+     */
+    private Value narrow(Value dividend, Value divisor, boolean signed) {
+        boolean small = dividend.type().bits() <= 16;
+        Value top = real(dividend, small, signed);
+        Value bottom = real(divisor, small, signed);
+        Value ratio =
+                divisor.type().isVector()
+                        ? b.op(Op.FDIV, top, bottom)
+                        : lanes.mixed(Op.FMUL, top, reciprocal(bottom, small ? 0x1p-20 : 0x1p-48));
+        return b.cast(signed ? Op.FPTOSI : Op.FPTOUI, ratio, dividend.type());
+    }
+
+    private Value real(Value integer, boolean small, boolean signed) {
+        return b.cast(
+                signed ? Op.SITOFP : Op.UITOFP,
+                integer,
+                integer.type().withElement(small ? Type.F32 : Type.F64));
+    }
+
+    /** One over a value, off by a relative {@code bias} that outweighs all rounding. */
+    private Value reciprocal(Value value, double bias) {
+        return b.op(Op.FDIV, Constant.real(value.type(), 1 + bias), value);
+    }
+
+    /**
+     * Two estimates that are never too high and good to 48 bits leave less than twice the divisor.
+     */
+    private Value wideUnsigned(Value dividend, Value divisor) {
+        Value reciprocal = reciprocal(real(divisor, false, false), -0x1p-49);
+        Value quotient = Constant.zero(dividend.type());
+        Value rest = dividend;
+        for (int round = 0; round < 2; round++) {
+            Value estimate =
+                    b.cast(
+                            Op.FPTOUI,
+                            lanes.mixed(Op.FMUL, real(rest, false, false), reciprocal),
+                            dividend.type());
+            quotient = b.add(quotient, estimate);
+            rest = b.sub(rest, lanes.mixed(Op.MUL, estimate, divisor));
+        }
+        return b.add(
+                quotient,
+                b.resize(
+                        b.compare(Comparison.UGE, rest, lanes.spread(divisor)),
+                        dividend.type(),
+                        false));
+    }
+
+    private Value wideSigned(Value dividend, Value divisor) {
+        Value magnitude = wideUnsigned(b.op(Op.ABS, dividend), b.op(Op.ABS, divisor));
+        Value sign = b.op(Op.ASHR, lanes.mixed(Op.XOR, dividend, divisor), 63);
+        return b.sub(b.op(Op.XOR, magnitude, sign), sign);
+    }
+}

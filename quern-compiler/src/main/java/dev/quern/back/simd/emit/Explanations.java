@@ -1,0 +1,52 @@
+package dev.quern.back.simd.emit;
+
+import dev.quern.abi.AddressSpace;
+import dev.quern.analysis.Loop;
+import dev.quern.back.simd.plan.Pointee;
+import dev.quern.back.simd.plan.Shape;
+import dev.quern.ir.Block;
+import dev.quern.ir.Inst;
+import dev.quern.ir.Location;
+import dev.quern.ir.Op;
+import dev.quern.transform.Remarks;
+
+import org.jspecify.annotations.Nullable;
+
+/** Tells the user what makes a kernel's vector code slower than it could be. */
+final class Explanations {
+    private Explanations() {}
+
+    static void add(Vectorizer.Analysis analysis, Remarks remarks) {
+        for (Inst inst : analysis.fn().instructions()) {
+            if (!AccessPatterns.isScattered(inst, analysis)
+                    || (inst.op() != Op.LOAD && inst.op() != Op.STORE)) continue;
+            String what =
+                    inst.op() == Op.LOAD ? "this load is a gather" : "this store is a scatter";
+            remarks.add(inst.location(), what + ": " + reason(inst, analysis));
+        }
+        for (Loop loop : analysis.order().loops().innerFirst()) {
+            if (!analysis.shapes().diverges(loop)) continue;
+            remarks.add(
+                    placeOf(loop),
+                    "this loop diverges: work-items leave it at different times, and each vector waits for its last");
+        }
+    }
+
+    private static String reason(Inst access, Vectorizer.Analysis analysis) {
+        if (analysis.rules().spaceOf(access.operand(0)) == AddressSpace.PRIVATE)
+            return "work-items index the private array differently";
+        Shape shape = analysis.shapes().at(Pointee.of(access).offset(), access.parent());
+        return shape.isVarying()
+                ? "neighbouring work-items are not known to touch neighbouring memory"
+                : "neighbouring work-items are " + Math.abs(shape.stride()) + " bytes apart";
+    }
+
+    private static @Nullable Location placeOf(Loop loop) {
+        for (Block block : loop.blocks()) {
+            Inst end = block.terminator();
+            if (end.location() != null && !block.successors().stream().allMatch(loop::contains))
+                return end.location();
+        }
+        return null;
+    }
+}

@@ -1,0 +1,22 @@
+package dev.quern.back.simd.emit;
+
+import dev.quern.back.simd.plan.FaultSite;
+import dev.quern.ir.Module;
+
+import java.util.List;
+
+/**
+ * A vectorized kernel.
+ *
+ * @param usesTable whether it reads the worker's allocation table
+ * @param hasBarriers whether each chunk of a group needs a frame of its own
+ * @param savedSize the bytes that one chunk keeps across barriers
+ * @param prefersTiles whether groups that the device cuts should be square rather than long
+ */
+public record GroupCode(
+        Module module,
+        List<FaultSite> sites,
+        boolean usesTable,
+        boolean hasBarriers,
+        long savedSize,
+        boolean prefersTiles) {}

@@ -1,0 +1,228 @@
+package dev.quern.back.simd.emit;
+
+import dev.quern.back.simd.plan.Allocation;
+import dev.quern.back.simd.plan.FaultSite;
+import dev.quern.back.simd.plan.LaunchBlock;
+import dev.quern.ir.Builder;
+import dev.quern.ir.Comparison;
+import dev.quern.ir.Constant;
+import dev.quern.ir.Function;
+import dev.quern.ir.Inst;
+import dev.quern.ir.Op;
+import dev.quern.ir.Param;
+import dev.quern.ir.TargetException;
+import dev.quern.ir.Type;
+import dev.quern.ir.Value;
+
+import java.util.ArrayList;
+import java.util.List;
+
+/** Emits, for all active lanes, each instruction that is not control flow within its function. */
+final class InstructionVectorizer {
+    private static final int FRAME_PARAMETER = 2;
+    private static final int MASK_PARAMETER = 3;
+
+    private final Vectorizer vectorizer;
+    private final Vectorizer.Analysis analysis;
+    private final LaneBuilder lanes;
+    private final Builder b;
+    private final WideValues values;
+    private final Environment environment;
+    private final FaultExits faults;
+    private final Widener widener;
+    private final Value frame;
+    private final Accesses accesses;
+
+    InstructionVectorizer(
+            Vectorizer vectorizer,
+            Vectorizer.Analysis analysis,
+            LaneBuilder lanes,
+            WideValues values,
+            Environment environment,
+            FaultExits faults) {
+        this.vectorizer = vectorizer;
+        this.analysis = analysis;
+        this.lanes = lanes;
+        this.values = values;
+        this.environment = environment;
+        this.faults = faults;
+        b = lanes.b;
+        widener = new Widener(lanes, vectorizer.processor);
+        frame = analysis.fn().isKernel() ? kernelFrame() : b.function().param(FRAME_PARAMETER);
+        accesses =
+                new Accesses(
+                        vectorizer, analysis.rules(), lanes, values, environment, faults, frame);
+    }
+
+    /** Without barriers a chunk ends before the next starts, so all share one frame. */
+    private Value kernelFrame() {
+        Value frames = b.ptrAdd(environment.worker, vectorizer.plan.framesStart());
+        if (analysis.fn().instructions().stream().noneMatch(inst -> inst.op() == Op.BARRIER))
+            return frames;
+        Value chunk = b.resize(Environment.position(b, Op.SUB_GROUP_ID, 0), Type.I64, false);
+        return b.ptrAdd(frames, b.op(Op.MUL, chunk, vectorizer.plan.frameSize()));
+    }
+
+    /** Defines the parameters, and gives the mask on entry. */
+    Value receive() {
+        Function fn = analysis.fn();
+        int next = MASK_PARAMETER + 1;
+        for (Param param : fn.params()) {
+            Type type = Wide.laneType(param.type());
+            var parts = new ArrayList<Wide>();
+            for (int i = 0; i < param.type().lanes(); i++) {
+                parts.add(
+                        LaneBuilder.wide(
+                                fn.isKernel()
+                                        ? environment.field(
+                                                type,
+                                                vectorizer.plan.slot(param.index())
+                                                        + (long) i * type.storeSize(64))
+                                        : b.function().param(next++)));
+            }
+            values.define(param, Wide.of(parts));
+        }
+        if (lanes.count == 1 || (fn.isKernel() && vectorizer.variant.fullChunks()))
+            return lanes.allLanes();
+        if (!fn.isKernel())
+            return b.cast(
+                    Op.BITCAST, b.function().param(MASK_PARAMETER), lanes.vectorType(Type.I1));
+        Value left =
+                b.sub(
+                        GroupLoops.rowLength(b, vectorizer.variant),
+                        Environment.position(b, Op.LOCAL_ID, 0));
+        return b.compare(
+                Comparison.ULT,
+                lanes.steps(Type.I32, 1),
+                lanes.spread(b.resize(left, Type.I32, false)));
+    }
+
+    void emit(Inst inst) {
+        switch (inst.op()) {
+            case STORE -> accesses.emit(inst);
+            case BARRIER -> b.emit(Op.BARRIER, Type.VOID, Constant.i32(0));
+            case FENCE -> b.emit(Op.FENCE, Type.VOID);
+            // The lanes of a sub-group already run in step.
+            case SUB_GROUP_BARRIER -> {}
+            case CALL -> call(inst);
+            case RET -> ret(inst);
+            default -> values.define(inst, compute(inst));
+        }
+    }
+
+    private Wide compute(Inst inst) {
+        return switch (inst.op()) {
+            case LOAD, ATOMIC_RMW, CMPXCHG -> Wide.of(accesses.emit(inst));
+            case ALLOCA -> values.pointerTo(inst);
+            case ADDRESS_SPACE -> accesses.addressSpace(inst);
+            case IMAGE_INFO -> imageField(inst);
+            case SUB_GROUP_LOCAL_ID -> new Wide.Linear(Constant.i32(0), 1);
+            case SUB_GROUP_BALLOT ->
+                    Wide.uniform(
+                            b.resize(
+                                    lanes.bits(
+                                            lanes.where(lanes.vector(values.get(inst.operand(0))))),
+                                    Type.I32,
+                                    false));
+            case SUB_GROUP_SHUFFLE ->
+                    shuffle(values.get(inst.operand(0)), values.get(inst.operand(1)));
+            default ->
+                    inst.op().kind() == Op.Kind.WORK_ITEM
+                            ? Wide.uniform(workItem(inst))
+                            : widener.emit(inst, analysis.shapes().of(inst), values.operands(inst));
+        };
+    }
+
+    private Value workItem(Inst inst) {
+        int dimension = Environment.dimensionOf(inst);
+        long field =
+                switch (inst.op()) {
+                    case GLOBAL_SIZE -> LaunchBlock.GLOBAL_SIZE;
+                    case ENQUEUED_LOCAL_SIZE -> LaunchBlock.GROUP_SIZE;
+                    case NUM_GROUPS -> LaunchBlock.GROUP_COUNT;
+                    case GLOBAL_OFFSET -> LaunchBlock.GLOBAL_OFFSET;
+                    default -> -1;
+                };
+        if (field >= 0) return environment.field(field + 8L * dimension);
+        if (analysis.fn().isKernel()) return Environment.position(b, inst.op(), dimension);
+        vectorizer.noteCalleeAsksPosition();
+        return Environment.load(
+                b,
+                inst.type(),
+                environment.worker,
+                Environment.positionField(inst.op(), dimension),
+                Environment.CONTROL);
+    }
+
+    private Wide imageField(Inst inst) {
+        Allocation image = vectorizer.plan.of(inst.operand(0));
+        if (image == null)
+            throw new TargetException(
+                    inst.location(), "this image cannot be traced to one kernel argument");
+        return Wide.uniform(
+                environment.field(
+                        Type.I32,
+                        image.place()
+                                + LaunchBlock.CONTENT
+                                + 4 * ((Constant.Scalar) inst.operand(1)).bits()));
+    }
+
+    private Wide shuffle(Wide value, Wide lane) {
+        if (value.isUniform()) return value;
+        Value vector = lanes.vector(value);
+        Value source = b.op(Op.AND, lanes.narrowest(lane), lanes.count - 1);
+        if (lane.isUniform()) return Wide.uniform(b.extract(vector, source));
+        // LLVM knows this pattern as a variable permutation.
+        var picked = new ArrayList<Value>();
+        for (int i = 0; i < lanes.count; i++) picked.add(b.extract(vector, b.extract(source, i)));
+        return new Wide.Varying(b.vector(picked));
+    }
+
+    private void call(Inst call) {
+        if (call.callee().isDeclaration()) {
+            faults.require(
+                    Constant.FALSE, new FaultSite(FaultSite.Kind.UNREACHABLE, call.location()));
+            return;
+        }
+        Vectorizer.Analysis callee =
+                vectorizer.analyse(
+                        call.callee(), analysis.rules().argumentsOf(call, analysis.shapes()));
+        var arguments =
+                new ArrayList<>(
+                        List.of(
+                                environment.launch,
+                                environment.worker,
+                                frame,
+                                lanes.bits(lanes.mask)));
+        for (int i = 0; i < call.operandCount(); i++) {
+            for (Wide part : values.get(call.operand(i)).parts())
+                arguments.add(
+                        callee.arguments().get(i).uniform() ? part.first() : lanes.vector(part));
+        }
+        Value result = b.call(vectorizer.vectorized(callee), arguments.toArray(new Value[0]));
+        faults.leaveAfterFault();
+        if (call.type().isVoid()) return;
+        var parts = new ArrayList<Wide>();
+        for (int i = 0; i < call.type().lanes(); i++) {
+            int start = i * lanes.count;
+            parts.add(
+                    callee.hasUniformResult()
+                            ? Wide.uniform(lanes.lane(result, Constant.i32(i)))
+                            : new Wide.Varying(
+                                    lanes.pick(result, lanes.count, lane -> start + lane)));
+        }
+        values.define(call, Wide.of(parts));
+    }
+
+    private void ret(Inst ret) {
+        if (ret.operandCount() == 0) {
+            b.ret();
+            return;
+        }
+        boolean uniform = analysis.hasUniformResult();
+        var parts = new ArrayList<Value>();
+        for (Wide part : values.get(ret.operand(0)).parts())
+            parts.add(uniform ? part.first() : lanes.vector(part));
+        b.ret(uniform ? b.vector(LaneBuilder.padded(parts)) : lanes.concatenate(parts));
+    }
+}

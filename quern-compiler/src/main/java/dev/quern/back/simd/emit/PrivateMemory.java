@@ -1,0 +1,145 @@
+package dev.quern.back.simd.emit;
+
+import dev.quern.ir.Builder;
+import dev.quern.ir.Constant;
+import dev.quern.ir.Op;
+import dev.quern.ir.Type;
+import dev.quern.ir.Value;
+
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * Accesses to private variables. Memory holds the first granule of every lane's copy, then the
+ * second of each, and so on, so that a uniform index is a plain vector access. A value moves in
+ * pieces that do not cross a granule.
+ */
+final class PrivateMemory {
+    private final LaneBuilder lanes;
+    private final Builder b;
+    private final CheckEmitter checks;
+    private final ScatteredMemory scattered;
+
+    PrivateMemory(LaneBuilder lanes, CheckEmitter checks, ScatteredMemory scattered) {
+        this.lanes = lanes;
+        this.checks = checks;
+        this.scattered = scattered;
+        b = lanes.b;
+    }
+
+    /** Emits any memory instruction. No other work-item can see it, so none needs to be atomic. */
+    List<Value> perform(ResolvedAccess access, List<Wide> operands, boolean alignedBase) {
+        checks.require(access);
+        int piece = Math.min(access.elementSize(), access.granule());
+        if (lanes.count == 1) piece = access.elementSize();
+        else if (alignedBase
+                ? access.offsets().shape().commonZeros() < Integer.numberOfTrailingZeros(piece)
+                : access.inst().alignment() < piece) piece = 1;
+        else if (!alignedBase) checks.requireAligned(access, Constant.i64(0), piece);
+        Value offset =
+                access.offsets().shape().isUniform()
+                        ? access.offsets().linearStart()
+                        : access.offsets().scaled().get().vector(lanes, Type.I32);
+        List<Value> stored = operands.stream().map(lanes::vector).toList();
+        var results = new ArrayList<Value>();
+        for (int i = 0; i < access.components(); i++) {
+            Value at = b.op(Op.ADD, offset, (long) i * access.elementSize());
+            if (access.inst().op() == Op.STORE) {
+                store(access, at, piece, stored.get(i));
+                continue;
+            }
+            results.add(load(access, at, piece));
+            if (access.inst().op() != Op.LOAD)
+                store(
+                        access,
+                        at,
+                        piece,
+                        Atomics.updated(b, access.inst(), results.getLast(), stored));
+        }
+        return results;
+    }
+
+    private Value load(ResolvedAccess access, Value offset, int piece) {
+        if (lanes.count == 1)
+            return access.mark(b.load(access.element(), b.ptrAdd(access.base(), offset), 1));
+        Type whole = integers(access.elementSize());
+        Value value = Constant.zero(whole);
+        for (int done = 0; done < access.elementSize(); done += piece) {
+            Value at = b.op(Op.ADD, offset, done);
+            Value granules = loadGranules(access, at);
+            if (piece < access.granule())
+                granules =
+                        b.resize(
+                                b.op(Op.LSHR, granules, shift(access, at)), integers(piece), false);
+            value = b.or(value, b.op(Op.SHL, b.resize(granules, whole, false), 8L * done));
+        }
+        return b.cast(Op.BITCAST, value, lanes.vectorType(access.element()));
+    }
+
+    private void store(ResolvedAccess access, Value offset, int piece, Value value) {
+        if (lanes.count == 1) {
+            access.mark(b.store(b.ptrAdd(access.base(), offset), value, 1));
+            return;
+        }
+        Value bits = b.cast(Op.BITCAST, value, integers(access.elementSize()));
+        Type granuleType = integers(access.granule());
+        for (int done = 0; done < access.elementSize(); done += piece) {
+            Value at = b.op(Op.ADD, offset, done);
+            Value granules =
+                    b.resize(
+                            b.resize(b.op(Op.LSHR, bits, 8L * done), integers(piece), false),
+                            granuleType,
+                            false);
+            if (piece < access.granule()) {
+                Value shift = shift(access, at);
+                Value kept =
+                        b.not(
+                                b.op(
+                                        Op.SHL,
+                                        Constant.of(granuleType, (1L << (8 * piece)) - 1),
+                                        shift));
+                granules =
+                        b.or(b.and(loadGranules(access, at), kept), b.op(Op.SHL, granules, shift));
+            }
+            storeGranules(access, at, granules);
+        }
+    }
+
+    private Type integers(int size) {
+        return lanes.vectorType(Type.integer(8 * size));
+    }
+
+    /** How many bits into its granule each lane's offset lies. */
+    private Value shift(ResolvedAccess access, Value offset) {
+        Value bits = b.op(Op.SHL, b.op(Op.AND, offset, access.granule() - 1), 3);
+        return lanes.spread(
+                b.resize(bits, bits.type().withElement(Type.integer(8 * access.granule())), false));
+    }
+
+    /** Where the granule at an offset lies: lane 0's for a scalar, each lane's own for a vector. */
+    private Value place(ResolvedAccess access, Value offset) {
+        Value row = b.op(Op.MUL, b.op(Op.AND, offset, -access.granule()), lanes.count);
+        return offset.type().isVector()
+                ? b.add(row, lanes.steps(Type.I32, access.granule()))
+                : b.ptrAdd(access.base(), row);
+    }
+
+    private Value loadGranules(ResolvedAccess access, Value offset) {
+        Type type = integers(access.granule());
+        if (offset.type().isVector())
+            return scattered.load(access, place(access, offset), type.element(), 1);
+        return access.mark(b.load(type, place(access, offset), 1));
+    }
+
+    private void storeGranules(ResolvedAccess access, Value offset, Value granules) {
+        if (offset.type().isVector()) scattered.store(access, place(access, offset), granules, 1);
+        else
+            access.mark(
+                    b.store(
+                            place(access, offset),
+                            lanes.isFull()
+                                    ? granules
+                                    : lanes.blend(granules, loadGranules(access, offset)),
+                            1));
+    }
+}

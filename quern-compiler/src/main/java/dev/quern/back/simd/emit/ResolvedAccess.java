@@ -1,0 +1,74 @@
+package dev.quern.back.simd.emit;
+
+import dev.quern.back.simd.plan.FaultSite;
+import dev.quern.back.simd.plan.Pointee;
+import dev.quern.ir.Flags;
+import dev.quern.ir.Inst;
+import dev.quern.ir.Location;
+import dev.quern.ir.Op;
+import dev.quern.ir.Type;
+import dev.quern.ir.Value;
+
+import org.jspecify.annotations.Nullable;
+
+import java.util.List;
+
+/**
+ * One memory instruction, resolved to one allocation.
+ *
+ * @param base the allocation's address
+ * @param size the allocation's size in bytes; 0 if this kind of access is not allowed
+ * @param number the allocation's number, for the report of a fault
+ * @param granule how private memory interleaves lanes; 0 for memory that lanes share
+ * @param checked whether a lane out of bounds is possible and to be reported
+ * @param parts see {@link FaultSite}
+ */
+record ResolvedAccess(
+        Inst inst,
+        Value base,
+        Value size,
+        Value number,
+        LaneOffsets offsets,
+        int granule,
+        int aliasClass,
+        boolean checked,
+        List<@Nullable Location> parts) {
+    /** The type of one component. */
+    Type element() {
+        return Wide.laneType(Pointee.accessedType(inst));
+    }
+
+    int elementSize() {
+        return element().storeSize(64);
+    }
+
+    int components() {
+        return Pointee.accessedType(inst).lanes();
+    }
+
+    /** The bytes that one lane touches. */
+    int bytes() {
+        return elementSize() * components();
+    }
+
+    FaultSite site() {
+        return new FaultSite(
+                inst.op() == Op.LOAD ? FaultSite.Kind.READ : FaultSite.Kind.WRITE,
+                inst.location(),
+                bytes(),
+                inst.has(Flags.CHECK_ONLY) && offsets.shape().isUniform()
+                        ? inst.size()
+                        : offsets.shape().stride(),
+                parts);
+    }
+
+    /** Marks an emitted instruction as part of this access. */
+    Inst mark(Inst emitted) {
+        emitted.setAliasClass(aliasClass);
+        // LLVM must neither hoist a volatile vector's load nor see through a volatile variable.
+        if (inst.has(Flags.VOLATILE)
+                && (components() > 1 || granule > 0)
+                && emitted.op() == inst.op()) emitted.setFlags(Flags.VOLATILE);
+        return emitted;
+    }
+}

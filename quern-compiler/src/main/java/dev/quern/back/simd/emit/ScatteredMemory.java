@@ -1,0 +1,172 @@
+package dev.quern.back.simd.emit;
+
+import dev.quern.back.simd.plan.Shape;
+import dev.quern.back.simd.plan.WorkerBlock;
+import dev.quern.ir.Builder;
+import dev.quern.ir.Constant;
+import dev.quern.ir.Flags;
+import dev.quern.ir.Op;
+import dev.quern.ir.Type;
+import dev.quern.ir.Value;
+
+import java.util.ArrayList;
+import java.util.function.BiConsumer;
+import java.util.function.IntFunction;
+
+/**
+ * Loads and stores at an offset for each lane, once the active lanes are known to be in bounds. An
+ * access for each lane is fastest on most CPUs, but long; where the size of the code matters more,
+ * it is one instruction or a loop. An OpenCL vector moves whole, which beats gathering each of its
+ * components.
+ */
+final class ScatteredMemory {
+    private final LaneBuilder lanes;
+    private final Builder b;
+    private final Environment environment;
+    private final Vectorizer vectorizer;
+
+    ScatteredMemory(LaneBuilder lanes, Environment environment, Vectorizer vectorizer) {
+        this.lanes = lanes;
+        this.environment = environment;
+        this.vectorizer = vectorizer;
+        b = lanes.b;
+    }
+
+    private boolean hasInstruction(Type element, int components) {
+        return components == 1 && vectorizer.processor.gathers(element.storeSize(64));
+    }
+
+    private boolean spellsOut(boolean hasInstruction) {
+        return !lanes.rare
+                && !(hasInstruction && vectorizer.processor.gathersFast())
+                && vectorizer.affordsLaneAccesses();
+    }
+
+    /** Gives the lanes' values end to end, each padded to a power of two. */
+    Value load(ResolvedAccess access, Value offsets, Type element, int components) {
+        boolean hasInstruction = hasInstruction(element, components);
+        boolean spellsOut = spellsOut(hasInstruction);
+        if (hasInstruction && !spellsOut) {
+            Type type = lanes.vectorType(element);
+            return access.mark(
+                    b.access(
+                            Op.GATHER,
+                            type,
+                            1,
+                            b.ptrAdd(access.base(), offsets),
+                            lanes.mask,
+                            Constant.zero(type)));
+        }
+        Type each = element.withLanes(components);
+        return spellsOut ? loadEach(access, offsets, each) : loadInLoop(access, offsets, each);
+    }
+
+    private Value loadEach(ResolvedAccess access, Value offsets, Type each) {
+        // Some lane is active and in bounds, so offset 0 is too.
+        IntFunction<Value> offsetOf =
+                scalars(access, lanes.blend(offsets, Constant.zero(offsets.type())));
+        int padded = LaneBuilder.powerOfTwoAbove(each.lanes());
+        var loaded = new ArrayList<Value>();
+        for (int lane = 0; lane < lanes.count; lane++) {
+            Value value =
+                    access.mark(b.load(each, b.ptrAdd(access.base(), offsetOf.apply(lane)), 1));
+            loaded.add(
+                    padded == each.lanes()
+                            ? value
+                            : lanes.pick(value, padded, i -> i < each.lanes() ? i : -1));
+        }
+        return each.isVector() ? lanes.concatenate(loaded) : b.vector(loaded);
+    }
+
+    private Value loadInLoop(ResolvedAccess access, Value offsets, Type each) {
+        Type padded = each.withLanes(LaneBuilder.powerOfTwoAbove(each.lanes()));
+        park(WorkerBlock.LANE_OFFSETS, offsets);
+        lanes.loopOverActive(lane -> {
+            Value value =
+                    access.mark(
+                            b.load(each, b.ptrAdd(access.base(), parkedOffset(offsets, lane)), 1));
+            Environment.store(
+                    b, slotOf(lane, padded), WorkerBlock.LANE_VALUES, value, Environment.LANES);
+        });
+        return Environment.load(
+                b,
+                each.withLanes(padded.lanes() * lanes.count),
+                environment.worker,
+                WorkerBlock.LANE_VALUES,
+                Environment.LANES);
+    }
+
+    /** Reloading lanes from memory costs less than extracting them, and LLVM must not undo it. */
+    private void park(long area, Value vector) {
+        Environment.store(b, environment.worker, area, vector, Environment.LANES)
+                .setFlags(Flags.VOLATILE);
+    }
+
+    private Value slotOf(Value lane, Type type) {
+        Value pointer = environment.worker;
+        int size = type.storeSize(64);
+        return lane instanceof Constant.Scalar known
+                ? b.ptrAdd(pointer, known.bits() * size)
+                : b.ptrAdd(pointer, b.op(Op.MUL, b.resize(lane, Type.I64, false), size));
+    }
+
+    private Value parkedOffset(Value offsets, Value lane) {
+        Type type = offsets.type().element();
+        return b.resize(
+                Environment.load(
+                        b, type, slotOf(lane, type), WorkerBlock.LANE_OFFSETS, Environment.LANES),
+                Type.I64,
+                false);
+    }
+
+    /** Gives each lane's element of {@code offsets}. */
+    private IntFunction<Value> scalars(ResolvedAccess access, Value offsets) {
+        Shape shape = access.offsets().shape();
+        if (lanes.isFull()
+                && (shape.kind() == Shape.Kind.EXACT || shape.isClose())
+                && access.granule() == 0)
+            return lane -> b.op(Op.ADD, access.offsets().linearStart(), lane * shape.stride());
+        park(WorkerBlock.LANE_OFFSETS, offsets);
+        return lane -> parkedOffset(offsets, Constant.i32(lane));
+    }
+
+    /** Stores values in the form that {@link #load} gives. */
+    void store(ResolvedAccess access, Value offsets, Value all, int components) {
+        Type element = all.type().element();
+        boolean hasInstruction = hasInstruction(element, components);
+        boolean spellsOut = spellsOut(hasInstruction);
+        if (hasInstruction && !spellsOut) {
+            access.mark(
+                    b.access(
+                            Op.SCATTER,
+                            Type.VOID,
+                            1,
+                            b.ptrAdd(access.base(), offsets),
+                            all,
+                            lanes.mask));
+            return;
+        }
+        int padded = LaneBuilder.powerOfTwoAbove(components);
+
+        park(WorkerBlock.LANE_VALUES, all);
+        BiConsumer<Value, Value> move =
+                (lane, offset) -> {
+                    Value value =
+                            Environment.load(
+                                    b,
+                                    element.withLanes(components),
+                                    slotOf(lane, element.withLanes(padded)),
+                                    WorkerBlock.LANE_VALUES,
+                                    Environment.LANES);
+                    access.mark(b.store(b.ptrAdd(access.base(), offset), value, 1));
+                };
+        if (spellsOut && lanes.isFull()) {
+            IntFunction<Value> offsetOf = scalars(access, offsets);
+            for (int lane = 0; lane < lanes.count; lane++)
+                move.accept(Constant.i32(lane), offsetOf.apply(lane));
+            return;
+        }
+        park(WorkerBlock.LANE_OFFSETS, offsets);
+        lanes.loopOverActive(lane -> move.accept(lane, parkedOffset(offsets, lane)));
+    }
+}

@@ -1,0 +1,380 @@
+package dev.quern.back.simd.emit;
+
+import dev.quern.back.simd.isa.Processor;
+import dev.quern.back.simd.plan.Shape;
+import dev.quern.ir.Block;
+import dev.quern.ir.Builder;
+import dev.quern.ir.Comparison;
+import dev.quern.ir.Constant;
+import dev.quern.ir.Op;
+import dev.quern.ir.Type;
+import dev.quern.ir.Value;
+
+import org.jspecify.annotations.Nullable;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.IntUnaryOperator;
+import java.util.function.Supplier;
+
+/**
+ * Loads and stores in memory that lanes share. Where lanes lie a small stride apart, provably or by
+ * a test at run time, one comparison checks the whole run and one wide access moves it.
+ */
+final class SharedMemory {
+    private final LaneBuilder lanes;
+    private final Builder b;
+    private final CheckEmitter checks;
+    private final ScatteredMemory scattered;
+    private final Tables tables;
+    private final Processor processor;
+    private final Interleaving interleaving;
+    private final Type offsetType;
+
+    /**
+     * What each lane moves, and where the lanes lie.
+     *
+     * @param step the distance between lanes, in elements
+     */
+    private record Run(Type element, int components, long step, int lanes) {
+        int elementSize() {
+            return element.storeSize(64);
+        }
+
+        /** The elements from the lowest to the highest. */
+        int length() {
+            return (int) Math.abs(step) * (lanes - 1) + components;
+        }
+
+        long bytes() {
+            return (long) length() * elementSize();
+        }
+
+        /** Where a lane's first component lies. */
+        int start(int lane) {
+            return (int) (step < 0 ? -step * (lanes - 1 - lane) : step * lane);
+        }
+
+        /** Whether the lanes leave no gap. */
+        boolean isDense() {
+            return Math.abs(step) == components;
+        }
+
+        /** Whether the lanes lie as {@link Interleaving} has them. */
+        boolean isWhole() {
+            return step == LaneBuilder.powerOfTwoAbove(components);
+        }
+    }
+
+    SharedMemory(
+            LaneBuilder lanes,
+            CheckEmitter checks,
+            ScatteredMemory scattered,
+            Tables tables,
+            Processor processor,
+            Type offsetType) {
+        this.lanes = lanes;
+        this.checks = checks;
+        this.scattered = scattered;
+        this.tables = tables;
+        this.processor = processor;
+        this.offsetType = offsetType;
+        b = lanes.b;
+        interleaving = new Interleaving(lanes);
+    }
+
+    /** Gives the components: scalars if the address is uniform, otherwise vectors. */
+    List<Value> load(ResolvedAccess access) {
+        if (access.offsets().shape().isUniform()) {
+            checks.require(access);
+            return loadScalars(
+                    access, access.offsets().linearStart(), access.element(), access.components());
+        }
+        if (!isPacked(access)) return load(access, access.element(), access.components());
+        Value words = load(access, Type.integer(8 * access.bytes()), 1).getFirst();
+        Type part = lanes.vectorType(Type.integer(8 * access.elementSize()));
+        var parts = new ArrayList<Value>();
+        for (int i = 0; i < access.components(); i++)
+            parts.add(
+                    b.cast(
+                            Op.BITCAST,
+                            b.resize(b.op(Op.LSHR, words, (long) i * part.bits()), part, false),
+                            lanes.vectorType(access.element())));
+        return parts;
+    }
+
+    /** A vector that fits a word moves as one, since shifts cost less than shuffles of bytes. */
+    private static boolean isPacked(ResolvedAccess access) {
+        return access.components() > 1 && (access.bytes() == 2 || access.bytes() == 4);
+    }
+
+    private List<Value> loadScalars(
+            ResolvedAccess access, Value offset, Type element, int components) {
+        var parts = new ArrayList<Value>();
+        Value pointer = b.ptrAdd(access.base(), offset);
+        for (int i = 0; i < components; i++)
+            parts.add(
+                    access.mark(
+                            b.load(
+                                    element,
+                                    b.ptrAdd(pointer, (long) i * element.storeSize(64)),
+                                    1)));
+        return parts;
+    }
+
+    private List<Value> load(ResolvedAccess access, Type element, int components) {
+        Supplier<Value> gather =
+                () -> scattered.load(access, checkedOffsets(access), element, components);
+        Run run = runOf(access, element, components);
+        Tables.Window window =
+                run == null && components == 1
+                        ? tables.windowOf(access, element.storeSize(64))
+                        : null;
+        if (window != null) {
+            Value inside =
+                    checks.fits(
+                            access,
+                            window.start(),
+                            (long) window.entries() * element.storeSize(64));
+            return lanes.either(
+                    rare -> {
+                        lanes.expect(inside, rare);
+                        lanes.expectNot(window.wraps(), rare);
+                    },
+                    () -> List.of(tables.load(access, window, element)),
+                    () -> List.of(gather.get()));
+        }
+        if (run == null) return interleaving.split(gather.get(), components);
+        if (access.offsets().shape().isLinear()
+                && (lanes.isFull()
+                        || (run.step() == 1
+                                && components == 1
+                                && processor.masks(run.elementSize())))) {
+            Value start = checkedStart(access, run);
+            if (lanes.isFull()) return components(run, loadRun(access, run, start));
+            Type type = lanes.vectorType(element);
+            return List.of(
+                    access.mark(
+                            b.access(
+                                    Op.MASKED_LOAD,
+                                    type,
+                                    1,
+                                    b.ptrAdd(access.base(), start),
+                                    lanes.mask,
+                                    Constant.zero(type))));
+        }
+        // Inside the allocation, loading for inactive lanes does no harm.
+        var start = new Value[1];
+        return components(
+                run,
+                lanes.either(
+                        rare -> start[0] = testedStart(access, run, rare),
+                        () -> loadRun(access, run, start[0]),
+                        () ->
+                                run.isWhole()
+                                        ? List.of(gather.get())
+                                        : interleaving.split(gather.get(), components)));
+    }
+
+    private List<Value> components(Run run, List<Value> loaded) {
+        return run.isWhole() ? interleaving.split(loaded.getFirst(), run.components()) : loaded;
+    }
+
+    /** Gives a whole run as one vector, and any other as its components. */
+    private List<Value> loadRun(ResolvedAccess access, Run run, Value start) {
+        if (run.step() == 0)
+            return loadScalars(access, start, run.element(), run.components()).stream()
+                    .map(lanes::spread)
+                    .toList();
+        // Two overlapping halves cover a run of any length without reading past it.
+        int half = Integer.highestOneBit(run.length());
+        int skipped = run.length() - half;
+        Value pointer = b.ptrAdd(access.base(), start);
+        Value low = access.mark(b.load(run.element().withLanes(half), pointer, 1));
+        Value high =
+                skipped == 0
+                        ? Constant.undefined(low.type())
+                        : access.mark(
+                                b.load(
+                                        low.type(),
+                                        b.ptrAdd(pointer, (long) skipped * run.elementSize()),
+                                        1));
+        IntUnaryOperator place =
+                at -> at >= run.length() ? -1 : at < half ? at : half + at - skipped;
+        if (run.isWhole())
+            return List.of(skipped == 0 ? low : lanes.pick(low, high, 2 * half, place));
+        var parts = new ArrayList<Value>();
+        for (int i = 0; i < run.components(); i++) {
+            int component = i;
+            parts.add(
+                    lanes.pick(
+                            low,
+                            high,
+                            lanes.count,
+                            lane -> place.applyAsInt(run.start(lane) + component)));
+        }
+        return parts;
+    }
+
+    void store(ResolvedAccess access, List<Wide> parts) {
+        if (access.offsets().shape().isUniform()) {
+            checks.require(access);
+            Value pointer = b.ptrAdd(access.base(), access.offsets().linearStart());
+            for (int i = 0; i < parts.size(); i++)
+                access.mark(
+                        b.store(
+                                b.ptrAdd(pointer, (long) i * access.elementSize()),
+                                lanes.anyActive(parts.get(i)),
+                                1));
+            return;
+        }
+        List<Value> vectors = parts.stream().map(lanes::vector).toList();
+        storeVectors(access, isPacked(access) ? List.of(pack(access, vectors)) : vectors);
+    }
+
+    private Value pack(ResolvedAccess access, List<Value> vectors) {
+        Type word = lanes.vectorType(Type.integer(8 * access.bytes()));
+        Type part = lanes.vectorType(Type.integer(8 * access.elementSize()));
+        Value words = Constant.zero(word);
+        for (int i = 0; i < vectors.size(); i++)
+            words =
+                    b.or(
+                            words,
+                            b.op(
+                                    Op.SHL,
+                                    b.resize(b.cast(Op.BITCAST, vectors.get(i), part), word, false),
+                                    (long) i * part.bits()));
+        return words;
+    }
+
+    private void storeVectors(ResolvedAccess access, List<Value> vectors) {
+        Run run = runOf(access, vectors.getFirst().type().element(), vectors.size());
+        boolean masks = run != null && processor.masks(run.elementSize());
+        if (run == null || Math.abs(run.step()) < run.components() || (!masks && !run.isDense())) {
+            scatter(access, vectors);
+        } else if (access.offsets().shape().isLinear() && (lanes.isFull() || masks)) {
+            storeRun(access, run, checkedStart(access, run), vectors, masks);
+        } else {
+            var start = new Value[1];
+            lanes.either(
+                    rare -> {
+                        start[0] = testedStart(access, run, rare);
+                        if (!masks && !lanes.isFull()) lanes.expect(lanes.all(lanes.mask), rare);
+                    },
+                    () -> {
+                        storeRun(access, run, start[0], vectors, masks);
+                        return List.of();
+                    },
+                    () -> {
+                        scatter(access, vectors);
+                        return List.of();
+                    });
+        }
+    }
+
+    private void scatter(ResolvedAccess access, List<Value> vectors) {
+        scattered.store(access, checkedOffsets(access), interleaving.join(vectors), vectors.size());
+    }
+
+    /** Without {@code masks}, the run is dense and all lanes are active. */
+    private void storeRun(
+            ResolvedAccess access, Run run, Value start, List<Value> vectors, boolean masks) {
+        boolean plain = !masks || (lanes.isFull() && run.isDense());
+        var sources = new int[plain ? run.length() : LaneBuilder.powerOfTwoAbove(run.length())];
+        Arrays.fill(sources, -1);
+        for (int lane = 0; lane < lanes.count; lane++) {
+            for (int i = 0; i < run.components(); i++)
+                sources[run.start(lane) + i] = i * lanes.count + lane;
+        }
+        Value data =
+                run.isWhole()
+                        ? interleaving.join(vectors)
+                        : lanes.pick(lanes.concatenate(vectors), sources.length, at -> sources[at]);
+        Value pointer = b.ptrAdd(access.base(), start);
+        if (plain) {
+            access.mark(b.store(pointer, data, 1));
+            return;
+        }
+        Value mask =
+                lanes.pick(
+                        lanes.mask,
+                        Constant.zero(lanes.mask.type()),
+                        sources.length,
+                        at -> sources[at] < 0 ? lanes.count : sources[at] % lanes.count);
+        access.mark(b.access(Op.MASKED_STORE, Type.VOID, 1, pointer, data, mask));
+    }
+
+    /** Null if the lanes are too far apart for a wide access to pay. */
+    private @Nullable Run runOf(ResolvedAccess access, Type element, int components) {
+        Shape shape = access.offsets().shape();
+        int size = element.storeSize(64);
+        long widest = AccessPatterns.widestStep(components);
+        if (shape.isVarying()
+                || shape.stride() % size != 0
+                || shape.stride() / size > widest
+                || shape.stride() / size < -widest) return null;
+        return new Run(element, components, shape.stride() / size, lanes.count);
+    }
+
+    private Value checkedOffsets(ResolvedAccess access) {
+        checks.require(access);
+        return access.offsets().scaled().get().vector(lanes, offsetType);
+    }
+
+    private Value lowest(Run run, Value first) {
+        return run.step() > 0
+                ? first
+                : b.op(Op.SUB, first, (long) run.start(0) * run.elementSize());
+    }
+
+    /** The start of a linear run whose active lanes are in bounds. The others may not be. */
+    private Value checkedStart(ResolvedAccess access, Run run) {
+        Value start = lowest(run, access.offsets().linearStart());
+        checks.requireSpan(access, start, run.bytes());
+        if (lanes.isFull()) return start;
+        // An inactive lane's index may have wrapped. Valid offsets are right in their low 32 bits.
+        boolean wraps = access.offsets().shape().kind() == Shape.Kind.WRAPPING;
+        return wraps ? b.resize(b.resize(start, Type.I32, false), Type.I64, true) : start;
+    }
+
+    /**
+     * The start of a run that is wholly in bounds. If the lanes are no such run, goes to {@code
+     * rare}.
+     */
+    private Value testedStart(ResolvedAccess access, Run run, Block rare) {
+        Value first = access.offsets().first();
+        if (first == null) {
+            LaneOffsets.Scaled scaled = access.offsets().scaled().get();
+            long stride = run.step() * run.elementSize();
+            Value index = b.extract(scaled.index(), 0);
+            boolean divides = scaled.scale() != 0 && stride % scaled.scale() == 0;
+            Value expected =
+                    divides ? lanes.vector(new Wide.Linear(index, stride / scaled.scale())) : null;
+            lanes.expect(
+                    expected == null
+                            ? Constant.FALSE
+                            : lanes.none(
+                                    lanes.where(
+                                            b.compare(Comparison.NE, scaled.index(), expected))),
+                    rare);
+            if (divides
+                    && access.checked()
+                    && index.type().equals(Type.I32)
+                    && !scaled.isFromStart())
+                lanes.expectNot(
+                        lanes.wraps(
+                                index,
+                                stride / scaled.scale(),
+                                scaled.kind() == LaneOffsets.Index.SIGNED),
+                        rare);
+            first = scaled.apply(lanes, index, Type.I64);
+        } else if (access.checked()) {
+            lanes.expectNot(access.offsets().wraps().get(), rare);
+        }
+        Value start = lowest(run, first);
+        if (access.checked() || !lanes.isFull())
+            lanes.expect(checks.fits(access, start, run.bytes()), rare);
+        return start;
+    }
+}

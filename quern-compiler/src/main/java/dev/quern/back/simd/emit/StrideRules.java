@@ -1,0 +1,210 @@
+package dev.quern.back.simd.emit;
+
+import dev.quern.back.simd.plan.Divergence;
+import dev.quern.back.simd.plan.Shape;
+import dev.quern.back.simd.plan.Shape.Kind;
+import dev.quern.eval.Pointers;
+import dev.quern.ir.Constant;
+import dev.quern.ir.Inst;
+import dev.quern.ir.Op;
+import dev.quern.ir.Type;
+import dev.quern.ir.Value;
+
+/** The shape of a pure operation's result, from the shapes of its operands. */
+final class StrideRules {
+    private final int lanes;
+    private final boolean smallBuffers;
+
+    /**
+     * Makes the rules for one launch variant.
+     *
+     * @param smallBuffers whether 32 bits hold every valid offset, which makes wrapping shapes
+     *     useful
+     */
+    StrideRules(int lanes, boolean smallBuffers) {
+        this.lanes = lanes;
+        this.smallBuffers = smallBuffers;
+    }
+
+    Shape of(Inst inst, Divergence known) {
+        var operands = new Shape[inst.operandCount()];
+        for (int i = 0; i < operands.length; i++) operands[i] = known.operand(inst, i);
+        Shape shape = known.hasUniformOperands(inst) ? Shape.UNIFORM : ofUneven(inst, operands);
+        int spare = inst.type() instanceof Type.Int type ? 64 - type.bits() : 0;
+        return new Shape(
+                shape.kind(),
+                shape.stride() << spare >> spare,
+                zeros(inst, operands, shape.isLinear()));
+    }
+
+    private Shape ofUneven(Inst inst, Shape[] operands) {
+        Shape a = operands[0];
+        Shape b = operands[operands.length - 1];
+        boolean still = true;
+        for (Shape operand : operands) {
+            if (operand.isVarying() && !(inst.op() == Op.SELECT && a.isUniform()))
+                return Shape.VARYING;
+            still &= operand.stride() == 0;
+        }
+        if (inst.type().isVector()) return Shape.VARYING;
+        // A guarded division nearly always gives its quotient.
+        if (inst.op() == Op.SELECT && inst.operand(2).is(Op.SDIV)) return b.weakenedTo(Kind.LIKELY);
+        if (inst.op() == Op.SELECT)
+            return a.isUniform()
+                    ? operands[1].merge(b)
+                    : operands[1].merge(b).weakenedTo(Kind.LIKELY);
+        if (still) return Shape.likely(0);
+        if (inst.op() == Op.ICMP || inst.op() == Op.FCMP)
+            return comparesAlike(inst, a, b) ? Shape.UNIFORM : Shape.likely(0);
+        if (inst.type().bits() == 1) return Shape.VARYING;
+        return switch (inst.op()) {
+            case ADD, PTRADD -> new Shape(a.kind().weaker(b.kind()), a.stride() + b.stride(), 0);
+            case SUB -> new Shape(a.kind().weaker(b.kind()), a.stride() - b.stride(), 0);
+            case TRUNC ->
+                    a.kind() == Kind.WRAPPING && inst.type().bits() <= 32
+                            ? new Shape(Kind.EXACT, a.stride(), 0)
+                            : a;
+            case ZEXT, SEXT -> ofExtension(inst, a);
+            case ADDRSPACECAST, PTRTOINT, INTTOPTR ->
+                    Wide.laneType(inst.type()).equals(Wide.laneType(inst.operand(0).type()))
+                            ? a
+                            : Shape.VARYING;
+            case SMIN,
+                    SMAX,
+                    UMIN,
+                    UMAX,
+                    FMIN,
+                    FMAX,
+                    FADD,
+                    FSUB,
+                    ABS,
+                    FLOOR,
+                    CEIL,
+                    FTRUNC,
+                    RINT,
+                    SITOFP,
+                    UITOFP,
+                    FPTOSI,
+                    FPTOUI ->
+                    Shape.likely(a.stride() != 0 ? a.stride() : b.stride());
+            default ->
+                    operands.length != 2
+                            ? Shape.VARYING
+                            : b.stride() == 0
+                                    ? withSteady(inst, a, b, inst.operand(1))
+                                    : a.stride() == 0 && inst.op().isCommutative()
+                                            ? withSteady(inst, b, a, inst.operand(0))
+                                            : Shape.VARYING;
+        };
+    }
+
+    private Shape ofExtension(Inst inst, Shape source) {
+        int from = inst.operand(0).type().bits();
+        if (isAligned(source) && laneBits(source) < from) return source;
+        boolean wraps =
+                smallBuffers
+                        && source.kind() == Kind.EXACT
+                        && from == 32
+                        && Math.abs(source.stride()) < 1 << 20;
+        return new Shape(wraps ? Kind.WRAPPING : Kind.LIKELY, source.stride(), 0);
+    }
+
+    /** A binary operation between a value with a stride and one that is, or is likely, uniform. */
+    private Shape withSteady(Inst inst, Shape moving, Shape steady, Value steadyValue) {
+        Shape same = Shape.likely(moving.stride());
+        if (!(steadyValue instanceof Constant.Scalar constant)) {
+            return switch (inst.op()) {
+                case SREM, UREM, AND, XOR, OR -> same;
+                case SDIV, UDIV -> steady.isUniform() ? Shape.likely(0) : Shape.VARYING;
+                default -> Shape.VARYING;
+            };
+        }
+        long value = constant.signed();
+        long laneMask = (1L << laneBits(moving)) - 1;
+        Shape kept = isAligned(moving) ? moving : same;
+        Shape dropped = isAligned(moving) ? Shape.UNIFORM : Shape.likely(0);
+        return switch (inst.op()) {
+            case MUL -> new Shape(moving.kind(), moving.stride() * value, 0);
+            // Lanes that lie close together are near or far together.
+            case SCALE ->
+                    Math.abs((double) moving.stride() * value) < 0x1p40
+                            ? new Shape(moving.kind(), moving.stride() * value, 0)
+                            : Shape.VARYING;
+            case SHL -> new Shape(moving.kind(), moving.stride() << value, 0);
+            case AND ->
+                    (value & laneMask) == laneMask
+                            ? kept
+                            : (value & laneMask) == 0 ? dropped : Shape.VARYING;
+            case OR, XOR ->
+                    moving.isLinear() && value >= 0 && bitLength(value) <= moving.commonZeros()
+                            ? moving
+                            : (value & laneMask) == 0 ? kept : Shape.VARYING;
+            case LSHR, ASHR -> value >= laneBits(moving) ? dropped : Shape.VARYING;
+            case SREM, UREM -> value > laneMask ? same : Shape.VARYING;
+            case SDIV, UDIV -> value > laneMask ? Shape.likely(0) : Shape.VARYING;
+            default -> Shape.VARYING;
+        };
+    }
+
+    /** Whether a comparison's threshold cannot fall between two lanes of a chunk. */
+    private boolean comparesAlike(Inst inst, Shape left, Shape right) {
+        boolean swap = left.isUniform();
+        Shape moving = swap ? right : left;
+        Shape bound = swap ? left : right;
+        if (!bound.isUniform()
+                || !isAligned(moving)
+                || laneBits(moving) >= inst.operand(0).type().bits()) return false;
+        int boundaryZeros =
+                switch (swap ? inst.comparison().swapped() : inst.comparison()) {
+                    case SLT, ULT, SGE, UGE -> bound.zeros();
+                    case SLE, ULE, SGT, UGT ->
+                            inst.operand(swap ? 0 : 1) instanceof Constant.Scalar constant
+                                    ? Long.numberOfTrailingZeros(constant.bits() + 1)
+                                    : 0;
+                    default -> 0;
+                };
+        return boundaryZeros >= laneBits(moving);
+    }
+
+    /** How many low bits the distance from the first lane to the last takes. */
+    private int laneBits(Shape shape) {
+        return Math.min(63, bitLength(Math.abs(shape.stride()) * (lanes - 1)));
+    }
+
+    /** Whether lanes differ only in low bits that are zero in lane 0, so that nothing carries. */
+    private boolean isAligned(Shape shape) {
+        return shape.kind() == Kind.EXACT
+                && shape.stride() > 0
+                && shape.stride() < 1 << 20
+                && laneBits(shape) <= shape.zeros();
+    }
+
+    private static int bitLength(long value) {
+        return 64 - Long.numberOfLeadingZeros(value);
+    }
+
+    private static int zeros(Inst inst, Shape[] operands, boolean firstLaneOnly) {
+        if (!(inst.type() instanceof Type.Int type) || operands.length == 0) return 0;
+        var zeros = new int[operands.length];
+        for (int i = 0; i < zeros.length; i++)
+            zeros[i] = firstLaneOnly ? operands[i].zeros() : operands[i].commonZeros();
+        int shift =
+                operands.length == 2 && inst.operand(1) instanceof Constant.Scalar count
+                        ? (int) count.bits() & 63
+                        : -1;
+        int result =
+                switch (inst.op()) {
+                    case ADD, SUB, OR, XOR, SMIN, SMAX, UMIN, UMAX -> Math.min(zeros[0], zeros[1]);
+                    case SELECT -> Math.min(zeros[1], zeros[2]);
+                    case MUL -> zeros[0] + zeros[1];
+                    case SCALE ->
+                            Math.min(zeros[0] + zeros[1], Long.numberOfTrailingZeros(Pointers.FAR));
+                    case AND -> Math.max(zeros[0], zeros[1]);
+                    case SHL -> zeros[0] + Math.max(0, shift);
+                    case LSHR, ASHR -> shift < 0 ? 0 : Math.max(0, zeros[0] - shift);
+                    case TRUNC, ZEXT, SEXT -> zeros[0];
+                    default -> 0;
+                };
+        return Math.min(result, type.bits());
+    }
+}

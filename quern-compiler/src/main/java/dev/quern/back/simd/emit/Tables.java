@@ -1,0 +1,189 @@
+package dev.quern.back.simd.emit;
+
+import dev.quern.back.simd.plan.Pointee;
+import dev.quern.back.simd.prepare.Sum;
+import dev.quern.ir.Builder;
+import dev.quern.ir.Comparison;
+import dev.quern.ir.Constant;
+import dev.quern.ir.Function;
+import dev.quern.ir.Inst;
+import dev.quern.ir.Op;
+import dev.quern.ir.Type;
+import dev.quern.ir.Value;
+
+import org.jspecify.annotations.Nullable;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+
+/**
+ * Looks up in a small table, such as an S-box or a palette, by permuting the registers that hold
+ * it. With AVX-512 that is several times faster than a gather.
+ */
+final class Tables {
+    private static final int REGISTER_BYTES = 64;
+    private static final int LARGEST_TABLE = 16 * REGISTER_BYTES;
+
+    /**
+     * The part of an allocation that an access can reach.
+     *
+     * @param start the offset of its first entry
+     * @param index each lane's entry
+     * @param wraps whether an index wraps on the way to the last entry, which then lies elsewhere
+     */
+    record Window(Value start, int entries, Value index, Value wraps) {}
+
+    private final LaneBuilder lanes;
+    private final Builder b;
+    private final WideValues values;
+    private final Vectorizer vectorizer;
+
+    Tables(LaneBuilder lanes, WideValues values, Vectorizer vectorizer) {
+        this.lanes = lanes;
+        this.values = values;
+        this.vectorizer = vectorizer;
+        b = lanes.b;
+    }
+
+    /** Null unless the access has one index that differs between lanes, and that index is small. */
+    @Nullable Window windowOf(ResolvedAccess access, int size) {
+        Pointee address = Pointee.of(access.inst());
+        if (!vectorizer.processor.permutes(size)
+                || !vectorizer.variant.smallBuffers()
+                || vectorizer.plan.of(address.origin()) == null) return null;
+        Sum sum = Sum.of(address.offset(), values::seesOperandsOf);
+        List<Value> uneven =
+                sum.terms().keySet().stream()
+                        .filter(term -> !values.shape(term).isUniform())
+                        .toList();
+        if (uneven.size() != 1 || !Objects.equals(sum.terms().get(uneven.getFirst()), (long) size))
+            return null;
+        long entries = limitOf(uneven.getFirst());
+        if (entries > Math.min(256, LARGEST_TABLE / size)) return null;
+        Value index = uneven.getFirst();
+        Value start = valueAt(address.offset(), index, 0);
+        Value wraps = Constant.FALSE;
+        if (!sum.showsWraps()) {
+            Value span = b.sub(valueAt(address.offset(), index, entries - 1), start);
+            wraps = b.compare(Comparison.NE, span, (entries - 1) * size);
+        }
+        return new Window(start, (int) entries, lanes.vector(values.get(index)), wraps);
+    }
+
+    /** Computes a part of an offset for a lane whose index is {@code entry}. */
+    private Value valueAt(Value part, Value index, long entry) {
+        if (part.equals(index)) return Constant.of(index.type(), entry);
+        if (values.shape(part).isUniform()) return values.get(part).first();
+        var inst = (Inst) part;
+        Value[] operands = inst.operands();
+        Arrays.setAll(operands, i -> valueAt(operands[i], index, entry));
+        return b.emitLike(inst, inst.type(), operands);
+    }
+
+    /** A number that a value is below, as an unsigned integer. */
+    private static long limitOf(Value value) {
+        long unknown = Integer.MAX_VALUE;
+        if (!(value instanceof Inst inst)) return unknown;
+        if (inst.op() == Op.ZEXT)
+            return inst.operand(0).type().bits() >= 32
+                    ? unknown
+                    : Math.min(1L << inst.operand(0).type().bits(), limitOf(inst.operand(0)));
+        if (inst.operandCount() != 2
+                || !(inst.operand(1) instanceof Constant.Scalar constant)
+                || constant.bits() < 0
+                || constant.bits() > unknown) return unknown;
+        return switch (inst.op()) {
+            case AND, UMIN -> constant.bits() + 1;
+            case UREM -> Math.max(1, constant.bits());
+            case SMIN ->
+                    inst.operand(0) instanceof Inst low
+                                    && low.op() == Op.SMAX
+                                    && Constant.matches(low.operand(1), 0)
+                            ? constant.bits() + 1
+                            : unknown;
+            case LSHR -> 1L << Math.min(31, inst.type().bits() - constant.bits());
+            default -> unknown;
+        };
+    }
+
+    /** Loads each lane's entry of a window that is in bounds. */
+    Value load(ResolvedAccess access, Window window, Type element) {
+        Type integer = Type.integer(element.bits());
+        int perRegister = 8 * REGISTER_BYTES / element.bits();
+        var registers = new ArrayList<Value>();
+        for (int first = 0; first < window.entries(); first += perRegister) {
+            int count = Math.min(perRegister, window.entries() - first);
+            Value pointer =
+                    b.ptrAdd(
+                            b.ptrAdd(access.base(), window.start()),
+                            (long) first * element.bits() / 8);
+            Type type = integer.withLanes(perRegister);
+            Value mask =
+                    lanes.pick(
+                            Constant.of(type.withElement(Type.I1), 1),
+                            Constant.zero(type.withElement(Type.I1)),
+                            perRegister,
+                            i -> i < count ? 0 : perRegister);
+            registers.add(
+                    access.mark(
+                            count == perRegister
+                                    ? b.load(type, pointer, 1)
+                                    : b.access(
+                                            Op.MASKED_LOAD,
+                                            type,
+                                            1,
+                                            pointer,
+                                            mask,
+                                            Constant.zero(type))));
+        }
+        Value indices = b.resize(window.index(), lanes.vectorType(integer), false);
+        var pieces = new ArrayList<Value>();
+        for (int done = 0; done < lanes.count; done += perRegister) {
+            int first = done;
+            pieces.add(
+                    choose(
+                            LaneBuilder.padded(registers),
+                            lanes.pick(indices, perRegister, i -> (first + i) % lanes.count)));
+        }
+        return b.cast(
+                Op.BITCAST,
+                lanes.pick(lanes.concatenate(pieces), lanes.count, i -> i),
+                lanes.vectorType(element));
+    }
+
+    /**
+     * One instruction chooses within two registers, and each further bit of the index between
+     * halves.
+     */
+    private Value choose(List<Value> registers, Value index) {
+        if (registers.size() <= 2)
+            return b.call(
+                    permutation(index.type()), registers.getFirst(), index, registers.getLast());
+        int half = registers.size() / 2;
+        Value upper =
+                b.compare(
+                        Comparison.NE, b.op(Op.AND, index, (long) half * index.type().lanes()), 0);
+        return b.select(
+                upper,
+                choose(registers.subList(half, 2 * half), index),
+                choose(registers.subList(0, half), index));
+    }
+
+    private Function permutation(Type type) {
+        String element =
+                switch (type.bits()) {
+                    case 8 -> "qi";
+                    case 16 -> "hi";
+                    case 32 -> "d";
+                    default -> "q";
+                };
+        String name = "llvm.x86.avx512.vpermi2var." + element + ".512";
+        Function known = vectorizer.output.function(name);
+        if (known != null) return known;
+        Function declared = vectorizer.output.addFunction(name, type, List.of(type, type, type));
+        declared.traits().add(Function.Trait.PURE);
+        return declared;
+    }
+}

@@ -1,0 +1,257 @@
+package dev.quern.back.simd.emit;
+
+import dev.quern.abi.AddressSpace;
+import dev.quern.analysis.Loop;
+import dev.quern.back.simd.isa.Processor;
+import dev.quern.back.simd.plan.Divergence;
+import dev.quern.back.simd.plan.FaultSite;
+import dev.quern.back.simd.plan.LinearOrder;
+import dev.quern.back.simd.plan.MemoryPlan;
+import dev.quern.back.simd.plan.Variant;
+import dev.quern.back.simd.prepare.PartialUnrolling;
+import dev.quern.ir.Function;
+import dev.quern.ir.Inst;
+import dev.quern.ir.Location;
+import dev.quern.ir.Module;
+import dev.quern.ir.Param;
+import dev.quern.ir.Type;
+import dev.quern.transform.FunctionPass;
+import dev.quern.transform.PassDriver;
+import dev.quern.transform.Remarks;
+import dev.quern.transform.flow.SimplifyCfg;
+import dev.quern.transform.memory.PromoteLocals;
+import dev.quern.transform.scalar.RemoveDeadCode;
+
+import org.jspecify.annotations.Nullable;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Makes the module that runs a kernel's work-groups, with each function it calls vectorized too.
+ */
+public final class Vectorizer {
+    /** The function to call: (launch block, worker block, first group, end group). */
+    public static final String ENTRY = "quern_run";
+
+    /** Each of these takes LLVM about a tenth of a millisecond. */
+    private static final int MOST_LANE_ACCESSES = 2048;
+
+    /** A function with what is known of its arguments. */
+    private record Use(Function fn, List<LaneRules.Argument> arguments) {}
+
+    /** The shapes in one use of a function. */
+    record Analysis(
+            Function fn,
+            List<LaneRules.Argument> arguments,
+            LinearOrder order,
+            LaneRules rules,
+            Divergence shapes) {
+        boolean hasUniformResult() {
+            return shapes.hasUniformOperands(order.blocks().getLast().terminator());
+        }
+    }
+
+    final Variant variant;
+    final MemoryPlan plan;
+    final Processor processor;
+    final boolean boundsChecks;
+    final Module output = new Module(64);
+
+    private final Map<Function, LinearOrder> orders = new HashMap<>();
+    private final Map<Use, Analysis> analyses = new HashMap<>();
+    private final IdentityHashMap<Analysis, Function> emitted = new IdentityHashMap<>();
+    private final List<FaultSite> sites = new ArrayList<>();
+    private Map<Inst, List<Inst>> combined = Map.of();
+    private int laneAccesses;
+    private boolean usesTable;
+    private boolean calleesAskPosition;
+
+    public Vectorizer(Variant variant, MemoryPlan plan, Processor processor, boolean boundsChecks) {
+        this.variant = variant;
+        this.plan = plan;
+        this.processor = processor;
+        this.boundsChecks = boundsChecks;
+    }
+
+    public MemoryPlan plan() {
+        return plan;
+    }
+
+    /**
+     * Combines a lowered kernel's neighbouring accesses, and gives what {@link #run} must know of
+     * that.
+     */
+    public Map<Inst, List<Inst>> combineAccesses(Function kernel) {
+        if (variant.lanes() == 1 || !variant.smallBuffers()) return Map.of();
+        Map<Inst, List<Inst>> found = new CombineAccesses(analyseKernel(kernel), variant).run();
+        if (!found.isEmpty()) analyses.clear();
+        return found;
+    }
+
+    /** The lane count, up to the variant's, that suits a lowered kernel. */
+    public int bestLanes(Function kernel) {
+        return new LaneChoice(analyseKernel(kernel), processor).atMost(variant.lanes());
+    }
+
+    /**
+     * Unrolls the loops in which each lane walks a row of its own, and says whether there were any.
+     */
+    public boolean unrollRowWalks(Function kernel) {
+        if (variant.lanes() == 1 || !variant.smallBuffers()) return false;
+        Analysis analysis = analyseKernel(kernel);
+        var chosen = new ArrayList<PartialUnrolling>();
+        for (Loop loop : analysis.order().loops().innerFirst()) {
+            PartialUnrolling unrolling =
+                    AccessPatterns.walksRows(loop, analysis)
+                            ? PartialUnrolling.of(loop, analysis.order().dominators())
+                            : null;
+            if (unrolling != null) chosen.add(unrolling);
+        }
+        if (chosen.isEmpty()) return false;
+        chosen.forEach(PartialUnrolling::apply);
+        new PassDriver().run(new RemoveDeadCode(), kernel);
+        orders.clear();
+        analyses.clear();
+        return true;
+    }
+
+    private Analysis analyseKernel(Function kernel) {
+        var arguments = new ArrayList<LaneRules.Argument>();
+        for (Param param : kernel.params()) {
+            AddressSpace space =
+                    param.byValue() != null
+                            ? AddressSpace.CONSTANT
+                            : LaneRules.declaredSpace(param);
+            arguments.add(new LaneRules.Argument(true, space));
+        }
+        return analyse(kernel, arguments);
+    }
+
+    /** Whether neighbours in the second dimension may share cache lines that lanes do not. */
+    private boolean prefersTiles(Analysis kernel) {
+        for (Inst inst : kernel.fn().instructions()) {
+            if (AccessPatterns.isScattered(inst, kernel)
+                    && kernel.rules().spaceOf(inst.operand(0)) == AddressSpace.GLOBAL) return true;
+        }
+        return false;
+    }
+
+    /** Vectorizes a kernel that has been through the lowering passes. */
+    public GroupCode run(Function kernel, Map<Inst, List<Inst>> combinedAccesses) {
+        combined = combinedAccesses;
+        Function chunk =
+                output.addFunction(
+                        "chunk", Type.VOID, List.of(Environment.POINTER, Environment.POINTER));
+        new FunctionVectorizer(this, analyseKernel(kernel), chunk).run();
+        var driver = new PassDriver();
+        for (FunctionPass pass : cleanUp()) driver.run(pass, chunk);
+        var barriers = new Barriers(chunk, MemoryEffects.listens(kernel));
+        new GroupLoops(this, chunk, barriers, calleesAskPosition).run();
+        output.remove(chunk);
+        driver.run(List.of(new ExpandScales()), output);
+        driver.run(cleanUp(), output);
+        return new GroupCode(
+                output,
+                List.copyOf(sites),
+                usesTable,
+                !barriers.all().isEmpty(),
+                barriers.savedSize(),
+                prefersTiles(analyseKernel(kernel)));
+    }
+
+    /** Remarks on the kernel that was vectorized, and on what it calls. */
+    public void explain(Function kernel, Remarks remarks) {
+        if (!remarks.areWanted()) return;
+        String how =
+                variant.lanes() == 1
+                        ? "one work-item at a time"
+                        : variant.lanes() + " work-items to a vector";
+        remarks.add(kernel.location(), "kernel '" + kernel.name() + "' runs " + how);
+        Explanations.add(analyseKernel(kernel), remarks);
+        for (Analysis callee : emitted.keySet()) Explanations.add(callee, remarks);
+    }
+
+    private static List<FunctionPass> cleanUp() {
+        return List.of(new PromoteLocals(), new RemoveDeadCode(), new SimplifyCfg());
+    }
+
+    Analysis analyse(Function fn, List<LaneRules.Argument> arguments) {
+        var use = new Use(fn, arguments);
+        Analysis analysis = analyses.get(use);
+        if (analysis == null) {
+            LinearOrder order = orders.computeIfAbsent(fn, LinearOrder::new);
+            var rules = new LaneRules(this, arguments);
+            analysis = new Analysis(fn, arguments, order, rules, new Divergence(fn, order, rules));
+            analyses.put(use, analysis);
+        }
+        return analysis;
+    }
+
+    /**
+     * The vector form of a called function. It takes the launch block, the worker block, the
+     * chunk's frame, the mask's bits, and each component of each argument. It returns the
+     * components of its result end to end.
+     */
+    Function vectorized(Analysis callee) {
+        Function target = emitted.get(callee);
+        if (target != null) return target;
+        int lanes = variant.lanes();
+        var types =
+                new ArrayList<Type>(
+                        List.of(
+                                Environment.POINTER,
+                                Environment.POINTER,
+                                Environment.POINTER,
+                                Type.integer(lanes)));
+        for (Param param : callee.fn().params()) {
+            Type part =
+                    Wide.laneType(param.type())
+                            .withLanes(callee.arguments().get(param.index()).uniform() ? 1 : lanes);
+            types.addAll(Collections.nCopies(param.type().lanes(), part));
+        }
+        Type result = callee.fn().returnType();
+        if (!result.isVoid())
+            result =
+                    Wide.laneType(result)
+                            .withLanes(
+                                    LaneBuilder.powerOfTwoAbove(result.lanes())
+                                            * (callee.hasUniformResult() ? 1 : lanes));
+        target = output.addFunction(output.freeName("f." + callee.fn().name()), result, types);
+        target.traits().add(Function.Trait.NO_INLINE);
+        emitted.put(callee, target);
+        new FunctionVectorizer(this, callee, target).run();
+        return target;
+    }
+
+    /** Where each component of a combined access comes from; empty for any other. */
+    List<@Nullable Location> componentLocations(Inst access) {
+        var locations = new ArrayList<@Nullable Location>();
+        for (Inst part : combined.getOrDefault(access, List.of())) locations.add(part.location());
+        return locations;
+    }
+
+    /** Registers a site, and gives the code that a fault there reports. */
+    long addSite(FaultSite site) {
+        sites.add(site);
+        return sites.size();
+    }
+
+    /** Whether there is room for one more access that is spelt out lane by lane. */
+    boolean affordsLaneAccesses() {
+        laneAccesses += variant.lanes();
+        return laneAccesses <= MOST_LANE_ACCESSES;
+    }
+
+    void noteTableUse() {
+        usesTable = true;
+    }
+
+    void noteCalleeAsksPosition() {
+        calleesAskPosition = true;
+    }
+}

@@ -1,0 +1,132 @@
+package dev.quern.back.simd.emit;
+
+import dev.quern.back.simd.isa.Processor;
+import dev.quern.back.simd.plan.PointerCode;
+import dev.quern.back.simd.plan.Shape;
+import dev.quern.ir.Builder;
+import dev.quern.ir.Constant;
+import dev.quern.ir.Inst;
+import dev.quern.ir.Op;
+import dev.quern.ir.Type;
+import dev.quern.ir.Value;
+
+import java.util.ArrayList;
+import java.util.List;
+
+/** Emits pure operations for all lanes, in the cheapest form that their shapes allow. */
+final class Widener {
+    private final LaneBuilder lanes;
+    private final Builder b;
+    private final Division division;
+
+    Widener(LaneBuilder lanes, Processor processor) {
+        division = new Division(lanes, processor);
+        this.lanes = lanes;
+        b = lanes.b;
+    }
+
+    Wide emit(Inst inst, Shape shape, List<Wide> operands) {
+        if (inst.op() == Op.EXTRACT)
+            return conform(operands.getFirst().parts().get(laneOf(inst, 1)), shape);
+        if (inst.op() == Op.INSERT) {
+            var parts = new ArrayList<>(operands.getFirst().parts());
+            parts.set(laneOf(inst, 2), operands.get(1));
+            return Wide.of(parts);
+        }
+        var values = new Value[operands.size()];
+        for (int i = 0; i < values.length; i++) {
+            Wide operand = operands.get(i);
+            boolean scalar =
+                    shape.isLinear() || (operand.isUniform() && mayStayScalar(inst.op(), i));
+            values[i] = scalar ? operand.first() : lanes.vector(operand);
+        }
+        if (!shape.isLinear()) return new Wide.Varying(apply(inst, lanes.count, values));
+        if (shape.kind() == Shape.Kind.EXACT)
+            return new Wide.Linear(apply(inst, 1, values), shape.stride());
+        // Lane 0 may be far while the others are not, and they rely on its low bits.
+        Value first = inst.op() == Op.SCALE ? b.op(Op.MUL, values) : apply(inst, 1, values);
+        return new Wide.Wrapping(
+                first,
+                shape.stride(),
+                () -> drift(inst, first, operands),
+                () -> wraps(inst, operands));
+    }
+
+    private static boolean mayStayScalar(Op op, int operand) {
+        return switch (op) {
+            case SELECT -> operand == 0;
+            case SDIV, UDIV, SREM, UREM -> operand == 1;
+            default -> false;
+        };
+    }
+
+    private Wide conform(Wide value, Shape shape) {
+        return shape.isLinear() ? value : new Wide.Varying(lanes.vector(value));
+    }
+
+    private static int laneOf(Inst inst, int operand) {
+        return (int) ((Constant.Scalar) inst.operand(operand)).bits();
+    }
+
+    /** Adding a uniform value leaves the drift alone, which keeps it out of pointer loops. */
+    private Value drift(Inst inst, Value first, List<Wide> operands) {
+        Wide left = operands.getFirst();
+        Wide right = operands.getLast();
+        return switch (inst.op()) {
+            case ZEXT, SEXT ->
+                    b.sub(apply(inst, lanes.count, lanes.vector(left)), lanes.spread(first));
+            case SCALE ->
+                    b.sub(
+                            b.op(Op.SCALE, lanes.vector(left), lanes.vector(right)),
+                            lanes.spread(first));
+            case ADD, PTRADD ->
+                    right.isUniform()
+                            ? lanes.drift(left)
+                            : left.isUniform()
+                                    ? lanes.drift(right)
+                                    : b.add(lanes.drift(left), lanes.drift(right));
+            case SUB ->
+                    right.isUniform()
+                            ? lanes.drift(left)
+                            : b.sub(lanes.drift(left), lanes.drift(right));
+            case MUL, SHL ->
+                    right.isUniform()
+                            ? lanes.mixed(inst.op(), lanes.drift(left), right.first())
+                            : lanes.mixed(inst.op(), lanes.drift(right), left.first());
+            case SELECT -> b.select(left.first(), lanes.drift(operands.get(1)), lanes.drift(right));
+            default -> lanes.drift(left.isUniform() ? right : left);
+        };
+    }
+
+    private Value wraps(Inst inst, List<Wide> operands) {
+        if (operands.getFirst() instanceof Wide.Linear(Value first, long stride)
+                && (inst.op() == Op.SEXT || inst.op() == Op.ZEXT))
+            return lanes.wraps(first, stride, inst.op() == Op.SEXT);
+        Value any = Constant.FALSE;
+        if (inst.op() == Op.SCALE)
+            any =
+                    b.not(
+                            PointerCode.isInReach(
+                                    b,
+                                    operands.getFirst().first(),
+                                    ((Constant.Scalar) inst.operand(1)).bits()));
+        for (Wide operand : operands) {
+            if (operand instanceof Wide.Wrapping) any = b.or(any, LaneBuilder.wraps(operand));
+        }
+        return any;
+    }
+
+    private Value apply(Inst inst, int width, Value... values) {
+        Type type = Wide.laneType(inst.type()).withLanes(width);
+        return switch (inst.op()) {
+            case PTRADD -> b.add(values[0], values[1]);
+            case ADDRSPACECAST, PTRTOINT, INTTOPTR, IMAGE_DATA, MAKE_SAMPLER, SAMPLER_BITS ->
+                    b.resize(values[0], type, false);
+            case SDIV, UDIV, SREM, UREM ->
+                    width == 1
+                            ? b.emitLike(inst, type, values)
+                            : division.emit(inst.op(), values[0], values[1]);
+            default -> b.emitLike(inst, type, values);
+        };
+    }
+}

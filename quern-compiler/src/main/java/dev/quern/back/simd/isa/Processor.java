@@ -1,0 +1,90 @@
+package dev.quern.back.simd.isa;
+
+import org.jspecify.annotations.Nullable;
+
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * The CPU that code is made for.
+ *
+ * @param name LLVM's name for it
+ * @param features each with a sign for whether the CPU has it
+ */
+public record Processor(String name, Set<String> features) {
+    /** From LLVM's list, such as {@code +avx2,-avx512f}. */
+    public static Processor of(String name, String features) {
+        return new Processor(name, new LinkedHashSet<>(List.of(features.split(",", -1))));
+    }
+
+    /** The features as LLVM takes them. */
+    public String featureList() {
+        return String.join(",", features);
+    }
+
+    private boolean has(String feature) {
+        return features.contains("+" + feature);
+    }
+
+    /** A plain CPU with just {@code sse4} or {@code avx2}; null if this one lacks that. */
+    public @Nullable Processor limitedTo(String isa) {
+        if (isa.equals("avx2") && has("avx2") && has("fma"))
+            return of("x86-64-v3", "+avx2,+fma,+f16c");
+        return isa.equals("sse4") && has("sse4.2") ? of("x86-64-v2", "+sse4.2") : null;
+    }
+
+    public boolean hasAvx512() {
+        return has("avx512f") && has("avx512bw") && has("avx512vl");
+    }
+
+    /** How many floats fit a vector register. */
+    public int lanes() {
+        return hasAvx512() ? 16 : has("avx2") ? 8 : 4;
+    }
+
+    /** How many vector registers there are. */
+    public int registers() {
+        return hasAvx512() || !isX86() ? 32 : 16;
+    }
+
+    /** Whether one instruction loads or stores a masked vector with elements of this size. */
+    public boolean masks(int elementSize) {
+        return hasAvx512() || (has("avx2") && elementSize >= 4);
+    }
+
+    /** Whether there are instructions that load and store scattered elements of this size. */
+    public boolean gathers(int elementSize) {
+        return hasAvx512() && elementSize >= 4;
+    }
+
+    /**
+     * Whether those beat an access for each lane. AMD's are microcoded, as are Intel's older ones
+     * since their security fix.
+     */
+    public boolean gathersFast() {
+        return has("avx512fp16");
+    }
+
+    /** Whether one instruction picks elements of this size from two whole registers. */
+    public boolean permutes(int elementSize) {
+        return hasAvx512() && (elementSize > 1 || has("avx512vbmi"));
+    }
+
+    /** Whether vectors of 64-bit integers can be multiplied, and converted to and from doubles. */
+    public boolean hasWideIntegers() {
+        return has("avx512dq");
+    }
+
+    public boolean isX86() {
+        return has("sse2") || has("sse4.2") || has("avx2");
+    }
+
+    public boolean convertsHalves() {
+        return !isX86() || has("f16c");
+    }
+
+    public boolean hasFusedFma() {
+        return has("fma") || !isX86();
+    }
+}

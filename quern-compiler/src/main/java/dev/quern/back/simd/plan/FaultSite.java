@@ -1,0 +1,36 @@
+package dev.quern.back.simd.plan;
+
+import dev.quern.ir.Location;
+
+import org.jspecify.annotations.Nullable;
+
+import java.util.List;
+
+/**
+ * A place in the code that can end a launch.
+ *
+ * @param size the bytes that an access touches
+ * @param stride the distance between lanes' offsets, where they are linear, or between those of a
+ *     loop's trips, where one check stands for all
+ * @param parts where each element comes from, if the access was combined from several
+ */
+public record FaultSite(
+        Kind kind,
+        @Nullable Location location,
+        int size,
+        long stride,
+        List<@Nullable Location> parts) {
+    /** What goes wrong. */
+    public enum Kind {
+        READ,
+        WRITE,
+        MISALIGNED,
+        UNREACHABLE,
+        DIVERGENT_BARRIER,
+        STOPPED
+    }
+
+    public FaultSite(Kind kind, @Nullable Location location) {
+        this(kind, location, 0, 0, List.of());
+    }
+}

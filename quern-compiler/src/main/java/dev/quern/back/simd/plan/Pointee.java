@@ -1,0 +1,51 @@
+package dev.quern.back.simd.plan;
+
+import dev.quern.ir.Constant;
+import dev.quern.ir.Flags;
+import dev.quern.ir.Inst;
+import dev.quern.ir.Op;
+import dev.quern.ir.Type;
+import dev.quern.ir.Value;
+
+/**
+ * Where a memory instruction accesses: its pointer taken apart, in the form that {@code
+ * RebasePointers} leaves it.
+ *
+ * @param offset in bytes from the origin
+ */
+public record Pointee(Value origin, Value offset) {
+    /** The address of a load, a store or an atomic operation. */
+    public static Pointee of(Inst access) {
+        Value pointer = access.operand(0);
+        Value offset = Constant.i64(0);
+        if (pointer instanceof Inst sum && sum.op() == Op.PTRADD) {
+            pointer = sum.operand(0);
+            offset = sum.operand(1);
+        }
+        while (pointer.is(Op.ADDRSPACECAST) || pointer.is(Op.IMAGE_DATA))
+            pointer = ((Inst) pointer).operand(0);
+        return new Pointee(pointer, offset);
+    }
+
+    public static boolean isAccess(Inst inst) {
+        return switch (inst.op()) {
+            case LOAD, STORE, ATOMIC_RMW, CMPXCHG -> true;
+            default -> false;
+        };
+    }
+
+    /** Whether {@code user} accesses memory at {@code pointer} without storing the pointer. */
+    public static boolean isOnlyAddressOf(Value pointer, Inst user) {
+        return isAccess(user) && (user.operandCount() == 1 || !user.operand(1).equals(pointer));
+    }
+
+    /** Leaves only the bounds check of a load or a store: see {@link Flags#CHECK_ONLY}. */
+    public static void onlyCheck(Inst access, long stride) {
+        access.setFlags(Flags.CHECK_ONLY | Flags.VOLATILE);
+        access.setSize(stride);
+    }
+
+    public static Type accessedType(Inst access) {
+        return access.op() == Op.STORE ? access.operand(1).type() : access.type();
+    }
+}

@@ -1,0 +1,83 @@
+package dev.quern.back.simd.plan;
+
+import dev.quern.ir.AtomicOp;
+
+import java.util.List;
+
+/**
+ * The facts about a launch that machine code is specialised on.
+ *
+ * @param lanes how many work-items run as one vector
+ * @param laneDimension the dimension that lanes run along. Outside the kernel's own code, it has
+ *     changed places with dimension 0
+ * @param groupSize the three sizes of every group, or empty if they are read at run time
+ * @param fullChunks whether every chunk has a work-item in each lane
+ * @param inTurns whether lanes run one by one wherever they might wait for each other
+ * @param hasOffset whether the range may have a global offset, or be wider than {@link
+ *     #LARGEST_PLAIN_RANGE}
+ * @param smallBuffers whether every buffer is below 2 GiB
+ * @param distinctBuffers whether no two arguments overlap
+ * @param arguments what is known of each argument
+ */
+public record Variant(
+        int lanes,
+        int dimensions,
+        int laneDimension,
+        Grouping grouping,
+        List<Integer> groupSize,
+        boolean fullChunks,
+        boolean inTurns,
+        boolean hasOffset,
+        boolean smallBuffers,
+        boolean distinctBuffers,
+        List<Fact> arguments) {
+    public static final int MOST_LANES = 64;
+    public static final long LARGEST_PLAIN_RANGE = 1L << 32;
+
+    /** What is known of one argument. */
+    public sealed interface Fact {
+        Fact NONE = new Unknown();
+    }
+
+    /** Nothing is known. */
+    public record Unknown() implements Fact {}
+
+    /** An integer that the lane count divides, so that a bound on an id falls between chunks. */
+    public record Aligned() implements Fact {}
+
+    /** A scalar or a sampler with these bits. */
+    public record Exactly(long bits) implements Fact {}
+
+    /** An image with this channel order and type. */
+    public record Format(int order, int type) implements Fact {}
+
+    /**
+     * A buffer that is only updated, by this atomic operation, and that each thread has a copy of.
+     */
+    public record Tally(AtomicOp operation, int elementSize) implements Fact {}
+
+    /** The device's number for a dimension of the kernel's, and the other way round. */
+    public int turned(int dimension) {
+        return turned(dimension, laneDimension);
+    }
+
+    public static int turned(int dimension, int laneDimension) {
+        return dimension == 0 ? laneDimension : dimension == laneDimension ? 0 : dimension;
+    }
+
+    /** The same with a lane count that divides this one's, which keeps every fact true. */
+    public Variant withLanes(int fewer) {
+        return new Variant(
+                fewer,
+                dimensions,
+                laneDimension,
+                grouping,
+                groupSize,
+                fullChunks,
+                inTurns,
+                hasOffset,
+                smallBuffers,
+                distinctBuffers,
+                arguments);
+    }
+}

@@ -1,0 +1,160 @@
+package dev.quern.back.simd.prepare;
+
+import dev.quern.analysis.Dominators;
+import dev.quern.analysis.Loop;
+import dev.quern.analysis.Loops;
+import dev.quern.back.simd.plan.Pointee;
+import dev.quern.ir.Block;
+import dev.quern.ir.Builder;
+import dev.quern.ir.Comparison;
+import dev.quern.ir.Constant;
+import dev.quern.ir.Flags;
+import dev.quern.ir.Function;
+import dev.quern.ir.Inst;
+import dev.quern.ir.Op;
+import dev.quern.ir.Type;
+import dev.quern.ir.Value;
+import dev.quern.transform.FunctionPass;
+
+import org.jspecify.annotations.Nullable;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.OptionalLong;
+
+/**
+ * Checks the first and the last access of a counted loop ahead of it, so that LLVM finds a plain
+ * loop that it can vectorize.
+ *
+ * <p>The loop gets new counters for its trips and its offsets, so it touches what was checked
+ * however the old ones wrap. Buffers are below 2 GiB, where an index that wraps leads out of
+ * bounds, so a valid kernel sees no change.
+ */
+final class HoistChecks implements FunctionPass {
+    /** This many steps of any stride leave any buffer. */
+    private static final long TOO_MANY_TRIPS = 1L << 31;
+
+    /**
+     * A larger loop keeps looking for a request to stop, since it may take long to cross a buffer.
+     */
+    private static final int LARGEST_UNWATCHED = 200;
+
+    /**
+     * An access that every trip makes, a constant stride on from the last.
+     *
+     * @param index a part of its offset that may wrap unseen, and that grows by {@code step}
+     */
+    private record Walk(Inst access, long stride, Sum.@Nullable Index index, long step) {}
+
+    @Override
+    public boolean run(Function fn) {
+        var dominators = new Dominators(fn);
+        boolean changed = false;
+        for (Loop loop : new Loops(fn, dominators).innerFirst()) {
+            FirstIteration first = FirstIteration.of(loop, dominators);
+            if (!loop.children().isEmpty() || first == null || !first.leavesByHeader()) continue;
+            CountedLoop counted = CountedLoop.of(loop);
+            if (counted == null || !first.knowsEntry()) continue;
+            List<Walk> walks = walks(loop, first);
+            if (walks.isEmpty()) continue;
+            hoist(loop, first, counted, walks);
+            changed = true;
+        }
+        return changed;
+    }
+
+    private static List<Walk> walks(Loop loop, FirstIteration first) {
+        var walks = new ArrayList<Walk>();
+        for (Block block : loop.blocks()) {
+            if (block == loop.header() || !first.alwaysRuns(block)) continue;
+            for (Inst inst : block) {
+                if ((inst.op() != Op.LOAD && inst.op() != Op.STORE)
+                        || inst.has(Flags.ATOMIC)
+                        || !inst.operand(0).is(Op.PTRADD)) continue;
+                Pointee address = Pointee.of(inst);
+                long stride = IterationStrides.of(address.offset(), loop).orElse(0);
+                if (stride == 0 || loop.defines(address.origin()) || !first.knows(inst.operand(0)))
+                    continue;
+                Sum offset = Sum.of(address.offset(), loop::defines);
+                if (offset.indices().size() > 1) continue;
+                Sum.Index index =
+                        offset.showsWraps() || offset.indices().isEmpty()
+                                ? null
+                                : offset.indices().getFirst();
+                OptionalLong step =
+                        index == null
+                                ? OptionalLong.of(0)
+                                : IterationStrides.of(index.extension().operand(0), loop);
+                if (step.isEmpty()) continue;
+                walks.add(new Walk(inst, stride, index, step.getAsLong()));
+            }
+        }
+        return walks;
+    }
+
+    private static void hoist(
+            Loop loop, FirstIteration first, CountedLoop counted, List<Walk> walks) {
+        Value entered = first.entered();
+        Builder b = first.ahead();
+        Value lastTrip =
+                b.op(
+                        Op.UMIN,
+                        counted.lastTrip(b, first.valueOf(counted.counter())),
+                        TOO_MANY_TRIPS);
+        Value trips = b.select(entered, b.op(Op.ADD, lastTrip, 1), Constant.i64(0));
+        // This computes each first offset and its parts, ahead of the checks.
+        for (Walk walk : walks) first.valueOf(walk.access().operand(0));
+        Builder checks = first.aheadIf(entered);
+        for (Walk walk : walks) hoist(checks, first, walk, lastTrip);
+        Inst branch = loop.header().terminator();
+        Comparison relation = loop.contains(branch.block(0)) ? Comparison.NE : Comparison.EQ;
+        branch.setOperand(
+                0,
+                Builder.before(branch).compare(relation, first.count(Constant.i64(0), 1), trips));
+        int size = 0;
+        for (Block block : loop.blocks()) {
+            for (Inst _ : block) size++;
+        }
+        if (size <= LARGEST_UNWATCHED) first.latch().terminator().setFlags(Flags.PROVEN);
+    }
+
+    private static void hoist(Builder b, FirstIteration first, Walk walk, Value lastTrip) {
+        Inst access = walk.access();
+        var start = (Inst) first.valueOf(access.operand(0));
+        Value origin = start.operand(0);
+        Value last = b.add(start.operand(1), b.op(Op.MUL, lastTrip, walk.stride()));
+        check(b, access, origin, start.operand(1), 0);
+        check(b, access, origin, last, walk.stride());
+        Sum.Index index = walk.index();
+        if (index != null) {
+            Value unwrapped =
+                    b.add(first.valueOf(index.extension()), b.op(Op.MUL, lastTrip, walk.step()));
+            Value wrapped =
+                    b.cast(index.extension().op(), b.resize(unwrapped, Type.I32, false), Type.I64);
+            check(
+                    b,
+                    access,
+                    origin,
+                    b.add(last, b.op(Op.MUL, b.sub(wrapped, unwrapped), index.factor())),
+                    0);
+        }
+        access.setOperand(
+                0,
+                Builder.before(access)
+                        .ptrAdd(origin, first.count(start.operand(1), walk.stride())));
+        access.setFlags(access.flags() | Flags.PROVEN);
+    }
+
+    private static void check(Builder b, Inst access, Value origin, Value offset, long stride) {
+        Value pointer = b.ptrAdd(origin, offset);
+        Inst check =
+                access.op() == Op.LOAD
+                        ? b.emitLike(access, access.type(), pointer)
+                        : b.emitLike(
+                                access,
+                                Type.VOID,
+                                pointer,
+                                Constant.zero(access.operand(1).type()));
+        Pointee.onlyCheck(check, stride);
+    }
+}

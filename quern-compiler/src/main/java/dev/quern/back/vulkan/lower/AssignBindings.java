@@ -1,0 +1,140 @@
+package dev.quern.back.vulkan.lower;
+
+import dev.quern.back.vulkan.model.Descriptor;
+import dev.quern.back.vulkan.model.EntryPoint;
+import dev.quern.back.vulkan.model.HostValue;
+import dev.quern.back.vulkan.model.Shader;
+import dev.quern.back.vulkan.model.ShaderArgument;
+import dev.quern.back.vulkan.model.ShaderMemory;
+import dev.quern.ir.TargetException;
+import dev.quern.options.VulkanFeature;
+import dev.quern.options.VulkanOptions;
+
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+
+/** Numbers the descriptors and places the host's values, as clspv does. */
+public final class AssignBindings {
+    private final Shader shader;
+    private final VulkanOptions.Limits limits;
+
+    public AssignBindings(Shader shader) {
+        this.shader = shader;
+        limits = shader.options().limits();
+    }
+
+    public void run() {
+        int shared = 0;
+        for (HostValue value : shader.pushConstants().values()) shared = value.push(shared);
+        for (EntryPoint entry : shader.entryPoints()) placeValues(entry, shared);
+        if (hasSetAfterArguments()) giveEachKernelASet();
+
+        int set = 0;
+        if (place(List.copyOf(shader.literalSamplers().values()), set)) set++;
+        boolean isTaken = false;
+        for (EntryPoint entry : shader.entryPoints()) {
+            if (!place(descriptors(entry), set)) continue;
+            if (shader.has(VulkanFeature.DISTINCT_DESCRIPTOR_SETS)) set++;
+            else isTaken = true;
+        }
+        if (isTaken) set++;
+        for (Shader.SharedBuffer buffer : shader.sharedBuffers()) {
+            if (buffer.memory().kind() != ShaderMemory.Kind.ADDRESSED)
+                buffer.memory().descriptor().place(set++, 0);
+        }
+    }
+
+    private static boolean place(List<Descriptor> descriptors, int set) {
+        for (int i = 0; i < descriptors.size(); i++) descriptors.get(i).place(set, i);
+        return !descriptors.isEmpty();
+    }
+
+    /**
+     * A cluster's buffer comes after the other descriptors, and a lone value's in its own place.
+     */
+    private List<Descriptor> descriptors(EntryPoint entry) {
+        var descriptors = new ArrayList<Descriptor>();
+        var last = new LinkedHashSet<Descriptor>();
+        for (ShaderArgument argument : entry.arguments().values()) {
+            if (argument instanceof ShaderArgument.Bound bound) descriptors.add(bound.descriptor());
+            if (argument instanceof ShaderArgument.ByValue value
+                    && value.holder().place() != HostValue.Place.PUSH_CONSTANTS) {
+                (shader.has(VulkanFeature.CLUSTER_POD) ? last : descriptors)
+                        .add(value.holder().descriptor());
+            }
+        }
+        descriptors.addAll(last);
+        return descriptors;
+    }
+
+    private void placeValues(EntryPoint entry, int start) {
+        var holders = new LinkedHashSet<HostValue>();
+        for (ShaderArgument argument : entry.arguments().values()) {
+            if (argument instanceof ShaderArgument.ByValue value) holders.add(value.holder());
+        }
+        int end = start;
+        int room = limits.pushConstants() - Integer.BYTES * entry.facts().size();
+        for (HostValue holder : holders) {
+            HostValue.Place place = choose(entry, holder, holder.push(end) <= room);
+            if (place == HostValue.Place.PUSH_CONSTANTS) end = holder.push(end);
+            else holder.moveTo(place);
+        }
+        for (EntryPoint.Fact fact : entry.facts()) end = fact.value().push(end);
+        require(entry, end, limits.pushConstants(), "push constants");
+    }
+
+    private HostValue.Place choose(EntryPoint entry, HostValue holder, boolean fits) {
+        return switch (shader.options().pod()) {
+            case PUSH_CONSTANTS -> HostValue.Place.PUSH_CONSTANTS;
+            case STORAGE_BUFFER -> HostValue.Place.STORAGE_BUFFER;
+            case UNIFORM_BUFFER -> {
+                require(entry, holder.size(), limits.uniformBuffer(), "a uniform buffer");
+                yield HostValue.Place.UNIFORM_BUFFER;
+            }
+            case FIRST_FIT -> {
+                if (fits && shader.has(VulkanFeature.CLUSTER_POD))
+                    yield HostValue.Place.PUSH_CONSTANTS;
+                yield bufferFor(holder);
+            }
+        };
+    }
+
+    private HostValue.Place bufferFor(HostValue holder) {
+        return holder.size() <= limits.uniformBuffer()
+                ? HostValue.Place.UNIFORM_BUFFER
+                : HostValue.Place.STORAGE_BUFFER;
+    }
+
+    private boolean hasSetAfterArguments() {
+        if (shader.sharedBuffers().isEmpty() || shader.has(VulkanFeature.PHYSICAL_STORAGE_BUFFERS))
+            return false;
+        for (EntryPoint entry : shader.entryPoints()) {
+            if (!descriptors(entry).isEmpty()) return true;
+        }
+        return false;
+    }
+
+    /**
+     * clvk skips the arguments' set of a kernel with no descriptor, which renumbers the sets after.
+     * Such a kernel's values go in a buffer instead.
+     */
+    private void giveEachKernelASet() {
+        if (shader.options().pod() == VulkanOptions.PodPlace.PUSH_CONSTANTS) return;
+        for (EntryPoint entry : shader.entryPoints()) {
+            if (!descriptors(entry).isEmpty()) continue;
+            for (ShaderArgument argument : entry.arguments().values()) {
+                if (argument instanceof ShaderArgument.ByValue value)
+                    value.holder().moveTo(bufferFor(value.holder()));
+            }
+        }
+    }
+
+    private static void require(EntryPoint entry, int bytes, int limit, String place) {
+        if (bytes <= limit) return;
+        throw new TargetException(
+                entry.location(),
+                "kernel '%s' needs %d bytes of %s, and the limit is %d"
+                        .formatted(entry.info().name(), bytes, place, limit));
+    }
+}

@@ -1,0 +1,118 @@
+package dev.quern.back.vulkan.lower;
+
+import dev.quern.back.vulkan.model.Glsl;
+import dev.quern.back.vulkan.model.Shader;
+import dev.quern.builtin.IrTypes;
+import dev.quern.builtin.Overload;
+import dev.quern.builtin.table.Builtins;
+import dev.quern.ir.Block;
+import dev.quern.ir.Builder;
+import dev.quern.ir.Constant;
+import dev.quern.ir.Flags;
+import dev.quern.ir.Function;
+import dev.quern.ir.Inst;
+import dev.quern.ir.Op;
+import dev.quern.ir.TargetException;
+import dev.quern.ir.Type;
+import dev.quern.ir.Value;
+import dev.quern.options.VulkanFeature;
+import dev.quern.transform.FunctionPass;
+
+import org.jspecify.annotations.Nullable;
+
+import java.util.List;
+
+/**
+ * Decides, ahead of linking, between the driver's math and the library's. The driver gets the
+ * {@code native_} functions and what Vulkan bounds as tightly as OpenCL. The library gets a fused
+ * multiply-add that the driver does not promise.
+ */
+public final class ChooseMath implements FunctionPass {
+    private final Shader shader;
+    private final Builtins builtins;
+
+    public ChooseMath(Shader shader, Builtins builtins) {
+        this.shader = shader;
+        this.builtins = builtins;
+    }
+
+    @Override
+    public boolean run(Function fn) {
+        boolean changed = false;
+        for (Block block : fn.blocks()) {
+            for (Inst inst : block) {
+                Value replacement = inst.op() == Op.FMA ? libraryFma(inst) : driverCall(inst);
+                if (replacement == null) continue;
+                inst.replaceWith(replacement);
+                changed = true;
+            }
+        }
+        return changed;
+    }
+
+    private @Nullable Value libraryFma(Inst fma) {
+        if (shader.has(VulkanFeature.FUSED_FMA) && fma.type().bits() > 16) return null;
+        return call(Builder.before(fma), builtins, "fma", fma.operands());
+    }
+
+    /** Calls the overload of a builtin whose result has the type of its operands. */
+    static Inst call(Builder b, Builtins builtins, String name, Value... operands) {
+        Type type = operands[0].type();
+        for (Overload overload : builtins.overloads(name)) {
+            if (IrTypes.of(overload.result()).equals(type))
+                return b.call(overload.declareIn(b.function().module()), operands);
+        }
+        throw new TargetException(
+                b.location(),
+                type.bits() == 64 && !type.isVector()
+                        ? "double needs the device feature shaderFloat64"
+                        : "there is no " + name + " for " + type);
+    }
+
+    private @Nullable Value driverCall(Inst call) {
+        if (call.op() != Op.CALL || !call.callee().isDeclaration()) return null;
+        if (!call.type().element().equals(Type.F32) || call.operandCount() == 0) return null;
+        Builder b = Builder.before(call);
+        b.setMathFlags(call.flags());
+        Value x = call.operand(0);
+        Overload overload = builtins.forSymbol(call.callee().name());
+        if (overload == null) return null;
+        // Relaxed math bounds exp and exp2 by 3 + floor(|2x|) ulp, and Vulkan by 3 + |2x|. A scaled
+        // log2 may be twice as far off as log10 may.
+        boolean isTighter = List.of("exp", "exp2", "log10").contains(overload.name());
+        return switch ((isTighter ? overload : builtins.serving(overload, call.flags())).name()) {
+            case "native_rsqrt" -> apply(b, Glsl.INVERSE_SQRT, x);
+            case "rsqrt" -> call.has(Flags.APPROXIMATE) ? apply(b, Glsl.INVERSE_SQRT, x) : null;
+            // Relaxed math turns sqrt into this, and still bounds it by 3 ulp.
+            case "native_sqrt" -> call.has(Flags.APPROXIMATE) ? null : apply(b, Glsl.SQRT, x);
+            case "native_sin" -> apply(b, Glsl.SIN, x);
+            case "native_cos" -> apply(b, Glsl.COS, x);
+            case "native_tan" -> apply(b, Glsl.TAN, x);
+            case "native_exp" -> apply(b, Glsl.EXP, x);
+            case "native_exp2" -> apply(b, Glsl.EXP2, x);
+            case "native_exp10" -> apply(b, Glsl.EXP2, scale(b, x, Math.log(10) / Math.log(2)));
+            case "native_log" -> apply(b, Glsl.LOG, x);
+            case "native_log2" -> apply(b, Glsl.LOG2, x);
+            case "native_log10" -> scale(b, apply(b, Glsl.LOG2, x), Math.log10(2));
+            case "native_powr" -> apply(b, Glsl.POW, x, call.operand(1));
+            case "native_divide" -> divide(b, x, call.operand(1));
+            case "native_recip" -> divide(b, Constant.real(x.type(), 1), x);
+            case "fma" -> call.has(Flags.APPROXIMATE) ? b.op(Op.FMULADD, call.operands()) : null;
+            default -> null;
+        };
+    }
+
+    private Value apply(Builder b, Glsl instruction, Value... operands) {
+        return shader.call(b, instruction, operands);
+    }
+
+    private static Value scale(Builder b, Value x, double factor) {
+        return b.op(Op.FMUL, x, Constant.real(x.type(), factor));
+    }
+
+    private static Value divide(Builder b, Value x, Value y) {
+        Inst quotient = b.op(Op.FDIV, x, y);
+        quotient.setFlags(quotient.flags() | Flags.RECIPROCAL);
+        return quotient;
+    }
+}

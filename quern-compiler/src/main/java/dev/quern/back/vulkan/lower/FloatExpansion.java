@@ -1,0 +1,182 @@
+package dev.quern.back.vulkan.lower;
+
+import dev.quern.back.vulkan.model.Glsl;
+import dev.quern.back.vulkan.model.Lanes;
+import dev.quern.back.vulkan.model.Shader;
+import dev.quern.ir.Builder;
+import dev.quern.ir.Comparison;
+import dev.quern.ir.Constant;
+import dev.quern.ir.Flags;
+import dev.quern.ir.Inst;
+import dev.quern.ir.Op;
+import dev.quern.ir.Type;
+import dev.quern.ir.Value;
+import dev.quern.options.VulkanFeature;
+import dev.quern.options.VulkanOptions.FloatMode.Kind;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+
+/** Float operations in terms of simpler ones, where Vulkan lacks them or promises too little. */
+final class FloatExpansion {
+    private final Shader shader;
+    private final Builder b;
+    private final SpecialValues specials;
+
+    FloatExpansion(Shader shader, Builder b) {
+        this.shader = shader;
+        this.b = b;
+        specials = new SpecialValues(shader, b);
+    }
+
+    /** Whether sums, products, comparisons and conversions keep subnormal numbers of a type. */
+    static boolean keepsSubnormals(Shader shader, Type type) {
+        return shader.options().has(Kind.DENORM_PRESERVE, type.bits())
+                || shader.has(VulkanFeature.KEEPS_SUBNORMALS)
+                || (type.bits() == 16 && shader.has(VulkanFeature.KEEPS_HALF_SUBNORMALS));
+    }
+
+    /** An equivalent of the instruction, or itself if Vulkan has it. */
+    Value expand(Inst inst) {
+        Value x = inst.operand(0);
+        if (inst.op().kind() == Op.Kind.CAST) return convert(inst, x, inst.type());
+        if (inst.op() == Op.COPYSIGN) return new FloatBits(b, x).withSignOf(inst.operand(1));
+        // A driver's half division and root may be as loose as its float ones, in ulps.
+        boolean isLoose = x.type().bits() == 16 && (inst.op() == Op.FDIV || inst.op() == Op.SQRT);
+        if (isLoose || !shader.isNative(x.type())) return widen(inst, Type.F32);
+        return switch (inst.op()) {
+            case FADD, FSUB, FMUL, FMULADD, FDIV -> specials.arithmetic(inst);
+            case FMIN, FMAX -> mayExposeSubnormal(inst) ? flushedExtreme(inst) : inst;
+            case FCMP -> specials.compare(inst);
+            case FLOOR, CEIL, FTRUNC, RINT -> new WholeNumbers(shader, b).expand(inst);
+            default -> inst;
+        };
+    }
+
+    /**
+     * Whether the driver may pick the wrong one of two tiny numbers, and the kernel see it.
+     * Arithmetic would flush it, and no such choice arises beside a normal number.
+     */
+    private boolean mayExposeSubnormal(Inst extreme) {
+        if (!shader.has(VulkanFeature.FLUSH_EXTREMES) || extreme.has(Flags.APPROXIMATE))
+            return false;
+        Constant.Scalar limit = Constant.splatOf(extreme.operand(1));
+        if (limit != null && Math.abs(limit.real()) >= 0x1p-14) return false;
+        for (Inst user : extreme.users()) {
+            switch (user.op()) {
+                case FADD, FSUB, FMUL, FMULADD, FDIV, FCMP, FPTOSI, FPTOUI -> {}
+                default -> {
+                    return true;
+                }
+            }
+        }
+        return false;
+    }
+
+    /** Doubling and halving flushes, in a way that the driver does not fold. */
+    private Value flushedExtreme(Inst inst) {
+        Glsl instruction = inst.op() == Op.FMIN ? Glsl.N_MIN : Glsl.N_MAX;
+        Value picked = shader.call(b, instruction, inst.operands());
+        Type type = inst.type();
+        Value again = b.op(Op.FMUL, b.op(Op.FADD, picked, picked), Constant.real(type, 0.5));
+        Value isSmall = b.compare(Comparison.FOLT, b.op(Op.FABS, picked), Constant.real(type, 1));
+        return b.select(isSmall, again, picked);
+    }
+
+    private Value widen(Inst inst, Type element) {
+        Type wide = inst.type().withElement(element);
+        Value[] operands = inst.operands();
+        Arrays.setAll(operands, i -> extended(inst.operand(i), wide));
+        if (inst.op() == Op.FCMP) return b.emitLike(inst, inst.type(), operands);
+        return b.cast(Op.FPTRUNC, b.emitLike(inst, wide, operands), inst.type());
+    }
+
+    /** A constant stays one, so that a zero among the operands is still seen. */
+    private Value extended(Value x, Type wide) {
+        if (!(x instanceof Constant known)) return b.cast(Op.FPEXT, x, wide);
+        var lanes = new ArrayList<Constant>();
+        for (int i = 0; i < wide.lanes(); i++) {
+            double value = known.lane(i) instanceof Constant.Scalar lane ? lane.real() : 0;
+            lanes.add(Constant.real(wide.element(), value));
+        }
+        return wide.isVector() ? Constant.vector(lanes) : lanes.getFirst();
+    }
+
+    private Value convert(Inst cast, Value x, Type to) {
+        Type from = x.type();
+        Type floats = to.withElement(Type.F32);
+        Type words = to.withElement(Type.I32);
+        if (from.isInteger() && isSoft(from)) {
+            return b.cast(cast.op(), b.resize(x, words, cast.op() == Op.SITOFP), to);
+        }
+        if (to.isInteger() && isSoft(to)) return b.resize(b.cast(cast.op(), x, words), to, false);
+        if (from.isFloat() && from.bits() == 16 && !convertsExactly(from)) {
+            return b.cast(cast.op(), halfToFloat(x), to);
+        }
+        if (!to.isFloat() || to.bits() != 16) return cast;
+        if (from.isInteger()) return b.cast(Op.FPTRUNC, b.cast(cast.op(), x, floats), to);
+        if (from.bits() == 64) return b.cast(Op.FPTRUNC, roundToOdd(x, floats), to);
+        boolean rounds = shader.options().has(Kind.ROUND_TO_NEAREST_EVEN, 16);
+        return convertsExactly(to) && rounds ? cast : floatToHalf(x);
+    }
+
+    /** OpenCL lets half arithmetic flush, but not {@code vload_half} and {@code vstore_half}. */
+    private boolean convertsExactly(Type half) {
+        return shader.isNative(half) && keepsSubnormals(shader, half);
+    }
+
+    private boolean isSoft(Type integer) {
+        return integer.bits() == 1 || !shader.isNative(integer);
+    }
+
+    /** An odd last bit marks a lost remainder, so that a second rounding gives what one would. */
+    private Value roundToOdd(Value x, Type floats) {
+        Value nearest = b.cast(Op.FPTRUNC, x, floats);
+        Value back = b.op(Op.FABS, b.cast(Op.FPEXT, nearest, x.type()));
+        Value exact = b.op(Op.FABS, x);
+        Value bits = Lanes.bits(b, nearest);
+        Value tooFar = b.cast(Op.ZEXT, b.compare(Comparison.FOGT, back, exact), bits.type());
+        Value inexact = b.cast(Op.ZEXT, b.compare(Comparison.FONE, back, exact), bits.type());
+        return b.cast(Op.BITCAST, b.or(b.sub(bits, tooFar), inexact), floats);
+    }
+
+    private Value halfToFloat(Value half) {
+        Type floats = half.type().withElement(Type.F32);
+        Value bits = b.resize(Lanes.bits(b, half), floats.withElement(Type.I32), false);
+        Value magnitude = b.op(Op.AND, bits, 0x7FFF);
+        Value moved = b.op(Op.SHL, magnitude, 13);
+        Value tiny =
+                b.op(Op.FMUL, b.cast(Op.UITOFP, magnitude, floats), Constant.real(floats, 0x1p-24));
+        Value finite =
+                b.select(
+                        below(magnitude, 0x400),
+                        Lanes.bits(b, tiny),
+                        b.op(Op.ADD, moved, 112 << 23));
+        Value all = b.select(below(magnitude, 0x7C00), finite, b.op(Op.OR, moved, 0x7F800000));
+        return b.cast(Op.BITCAST, b.or(all, b.op(Op.SHL, b.op(Op.AND, bits, 0x8000), 16)), floats);
+    }
+
+    /** Rounds to the nearest even, which Vulkan's own conversion need not. */
+    private Value floatToHalf(Value x) {
+        Value bits = Lanes.bits(b, x);
+        Value magnitude = b.op(Op.AND, bits, 0x7FFFFFFF);
+        Value odd = b.op(Op.AND, b.op(Op.LSHR, magnitude, 13), 1);
+        Value normal = b.op(Op.LSHR, b.add(b.op(Op.ADD, magnitude, 0xFFF - (112 << 23)), odd), 13);
+        Value steps =
+                b.op(Op.RINT, b.op(Op.FMUL, b.op(Op.FABS, x), Constant.real(x.type(), 0x1p24)));
+        Value finite =
+                b.select(
+                        below(magnitude, 113 << 23),
+                        b.cast(Op.FPTOUI, steps, bits.type()),
+                        b.op(Op.UMIN, normal, 0x7C00));
+        Value all =
+                b.select(below(magnitude, 0x7F800001), finite, Constant.of(bits.type(), 0x7E00));
+        Value signed = b.or(all, b.op(Op.AND, b.op(Op.LSHR, bits, 16), 0x8000));
+        Value half = b.resize(signed, x.type().withElement(Type.I16), false);
+        return b.cast(Op.BITCAST, half, x.type().withElement(Type.F16));
+    }
+
+    private Value below(Value bits, int limit) {
+        return b.compare(Comparison.ULT, bits, limit);
+    }
+}

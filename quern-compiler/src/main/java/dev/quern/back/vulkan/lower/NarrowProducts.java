@@ -1,0 +1,117 @@
+package dev.quern.back.vulkan.lower;
+
+import static org.lwjgl.util.spvc.Spv.SpvOpSMulExtended;
+import static org.lwjgl.util.spvc.Spv.SpvOpUMulExtended;
+
+import dev.quern.back.vulkan.model.Intrinsic;
+import dev.quern.back.vulkan.model.Shader;
+import dev.quern.ir.Builder;
+import dev.quern.ir.Constant;
+import dev.quern.ir.Function;
+import dev.quern.ir.Inst;
+import dev.quern.ir.Op;
+import dev.quern.ir.Type;
+import dev.quern.ir.Value;
+import dev.quern.options.VulkanFeature;
+import dev.quern.transform.FunctionPass;
+
+import org.jspecify.annotations.Nullable;
+
+import java.util.ArrayList;
+
+/**
+ * Takes the upper word of a product of two words without 64-bit integers. {@code mul_hi} is written
+ * with them, and {@code sin} and {@code fma} call it, but clvk never says whether a device has
+ * them.
+ */
+public final class NarrowProducts implements FunctionPass {
+    private static final int WORD = Integer.SIZE;
+    private static final int DIGIT = WORD / 2;
+    private static final long DIGIT_MASK = (1L << DIGIT) - 1;
+
+    private final Shader shader;
+
+    public NarrowProducts(Shader shader) {
+        this.shader = shader;
+    }
+
+    @Override
+    public boolean run(Function fn) {
+        if (!shader.has(VulkanFeature.NARROW_PRODUCTS)) return false;
+        boolean changed = false;
+        for (Inst inst : fn.instructions()) {
+            if (inst.op() != Op.TRUNC || inst.type().bits() > WORD) continue;
+            if (!(inst.operand(0) instanceof Inst shift) || !isUpperWord(shift)) continue;
+            if (!(shift.operand(0) instanceof Inst product)) continue;
+            Builder b = Builder.before(inst);
+            Value high = upperWord(b, product, false);
+            if (high == null) high = upperWord(b, product, true);
+            if (high == null) continue;
+            inst.replaceWith(b.resize(high, inst.type(), false));
+            changed = true;
+        }
+        return changed;
+    }
+
+    private static boolean isUpperWord(Inst shift) {
+        return (shift.op() == Op.LSHR || shift.op() == Op.ASHR)
+                && shift.type().bits() == Long.SIZE
+                && Constant.matches(shift.operand(1), WORD);
+    }
+
+    /** Null unless both factors are words of this signedness. */
+    private @Nullable Value upperWord(Builder b, Inst product, boolean isSigned) {
+        if (product.op() != Op.MUL) return null;
+        if (!isWord(product.operand(0), isSigned) || !isWord(product.operand(1), isSigned))
+            return null;
+        Value x = word(b, product.operand(0));
+        Value y = word(b, product.operand(1));
+        if (!shader.has(VulkanFeature.NO_EXTENDED_PRODUCTS)) {
+            int opcode = isSigned ? SpvOpSMulExtended : SpvOpUMulExtended;
+            return shader.call(b, new Intrinsic.Core(opcode, true), x.type(), x, y);
+        }
+        Value high = byDigits(b, x, y);
+        if (!isSigned) return high;
+        // Read as unsigned, a negative factor adds the other one to the upper word.
+        high = b.sub(high, b.and(b.op(Op.ASHR, x, WORD - 1), y));
+        return b.sub(high, b.and(b.op(Op.ASHR, y, WORD - 1), x));
+    }
+
+    private static boolean isWord(Value factor, boolean isSigned) {
+        if (factor instanceof Inst cast) {
+            boolean isExtension = cast.op() == Op.ZEXT || (isSigned && cast.op() == Op.SEXT);
+            int widest = isSigned && cast.op() == Op.ZEXT ? WORD - 1 : WORD;
+            return isExtension && cast.operand(0).type().bits() <= widest;
+        }
+        if (!(factor instanceof Constant constant)) return false;
+        for (int i = 0; i < constant.type().lanes(); i++) {
+            if (!(constant.lane(i) instanceof Constant.Scalar lane)) return false;
+            int low = (int) lane.bits();
+            if (lane.bits() != (isSigned ? low : Integer.toUnsignedLong(low))) return false;
+        }
+        return true;
+    }
+
+    private static Value word(Builder b, Value factor) {
+        if (factor instanceof Inst cast) {
+            return b.resize(
+                    cast.operand(0), cast.type().withElement(Type.I32), cast.op() == Op.SEXT);
+        }
+        var lanes = new ArrayList<Constant>();
+        for (int i = 0; i < factor.type().lanes(); i++)
+            lanes.add(Constant.i32((int) ((Constant.Scalar) ((Constant) factor).lane(i)).bits()));
+        return factor.type().isVector() ? Constant.vector(lanes) : lanes.getFirst();
+    }
+
+    /** Unsigned long multiplication on half words. No partial sum overflows. */
+    private static Value byDigits(Builder b, Value x, Value y) {
+        Value x0 = b.op(Op.AND, x, DIGIT_MASK);
+        Value y0 = b.op(Op.AND, y, DIGIT_MASK);
+        Value x1 = b.op(Op.LSHR, x, DIGIT);
+        Value y1 = b.op(Op.LSHR, y, DIGIT);
+        Value first = b.add(b.mul(x1, y0), b.op(Op.LSHR, b.mul(x0, y0), DIGIT));
+        Value second = b.add(b.mul(x0, y1), b.op(Op.AND, first, DIGIT_MASK));
+        Value carries = b.add(b.op(Op.LSHR, first, DIGIT), b.op(Op.LSHR, second, DIGIT));
+        return b.add(b.mul(x1, y1), carries);
+    }
+}

@@ -1,0 +1,88 @@
+package dev.quern.back.vulkan.write;
+
+import static org.lwjgl.util.spvc.Spv.SpvDecorationBlock;
+import static org.lwjgl.util.spvc.Spv.SpvDecorationOffset;
+import static org.lwjgl.util.spvc.Spv.SpvOpTypeStruct;
+import static org.lwjgl.util.spvc.Spv.SpvStorageClassPushConstant;
+
+import dev.quern.analysis.CallGraph;
+import dev.quern.back.spirv.SpirvModule;
+import dev.quern.back.vulkan.model.EntryPoint;
+import dev.quern.back.vulkan.model.HostValue;
+import dev.quern.back.vulkan.model.Intrinsic;
+import dev.quern.back.vulkan.model.Shader;
+import dev.quern.back.vulkan.model.ShaderMemory;
+import dev.quern.ir.Function;
+import dev.quern.ir.Inst;
+
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.SortedMap;
+import java.util.TreeMap;
+
+/**
+ * One kernel's push constants and blocks of arguments. Each has a member for every word it reads.
+ */
+final class HostBlocks {
+    /** Where a word is. */
+    record Member(int variable, int storageClass, int index) {}
+
+    private final Map<List<?>, Member> members = new HashMap<>();
+
+    HostBlocks(Shader shader, EntryPoint entry, SpirvModule out, Variables variables) {
+        var pushed = new TreeMap<Integer, Intrinsic.Word>();
+        var buffers = new LinkedHashMap<HostValue, TreeMap<Integer, Intrinsic.Word>>();
+        for (Function fn : entry.functions()) {
+            for (Inst call : CallGraph.calls(fn)) {
+                if (!(shader.intrinsicOf(call) instanceof Intrinsic.Word word)) continue;
+                HostValue value = word.value();
+                (value.place() == HostValue.Place.PUSH_CONSTANTS
+                                ? pushed
+                                : buffers.computeIfAbsent(value, _ -> new TreeMap<>()))
+                        .put(value.offset() + word.index() * Integer.BYTES, word);
+            }
+        }
+        if (!pushed.isEmpty()) {
+            int variable = out.variable(SpvStorageClassPushConstant, block(out, pushed));
+            out.name(variable, "push_constants");
+            define(pushed, variable, SpvStorageClassPushConstant);
+        }
+        buffers.forEach((value, words) -> {
+            boolean isUniform = value.place() == HostValue.Place.UNIFORM_BUFFER;
+            int storageClass =
+                    variables.storageClass(
+                            isUniform
+                                    ? ShaderMemory.Kind.UNIFORM_BUFFER
+                                    : ShaderMemory.Kind.STORAGE_BUFFER);
+            define(
+                    words,
+                    variables.bound(storageClass, block(out, words), value.descriptor()),
+                    storageClass);
+        });
+    }
+
+    private static int block(SpirvModule out, SortedMap<Integer, Intrinsic.Word> words) {
+        var types = new int[words.size()];
+        Arrays.fill(types, out.intType(Integer.SIZE));
+        int struct = out.distinctType(SpvOpTypeStruct, types);
+        out.decorate(struct, SpvDecorationBlock);
+        int member = 0;
+        for (int offset : words.keySet())
+            out.decorateMember(struct, member++, SpvDecorationOffset, offset);
+        return struct;
+    }
+
+    private void define(SortedMap<Integer, Intrinsic.Word> words, int variable, int storageClass) {
+        int index = 0;
+        for (Intrinsic.Word word : words.values())
+            members.put(word.fields(), new Member(variable, storageClass, index++));
+    }
+
+    Member member(Intrinsic.Word word) {
+        return Objects.requireNonNull(members.get(word.fields()));
+    }
+}

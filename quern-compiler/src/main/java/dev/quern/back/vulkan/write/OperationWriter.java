@@ -1,0 +1,253 @@
+package dev.quern.back.vulkan.write;
+
+import static org.lwjgl.util.spvc.Spv.SpvDecorationNoContraction;
+import static org.lwjgl.util.spvc.Spv.SpvOpBitcast;
+import static org.lwjgl.util.spvc.Spv.SpvOpBitwiseAnd;
+import static org.lwjgl.util.spvc.Spv.SpvOpBitwiseOr;
+import static org.lwjgl.util.spvc.Spv.SpvOpBitwiseXor;
+import static org.lwjgl.util.spvc.Spv.SpvOpCompositeConstruct;
+import static org.lwjgl.util.spvc.Spv.SpvOpCompositeExtract;
+import static org.lwjgl.util.spvc.Spv.SpvOpConvertFToS;
+import static org.lwjgl.util.spvc.Spv.SpvOpConvertFToU;
+import static org.lwjgl.util.spvc.Spv.SpvOpConvertSToF;
+import static org.lwjgl.util.spvc.Spv.SpvOpConvertUToF;
+import static org.lwjgl.util.spvc.Spv.SpvOpFAdd;
+import static org.lwjgl.util.spvc.Spv.SpvOpFConvert;
+import static org.lwjgl.util.spvc.Spv.SpvOpFDiv;
+import static org.lwjgl.util.spvc.Spv.SpvOpFMul;
+import static org.lwjgl.util.spvc.Spv.SpvOpFNegate;
+import static org.lwjgl.util.spvc.Spv.SpvOpFSub;
+import static org.lwjgl.util.spvc.Spv.SpvOpIAdd;
+import static org.lwjgl.util.spvc.Spv.SpvOpIEqual;
+import static org.lwjgl.util.spvc.Spv.SpvOpIMul;
+import static org.lwjgl.util.spvc.Spv.SpvOpINotEqual;
+import static org.lwjgl.util.spvc.Spv.SpvOpISub;
+import static org.lwjgl.util.spvc.Spv.SpvOpLogicalAnd;
+import static org.lwjgl.util.spvc.Spv.SpvOpLogicalEqual;
+import static org.lwjgl.util.spvc.Spv.SpvOpLogicalNot;
+import static org.lwjgl.util.spvc.Spv.SpvOpLogicalNotEqual;
+import static org.lwjgl.util.spvc.Spv.SpvOpLogicalOr;
+import static org.lwjgl.util.spvc.Spv.SpvOpNot;
+import static org.lwjgl.util.spvc.Spv.SpvOpSConvert;
+import static org.lwjgl.util.spvc.Spv.SpvOpSDiv;
+import static org.lwjgl.util.spvc.Spv.SpvOpSelect;
+import static org.lwjgl.util.spvc.Spv.SpvOpShiftLeftLogical;
+import static org.lwjgl.util.spvc.Spv.SpvOpShiftRightArithmetic;
+import static org.lwjgl.util.spvc.Spv.SpvOpShiftRightLogical;
+import static org.lwjgl.util.spvc.Spv.SpvOpUConvert;
+import static org.lwjgl.util.spvc.Spv.SpvOpUDiv;
+import static org.lwjgl.util.spvc.Spv.SpvOpUMod;
+import static org.lwjgl.util.spvc.Spv.SpvOpVectorExtractDynamic;
+import static org.lwjgl.util.spvc.Spv.SpvOpVectorInsertDynamic;
+import static org.lwjgl.util.spvc.Spv.SpvOpVectorShuffle;
+
+import dev.quern.back.spirv.Opcodes;
+import dev.quern.back.spirv.Section;
+import dev.quern.back.vulkan.model.Glsl;
+import dev.quern.back.vulkan.model.Lanes;
+import dev.quern.ir.Constant;
+import dev.quern.ir.Flags;
+import dev.quern.ir.Inst;
+import dev.quern.ir.Op;
+import dev.quern.ir.Type;
+import dev.quern.ir.Value;
+
+import org.jspecify.annotations.Nullable;
+
+import java.util.Arrays;
+
+/** Writes the IR's pure operations. */
+final class OperationWriter {
+    private final Body body;
+    private final Types types;
+
+    OperationWriter(Body body) {
+        this.body = body;
+        types = body.types;
+    }
+
+    void write(Inst inst) {
+        switch (inst.op()) {
+            case TRUNC, ZEXT, BITCAST -> resize(inst);
+            case SELECT -> select(inst);
+            case EXTRACT, INSERT -> moveLane(inst);
+            case SHUFFLE -> shuffle(inst);
+            case ICMP, FCMP -> body.define(inst, comparison(inst), body.operands(inst));
+            default -> arithmetic(inst);
+        }
+    }
+
+    private void arithmetic(Inst inst) {
+        Glsl extended = extended(inst.op());
+        if (extended != null) {
+            body.extended(inst, extended);
+        } else if (inst.op() == Op.XOR
+                && Constant.matches(inst.operand(1), -1)
+                && types.holder(inst.type()).equals(inst.type())) {
+            body.define(
+                    inst,
+                    inst.type().bits() == 1 ? SpvOpLogicalNot : SpvOpNot,
+                    body.id(inst.operand(0)));
+        } else {
+            body.define(inst, opcode(inst), body.operands(inst));
+        }
+        // Without this a driver may fuse and regroup, which the library's error terms do not
+        // survive.
+        boolean rounds =
+                switch (inst.op()) {
+                    case FADD, FSUB, FMUL, FDIV, FMA, FMULADD -> true;
+                    // Mesa would also drop a conversion there and back.
+                    case FPTRUNC, FPEXT, FPTOSI, FPTOUI, SITOFP, UITOFP -> true;
+                    default -> false;
+                };
+        if (rounds && !inst.has(Flags.CONTRACT | Flags.REASSOCIATE)) {
+            body.out.decorate(body.id(inst), SpvDecorationNoContraction);
+        }
+    }
+
+    private static @Nullable Glsl extended(Op op) {
+        return switch (op) {
+            case SMIN -> Glsl.S_MIN;
+            case SMAX -> Glsl.S_MAX;
+            case UMIN -> Glsl.U_MIN;
+            case UMAX -> Glsl.U_MAX;
+            case ABS -> Glsl.S_ABS;
+            case FMA, FMULADD -> Glsl.FMA;
+            case SQRT -> Glsl.SQRT;
+            case FABS -> Glsl.F_ABS;
+            case FMIN -> Glsl.N_MIN;
+            case FMAX -> Glsl.N_MAX;
+            default -> null;
+        };
+    }
+
+    private static int opcode(Inst inst) {
+        boolean isLogical = inst.type().bits() == 1;
+        return switch (inst.op()) {
+            case ADD -> SpvOpIAdd;
+            case SUB -> SpvOpISub;
+            case MUL -> SpvOpIMul;
+            case SDIV -> SpvOpSDiv;
+            case UDIV -> SpvOpUDiv;
+            case UREM -> SpvOpUMod;
+            case SHL -> SpvOpShiftLeftLogical;
+            case LSHR -> SpvOpShiftRightLogical;
+            case ASHR -> SpvOpShiftRightArithmetic;
+            case AND -> isLogical ? SpvOpLogicalAnd : SpvOpBitwiseAnd;
+            case OR -> isLogical ? SpvOpLogicalOr : SpvOpBitwiseOr;
+            case XOR -> isLogical ? SpvOpLogicalNotEqual : SpvOpBitwiseXor;
+            case FNEG -> SpvOpFNegate;
+            case FADD -> SpvOpFAdd;
+            case FSUB -> SpvOpFSub;
+            case FMUL -> SpvOpFMul;
+            case FDIV -> SpvOpFDiv;
+            case SEXT -> SpvOpSConvert;
+            case FPTRUNC, FPEXT -> SpvOpFConvert;
+            case FPTOSI -> SpvOpConvertFToS;
+            case FPTOUI -> SpvOpConvertFToU;
+            case SITOFP -> SpvOpConvertSToF;
+            case UITOFP -> SpvOpConvertUToF;
+            default -> throw new IllegalStateException(inst + " was not lowered");
+        };
+    }
+
+    private static int comparison(Inst test) {
+        boolean isLogical = test.operand(0).type().bits() == 1;
+        return switch (test.comparison()) {
+            case EQ -> isLogical ? SpvOpLogicalEqual : SpvOpIEqual;
+            case NE -> isLogical ? SpvOpLogicalNotEqual : SpvOpINotEqual;
+            case FORD, FUNO -> throw new IllegalStateException(test + " was not lowered");
+            default -> Opcodes.of(test.comparison());
+        };
+    }
+
+    /** These casts also lead to and from the types that are held in wider ones. */
+    private void resize(Inst cast) {
+        Type from = types.holder(cast.operand(0).type());
+        Type to = types.holder(cast.type());
+        int value = body.id(cast.operand(0));
+        if (!from.equals(to)) {
+            value =
+                    body.step(
+                            Lanes.bytes(from) == Lanes.bytes(to) ? SpvOpBitcast : SpvOpUConvert,
+                            types.of(to),
+                            value);
+        }
+        if (cast.op() == Op.TRUNC && !to.equals(cast.type())) {
+            int mask = body.id(Constant.of(to, (1L << cast.type().bits()) - 1));
+            value = body.step(SpvOpBitwiseAnd, types.of(to), value, mask);
+        }
+        body.alias(cast, value);
+    }
+
+    private void select(Inst select) {
+        int[] operands = body.operands(select);
+        int lanes = select.type().lanes();
+        if (select.operand(0).type().lanes() < lanes && !body.out.isAtLeast(4)) {
+            var copies = new int[lanes];
+            Arrays.fill(copies, operands[0]);
+            operands[0] =
+                    body.step(SpvOpCompositeConstruct, types.of(Type.I1.withLanes(lanes)), copies);
+        }
+        body.define(select, SpvOpSelect, operands);
+    }
+
+    private void moveLane(Inst inst) {
+        boolean extracts = inst.op() == Op.EXTRACT;
+        if (!(inst.operand(extracts ? 1 : 2) instanceof Constant.Scalar index)) {
+            body.define(
+                    inst,
+                    extracts ? SpvOpVectorExtractDynamic : SpvOpVectorInsertDynamic,
+                    body.operands(inst));
+            return;
+        }
+        int lane = (int) (index.bits() % inst.operand(0).type().lanes());
+        if (extracts) body.define(inst, SpvOpCompositeExtract, body.id(inst.operand(0)), lane);
+        else if (!feedsInsert(inst)) construct(inst);
+    }
+
+    /** Whether the only use is as the vector of an insert, which will write both. */
+    private static boolean feedsInsert(Inst insert) {
+        if (insert.useCount() != 1) return false;
+        Inst user = insert.users().getFirst();
+        return isPlainInsert(user) && user.operand(0) == insert && user.parent() == insert.parent();
+    }
+
+    private static boolean isPlainInsert(Value value) {
+        return value.is(Op.INSERT) && ((Inst) value).operand(2) instanceof Constant.Scalar;
+    }
+
+    /** Writes a chain of inserts as one vector. */
+    private void construct(Inst last) {
+        var lanes = new int[last.type().lanes()];
+        Value rest = last;
+        do {
+            var insert = (Inst) rest;
+            int lane = (int) (((Constant.Scalar) insert.operand(2)).bits() % lanes.length);
+            if (lanes[lane] == 0) lanes[lane] = body.id(insert.operand(1));
+            rest = insert.operand(0);
+        } while (isPlainInsert(rest) && feedsInsert((Inst) rest));
+        for (int i = 0; i < lanes.length; i++) {
+            if (lanes[i] != 0) continue;
+            lanes[i] =
+                    rest instanceof Constant constant
+                            ? body.id(constant.lane(i))
+                            : body.step(
+                                    SpvOpCompositeExtract,
+                                    types.of(last.type().element()),
+                                    body.id(rest),
+                                    i);
+        }
+        body.define(last, SpvOpCompositeConstruct, lanes);
+    }
+
+    private void shuffle(Inst shuffle) {
+        var picks = new int[shuffle.type().lanes()];
+        for (int i = 0; i < picks.length; i++) {
+            if (((Constant) shuffle.operand(2)).lane(i) instanceof Constant.Scalar pick)
+                picks[i] = (int) pick.bits();
+        }
+        int[] sources = {body.id(shuffle.operand(0)), body.id(shuffle.operand(1))};
+        body.define(shuffle, SpvOpVectorShuffle, Section.concat(sources, picks));
+    }
+}

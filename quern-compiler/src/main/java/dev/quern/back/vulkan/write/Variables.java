@@ -1,0 +1,282 @@
+package dev.quern.back.vulkan.write;
+
+import static org.lwjgl.util.spvc.Spv.SpvBuiltInSubgroupLocalInvocationId;
+import static org.lwjgl.util.spvc.Spv.SpvBuiltInSubgroupSize;
+import static org.lwjgl.util.spvc.Spv.SpvCapabilityGroupNonUniform;
+import static org.lwjgl.util.spvc.Spv.SpvCapabilityStorageBuffer16BitAccess;
+import static org.lwjgl.util.spvc.Spv.SpvCapabilityStorageBuffer8BitAccess;
+import static org.lwjgl.util.spvc.Spv.SpvDecorationAliased;
+import static org.lwjgl.util.spvc.Spv.SpvDecorationArrayStride;
+import static org.lwjgl.util.spvc.Spv.SpvDecorationBinding;
+import static org.lwjgl.util.spvc.Spv.SpvDecorationBlock;
+import static org.lwjgl.util.spvc.Spv.SpvDecorationBuiltIn;
+import static org.lwjgl.util.spvc.Spv.SpvDecorationCoherent;
+import static org.lwjgl.util.spvc.Spv.SpvDecorationDescriptorSet;
+import static org.lwjgl.util.spvc.Spv.SpvDecorationNonWritable;
+import static org.lwjgl.util.spvc.Spv.SpvDecorationOffset;
+import static org.lwjgl.util.spvc.Spv.SpvDecorationSpecId;
+import static org.lwjgl.util.spvc.Spv.SpvOpConstantComposite;
+import static org.lwjgl.util.spvc.Spv.SpvOpIAdd;
+import static org.lwjgl.util.spvc.Spv.SpvOpSpecConstant;
+import static org.lwjgl.util.spvc.Spv.SpvOpSpecConstantOp;
+import static org.lwjgl.util.spvc.Spv.SpvOpTypeArray;
+import static org.lwjgl.util.spvc.Spv.SpvOpTypeRuntimeArray;
+import static org.lwjgl.util.spvc.Spv.SpvOpTypeStruct;
+import static org.lwjgl.util.spvc.Spv.SpvOpUDiv;
+import static org.lwjgl.util.spvc.Spv.SpvStorageClassFunction;
+import static org.lwjgl.util.spvc.Spv.SpvStorageClassInput;
+import static org.lwjgl.util.spvc.Spv.SpvStorageClassPhysicalStorageBuffer;
+import static org.lwjgl.util.spvc.Spv.SpvStorageClassPrivate;
+import static org.lwjgl.util.spvc.Spv.SpvStorageClassStorageBuffer;
+import static org.lwjgl.util.spvc.Spv.SpvStorageClassUniform;
+import static org.lwjgl.util.spvc.Spv.SpvStorageClassUniformConstant;
+import static org.lwjgl.util.spvc.Spv.SpvStorageClassWorkgroup;
+
+import dev.quern.back.spirv.SpirvModule;
+import dev.quern.back.vulkan.model.Descriptor;
+import dev.quern.back.vulkan.model.Lanes;
+import dev.quern.back.vulkan.model.Shader;
+import dev.quern.back.vulkan.model.ShaderMemory;
+import dev.quern.ir.Constant;
+import dev.quern.ir.Type;
+import dev.quern.options.VulkanFeature;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.IntSupplier;
+
+/** The module-scope variables and specialization constants, each made when it is first used. */
+final class Variables {
+    /**
+     * A constant array that is longer than this is cut into rows, since an instruction is bounded.
+     */
+    static final int ROW = 1 << 15;
+
+    private final boolean impliesStorage;
+    private final SpirvModule out;
+    private final Types types;
+    private final Map<List<Object>, Integer> made = new HashMap<>();
+    private final Set<Integer> inputs = new HashSet<>();
+    private final SortedMap<Integer, Integer> localSizes = new TreeMap<>();
+
+    Variables(Shader shader, SpirvModule out, Types types) {
+        impliesStorage = shader.has(VulkanFeature.IMPLIED_STORAGE_CAPABILITIES);
+        this.out = out;
+        this.types = types;
+    }
+
+    private int once(IntSupplier maker, Object... key) {
+        Integer known = made.get(List.of(key));
+        if (known != null) return known;
+        int id = maker.getAsInt();
+        made.put(List.of(key), id);
+        return id;
+    }
+
+    boolean isInput(int variable) {
+        return inputs.contains(variable);
+    }
+
+    int input(int builtIn, Type type) {
+        return once(
+                () -> {
+                    int id = out.variable(SpvStorageClassInput, types.of(type));
+                    out.decorate(id, SpvDecorationBuiltIn, builtIn);
+                    if (builtIn == SpvBuiltInSubgroupSize
+                            || builtIn == SpvBuiltInSubgroupLocalInvocationId) {
+                        out.capability(SpvCapabilityGroupNonUniform);
+                    }
+                    inputs.add(id);
+                    return id;
+                },
+                "input",
+                builtIn);
+    }
+
+    int specConstant(int specId, int initial) {
+        return once(
+                () -> {
+                    int id =
+                            out.value(
+                                    out.globals(), SpvOpSpecConstant, types.of(Type.I32), initial);
+                    out.decorate(id, SpvDecorationSpecId, specId);
+                    return id;
+                },
+                "spec",
+                specId);
+    }
+
+    /** An operation on two specialization constants. */
+    int specOperation(int opcode, int x, int y) {
+        return out.constant(SpvOpSpecConstantOp, types.of(Type.I32), opcode, x, y);
+    }
+
+    /** The constant that holds the number of elements. */
+    int length(ShaderMemory memory) {
+        if (memory.lengthId() < 0) return out.uint((int) memory.length());
+        int granules = specConstant(memory.lengthId(), 1);
+        int perElement = Lanes.bytes(memory.element()) / memory.granule();
+        if (perElement == 1) return granules;
+        int roundedUp = specOperation(SpvOpIAdd, granules, out.uint(perElement - 1));
+        return specOperation(SpvOpUDiv, roundedUp, out.uint(perElement));
+    }
+
+    int arrayType(ShaderMemory memory) {
+        int element = types.of(memory.element());
+        if (!hasRows(memory)) return out.type(SpvOpTypeArray, element, length(memory));
+        return out.arrayType(out.arrayType(element, ROW), (int) Math.ceilDiv(memory.length(), ROW));
+    }
+
+    static boolean hasRows(ShaderMemory memory) {
+        return memory.isPrivate() && memory.data() != null && memory.length() > ROW;
+    }
+
+    int storageClass(ShaderMemory.Kind kind) {
+        if (kind == ShaderMemory.Kind.STORAGE_BUFFER)
+            out.extension("SPV_KHR_storage_buffer_storage_class", 3);
+        return switch (kind) {
+            case STORAGE_BUFFER -> SpvStorageClassStorageBuffer;
+            case UNIFORM_BUFFER -> SpvStorageClassUniform;
+            case ADDRESSED -> SpvStorageClassPhysicalStorageBuffer;
+            case WORKGROUP -> SpvStorageClassWorkgroup;
+            case PRIVATE -> SpvStorageClassPrivate;
+            case FUNCTION -> SpvStorageClassFunction;
+        };
+    }
+
+    /**
+     * The type of an element. A buffer may hold narrow integers that the device cannot compute in.
+     */
+    int elementType(ShaderMemory memory, Type view) {
+        if (memory.hasOneElementType() || view.bits() >= 32) return types.of(view);
+        if (impliesStorage && types.holder(view).equals(view)) return types.of(view);
+        if (view.bits() == 8) {
+            out.capability(SpvCapabilityStorageBuffer8BitAccess);
+            out.extension("SPV_KHR_8bit_storage", 5);
+        } else {
+            out.capability(SpvCapabilityStorageBuffer16BitAccess);
+            out.extension("SPV_KHR_16bit_storage", 3);
+        }
+        return out.intType(view.bits());
+    }
+
+    /** The variable through which memory is seen as an array of {@code view}. */
+    int view(ShaderMemory memory, Type view) {
+        return switch (memory.kind()) {
+            case STORAGE_BUFFER -> once(() -> storageBuffer(memory, view), memory, view);
+            case UNIFORM_BUFFER -> once(() -> uniformBuffer(memory), memory);
+            default -> once(() -> array(memory), memory);
+        };
+    }
+
+    private int storageBuffer(ShaderMemory memory, Type view) {
+        int element = elementType(memory, view);
+        int block =
+                once(
+                        () ->
+                                block(
+                                        strided(
+                                                out.distinctType(SpvOpTypeRuntimeArray, element),
+                                                view)),
+                        "block",
+                        view);
+        int id = bound(storageClass(memory.kind()), block, memory.descriptor());
+        Set<ShaderMemory.Trait> traits = memory.traits();
+        if (traits.contains(ShaderMemory.Trait.COHERENT)) out.decorate(id, SpvDecorationCoherent);
+        if (!traits.contains(ShaderMemory.Trait.WRITTEN)) {
+            out.decorate(id, SpvDecorationNonWritable);
+        } else if (memory.views().size() > 1 || !traits.contains(ShaderMemory.Trait.UNSHARED)) {
+            out.decorate(id, SpvDecorationAliased);
+        }
+        return id;
+    }
+
+    /** A uniform buffer's array must have a stride of 16 bytes. */
+    private int uniformBuffer(ShaderMemory memory) {
+        Type quad = Type.I32.withLanes(4);
+        int length = out.uint((int) Math.max(1, memory.size() / Lanes.bytes(quad)));
+        int array = strided(out.distinctType(SpvOpTypeArray, types.of(quad), length), quad);
+        return bound(SpvStorageClassUniform, block(array), memory.descriptor());
+    }
+
+    private int strided(int array, Type element) {
+        out.decorate(array, SpvDecorationArrayStride, Lanes.bytes(element));
+        return array;
+    }
+
+    private int block(int array) {
+        int struct = out.distinctType(SpvOpTypeStruct, array);
+        out.decorate(struct, SpvDecorationBlock);
+        out.decorateMember(struct, 0, SpvDecorationOffset, 0);
+        return struct;
+    }
+
+    private int array(ShaderMemory memory) {
+        byte[] data = memory.data();
+        int[] initializer = data == null ? new int[0] : new int[] {initializer(memory, data)};
+        int id = out.variable(storageClass(memory.kind()), arrayType(memory), initializer);
+        out.name(id, memory.name());
+        if (memory.kind() == ShaderMemory.Kind.WORKGROUP && memory.lengthId() < 0) {
+            localSizes.put(id, (int) memory.length() * Lanes.bytes(memory.element()));
+        }
+        return id;
+    }
+
+    /** The bytes of each variable in local memory whose size is fixed, by its id. */
+    SortedMap<Integer, Integer> localSizes() {
+        return localSizes;
+    }
+
+    private int initializer(ShaderMemory memory, byte[] data) {
+        if (!hasRows(memory)) return row(memory.element(), data, 0, (int) memory.length());
+        var rows = new int[(int) Math.ceilDiv(memory.length(), ROW)];
+        for (int i = 0; i < rows.length; i++) rows[i] = row(memory.element(), data, i * ROW, ROW);
+        return out.constant(SpvOpConstantComposite, arrayType(memory), rows);
+    }
+
+    private int row(Type element, byte[] data, int first, int count) {
+        var elements = new int[count];
+        int size = Lanes.bytes(element.element());
+        int at = first * Lanes.bytes(element);
+        for (int i = 0; i < count; i++) {
+            var lanes = new ArrayList<Constant>();
+            for (int lane = 0; lane < element.lanes(); lane++, at += size) {
+                long bits = 0;
+                for (int k = 0; k < size && at + k < data.length; k++)
+                    bits |= (data[at + k] & 0xFFL) << (8 * k);
+                lanes.add(Constant.of(element.element(), bits));
+            }
+            elements[i] =
+                    types.constant(element.isVector() ? Constant.vector(lanes) : lanes.getFirst());
+        }
+        return out.constant(
+                SpvOpConstantComposite, out.arrayType(types.of(element), count), elements);
+    }
+
+    /** An image or a sampler, as one type. */
+    int handle(Descriptor descriptor, int type, int... decorations) {
+        return once(
+                () -> {
+                    int id = bound(SpvStorageClassUniformConstant, type, descriptor);
+                    for (int decoration : decorations) out.decorate(id, decoration);
+                    return id;
+                },
+                descriptor,
+                type);
+    }
+
+    /** A variable with a binding. */
+    int bound(int storageClass, int type, Descriptor descriptor) {
+        int id = out.variable(storageClass, type);
+        out.decorate(id, SpvDecorationDescriptorSet, descriptor.set());
+        out.decorate(id, SpvDecorationBinding, descriptor.binding());
+        out.name(id, descriptor.name());
+        return id;
+    }
+}

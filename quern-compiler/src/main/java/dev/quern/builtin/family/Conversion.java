@@ -1,0 +1,190 @@
+package dev.quern.builtin.family;
+
+import dev.quern.builtin.IrTypes;
+import dev.quern.builtin.type.ScalarType;
+import dev.quern.ir.Builder;
+import dev.quern.ir.Comparison;
+import dev.quern.ir.Constant;
+import dev.quern.ir.Op;
+import dev.quern.ir.Type;
+import dev.quern.ir.Value;
+
+/** Builds a conversion between numbers, or vectors of them, without branches. */
+final class Conversion {
+    private final Builder builder;
+    private final boolean saturates;
+    private final Rounding rounding;
+
+    Conversion(Builder builder, boolean saturates, Rounding rounding) {
+        this.builder = builder;
+        this.saturates = saturates;
+        this.rounding = rounding;
+        // The steps below meet infinities even where the operand and the result are finite.
+        builder.setMathFlags(0);
+    }
+
+    Value convert(Value x, ScalarType from, ScalarType to) {
+        if (from == to) return x;
+        if (to.isFloating()) return from.isFloating() ? betweenFloats(x, to) : toFloat(x, from, to);
+        if (from.isFloating()) return toInteger(x, to);
+        return builder.resize(saturates ? clamp(x, from, to) : x, shaped(x, to), from.isSigned());
+    }
+
+    private static Type shaped(Value like, ScalarType scalar) {
+        return like.type().withElement(IrTypes.of(scalar));
+    }
+
+    /** The bits of an integer type that are not its sign. */
+    private static int valueBits(ScalarType integer) {
+        return integer.bits() - (integer.isSigned() ? 1 : 0);
+    }
+
+    private static long greatest(ScalarType integer) {
+        return -1L >>> (Long.SIZE - valueBits(integer));
+    }
+
+    private static long least(ScalarType integer) {
+        return integer.isSigned() ? ~greatest(integer) : 0;
+    }
+
+    private static int precision(Type real) {
+        return real.bits() == 16 ? 11 : real.bits() == 32 ? 24 : 53;
+    }
+
+    private Value clamp(Value x, ScalarType from, ScalarType to) {
+        Value floored = least(from) < least(to) ? builder.op(Op.SMAX, x, least(to)) : x;
+        if (valueBits(from) <= valueBits(to)) return floored;
+        return builder.op(from.isSigned() ? Op.SMIN : Op.UMIN, floored, greatest(to));
+    }
+
+    private Value toInteger(Value real, ScalarType to) {
+        // Half cannot hold the bounds of the wider integers.
+        Value wide = real.type().bits() == 16 ? betweenFloats(real, ScalarType.FLOAT) : real;
+        Value x =
+                switch (rounding) {
+                    case NEAREST_EVEN -> builder.op(Op.RINT, wide);
+                    case UPWARD -> builder.op(Op.CEIL, wide);
+                    case DOWNWARD -> builder.op(Op.FLOOR, wide);
+                    case DEFAULT, TOWARD_ZERO -> wide;
+                };
+        return saturates ? saturate(x, to) : truncate(x, to);
+    }
+
+    private Value truncate(Value x, ScalarType to) {
+        return builder.cast(to.isSigned() ? Op.FPTOSI : Op.FPTOUI, x, shaped(x, to));
+    }
+
+    private Value saturate(Value x, ScalarType to) {
+        Type type = shaped(x, to);
+        Value floored = builder.op(Op.FMAX, x, Constant.real(x.type(), (double) least(to)));
+        Value result;
+        if (valueBits(to) <= precision(x.type())) {
+            Value ceiling = Constant.real(x.type(), (double) greatest(to));
+            result = truncate(builder.op(Op.FMIN, floored, ceiling), to);
+        } else {
+            result =
+                    builder.select(
+                            reaches(x, valueBits(to)),
+                            Constant.of(type, greatest(to)),
+                            truncate(floored, to));
+        }
+        // FMAX has turned NaN into the least integer, which is already right where that is 0.
+        if (!to.isSigned()) return result;
+        return builder.select(builder.compare(Comparison.FUNO, x, x), Constant.zero(type), result);
+    }
+
+    private Value reaches(Value real, int powerOfTwo) {
+        return builder.compare(
+                Comparison.FOGE, real, Constant.real(real.type(), Math.scalb(1.0, powerOfTwo)));
+    }
+
+    private Value toFloat(Value x, ScalarType from, ScalarType to) {
+        // Rounding twice in one direction is rounding once. To the nearest, an integer that float
+        // has to round is past the range of half anyway.
+        if (to == ScalarType.HALF) return betweenFloats(toFloat(x, from, ScalarType.FLOAT), to);
+        Value nearest = builder.cast(from.isSigned() ? Op.SITOFP : Op.UITOFP, x, shaped(x, to));
+        if (!rounding.isDirected() || valueBits(from) <= precision(nearest.type())) return nearest;
+        Value exact = from.isSigned() ? builder.op(Op.ABS, x) : x;
+        Value magnitude = builder.op(Op.FABS, nearest);
+        Value back = builder.cast(Op.FPTOUI, magnitude, x.type());
+        Value overflows = reaches(magnitude, from.bits());
+        Value tooFar = builder.or(overflows, builder.compare(Comparison.UGT, back, exact));
+        Value tooNear =
+                builder.and(builder.not(overflows), builder.compare(Comparison.ULT, back, exact));
+        return redirect(nearest, tooFar, tooNear);
+    }
+
+    private Value betweenFloats(Value x, ScalarType to) {
+        Type type = shaped(x, to);
+        if (to.bits() >= x.type().bits()) return builder.cast(Op.FPEXT, x, type);
+        // Few machines narrow double to half in one step.
+        Value source = x.type().bits() == 64 && to == ScalarType.HALF ? roundToOddFloat(x) : x;
+        if (source != x && rounding.isDirected()) source = awayFromSubnormals(source);
+        Value nearest = builder.cast(Op.FPTRUNC, source, type);
+        if (!rounding.isDirected()) return nearest;
+        Value tooNear = compareMagnitudes(Comparison.FOLT, nearest, source);
+        if (to == ScalarType.FLOAT)
+            tooNear = builder.and(tooNear, builder.not(wasFlushed(nearest, x)));
+        return redirect(nearest, compareMagnitudes(Comparison.FOGT, nearest, source), tooNear);
+    }
+
+    /** A zero that stands for a larger subnormal float has to stay: its neighbour is no closer. */
+    private Value wasFlushed(Value nearest, Value exact) {
+        Value least = Constant.real(exact.type(), Float.MIN_VALUE);
+        return builder.and(
+                builder.compare(Comparison.FOEQ, nearest, 0),
+                builder.compare(Comparison.FOGT, builder.op(Op.FABS, exact), least));
+    }
+
+    private Value compareMagnitudes(Comparison comparison, Value narrow, Value wide) {
+        Value widened = builder.cast(Op.FPEXT, narrow, wide.type());
+        return builder.compare(comparison, builder.op(Op.FABS, widened), builder.op(Op.FABS, wide));
+    }
+
+    /** An odd last bit marks a lost remainder, so that a second rounding gives what one would. */
+    private Value roundToOddFloat(Value x) {
+        Value nearest = builder.cast(Op.FPTRUNC, x, shaped(x, ScalarType.FLOAT));
+        Value bits = bitsOf(nearest);
+        Value truncated =
+                builder.sub(bits, oneIf(compareMagnitudes(Comparison.FOGT, nearest, x), bits));
+        Value odd =
+                builder.or(truncated, oneIf(compareMagnitudes(Comparison.FONE, nearest, x), bits));
+        return builder.cast(Op.BITCAST, odd, nearest.type());
+    }
+
+    /** A target may take a subnormal float for zero. Half cannot tell it from a tiny normal one. */
+    private Value awayFromSubnormals(Value x) {
+        Value bits = bitsOf(x);
+        Value raised = builder.op(Op.OR, bits, Float.floatToRawIntBits(Float.MIN_NORMAL));
+        Value beyondZero = builder.op(Op.SUB, builder.op(Op.AND, bits, Integer.MAX_VALUE), 1);
+        Value isSubnormal = builder.compare(Comparison.ULT, beyondZero, 0x7FFFFF);
+        return builder.cast(Op.BITCAST, builder.select(isSubnormal, raised, bits), x.type());
+    }
+
+    /**
+     * Moves the nearest float to its neighbour where it lies on the wrong side of the exact value.
+     * Floats of one sign are ordered as their bits, from zero to infinity.
+     */
+    private Value redirect(Value nearest, Value tooFar, Value tooNear) {
+        Value bits = bitsOf(nearest);
+        Value moved = builder.sub(bits, oneIf(tooFar, bits));
+        if (rounding != Rounding.TOWARD_ZERO) {
+            Comparison outward = rounding == Rounding.UPWARD ? Comparison.SGE : Comparison.SLT;
+            moved =
+                    builder.select(
+                            builder.compare(outward, bits, 0),
+                            builder.add(bits, oneIf(tooNear, bits)),
+                            moved);
+        }
+        return builder.cast(Op.BITCAST, moved, nearest.type());
+    }
+
+    private Value bitsOf(Value real) {
+        return builder.cast(
+                Op.BITCAST, real, real.type().withElement(Type.integer(real.type().bits())));
+    }
+
+    private Value oneIf(Value condition, Value like) {
+        return builder.cast(Op.ZEXT, condition, like.type());
+    }
+}

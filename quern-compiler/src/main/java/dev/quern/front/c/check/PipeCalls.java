@@ -1,0 +1,81 @@
+package dev.quern.front.c.check;
+
+import dev.quern.builtin.Overload;
+import dev.quern.builtin.PipeFunction;
+import dev.quern.builtin.type.CType;
+import dev.quern.builtin.type.PipeType;
+import dev.quern.builtin.type.PointerType;
+import dev.quern.builtin.type.ScalarType;
+import dev.quern.front.c.syntax.Expression;
+import dev.quern.front.c.tree.Expr;
+
+import java.util.List;
+
+/**
+ * Checks the calls that take a pipe (OpenCL C 6.15.16). They work on any type of packet, which no
+ * row of the table can say, so each becomes a call that is told the packet's size and alignment.
+ */
+final class PipeCalls {
+    private final Checker checker;
+    private final Expression.Name name;
+
+    PipeCalls(Checker checker, Expression.Name name) {
+        this.checker = checker;
+        this.name = name;
+    }
+
+    static boolean handles(String name) {
+        return name.contains("_pipe") && PipeFunction.isSourceName(name);
+    }
+
+    Expr call(List<Expression> written) {
+        List<Expr> arguments = checker.expressions.values(written);
+        if (arguments == null) return new Expr.Invalid(name.span());
+        if (arguments.isEmpty() || !(arguments.getFirst().type() instanceof PipeType pipe)) {
+            return error("takes a pipe as its first argument");
+        }
+        PipeFunction function = PipeFunction.called(name.text(), pipe.access(), arguments.size());
+        if (function == null) return error("cannot take a " + pipe.access().keyword() + " pipe");
+        List<Overload> rows = checker.builtins.overloads(function.symbol());
+        if (rows.isEmpty()) return error("needs sub-groups, which this target lacks");
+        Overload row = rows.getFirst();
+        int count = row.parameters().size() - 2;
+        if (arguments.size() != count) {
+            String counts =
+                    function.movesPacket()
+                            ? "2 or 4 arguments"
+                            : count == 1 ? "1 argument" : count + " arguments";
+            return error("takes " + counts + ", not " + arguments.size());
+        }
+        if (function.movesPacket() && !pointsToPacket(arguments.getLast().type(), pipe)) {
+            return error(
+                    "needs a pointer to '"
+                            + pipe.packet()
+                            + "', not '"
+                            + arguments.getLast().type()
+                            + "'");
+        }
+        return bind(row, arguments, pipe.packet());
+    }
+
+    private static boolean pointsToPacket(CType type, PipeType pipe) {
+        return type instanceof PointerType pointer
+                && TypeResolver.compatible(pointer.target(), pipe.packet());
+    }
+
+    private Expr bind(Overload row, List<Expr> arguments, CType packet) {
+        for (int i = 1; i < arguments.size(); i++) {
+            String purpose = "for argument " + (i + 1) + " of '" + name.text() + "'";
+            arguments.set(
+                    i,
+                    checker.conversions.assign(arguments.get(i), row.parameters().get(i), purpose));
+        }
+        arguments.add(Folder.integer(checker.model.sizeOf(packet), ScalarType.UINT, name.span()));
+        arguments.add(Folder.integer(checker.model.alignOf(packet), ScalarType.UINT, name.span()));
+        return new Expr.BuiltinCall(row, arguments, row.result(), name.span());
+    }
+
+    private Expr error(String problem) {
+        return checker.error(name.span(), "'" + name.text() + "' " + problem);
+    }
+}

@@ -1,0 +1,11 @@
+/**
+ * LLVM IR as a program's source.
+ *
+ * <p>{@link dev.quern.front.llvm.LlvmImport} brings what clang writes to the form that Quern's own
+ * front end gives, so that no pass or back end can tell the two apart. The text itself is the
+ * business of {@link dev.quern.ir.text}.
+ */
+@NullMarked
+package dev.quern.front.llvm;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,8 +1,0 @@
-package dev.quern.front.parse;
-
-/** Unwinds to the nearest place where parsing can go on. The error is already reported. */
-final class SyntaxError extends RuntimeException {
-    SyntaxError() {
-        super(null, null, false, false);
-    }
-}

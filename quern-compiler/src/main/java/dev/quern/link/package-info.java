@@ -1,9 +1,0 @@
-/**
- * Separate compilation. {@code --compile-only} gives a module whose symbols have a {@link
- * dev.quern.ir.Linkage}; {@link dev.quern.link.ObjectFile} saves it, and {@link
- * dev.quern.link.ModuleLinker} joins several into a library or a program.
- */
-@NullMarked
-package dev.quern.link;
-
-import org.jspecify.annotations.NullMarked;

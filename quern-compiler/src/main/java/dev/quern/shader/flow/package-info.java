@@ -1,5 +1,0 @@
-/** Gives any control flow the nested form that Vulkan demands. */
-@NullMarked
-package dev.quern.shader.flow;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,69 @@
+package dev.quern.transform.call;
+
+import dev.quern.ir.Block;
+import dev.quern.ir.Builder;
+import dev.quern.ir.Cloner;
+import dev.quern.ir.Constant;
+import dev.quern.ir.Function;
+import dev.quern.ir.Inst;
+import dev.quern.ir.Op;
+import dev.quern.ir.Param;
+import dev.quern.ir.Value;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+
+/** The mechanics of inlining one call. */
+public final class Inlining {
+    private Inlining() {}
+
+    /** Replaces a call with its callee's body. Code with no location takes the call's. */
+    public static void inline(Inst call) {
+        Function callee = call.callee();
+        Block before = call.parent();
+        var cloner = new Cloner(before.function());
+        for (Param param : callee.params()) cloner.map(param, argument(call, param));
+        Block after = before.splitAt(Objects.requireNonNull(call.next()));
+        cloner.copyBlocks(callee.blocks());
+        var returns = new ArrayList<Inst>();
+        for (Block original : callee.blocks()) adopt(cloner.copyOf(original), call, returns);
+        Builder.before(call).jump(cloner.copyOf(callee.entry()));
+        if (!call.type().isVoid()) call.replaceUsesWith(result(call, returns, after));
+        call.erase();
+        for (Inst ret : returns) {
+            Builder.before(ret).jump(after);
+            ret.erase();
+        }
+    }
+
+    private static Value argument(Inst call, Param param) {
+        Value argument = call.operand(param.index());
+        Param.ByValue byValue = param.byValue();
+        if (byValue == null) return argument;
+        Builder b = Builder.before(call);
+        Inst copy = b.alloca(byValue.size(), byValue.alignment());
+        copy.setName(param.name());
+        b.memcpy(copy, argument, byValue.size(), byValue.alignment());
+        return b.cast(Op.ADDRSPACECAST, copy, param.type());
+    }
+
+    private static void adopt(Block block, Inst call, List<Inst> returns) {
+        Block entry = block.function().entry();
+        for (Inst inst : block) {
+            if (inst.location() == null) inst.setLocation(call.location());
+            if (inst.op() == Op.RET) returns.add(inst);
+            if (inst.op() != Op.ALLOCA) continue;
+            inst.detach();
+            entry.insert(inst, entry.first());
+        }
+    }
+
+    private static Value result(Inst call, List<Inst> returns, Block after) {
+        if (returns.isEmpty()) return Constant.undefined(call.type());
+        if (returns.size() == 1) return returns.getFirst().operand(0);
+        Inst phi = Builder.phi(after, call.type());
+        for (Inst ret : returns) phi.add(ret.operand(0), ret.parent());
+        return phi;
+    }
+}

@@ -1,0 +1,19 @@
+package dev.quern.transform.call.rules;
+
+import dev.quern.ir.Flags;
+import dev.quern.options.Flag;
+
+/** A liberty with floats that a build option grants, and that a call carries in its flags. */
+enum Freedom {
+    FINITE(Flags.FINITE, Flag.FINITE_MATH_ONLY),
+    UNSIGNED_ZEROS(Flags.NO_SIGNED_ZEROS, Flag.NO_SIGNED_ZEROS),
+    UNSAFE(Flags.APPROXIMATE, Flag.UNSAFE_MATH);
+
+    final int flags;
+    final Flag option;
+
+    Freedom(int flags, Flag option) {
+        this.flags = flags;
+        this.option = option;
+    }
+}

@@ -1,0 +1,75 @@
+package dev.quern.transform.pipeline;
+
+import dev.quern.builtin.library.Library;
+import dev.quern.transform.FunctionPass;
+import dev.quern.transform.Pass;
+import dev.quern.transform.Remarks;
+import dev.quern.transform.Repeat;
+import dev.quern.transform.WhileChanging;
+import dev.quern.transform.call.InlineCalls;
+import dev.quern.transform.call.SimplifyCalls;
+import dev.quern.transform.flow.FixIrreducible;
+import dev.quern.transform.flow.SimplifyCfg;
+import dev.quern.transform.legalize.Scalarize;
+import dev.quern.transform.loop.HoistInvariants;
+import dev.quern.transform.loop.UnrollLoops;
+import dev.quern.transform.memory.PromoteLocals;
+import dev.quern.transform.memory.SplitLocals;
+import dev.quern.transform.scalar.NumberValues;
+import dev.quern.transform.scalar.RemoveDeadCode;
+import dev.quern.transform.scalar.RemoveUnusedSymbols;
+import dev.quern.transform.scalar.Simplify;
+
+import java.util.List;
+
+/** The standard lists of passes. */
+public final class Pipeline {
+    private Pipeline() {}
+
+    /** Tidies a function after anything that may have exposed constants or dead code. */
+    public static FunctionPass cleanUp() {
+        return new Repeat(
+                6,
+                new PromoteLocals(),
+                new Simplify(),
+                new SplitLocals(),
+                new SimplifyCfg(),
+                new NumberValues(),
+                new RemoveDeadCode());
+    }
+
+    /** The passes to run while builtins are still calls. */
+    public static List<Pass> beforeLinking(Library library) {
+        return beforeLinking(library, Remarks.NONE);
+    }
+
+    static List<Pass> beforeLinking(Library library, Remarks remarks) {
+        return List.of(
+                new InlineCalls(cleanUp()),
+                new WhileChanging(3, new SimplifyCalls(library, remarks), cleanUp()));
+    }
+
+    /** The passes to run once the library is linked. They are also sound on their own. */
+    public static List<Pass> afterLinking() {
+        return List.of(
+                InlineCalls.intoTidyProgram(cleanUp()),
+                new UnrollLoops(cleanUp()),
+                new HoistInvariants(),
+                new NumberValues(),
+                new RemoveUnusedSymbols());
+    }
+
+    /** The passes that leave one scalar operation for each lane, and one header for each cycle. */
+    public static List<Pass> toScalarLoops() {
+        return List.of(
+                new Scalarize(),
+                new Repeat(
+                        3,
+                        new Simplify(),
+                        new SimplifyCfg(),
+                        new NumberValues(),
+                        new RemoveDeadCode()),
+                new FixIrreducible(),
+                new HoistInvariants());
+    }
+}

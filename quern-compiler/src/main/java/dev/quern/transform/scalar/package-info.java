@@ -1,0 +1,5 @@
+/** Simplifies, reuses and removes instructions. */
+@NullMarked
+package dev.quern.transform.scalar;
+
+import org.jspecify.annotations.NullMarked;

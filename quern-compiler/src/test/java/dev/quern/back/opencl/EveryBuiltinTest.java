@@ -1,0 +1,101 @@
+package dev.quern.back.opencl;
+
+import static org.junit.jupiter.api.Assertions.assertTrue;
+import static org.junit.jupiter.api.DynamicTest.dynamicTest;
+
+import dev.quern.Quern;
+import dev.quern.abi.AddressSpace;
+import dev.quern.abi.DataLayout;
+import dev.quern.abi.KernelInfo;
+import dev.quern.abi.Parameter;
+import dev.quern.builtin.Overload;
+import dev.quern.builtin.table.Builtins;
+import dev.quern.ir.Builder;
+import dev.quern.ir.Constant;
+import dev.quern.ir.Function;
+import dev.quern.ir.Module;
+import dev.quern.ir.Type;
+import dev.quern.ir.Value;
+import dev.quern.options.BuildOptions;
+import dev.quern.options.Features;
+import dev.quern.options.LanguageVersion;
+import dev.quern.testing.Corpus;
+
+import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.TestFactory;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Gatherers;
+import java.util.stream.Stream;
+
+/** Calls each builtin that programs can name, with arguments that the optimiser cannot know. */
+class EveryBuiltinTest {
+    private static final Builtins BUILTINS =
+            new Builtins(Features.ALL, LanguageVersion.CL3_0, false);
+
+    @TestFactory
+    Stream<DynamicTest> callsGiveValidModules() {
+        var overloads = new ArrayList<Overload>();
+        for (String name : BUILTINS.names()) {
+            boolean isVideo = name.contains("_avc_") || name.contains("_va_");
+            if (!isVideo) overloads.addAll(Corpus.sample(BUILTINS.overloads(name), 3));
+        }
+        // SPIR-V allows a level on a write, but spirv-val does so only for Vulkan.
+        overloads.removeIf(o -> o.name().startsWith("write_image") && o.parameters().size() == 4);
+        assertTrue(overloads.size() > 2000);
+        return overloads.stream()
+                .gather(Gatherers.windowFixed(400))
+                .map(some ->
+                        dynamicTest(
+                                "from " + some.getFirst(), () -> Modules.validated(compile(some))));
+    }
+
+    static byte[] compile(List<Overload> overloads) {
+        var module = new Module(64);
+        for (Overload overload : overloads) addKernel(module, overload);
+        return Quern.compile(module, BuildOptions.NONE, Modules.TARGET).bytes();
+    }
+
+    /** Images, samplers and pipes are the kernel's arguments. All else is in its buffer. */
+    private static void addKernel(Module module, Overload overload) {
+        Function builtin = overload.declareIn(module);
+        var types = new ArrayList<Type>(List.of(Type.pointer(AddressSpace.GLOBAL)));
+        var bytes =
+                new Parameter.Pointer(
+                        AddressSpace.GLOBAL, new DataLayout.Opaque(1), false, false, false);
+        var parameters = new ArrayList<>(List.of(new Parameter("data", "void*", bytes)));
+        for (Type type : builtin.parameterTypes()) {
+            Parameter.Kind kind = kindOf(type);
+            if (kind == null) continue;
+            parameters.add(new Parameter("p" + types.size(), "handle", kind));
+            types.add(type);
+        }
+        Function kernel = module.addFunction("k" + builtin.name(), Type.VOID, types);
+        kernel.setKernelInfo(new KernelInfo(kernel.name(), parameters, List.of(), 0, ""));
+        var b = new Builder(kernel.addBlock());
+        var arguments = new ArrayList<Value>();
+        int handles = 0;
+        for (Type type : builtin.parameterTypes()) {
+            Value at = b.ptrAdd(kernel.param(0), 128L * arguments.size());
+            arguments.add(kindOf(type) != null ? kernel.param(++handles) : b.load(type, at, 128));
+        }
+        if (overload.name().contains("media_block")) {
+            arguments.set(1, Constant.i32(4));
+            arguments.set(2, Constant.i32(1));
+        }
+        if (overload.name().contains("_clustered_"))
+            arguments.set(arguments.size() - 1, Constant.i32(4));
+        Value result = b.call(builtin, arguments.toArray(new Value[0]));
+        if (!result.type().isVoid()) b.store(kernel.param(0), result, 128);
+        b.ret();
+    }
+
+    private static Parameter.Kind kindOf(Type type) {
+        return switch (type) {
+            case Type.Image image -> new Parameter.Image(image.shape(), image.access());
+            case Type.Pipe pipe -> new Parameter.Pipe(pipe.access(), new DataLayout.Opaque(4));
+            default -> type.equals(Type.Handle.SAMPLER) ? new Parameter.Sampler() : null;
+        };
+    }
+}

@@ -1,5 +1,0 @@
-/** What the generated code and the launcher agree on: the launch's facts and the memory layout. */
-@NullMarked
-package dev.quern.cpu.plan;
-
-import org.jspecify.annotations.NullMarked;
