@@ -34,7 +34,7 @@ final class ArgumentFacts {
     private static final long UNSTEADY = Long.MAX_VALUE;
 
     /** A thread's copy of a buffer should stay in its cache. */
-    private static final long LARGEST_TALLY = 256 << 10;
+    private static final long LARGEST_PRIVATISED = 256 << 10;
 
     private final BitSet indices = new BitSet();
     private final int threads;
@@ -42,7 +42,7 @@ final class ArgumentFacts {
     /** By argument: the one value that it has had, or one of the two marks. */
     private final AtomicLongArray seen;
 
-    private final List<Variant.@Nullable Tally> tallies = new ArrayList<>();
+    private final List<Variant.@Nullable Counters> countersByArgument = new ArrayList<>();
 
     ArgumentFacts(Function kernel, int threads) {
         this.threads = threads;
@@ -52,7 +52,7 @@ final class ArgumentFacts {
             boolean isIndex = param.type() instanceof Type.Int && param.type().bits() >= 32;
             indices.set(param.index(), isIndex);
             seen.set(param.index(), small && isIndex && steers(param) ? UNSEEN : UNSTEADY);
-            tallies.add(PrivatisedCounters.of(param));
+            countersByArgument.add(PrivatisedCounters.of(param));
         }
     }
 
@@ -118,10 +118,13 @@ final class ArgumentFacts {
      * updates than that.
      */
     private Variant.Fact ofBuffer(int index, MemorySegment memory, long items) {
-        Variant.Tally tally = tallies.get(index);
-        if (tally == null) return Variant.Fact.NONE;
+        Variant.Counters counters = countersByArgument.get(index);
+        if (counters == null) return Variant.Fact.NONE;
         long size = memory.byteSize();
-        boolean pays = size <= LARGEST_TALLY && size / tally.elementSize() * threads <= items;
-        return pays && memory.address() % tally.elementSize() == 0 ? tally : Variant.Fact.NONE;
+        boolean pays =
+                size <= LARGEST_PRIVATISED && size / counters.elementSize() * threads <= items;
+        return pays && memory.address() % counters.elementSize() == 0
+                ? counters
+                : Variant.Fact.NONE;
     }
 }

@@ -40,7 +40,7 @@ final class CompiledKernel implements AutoCloseable {
     /** Whether the code might spill more than it may take of the caller's stack. */
     final boolean needsLargeStack;
 
-    final boolean hasTallies;
+    final boolean hasCounters;
     final boolean prefersTiles;
 
     /** By argument: its place in the launch block, and the number of pointers to it. */
@@ -73,7 +73,7 @@ final class CompiledKernel implements AutoCloseable {
         sites = group.sites();
         usesTable = group.usesTable();
         needsLargeStack = valueBytes(group.module()) > LargeStack.HARMLESS;
-        hasTallies = variant.arguments().stream().anyMatch(Variant.Tally.class::isInstance);
+        hasCounters = variant.arguments().stream().anyMatch(Variant.Counters.class::isInstance);
         prefersTiles = group.prefersTiles();
         slots = new long[info.parameters().size()];
         Arrays.setAll(slots, plan::slot);

@@ -75,7 +75,8 @@ final class FaultReport {
             for (lane = 0; !refused && offset >= 0 && offset <= size - site.size(); lane++)
                 offset += site.stride();
         } else if (kernel.variant.lanes() == 1 && site.stride() != 0) {
-            // The check was on a loop's last trip. The first trip that goes wrong says more.
+            // The check was on a loop's last iteration. The first iteration that goes wrong says
+            // more.
             long excess = site.stride() > 0 ? offset - (size - site.size()) - 1 : -offset - 1;
             offset -= excess / Math.abs(site.stride()) * site.stride();
         }

@@ -133,7 +133,7 @@ final class Job implements Workers.Task {
         } else if (argument instanceof Argument.LocalMemory(long size)) {
             point(slot, index, workerSize, size);
             workerSize = MemoryPlan.align(workerSize + size);
-        } else if (kernel.variant.arguments().get(index) instanceof Variant.Tally) {
+        } else if (kernel.variant.arguments().get(index) instanceof Variant.Counters) {
             pass(index, new Argument.LocalMemory(LaunchPlanner.memoryOf(argument).byteSize()));
         } else if (argument instanceof Argument.Memory memory) {
             point(
@@ -176,17 +176,17 @@ final class Job implements Workers.Task {
             MemorySegment worker = scratch.reserve(workerSize, kernel.program);
             worker.set(LONG, WorkerBlock.FAULT, 0);
             if (kernel.usesTable) fillTable(worker);
-            if (kernel.hasTallies) forEachTally(worker, false);
+            if (kernel.hasCounters) forEachCopyOfCounters(worker, false);
             for (int i = 0; i < shares; i++) runShare((participant + i) % shares, worker);
-            if (kernel.hasTallies) forEachTally(worker, true);
+            if (kernel.hasCounters) forEachCopyOfCounters(worker, true);
         } catch (RuntimeException e) {
             fail(e);
         }
     }
 
-    private void forEachTally(MemorySegment worker, boolean finished) {
+    private void forEachCopyOfCounters(MemorySegment worker, boolean finished) {
         for (int i = 0; i < kernel.slots.length; i++) {
-            if (!(kernel.variant.arguments().get(i) instanceof Variant.Tally tally)) continue;
+            if (!(kernel.variant.arguments().get(i) instanceof Variant.Counters counters)) continue;
             MemorySegment buffer = LaunchPlanner.memoryOf(launch.arguments().get(i));
             MemorySegment copy =
                     worker.asSlice(
@@ -194,10 +194,10 @@ final class Job implements Workers.Task {
             // The buffer's own segment may be confined to the caller's thread.
             if (finished)
                 PrivatisedCounters.merge(
-                        tally,
+                        counters,
                         copy,
                         MemorySegment.ofAddress(buffer.address()).reinterpret(buffer.byteSize()));
-            else PrivatisedCounters.clear(tally, copy);
+            else PrivatisedCounters.clear(counters, copy);
         }
     }
 
@@ -232,7 +232,7 @@ final class Job implements Workers.Task {
                     entry + WorkerBlock.BASE,
                     switch (allocation.kind()) {
                         case ARGUMENT, GLOBAL -> block.get(LONG, place + LaunchBlock.BASE);
-                        case LOCAL_ARGUMENT, TALLY ->
+                        case LOCAL_ARGUMENT, PRIVATISED ->
                                 worker.address() + block.get(LONG, place + LaunchBlock.BASE);
                         case LOCAL -> worker.address() + place;
                         case PRIVATE -> place;

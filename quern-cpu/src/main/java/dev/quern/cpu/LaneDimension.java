@@ -24,7 +24,7 @@ final class LaneDimension {
     /** Stands for a distance that is unknown, or too long for a wide access. */
     private static final long FAR = 128;
 
-    private static final double ASSUMED_TRIPS = 16;
+    private static final double ASSUMED_ITERATIONS = 16;
 
     private final Function kernel;
 
@@ -80,7 +80,7 @@ final class LaneDimension {
                     || distances.getOrDefault(pointer, 0L) < FAR) continue;
             double weight = 1;
             for (Loop loop = loops.of(inst.parent()); loop != null; loop = loop.parent())
-                weight *= ASSUMED_TRIPS;
+                weight *= ASSUMED_ITERATIONS;
             cost += weight;
         }
         return cost;

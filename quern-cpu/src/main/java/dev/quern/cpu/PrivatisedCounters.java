@@ -25,10 +25,10 @@ final class PrivatisedCounters {
 
     private PrivatisedCounters() {}
 
-    /** How a kernel tallies into a parameter; null if it does anything else with it. */
-    static Variant.@Nullable Tally of(Param param) {
+    /** How a kernel updates the counters at a parameter; null if it does anything else with it. */
+    static Variant.@Nullable Counters of(Param param) {
         if (!param.type().equals(Type.pointer(AddressSpace.GLOBAL))) return null;
-        Variant.Tally found = null;
+        Variant.Counters found = null;
         var pending = new ArrayDeque<>(param.users());
         while (!pending.isEmpty()) {
             Inst inst = pending.pop();
@@ -41,31 +41,33 @@ final class PrivatisedCounters {
                     || !inst.type().isInteger()
                     || inst.type().bits() < 32
                     || inst.atomicOp() == AtomicOp.XCHG) return null;
-            var tally =
-                    new Variant.Tally(
+            var counters =
+                    new Variant.Counters(
                             inst.atomicOp() == AtomicOp.SUB ? AtomicOp.ADD : inst.atomicOp(),
                             inst.type().bits() / 8);
-            if (found != null && !found.equals(tally)) return null;
-            found = tally;
+            if (found != null && !found.equals(counters)) return null;
+            found = counters;
         }
         return found;
     }
 
     /** Fills a thread's copy with the value that changes nothing. */
-    static void clear(Variant.Tally tally, MemorySegment copy) {
-        long identity = identity(tally);
+    static void clear(Variant.Counters counters, MemorySegment copy) {
+        long identity = identity(counters);
         copy.fill((byte) identity);
         if (identity == 0 || identity == -1) return;
-        for (long at = 0; at + tally.elementSize() <= copy.byteSize(); at += tally.elementSize()) {
-            if (tally.elementSize() == Integer.BYTES)
+        for (long at = 0;
+                at + counters.elementSize() <= copy.byteSize();
+                at += counters.elementSize()) {
+            if (counters.elementSize() == Integer.BYTES)
                 copy.set(ValueLayout.JAVA_INT, at, (int) identity);
             else copy.set(ValueLayout.JAVA_LONG, at, identity);
         }
     }
 
-    private static long identity(Variant.Tally tally) {
-        long least = -1L << (8 * tally.elementSize() - 1);
-        return switch (tally.operation()) {
+    private static long identity(Variant.Counters counters) {
+        long least = -1L << (8 * counters.elementSize() - 1);
+        return switch (counters.operation()) {
             case AND, UMIN -> -1;
             case MIN -> ~least;
             case MAX -> least;
@@ -76,14 +78,16 @@ final class PrivatisedCounters {
     /**
      * Updates the buffer with a thread's copy. Other threads and launches may be doing the same.
      */
-    static void merge(Variant.Tally tally, MemorySegment copy, MemorySegment buffer) {
-        long identity = identity(tally);
-        boolean narrow = tally.elementSize() == Integer.BYTES;
-        for (long at = 0; at + tally.elementSize() <= copy.byteSize(); at += tally.elementSize()) {
+    static void merge(Variant.Counters counters, MemorySegment copy, MemorySegment buffer) {
+        long identity = identity(counters);
+        boolean narrow = counters.elementSize() == Integer.BYTES;
+        for (long at = 0;
+                at + counters.elementSize() <= copy.byteSize();
+                at += counters.elementSize()) {
             long value = read(copy, at, narrow);
             for (boolean done = value == identity; !done; ) {
                 long old = read(buffer, at, narrow);
-                long updated = combine(tally.operation(), old, value);
+                long updated = combine(counters.operation(), old, value);
                 done =
                         narrow
                                 ? INTS.compareAndSet(buffer, at, (int) old, (int) updated)

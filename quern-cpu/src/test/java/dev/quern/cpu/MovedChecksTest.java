@@ -54,7 +54,7 @@ class MovedChecksTest {
                 "uint j = 5; j != 4; j++",
                 "long j = 0; j < 1L << 40; j++"
             })
-    void aLoopNamesItsFirstBadTrip(String header) {
+    void aLoopNamesItsFirstBadIteration(String header) {
         assertSameFault(100, "if (i == 9) for (" + header + ") out[0] += in[j];");
     }
 

@@ -58,7 +58,7 @@ class PatternsTest {
 
     private static int[] run(Device device, Kernel kernel, int size) {
         var random = new Random(size);
-        // A buffer is tallied privately only if it is small.
+        // Counters are privatised only if their buffer is small.
         int outputs = kernel.name().startsWith("tally") ? 16 : WORDS;
         try (Buffer in = device.buffer(random.ints(WORDS).toArray());
                 Buffer out = device.buffer(random.ints(outputs).toArray())) {

@@ -16,25 +16,25 @@ import java.util.List;
 /** Finds out whether the driver ends long loops silently, as lavapipe 22.3 does. */
 final class LoopCapProbe {
     /** Well past the one cap that is known, and a few milliseconds on any device. */
-    private static final int TRIPS = 1 << 18;
+    private static final int ITERATIONS = 1 << 18;
 
     /** The hash keeps a compiler from replacing the loop by its count. */
     private static final String SOURCE =
             """
             kernel void probe(global uint *state) {
-                uint wanted = state[0], trips = 0, hash = 1;
-                do hash = hash * hash + trips++; while (trips < wanted);
-                state[0] = trips;
+                uint wanted = state[0], done = 0, hash = 1;
+                do hash = hash * hash + done++; while (done < wanted);
+                state[0] = done;
                 state[1] = hash;
             }
             """;
 
     private LoopCapProbe() {}
 
-    /** The number of trips that a loop is allowed, or 0 if it runs to its end. */
+    /** The number of iterations that a loop is allowed, or 0 if it runs to its end. */
     static int run(VulkanBackend backend, Library library) {
         Module module = new Compiler(library.features()).compile(SOURCE, "").module();
-        int[] state = {TRIPS, 0};
+        int[] state = {ITERATIONS, 0};
         VulkanStorage storage = backend.copyOf(MemorySegment.ofArray(state));
         try (var program = new VulkanProgram(backend, BuildOptions.NONE, library)) {
             var launch =
@@ -50,6 +50,6 @@ final class LoopCapProbe {
         } finally {
             storage.free();
         }
-        return state[0] == TRIPS ? 0 : state[0];
+        return state[0] == ITERATIONS ? 0 : state[0];
     }
 }

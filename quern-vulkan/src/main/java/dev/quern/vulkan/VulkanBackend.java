@@ -84,7 +84,7 @@ final class VulkanBackend implements Backend {
         return new VulkanProgram(this, program.options(), program.library());
     }
 
-    /** After how many trips the driver ends a work-item's loops, or 0 if it never does. */
+    /** After how many iterations the driver ends a work-item's loops, or 0 if it never does. */
     synchronized int loopCap(Library library) {
         if (loopCap == null) loopCap = LoopCapProbe.run(this, library);
         return loopCap;

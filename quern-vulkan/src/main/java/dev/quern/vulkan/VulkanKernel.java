@@ -89,7 +89,7 @@ final class VulkanKernel {
     private void run(Plan plan, Launch launch) {
         if (module(plan, launch).run(plan, launch)) return;
         String problem =
-                "the Vulkan driver ends a work-item's loops after about %s trips in all, and this launch needs more; its results are incomplete"
+                "the Vulkan driver ends a work-item's loops after about %s iterations in all, and this launch needs more; its results are incomplete"
                         .formatted(program.backend().loopCap(program.library()));
         throw new LaunchException(LaunchException.Kind.LIMIT, info.name(), null, problem, null);
     }

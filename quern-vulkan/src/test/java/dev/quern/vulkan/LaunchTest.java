@@ -140,17 +140,18 @@ class LaunchTest {
                             *out = hash;
                         }
                         """);
-        for (int[] trips :
+        for (int[] iterations :
                 new int[][] {{1, 60_000}, {1, 65_535}, {1, 400_000}, {600, 600}, {3, 5}}) {
             int hash = 0;
-            for (int i = 0; i < trips[0] * trips[1]; i++) hash = hash * 31 + i % trips[1];
+            for (int i = 0; i < iterations[0] * iterations[1]; i++)
+                hash = hash * 31 + i % iterations[1];
             Buffer out = device.allocate(4);
             try {
-                kernel.run(Range.of(32), out, trips[0], trips[1]);
+                kernel.run(Range.of(32), out, iterations[0], iterations[1]);
                 assertEquals(hash, out.toIntArray()[0]);
             } catch (LaunchException capped) {
-                assertTrue(trips[0] * trips[1] > 60_000, capped::getMessage);
-                assertTrue(capped.getMessage().contains("trips in all"), capped::getMessage);
+                assertTrue(iterations[0] * iterations[1] > 60_000, capped::getMessage);
+                assertTrue(capped.getMessage().contains("iterations in all"), capped::getMessage);
             }
         }
     }

@@ -230,7 +230,7 @@ final class RandomFunction {
     }
 
     private Value loop(Type type, int depth) {
-        Value trips = b.op(Op.AND, operand(Type.I32, depth), 3);
+        Value iterations = b.op(Op.AND, operand(Type.I32, depth), 3);
         Block header = function.addBlock();
         Inst count = Builder.phi(header, Type.I32);
         Inst carried = Builder.phi(header, type);
@@ -243,7 +243,7 @@ final class RandomFunction {
         carried.add(next, b.block());
         count.add(b.op(Op.ADD, count, 1), b.block());
         Block exit = function.addBlock();
-        b.branch(b.compare(Comparison.ULT, count, trips), header, exit);
+        b.branch(b.compare(Comparison.ULT, count, iterations), header, exit);
         b.moveToEnd(exit);
         return next;
     }

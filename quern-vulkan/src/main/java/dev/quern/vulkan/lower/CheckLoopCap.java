@@ -15,10 +15,10 @@ import dev.quern.transform.FunctionPass;
 /**
  * Makes a kernel report that the driver has cut a loop short.
  *
- * <p>Such a driver gives an invocation one budget of trips for all its loops, and once that is
- * spent, it leaves every loop after one trip. So the kernel's own loops need no counters: it ends
- * with a loop of four trips, and sees whether it gets them all. Two would not do, as a driver may
- * move the start of each trip to the end of the one before.
+ * <p>Such a driver gives an invocation one budget of iterations for all its loops, and once that is
+ * spent, it leaves every loop after one iteration. So the kernel's own loops need no counters: it
+ * ends with a loop of four iterations, and sees whether it gets them all. Two would not do, as a
+ * driver may move the start of each iteration to the end of the one before.
  */
 final class CheckLoopCap implements FunctionPass {
     private final Global control;

@@ -23,7 +23,7 @@ import java.util.Set;
  * flag is in host memory, which is slow to read from a GPU, so only long loops ever look at it.
  */
 final class PollInLoops implements FunctionPass {
-    private static final int TRIPS_PER_POLL = 1024;
+    private static final int ITERATIONS_PER_POLL = 1024;
 
     private final Global control;
 
@@ -49,22 +49,25 @@ final class PollInLoops implements FunctionPass {
         Set<Block> heads = cycleHeads(fn);
         if (heads.isEmpty()) return false;
         Builder b = Builder.before(fn.entry().terminator());
-        Inst trips = b.alloca(Integer.BYTES, Integer.BYTES);
-        b.store(trips, Constant.i32(0), Integer.BYTES);
+        Inst iterations = b.alloca(Integer.BYTES, Integer.BYTES);
+        b.store(iterations, Constant.i32(0), Integer.BYTES);
         Block stop = fn.addBlock();
         b.moveToEnd(stop);
         b.retAnything();
-        for (Block head : heads) poll(head, trips, stop);
+        for (Block head : heads) poll(head, iterations, stop);
         return true;
     }
 
-    private void poll(Block head, Inst trips, Block stop) {
+    private void poll(Block head, Inst iterations, Block stop) {
         Block body = head.splitAt(head.afterPhis());
         Block look = head.function().addBlock();
         var b = new Builder(head);
-        Value count = b.op(Op.ADD, b.load(Type.I32, trips, Integer.BYTES), 1);
-        b.store(trips, count, Integer.BYTES);
-        b.branch(b.compare(Comparison.NE, b.op(Op.AND, count, TRIPS_PER_POLL - 1), 0), body, look);
+        Value count = b.op(Op.ADD, b.load(Type.I32, iterations, Integer.BYTES), 1);
+        b.store(iterations, count, Integer.BYTES);
+        b.branch(
+                b.compare(Comparison.NE, b.op(Op.AND, count, ITERATIONS_PER_POLL - 1), 0),
+                body,
+                look);
         b.moveToEnd(look);
         Inst flag = b.load(Type.I32, b.ptrAdd(control, ControlBlock.CANCELLED), Integer.BYTES);
         flag.setFlags(Flags.VOLATILE);

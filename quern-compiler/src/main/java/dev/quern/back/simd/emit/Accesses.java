@@ -81,7 +81,7 @@ final class Accesses {
         AddressSpace space = rules.spaceOf(inst.operand(0));
         List<Value> result;
         if (allocation != null) {
-            if (allocation.kind() == Allocation.Kind.TALLY) space = AddressSpace.LOCAL;
+            if (allocation.kind() == Allocation.Kind.PRIVATISED) space = AddressSpace.LOCAL;
             result = perform(resolve(inst, allocation, address), space, true);
         } else if (values.shape(address.origin()).isUniform()) {
             TableEntry entry = entryOf(address.origin());
@@ -107,7 +107,7 @@ final class Accesses {
                 switch (allocation.kind()) {
                     case ARGUMENT, GLOBAL ->
                             environment.field(Environment.POINTER, place + LaunchBlock.BASE);
-                    case LOCAL_ARGUMENT, TALLY ->
+                    case LOCAL_ARGUMENT, PRIVATISED ->
                             b.ptrAdd(
                                     environment.worker,
                                     environment.field(place + LaunchBlock.BASE));

@@ -124,7 +124,7 @@ final class Atomics {
     /**
      * Compares and exchanges at one address. Once a lane has had its turn, all that expect
      * something other than what it left fail without touching memory, so a retry loop makes one
-     * atomic access a trip.
+     * atomic access an iteration.
      */
     private Value exchange(
             ResolvedAccess access, Value offset, List<Wide> operands, boolean unshared) {

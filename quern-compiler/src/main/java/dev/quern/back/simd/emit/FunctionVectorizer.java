@@ -26,7 +26,9 @@ import java.util.Objects;
  * lanes waiting thus stays an ordinary branch. Masks and phis are variables, set along each edge.
  */
 final class FunctionVectorizer {
-    /** Loops with at most this many trips, and none inside, do not look for a request to stop. */
+    /**
+     * Loops with at most this many iterations, and none inside, do not look for a request to stop.
+     */
     private static final int SHORT_LOOP = 4096;
 
     private final Vectorizer.Analysis analysis;

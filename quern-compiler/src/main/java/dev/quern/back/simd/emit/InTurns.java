@@ -79,7 +79,7 @@ public final class InTurns implements FunctionPass {
 
     /**
      * Where lanes stop, earliest first. They also gather at the end of a loop with stops, so that
-     * none starts its next trip early, and a barrier waits for all the rest.
+     * none starts its next iteration early, and a barrier waits for all the rest.
      */
     private static List<Inst> places(Function fn) {
         var order = new LinearOrder(fn);

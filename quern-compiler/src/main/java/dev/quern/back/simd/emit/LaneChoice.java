@@ -35,8 +35,8 @@ final class LaneChoice {
     /** How much longer a chunk stays in a loop that lanes leave unevenly than its average lane. */
     private static final double STRAGGLING = 1.7;
 
-    private static final int ASSUMED_TRIPS = 32;
-    private static final int MOST_COUNTED_TRIPS = 1000;
+    private static final int ASSUMED_ITERATIONS = 32;
+    private static final int MOST_COUNTED_ITERATIONS = 1000;
 
     /** Past this many instructions, compile time matters more than latency. */
     private static final int LARGE_KERNEL = 1500;
@@ -87,7 +87,7 @@ final class LaneChoice {
                 && IterationStrides.of(Pointee.of(inst).offset(), loop).orElse(0) != 0;
     }
 
-    /** The cost of one trip of a loop, or of the whole kernel for null. */
+    /** The cost of one iteration of a loop, or of the whole kernel for null. */
     private double cost(@Nullable Loop loop, int lanes) {
         double cost = 0;
         for (Block block : loop == null ? analysis.order().blocks() : loop.blocks()) {
@@ -102,12 +102,12 @@ final class LaneChoice {
                 for (Inst inst : block) own += operationCost(inst, lanes);
                 cost += own;
             } else if (inner != null && inner.header() == block && inner.parent() == loop) {
-                long trips = IterationCount.atMost(inner, analysis.order().dominators());
+                long iterations = IterationCount.atMost(inner, analysis.order().dominators());
                 cost +=
                         cost(inner, lanes)
-                                * (trips == IterationCount.UNKNOWN
-                                        ? ASSUMED_TRIPS
-                                        : Math.min(trips, MOST_COUNTED_TRIPS));
+                                * (iterations == IterationCount.UNKNOWN
+                                        ? ASSUMED_ITERATIONS
+                                        : Math.min(iterations, MOST_COUNTED_ITERATIONS));
             }
         }
         if (loop == null) return cost;
@@ -135,7 +135,7 @@ final class LaneChoice {
         };
     }
 
-    /** The longest chain of results that one trip passes to the next. */
+    /** The longest chain of results that one iteration passes to the next. */
     private double recurrence(Loop loop) {
         if (!loop.children().isEmpty()) return 0;
         var ready = new HashMap<Value, Integer>();
@@ -170,7 +170,7 @@ final class LaneChoice {
         };
     }
 
-    /** Whether a loop is sure to be vectorized along its trips if left scalar. */
+    /** Whether a loop is sure to be vectorized along its iterations if left scalar. */
     private boolean llvmVectorizes(Loop loop) {
         if (!loop.children().isEmpty() || CountedLoop.of(loop) == null) return false;
         for (Block block : loop.blocks()) {

@@ -63,7 +63,8 @@ final class LockFreeLoop {
     }
 
     /**
-     * Whether a value was read from the swap's address in this trip or the last, if that failed.
+     * Whether a value was read from the swap's address in this iteration or the last, if that
+     * failed.
      */
     private boolean isLatest(Value value, Inst swap, int depth) {
         if (!(bitsOf(value) instanceof Inst inst) || !loop.defines(inst) || depth == 0)
@@ -86,7 +87,7 @@ final class LockFreeLoop {
         };
     }
 
-    /** A counter that every trip raises, and that nothing lowers, passes any bound. */
+    /** A counter that every iteration raises, and that nothing lowers, passes any bound. */
     private boolean drainsQueue(Value left, Comparison relation, Value bound) {
         Value ticket = left.is(Op.SEXT) || left.is(Op.ZEXT) ? ((Inst) left).operand(0) : left;
         if (ticket instanceof Inst phi && phi.op() == Op.PHI && phi.parent() == loop.header())

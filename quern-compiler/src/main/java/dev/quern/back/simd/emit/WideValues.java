@@ -64,7 +64,7 @@ final class WideValues {
         Map<Inst, WideVariable> kept = uneven ? afterUnevenExit : afterEvenExit;
         if (kept.containsKey(inst)) return;
         var variable = new WideVariable(lanes, inst.type(), analysis.shapes().at(inst, use));
-        // Lanes that have left keep the value from their last trip.
+        // Lanes that have left keep the value from their last iteration.
         variable.set(value, uneven ? lanes.mask : null);
         kept.put(inst, variable);
     }

@@ -19,15 +19,15 @@ public record Allocation(
         /** A buffer, an image, or a struct passed by value. */
         ARGUMENT,
         LOCAL_ARGUMENT,
-        /** A thread's copy of a buffer: see {@link Variant.Tally}. */
-        TALLY,
+        /** A thread's copy of a buffer: see {@link Variant.Counters}. */
+        PRIVATISED,
         GLOBAL,
         LOCAL,
         PRIVATE
     }
 
     public boolean isArgument() {
-        return kind == Kind.ARGUMENT || kind == Kind.LOCAL_ARGUMENT || kind == Kind.TALLY;
+        return kind == Kind.ARGUMENT || kind == Kind.LOCAL_ARGUMENT || kind == Kind.PRIVATISED;
     }
 
     /** The size in the launch that this block describes. */

@@ -172,7 +172,7 @@ public final class Divergence {
         return true;
     }
 
-    /** Whether lanes at {@code use} may hold the value from different trips round a loop. */
+    /** Whether lanes at {@code use} may hold the value from different iterations round a loop. */
     public boolean leavesUnevenly(Inst value, Block use) {
         for (Loop loop = order.loops().of(value.parent());
                 loop != null && !loop.contains(use);

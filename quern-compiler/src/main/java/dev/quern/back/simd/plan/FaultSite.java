@@ -11,7 +11,7 @@ import java.util.List;
  *
  * @param size the bytes that an access touches
  * @param stride the distance between lanes' offsets, where they are linear, or between those of a
- *     loop's trips, where one check stands for all
+ *     loop's iterations, where one check stands for all
  * @param parts where each element comes from, if the access was combined from several
  */
 public record FaultSite(

@@ -112,7 +112,9 @@ public final class MemoryPlan {
                         parameter.name(),
                         local
                                 ? Kind.LOCAL_ARGUMENT
-                                : fact instanceof Variant.Tally ? Kind.TALLY : Kind.ARGUMENT,
+                                : fact instanceof Variant.Counters
+                                        ? Kind.PRIVATISED
+                                        : Kind.ARGUMENT,
                         0,
                         slot,
                         0,

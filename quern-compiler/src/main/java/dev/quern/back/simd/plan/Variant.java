@@ -54,7 +54,7 @@ public record Variant(
     /**
      * A buffer that is only updated, by this atomic operation, and that each thread has a copy of.
      */
-    public record Tally(AtomicOp operation, int elementSize) implements Fact {}
+    public record Counters(AtomicOp operation, int elementSize) implements Fact {}
 
     /** The device's number for a dimension of the kernel's, and the other way round. */
     public int turned(int dimension) {

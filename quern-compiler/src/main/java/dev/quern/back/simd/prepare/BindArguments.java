@@ -27,7 +27,7 @@ final class BindArguments implements FunctionPass {
         Builder b = Builder.before(fn.entry().afterPhis());
         for (Param param : fn.params()) {
             switch (variant.arguments().get(param.index())) {
-                case Variant.Unknown _, Variant.Tally _ -> {}
+                case Variant.Unknown _, Variant.Counters _ -> {}
                 case Variant.Aligned _ -> {
                     Inst aligned = b.op(Op.AND, Constant.zero(param.type()), -variant.lanes());
                     param.replaceUsesWith(aligned);

@@ -46,8 +46,8 @@ public record CountedLoop(Inst counter, long step, Comparison relation, Value bo
         return ends ? new CountedLoop(counter, step, relation, test.operand(1 - side)) : null;
     }
 
-    /** One less than the number of trips, given that there is any. */
-    Value lastTrip(Builder b, Value start) {
+    /** One less than the number of iterations, given that there is any. */
+    Value lastIteration(Builder b, Value start) {
         Value gap = step > 0 ? b.sub(bound, start) : b.sub(start, bound);
         if (relation != Comparison.SLE && relation != Comparison.SGE) gap = b.op(Op.SUB, gap, 1);
         return b.resize(b.op(Op.UDIV, gap, Math.abs(step)), Type.I64, false);

@@ -19,7 +19,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** What can be said, ahead of a loop, about its first trip. */
+/** What can be said, ahead of a loop, about its first iteration. */
 final class FirstIteration {
     private static final int LARGEST_EXPRESSION = 40;
 
@@ -57,7 +57,7 @@ final class FirstIteration {
                 && loop.header().terminator().op() == Op.BRANCH;
     }
 
-    /** Whether a block runs in every trip that gets past the header. */
+    /** Whether a block runs in every iteration that gets past the header. */
     boolean alwaysRuns(Block block) {
         for (Block other : exiting) {
             if (other != loop.header() && !dominators.dominates(block, other)) return false;
@@ -76,7 +76,7 @@ final class FirstIteration {
         return test.op() == Op.BRANCH && knows(test.operand(0));
     }
 
-    /** Whether the first trip gets past the header. */
+    /** Whether the first iteration gets past the header. */
     Value entered() {
         Inst test = loop.header().terminator();
         Value condition = valueOf(test.operand(0));
@@ -99,7 +99,7 @@ final class FirstIteration {
         return inst.op() == Op.PHI && inst.parent() == loop.header();
     }
 
-    /** Computes, ahead of the loop, what a value is in the first trip. */
+    /** Computes, ahead of the loop, what a value is in the first iteration. */
     Value valueOf(Value value) {
         if (!(value instanceof Inst inst) || !loop.defines(inst)) return value;
         if (isCarried(inst)) return inst.incoming(entry);

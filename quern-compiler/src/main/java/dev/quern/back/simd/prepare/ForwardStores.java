@@ -17,8 +17,8 @@ import java.util.List;
 import java.util.OptionalLong;
 
 /**
- * Passes in a register what one trip of a loop stores and the next one loads, as in a running sum
- * or a dynamic programme. The way through memory would bound the loop's speed.
+ * Passes in a register what one iteration of a loop stores and the next one loads, as in a running
+ * sum or a dynamic programme. The way through memory would bound the loop's speed.
  */
 final class ForwardStores implements FunctionPass {
     private final Variant variant;

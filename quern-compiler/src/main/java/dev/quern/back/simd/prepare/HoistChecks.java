@@ -26,13 +26,13 @@ import java.util.OptionalLong;
  * Checks the first and the last access of a counted loop ahead of it, so that LLVM finds a plain
  * loop that it can vectorize.
  *
- * <p>The loop gets new counters for its trips and its offsets, so it touches what was checked
+ * <p>The loop gets new counters for its iterations and its offsets, so it touches what was checked
  * however the old ones wrap. Buffers are below 2 GiB, where an index that wraps leads out of
  * bounds, so a valid kernel sees no change.
  */
 final class HoistChecks implements FunctionPass {
     /** This many steps of any stride leave any buffer. */
-    private static final long TOO_MANY_TRIPS = 1L << 31;
+    private static final long TOO_MANY_ITERATIONS = 1L << 31;
 
     /**
      * A larger loop keeps looking for a request to stop, since it may take long to cross a buffer.
@@ -40,7 +40,7 @@ final class HoistChecks implements FunctionPass {
     private static final int LARGEST_UNWATCHED = 200;
 
     /**
-     * An access that every trip makes, a constant stride on from the last.
+     * An access that every iteration makes, a constant stride on from the last.
      *
      * @param index a part of its offset that may wrap unseen, and that grows by {@code step}
      */
@@ -96,21 +96,22 @@ final class HoistChecks implements FunctionPass {
             Loop loop, FirstIteration first, CountedLoop counted, List<Walk> walks) {
         Value entered = first.entered();
         Builder b = first.ahead();
-        Value lastTrip =
+        Value lastIteration =
                 b.op(
                         Op.UMIN,
-                        counted.lastTrip(b, first.valueOf(counted.counter())),
-                        TOO_MANY_TRIPS);
-        Value trips = b.select(entered, b.op(Op.ADD, lastTrip, 1), Constant.i64(0));
+                        counted.lastIteration(b, first.valueOf(counted.counter())),
+                        TOO_MANY_ITERATIONS);
+        Value iterations = b.select(entered, b.op(Op.ADD, lastIteration, 1), Constant.i64(0));
         // This computes each first offset and its parts, ahead of the checks.
         for (Walk walk : walks) first.valueOf(walk.access().operand(0));
         Builder checks = first.aheadIf(entered);
-        for (Walk walk : walks) hoist(checks, first, walk, lastTrip);
+        for (Walk walk : walks) hoist(checks, first, walk, lastIteration);
         Inst branch = loop.header().terminator();
         Comparison relation = loop.contains(branch.block(0)) ? Comparison.NE : Comparison.EQ;
         branch.setOperand(
                 0,
-                Builder.before(branch).compare(relation, first.count(Constant.i64(0), 1), trips));
+                Builder.before(branch)
+                        .compare(relation, first.count(Constant.i64(0), 1), iterations));
         int size = 0;
         for (Block block : loop.blocks()) {
             for (Inst _ : block) size++;
@@ -118,17 +119,19 @@ final class HoistChecks implements FunctionPass {
         if (size <= LARGEST_UNWATCHED) first.latch().terminator().setFlags(Flags.PROVEN);
     }
 
-    private static void hoist(Builder b, FirstIteration first, Walk walk, Value lastTrip) {
+    private static void hoist(Builder b, FirstIteration first, Walk walk, Value lastIteration) {
         Inst access = walk.access();
         var start = (Inst) first.valueOf(access.operand(0));
         Value origin = start.operand(0);
-        Value last = b.add(start.operand(1), b.op(Op.MUL, lastTrip, walk.stride()));
+        Value last = b.add(start.operand(1), b.op(Op.MUL, lastIteration, walk.stride()));
         check(b, access, origin, start.operand(1), 0);
         check(b, access, origin, last, walk.stride());
         Sum.Index index = walk.index();
         if (index != null) {
             Value unwrapped =
-                    b.add(first.valueOf(index.extension()), b.op(Op.MUL, lastTrip, walk.step()));
+                    b.add(
+                            first.valueOf(index.extension()),
+                            b.op(Op.MUL, lastIteration, walk.step()));
             Value wrapped =
                     b.cast(index.extension().op(), b.resize(unwrapped, Type.I32, false), Type.I64);
             check(

@@ -20,7 +20,7 @@ import java.util.HashSet;
 import java.util.List;
 
 /**
- * Reads ahead of a loop what the loop would read from one place on every trip, and keeps in a
+ * Reads ahead of a loop what the loop would read from one place on every iteration, and keeps in a
  * variable what it would accumulate there. LLVM can do neither once accesses are checked and
  * masked.
  */

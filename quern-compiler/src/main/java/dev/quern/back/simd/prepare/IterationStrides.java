@@ -9,11 +9,13 @@ import dev.quern.ir.Value;
 import java.util.Map;
 import java.util.OptionalLong;
 
-/** How values move from one trip of a loop to the next. */
+/** How values move from one iteration of a loop to the next. */
 public final class IterationStrides {
     private IterationStrides() {}
 
-    /** What each trip adds to an integer unless an index wraps, if that is a small constant. */
+    /**
+     * What each iteration adds to an integer unless an index wraps, if that is a small constant.
+     */
     public static OptionalLong of(Value value, Loop loop) {
         long stride = 0;
         for (Map.Entry<Value, Long> term : Sum.of(value, loop::defines).terms().entrySet()) {
@@ -33,7 +35,7 @@ public final class IterationStrides {
         return number > -Sum.LARGEST_NUMBER && number < Sum.LARGEST_NUMBER;
     }
 
-    /** The constant that each trip adds to a phi of the header. */
+    /** The constant that each iteration adds to a phi of the header. */
     public static OptionalLong stepOf(Inst phi, Loop loop) {
         if (phi.parent() != loop.header() || loop.latches().size() != 1)
             return OptionalLong.empty();

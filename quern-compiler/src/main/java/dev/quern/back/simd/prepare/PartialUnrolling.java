@@ -24,11 +24,11 @@ import java.util.Objects;
 import java.util.OptionalLong;
 
 /**
- * Puts ahead of a counted loop another that makes several of its trips at once, and leaves it the
- * rest. Accesses that walk along a row then lie side by side, where they can be combined.
+ * Puts ahead of a counted loop another that makes several of its iterations at once, and leaves it
+ * the rest. Accesses that walk along a row then lie side by side, where they can be combined.
  */
 public final class PartialUnrolling {
-    private static final int TRIPS = 4;
+    private static final int ITERATIONS = 4;
     private static final int LARGEST_BODY = 64;
 
     private final Loop loop;
@@ -49,7 +49,8 @@ public final class PartialUnrolling {
         FirstIteration first = FirstIteration.of(loop, dominators);
         if (first == null || !first.leavesByHeader() || !first.knowsEntry()) return null;
         CountedLoop counted = CountedLoop.of(loop);
-        if (counted == null || IterationCount.atMost(loop, dominators) <= 2 * TRIPS) return null;
+        if (counted == null || IterationCount.atMost(loop, dominators) <= 2 * ITERATIONS)
+            return null;
         var body = new ArrayList<Inst>();
         for (Block block : loop.blocks()) {
             for (Inst inst : block) {
@@ -66,8 +67,9 @@ public final class PartialUnrolling {
     public void apply() {
         Value entered = first.entered();
         Builder b = first.ahead();
-        Value trips = b.op(Op.ADD, counted.lastTrip(b, first.valueOf(counted.counter())), 1);
-        Value rounds = b.select(entered, b.op(Op.UDIV, trips, TRIPS), Constant.i64(0));
+        Value iterations =
+                b.op(Op.ADD, counted.lastIteration(b, first.valueOf(counted.counter())), 1);
+        Value rounds = b.select(entered, b.op(Op.UDIV, iterations, ITERATIONS), Constant.i64(0));
 
         Block before = b.block();
         Block after = before.splitAt(before.terminator());
@@ -87,7 +89,8 @@ public final class PartialUnrolling {
         }
         b.moveToEnd(work);
         Map<Value, Value> values = new HashMap<>(carried);
-        for (int trip = 1; trip <= TRIPS; trip++) values = copyTrip(b, values, carried, trip);
+        for (int iteration = 1; iteration <= ITERATIONS; iteration++)
+            values = copyIteration(b, values, carried, iteration);
         for (Map.Entry<Inst, Inst> each : carried.entrySet())
             each.getValue().add(Objects.requireNonNull(values.get(each.getKey())), work);
         round.add(Constant.i64(0), before);
@@ -95,9 +98,9 @@ public final class PartialUnrolling {
         b.jump(header);
     }
 
-    /** Copies one trip, and gives what the header's phis are after it. */
-    private Map<Value, Value> copyTrip(
-            Builder b, Map<Value, Value> values, Map<Inst, Inst> carried, int trip) {
+    /** Copies one iteration, and gives what the header's phis are after it. */
+    private Map<Value, Value> copyIteration(
+            Builder b, Map<Value, Value> values, Map<Inst, Inst> carried, int iteration) {
         for (Inst inst : body) {
             Value[] operands = inst.operands();
             Arrays.setAll(operands, i -> values.getOrDefault(operands[i], operands[i]));
@@ -105,13 +108,13 @@ public final class PartialUnrolling {
         }
         var next = new HashMap<Value, Value>();
         carried.forEach((phi, twin) -> {
-            // Counting from the first trip keeps the distances between offsets plain to see.
+            // Counting from the first iteration keeps the distances between offsets plain to see.
             OptionalLong step = IterationStrides.stepOf(phi, loop);
             Value value = phi.incoming(first.latch());
             next.put(
                     phi,
                     step.isPresent()
-                            ? advance(b, (Inst) value, twin, trip * step.getAsLong())
+                            ? advance(b, (Inst) value, twin, iteration * step.getAsLong())
                             : values.getOrDefault(value, value));
         });
         return next;

@@ -82,7 +82,9 @@ final class RebasePointers implements FunctionPass {
         return !offsets.isEmpty();
     }
 
-    /** Whether a loop moves a pointer by large steps, with no access on each trip to stop it. */
+    /**
+     * Whether a loop moves a pointer by large steps, with no access on each iteration to stop it.
+     */
     private static boolean mayRunAway(Inst phi, int input, Dominators dominators) {
         Block latch = phi.block(input);
         if (!dominators.dominates(phi.parent(), latch)) return false;
@@ -104,7 +106,7 @@ final class RebasePointers implements FunctionPass {
         return leaps;
     }
 
-    /** Whether every trip has an access at a pointer, or at one offset from it. */
+    /** Whether every iteration has an access at a pointer, or at one offset from it. */
     private static boolean isAccessed(Inst pointer, Block latch, Dominators dominators) {
         var users = new ArrayList<>(pointer.users());
         for (Inst user : pointer.users()) {
