@@ -38,6 +38,9 @@ module dev.quern.compiler {
             dev.quern.vulkan;
     exports dev.quern.builtin.type to
             dev.quern.vulkan;
+    exports dev.quern.compiler to
+            dev.quern.runtime,
+            dev.quern.vulkan;
     exports dev.quern.eval to
             dev.quern.cpu,
             dev.quern.runtime;

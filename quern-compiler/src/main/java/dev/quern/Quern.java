@@ -1,14 +1,14 @@
 package dev.quern;
 
-import dev.quern.ir.Module;
-import dev.quern.ir.TargetException;
+import dev.quern.compiler.Backend;
+import dev.quern.compiler.Compiler;
+import dev.quern.compiler.SeenSources;
 import dev.quern.options.BuildOptions;
 import dev.quern.source.BuildException;
 import dev.quern.source.Diagnostic;
 import dev.quern.source.IncludeResolver;
 import dev.quern.source.Source;
 
-import java.util.ArrayList;
 import java.util.List;
 
 /**
@@ -63,40 +63,8 @@ public final class Quern {
     public static Output compile(
             List<Source> sources, BuildOptions options, IncludeResolver resolver, Target target) {
         var seen = new SeenSources(sources, resolver);
-        Compiler.Result result = toIr(sources, options, seen, target);
-        return new Output(emit(result.module(), options, target, seen), result.warnings());
-    }
-
-    /** Compiles IR whose builtins are still calls. The module is changed on the way. */
-    public static Output compile(Module module, BuildOptions options, Target target) {
-        var seen = new SeenSources(List.of(), IncludeResolver.none());
-        return new Output(emit(module, options, target, seen), List.of());
-    }
-
-    /** Runs only the front end, with the target's features and macros. */
-    public static Compiler.Result toIr(
-            List<Source> sources, BuildOptions options, IncludeResolver resolver, Target target) {
-        var macros = new ArrayList<>(target.macros());
-        macros.addAll(options.macros());
-        var all =
-                new BuildOptions(
-                        options.version(),
-                        macros,
-                        options.includeDirectories(),
-                        options.flags(),
-                        options.nativeFunctions());
-        return new Compiler(target.features()).compile(sources, all, resolver);
-    }
-
-    private static byte[] emit(
-            Module module, BuildOptions options, Target target, SeenSources seen) {
-        try {
-            return target.emit(module, options);
-        } catch (TargetException e) {
-            var failure =
-                    new BuildException(Diagnostic.error(seen.span(e.location()), e.problem()));
-            failure.initCause(e);
-            throw failure;
-        }
+        Backend backend = ((BackendTarget) target).backend();
+        Compiler.Result result = backend.toIr(sources, options, seen);
+        return new Output(backend.emit(result.module(), options, seen), result.warnings());
     }
 }

@@ -1,6 +1,6 @@
 package dev.quern;
 
-import dev.quern.ir.Module;
+import dev.quern.compiler.Backend;
 import dev.quern.options.BuildOptions;
 import dev.quern.options.Features;
 import dev.quern.options.VulkanOptions;
@@ -10,7 +10,7 @@ import java.util.List;
 /**
  * What a program is compiled to. A target keeps the builtins it has compiled; threads may share it.
  */
-public interface Target {
+public sealed interface Target permits BackendTarget {
     /** SPIR-V for Vulkan 1.2, with clspv's default layout. */
     static Target vulkan() {
         return vulkan(VulkanOptions.DEFAULT);
@@ -18,7 +18,7 @@ public interface Target {
 
     /** SPIR-V for a particular Vulkan device and host. */
     static Target vulkan(VulkanOptions options) {
-        return new VulkanTarget(options);
+        return new BackendTarget(Backend.vulkan(options));
     }
 
     /** SPIR-V for OpenCL drivers with 64-bit addresses. */
@@ -28,7 +28,7 @@ public interface Target {
 
     /** SPIR-V for an OpenCL device with these extensions and this width of address. */
     static Target opencl(Features device) {
-        return new OpenClTarget(device);
+        return new BackendTarget(Backend.opencl(device));
     }
 
     /** SPIR-style LLVM IR for {@code spir64}, as text. */
@@ -43,22 +43,12 @@ public interface Target {
      * @param forIgc whether to keep within what Intel's graphics compiler accepts
      */
     static Target llvm(int pointerBits, boolean forIgc) {
-        return new LlvmTarget(Features.ALL.withPointerBits(pointerBits), forIgc);
+        return new BackendTarget(Backend.llvm(pointerBits, forIgc));
     }
 
     /** What programs for this target may use. */
     Features features();
 
     /** The macros that this target defines beside those of its features. */
-    default List<BuildOptions.MacroOption> macros() {
-        return List.of();
-    }
-
-    /**
-     * Translates a module whose builtins are still calls, and changes it on the way.
-     *
-     * @throws dev.quern.ir.TargetException if the target cannot express something that the module
-     *     does
-     */
-    byte[] emit(Module module, BuildOptions options);
+    List<BuildOptions.MacroOption> macros();
 }

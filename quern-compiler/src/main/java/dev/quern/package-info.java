@@ -1,4 +1,4 @@
-/** The way into the compiler: {@link dev.quern.Compiler} turns OpenCL C into IR. */
+/** The way into the compiler: {@link dev.quern.Quern} compiles a program for a target. */
 @NullMarked
 package dev.quern;
 

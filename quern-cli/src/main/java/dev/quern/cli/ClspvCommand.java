@@ -2,10 +2,12 @@ package dev.quern.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.quern.Compiler;
 import dev.quern.Quern;
+import dev.quern.Target;
 import dev.quern.cli.data.DataException;
 import dev.quern.cli.data.OutputFiles;
+import dev.quern.compiler.Backend;
+import dev.quern.compiler.Compiler;
 import dev.quern.front.link.ModuleLinker;
 import dev.quern.front.link.ObjectFile;
 import dev.quern.options.BuildOptions;
@@ -77,7 +79,7 @@ final class ClspvCommand extends Subcommand {
                             sources,
                             line.build(),
                             IncludeResolver.files(),
-                            line.dialect.targetFor(first));
+                            Target.vulkan(line.dialect.targetFor(first)));
             terminal.report(output.warnings());
             bytes = output.bytes();
         }
@@ -94,8 +96,8 @@ final class ClspvCommand extends Subcommand {
         }
         BuildOptions build =
                 roundsCorrectly ? line.build(Flag.CORRECTLY_ROUNDED_DIVIDE_SQRT) : line.build();
-        return Quern.compile(ModuleLinker.program(objects), build, line.dialect.targetForIr())
-                .bytes();
+        return Backend.vulkan(line.dialect.targetForIr())
+                .emit(ModuleLinker.program(objects), build);
     }
 
     /** {@code @FILE} stands for the words in that file. */
@@ -130,11 +132,8 @@ final class ClspvCommand extends Subcommand {
                 continue;
             }
             Compiler.Result result =
-                    Quern.toIr(
-                            List.of(source),
-                            build,
-                            IncludeResolver.files(),
-                            line.dialect.targetFor(source));
+                    Backend.vulkan(line.dialect.targetFor(source))
+                            .toIr(List.of(source), build, IncludeResolver.files());
             terminal.report(result.warnings());
             objects.add(
                     new ObjectFile(

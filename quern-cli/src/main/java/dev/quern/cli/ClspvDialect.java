@@ -1,6 +1,5 @@
 package dev.quern.cli;
 
-import dev.quern.Target;
 import dev.quern.options.BuildOptions;
 import dev.quern.options.ClspvFlags;
 import dev.quern.options.Features;
@@ -30,8 +29,8 @@ final class ClspvDialect {
 
     private final BuildOptions build;
     private final List<String> asked;
-    private final Target forIr;
-    private final Target forSource;
+    private final VulkanOptions forIr;
+    private final VulkanOptions forSource;
 
     ClspvDialect(ClspvFlags flags, BuildOptions build) {
         this.build = build;
@@ -42,11 +41,11 @@ final class ClspvDialect {
         forSource = build.version() == LanguageVersion.CL3_0 ? target(device, UNASKED) : forIr;
     }
 
-    private Target target(VulkanOptions device, List<String> unasked) {
+    private VulkanOptions target(VulkanOptions device, List<String> unasked) {
         var names = new ArrayList<>(unasked);
         names.addAll(asked);
         names.add(Features.CLSPV);
-        return Target.vulkan(device.withLanguageFeatures(names));
+        return device.withLanguageFeatures(names);
     }
 
     /** From OpenCL 2.0 on, groups may be non-uniform unless the build says otherwise. */
@@ -68,11 +67,11 @@ final class ClspvDialect {
     }
 
     /** IR may use all that the device allows: it was compiled under feature macros of its own. */
-    Target targetForIr() {
+    VulkanOptions targetForIr() {
         return forIr;
     }
 
-    Target targetFor(Source source) {
+    VulkanOptions targetFor(Source source) {
         return source.isLlvmIr() ? forIr : forSource;
     }
 

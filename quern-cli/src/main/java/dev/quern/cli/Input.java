@@ -1,8 +1,8 @@
 package dev.quern.cli;
 
-import dev.quern.Compiler;
 import dev.quern.cli.data.DataException;
 import dev.quern.cli.syntax.UsageException;
+import dev.quern.compiler.Compiler;
 import dev.quern.ir.Module;
 import dev.quern.options.BuildOptions;
 import dev.quern.options.Features;

@@ -1,6 +1,5 @@
 package dev.quern.cli;
 
-import dev.quern.Inspector;
 import dev.quern.analysis.image.Problem;
 import dev.quern.builtin.library.Library;
 import dev.quern.cli.inspect.InspectionJson;
@@ -8,6 +7,7 @@ import dev.quern.cli.inspect.InspectionTable;
 import dev.quern.cli.inspect.ModuleReport;
 import dev.quern.cli.syntax.Option;
 import dev.quern.cli.syntax.UsageException;
+import dev.quern.compiler.Inspector;
 import dev.quern.intel.resource.Binding.Mode;
 import dev.quern.intel.resource.KernelResources;
 import dev.quern.ir.Function;

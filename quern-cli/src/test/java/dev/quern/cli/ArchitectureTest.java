@@ -64,6 +64,7 @@ class ArchitectureTest {
                     "spirv",
                     "back.spirv",
                     "back",
+                    "compiler",
                     "",
                     "runtime",
                     "cpu",

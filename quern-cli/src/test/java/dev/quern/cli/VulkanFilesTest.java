@@ -2,12 +2,12 @@ package dev.quern.cli;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
-import dev.quern.Compiler;
 import dev.quern.cli.host.Host;
 import dev.quern.cli.host.QuernHost;
 import dev.quern.cli.testfile.Outcome;
 import dev.quern.cli.testfile.TestRunner;
 import dev.quern.cli.testfile.TestSuite;
+import dev.quern.compiler.Compiler;
 import dev.quern.front.link.ModuleLinker;
 import dev.quern.front.link.ObjectFile;
 import dev.quern.ir.Module;

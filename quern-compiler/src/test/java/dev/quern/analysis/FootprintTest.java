@@ -4,9 +4,9 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import dev.quern.Compiler;
-import dev.quern.Inspector;
 import dev.quern.builtin.library.Library;
+import dev.quern.compiler.Compiler;
+import dev.quern.compiler.Inspector;
 import dev.quern.ir.Module;
 import dev.quern.options.Features;
 

@@ -1,11 +1,11 @@
 package dev.quern.runtime;
 
-import dev.quern.Compiler;
 import dev.quern.abi.ChannelOrder;
 import dev.quern.abi.ImageDescriptor;
 import dev.quern.abi.ImageFormat;
 import dev.quern.abi.ImageShape;
 import dev.quern.builtin.library.Library;
+import dev.quern.compiler.Compiler;
 import dev.quern.ir.Cloner;
 import dev.quern.ir.Module;
 import dev.quern.options.BuildOptions;

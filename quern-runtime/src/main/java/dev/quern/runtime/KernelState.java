@@ -1,10 +1,10 @@
 package dev.quern.runtime;
 
-import dev.quern.Inspector;
 import dev.quern.abi.KernelInfo;
 import dev.quern.analysis.CallGraph;
 import dev.quern.analysis.Footprint;
 import dev.quern.builtin.library.Library;
+import dev.quern.compiler.Inspector;
 import dev.quern.intel.resource.ImageUses;
 import dev.quern.ir.Function;
 import dev.quern.runtime.spi.Argument;

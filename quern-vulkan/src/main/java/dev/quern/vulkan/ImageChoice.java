@@ -7,7 +7,6 @@ import static org.lwjgl.vulkan.VK10.VK_FORMAT_FEATURE_STORAGE_TEXEL_BUFFER_BIT;
 import static org.lwjgl.vulkan.VK10.VK_FORMAT_FEATURE_UNIFORM_TEXEL_BUFFER_BIT;
 import static org.lwjgl.vulkan.VK10.VK_FORMAT_UNDEFINED;
 
-import dev.quern.Inspector;
 import dev.quern.abi.Access;
 import dev.quern.abi.Addressing;
 import dev.quern.abi.ChannelType;
@@ -21,6 +20,7 @@ import dev.quern.abi.ScalarType;
 import dev.quern.analysis.image.ImageCall;
 import dev.quern.analysis.image.ImageUse;
 import dev.quern.analysis.image.Origin;
+import dev.quern.compiler.Inspector;
 import dev.quern.intel.resource.ImageUses;
 import dev.quern.ir.Function;
 import dev.quern.runtime.spi.Argument;

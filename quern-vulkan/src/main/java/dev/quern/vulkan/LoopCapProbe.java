@@ -1,7 +1,7 @@
 package dev.quern.vulkan;
 
-import dev.quern.Compiler;
 import dev.quern.builtin.library.Library;
+import dev.quern.compiler.Compiler;
 import dev.quern.ir.Module;
 import dev.quern.options.BuildOptions;
 import dev.quern.runtime.Range;

@@ -3,7 +3,6 @@ package dev.quern.back.opencl;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
-import dev.quern.Quern;
 import dev.quern.abi.AddressSpace;
 import dev.quern.abi.DataLayout;
 import dev.quern.abi.KernelInfo;
@@ -54,7 +53,7 @@ class EveryBuiltinTest {
     static byte[] compile(List<Overload> overloads) {
         var module = new Module(64);
         for (Overload overload : overloads) addKernel(module, overload);
-        return Quern.compile(module, BuildOptions.NONE, Modules.TARGET).bytes();
+        return Modules.BACKEND.emit(module, BuildOptions.NONE);
     }
 
     /** Images, samplers and pipes are the kernel's arguments. All else is in its buffer. */

@@ -2,7 +2,9 @@ package dev.quern.back.opencl;
 
 import dev.quern.Quern;
 import dev.quern.Target;
+import dev.quern.compiler.Backend;
 import dev.quern.options.BuildOptions;
+import dev.quern.options.Features;
 import dev.quern.source.IncludeResolver;
 import dev.quern.source.Source;
 import dev.quern.testing.Tool;
@@ -16,6 +18,7 @@ import java.util.List;
 /** Hands OpenCL SPIR-V to the tools that judge it. */
 final class Modules {
     static final Target TARGET = Target.opencl();
+    static final Backend BACKEND = Backend.opencl(Features.ALL);
 
     private Modules() {}
 

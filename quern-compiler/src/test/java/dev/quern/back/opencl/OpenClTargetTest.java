@@ -172,10 +172,7 @@ class OpenClTargetTest {
                 declare void @llvm.memset.p1.i64(ptr addrspace(1), i8, i64, i1)
                 """;
         Module module = IrReader.read(Source.of("k.ll", ir));
-        assertHas(
-                Modules.disassembled(
-                        Quern.compile(module, BuildOptions.NONE, Modules.TARGET).bytes()),
-                "OpPhi");
+        assertHas(Modules.disassembled(Modules.BACKEND.emit(module, BuildOptions.NONE)), "OpPhi");
     }
 
     @Test

@@ -5,9 +5,9 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertNull;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import dev.quern.Compiler;
 import dev.quern.builtin.Overload;
 import dev.quern.builtin.table.Builtins;
+import dev.quern.compiler.Compiler;
 import dev.quern.eval.Evaluator;
 import dev.quern.ir.Constant;
 import dev.quern.ir.Function;

@@ -4,8 +4,8 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import dev.quern.Compiler;
 import dev.quern.builtin.Overload;
+import dev.quern.compiler.Compiler;
 import dev.quern.ir.Builder;
 import dev.quern.ir.Function;
 import dev.quern.ir.Module;

@@ -4,8 +4,8 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertNotNull;
 import static org.junit.jupiter.api.Assertions.assertNull;
 
-import dev.quern.Compiler;
 import dev.quern.builtin.Overload;
+import dev.quern.compiler.Compiler;
 import dev.quern.ir.Constant;
 import dev.quern.ir.Flags;
 import dev.quern.ir.Module;

@@ -3,8 +3,8 @@ package dev.quern.builtin.table;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import dev.quern.Compiler;
 import dev.quern.builtin.Mangler;
+import dev.quern.compiler.Compiler;
 import dev.quern.options.Features;
 import dev.quern.options.LanguageVersion;
 import dev.quern.testing.Tool;

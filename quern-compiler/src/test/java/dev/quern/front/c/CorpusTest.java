@@ -2,7 +2,7 @@ package dev.quern.front.c;
 
 import static org.junit.jupiter.api.Assertions.assertFalse;
 
-import dev.quern.Compiler;
+import dev.quern.compiler.Compiler;
 import dev.quern.ir.Module;
 import dev.quern.ir.verify.Verifier;
 import dev.quern.options.BuildOptions;

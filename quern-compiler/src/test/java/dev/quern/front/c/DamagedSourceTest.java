@@ -2,7 +2,7 @@ package dev.quern.front.c;
 
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import dev.quern.Compiler;
+import dev.quern.compiler.Compiler;
 import dev.quern.front.c.lex.Lexer;
 import dev.quern.front.c.lex.Token;
 import dev.quern.front.c.lex.TokenKind;

@@ -2,7 +2,7 @@ package dev.quern.front.c;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
-import dev.quern.Compiler;
+import dev.quern.compiler.Compiler;
 import dev.quern.ir.verify.Verifier;
 import dev.quern.options.BuildOptions;
 import dev.quern.options.Features;

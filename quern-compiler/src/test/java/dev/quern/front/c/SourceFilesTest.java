@@ -9,7 +9,7 @@ import static java.nio.charset.StandardCharsets.UTF_16;
 import static java.nio.charset.StandardCharsets.UTF_16LE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.quern.Compiler;
+import dev.quern.compiler.Compiler;
 import dev.quern.ir.text.IrPrinter;
 import dev.quern.options.BuildOptions;
 import dev.quern.options.Features;

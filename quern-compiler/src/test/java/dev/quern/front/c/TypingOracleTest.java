@@ -3,7 +3,7 @@ package dev.quern.front.c;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
-import dev.quern.Compiler;
+import dev.quern.compiler.Compiler;
 import dev.quern.options.BuildOptions;
 import dev.quern.options.Features;
 import dev.quern.source.BuildException;

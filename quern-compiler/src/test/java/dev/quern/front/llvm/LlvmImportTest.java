@@ -5,13 +5,13 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import dev.quern.Compiler;
-import dev.quern.Inspector;
 import dev.quern.abi.AddressSpace;
 import dev.quern.abi.DataLayout;
 import dev.quern.abi.KernelInfo;
 import dev.quern.abi.Parameter;
 import dev.quern.abi.ScalarType;
+import dev.quern.compiler.Compiler;
+import dev.quern.compiler.Inspector;
 import dev.quern.intel.igc.IgcProfile;
 import dev.quern.ir.Function;
 import dev.quern.ir.Module;

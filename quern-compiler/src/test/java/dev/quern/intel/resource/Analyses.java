@@ -1,8 +1,8 @@
 package dev.quern.intel.resource;
 
-import dev.quern.Compiler;
-import dev.quern.Inspector;
 import dev.quern.builtin.library.Library;
+import dev.quern.compiler.Compiler;
+import dev.quern.compiler.Inspector;
 import dev.quern.ir.Module;
 import dev.quern.options.Features;
 

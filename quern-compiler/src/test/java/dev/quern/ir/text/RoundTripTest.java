@@ -8,7 +8,7 @@ import static org.junit.jupiter.api.Assumptions.abort;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.quern.Compiler;
+import dev.quern.compiler.Compiler;
 import dev.quern.ir.Constant;
 import dev.quern.ir.Function;
 import dev.quern.ir.Global;

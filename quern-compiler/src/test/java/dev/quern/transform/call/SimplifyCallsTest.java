@@ -4,7 +4,7 @@ import static dev.quern.transform.PassAssertions.assertPass;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
-import dev.quern.Compiler;
+import dev.quern.compiler.Compiler;
 import dev.quern.options.BuildOptions;
 import dev.quern.options.Features;
 import dev.quern.source.Diagnostic;

@@ -3,13 +3,13 @@ package dev.quern.vulkan.lower;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
-import dev.quern.Compiler;
 import dev.quern.abi.Addressing;
 import dev.quern.abi.Filter;
 import dev.quern.abi.ImageField;
 import dev.quern.abi.ImageFormat;
 import dev.quern.abi.SamplerState;
 import dev.quern.builtin.library.Library;
+import dev.quern.compiler.Compiler;
 import dev.quern.ir.Module;
 import dev.quern.options.BuildOptions;
 import dev.quern.options.Features;

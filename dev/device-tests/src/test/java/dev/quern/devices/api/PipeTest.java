@@ -7,8 +7,8 @@ import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import dev.quern.Compiler;
 import dev.quern.builtin.table.Builtins;
+import dev.quern.compiler.Compiler;
 import dev.quern.options.Features;
 import dev.quern.runtime.ArgumentException;
 import dev.quern.runtime.Buffer;

@@ -2,8 +2,6 @@ package dev.quern.fuzz.reader;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.quern.Quern;
-import dev.quern.Target;
 import dev.quern.cli.data.DataException;
 import dev.quern.cli.data.Npy;
 import dev.quern.cli.host.Host;
@@ -11,12 +9,14 @@ import dev.quern.cli.host.HostException;
 import dev.quern.cli.inspect.ModuleReport;
 import dev.quern.cli.testfile.Outcome;
 import dev.quern.cli.testfile.TestRunner;
+import dev.quern.compiler.Backend;
 import dev.quern.intel.igc.IgcProfile;
 import dev.quern.ir.syntax.ModuleParser;
 import dev.quern.ir.syntax.ModuleSyntax;
 import dev.quern.ir.text.IrReader;
 import dev.quern.ir.verify.Verifier;
 import dev.quern.options.BuildOptions;
+import dev.quern.options.VulkanOptions;
 import dev.quern.source.BuildException;
 import dev.quern.source.Diagnostic;
 import dev.quern.source.IncludeResolver;
@@ -91,7 +91,9 @@ enum Reader {
 
     private static void compile(Source source) {
         BuildOptions options = BuildOptions.parse("");
-        var result = Quern.toIr(List.of(source), options, IncludeResolver.none(), Target.vulkan());
+        var result =
+                Backend.vulkan(VulkanOptions.DEFAULT)
+                        .toIr(List.of(source), options, IncludeResolver.none());
         result.warnings().forEach(Diagnostic::render);
         Verifier.require(result.module());
     }

@@ -2,7 +2,7 @@ package dev.quern.front.c.lower;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
-import dev.quern.Compiler;
+import dev.quern.compiler.Compiler;
 import dev.quern.ir.Function;
 import dev.quern.ir.Inst;
 import dev.quern.ir.Module;

@@ -1,8 +1,8 @@
 package dev.quern.transform.call.rules;
 
-import dev.quern.Compiler;
 import dev.quern.builtin.Mangler;
 import dev.quern.builtin.library.Library;
+import dev.quern.compiler.Compiler;
 import dev.quern.eval.Evaluator;
 import dev.quern.ir.Constant;
 import dev.quern.ir.Function;

@@ -1,4 +1,4 @@
-package dev.quern;
+package dev.quern.compiler;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;

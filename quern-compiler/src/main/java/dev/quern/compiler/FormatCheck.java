@@ -1,4 +1,4 @@
-package dev.quern;
+package dev.quern.compiler;
 
 import dev.quern.ir.Function;
 import dev.quern.ir.Inst;

@@ -1,4 +1,4 @@
-package dev.quern;
+package dev.quern.compiler;
 
 import dev.quern.analysis.image.Problem;
 import dev.quern.ir.Function;

@@ -1,4 +1,4 @@
-package dev.quern;
+package dev.quern.compiler;
 
 import dev.quern.analysis.Footprint;
 import dev.quern.analysis.image.ImageCall;

@@ -1,4 +1,4 @@
-package dev.quern;
+package dev.quern.compiler;
 
 import dev.quern.front.c.FrontEnd;
 import dev.quern.front.c.lex.Preprocessed;

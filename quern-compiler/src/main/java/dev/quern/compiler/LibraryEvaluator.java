@@ -1,4 +1,4 @@
-package dev.quern;
+package dev.quern.compiler;
 
 import dev.quern.builtin.Overload;
 import dev.quern.builtin.library.Library;

@@ -1,4 +1,4 @@
-package dev.quern;
+package dev.quern.compiler;
 
 import dev.quern.ir.Location;
 import dev.quern.source.IncludeResolver;
@@ -13,11 +13,11 @@ import java.util.List;
 import java.util.Map;
 
 /** Keeps the texts of a build, so that an error found in the IR can show its line. */
-final class SeenSources implements IncludeResolver {
+public final class SeenSources implements IncludeResolver {
     private final IncludeResolver resolver;
     private final Map<String, Source> byName = new HashMap<>();
 
-    SeenSources(List<Source> sources, IncludeResolver resolver) {
+    public SeenSources(List<Source> sources, IncludeResolver resolver) {
         this.resolver = resolver;
         for (Source source : sources) byName.put(source.name(), source);
     }
