@@ -40,7 +40,10 @@ public enum ChannelType {
 
     /** Whether the stored integers stand for 0 to 1, or for -1 to 1 if they are signed. */
     public boolean isNormalized() {
-        return compareTo(UNORM_INT16) <= 0;
+        return this == SNORM_INT8
+                || this == SNORM_INT16
+                || this == UNORM_INT8
+                || this == UNORM_INT16;
     }
 
     /** Whether kernels see integers, through {@code read_imagei} or {@code read_imageui}. */

@@ -31,7 +31,15 @@ public enum Comparison {
     FUNO;
 
     public boolean isFloat() {
-        return compareTo(FOEQ) >= 0;
+        return switch (this) {
+            case EQ, NE, SLT, SLE, SGT, SGE, ULT, ULE, UGT, UGE -> false;
+            default -> true;
+        };
+    }
+
+    /** Whether this tests integers for being equal or unequal. */
+    public boolean isEquality() {
+        return this == EQ || this == NE;
     }
 
     public boolean isSigned() {

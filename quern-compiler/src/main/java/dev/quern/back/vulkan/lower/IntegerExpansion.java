@@ -61,7 +61,7 @@ final class IntegerExpansion {
             case SEXT -> b.select(x, Constant.of(type, -1), Constant.zero(type));
             case ICMP -> {
                 if (x.type().bits() > 1) yield null;
-                yield inst.comparison().compareTo(Comparison.NE) <= 0 ? inst : widen(inst);
+                yield inst.comparison().isEquality() ? inst : widen(inst);
             }
             default -> widen(inst);
         };
