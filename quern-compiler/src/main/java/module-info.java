@@ -53,6 +53,9 @@ module dev.quern.compiler {
             dev.quern.vulkan;
     exports dev.quern.ir.text to
             dev.quern.cpu;
+    exports dev.quern.support to
+            dev.quern.cpu,
+            dev.quern.runtime;
     exports dev.quern.transform to
             dev.quern.cpu,
             dev.quern.runtime,

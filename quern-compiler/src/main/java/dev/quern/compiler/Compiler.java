@@ -16,19 +16,16 @@ import dev.quern.source.Diagnostic;
 import dev.quern.source.Diagnostics;
 import dev.quern.source.IncludeResolver;
 import dev.quern.source.Source;
+import dev.quern.support.LargeStack;
 import dev.quern.transform.pipeline.CallOptions;
 
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CancellationException;
-import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 
 /** Compiles OpenCL C or LLVM IR to unoptimised IR for one target. Threads may share an instance. */
 public final class Compiler {
-    /** The front end recurses over the syntax, and generated programs nest it thousands deep. */
-    private static final long STACK_BYTES = 512L << 20;
-
     /**
      * A program that compiled.
      *
@@ -58,15 +55,9 @@ public final class Compiler {
      */
     public Result compile(List<Source> sources, BuildOptions options, IncludeResolver resolver) {
         var task = new FutureTask<>(new Job(sources, options, resolver, features));
-        var thread = new Thread(null, task, "quern-compiler", STACK_BYTES);
-        thread.setDaemon(true);
-        thread.start();
+        LargeStack.threads("quern-compiler").start(task);
         try {
-            return task.get();
-        } catch (ExecutionException e) {
-            if (e.getCause() instanceof RuntimeException failure) throw failure;
-            if (e.getCause() instanceof Error failure) throw failure;
-            throw new IllegalStateException(e);
+            return LargeStack.await(task);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             var cancelled = new CancellationException("the build was interrupted");

@@ -23,7 +23,6 @@ import dev.quern.transform.memory.PromoteLocals;
 import dev.quern.transform.pipeline.Pipeline;
 
 import java.util.List;
-import java.util.Objects;
 
 /** Runs analyses on a copy of a kernel, as the front end or the IR reader gave it. */
 public final class Inspector {
@@ -31,7 +30,7 @@ public final class Inspector {
 
     /** The whole analysis. The copy is optimised first, to see what private memory remains. */
     public static KernelResources inspect(Function kernel, Library library) {
-        Function copy = copyOf(kernel);
+        Function copy = Cloner.extractKernel(kernel);
         library.link(copy.module(), Inspector::takesImage);
         new PassDriver().run(Pipeline.afterLinking(), copy.module());
         return new KernelResources(copy);
@@ -41,7 +40,7 @@ public final class Inspector {
     public static ImageUses imageUses(Function kernel) {
         boolean isMedia = hasMediaCalls(kernel.module());
         if (!takesImage(kernel) && !isMedia) return ImageUses.of(kernel);
-        Function copy = copyOf(kernel);
+        Function copy = Cloner.extractKernel(kernel);
         // The sizes of media blocks must fold to constants.
         FunctionPass tidy = isMedia ? Pipeline.cleanUp() : new Repeat(1, new PromoteLocals());
         new PassDriver().run(List.of(new InlineCalls(tidy)), copy.module());
@@ -50,7 +49,7 @@ public final class Inspector {
 
     /** Where the work-items of a kernel read and write its arguments. */
     public static Footprint footprint(Function kernel, Library library) {
-        Function copy = copyOf(kernel);
+        Function copy = Cloner.extractKernel(kernel);
         Module module = copy.module();
         for (Function fn : module.functions()) fn.traits().remove(Function.Trait.NO_INLINE);
         var driver = new PassDriver();
@@ -81,15 +80,6 @@ public final class Inspector {
             if (kind != null && kind.isMedia()) return true;
         }
         return false;
-    }
-
-    private static Function copyOf(Function kernel) {
-        Module module = Cloner.extract(kernel.module(), List.of(kernel));
-        Function copy = Objects.requireNonNull(module.function(kernel.name()));
-        for (Function called : module.kernels()) {
-            if (called != copy) called.setKernelInfo(null);
-        }
-        return copy;
     }
 
     private static boolean takesImage(Function kernel) {

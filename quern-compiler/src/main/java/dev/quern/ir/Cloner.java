@@ -52,6 +52,16 @@ public final class Cloner {
         return module;
     }
 
+    /**
+     * A copy of a kernel, in a new module with all that it calls and the same globals. Kernels that
+     * it calls become ordinary functions there.
+     */
+    public static Function extractKernel(Function kernel) {
+        List<Function> copies = extract(kernel.module(), List.of(kernel)).functions();
+        for (Function callee : copies.subList(1, copies.size())) callee.setKernelInfo(null);
+        return copies.getFirst();
+    }
+
     /** Declares a function with the signature and attributes of {@code original}. */
     public static Function declareLike(Function original, Module module, String name) {
         Function copy = module.addFunction(name, original.returnType(), original.parameterTypes());

@@ -26,6 +26,9 @@ import java.util.Objects;
 
 /** One variant's machine code, with what a launch needs to call it and to explain its faults. */
 final class CompiledKernel implements AutoCloseable {
+    /** How much of the caller's own stack a kernel may take. */
+    private static final long CALLER_STACK_BYTES = 256 << 10;
+
     final KernelInfo info;
 
     /** Is the same for all kernels of a program, and for no others. */
@@ -72,7 +75,7 @@ final class CompiledKernel implements AutoCloseable {
         allocations = plan.allocations();
         sites = group.sites();
         usesTable = group.usesTable();
-        needsLargeStack = valueBytes(group.module()) > LargeStack.HARMLESS;
+        needsLargeStack = valueBytes(group.module()) > CALLER_STACK_BYTES;
         hasCounters = variant.arguments().stream().anyMatch(Variant.Counters.class::isInstance);
         prefersTiles = group.prefersTiles();
         slots = new long[info.parameters().size()];

@@ -15,10 +15,13 @@ import dev.quern.runtime.spi.DeviceOptions;
 import dev.quern.runtime.spi.Executable;
 import dev.quern.runtime.spi.ProgramCode;
 import dev.quern.runtime.spi.Storage;
+import dev.quern.support.LargeStack;
 
 import org.jspecify.annotations.Nullable;
 
 import java.nio.file.Path;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 
 /** An open {@code cpu} device: LLVM, the options and the threads. */
 final class CpuBackend implements Backend {
@@ -32,7 +35,8 @@ final class CpuBackend implements Backend {
     final Workers workers;
     final CodeGenerator generator;
     final CodeCache cache;
-    final LargeStack largeStack = new LargeStack();
+    final ExecutorService largeStacks =
+            Executors.newCachedThreadPool(LargeStack.threads("quern-cpu").factory());
 
     /** The lane count that the user insists on, or 0. */
     final int forcedLanes;
@@ -92,7 +96,7 @@ final class CpuBackend implements Backend {
     @Override
     public void close() {
         workers.close();
-        largeStack.close();
+        largeStacks.shutdown();
         generator.close();
         linkers.close();
     }

@@ -3,6 +3,7 @@ package dev.quern.cpu;
 import dev.quern.back.simd.plan.Variant;
 import dev.quern.runtime.spi.KernelCode;
 import dev.quern.runtime.spi.Launch;
+import dev.quern.support.LargeStack;
 
 import java.util.Map;
 import java.util.Objects;
@@ -33,7 +34,10 @@ final class CpuKernel implements KernelCode {
     public void run(Launch launch) {
         Job job = jobFor(launch);
         if (!job.needsLargeStack()) job.runOn(backend.workers);
-        else backend.largeStack.run(() -> job.runOn(backend.workers), launch.cancellation());
+        else
+            LargeStack.join(
+                    backend.largeStacks.submit(() -> job.runOn(backend.workers)),
+                    launch.cancellation()::cancel);
     }
 
     @Override

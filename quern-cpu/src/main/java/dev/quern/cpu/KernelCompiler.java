@@ -1,6 +1,7 @@
 package dev.quern.cpu;
 
 import dev.quern.abi.KernelInfo;
+import dev.quern.analysis.KernelSummary;
 import dev.quern.back.simd.emit.CutLongBlocks;
 import dev.quern.back.simd.emit.FlushingMode;
 import dev.quern.back.simd.emit.GroupCode;
@@ -15,9 +16,7 @@ import dev.quern.eval.Pointers;
 import dev.quern.ir.Cloner;
 import dev.quern.ir.Flags;
 import dev.quern.ir.Function;
-import dev.quern.ir.Inst;
 import dev.quern.ir.Module;
-import dev.quern.ir.Op;
 import dev.quern.ir.TargetException;
 import dev.quern.ir.text.IrPrinter;
 import dev.quern.options.Flag;
@@ -38,7 +37,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 
@@ -67,10 +65,7 @@ final class KernelCompiler {
         this.program = program;
         this.variables = variables;
         this.boundsChecks = boundsChecks;
-        Module module = program.extract(kernel);
-        for (Function fn : module.kernels()) {
-            if (!fn.name().equals(kernel.name())) fn.setKernelInfo(null);
-        }
+        Module module = Cloner.extractKernel(kernel).module();
         requirePrivateMemory(module.kernels().getFirst());
         if (boundsChecks) new GuardOffsets().run(module);
         new PassDriver().run(Pipeline.beforeLinking(program.library()), module);
@@ -82,25 +77,10 @@ final class KernelCompiler {
     }
 
     private static void requirePrivateMemory(Function kernel) {
-        long needed = privateSize(kernel, new HashMap<>());
+        long needed = KernelSummary.of(kernel).privateMemory();
         if (needed > CpuBackend.PRIVATE_MEMORY)
             throw Faults.limit(
                     kernel.name(), "bytes of private memory", needed, CpuBackend.PRIVATE_MEMORY);
-    }
-
-    /** The bytes of variables along the deepest chain of calls. */
-    private static long privateSize(Function fn, Map<Function, Long> known) {
-        Long size = known.get(fn);
-        if (size != null) return size;
-        long own = 0;
-        long callees = 0;
-        for (Inst inst : fn.instructions()) {
-            if (inst.op() == Op.ALLOCA) own += inst.size();
-            if (inst.op() == Op.CALL)
-                callees = Math.max(callees, privateSize(inst.callee(), known));
-        }
-        known.put(fn, own + callees);
-        return own + callees;
     }
 
     private KernelInfo info() {
@@ -184,7 +164,7 @@ final class KernelCompiler {
     }
 
     private Function lower(Variant variant) {
-        Module module = Cloner.extract(linked.module(), List.of(linked));
+        Module module = Cloner.extractKernel(linked).module();
         new PassDriver()
                 .run(
                         CpuPipeline.passes(

@@ -1,5 +1,7 @@
 package dev.quern.cpu;
 
+import dev.quern.support.LargeStack;
+
 import org.jspecify.annotations.Nullable;
 
 import java.util.ArrayDeque;
@@ -78,12 +80,9 @@ final class Workers implements AutoCloseable {
         while (helpers.size() < wanted) {
             int participant = helpers.size() + 1;
             helpers.add(
-                    Thread.ofPlatform()
-                            .daemon()
+                    LargeStack.threads("quern-cpu-" + participant)
                             // One of the caller's could keep an unclosed device reachable.
                             .inheritInheritableThreadLocals(false)
-                            .name("quern-cpu-" + participant)
-                            .stackSize(LargeStack.SIZE)
                             .start(() -> help(participant)));
         }
         for (int i = 0; i < wanted && sleepers.get() > 0; i++) LockSupport.unpark(helpers.get(i));

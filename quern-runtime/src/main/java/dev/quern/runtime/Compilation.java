@@ -1,5 +1,7 @@
 package dev.quern.runtime;
 
+import dev.quern.support.LargeStack;
+
 import org.jspecify.annotations.Nullable;
 
 import java.util.List;
@@ -11,11 +13,6 @@ import java.util.concurrent.TimeUnit;
  * stops waiting leaves the work to finish, and what it uses stays until then.
  */
 final class Compilation {
-    /**
-     * Native code that overflows it ends the process. Only the pages that are touched take memory.
-     */
-    private static final long STACK_SIZE = 512L << 20;
-
     private final CountDownLatch finished = new CountDownLatch(1);
     private volatile @Nullable Throwable failure;
 
@@ -27,11 +24,7 @@ final class Compilation {
         claims.forEach(Claim::hold);
         ExitGuard.enter();
         try {
-            Thread.ofPlatform()
-                    .daemon()
-                    .name("quern-compiler")
-                    .stackSize(STACK_SIZE)
-                    .start(() -> compilation.run(work, claims));
+            LargeStack.threads("quern-compiler").start(() -> compilation.run(work, claims));
         } catch (OutOfMemoryError e) {
             compilation.finish(claims);
             throw e;

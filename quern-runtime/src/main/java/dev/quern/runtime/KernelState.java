@@ -1,8 +1,8 @@
 package dev.quern.runtime;
 
 import dev.quern.abi.KernelInfo;
-import dev.quern.analysis.CallGraph;
 import dev.quern.analysis.Footprint;
+import dev.quern.analysis.KernelSummary;
 import dev.quern.builtin.library.Library;
 import dev.quern.compiler.Inspector;
 import dev.quern.intel.resource.ImageUses;
@@ -132,11 +132,11 @@ final class KernelState {
         Usage known = usage;
         if (known != null) return known;
 
+        var summary = KernelSummary.of(function);
         long localMemory =
-                CallGraph.localMemory(function, 1)
-                        + program.executable().libraryLocalMemory(function);
+                summary.localMemory(1) + program.executable().libraryLocalMemory(function);
         PrintfBuffer buffer = program.printfBuffer();
-        boolean prints = buffer != null && CallGraph.globals(function).contains(buffer.variable());
+        boolean prints = buffer != null && summary.globals().contains(buffer.variable());
         known = new Usage(localMemory, prints ? buffer : null);
         usage = known;
         return known;

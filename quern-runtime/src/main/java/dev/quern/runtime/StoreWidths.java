@@ -9,15 +9,13 @@ import dev.quern.ir.Inst;
 import dev.quern.ir.Module;
 import dev.quern.ir.Type;
 
-import java.util.List;
-
 /** Finds out how small a part of a buffer a kernel can write. */
 final class StoreWidths {
     private StoreWidths() {}
 
     /** Whether a kernel that writes a byte of an aligned int in a buffer writes all four. */
     static boolean areWholeInts(Function kernel, Library library) {
-        Module module = Cloner.extract(kernel.module(), List.of(kernel));
+        Module module = Cloner.extractKernel(kernel).module();
         library.link(module);
         for (Function fn : module.functions()) {
             for (Inst inst : fn.instructions()) {

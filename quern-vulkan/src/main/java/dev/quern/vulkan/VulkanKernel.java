@@ -1,7 +1,7 @@
 package dev.quern.vulkan;
 
 import dev.quern.abi.KernelInfo;
-import dev.quern.analysis.CallGraph;
+import dev.quern.analysis.KernelSummary;
 import dev.quern.ir.Function;
 import dev.quern.runtime.LaunchException;
 import dev.quern.runtime.Range;
@@ -13,7 +13,6 @@ import dev.quern.vulkan.driver.Adapter;
 import dev.quern.vulkan.driver.SubGroupSizes;
 import dev.quern.vulkan.lower.KernelTraits;
 import dev.quern.vulkan.lower.Variant;
-import dev.quern.vulkan.lower.VariantLowering;
 
 import java.util.HashMap;
 import java.util.List;
@@ -45,7 +44,7 @@ final class VulkanKernel {
         this.kernel = kernel;
         adapter = program.backend().gpu.adapter();
         info = kernel.kernelInfo();
-        traits = KernelTraits.of(VariantLowering.extract(kernel).module(), program.library());
+        traits = KernelTraits.of(kernel, program.library());
         images = new ImageChoice(adapter, kernel, program.backend().settings.softwareImages());
         isCapped = traits.mayLoop() && program.backend().loopCap(program.library()) != 0;
     }
@@ -103,7 +102,7 @@ final class VulkanKernel {
 
     private KernelModule compile(Variant variant) {
         long limit = program.backend().info().limits().privateMemory();
-        long needed = CallGraph.privateMemory(kernel);
+        long needed = KernelSummary.of(kernel).privateMemory();
         if (needed > limit)
             throw Faults.limit(info.name(), "bytes of private memory", needed, limit);
         return program.compile(kernel, variant);

@@ -1,6 +1,7 @@
 package dev.quern.cli.testfile;
 
 import dev.quern.cli.testfile.Outcome.Verdict;
+import dev.quern.support.LargeStack;
 
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -19,8 +20,6 @@ import java.util.stream.Stream;
 
 /** Test files, in the order they are reported. */
 public record TestSuite(List<Path> files) {
-    private static final long STACK_BYTES = 64 << 20;
-
     /** The verdicts of a run. */
     public record Tally(List<Verdict> verdicts) {
         public long count(Verdict verdict) {
@@ -74,7 +73,7 @@ public record TestSuite(List<Path> files) {
             PrintWriter err,
             Consumer<String> progress) {
         var verdicts = new ArrayList<Verdict>();
-        var factory = Thread.ofPlatform().daemon().stackSize(STACK_BYTES).factory();
+        var factory = LargeStack.threads("quern-test").factory();
         try (ExecutorService pool = Executors.newFixedThreadPool(threads, factory)) {
             List<CompletableFuture<Outcome>> outcomes =
                     files.stream()

@@ -1,25 +1,19 @@
 package dev.quern.intel.resource;
 
-import dev.quern.abi.AddressSpace;
 import dev.quern.abi.Addressing;
 import dev.quern.abi.Filter;
 import dev.quern.abi.ImageShape;
 import dev.quern.abi.KernelInfo;
 import dev.quern.abi.Parameter;
 import dev.quern.abi.SamplerState;
-import dev.quern.analysis.CallGraph;
+import dev.quern.analysis.KernelSummary;
 import dev.quern.analysis.image.DerivedFromInt;
 import dev.quern.analysis.image.ImageCall;
 import dev.quern.analysis.image.ImageUse;
 import dev.quern.analysis.image.Origin;
 import dev.quern.ir.Function;
-import dev.quern.ir.Global;
-import dev.quern.ir.Inst;
-import dev.quern.ir.Op;
-import dev.quern.ir.Value;
 
 import java.util.EnumSet;
-import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -37,8 +31,7 @@ public final class KernelResources {
     private final KernelInfo kernel;
     private final ImageUses uses;
     private final Set<Origin.Literal> literals = new LinkedHashSet<>();
-    private long privateMemory;
-    private long localMemory;
+    private final KernelSummary summary;
 
     /** Analyses an optimised kernel whose image builtins are still calls. */
     public KernelResources(Function function) {
@@ -49,19 +42,7 @@ public final class KernelResources {
             if (use.sampler() instanceof Origin.Literal literal
                     && use.kind() != ImageCall.Kind.MOTION_ESTIMATION) literals.add(literal);
         }
-        var locals = new HashSet<Global>();
-        for (Function reached : CallGraph.calleesFirst(List.of(function))) measure(reached, locals);
-    }
-
-    private void measure(Function function, Set<Global> locals) {
-        for (Inst inst : function.instructions()) {
-            if (inst.op() == Op.ALLOCA) privateMemory += inst.size();
-            for (Value operand : inst.operands()) {
-                if (operand instanceof Global global
-                        && global.space() == AddressSpace.LOCAL
-                        && locals.add(global)) localMemory += global.size();
-            }
-        }
+        summary = KernelSummary.of(function);
     }
 
     public KernelInfo kernel() {
@@ -74,7 +55,7 @@ public final class KernelResources {
 
     /** The bindings of all buffers, samplers and images, in the order they are numbered. */
     public List<Binding> bindings(Binding.Mode mode) {
-        return new SlotAllocator(kernel.parameters(), mode).allocate(privateMemory > 0, literals);
+        return new SlotAllocator(kernel.parameters(), mode).allocate(privateMemory() > 0, literals);
     }
 
     public Snap snapOf(Origin sampler) {
@@ -117,11 +98,11 @@ public final class KernelResources {
 
     /** The bytes of a work-item's variables that could not become values. */
     public long privateMemory() {
-        return privateMemory;
+        return summary.totalPrivateMemory();
     }
 
     /** The bytes of the kernel's local variables, without its local arguments. */
     public long localMemory() {
-        return localMemory;
+        return summary.localMemory(1);
     }
 }

@@ -2,6 +2,7 @@ package dev.quern.runtime.debug;
 
 import dev.quern.abi.KernelInfo;
 import dev.quern.eval.RegisterCode;
+import dev.quern.ir.Cloner;
 import dev.quern.ir.Function;
 import dev.quern.ir.Global;
 import dev.quern.ir.Module;
@@ -15,8 +16,6 @@ import dev.quern.runtime.spi.Storage;
 import dev.quern.transform.legalize.FlushSubnormals;
 import dev.quern.transform.legalize.GuardOffsets;
 
-import java.util.Objects;
-
 /** A program on the {@code debug} device. */
 final class DebugProgram implements Executable {
     private final ProgramCode program;
@@ -29,12 +28,12 @@ final class DebugProgram implements Executable {
 
     @Override
     public KernelCode prepare(Function kernel, boolean boundsChecks) {
-        Module module = program.extract(kernel);
+        Function linked = Cloner.extractKernel(kernel);
+        Module module = linked.module();
         program.link(module);
         new GuardOffsets().run(module);
         new FlattenImageAccesses().run(module);
         if (program.options().has(Flag.DENORMS_ARE_ZERO)) new FlushSubnormals().run(module);
-        Function linked = Objects.requireNonNull(module.function(kernel.name()));
         var code = new RegisterCode(linked, program.features().fusedFma());
         KernelInfo info = kernel.kernelInfo();
         if (code.privateSize() > DebugBackend.PRIVATE_MEMORY) {

@@ -1,14 +1,10 @@
 package dev.quern.runtime.spi;
 
 import dev.quern.builtin.library.Library;
-import dev.quern.ir.Cloner;
-import dev.quern.ir.Function;
 import dev.quern.ir.Module;
 import dev.quern.options.BuildOptions;
 import dev.quern.options.Features;
 import dev.quern.transform.Remarks;
-
-import java.util.List;
 
 /** A program as the front end leaves it: unoptimised, with builtins as calls to declarations. */
 public final class ProgramCode {
@@ -48,11 +44,6 @@ public final class ProgramCode {
     /** Where a device says how it has compiled a kernel, for users who give {@code --remarks}. */
     public Remarks remarks() {
         return remarks;
-    }
-
-    /** A module to work on: a copy of one kernel and of all it calls, with the same globals. */
-    public Module extract(Function kernel) {
-        return Cloner.extract(module, List.of(kernel));
     }
 
     /** Gives a body to each builtin that {@code copy} calls. This may append globals to it. */

@@ -1,13 +1,10 @@
 package dev.quern.vulkan.lower;
 
-import dev.quern.abi.AddressSpace;
-import dev.quern.analysis.CallGraph;
+import dev.quern.analysis.KernelSummary;
 import dev.quern.builtin.library.Library;
+import dev.quern.ir.Cloner;
 import dev.quern.ir.Function;
-import dev.quern.ir.Inst;
-import dev.quern.ir.Module;
-import dev.quern.ir.Type;
-import dev.quern.ir.Value;
+import dev.quern.ir.Op;
 
 /**
  * What a kernel's code leaves the device free to do.
@@ -18,38 +15,21 @@ import dev.quern.ir.Value;
  */
 public record KernelTraits(
         boolean seesGroups, boolean usesSubGroups, boolean mayLoop, long libraryLocalMemory) {
-    /** Looks at a module that holds one kernel and what it calls, and changes it on the way. */
-    public static KernelTraits of(Module module, Library library) {
-        long declared = CallGraph.localMemory(module.kernels().getFirst(), 1);
-        library.link(module, overload -> !isAboutWorkItems(overload.name()));
-        boolean seesGroups = false;
-        boolean usesSubGroups = false;
-        boolean mayLoop = false;
-        for (Function fn : module.functions()) {
+    public static KernelTraits of(Function original, Library library) {
+        Function kernel = Cloner.extractKernel(original);
+        long declared = KernelSummary.of(kernel).localMemory(1);
+        // The other builtins stay declarations, which are assumed to loop.
+        library.link(kernel.module(), overload -> !isAboutWorkItems(overload.name()));
+        var summary = KernelSummary.of(kernel);
+        // Here the driver chooses the size, so asking for it counts as using sub-groups.
+        boolean usesSubGroups = summary.seesSubGroups() || summary.usesAny(Op.MAX_SUB_GROUP_SIZE);
+        boolean seesGroups = summary.seesGroups() || usesSubGroups;
+        boolean mayLoop = summary.usesAny(Op.MEMCPY, Op.MEMSET, Op.ATOMIC_RMW);
+        for (Function fn : summary.functions())
             mayLoop |= fn.isDeclaration() || !PollInLoops.cycleHeads(fn).isEmpty();
-            for (Inst inst : fn.instructions()) {
-                switch (inst.op()) {
-                    case LOCAL_ID, GROUP_ID, LOCAL_SIZE, ENQUEUED_LOCAL_SIZE, NUM_GROUPS, BARRIER ->
-                            seesGroups = true;
-                    case SUB_GROUP_ID,
-                            SUB_GROUP_LOCAL_ID,
-                            MAX_SUB_GROUP_SIZE,
-                            SUB_GROUP_BARRIER,
-                            SUB_GROUP_SHUFFLE,
-                            SUB_GROUP_BALLOT ->
-                            usesSubGroups = true;
-                    case MEMCPY, MEMSET, ATOMIC_RMW -> mayLoop = true;
-                    default -> {}
-                }
-                for (Value operand : inst.operands()) {
-                    seesGroups |= operand.type().equals(Type.pointer(AddressSpace.LOCAL));
-                }
-            }
-        }
-        library.link(module, _ -> false);
-        long needed = CallGraph.localMemory(module.kernels().getFirst(), Integer.BYTES);
-        return new KernelTraits(
-                seesGroups || usesSubGroups, usesSubGroups, mayLoop, needed - declared);
+        library.link(kernel.module(), _ -> false);
+        long needed = KernelSummary.of(kernel).localMemory(Integer.BYTES);
+        return new KernelTraits(seesGroups, usesSubGroups, mayLoop, needed - declared);
     }
 
     private static boolean isAboutWorkItems(String builtin) {

@@ -31,19 +31,10 @@ public final class VariantLowering {
 
     private VariantLowering() {}
 
-    /** A copy of a kernel and of all that it calls, in a module where it is the only kernel. */
-    public static Function extract(Function kernel) {
-        Module module = Cloner.extract(kernel.module(), List.of(kernel));
-        for (Function called : module.kernels()) {
-            if (!called.name().equals(kernel.name())) called.setKernelInfo(null);
-        }
-        return module.kernels().getFirst();
-    }
-
     /** Lowers a copy of a kernel. The host will pass the memory of {@code hostVariables}. */
     public static Result run(
             Function original, Variant variant, Collection<Global> hostVariables, Library library) {
-        Function kernel = extract(original);
+        Function kernel = Cloner.extractKernel(original);
         Module module = kernel.module();
         if (variant.software() != null) SoftwareSampling.apply(kernel, variant.software(), library);
         var driver = new PassDriver();

@@ -29,7 +29,7 @@ public enum Waiting {
     /** What a linked kernel does. */
     public static Waiting in(Function kernel) {
         if (!MemoryEffects.listens(kernel)) return NEVER;
-        Module module = Cloner.extract(kernel.module(), List.of(kernel));
+        Module module = Cloner.extractKernel(kernel).module();
         new PassDriver().run(List.of(new FixIrreducible(), new NormalizeLoops()), module);
         var footprints = new MemoryEffects();
         Waiting most = NEVER;
