@@ -5,12 +5,10 @@ import dev.quern.ir.Constant;
 import dev.quern.ir.Function;
 import dev.quern.ir.Global;
 import dev.quern.ir.Op;
-import dev.quern.ir.Type;
 import dev.quern.source.BuildException;
 
 import org.jspecify.annotations.Nullable;
 
-import java.util.ArrayList;
 import java.util.List;
 
 /** Runs a function on constants, at compile time. Threads may share an instance. */
@@ -24,12 +22,6 @@ public final class Evaluator {
     public Evaluator(Function function, boolean fusedFma) {
         this.function = function;
         this.code = decode(function, fusedFma);
-    }
-
-    /** Evaluates one call. */
-    public static @Nullable Constant call(
-            Function function, List<Constant> arguments, boolean fusedFma) {
-        return new Evaluator(function, fusedFma).call(arguments);
     }
 
     private static @Nullable RegisterCode decode(Function function, boolean fusedFma) {
@@ -62,12 +54,9 @@ public final class Evaluator {
         } catch (MemoryFault fault) {
             return null;
         }
-        Type type = function.returnType();
-        var lanes = new ArrayList<Constant>();
-        for (int lane = 0; lane < type.lanes(); lane++) {
-            lanes.add(new Constant.Scalar(type.element(), interpreter.result(lane)));
-        }
-        return type.isVector() ? Constant.vector(lanes) : lanes.getFirst();
+        var lanes = new long[function.returnType().lanes()];
+        for (int lane = 0; lane < lanes.length; lane++) lanes[lane] = interpreter.result(lane);
+        return Constant.ofLanes(function.returnType(), lanes);
     }
 
     private static long[] lanes(List<Constant> arguments) {
@@ -76,9 +65,8 @@ public final class Evaluator {
         var lanes = new long[count];
         int next = 0;
         for (Constant argument : arguments) {
-            for (int lane = 0; lane < argument.type().lanes(); lane++) {
-                lanes[next++] = argument.lane(lane) instanceof Constant.Scalar s ? s.bits() : 0;
-            }
+            for (int lane = 0; lane < argument.type().lanes(); lane++)
+                lanes[next++] = Constant.bitsOf(argument, lane);
         }
         return lanes;
     }

@@ -82,7 +82,7 @@ final class Frame {
         for (Inst user : alloca.users()) {
             boolean isStore = user.op() == Op.STORE && user.operand(1) != alloca;
             if (user.op() != Op.LOAD && !isStore) return null;
-            Type type = isStore ? user.operand(1).type() : user.type();
+            Type type = user.accessType();
             if (whole != null && !whole.equals(type)) return null;
             whole = type;
         }
@@ -234,7 +234,7 @@ final class Frame {
         Integer known = otherConstants.get(constant);
         if (known != null) return known;
         var lanes = new long[constant.type().lanes()];
-        for (int i = 0; i < lanes.length; i++) lanes[i] = bits(constant.lane(i));
+        for (int i = 0; i < lanes.length; i++) lanes[i] = Constant.bitsOf(constant, i);
         int first = preset(lanes);
         for (int i = 0; i < lanes.length; i++) {
             if (constant.lane(i) instanceof Constant.Undefined)
@@ -260,10 +260,6 @@ final class Frame {
         int register = preset(bits);
         scalarConstants.put(bits, register);
         return register;
-    }
-
-    private static long bits(Constant scalar) {
-        return scalar instanceof Constant.Scalar known ? known.bits() : 0;
     }
 
     int parameters() {

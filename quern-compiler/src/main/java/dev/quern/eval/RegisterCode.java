@@ -1,11 +1,11 @@
 package dev.quern.eval;
 
 import dev.quern.abi.AddressSpace;
+import dev.quern.analysis.CallGraph;
 import dev.quern.ir.Function;
 import dev.quern.ir.Global;
 import dev.quern.ir.Inst;
 import dev.quern.ir.Location;
-import dev.quern.ir.Op;
 import dev.quern.source.BuildException;
 import dev.quern.source.Diagnostic;
 
@@ -15,7 +15,6 @@ import java.lang.foreign.MemorySegment;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -50,7 +49,8 @@ public final class RegisterCode {
         numbers = Pointers.numberGlobals(function.module());
         privateVariables = new Allocations(numbers.size());
         var decoded = new ArrayList<Step>();
-        for (Function next : calleesFirst()) {
+        for (Function next : CallGraph.calleesFirst(List.of(function))) {
+            requireDecodable(next);
             routines.put(next, new Decoder(this, next, decoded).decode());
         }
         steps = decoded.toArray(new Step[0]);
@@ -59,34 +59,12 @@ public final class RegisterCode {
         }
     }
 
-    private List<Function> calleesFirst() {
-        record Visit(Function function, ArrayDeque<Function> callees) {}
-        Set<Function> done = new LinkedHashSet<>();
-        Set<Function> entered = new HashSet<>(Set.of(function));
-        var path = new ArrayDeque<Visit>();
-        path.push(new Visit(function, callees(function)));
-        while (!path.isEmpty()) {
-            Function callee = path.element().callees().poll();
-            if (callee == null) {
-                done.add(path.pop().function());
-            } else if (entered.add(callee)) {
-                path.push(new Visit(callee, callees(callee)));
-            } else if (!done.contains(callee)) {
-                throw refusal("reaches '" + callee.name() + "', which is recursive");
-            }
+    private void requireDecodable(Function next) {
+        if (next.isDeclaration()) throw refusal("calls '" + next.name() + "', which has no body");
+        for (Inst call : CallGraph.calls(next)) {
+            if (!routines.containsKey(call.callee()))
+                throw refusal("reaches '" + call.callee().name() + "', which is recursive");
         }
-        return List.copyOf(done);
-    }
-
-    private ArrayDeque<Function> callees(Function caller) {
-        if (caller.isDeclaration()) {
-            throw refusal("calls '" + caller.name() + "', which has no body");
-        }
-        var callees = new ArrayDeque<Function>();
-        for (Inst inst : caller.instructions()) {
-            if (inst.op() == Op.CALL) callees.add(inst.callee());
-        }
-        return callees;
     }
 
     BuildException refusal(String problem) {

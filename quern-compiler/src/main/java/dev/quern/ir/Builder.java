@@ -136,6 +136,12 @@ public final class Builder {
         return value.type().equals(type) ? value : emit(op, type, value);
     }
 
+    /** The bits of a number or a vector, as integers of the same width. */
+    public Value bitsOf(Value value) {
+        Type type = value.type();
+        return cast(Op.BITCAST, value, type.withElement(Type.integer(type.bits())));
+    }
+
     /** Truncates or extends an integer as needed. */
     public Value resize(Value value, Type type, boolean signed) {
         return cast(
@@ -151,9 +157,7 @@ public final class Builder {
     public Value laneOf(Value subscript, int lanes) {
         if (subscript instanceof Constant.Scalar known && known.bits() >= 0 && known.bits() < lanes)
             return Constant.i32((int) known.bits());
-        Inst lane = op(Op.UREM, subscript, lanes);
-        lane.setFlags(Flags.SUBSCRIPT);
-        return resize(lane, Type.I32, false);
+        return resize(op(Op.UREM, subscript, lanes).withFlags(Flags.SUBSCRIPT), Type.I32, false);
     }
 
     public Inst extract(Value vector, int lane) {
@@ -162,6 +166,12 @@ public final class Builder {
 
     public Inst extract(Value vector, Value lane) {
         return emit(Op.EXTRACT, vector.type().element(), vector, lane);
+    }
+
+    /** One lane of a vector, with no instruction if that is constant. A scalar is every lane. */
+    public Value lane(Value value, int lane) {
+        if (value instanceof Constant constant) return constant.lane(lane);
+        return value.type().isVector() ? extract(value, lane) : value;
     }
 
     public Inst insert(Value vector, Value element, int lane) {
@@ -218,9 +228,7 @@ public final class Builder {
     }
 
     public Value ptrAdd(Value pointer, long offset) {
-        return offset == 0
-                ? pointer
-                : ptrAdd(pointer, Constant.of(function().module().sizeType(), offset));
+        return offset == 0 ? pointer : ptrAdd(pointer, sizeOf(offset));
     }
 
     /** Makes any instruction that has an alignment. */
@@ -239,23 +247,15 @@ public final class Builder {
     }
 
     public Inst memcpy(Value to, Value from, long size, int alignment) {
-        return access(
-                Op.MEMCPY,
-                Type.VOID,
-                alignment,
-                to,
-                from,
-                Constant.of(function().module().sizeType(), size));
+        return access(Op.MEMCPY, Type.VOID, alignment, to, from, sizeOf(size));
     }
 
     public Inst memset(Value to, Value value, long size, int alignment) {
-        return access(
-                Op.MEMSET,
-                Type.VOID,
-                alignment,
-                to,
-                value,
-                Constant.of(function().module().sizeType(), size));
+        return access(Op.MEMSET, Type.VOID, alignment, to, value, sizeOf(size));
+    }
+
+    private Constant sizeOf(long bytes) {
+        return Constant.of(function().module().sizeType(), bytes);
     }
 
     public Inst atomic(AtomicOp atomicOp, Value pointer, Value value) {
@@ -274,6 +274,10 @@ public final class Builder {
         Inst inst = emit(Op.CALL, callee.returnType(), arguments);
         inst.setCallee(callee);
         return inst;
+    }
+
+    public Inst call(Function callee, List<? extends Value> arguments) {
+        return call(callee, arguments.toArray(new Value[0]));
     }
 
     /** Makes a phi with no inputs at the start of {@code at}. */

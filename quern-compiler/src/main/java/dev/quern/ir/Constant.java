@@ -2,6 +2,7 @@ package dev.quern.ir;
 
 import org.jspecify.annotations.Nullable;
 
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 
@@ -143,6 +144,23 @@ public sealed interface Constant extends Value {
         return new Vector(new Type.Vector(elements.getFirst().type(), elements.size()), elements);
     }
 
+    /** A number or a vector from little-endian bytes. Those past the end of the array are zero. */
+    static Constant read(Type type, byte[] data, long offset) {
+        int size = type.element().storeSize(0);
+        var lanes = new long[type.lanes()];
+        for (int i = 0; i < size * lanes.length && offset + i < data.length; i++)
+            lanes[i / size] |= (data[(int) offset + i] & 0xFFL) << (i % size * Byte.SIZE);
+        return ofLanes(type, lanes);
+    }
+
+    /** The constant with these bits, one element for each lane. */
+    static Constant ofLanes(Type type, long[] lanes) {
+        if (!type.isVector()) return new Scalar(type, lanes[0]);
+        var elements = new ArrayList<Constant>(lanes.length);
+        for (long lane : lanes) elements.add(new Scalar(type.element(), lane));
+        return vector(elements);
+    }
+
     /** The scalar that {@code value} is, or has in every lane; otherwise null. */
     static @Nullable Scalar splatOf(Value value) {
         if (value instanceof Vector vector && vector.elements.getFirst() instanceof Scalar first) {
@@ -161,4 +179,9 @@ public sealed interface Constant extends Value {
 
     /** One lane of a vector constant; a scalar is its own only lane. */
     Constant lane(int index);
+
+    /** The bits of one lane. Undefined bits may be any, so they are taken as zeros. */
+    static long bitsOf(Constant constant, int lane) {
+        return constant.lane(lane) instanceof Scalar scalar ? scalar.bits : 0;
+    }
 }

@@ -226,6 +226,12 @@ public final class Inst extends Local {
         this.flags = flags;
     }
 
+    /** Sets the flags, and returns this instruction. */
+    public Inst withFlags(int flags) {
+        this.flags = flags;
+        return this;
+    }
+
     /** Whether all of these {@link Flags} are set. */
     public boolean has(int wanted) {
         return (flags & wanted) == wanted;
@@ -257,6 +263,17 @@ public final class Inst extends Local {
             case CONVERGENT, TERMINATOR -> true;
             default -> false;
         };
+    }
+
+    /** Whether this is a barrier or a sub-group operation, or calls a builtin that is one. */
+    public boolean isConvergent() {
+        return op.kind() == Op.Kind.CONVERGENT
+                || (op == Op.CALL && callee().has(Function.Trait.CONVERGENT));
+    }
+
+    /** The type that a load, a store or an atomic operation has in memory. */
+    public Type accessType() {
+        return op == Op.STORE ? operand(1).type() : type();
     }
 
     /** Whether the instruction is in a block: it has been inserted, and not erased. */

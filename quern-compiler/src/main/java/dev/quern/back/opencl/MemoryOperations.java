@@ -11,7 +11,6 @@ import static org.lwjgl.util.spvc.Spv.SpvScopeDevice;
 import dev.quern.back.spirv.Section;
 import dev.quern.ir.Flags;
 import dev.quern.ir.Inst;
-import dev.quern.ir.Op;
 import dev.quern.ir.Type;
 
 /** Translates loads, stores, copies, and the atomics and fences that are not calls. */
@@ -50,8 +49,7 @@ final class MemoryOperations {
     }
 
     private Atomic atomic(Inst inst) {
-        Type type = inst.is(Op.STORE) ? inst.operand(1).type() : inst.type();
-        return new Atomic(code, inst.operand(0), type, Ordering.STRICT);
+        return new Atomic(code, inst.operand(0), inst.accessType(), Ordering.STRICT);
     }
 
     private int load(Inst inst) {

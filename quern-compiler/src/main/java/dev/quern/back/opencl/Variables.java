@@ -4,6 +4,7 @@ import static org.lwjgl.util.spvc.Spv.*;
 
 import dev.quern.abi.AddressSpace;
 import dev.quern.back.spirv.SpirvModule;
+import dev.quern.ir.Constant;
 import dev.quern.ir.Global;
 import dev.quern.ir.Inst;
 import dev.quern.ir.Module;
@@ -122,7 +123,7 @@ final class Variables {
         while (start < end && (start < data.length || end - start == 1)) {
             var elements = new int[(int) Math.min((end - start) / step, MOST_ELEMENTS)];
             for (int i = 0; i < elements.length; i++, start += step) {
-                elements[i] = types.constant(unit, read(data, start, step));
+                elements[i] = types.constant(Constant.read(unit, data, start));
             }
             int type = types.bytes(unit, (long) elements.length * step);
             pieces.add(new Piece(type, out.constant(SpvOpConstantComposite, type, elements)));
@@ -130,14 +131,6 @@ final class Variables {
         if (start == end) return;
         int type = types.bytes(unit, end - start);
         pieces.add(new Piece(type, out.constant(SpvOpConstantNull, type)));
-    }
-
-    private static long read(byte[] data, long start, int size) {
-        long bits = 0;
-        for (int i = 0; i < size && start + i < data.length; i++) {
-            bits |= (data[(int) start + i] & 0xFFL) << (i * Byte.SIZE);
-        }
-        return bits;
     }
 
     private Piece pointer(Global.Address address) {

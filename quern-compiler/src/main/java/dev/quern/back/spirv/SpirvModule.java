@@ -59,7 +59,7 @@ public final class SpirvModule {
     private final Section names = new Section();
     private final Section decorations = new Section();
     private final Section globals = new Section();
-    private final Section declarations = new Section();
+
     private final Section code = new Section();
     private int bound = 1;
 
@@ -145,22 +145,12 @@ public final class SpirvModule {
         return strings;
     }
 
-    /** The decorations, for those that hold text. */
-    public Section decorations() {
-        return decorations;
-    }
-
     /** The types, constants and module-scope variables. */
     public Section globals() {
         return globals;
     }
 
-    /** The functions that have no body. */
-    public Section declarations() {
-        return declarations;
-    }
-
-    /** The functions with bodies, and any non-semantic instructions that follow them. */
+    /** The functions, and any non-semantic instructions that follow them. */
     public Section code() {
         return code;
     }
@@ -275,7 +265,6 @@ public final class SpirvModule {
                         names,
                         decorations,
                         globals,
-                        declarations,
                         code);
         int size = HEADER_WORDS;
         for (Section section : sections) size += section.size();

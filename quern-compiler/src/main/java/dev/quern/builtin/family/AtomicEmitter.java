@@ -9,7 +9,6 @@ import dev.quern.ir.Builder;
 import dev.quern.ir.Comparison;
 import dev.quern.ir.Constant;
 import dev.quern.ir.Flags;
-import dev.quern.ir.Inst;
 import dev.quern.ir.Op;
 import dev.quern.ir.Type;
 import dev.quern.ir.Value;
@@ -46,9 +45,9 @@ record AtomicEmitter(Action action) implements Emitter {
         Value one = Constant.of(type, 1);
         return switch (action) {
             case INIT -> builder.store(object, arguments[1], size);
-            case LOAD -> atomically(builder.load(type, object, size));
-            case STORE -> atomically(builder.store(object, arguments[1], size));
-            case CLEAR -> atomically(builder.store(object, Constant.zero(type), size));
+            case LOAD -> builder.load(type, object, size).withFlags(Flags.ATOMIC);
+            case STORE -> builder.store(object, arguments[1], size).withFlags(Flags.ATOMIC);
+            case CLEAR -> builder.store(object, Constant.zero(type), size).withFlags(Flags.ATOMIC);
             case TEST_AND_SET ->
                     builder.compare(Comparison.NE, builder.atomic(AtomicOp.XCHG, object, one), 0);
             case CMPXCHG -> builder.access(Op.CMPXCHG, type, size, arguments);
@@ -56,11 +55,6 @@ record AtomicEmitter(Action action) implements Emitter {
             case DEC -> builder.atomic(AtomicOp.SUB, object, one);
             default -> builder.atomic(update(scalar), object, arguments[1]);
         };
-    }
-
-    private static Inst atomically(Inst access) {
-        access.setFlags(Flags.ATOMIC);
-        return access;
     }
 
     private AtomicOp update(ScalarType scalar) {

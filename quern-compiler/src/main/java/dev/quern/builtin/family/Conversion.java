@@ -144,7 +144,7 @@ final class Conversion {
     /** An odd last bit marks a lost remainder, so that a second rounding gives what one would. */
     private Value roundToOddFloat(Value x) {
         Value nearest = builder.cast(Op.FPTRUNC, x, shaped(x, ScalarType.FLOAT));
-        Value bits = bitsOf(nearest);
+        Value bits = builder.bitsOf(nearest);
         Value truncated =
                 builder.sub(bits, oneIf(compareMagnitudes(Comparison.FOGT, nearest, x), bits));
         Value odd =
@@ -154,7 +154,7 @@ final class Conversion {
 
     /** A target may take a subnormal float for zero. Half cannot tell it from a tiny normal one. */
     private Value awayFromSubnormals(Value x) {
-        Value bits = bitsOf(x);
+        Value bits = builder.bitsOf(x);
         Value raised = builder.op(Op.OR, bits, Float.floatToRawIntBits(Float.MIN_NORMAL));
         Value beyondZero = builder.op(Op.SUB, builder.op(Op.AND, bits, Integer.MAX_VALUE), 1);
         Value isSubnormal = builder.compare(Comparison.ULT, beyondZero, 0x7FFFFF);
@@ -166,7 +166,7 @@ final class Conversion {
      * Floats of one sign are ordered as their bits, from zero to infinity.
      */
     private Value redirect(Value nearest, Value tooFar, Value tooNear) {
-        Value bits = bitsOf(nearest);
+        Value bits = builder.bitsOf(nearest);
         Value moved = builder.sub(bits, oneIf(tooFar, bits));
         if (rounding != Rounding.TOWARD_ZERO) {
             Comparison outward = rounding == Rounding.UPWARD ? Comparison.SGE : Comparison.SLT;
@@ -177,11 +177,6 @@ final class Conversion {
                             moved);
         }
         return builder.cast(Op.BITCAST, moved, nearest.type());
-    }
-
-    private Value bitsOf(Value real) {
-        return builder.cast(
-                Op.BITCAST, real, real.type().withElement(Type.integer(real.type().bits())));
     }
 
     private Value oneIf(Value condition, Value like) {

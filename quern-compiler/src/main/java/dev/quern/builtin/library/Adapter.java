@@ -62,7 +62,11 @@ record Adapter(Overload outer, Overload inner) {
         for (int lane = 0; lane < function.returnType().lanes(); lane++) {
             for (int i = 0; i < count; i++) {
                 if (outputs[i] == null)
-                    arguments[i] = laneOf(builder, function.param(i), lane, callee.param(i).type());
+                    arguments[i] =
+                            builder.cast(
+                                    Op.FPEXT,
+                                    builder.lane(function.param(i), lane),
+                                    callee.param(i).type());
             }
             result = withLane(builder, result, lane, builder.call(callee, arguments));
             for (int i = 0; i < count; i++) {
@@ -85,11 +89,6 @@ record Adapter(Overload outer, Overload inner) {
 
     private static Type pointee(Overload overload, int parameter) {
         return IrTypes.of(((PointerType) overload.parameters().get(parameter)).target());
-    }
-
-    private static Value laneOf(Builder builder, Value whole, int lane, Type type) {
-        return builder.cast(
-                Op.FPEXT, whole.type().isVector() ? builder.extract(whole, lane) : whole, type);
     }
 
     private static Value withLane(Builder builder, Value whole, int lane, Value value) {

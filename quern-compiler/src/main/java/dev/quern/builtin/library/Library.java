@@ -62,7 +62,7 @@ public final class Library {
         Function caller =
                 module.addFunction("standalone", builtin.returnType(), builtin.parameterTypes());
         var builder = new Builder(caller.addBlock());
-        Value result = builder.call(builtin, caller.params().toArray(new Value[0]));
+        Value result = builder.call(builtin, caller.params());
         builder.ret(result.type().isVoid() ? new Value[0] : new Value[] {result});
         link(module);
         standalone.put(overload.mangledName(), caller);
@@ -114,7 +114,7 @@ public final class Library {
         int bytes = IrTypes.alignment(stored);
         var arguments = new ArrayList<Value>(caller.params());
         arguments.add(builder.alloca(bytes, bytes));
-        Value first = builder.call(builtin, arguments.toArray(new Value[0]));
+        Value first = builder.call(builtin, arguments);
         builder.ret(second ? builder.load(stored, arguments.getLast(), bytes) : first);
         link(module);
         return new Evaluator(caller, features.fusedFma());

@@ -23,6 +23,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 
@@ -85,32 +86,23 @@ final class Linker {
         if (overload == null || !callee.isDeclaration()) return;
         Adapter adapter = Adapter.of(overload, builtins);
         String forwarded = overload.row().callee();
-        Emitter emitter = forwarded != null ? new Forwarder(forwarded) : overload.row().emitter();
+        Emitter emitter = overload.row().emitter();
         if (adapter != null) {
             adapter.define(callee, declare(adapter.inner()));
             defined(callee);
+        } else if (forwarded != null) {
+            call.setCallee(
+                    declare(
+                            Objects.requireNonNull(
+                                    builtins.exactly(forwarded, overload.parameters()))));
+            relax(call);
+            link(call);
         } else if (emitter != null) {
             Builder builder = Builder.before(call);
             builder.setMathFlags(call.flags());
-            Inst previous = call.previous();
-            Value result = emitter.emit(builder, overload, call.operands());
-            rescanIfCalls(previous, call);
-            call.replaceWith(result);
+            call.replaceWith(emitter.emit(builder, overload, call.operands()));
         } else {
             new Import().copy(bodies.of(overload), callee);
-        }
-    }
-
-    /** An emitter may declare and call other builtins, which then need linking too. */
-    private void rescanIfCalls(@Nullable Inst previous, Inst call) {
-        for (Inst inst = call.previous();
-                inst != null && inst != previous;
-                inst = inst.previous()) {
-            if (inst.op() != Op.CALL || !inst.callee().isDeclaration()) continue;
-            Overload overload = builtins.forSymbol(inst.callee().name());
-            if (overload == null) continue;
-            want(inst.callee(), overload);
-            unscanned.add(call.parent().function());
         }
     }
 

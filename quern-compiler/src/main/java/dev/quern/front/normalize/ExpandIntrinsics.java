@@ -248,16 +248,12 @@ public final class ExpandIntrinsics {
         return whole;
     }
 
-    private static Value bitsOf(Builder b, Value real) {
-        return b.cast(Op.BITCAST, real, real.type().withElement(Type.integer(real.type().bits())));
-    }
-
     /** Unlike the IR's own, these give NaN if either is, and put -0 below +0. */
     private static Value extreme(Builder b, boolean least, Value x, Value y) {
         Value tie =
                 b.cast(
                         Op.BITCAST,
-                        b.op(least ? Op.OR : Op.AND, bitsOf(b, x), bitsOf(b, y)),
+                        b.op(least ? Op.OR : Op.AND, b.bitsOf(x), b.bitsOf(y)),
                         x.type());
         Value ordered =
                 b.select(
@@ -283,7 +279,7 @@ public final class ExpandIntrinsics {
             {1, normal - 1},
             {0, 0}
         };
-        Value bits = bitsOf(b, real);
+        Value bits = b.bitsOf(real);
         Value found = Constant.zero(real.type().withElement(Type.I1));
         for (int i = 0; i < 10; i++) {
             if ((classes >> i & 1) == 0) continue;

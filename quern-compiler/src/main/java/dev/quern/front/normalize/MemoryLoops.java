@@ -53,11 +53,8 @@ final class MemoryLoops {
         Value next = b.op(Op.ADD, done, step);
         Value offset = backwards == null ? done : b.select(backwards, b.sub(length, next), done);
         int flags = Constant.matches(call.operand(3), 1) ? Flags.VOLATILE : 0;
-        if (pattern == null) {
-            Inst load = b.load(unit, b.ptrAdd(call.operand(1), offset), step);
-            load.setFlags(flags);
-            pattern = load;
-        }
+        if (pattern == null)
+            pattern = b.load(unit, b.ptrAdd(call.operand(1), offset), step).withFlags(flags);
         b.store(b.ptrAdd(call.operand(0), offset), pattern, step).setFlags(flags);
         b.branch(b.compare(Comparison.ULT, next, length), loop, rest);
         done.add(Constant.zero(size), head);

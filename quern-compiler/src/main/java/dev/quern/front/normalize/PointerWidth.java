@@ -67,8 +67,7 @@ public final class PointerWidth {
     }
 
     private static boolean movesPointer(Inst inst) {
-        return (inst.op() == Op.LOAD && inst.type().bits() == 0)
-                || (inst.op() == Op.STORE && inst.operand(1).type().bits() == 0);
+        return (inst.op() == Op.LOAD || inst.op() == Op.STORE) && inst.accessType().bits() == 0;
     }
 
     private Module copy(Module original) {
@@ -141,7 +140,7 @@ public final class PointerWidth {
     }
 
     private void convertAccess(Builder b, Inst access) {
-        Type type = (access.op() == Op.LOAD ? access : access.operand(1)).type();
+        Type type = access.accessType();
         if (type.equals(Type.Handle.EVENT) && widens) {
             // On Quern's devices an event carries nothing.
             access.replaceWith(Constant.zero(type));

@@ -64,7 +64,7 @@ public final class UnusualVectors {
     }
 
     private static void splitAccess(Inst access) {
-        Type type = (access.op() == Op.LOAD ? access : access.operand(1)).type();
+        Type type = access.accessType();
         if (type.isVector() && isNotBytes(type))
             throw new TargetException(access, "keeping " + type + " in memory is not supported");
         if (!isUnusual(type)) return;

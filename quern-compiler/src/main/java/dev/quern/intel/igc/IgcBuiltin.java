@@ -2,7 +2,6 @@ package dev.quern.intel.igc;
 
 import dev.quern.abi.ImageShape;
 import dev.quern.ir.Builder;
-import dev.quern.ir.Constant;
 import dev.quern.ir.Function;
 import dev.quern.ir.Inst;
 import dev.quern.ir.TargetException;
@@ -127,11 +126,7 @@ record IgcBuiltin(Operation operation, ImageShape shape) {
     /** The first lanes of a vector, or a scalar, followed by padding up to {@code total} values. */
     static List<Value> lanes(Builder b, Value value, int count, Value padding, int total) {
         var lanes = new ArrayList<Value>();
-        for (int i = 0; i < total; i++) {
-            if (i >= count) lanes.add(padding);
-            else if (value instanceof Constant constant) lanes.add(constant.lane(i));
-            else lanes.add(value.type().isVector() ? b.extract(value, i) : value);
-        }
+        for (int i = 0; i < total; i++) lanes.add(i < count ? b.lane(value, i) : padding);
         return lanes;
     }
 }

@@ -267,8 +267,7 @@ public final class IgcCalls {
         List<Type> types = arguments.stream().map(Value::type).toList();
         for (Overload overload : builtins.overloads(name)) {
             if (!overload.parameters().stream().map(IrTypes::of).toList().equals(types)) continue;
-            return Builder.before(call)
-                    .call(overload.declareIn(module), arguments.toArray(new Value[0]));
+            return Builder.before(call).call(overload.declareIn(module), arguments);
         }
         throw new TargetException(
                 call,

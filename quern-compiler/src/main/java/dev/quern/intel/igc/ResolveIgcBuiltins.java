@@ -254,7 +254,7 @@ public final class ResolveIgcBuiltins implements Pass {
                 callee =
                         module.addFunction(
                                 name, result, arguments.stream().map(Value::type).toList());
-            return b.call(callee, arguments.toArray(new Value[0]));
+            return b.call(callee, arguments);
         }
     }
 }

@@ -93,12 +93,8 @@ final class CallReader {
         Type type = operands.getFirst().type();
         if (!type.isFloat()) throw values.illTyped(s);
         String name = IrPrinter.intrinsicName("quern.frem", List.of(type));
-        Inst call =
-                b.call(
-                        reader.intrinsic(name, type, operands, s.offset()),
-                        operands.toArray(new Value[0]));
-        call.setFlags(InstructionReader.flags(s));
-        return List.of(call);
+        Function callee = reader.intrinsic(name, type, operands, s.offset());
+        return List.of(b.call(callee, operands).withFlags(InstructionReader.flags(s)));
     }
 
     /** The operation that a call of an intrinsic is, or null if it is none. */

@@ -113,11 +113,8 @@ final class InstructionReader {
         List<Value> otherwise = values.parts(s.operand(2));
         if (then.size() != otherwise.size()) throw values.illTyped(s);
         var parts = new ArrayList<Value>();
-        for (int i = 0; i < then.size(); i++) {
-            Inst select = b.select(condition, then.get(i), otherwise.get(i));
-            select.setFlags(flags(s));
-            parts.add(select);
-        }
+        for (int i = 0; i < then.size(); i++)
+            parts.add(b.select(condition, then.get(i), otherwise.get(i)).withFlags(flags(s)));
         return parts;
     }
 
@@ -147,8 +144,7 @@ final class InstructionReader {
         }
         Inst inst = b.emit(op, type, operands);
         if (relation != null) inst.setComparison(relation);
-        inst.setFlags(flags(s));
-        return List.of(inst);
+        return List.of(inst.withFlags(flags(s)));
     }
 
     /** Null is for the two relations between floats that always hold and never hold. */

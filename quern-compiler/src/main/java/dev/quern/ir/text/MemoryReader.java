@@ -127,13 +127,9 @@ final class MemoryReader {
     List<Value> load(Value pointer, LlvmType type, int alignment, int flags, int at) {
         var loaded = new ArrayList<Value>();
         for (Part part : parts(type, flags, at)) {
-            Inst load =
-                    b.load(
-                            part.stored(),
-                            b.ptrAdd(pointer, part.offset()),
-                            alignment(alignment, part));
-            load.setFlags(flags);
-            loaded.add(b.cast(Op.ZEXT, load, part.type()));
+            Value address = b.ptrAdd(pointer, part.offset());
+            Inst load = b.load(part.stored(), address, alignment(alignment, part));
+            loaded.add(b.cast(Op.ZEXT, load.withFlags(flags), part.type()));
         }
         return loaded;
     }
@@ -175,8 +171,7 @@ final class MemoryReader {
                             pointer,
                             operand);
             inst.setAtomicOp(atomicOp);
-            inst.setFlags(flags);
-            return inst;
+            return inst.withFlags(flags);
         }
         throw new Unsupported(s.offset(), "the atomic operation '" + s.words().getLast() + "'");
     }

@@ -205,7 +205,7 @@ final class WideIntegers {
         var arguments = new ArrayList<Value>(List.of(results));
         arguments.addAll(negatedIf(xNegative, x));
         arguments.addAll(negatedIf(yNegative, y));
-        b.call(divider(arguments), arguments.toArray(new Value[0]));
+        b.call(divider(arguments), arguments);
         boolean wantsQuotient = op == Op.SDIV || op == Op.UDIV;
         var result = new ArrayList<Value>();
         for (int i = 0; i < count; i++) {

@@ -82,14 +82,11 @@ final class WideVectorReader {
         int size = parts.size() / vector.lanes();
         var lanes = new ArrayList<Operand>();
         for (int i = 0; i < vector.lanes(); i++) {
-            Value whole = parts.getFirst();
+
             List<Value> lane =
                     isWideVector(vector)
                             ? parts.subList(i * size, (i + 1) * size)
-                            : List.of(
-                                    whole instanceof Constant constant
-                                            ? constant.lane(i)
-                                            : b.extract(whole, i));
+                            : List.of(b.lane(parts.getFirst(), i));
             lanes.add(values.standingFor(lane, vector.scalar(), operand.offset()));
         }
         return lanes;

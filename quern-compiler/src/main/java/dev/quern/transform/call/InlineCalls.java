@@ -174,8 +174,7 @@ public final class InlineCalls implements Pass {
 
         private boolean isConvergent(Function fn) {
             for (Inst inst : fn.instructions()) {
-                if (inst.op().kind() == Op.Kind.CONVERGENT) return true;
-                if (inst.op() == Op.CALL && inst.callee().has(Trait.CONVERGENT)) return true;
+                if (inst.isConvergent()) return true;
             }
             return false;
         }

@@ -60,7 +60,7 @@ public final class Cfg {
 
     /** Where a branch or switch goes for this condition. Undefined bits count as zeros. */
     public static Block target(Inst terminator, Constant condition) {
-        long bits = condition instanceof Constant.Scalar scalar ? scalar.bits() : 0;
+        long bits = Constant.bitsOf(condition, 0);
         if (terminator.op() == Op.BRANCH) return terminator.block(bits != 0 ? 0 : 1);
         for (int i = 1; i < terminator.operandCount(); i++) {
             if (((Constant.Scalar) terminator.operand(i)).bits() == bits)

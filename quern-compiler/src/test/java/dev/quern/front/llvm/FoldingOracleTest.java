@@ -295,7 +295,7 @@ class FoldingOracleTest {
             }
             assertEquals(
                     Constant.i64(Long.parseLong(m.group(2))),
-                    Evaluator.call(fn, List.of(), true),
+                    new Evaluator(fn, true).call(List.of()),
                     bodies.get(number));
             compared++;
         }

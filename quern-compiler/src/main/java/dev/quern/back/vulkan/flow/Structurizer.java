@@ -144,8 +144,7 @@ public final class Structurizer {
     private static boolean isTail(Block block) {
         if (!block.hasOnePredecessor()) return false;
         for (Inst inst : block) {
-            if (inst.op().kind() == Op.Kind.CONVERGENT) return false;
-            if (inst.op() == Op.CALL && inst.callee().has(Function.Trait.CONVERGENT)) return false;
+            if (inst.isConvergent()) return false;
         }
         return true;
     }

@@ -1,7 +1,6 @@
 package dev.quern.back.vulkan.lower;
 
 import dev.quern.back.vulkan.model.Glsl;
-import dev.quern.back.vulkan.model.Lanes;
 import dev.quern.back.vulkan.model.Shader;
 import dev.quern.builtin.Overload;
 import dev.quern.builtin.table.Builtins;
@@ -140,7 +139,7 @@ public final class BuildQuotients implements FunctionPass {
     }
 
     private static Value leadingHalf(Value x, Builder b) {
-        return b.cast(Op.BITCAST, b.op(Op.AND, Lanes.bits(b, x), 0xFFFFF000L), x.type());
+        return b.cast(Op.BITCAST, b.op(Op.AND, b.bitsOf(x), 0xFFFFF000L), x.type());
     }
 
     private Value root(Inst root, Builder b) {
@@ -176,7 +175,7 @@ public final class BuildQuotients implements FunctionPass {
         Value root = b.op(Op.FMULADD, b.op(Op.FMULADD, d, d, rest), halved, high);
         return b.op(
                 Op.FMUL,
-                ifPositive(scaled, root, Lanes.bits(b, scaled), b),
+                ifPositive(scaled, root, b.bitsOf(scaled), b),
                 pick(isSmall, 0x1p-32, 0x1p32, b));
     }
 
@@ -184,7 +183,7 @@ public final class BuildQuotients implements FunctionPass {
         Value isSmall = below(x, 1, b);
         Value scaled = b.op(Op.FMUL, x, pick(isSmall, 0x1p64, 1, b));
         // Flipping the exponent exchanges zero and infinity.
-        Value atEnds = b.op(Op.XOR, Lanes.bits(b, scaled), 0x7F800000);
+        Value atEnds = b.op(Op.XOR, b.bitsOf(scaled), 0x7F800000);
         Value inverse = ifPositive(scaled, shader.call(b, Glsl.INVERSE_SQRT, scaled), atEnds, b);
         return exactAtOne(x, b.op(Op.FMUL, inverse, pick(isSmall, 0x1p32, 1, b)), b);
     }
@@ -200,8 +199,7 @@ public final class BuildQuotients implements FunctionPass {
     /** Whether a float is finite and at least a positive limit. */
     private static Value isFrom(Value x, float least, Builder b) {
         int start = Float.floatToRawIntBits(least);
-        return b.compare(
-                Comparison.ULT, b.op(Op.SUB, Lanes.bits(b, x), start), 0x7F800000L - start);
+        return b.compare(Comparison.ULT, b.op(Op.SUB, b.bitsOf(x), start), 0x7F800000L - start);
     }
 
     private static Value below(Value x, double limit, Builder b) {

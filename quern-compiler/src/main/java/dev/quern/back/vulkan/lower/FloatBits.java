@@ -28,7 +28,7 @@ final class FloatBits {
     FloatBits(Builder b, Value x) {
         this.b = b;
         this.x = x;
-        head = isDouble() ? word(1) : Lanes.bits(b, x);
+        head = isDouble() ? word(1) : b.bitsOf(x);
         sign = 1L << (head.type().bits() - 1);
         infinity = isDouble() ? 0x7FF00000 : x.type().bits() == 32 ? 0x7F800000 : 0x7C00;
     }

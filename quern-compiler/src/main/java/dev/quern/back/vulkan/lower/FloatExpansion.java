@@ -1,7 +1,6 @@
 package dev.quern.back.vulkan.lower;
 
 import dev.quern.back.vulkan.model.Glsl;
-import dev.quern.back.vulkan.model.Lanes;
 import dev.quern.back.vulkan.model.Shader;
 import dev.quern.ir.Builder;
 import dev.quern.ir.Comparison;
@@ -134,7 +133,7 @@ final class FloatExpansion {
         Value nearest = b.cast(Op.FPTRUNC, x, floats);
         Value back = b.op(Op.FABS, b.cast(Op.FPEXT, nearest, x.type()));
         Value exact = b.op(Op.FABS, x);
-        Value bits = Lanes.bits(b, nearest);
+        Value bits = b.bitsOf(nearest);
         Value tooFar = b.cast(Op.ZEXT, b.compare(Comparison.FOGT, back, exact), bits.type());
         Value inexact = b.cast(Op.ZEXT, b.compare(Comparison.FONE, back, exact), bits.type());
         return b.cast(Op.BITCAST, b.or(b.sub(bits, tooFar), inexact), floats);
@@ -142,23 +141,20 @@ final class FloatExpansion {
 
     private Value halfToFloat(Value half) {
         Type floats = half.type().withElement(Type.F32);
-        Value bits = b.resize(Lanes.bits(b, half), floats.withElement(Type.I32), false);
+        Value bits = b.resize(b.bitsOf(half), floats.withElement(Type.I32), false);
         Value magnitude = b.op(Op.AND, bits, 0x7FFF);
         Value moved = b.op(Op.SHL, magnitude, 13);
         Value tiny =
                 b.op(Op.FMUL, b.cast(Op.UITOFP, magnitude, floats), Constant.real(floats, 0x1p-24));
         Value finite =
-                b.select(
-                        below(magnitude, 0x400),
-                        Lanes.bits(b, tiny),
-                        b.op(Op.ADD, moved, 112 << 23));
+                b.select(below(magnitude, 0x400), b.bitsOf(tiny), b.op(Op.ADD, moved, 112 << 23));
         Value all = b.select(below(magnitude, 0x7C00), finite, b.op(Op.OR, moved, 0x7F800000));
         return b.cast(Op.BITCAST, b.or(all, b.op(Op.SHL, b.op(Op.AND, bits, 0x8000), 16)), floats);
     }
 
     /** Rounds to the nearest even, which Vulkan's own conversion need not. */
     private Value floatToHalf(Value x) {
-        Value bits = Lanes.bits(b, x);
+        Value bits = b.bitsOf(x);
         Value magnitude = b.op(Op.AND, bits, 0x7FFFFFFF);
         Value odd = b.op(Op.AND, b.op(Op.LSHR, magnitude, 13), 1);
         Value normal = b.op(Op.LSHR, b.add(b.op(Op.ADD, magnitude, 0xFFF - (112 << 23)), odd), 13);

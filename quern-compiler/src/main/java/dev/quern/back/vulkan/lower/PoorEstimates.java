@@ -1,7 +1,6 @@
 package dev.quern.back.vulkan.lower;
 
 import dev.quern.back.vulkan.model.Glsl;
-import dev.quern.back.vulkan.model.Lanes;
 import dev.quern.back.vulkan.model.Shader;
 import dev.quern.ir.Builder;
 import dev.quern.ir.Comparison;
@@ -118,7 +117,7 @@ final class PoorEstimates {
 
     /** So many last places of a float. At a power of two, the place is the one below. */
     private Value ulps(Value exact, double count) {
-        Value exponent = b.op(Op.AND, b.op(Op.SUB, Lanes.bits(b, exact), 1), 0x7FFL << 52);
+        Value exponent = b.op(Op.AND, b.op(Op.SUB, b.bitsOf(exact), 1), 0x7FFL << 52);
         return times(b.cast(Op.BITCAST, exponent, exact.type()), count * 0x1p-23);
     }
 
@@ -127,7 +126,7 @@ final class PoorEstimates {
         // The margin is for the error of the doubles.
         Value reach = times(tolerance, 1 - 0x1p-16);
         Value end = b.op(Op.FADD, exact, b.select(hashBit(exact, 63), reach, b.op(Op.FNEG, reach)));
-        Value bits = Lanes.bits(b, toFloat(end));
+        Value bits = b.bitsOf(toFloat(end));
         Value error = b.op(Op.FSUB, wide(toFloat(end)), exact);
         Value isOutward = b.compare(Comparison.FOGT, b.op(Op.FMUL, error, end), 0);
         Value step = b.select(isOutward, Constant.of(bits.type(), -1), Constant.of(bits.type(), 1));
@@ -140,7 +139,7 @@ final class PoorEstimates {
     }
 
     private Value hashBit(Value exact, int bit) {
-        Value bits = Lanes.bits(b, exact);
+        Value bits = b.bitsOf(exact);
         Value hash = b.op(Op.MUL, b.op(Op.XOR, bits, b.op(Op.LSHR, bits, 32)), 0x9E3779B97F4A7C15L);
         return b.compare(Comparison.NE, b.op(Op.AND, hash, 1L << bit), 0);
     }

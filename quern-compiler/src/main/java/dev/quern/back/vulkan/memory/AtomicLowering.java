@@ -64,7 +64,7 @@ final class AtomicLowering {
                             site.call().operand(2),
                             site.call().operand(1));
         } else {
-            old = elements.apply(opcode, integer, offset, Lanes.bits(b, site.call().operand(1)));
+            old = elements.apply(opcode, integer, offset, b.bitsOf(site.call().operand(1)));
         }
         return site.call().type().isVoid() ? old : b.cast(Op.BITCAST, old, site.type());
     }
@@ -110,7 +110,7 @@ final class AtomicLowering {
         Inst expected = Builder.phi(body, view);
         Value shift = isWhole ? Constant.zero(view) : elements.shiftOf(offset);
         Value old = b.resize(b.op(Op.LSHR, expected, shift), integer, false);
-        Value desired = Lanes.bits(b, updated(b, site, b.cast(Op.BITCAST, old, site.type())));
+        Value desired = b.bitsOf(updated(b, site, b.cast(Op.BITCAST, old, site.type())));
         if (!isWhole)
             desired =
                     b.or(

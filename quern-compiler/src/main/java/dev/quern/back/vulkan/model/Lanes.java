@@ -25,16 +25,8 @@ public final class Lanes {
     public static List<Value> of(Builder b, Value value) {
         if (!value.type().isVector()) return List.of(value);
         var lanes = new ArrayList<Value>();
-        for (int i = 0; i < value.type().lanes(); i++) {
-            lanes.add(value instanceof Constant known ? known.lane(i) : b.extract(value, i));
-        }
+        for (int i = 0; i < value.type().lanes(); i++) lanes.add(b.lane(value, i));
         return lanes;
-    }
-
-    /** The same bits as integers of the same width. */
-    public static Value bits(Builder b, Value value) {
-        Type type = value.type();
-        return b.cast(Op.BITCAST, value, type.withElement(Type.integer(type.bits())));
     }
 
     /**
@@ -58,7 +50,7 @@ public final class Lanes {
                 result.add(b.cast(Op.BITCAST, b.vector(List.of(words.get(i), high)), element));
             }
         } else if (from > to) {
-            for (Value scalar : scalars) split(b, bits(b, scalar), element, result);
+            for (Value scalar : scalars) split(b, b.bitsOf(scalar), element, result);
         } else {
             for (int i = 0; i < scalars.size(); i += to / from) {
                 int end = Math.min(scalars.size(), i + to / from);
@@ -78,9 +70,9 @@ public final class Lanes {
 
     private static Value join(Builder b, List<Value> parts, Type element) {
         Type integer = Type.integer(element.bits());
-        Value whole = b.resize(bits(b, parts.getFirst()), integer, false);
+        Value whole = b.resize(b.bitsOf(parts.getFirst()), integer, false);
         for (int i = 1; i < parts.size(); i++) {
-            Value part = b.resize(bits(b, parts.get(i)), integer, false);
+            Value part = b.resize(b.bitsOf(parts.get(i)), integer, false);
             whole = b.or(whole, b.op(Op.SHL, part, (long) i * parts.get(i).type().bits()));
         }
         return b.cast(Op.BITCAST, whole, element);

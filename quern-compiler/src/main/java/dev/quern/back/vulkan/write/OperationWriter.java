@@ -243,10 +243,8 @@ final class OperationWriter {
 
     private void shuffle(Inst shuffle) {
         var picks = new int[shuffle.type().lanes()];
-        for (int i = 0; i < picks.length; i++) {
-            if (((Constant) shuffle.operand(2)).lane(i) instanceof Constant.Scalar pick)
-                picks[i] = (int) pick.bits();
-        }
+        for (int i = 0; i < picks.length; i++)
+            picks[i] = (int) Constant.bitsOf((Constant) shuffle.operand(2), i);
         int[] sources = {body.id(shuffle.operand(0)), body.id(shuffle.operand(1))};
         body.define(shuffle, SpvOpVectorShuffle, Section.concat(sources, picks));
     }

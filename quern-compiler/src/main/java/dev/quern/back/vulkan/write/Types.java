@@ -89,7 +89,7 @@ final class Types {
             for (int i = 0; i < lanes.length; i++) lanes[i] = constant(constant.lane(i));
             return out.constant(SpvOpConstantComposite, of(type), lanes);
         }
-        long bits = constant instanceof Constant.Scalar scalar ? scalar.bits() : 0;
+        long bits = Constant.bitsOf(constant, 0);
         return type.bits() == 1 ? out.bool(bits != 0) : out.scalar(of(type), type.bits(), bits);
     }
 }

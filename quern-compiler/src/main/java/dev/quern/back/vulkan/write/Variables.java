@@ -41,7 +41,6 @@ import dev.quern.ir.Constant;
 import dev.quern.ir.Type;
 import dev.quern.options.VulkanFeature;
 
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -242,19 +241,9 @@ final class Variables {
 
     private int row(Type element, byte[] data, int first, int count) {
         var elements = new int[count];
-        int size = Lanes.bytes(element.element());
-        int at = first * Lanes.bytes(element);
-        for (int i = 0; i < count; i++) {
-            var lanes = new ArrayList<Constant>();
-            for (int lane = 0; lane < element.lanes(); lane++, at += size) {
-                long bits = 0;
-                for (int k = 0; k < size && at + k < data.length; k++)
-                    bits |= (data[at + k] & 0xFFL) << (8 * k);
-                lanes.add(Constant.of(element.element(), bits));
-            }
-            elements[i] =
-                    types.constant(element.isVector() ? Constant.vector(lanes) : lanes.getFirst());
-        }
+        long size = Lanes.bytes(element);
+        for (int i = 0; i < count; i++)
+            elements[i] = types.constant(Constant.read(element, data, (first + i) * size));
         return out.constant(
                 SpvOpConstantComposite, out.arrayType(types.of(element), count), elements);
     }

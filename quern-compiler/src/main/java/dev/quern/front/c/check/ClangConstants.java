@@ -11,6 +11,7 @@ import dev.quern.front.c.tree.Expr;
 import dev.quern.front.c.tree.Place;
 import dev.quern.front.c.tree.StaticData;
 import dev.quern.front.c.tree.Variable;
+import dev.quern.ir.Constant;
 import dev.quern.source.Span;
 
 import org.jspecify.annotations.Nullable;
@@ -52,7 +53,8 @@ final class ClangConstants {
                     ? argument
                     : call.error("needs a constant string that is empty or an integer");
         ScalarType type = precision();
-        long infinity = Folder.bits(Folder.real(Double.POSITIVE_INFINITY, type, span).value(), 0);
+        long infinity =
+                Constant.bitsOf(Folder.real(Double.POSITIVE_INFINITY, type, span).value(), 0);
         long quiet = Long.lowestOneBit(infinity) / 2;
         long fraction = payload & (quiet - 1);
         if (!call.text().contains("nans")) {

@@ -16,12 +16,10 @@ import dev.quern.front.c.tree.Variable;
 import dev.quern.ir.Comparison;
 import dev.quern.ir.Constant;
 import dev.quern.ir.Op;
-import dev.quern.ir.Type;
 import dev.quern.source.Span;
 
 import org.jspecify.annotations.Nullable;
 
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 
@@ -53,20 +51,24 @@ final class Folder {
         return new Literal(Constant.bool(value), ScalarType.BOOL, span);
     }
 
-    static long bits(Constant value, int lane) {
-        return value.lane(lane) instanceof Constant.Scalar scalar ? scalar.bits() : 0;
-    }
-
     static boolean isZero(Expr expression) {
         return expression instanceof Literal literal && Constant.matches(literal.value(), 0);
     }
 
-    static Constant constant(CType type, long[] lanes) {
-        Type element = IrTypes.of(type).element();
-        if (lanes.length == 1) return Constant.of(element, lanes[0]);
-        var elements = new ArrayList<Constant>(lanes.length);
-        for (long lane : lanes) elements.add(Constant.of(element, lane));
-        return Constant.vector(elements);
+    /** Writes the lanes of a number or a vector as little-endian bytes. */
+    static void write(Constant value, byte[] bytes, int offset) {
+        int size = value.type().element().storeSize(0);
+        for (int i = 0; i < size * value.type().lanes(); i++)
+            bytes[offset + i] =
+                    (byte) (Constant.bitsOf(value, i / size) >>> (i % size * Byte.SIZE));
+    }
+
+    private static Literal literal(long[] lanes, CType type, Span span) {
+        return new Literal(Constant.ofLanes(IrTypes.of(type), lanes), type, span);
+    }
+
+    private static long bits(Literal literal, int lane) {
+        return Constant.bitsOf(literal.value(), lane);
     }
 
     private static int width(Literal literal) {
@@ -86,8 +88,8 @@ final class Folder {
             int bits = IrTypes.of(type).bits();
             long[] lanes = new long[type.lanes()];
             for (int i = 0; i < lanes.length; i++)
-                lanes[i] = Arithmetic.cast(op, width(literal), bits, bits(literal.value(), i));
-            return new Literal(constant(type, lanes), type, span);
+                lanes[i] = Arithmetic.cast(op, width(literal), bits, bits(literal, i));
+            return literal(lanes, type, span);
         }
         return new Expr.Unary(op, operand, type, span);
     }
@@ -95,12 +97,11 @@ final class Folder {
     /** The same bits as another number or vector with as many of them. */
     Expr bitcast(Expr operand, ScalarType element, int lanes, Span span) {
         CType type = element.withLanes(lanes);
-        ScalarType from = operand.type().scalar();
-        if (!(operand instanceof Literal literal) || from == null)
+        if (!(operand instanceof Literal literal) || operand.type().scalar() == null)
             return new Expr.Unary(Op.BITCAST, operand, type, span);
         byte[] bytes = new byte[element.bytes() * lanes];
-        Bytes.write(literal.value(), from, bytes, 0);
-        return new Literal(Bytes.read(element, lanes, bytes, 0), type, span);
+        write(literal.value(), bytes, 0);
+        return new Literal(Constant.read(IrTypes.of(type), bytes, 0), type, span);
     }
 
     Expr negateFloat(Expr operand, Span span) {
@@ -128,11 +129,9 @@ final class Folder {
     private static Literal apply(Op op, Literal left, Literal right, Span span) {
         long[] lanes = new long[left.type().lanes()];
         for (int i = 0; i < lanes.length; i++) {
-            lanes[i] =
-                    Arithmetic.apply(
-                            op, width(left), bits(left.value(), i), bits(right.value(), i), 0);
+            lanes[i] = Arithmetic.apply(op, width(left), bits(left, i), bits(right, i), 0);
         }
-        return new Literal(constant(left.type(), lanes), left.type(), span);
+        return literal(lanes, left.type(), span);
     }
 
     Expr compare(Comparison comparison, Expr left, Expr right, Span span) {
@@ -144,12 +143,9 @@ final class Folder {
             return new Expr.Compare(comparison, left, right, type, span);
         long[] lanes = new long[type.lanes()];
         for (int i = 0; i < lanes.length; i++) {
-            lanes[i] =
-                    Arithmetic.compare(comparison, width(a), bits(a.value(), i), bits(b.value(), i))
-                            ? -1
-                            : 0;
+            lanes[i] = Arithmetic.compare(comparison, width(a), bits(a, i), bits(b, i)) ? -1 : 0;
         }
-        return new Literal(constant(type, lanes), type, span);
+        return literal(lanes, type, span);
     }
 
     Expr logical(boolean isAnd, Expr left, Expr right, Span span) {
@@ -170,10 +166,9 @@ final class Folder {
         }
         long[] lanes = new long[a.type().lanes()];
         for (int i = 0; i < lanes.length; i++) {
-            lanes[i] =
-                    bits((Arithmetic.signed(width(m), bits(m.value(), i)) < 0 ? a : b).value(), i);
+            lanes[i] = bits(Arithmetic.signed(width(m), bits(m, i)) < 0 ? a : b, i);
         }
-        return new Literal(constant(a.type(), lanes), a.type(), span);
+        return literal(lanes, a.type(), span);
     }
 
     /** See {@link Expr.Compose}. */
@@ -182,10 +177,10 @@ final class Folder {
         int count = 0;
         for (Expr part : parts) {
             if (!(part instanceof Literal literal)) return new Expr.Compose(parts, type, span);
-            for (int i = 0; i < part.type().lanes(); i++) lanes[count++] = bits(literal.value(), i);
+            for (int i = 0; i < part.type().lanes(); i++) lanes[count++] = bits(literal, i);
         }
         if (count == 1) Arrays.fill(lanes, lanes[0]);
-        return new Literal(constant(type, lanes), type, span);
+        return literal(lanes, type, span);
     }
 
     Expr swizzle(Expr vector, List<Integer> picks, Span span) {
@@ -194,8 +189,8 @@ final class Folder {
             return new Expr.Swizzle(vector, null, picks, type, span);
         long[] lanes = new long[picks.size()];
         for (int i = 0; i < lanes.length; i++)
-            lanes[i] = picks.get(i) < 0 ? 0 : bits(literal.value(), picks.get(i));
-        return new Literal(constant(type, lanes), type, span);
+            lanes[i] = picks.get(i) < 0 ? 0 : bits(literal, picks.get(i));
+        return literal(lanes, type, span);
     }
 
     /** Reads a place. A read-only variable with a constant initialiser gives a literal. */
@@ -224,15 +219,11 @@ final class Folder {
             return known instanceof Literal literal
                     ? new Literal(literal.value(), literal.type(), place.span())
                     : known;
-        ScalarType element = place.type().scalar();
-        StaticAddress address = element == null ? null : StaticAddress.of(place);
+        StaticAddress address = place.type().scalar() == null ? null : StaticAddress.of(place);
         StaticData data = address == null ? null : constantData(address, place.type());
-        if (element == null || address == null || data == null || !data.addresses().isEmpty())
-            return null;
-        return new Literal(
-                Bytes.read(element, place.type().lanes(), data.bytes(), address.offset()),
-                place.type(),
-                place.span());
+        if (address == null || data == null || !data.addresses().isEmpty()) return null;
+        Constant value = Constant.read(IrTypes.of(place.type()), data.bytes(), address.offset());
+        return new Literal(value, place.type(), place.span());
     }
 
     /** The data of the read-only variable that wholly contains an object, or null. */

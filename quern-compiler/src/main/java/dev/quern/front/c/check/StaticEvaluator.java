@@ -2,13 +2,13 @@ package dev.quern.front.c.check;
 
 import dev.quern.abi.AddressSpace;
 import dev.quern.builtin.type.PointerType;
-import dev.quern.builtin.type.ScalarType;
 import dev.quern.front.c.tree.Expr;
 import dev.quern.front.c.tree.Initializer;
 import dev.quern.front.c.tree.Place;
 import dev.quern.front.c.tree.StaticData;
 import dev.quern.front.c.tree.Variable;
 import dev.quern.ir.Constant;
+import dev.quern.ir.Type;
 import dev.quern.source.Diagnostic;
 import dev.quern.source.Limits;
 import dev.quern.source.Span;
@@ -77,8 +77,7 @@ final class StaticEvaluator {
 
     private boolean write(Expr value, int offset) {
         if (value instanceof Expr.Literal literal) {
-            ScalarType element = value.type().scalar();
-            if (element != null) Bytes.write(literal.value(), element, bytes, offset);
+            if (value.type().scalar() != null) Folder.write(literal.value(), bytes, offset);
             return true;
         }
         if (value instanceof Expr.Load load) return copy(load.place(), offset);
@@ -90,7 +89,10 @@ final class StaticEvaluator {
         if (address == null) return false;
         Variable base = address.base();
         if (base == null) {
-            Bytes.write(Constant.i64(address.offset()), checker.model.sizeType(), bytes, offset);
+            Folder.write(
+                    Constant.of(Type.integer(checker.model.pointerBits()), address.offset()),
+                    bytes,
+                    offset);
             return true;
         }
         addresses.put((long) offset, new StaticData.Address(offset, base, address.offset()));

@@ -165,12 +165,15 @@ final class ExpressionLowering {
         builder.moveToEnd(decided);
         builder.jump(end);
         builder.moveToEnd(rest);
-        return join(
-                value(logical.right()),
-                Constant.bool(!logical.isAnd()),
-                decided,
-                end,
-                logical.span());
+        Value right = value(logical.right());
+        function.locate(logical.span());
+        Inst phi = Builder.phi(end, right.type());
+        phi.setLocation(builder.location());
+        phi.add(Constant.bool(!logical.isAnd()), decided);
+        phi.add(right, builder.block());
+        builder.jump(end);
+        builder.moveToEnd(end);
+        return phi;
     }
 
     /** A chain of {@code a ? b : c ? d : e} has one join, as one of {@code else if} does. */
@@ -208,20 +211,6 @@ final class ExpressionLowering {
         function.locate(span);
         if (phi != null) phi.add(value, builder.block());
         builder.jump(end);
-    }
-
-    /**
-     * Moves on to {@code end}, where the current block's value meets that of another predecessor.
-     */
-    private Value join(Value own, Value other, Block otherSource, Block end, Span span) {
-        function.locate(span);
-        Inst phi = Builder.phi(end, own.type());
-        phi.setLocation(builder.location());
-        phi.add(other, otherSource);
-        phi.add(own, builder.block());
-        builder.jump(end);
-        builder.moveToEnd(end);
-        return phi;
     }
 
     private Value select(Expr.Select select) {
@@ -329,7 +318,7 @@ final class ExpressionLowering {
         for (Expr argument : arguments)
             values.add(argument.type().isAggregate() ? byValue(argument) : value(argument));
         function.locate(span);
-        return builder.call(callee, values.toArray(new Value[0]));
+        return builder.call(callee, values);
     }
 
     /** The call copies a {@code byval} argument itself, but only from aligned private memory. */
@@ -354,8 +343,7 @@ final class ExpressionLowering {
                     : builder.splat(parts.getFirst(), compose.type().lanes());
         var lanes = new ArrayList<Value>();
         for (Value part : parts) {
-            for (int i = 0; i < part.type().lanes(); i++)
-                lanes.add(part.type().isVector() ? extract(part, i) : part);
+            for (int i = 0; i < part.type().lanes(); i++) lanes.add(builder.lane(part, i));
         }
         return builder.vector(lanes);
     }
@@ -369,18 +357,14 @@ final class ExpressionLowering {
     }
 
     Value swizzle(Value first, @Nullable Value second, List<Integer> lanes) {
-        if (lanes.size() == 1) return extract(first, lanes.getFirst());
+        if (lanes.size() == 1)
+            return lanes.getFirst() < 0
+                    ? Constant.undefined(first.type().element())
+                    : builder.lane(first, lanes.getFirst());
         int[] picks = new int[lanes.size()];
         for (int i = 0; i < picks.length; i++) picks[i] = lanes.get(i);
         return builder.shuffle(
                 first, second != null ? second : Constant.undefined(first.type()), picks);
-    }
-
-    Value extract(Value vector, int lane) {
-        if (lane < 0) return Constant.undefined(vector.type().element());
-        return vector instanceof Constant constant
-                ? constant.lane(lane)
-                : builder.extract(vector, lane);
     }
 
     private Value extract(Expr.Extract extract) {

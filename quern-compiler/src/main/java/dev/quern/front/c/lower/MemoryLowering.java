@@ -190,20 +190,16 @@ final class MemoryLowering {
         } else if (isShared(object)) {
             for (int i = 0; i < lanes.size(); i++) {
                 if (lanes.get(i) >= 0)
-                    store(lane(object, Constant.i32(lanes.get(i))), laneOf(value, i));
+                    store(lane(object, Constant.i32(lanes.get(i))), builder.lane(value, i));
             }
         } else {
             Value vector = load(object);
             for (int i = 0; i < lanes.size(); i++) {
                 if (lanes.get(i) >= 0)
-                    vector = builder.insert(vector, laneOf(value, i), lanes.get(i));
+                    vector = builder.insert(vector, builder.lane(value, i), lanes.get(i));
             }
             store(object, vector);
         }
-    }
-
-    private Value laneOf(Value value, int lane) {
-        return value.type().isVector() ? function.expressions.extract(value, lane) : value;
     }
 
     private static boolean isShared(StoredObject object) {

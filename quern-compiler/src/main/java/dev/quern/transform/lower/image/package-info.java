@@ -1,4 +1,4 @@
-/** Specialises image calls on known formats, samplers and coordinates. */
+/** Specialises image calls on known formats and samplers. */
 @NullMarked
 package dev.quern.transform.lower.image;
 

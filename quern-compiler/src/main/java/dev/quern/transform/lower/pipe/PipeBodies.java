@@ -65,7 +65,7 @@ final class PipeBodies {
 
     private Value move(Builder b, PipeFunction function, Inst call) {
         List<Value> arguments = List.of(call.operands()).subList(0, call.operandCount() - 2);
-        return b.call(mover(function, call), arguments.toArray(new Value[0]));
+        return b.call(mover(function, call), arguments);
     }
 
     private Function mover(PipeFunction function, Inst call) {
