@@ -18,13 +18,13 @@ module dev.quern.compiler {
     exports dev.quern.analysis.image to
             dev.quern.runtime,
             dev.quern.vulkan;
+    exports dev.quern.back.simd to
+            dev.quern.cpu;
     exports dev.quern.back.simd.emit to
             dev.quern.cpu;
     exports dev.quern.back.simd.isa to
             dev.quern.cpu;
     exports dev.quern.back.simd.plan to
-            dev.quern.cpu;
-    exports dev.quern.back.simd.prepare to
             dev.quern.cpu;
     exports dev.quern.back.vulkan to
             dev.quern.vulkan;

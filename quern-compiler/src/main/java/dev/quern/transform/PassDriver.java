@@ -10,12 +10,15 @@ import dev.quern.source.InternalCompilerException;
 
 import org.jspecify.annotations.Nullable;
 
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Consumer;
 
 /**
  * Runs passes. With the system property {@code quern.verify} set to {@code true} it verifies the IR
- * after each, and with {@code quern.dump} it prints what each one changed to standard error.
+ * after each, along with the forms that earlier steps have ensured, and with {@code quern.dump} it
+ * prints what each one changed to standard error.
  */
 public final class PassDriver {
     private final boolean verifies = Boolean.getBoolean("quern.verify");
@@ -38,21 +41,62 @@ public final class PassDriver {
      */
     public boolean run(List<? extends Pass> passes, Module module) {
         boolean changed = false;
-        for (Pass pass : passes) changed |= run(pass, module);
+        for (Pass pass : passes) changed |= run(pass.name(), pass, module);
         return changed;
     }
 
-    private boolean run(Pass pass, Module module) {
+    /** Runs the enabled steps of a list, and returns the module that the last one leaves. */
+    public Module run(Steps steps, Module module) {
+        Set<Form> forms = new LinkedHashSet<>();
+        for (Step step : steps.list()) {
+            if (!step.isEnabled()) continue;
+            try {
+                module = run(step, module);
+                if (verifies) verify(step, forms, module);
+            } catch (RuntimeException | AssertionError | StackOverflowError e) {
+                throw blame(step.name(), null, e);
+            }
+        }
+        return module;
+    }
+
+    private Module run(Step step, Module module) {
+        for (Pass pass : step.passes) {
+            run(step.passes.size() == 1 ? step.name() : pass.name(), pass, module);
+        }
+        if (step.translation == null) return module;
+        Module result = step.translation.apply(module);
+        if (result != module) dump(step.name(), result);
+        if (verifies) Verifier.require(result);
+        return result;
+    }
+
+    private static void verify(Step step, Set<Form> forms, Module module) {
+        // A list may take over from another, which has ensured what this step needs.
+        forms.addAll(step.needed());
+        step.update(forms);
+        for (Function fn : module.definitions()) {
+            for (Form form : forms) {
+                if (form.isBrokenIn(fn))
+                    throw new AssertionError(fn.name() + " is not in the form " + form);
+            }
+        }
+    }
+
+    private boolean run(String name, Pass pass, Module module) {
         try {
             boolean changed = pass.run(module, this);
-            if (changed && dump != null && !(pass instanceof FunctionPass)) {
-                dump.accept("; after " + pass.name() + "\n" + IrPrinter.printBrief(module) + "\n");
-            }
+            if (changed && !(pass instanceof FunctionPass)) dump(name, module);
             if (verifies) Verifier.require(module);
             return changed;
         } catch (RuntimeException | AssertionError | StackOverflowError e) {
-            throw blame(pass, null, e);
+            throw blame(name, null, e);
         }
+    }
+
+    private void dump(String name, Module module) {
+        if (dump != null)
+            dump.accept("; after " + name + "\n" + IrPrinter.printBrief(module) + "\n");
     }
 
     /** Runs a pass on one function, and says whether it changed. */
@@ -65,13 +109,14 @@ public final class PassDriver {
             if (verifies) Verifier.require(fn);
             return true;
         } catch (RuntimeException | AssertionError | StackOverflowError e) {
-            throw blame(pass, fn, e);
+            throw blame(pass.name(), fn, e);
         }
     }
 
-    private static RuntimeException blame(Pass pass, @Nullable Function fn, Throwable cause) {
-        if (cause instanceof TargetException explained) return explained;
+    private static RuntimeException blame(String pass, @Nullable Function fn, Throwable cause) {
+        if (cause instanceof TargetException || cause instanceof LimitException)
+            return (RuntimeException) cause;
         return InternalCompilerException.blame(
-                "pass " + pass.name(), fn == null ? null : fn.name(), cause);
+                "pass " + pass, fn == null ? null : fn.name(), cause);
     }
 }

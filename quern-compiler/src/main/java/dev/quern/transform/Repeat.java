@@ -18,6 +18,11 @@ public final class Repeat implements FunctionPass {
     }
 
     @Override
+    public String name() {
+        return "clean-up";
+    }
+
+    @Override
     public boolean run(Function fn) {
         return run(fn, new PassDriver());
     }

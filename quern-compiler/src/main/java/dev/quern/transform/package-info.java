@@ -2,19 +2,20 @@
  * The optimiser that all targets share.
  *
  * <p>A {@link dev.quern.transform.Pass} does one thing and reports whether it changed anything.
- * {@link dev.quern.transform.pipeline.Pipeline} holds the standard lists and {@link
- * dev.quern.transform.PassDriver} runs them; a back end may also call any pass directly. Passes
- * keep no state between runs, so threads may share them. Each takes about linear time and keeps its
- * own stack.
+ * Each target lists its passes as {@link dev.quern.transform.Steps}, with those that all share from
+ * {@link dev.quern.transform.pipeline.Pipeline}, and {@link dev.quern.transform.PassDriver} runs
+ * them. The general passes keep no state between runs, so threads may share them. Each takes about
+ * linear time and keeps its own stack.
  *
  * <p>No pass moves a load to where it might not have run, and a variable that might be accessed out
  * of bounds stays in memory, so that a device can report the access.
  *
  * <pre>{@code
- * var driver = new PassDriver();
- * driver.run(Pipeline.beforeLinking(library), module);
- * library.link(module);
- * driver.run(Pipeline.afterLinking(), module);
+ * var steps = new Steps();
+ * steps.optimise(Pipeline.beforeLinking(library));
+ * steps.add("link", library::link).ensures(LINKED);
+ * steps.optimise(Pipeline.afterLinking());
+ * new PassDriver().run(steps.output(LINKED), module);
  * }</pre>
  */
 @NullMarked

@@ -1,5 +1,10 @@
 package dev.quern.back.llvm;
 
+import static dev.quern.transform.Form.GUARDED_DIVISIONS;
+import static dev.quern.transform.Form.LEGAL_OPERATIONS;
+import static dev.quern.transform.Form.LINKED;
+import static dev.quern.transform.Form.NO_TRAPS;
+
 import dev.quern.builtin.Overload;
 import dev.quern.builtin.library.Library;
 import dev.quern.intel.igc.IgcProfile;
@@ -8,13 +13,12 @@ import dev.quern.ir.text.IrPrinter;
 import dev.quern.options.BuildOptions;
 import dev.quern.options.Flag;
 import dev.quern.transform.PassDriver;
+import dev.quern.transform.Steps;
 import dev.quern.transform.call.ReturnAtTraps;
 import dev.quern.transform.legalize.GuardDivisions;
 import dev.quern.transform.pipeline.Pipeline;
 
 import org.jspecify.annotations.Nullable;
-
-import java.util.List;
 
 /**
  * Writes a program as SPIR-style LLVM IR: optimised, with builtins as calls by their mangled names.
@@ -30,17 +34,21 @@ public final class LlvmExport {
      */
     public static String write(
             Module module, BuildOptions options, Library library, @Nullable IgcProfile profile) {
-        var driver = new PassDriver();
-        driver.run(Pipeline.beforeLinking(library), module);
-        library.link(module, LlvmExport::isStandard);
-        driver.run(Pipeline.afterLinking(), module);
-        driver.run(
-                List.of(
-                        new ReturnAtTraps(),
-                        new LegalizeForLlvm(library.builtins(), profile),
-                        new GuardDivisions()),
-                module);
+        new PassDriver().run(steps(library, profile), module);
         return IrPrinter.printForExport(module, options.has(Flag.DEBUG_INFO));
+    }
+
+    public static Steps steps(Library library, @Nullable IgcProfile profile) {
+        var steps = new Steps();
+        steps.optimise(Pipeline.beforeLinking(library));
+        steps.add("link", module -> library.link(module, LlvmExport::isStandard)).ensures(LINKED);
+        steps.optimise(Pipeline.afterLinking());
+        steps.add(new ReturnAtTraps()).ensures(NO_TRAPS);
+        steps.add(new LegalizeForLlvm(library.builtins(), profile))
+                .needs(LINKED)
+                .ensures(LEGAL_OPERATIONS);
+        steps.add(new GuardDivisions()).ensures(GUARDED_DIVISIONS);
+        return steps.output(NO_TRAPS, LEGAL_OPERATIONS, GUARDED_DIVISIONS);
     }
 
     /** Whether an OpenCL driver has this builtin. Clang expands its own, and few have Arm's. */

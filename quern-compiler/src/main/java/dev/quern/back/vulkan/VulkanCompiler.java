@@ -1,5 +1,18 @@
 package dev.quern.back.vulkan;
 
+import static dev.quern.transform.Form.BINDINGS;
+import static dev.quern.transform.Form.ELEMENT_ACCESSES;
+import static dev.quern.transform.Form.ENTRY_POINTS;
+import static dev.quern.transform.Form.LEGAL_OPERATIONS;
+import static dev.quern.transform.Form.LINKED;
+import static dev.quern.transform.Form.NARROW_VECTORS;
+import static dev.quern.transform.Form.NO_BLOCK_MEMORY;
+import static dev.quern.transform.Form.NO_POINTERS;
+import static dev.quern.transform.Form.NO_PRINTF;
+import static dev.quern.transform.Form.SHADER_ARGUMENTS;
+import static dev.quern.transform.Form.SHADER_IDS;
+import static dev.quern.transform.Form.SHADER_IMAGES;
+
 import dev.quern.back.vulkan.lower.AssignBindings;
 import dev.quern.back.vulkan.lower.BuildQuotients;
 import dev.quern.back.vulkan.lower.ChooseMath;
@@ -25,6 +38,7 @@ import dev.quern.back.vulkan.model.AtomicOrder;
 import dev.quern.back.vulkan.model.BoundsChecks;
 import dev.quern.back.vulkan.model.Shader;
 import dev.quern.back.vulkan.write.ShaderWriter;
+import dev.quern.builtin.Overload;
 import dev.quern.builtin.library.Library;
 import dev.quern.ir.Global;
 import dev.quern.ir.Module;
@@ -35,6 +49,7 @@ import dev.quern.options.VulkanOptions;
 import dev.quern.transform.Pass;
 import dev.quern.transform.PassDriver;
 import dev.quern.transform.Repeat;
+import dev.quern.transform.Steps;
 import dev.quern.transform.call.InlineCalls;
 import dev.quern.transform.call.ReturnAtTraps;
 import dev.quern.transform.legalize.FlushSubnormals;
@@ -50,8 +65,9 @@ import dev.quern.transform.scalar.Simplify;
 import org.jspecify.annotations.Nullable;
 
 import java.util.List;
+import java.util.function.Predicate;
 
-/** The passes from IR to a Vulkan module. */
+/** The steps from IR to a Vulkan module. */
 public final class VulkanCompiler {
     private VulkanCompiler() {}
 
@@ -69,74 +85,89 @@ public final class VulkanCompiler {
             Library library,
             @Nullable BoundsChecks checks) {
         var shader = new Shader(module, options, build.has(Flag.DEBUG_INFO), checks);
-        if (!module.kernels().isEmpty()) {
-            List<Global> variables = LowerPointers.programVariables(module);
-            AtomicOrder order = AtomicOrder.of(module);
-            var driver = new PassDriver();
-            optimize(shader, build, library, driver);
-            if (build.has(Flag.DENORMS_ARE_ZERO) && options.has(VulkanFeature.KEEPS_SUBNORMALS)) {
-                driver.run(List.of(new FlushSubnormals()), module);
-            }
-            driver.run(lowering(shader, variables, order), module);
-            new AssignBindings(shader).run();
-        }
+        if (!module.kernels().isEmpty())
+            new PassDriver().run(steps(shader, build, library), module);
         return ShaderWriter.write(shader);
     }
 
-    private static void optimize(
-            Shader shader, BuildOptions build, Library library, PassDriver driver) {
-        Module module = shader.module();
-        driver.run(Pipeline.beforeLinking(library), module);
-        shader.setPrintf(
-                LowerPrintf.runForOtherHosts(module, shader.options().limits().printfBuffer()));
+    /** The list for a shader whose module is still as the front end left it. */
+    public static Steps steps(Shader shader, BuildOptions build, Library library) {
+        List<Global> variables = LowerPointers.programVariables(shader.module());
+        AtomicOrder order = AtomicOrder.of(shader.module());
         var chooseMath = new ChooseMath(shader, library.builtins());
         var quotients =
                 new BuildQuotients(
                         shader, library.builtins(), build.has(Flag.CORRECTLY_ROUNDED_DIVIDE_SQRT));
-        driver.run(List.of(chooseMath), module);
-        library.link(
-                module,
-                overload -> LowerImages.handles(overload.name()) || quotients.handles(overload));
-        driver.run(Pipeline.afterLinking(), module);
+
+        var steps = new Steps();
+        steps.optimise(Pipeline.beforeLinking(library));
+        steps.add("lower-printf", _ -> lowerPrintf(shader)).ensures(NO_PRINTF);
+        steps.add(chooseMath);
+        steps.add("link", module -> link(module, library, quotients::handles)).ensures(LINKED);
+        steps.optimise(Pipeline.afterLinking());
         // A module with checks reports a trap instead.
-        if (shader.boundsChecks() == null) driver.run(List.of(new ReturnAtTraps()), module);
-        driver.run(List.of(quotients), module);
-        if (!quotients.callsLibrary()) return;
-        // These bodies start from the driver's estimates.
-        library.link(
-                module,
-                overload ->
-                        LowerImages.handles(overload.name())
-                                || overload.name().startsWith("native_"));
-        driver.run(List.of(chooseMath, new InlineCalls(Pipeline.cleanUp())), module);
+        steps.add(new ReturnAtTraps()).when(shader.boundsChecks() == null);
+        steps.add(quotients).needs(LINKED).undoes(LINKED);
+        steps.add("link-quotients", new LinkQuotients(quotients, library, chooseMath))
+                .ensures(LINKED);
+        steps.add(new FlushSubnormals())
+                .when(
+                        build.has(Flag.DENORMS_ARE_ZERO)
+                                && shader.has(VulkanFeature.KEEPS_SUBNORMALS))
+                .needs(LINKED);
+
+        steps.add(new SeparateKernels(shader)).needs(LINKED, NO_PRINTF).ensures(ENTRY_POINTS);
+        steps.add(new LowerArguments(shader)).needs(ENTRY_POINTS).ensures(SHADER_ARGUMENTS);
+        steps.add(new LowerImages(shader)).needs(SHADER_ARGUMENTS).ensures(SHADER_IMAGES);
+        steps.add(new LowerWorkItems(shader)).needs(ENTRY_POINTS).ensures(SHADER_IDS);
+        steps.add(new ExpandBlockMemory()).ensures(NO_BLOCK_MEMORY);
+        steps.optimise(new Repeat(1, new SplitLocals(), new PromoteLocals()));
+        steps.add(new SplitWideVectors(shader)).ensures(NARROW_VECTORS);
+        steps.add(new WeakenBarriers(shader, order != AtomicOrder.RELAXED)).needs(ENTRY_POINTS);
+        steps.add(new LowerPointers(shader, variables))
+                .needs(SHADER_ARGUMENTS, SHADER_IMAGES, SHADER_IDS, NO_BLOCK_MEMORY, NARROW_VECTORS)
+                .ensures(NO_POINTERS);
+        steps.add(new NarrowIndices());
+        steps.add(new NarrowProducts(shader));
+        steps.optimise(new Repeat(1, new Simplify(), new RemoveDeadCode()));
+        steps.add(new ReportFaults(shader)).needs(NO_POINTERS).undoes(SHADER_IDS);
+        steps.add(new LowerAccesses(shader, order)).needs(NO_POINTERS).ensures(ELEMENT_ACCESSES);
+        steps.add(new ClearMemory(shader)).needs(ELEMENT_ACCESSES).undoes(SHADER_IDS);
+        steps.add(new LowerWorkItems(shader)).needs(ENTRY_POINTS).ensures(SHADER_IDS);
+        steps.optimise(new Repeat(1, new Simplify(), new NumberValues(), new RemoveDeadCode()));
+        steps.optimise(new HoistInvariants());
+
+        steps.add(new ExpandOperations(shader)).needs(NARROW_VECTORS).ensures(LEGAL_OPERATIONS);
+        steps.add(new DegradeFloats(shader)).needs(LEGAL_OPERATIONS);
+        steps.add(new HideMergeMasks(shader)).needs(ENTRY_POINTS, LEGAL_OPERATIONS);
+        steps.add(new HideSignExtensions(shader)).needs(ENTRY_POINTS, LEGAL_OPERATIONS);
+        steps.add(new RetireIdleLanes(shader)).needs(ELEMENT_ACCESSES, LEGAL_OPERATIONS);
+        steps.add(new AssignBindings(shader)).needs(ELEMENT_ACCESSES, SHADER_IDS).ensures(BINDINGS);
+        return steps.output(LINKED, SHADER_IDS, LEGAL_OPERATIONS, BINDINGS);
     }
 
-    private static List<Pass> lowering(Shader shader, List<Global> variables, AtomicOrder order) {
-        var tidy = new Repeat(1, new Simplify(), new NumberValues(), new RemoveDeadCode());
-        return List.of(
-                new SeparateKernels(shader),
-                new LowerArguments(shader),
-                new LowerImages(shader),
-                new LowerWorkItems(shader),
-                new ExpandBlockMemory(),
-                new Repeat(1, new SplitLocals(), new PromoteLocals()),
-                new SplitWideVectors(shader),
-                new WeakenBarriers(shader, order != AtomicOrder.RELAXED),
-                new LowerPointers(shader, variables),
-                new NarrowIndices(),
-                new NarrowProducts(shader),
-                new Repeat(1, new Simplify(), new RemoveDeadCode()),
-                new ReportFaults(shader),
-                new LowerAccesses(shader, order),
-                new ClearMemory(shader),
-                // Those two ask for ids of their own.
-                new LowerWorkItems(shader),
-                tidy,
-                new HoistInvariants(),
-                new ExpandOperations(shader),
-                new DegradeFloats(shader),
-                new HideMergeMasks(shader),
-                new HideSignExtensions(shader),
-                new RetireIdleLanes(shader));
+    private static boolean lowerPrintf(Shader shader) {
+        long size = shader.options().limits().printfBuffer();
+        shader.setPrintf(LowerPrintf.runForOtherHosts(shader.module(), size));
+        return shader.printf() != null;
+    }
+
+    /** Links all but the image builtins and those to {@code keep}, which later steps replace. */
+    private static boolean link(Module module, Library library, Predicate<Overload> keep) {
+        return library.link(module, call -> LowerImages.handles(call.name()) || keep.test(call));
+    }
+
+    /**
+     * Inlines the correctly rounded quotients and roots, which start from the driver's estimates.
+     */
+    private record LinkQuotients(BuildQuotients quotients, Library library, ChooseMath chooseMath)
+            implements Pass {
+        @Override
+        public boolean run(Module module) {
+            if (!quotients.callsLibrary()) return false;
+            link(module, library, call -> call.name().startsWith("native_"));
+            new PassDriver().run(List.of(chooseMath, new InlineCalls(Pipeline.cleanUp())), module);
+            return true;
+        }
     }
 }

@@ -1,10 +1,12 @@
 package dev.quern.transform.pipeline;
 
 import dev.quern.builtin.library.Library;
+import dev.quern.transform.Form;
 import dev.quern.transform.FunctionPass;
 import dev.quern.transform.Pass;
 import dev.quern.transform.Remarks;
 import dev.quern.transform.Repeat;
+import dev.quern.transform.Steps;
 import dev.quern.transform.WhileChanging;
 import dev.quern.transform.call.InlineCalls;
 import dev.quern.transform.call.SimplifyCalls;
@@ -59,17 +61,19 @@ public final class Pipeline {
                 new RemoveUnusedSymbols());
     }
 
-    /** The passes that leave one scalar operation for each lane, and one header for each cycle. */
-    public static List<Pass> toScalarLoops() {
-        return List.of(
-                new Scalarize(),
+    /** The steps that leave one scalar operation for each lane, and one header for each cycle. */
+    public static Steps toScalarLoops() {
+        var steps = new Steps();
+        steps.add(new Scalarize()).ensures(Form.SCALAR_ARITHMETIC);
+        steps.optimise(
                 new Repeat(
                         3,
                         new Simplify(),
                         new SimplifyCfg(),
                         new NumberValues(),
-                        new RemoveDeadCode()),
-                new FixIrreducible(),
-                new HoistInvariants());
+                        new RemoveDeadCode()));
+        steps.add(new FixIrreducible()).undoes(Form.NO_SWITCHES).ensures(Form.REDUCIBLE);
+        steps.optimise(new HoistInvariants());
+        return steps;
     }
 }

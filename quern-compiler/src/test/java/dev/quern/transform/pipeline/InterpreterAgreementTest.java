@@ -7,8 +7,8 @@ import dev.quern.ir.Constant;
 import dev.quern.ir.Function;
 import dev.quern.ir.text.IrPrinter;
 import dev.quern.ir.verify.Verifier;
-import dev.quern.transform.Pass;
 import dev.quern.transform.PassDriver;
+import dev.quern.transform.Steps;
 import dev.quern.transform.scalar.Simplify;
 
 import net.jqwik.api.ForAll;
@@ -25,23 +25,25 @@ class InterpreterAgreementTest {
 
     @Property(seed = "1", tries = 100, shrinking = ShrinkingMode.OFF)
     void theRules(@ForAll long seed) {
-        assertAgreement(seed, List.of(new Simplify()));
+        var steps = new Steps();
+        steps.add(new Simplify());
+        assertAgreement(seed, steps);
     }
 
     @Property(seed = "2", tries = 100, shrinking = ShrinkingMode.OFF)
     void thePipeline(@ForAll long seed) {
-        var passes = new ArrayList<>(Pipeline.afterLinking());
-        passes.addAll(Pipeline.toScalarLoops());
-        assertAgreement(seed, passes);
+        var steps = new Steps();
+        steps.optimise(Pipeline.afterLinking());
+        assertAgreement(seed, steps.then(Pipeline.toScalarLoops()));
     }
 
-    private static void assertAgreement(long seed, List<Pass> passes) {
+    private static void assertAgreement(long seed, Steps steps) {
         var random = new Random(seed);
         for (int i = 0; i < FUNCTIONS_PER_TRY; i++) {
             long functionSeed = random.nextLong();
             Function original = RandomFunction.of(functionSeed);
             Function optimised = RandomFunction.of(functionSeed);
-            new PassDriver().run(passes, optimised.module());
+            new PassDriver().run(steps, optimised.module());
             Verifier.require(optimised);
             boolean fused = random.nextBoolean();
             var before = new Evaluator(original, fused);

@@ -23,10 +23,9 @@ public final class ControlBlock {
 
     private ControlBlock() {}
 
-    static Global addTo(Module module) {
+    /** A variable for the block, which is still to be added to the module. */
+    static Global variableFor(Module module) {
         String name = module.freeName("control");
-        var block = new Global(name, name, AddressSpace.GLOBAL, SIZE, Integer.BYTES, false);
-        module.addGlobal(block);
-        return block;
+        return new Global(name, name, AddressSpace.GLOBAL, SIZE, Integer.BYTES, false);
     }
 }

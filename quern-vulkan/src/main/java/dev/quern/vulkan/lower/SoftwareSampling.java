@@ -7,6 +7,7 @@ import dev.quern.builtin.type.ImageType;
 import dev.quern.ir.Builder;
 import dev.quern.ir.Constant;
 import dev.quern.ir.Function;
+import dev.quern.ir.Module;
 import dev.quern.ir.Op;
 import dev.quern.ir.Param;
 import dev.quern.transform.Pass;
@@ -16,6 +17,8 @@ import dev.quern.transform.lower.image.SpecializeImages;
 import dev.quern.transform.pipeline.Pipeline;
 import dev.quern.transform.scalar.RemoveUnusedSymbols;
 
+import org.jspecify.annotations.Nullable;
+
 import java.util.HashMap;
 import java.util.List;
 
@@ -23,10 +26,11 @@ import java.util.List;
  * Gives image builtins the library's bodies, for known formats and samplers. All that is then asked
  * of an image is its address and its sizes, and only by the kernel itself.
  */
-final class SoftwareSampling {
-    private SoftwareSampling() {}
-
-    static void apply(Function kernel, Variant.Sampling sampling, Library library) {
+record SoftwareSampling(Variant.@Nullable Sampling sampling, Library library) implements Pass {
+    @Override
+    public boolean run(Module module) {
+        if (sampling == null) return false;
+        Function kernel = module.kernels().getFirst();
         Builder b = Builder.before(kernel.entry().afterPhis());
         var formats = new HashMap<Integer, SpecializeImages.Format>();
         for (Param param : kernel.params()) {
@@ -43,15 +47,16 @@ final class SoftwareSampling {
         }
         var driver = new PassDriver();
         Pass inline = new InlineCalls(Pipeline.cleanUp());
-        driver.run(List.of(inline), kernel.module());
-        library.link(kernel.module(), overload -> !isForImages(overload));
+        driver.run(List.of(inline), module);
+        library.link(module, overload -> !isForImages(overload));
         driver.run(
                 List.of(
                         new SpecializeImages(formats),
                         new RemoveUnusedSymbols(),
                         inline,
                         new RemoveUnusedSymbols()),
-                kernel.module());
+                module);
+        return true;
     }
 
     /** The library's own helpers start with two underscores. */

@@ -11,23 +11,25 @@ import dev.quern.ir.Module;
 import dev.quern.ir.Op;
 import dev.quern.ir.Type;
 import dev.quern.ir.Value;
+import dev.quern.transform.Pass;
 
 /**
  * Lets a kernel take views that start anywhere in a buffer. A shader reaches a buffer through an
  * array whose elements are as wide as an access is aligned, so a wrong alignment moves the access.
  */
-final class WeakenAlignment {
-    private WeakenAlignment() {}
-
-    /** Makes no plain access to a buffer rely on more than this alignment. */
-    static void apply(Module module, int alignment, Library library) {
-        library.link(module, overload -> !accessesPlainly(overload));
+record WeakenAlignment(int alignment, Library library) implements Pass {
+    /** Makes no plain access to a buffer rely on more than the alignment. */
+    @Override
+    public boolean run(Module module) {
+        boolean changed = library.link(module, overload -> !accessesPlainly(overload));
         for (Function fn : module.functions()) {
             for (Inst inst : fn.instructions()) {
-                if (inst.alignment() > alignment && isPlainBufferAccess(inst))
-                    inst.setAlignment(alignment);
+                if (inst.alignment() <= alignment || !isPlainBufferAccess(inst)) continue;
+                inst.setAlignment(alignment);
+                changed = true;
             }
         }
+        return changed;
     }
 
     private static boolean accessesPlainly(Overload overload) {

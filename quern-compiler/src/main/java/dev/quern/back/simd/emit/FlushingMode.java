@@ -7,20 +7,20 @@ import dev.quern.ir.Module;
 import dev.quern.ir.Op;
 import dev.quern.ir.Type;
 import dev.quern.ir.Value;
+import dev.quern.transform.Pass;
 
 import java.util.List;
 import java.util.Objects;
 
 /** Runs the work-groups with x86's modes that take subnormal operands and results as zero. */
-public final class FlushingMode {
+public final class FlushingMode implements Pass {
     private static final int BOTH_MODES = 0x8040;
-
-    private FlushingMode() {}
 
     /**
      * Moves the entry point's body into a function that the entry point calls with the modes set.
      */
-    public static void wrapEntry(Module module) {
+    @Override
+    public boolean run(Module module) {
         Function entry = Objects.requireNonNull(module.function(Vectorizer.ENTRY));
         Function body = Cloner.declareLike(entry, module, "groups");
         body.traits().add(Function.Trait.NO_INLINE);
@@ -40,5 +40,6 @@ public final class FlushingMode {
         b.call(body, entry.params().toArray(new Value[0]));
         b.call(set, before);
         b.ret();
+        return true;
     }
 }

@@ -13,6 +13,8 @@ import java.util.Set;
  * @param features each with a sign for whether the CPU has it
  */
 public record Processor(String name, Set<String> features) {
+    public static final List<String> NAMED = List.of("avx512", "avx2", "sse4", "neon");
+
     /** From LLVM's list, such as {@code +avx2,-avx512f}. */
     public static Processor of(String name, String features) {
         return new Processor(name, new LinkedHashSet<>(List.of(features.split(",", -1))));
@@ -27,11 +29,25 @@ public record Processor(String name, Set<String> features) {
         return features.contains("+" + feature);
     }
 
+    /** A plain CPU with one of the {@link #NAMED} instruction sets, or null for any other name. */
+    public static @Nullable Processor named(String isa) {
+        return switch (isa) {
+            case "avx512" ->
+                    of("x86-64-v4", "+avx2,+fma,+f16c,+avx512f,+avx512bw,+avx512dq,+avx512vl");
+            case "avx2" -> of("x86-64-v3", "+avx2,+fma,+f16c");
+            case "sse4" -> of("x86-64-v2", "+sse4.2");
+            case "neon" -> of("generic", "+neon");
+            default -> null;
+        };
+    }
+
     /** A plain CPU with just {@code sse4} or {@code avx2}; null if this one lacks that. */
     public @Nullable Processor limitedTo(String isa) {
-        if (isa.equals("avx2") && has("avx2") && has("fma"))
-            return of("x86-64-v3", "+avx2,+fma,+f16c");
-        return isa.equals("sse4") && has("sse4.2") ? of("x86-64-v2", "+sse4.2") : null;
+        boolean fits =
+                isa.equals("avx2")
+                        ? has("avx2") && has("fma")
+                        : isa.equals("sse4") && has("sse4.2");
+        return fits ? named(isa) : null;
     }
 
     public boolean hasAvx512() {

@@ -1,8 +1,21 @@
 package dev.quern.back.simd.prepare;
 
+import static dev.quern.transform.Form.GUARDED_DIVISIONS;
+import static dev.quern.transform.Form.LANE_IDS;
+import static dev.quern.transform.Form.LEGAL_OPERATIONS;
+import static dev.quern.transform.Form.LINKED;
+import static dev.quern.transform.Form.NO_BLOCK_MEMORY;
+import static dev.quern.transform.Form.NO_SWITCHES;
+import static dev.quern.transform.Form.ONE_EXIT;
+import static dev.quern.transform.Form.ONE_KERNEL;
+import static dev.quern.transform.Form.REBASED_POINTERS;
+import static dev.quern.transform.Form.REDUCIBLE;
+import static dev.quern.transform.Form.SCALAR_ARITHMETIC;
+import static dev.quern.transform.Form.SIMPLE_LOOPS;
+
 import dev.quern.back.simd.plan.Variant;
-import dev.quern.transform.Pass;
 import dev.quern.transform.Repeat;
+import dev.quern.transform.Steps;
 import dev.quern.transform.WhileChanging;
 import dev.quern.transform.flow.SimplifyCfg;
 import dev.quern.transform.legalize.GuardDivisions;
@@ -14,45 +27,48 @@ import dev.quern.transform.scalar.NumberValues;
 import dev.quern.transform.scalar.RemoveDeadCode;
 import dev.quern.transform.scalar.Simplify;
 
-import java.util.ArrayList;
-import java.util.List;
-
-/** The scalar passes between a linked kernel and the vectorizer. */
+/** The scalar steps between a linked kernel and the vectorizer. */
 public final class CpuPipeline {
     private CpuPipeline() {}
 
-    /** The passes for one variant. */
-    public static List<Pass> passes(
-            Variant variant, int subGroupSize, boolean fusedFma, boolean boundsChecks) {
-        var passes = new ArrayList<Pass>();
-        passes.add(new BindArguments(variant));
-        passes.add(new DropOffsetGuards(variant));
-        passes.add(new ExpandWorkItems(variant, subGroupSize));
-        passes.addAll(Pipeline.afterLinking());
-        passes.add(new LowerBlockMemory());
-        passes.addAll(Pipeline.toScalarLoops());
-        passes.add(
-                new WhileChanging(
-                        3,
-                        new HoistMemory(variant),
-                        new Repeat(
-                                2,
-                                new PromoteLocals(),
-                                new Scalarize(),
-                                new Simplify(),
-                                new SimplifyCfg(),
-                                new NumberValues(),
-                                new RemoveDeadCode(),
-                                new HoistInvariants())));
-        // From here on, no pass may tidy up: each sets a form that the vectorizer relies on.
-        passes.add(new GuardDivisions());
-        passes.add(new LowerArithmetic(fusedFma));
-        passes.add(new LowerSwitches());
-        passes.add(new UnifyExits());
-        passes.add(new NormalizeLoops());
-        passes.add(new RebasePointers(boundsChecks));
-        if (variant.smallBuffers()) passes.add(new ForwardStores(variant));
-        if (variant.lanes() == 1 && variant.smallBuffers()) passes.add(new HoistChecks());
-        return passes;
+    /** Appends the steps for one variant. */
+    public static void addTo(
+            Steps steps,
+            Variant variant,
+            int subGroupSize,
+            boolean fusedFma,
+            boolean boundsChecks) {
+        steps.add(new BindArguments(variant)).needs(ONE_KERNEL);
+        steps.add(new DropOffsetGuards(variant));
+        steps.add(new ExpandWorkItems(variant, subGroupSize)).needs(LINKED).ensures(LANE_IDS);
+        steps.optimise(Pipeline.afterLinking());
+        steps.add(new LowerBlockMemory()).ensures(NO_BLOCK_MEMORY);
+        steps.then(Pipeline.toScalarLoops());
+        var cleanUp =
+                new Repeat(
+                        2,
+                        new PromoteLocals(),
+                        new Scalarize(),
+                        new Simplify(),
+                        new SimplifyCfg(),
+                        new NumberValues(),
+                        new RemoveDeadCode(),
+                        new HoistInvariants());
+        steps.optimise(new WhileChanging(3, new HoistMemory(variant), cleanUp))
+                .needs(ONE_KERNEL, NO_BLOCK_MEMORY, REDUCIBLE);
+        steps.add(new GuardDivisions()).ensures(GUARDED_DIVISIONS);
+        steps.add(new LowerArithmetic(fusedFma)).needs(SCALAR_ARITHMETIC).ensures(LEGAL_OPERATIONS);
+        steps.add(new LowerSwitches()).undoes(SIMPLE_LOOPS).ensures(NO_SWITCHES);
+        steps.add(new UnifyExits()).needs(REDUCIBLE).undoes(SIMPLE_LOOPS).ensures(ONE_EXIT);
+        steps.add(new NormalizeLoops()).needs(REDUCIBLE).ensures(SIMPLE_LOOPS);
+        steps.add(new RebasePointers(boundsChecks))
+                .needs(SCALAR_ARITHMETIC, NO_BLOCK_MEMORY)
+                .ensures(REBASED_POINTERS);
+        steps.add(new ForwardStores(variant))
+                .when(variant.smallBuffers())
+                .needs(ONE_KERNEL, SIMPLE_LOOPS, REBASED_POINTERS);
+        steps.add(new HoistChecks())
+                .when(variant.lanes() == 1 && variant.smallBuffers())
+                .needs(SIMPLE_LOOPS, REBASED_POINTERS);
     }
 }

@@ -6,16 +6,18 @@ import dev.quern.back.vulkan.model.HostValue;
 import dev.quern.back.vulkan.model.Shader;
 import dev.quern.back.vulkan.model.ShaderArgument;
 import dev.quern.back.vulkan.model.ShaderMemory;
+import dev.quern.ir.Module;
 import dev.quern.ir.TargetException;
 import dev.quern.options.VulkanFeature;
 import dev.quern.options.VulkanOptions;
+import dev.quern.transform.Pass;
 
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 
 /** Numbers the descriptors and places the host's values, as clspv does. */
-public final class AssignBindings {
+public final class AssignBindings implements Pass {
     private final Shader shader;
     private final VulkanOptions.Limits limits;
 
@@ -24,7 +26,8 @@ public final class AssignBindings {
         limits = shader.options().limits();
     }
 
-    public void run() {
+    @Override
+    public boolean run(Module module) {
         int shared = 0;
         for (HostValue value : shader.pushConstants().values()) shared = value.push(shared);
         for (EntryPoint entry : shader.entryPoints()) placeValues(entry, shared);
@@ -43,6 +46,7 @@ public final class AssignBindings {
             if (buffer.memory().kind() != ShaderMemory.Kind.ADDRESSED)
                 buffer.memory().descriptor().place(set++, 0);
         }
+        return false;
     }
 
     private static boolean place(List<Descriptor> descriptors, int set) {

@@ -1,0 +1,231 @@
+package dev.quern.back.simd;
+
+import static dev.quern.transform.Form.GUARDED_DIVISIONS;
+import static dev.quern.transform.Form.LANE_IDS;
+import static dev.quern.transform.Form.LEGAL_OPERATIONS;
+import static dev.quern.transform.Form.LINKED;
+import static dev.quern.transform.Form.NO_BLOCK_MEMORY;
+import static dev.quern.transform.Form.NO_PRINTF;
+import static dev.quern.transform.Form.NO_SWITCHES;
+import static dev.quern.transform.Form.ONE_EXIT;
+import static dev.quern.transform.Form.ONE_KERNEL;
+import static dev.quern.transform.Form.REBASED_POINTERS;
+import static dev.quern.transform.Form.SCALAR_ARITHMETIC;
+import static dev.quern.transform.Form.SIMPLE_LOOPS;
+import static dev.quern.transform.Form.UNOPTIMISED;
+import static dev.quern.transform.Form.VECTORIZED;
+
+import dev.quern.back.simd.emit.CutLongBlocks;
+import dev.quern.back.simd.emit.FlushingMode;
+import dev.quern.back.simd.emit.GroupCode;
+import dev.quern.back.simd.emit.InTurns;
+import dev.quern.back.simd.emit.SplitLargeFunctions;
+import dev.quern.back.simd.emit.Vectorizer;
+import dev.quern.back.simd.isa.Processor;
+import dev.quern.back.simd.plan.MemoryPlan;
+import dev.quern.back.simd.plan.Variant;
+import dev.quern.back.simd.prepare.CpuPipeline;
+import dev.quern.builtin.library.Library;
+import dev.quern.eval.Pointers;
+import dev.quern.ir.Cloner;
+import dev.quern.ir.Function;
+import dev.quern.ir.Inst;
+import dev.quern.ir.Module;
+import dev.quern.options.BuildOptions;
+import dev.quern.options.Flag;
+import dev.quern.transform.Form;
+import dev.quern.transform.LimitException;
+import dev.quern.transform.PassDriver;
+import dev.quern.transform.Remarks;
+import dev.quern.transform.Steps;
+import dev.quern.transform.legalize.FlushSubnormals;
+import dev.quern.transform.legalize.GuardOffsets;
+import dev.quern.transform.lower.pipe.LowerPipes;
+import dev.quern.transform.lower.printf.LowerPrintf;
+import dev.quern.transform.pipeline.Pipeline;
+
+import org.jspecify.annotations.Nullable;
+
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+
+/**
+ * The steps from one kernel, as the front end leaves it, to vectorized IR. A device runs the first
+ * of them once, with {@link #link}, and the rest for each variant, with {@link #compile}.
+ *
+ * @param source the kernel, in its program's module
+ */
+public record SimdCompiler(
+        Function source,
+        Processor processor,
+        Library library,
+        BuildOptions options,
+        boolean boundsChecks,
+        Remarks remarks) {
+    /** What the vectorizer and its analyses rely on. */
+    private static final Form[] VECTORIZABLE = {
+        LINKED,
+        NO_PRINTF,
+        LANE_IDS,
+        NO_BLOCK_MEMORY,
+        SCALAR_ARITHMETIC,
+        LEGAL_OPERATIONS,
+        GUARDED_DIVISIONS,
+        NO_SWITCHES,
+        ONE_EXIT,
+        SIMPLE_LOOPS,
+        REBASED_POINTERS
+    };
+
+    /**
+     * A compiled variant.
+     *
+     * @param variant the one that was asked for, perhaps with fewer lanes
+     * @param scalar the kernel as the vectorizer took it
+     */
+    public record Result(Variant variant, Function scalar, MemoryPlan plan, GroupCode code) {}
+
+    /** The whole list. The runtime does the first two steps itself, once for each program. */
+    public Steps steps(Variant variant, boolean mayNarrow, long printfBuffer) {
+        var steps = new Steps();
+        steps.translate("lower-pipes", module -> LowerPipes.run(module, library.builtins()));
+        steps.add("lower-printf", module -> LowerPrintf.run(module, printfBuffer) != null)
+                .ensures(NO_PRINTF);
+        return steps.then(kernelSteps()).then(new Compilation(variant, mayNarrow).steps());
+    }
+
+    /** A copy of the kernel, after the steps that do not depend on the launch. */
+    public Function link() {
+        return kernelOf(new PassDriver().run(kernelSteps(), source.module()));
+    }
+
+    /**
+     * Compiles a variant, or if {@code mayNarrow} the same with fewer lanes where that is faster.
+     *
+     * @param linked the result of {@link #link}, which is left as it is
+     */
+    public Result compile(Function linked, Variant variant, boolean mayNarrow) {
+        var compilation = new Compilation(variant, mayNarrow);
+        new PassDriver().run(compilation.steps(), linked.module());
+        return Objects.requireNonNull(compilation.result);
+    }
+
+    private Steps kernelSteps() {
+        var steps = new Steps();
+        steps.translate("extract-kernel", this::extract).ensures(ONE_KERNEL);
+        steps.add(new GuardOffsets()).when(boundsChecks).needs(UNOPTIMISED);
+        steps.optimise(Pipeline.beforeLinking(library));
+        steps.add("link", library::link).ensures(LINKED, UNOPTIMISED);
+        steps.add(new GuardOffsets()).when(boundsChecks).needs(LINKED, UNOPTIMISED);
+        steps.add(new FlushSubnormals()).when(flushes() && !processor.isX86()).needs(LINKED);
+        steps.optimise(Pipeline.afterLinking());
+        return steps;
+    }
+
+    private Module extract(Module program) {
+        return Cloner.extractKernel(Objects.requireNonNull(program.function(source.name())))
+                .module();
+    }
+
+    private boolean flushes() {
+        return options.has(Flag.DENORMS_ARE_ZERO);
+    }
+
+    private static Function kernelOf(Module module) {
+        return module.kernels().getFirst();
+    }
+
+    /** The steps for one variant, and what they hand to each other beside the IR. */
+    private final class Compilation {
+        private final boolean mayNarrow;
+        private final Map<Inst, List<Inst>> combined = new HashMap<>();
+        private Variant variant;
+        private @Nullable Module linked;
+        private @Nullable Vectorizer vectorizer;
+        private @Nullable Result result;
+
+        Compilation(Variant variant, boolean mayNarrow) {
+            this.variant = variant;
+            this.mayNarrow = mayNarrow;
+        }
+
+        Steps steps() {
+            Steps steps = scalarSteps();
+            steps.add("combine-accesses", this::combineAccesses).needs(VECTORIZABLE);
+            steps.translate("choose-lanes", this::chooseLanes).when(mayNarrow).needs(VECTORIZABLE);
+            steps.add("unroll-row-walks", this::unrollRowWalks).needs(VECTORIZABLE);
+            steps.translate("vectorize", this::vectorize)
+                    .needs(VECTORIZABLE)
+                    .undoes(Form.values())
+                    .ensures(VECTORIZED);
+            steps.add(new FlushingMode()).when(flushes() && processor.isX86()).needs(VECTORIZED);
+            steps.add(new CutLongBlocks()).needs(VECTORIZED);
+            steps.add(new SplitLargeFunctions()).needs(VECTORIZED);
+            // A split adds accesses, which may make blocks too long again.
+            steps.add(new CutLongBlocks()).needs(VECTORIZED);
+            return steps.output(VECTORIZED);
+        }
+
+        private Steps scalarSteps() {
+            var steps = new Steps();
+            steps.translate("copy-kernel", this::copy).needs(ONE_KERNEL);
+            int subGroupSize = source.kernelInfo().subGroupSize();
+            boolean fusedFma = library.features().fusedFma();
+            CpuPipeline.addTo(steps, variant, subGroupSize, fusedFma, boundsChecks);
+            steps.add("in-turns", InTurns.passes(variant.lanes()))
+                    .when(variant.inTurns())
+                    .needs(VECTORIZABLE);
+            return steps;
+        }
+
+        private Module copy(Module module) {
+            linked = module;
+            return Cloner.extract(module, module.kernels());
+        }
+
+        private Vectorizer vectorizer(Module module) {
+            if (vectorizer != null) return vectorizer;
+            var plan = new MemoryPlan(source.module(), kernelOf(module), variant);
+            if (plan.numberLimit() > Pointers.MAX_NUMBER)
+                throw new LimitException(
+                        "variables and arguments in memory",
+                        plan.numberLimit(),
+                        Pointers.MAX_NUMBER);
+            vectorizer = new Vectorizer(variant, plan, processor, boundsChecks);
+            return vectorizer;
+        }
+
+        private boolean combineAccesses(Module module) {
+            Map<Inst, List<Inst>> found = vectorizer(module).combineAccesses(kernelOf(module));
+            combined.putAll(found);
+            return !found.isEmpty();
+        }
+
+        /** Code for one lane is prepared differently, so that choice starts the variant again. */
+        private Module chooseLanes(Module module) {
+            int lanes = vectorizer(module).bestLanes(kernelOf(module));
+            if (lanes == variant.lanes()) return module;
+            variant = variant.withLanes(lanes);
+            vectorizer = null;
+            if (lanes > 1) return module;
+            return new PassDriver().run(scalarSteps(), Objects.requireNonNull(linked));
+        }
+
+        private boolean unrollRowWalks(Module module) {
+            if (!vectorizer(module).unrollRowWalks(kernelOf(module))) return false;
+            combineAccesses(module);
+            return true;
+        }
+
+        private Module vectorize(Module module) {
+            Function kernel = kernelOf(module);
+            Vectorizer chosen = vectorizer(module);
+            GroupCode code = chosen.run(kernel, combined);
+            chosen.explain(kernel, remarks);
+            result = new Result(variant, kernel, chosen.plan(), code);
+            return code.module();
+        }
+    }
+}
