@@ -1,6 +1,5 @@
 package dev.quern.builtin;
 
-import dev.quern.builtin.type.AtomicType;
 import dev.quern.builtin.type.CType;
 import dev.quern.builtin.type.ImageType;
 import dev.quern.builtin.type.OpaqueType;
@@ -15,7 +14,7 @@ public final class IrTypes {
 
     /** The type of a value, or void. Structs and arrays have none: they stay in memory. */
     public static Type of(CType type) {
-        ScalarType scalar = type instanceof AtomicType atomic ? atomic.value() : type.scalar();
+        ScalarType scalar = type.withoutAtomic().scalar();
         if (scalar != null) return element(scalar).withLanes(type.lanes());
         if (type instanceof PointerType pointer) return Type.pointer(pointer.space());
         if (type instanceof ImageType image) {

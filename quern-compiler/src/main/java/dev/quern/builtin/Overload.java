@@ -2,6 +2,7 @@ package dev.quern.builtin;
 
 import dev.quern.builtin.type.CType;
 import dev.quern.builtin.type.FunctionType;
+import dev.quern.builtin.type.ScalarType;
 import dev.quern.ir.Function;
 import dev.quern.ir.Module;
 import dev.quern.ir.Type;
@@ -10,6 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 
 /** One signature of a builtin. */
 public final class Overload implements Overloading.Candidate {
@@ -64,6 +66,11 @@ public final class Overload implements Overloading.Candidate {
 
     public Binding binding() {
         return binding;
+    }
+
+    /** The scalar type of {@code T}, in an overload on numbers or vectors. */
+    public ScalarType scalar() {
+        return Objects.requireNonNull(binding.first().scalar());
     }
 
     /** The symbol that clang gives this overload on a SPIR target. */

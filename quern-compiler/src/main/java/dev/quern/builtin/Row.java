@@ -160,9 +160,14 @@ public final class Row {
     }
 
     /** Defines a macro for the library file. */
-    public Row with(String macro, String body) {
-        macros.put(macro, body);
+    public Row with(String macro, Object body) {
+        macros.put(macro, body.toString());
         return this;
+    }
+
+    /** Defines a macro as 1 or 0. */
+    public Row with(String macro, boolean flag) {
+        return with(macro, flag ? "1" : "0");
     }
 
     /**

@@ -1,7 +1,5 @@
 package dev.quern.eval;
 
-import dev.quern.ir.Comparison;
-
 /** Works out which bits of a step's result are undefined, from those of its operands. */
 final class UndefinedBits {
     private UndefinedBits() {}
@@ -26,7 +24,11 @@ final class UndefinedBits {
                             b != 0 ? -1 : Arithmetic.apply(s.source.op(), s.bits, a, r[s.b], 0);
                     case TRUNC, ZEXT, BITCAST, PTRTOINT, INTTOPTR, ADDRSPACECAST -> a;
                     case SEXT -> Arithmetic.signed(s.bits, a);
-                    case ICMP -> isEquality(s) && ((r[s.a] ^ r[s.b]) & ~(a | b)) != 0 ? 0 : -1;
+                    case ICMP ->
+                            s.source.comparison().isEquality()
+                                            && ((r[s.a] ^ r[s.b]) & ~(a | b)) != 0
+                                    ? 0
+                                    : -1;
                     case SELECT ->
                             a == 0 ? u[r[s.a] != 0 ? s.b : s.c] : b | u[s.c] | (r[s.b] ^ r[s.c]);
                     default -> -1;
@@ -37,9 +39,5 @@ final class UndefinedBits {
     /** A carry takes doubt from the lowest undefined bit to all above it. */
     private static long upward(long bits) {
         return bits | -bits;
-    }
-
-    private static boolean isEquality(Step s) {
-        return s.source.comparison() == Comparison.EQ || s.source.comparison() == Comparison.NE;
     }
 }

@@ -26,6 +26,19 @@ public enum AtomicOp {
         return name().toLowerCase(Locale.ROOT);
     }
 
+    /**
+     * The operation that a builtin's word, such as {@code min} or {@code xchg}, means for a type.
+     */
+    public static AtomicOp named(String word, boolean isFloat, boolean isSigned) {
+        return switch (word) {
+            case "add" -> isFloat ? FADD : ADD;
+            case "sub" -> isFloat ? FSUB : SUB;
+            case "min" -> isFloat ? FMIN : isSigned ? MIN : UMIN;
+            case "max" -> isFloat ? FMAX : isSigned ? MAX : UMAX;
+            default -> valueOf(word.toUpperCase(Locale.ROOT));
+        };
+    }
+
     /** The operation that gives the new value from the old one and the operand; null for XCHG. */
     public @Nullable Op combiner() {
         return switch (this) {

@@ -11,6 +11,7 @@ import static org.lwjgl.util.spvc.Spv.SpvOpStore;
 
 import dev.quern.builtin.IrTypes;
 import dev.quern.builtin.Overload;
+import dev.quern.builtin.type.ScalarType;
 import dev.quern.ir.AtomicOp;
 import dev.quern.ir.Type;
 import dev.quern.ir.Value;
@@ -47,18 +48,10 @@ final class AtomicCalls {
     }
 
     private static int update(Call call, String operation) {
+        ScalarType scalar = call.scalar();
         AtomicOp op =
-                switch (operation.replace("fetch_", "")) {
-                    case "add" -> call.byType(AtomicOp.FADD, AtomicOp.ADD, AtomicOp.ADD);
-                    case "sub" -> call.byType(AtomicOp.FSUB, AtomicOp.SUB, AtomicOp.SUB);
-                    case "min" -> call.byType(AtomicOp.FMIN, AtomicOp.MIN, AtomicOp.UMIN);
-                    case "max" -> call.byType(AtomicOp.FMAX, AtomicOp.MAX, AtomicOp.UMAX);
-                    case "and" -> AtomicOp.AND;
-                    case "or" -> AtomicOp.OR;
-                    case "xor" -> AtomicOp.XOR;
-                    case "xchg" -> AtomicOp.XCHG;
-                    default -> throw new IllegalStateException(call.name());
-                };
+                AtomicOp.named(
+                        operation.replace("fetch_", ""), scalar.isFloating(), scalar.isSigned());
         return (operation.startsWith("fetch_") ? ordered(call, 2) : relaxed(call))
                 .update(op, call.id(1));
     }

@@ -8,8 +8,6 @@ import dev.quern.ir.Inst;
 import dev.quern.ir.Type;
 import dev.quern.ir.Value;
 
-import java.util.Objects;
-
 /** A call of a builtin that is being written. */
 record Call(Code code, Inst inst, Overload overload) {
     String name() {
@@ -63,11 +61,7 @@ record Call(Code code, Inst inst, Overload overload) {
 
     /** The scalar type that the overload is for. */
     ScalarType scalar() {
-        return scalarOf(overload);
-    }
-
-    static ScalarType scalarOf(Overload overload) {
-        return Objects.requireNonNull(overload.binding().first().scalar());
+        return overload.scalar();
     }
 
     /** One of three things, for floats, signed integers and unsigned ones. */

@@ -51,29 +51,16 @@ final class Operations {
     }
 
     private int arithmetic(Inst inst) {
-        boolean logical = inst.type().bits() == 1;
+        int opcode = Opcodes.of(inst);
         return switch (inst.op()) {
-            case ADD -> plain(SpvOpIAdd, inst);
-            case SUB -> plain(SpvOpISub, inst);
-            case MUL -> plain(SpvOpIMul, inst);
-            case SDIV -> plain(SpvOpSDiv, inst);
-            case UDIV -> plain(SpvOpUDiv, inst);
             case SREM -> plain(SpvOpSRem, inst);
-            case UREM -> plain(SpvOpUMod, inst);
-            case SHL -> plain(SpvOpShiftLeftLogical, inst);
-            case LSHR -> plain(SpvOpShiftRightLogical, inst);
-            case ASHR -> plain(SpvOpShiftRightArithmetic, inst);
-            case AND -> plain(logical ? SpvOpLogicalAnd : SpvOpBitwiseAnd, inst);
-            case OR -> plain(logical ? SpvOpLogicalOr : SpvOpBitwiseOr, inst);
-            case XOR -> plain(logical ? SpvOpLogicalNotEqual : SpvOpBitwiseXor, inst);
-            case FNEG -> plain(SpvOpFNegate, inst);
-            case FADD -> real(SpvOpFAdd, inst);
-            case FSUB -> real(SpvOpFSub, inst);
-            case FMUL -> real(SpvOpFMul, inst);
-            case FDIV -> real(SpvOpFDiv, inst);
+            case FADD, FSUB, FMUL, FDIV -> real(opcode, inst);
             case FSHL ->
                     code.std("rotate", inst.type(), code.ids(inst.operand(0), inst.operand(2)));
-            default -> code.std(stdName(inst), inst.type(), code.ids(inst.operands()));
+            default ->
+                    opcode >= 0
+                            ? plain(opcode, inst)
+                            : code.std(stdName(inst), inst.type(), code.ids(inst.operands()));
         };
     }
 
@@ -143,16 +130,12 @@ final class Operations {
         }
         return switch (inst.op()) {
             case TRUNC, ZEXT -> plain(SpvOpUConvert, inst);
-            case SEXT -> plain(SpvOpSConvert, inst);
-            case FPTRUNC, FPEXT -> plain(SpvOpFConvert, inst);
-            case FPTOSI -> plain(SpvOpConvertFToS, inst);
-            case FPTOUI -> plain(SpvOpConvertFToU, inst);
-            case SITOFP -> plain(SpvOpConvertSToF, inst);
-            case UITOFP -> plain(SpvOpConvertUToF, inst);
+
             case PTRTOINT -> plain(SpvOpConvertPtrToU, inst);
             case INTTOPTR -> plain(SpvOpConvertUToPtr, inst);
             case ADDRSPACECAST -> changeSpace(inst);
-            default -> plain(SpvOpBitcast, inst);
+            case BITCAST -> plain(SpvOpBitcast, inst);
+            default -> plain(Opcodes.of(inst), inst);
         };
     }
 

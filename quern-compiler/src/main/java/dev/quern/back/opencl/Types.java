@@ -6,6 +6,7 @@ import dev.quern.abi.Access;
 import dev.quern.abi.DataLayout;
 import dev.quern.abi.ImageShape;
 import dev.quern.back.spirv.SpirvModule;
+import dev.quern.builtin.type.VectorType;
 import dev.quern.ir.Constant;
 import dev.quern.ir.Location;
 import dev.quern.ir.TargetException;
@@ -28,9 +29,7 @@ final class Types {
 
     /** Whether a type is not a vector, or is one that OpenCL has. */
     static boolean isLegal(Type type) {
-        if (!type.isVector()) return true;
-        int lanes = type.lanes();
-        return !type.isPointer() && ((lanes >= 2 && lanes <= 4) || lanes == 8 || lanes == 16);
+        return !type.isVector() || (!type.isPointer() && VectorType.isValidLength(type.lanes()));
     }
 
     static int storageClass(Type pointer) {

@@ -32,7 +32,7 @@ final class ValueCalls {
             // A mask is mostly constant, and then the linked body folds away.
             case "shuffle", "shuffle2" -> null;
             case "printf", "prefetch" -> call -> call.code().std(name, call.type(), call.ids());
-            case "dot" -> Call.scalarOf(overload).isFloating() ? ValueCalls::dot : null;
+            case "dot" -> overload.scalar().isFloating() ? ValueCalls::dot : null;
             case "isnan" -> call -> test(SpvOpIsNan, call);
             case "isinf" -> call -> test(SpvOpIsInf, call);
             case "isfinite" -> call -> test(SpvOpIsFinite, call);
@@ -49,7 +49,7 @@ final class ValueCalls {
         String name = overload.name();
         if (StdSet.has(name)) return name;
         if (!StdSet.has("s_" + name)) return null;
-        ScalarType scalar = Call.scalarOf(overload);
+        ScalarType scalar = overload.scalar();
         // A float min or max becomes fmin or fmax, which ignores a NaN as on Quern's devices.
         return (scalar.isFloating() ? "f" : scalar.isSigned() ? "s_" : "u_") + name;
     }

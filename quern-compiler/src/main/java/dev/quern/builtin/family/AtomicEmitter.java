@@ -13,61 +13,36 @@ import dev.quern.ir.Op;
 import dev.quern.ir.Type;
 import dev.quern.ir.Value;
 
-import java.util.Objects;
-
-/** An atomic function that is one access to the {@code T} that its first argument points to. */
-record AtomicEmitter(Action action) implements Emitter {
-    enum Action {
-        INIT,
-        LOAD,
-        STORE,
-        CLEAR,
-        TEST_AND_SET,
-        CMPXCHG,
-        INC,
-        DEC,
-        XCHG,
-        ADD,
-        SUB,
-        MIN,
-        MAX,
-        AND,
-        OR,
-        XOR
-    }
+/**
+ * An atomic function that is one access to the {@code T} that its first argument points to.
+ *
+ * @param operation its word in the function's name, such as {@code load} or {@code add}
+ */
+record AtomicEmitter(String operation) implements Emitter {
 
     @Override
     public Value emit(Builder builder, Overload overload, Value[] arguments) {
-        ScalarType scalar = Objects.requireNonNull(overload.binding().first().scalar());
+        ScalarType scalar = overload.scalar();
         Type type = IrTypes.of(scalar);
         int size = type.bits() / Byte.SIZE;
         Value object = arguments[0];
         Value one = Constant.of(type, 1);
-        return switch (action) {
-            case INIT -> builder.store(object, arguments[1], size);
-            case LOAD -> builder.load(type, object, size).withFlags(Flags.ATOMIC);
-            case STORE -> builder.store(object, arguments[1], size).withFlags(Flags.ATOMIC);
-            case CLEAR -> builder.store(object, Constant.zero(type), size).withFlags(Flags.ATOMIC);
-            case TEST_AND_SET ->
+        return switch (operation) {
+            case "init" -> builder.store(object, arguments[1], size);
+            case "load" -> builder.load(type, object, size).withFlags(Flags.ATOMIC);
+            case "store" -> builder.store(object, arguments[1], size).withFlags(Flags.ATOMIC);
+            case "flag_clear" ->
+                    builder.store(object, Constant.zero(type), size).withFlags(Flags.ATOMIC);
+            case "flag_test_and_set" ->
                     builder.compare(Comparison.NE, builder.atomic(AtomicOp.XCHG, object, one), 0);
-            case CMPXCHG -> builder.access(Op.CMPXCHG, type, size, arguments);
-            case INC -> builder.atomic(AtomicOp.ADD, object, one);
-            case DEC -> builder.atomic(AtomicOp.SUB, object, one);
-            default -> builder.atomic(update(scalar), object, arguments[1]);
-        };
-    }
-
-    private AtomicOp update(ScalarType scalar) {
-        boolean real = scalar.isFloating();
-        return switch (action) {
-            case ADD -> real ? AtomicOp.FADD : AtomicOp.ADD;
-            case SUB -> real ? AtomicOp.FSUB : AtomicOp.SUB;
-            case MIN -> real ? AtomicOp.FMIN : scalar.isSigned() ? AtomicOp.MIN : AtomicOp.UMIN;
-            case MAX -> real ? AtomicOp.FMAX : scalar.isSigned() ? AtomicOp.MAX : AtomicOp.UMAX;
-            case AND -> AtomicOp.AND;
-            case OR -> AtomicOp.OR;
-            case XOR -> AtomicOp.XOR;
-            default -> AtomicOp.XCHG;
+            case "cmpxchg" -> builder.access(Op.CMPXCHG, type, size, arguments);
+            case "inc" -> builder.atomic(AtomicOp.ADD, object, one);
+            case "dec" -> builder.atomic(AtomicOp.SUB, object, one);
+            default ->
+                    builder.atomic(
+                            AtomicOp.named(operation, scalar.isFloating(), scalar.isSigned()),
+                            object,
+                            arguments[1]);
         };
     }
 }

@@ -23,10 +23,7 @@ import dev.quern.builtin.Family;
 import dev.quern.builtin.Row;
 import dev.quern.builtin.Slot;
 import dev.quern.builtin.TypeSet;
-import dev.quern.builtin.family.AtomicEmitter.Action;
 import dev.quern.builtin.type.EnumType;
-
-import org.jspecify.annotations.Nullable;
 
 import java.util.ArrayList;
 import java.util.Collections;
@@ -38,29 +35,32 @@ import java.util.List;
  */
 public final class AtomicFamily implements Family {
     private static final String EXPLICIT = "_explicit";
+    private static final List<String> LEGACY =
+            Family.words("add sub xchg inc dec cmpxchg min max and or xor");
+    private static final List<String> ARITHMETIC = List.of("add", "sub", "min", "max");
+    private static final List<String> BITWISE = List.of("and", "or", "xor");
     private static final String FLOAT_ATOMICS = "cl_ext_float_atomics";
 
     @Override
     public List<Row> rows(String name) {
         if (name.equals("__atomic_cmpxchg")) {
-            Row row = legacy(TypeSet.of(UINT, ULONG), Action.CMPXCHG);
+            Row row = legacy(TypeSet.of(UINT, ULONG), "cmpxchg");
             return List.of(row.in(GLOBAL, LOCAL, GENERIC).internal());
         }
         if (name.startsWith("atom_")) return atom(name.substring("atom_".length()));
         if (!name.startsWith("atomic_")) return List.of();
         String operation = name.substring("atomic_".length());
-        Action action = legacyAction(operation);
-        if (action == null) return modern(operation);
+        if (!LEGACY.contains(operation)) return modern(operation);
         TypeSet types =
-                action == Action.XCHG ? TypeSet.of(INT, UINT, FLOAT) : TypeSet.of(INT, UINT);
+                operation.equals("xchg") ? TypeSet.of(INT, UINT, FLOAT) : TypeSet.of(INT, UINT);
         // Only C++ for OpenCL has the generic forms.
-        return List.of(legacy(types, action), legacy(types, action).in(GENERIC).internal());
+        return List.of(legacy(types, operation), legacy(types, operation).in(GENERIC).internal());
     }
 
     @Override
     public List<String> names() {
         var names = new ArrayList<>(List.of("__atomic_cmpxchg", "atomic_init"));
-        for (String operation : Family.words("add sub xchg inc dec cmpxchg min max and or xor")) {
+        for (String operation : LEGACY) {
             names.add("atom_" + operation);
             names.add("atomic_" + operation);
         }
@@ -78,42 +78,18 @@ public final class AtomicFamily implements Family {
     }
 
     private static List<Row> atom(String operation) {
-        Action action = legacyAction(operation);
-        if (action == null) return List.of();
+        if (!LEGACY.contains(operation)) return List.of();
         return List.of(
-                legacy(TypeSet.of(INT, UINT), action),
-                legacy(TypeSet.of(LONG, ULONG), action).needs("cl_khr_int64_base_atomics"));
+                legacy(TypeSet.of(INT, UINT), operation),
+                legacy(TypeSet.of(LONG, ULONG), operation).needs("cl_khr_int64_base_atomics"));
     }
 
-    private static @Nullable Action legacyAction(String operation) {
-        return switch (operation) {
-            case "xchg" -> Action.XCHG;
-            case "inc" -> Action.INC;
-            case "dec" -> Action.DEC;
-            case "cmpxchg" -> Action.CMPXCHG;
-            default -> fetchAction(operation);
-        };
-    }
-
-    private static @Nullable Action fetchAction(String operation) {
-        return switch (operation) {
-            case "add" -> Action.ADD;
-            case "sub" -> Action.SUB;
-            case "min" -> Action.MIN;
-            case "max" -> Action.MAX;
-            case "and" -> Action.AND;
-            case "or" -> Action.OR;
-            case "xor" -> Action.XOR;
-            default -> null;
-        };
-    }
-
-    private static Row legacy(TypeSet types, Action action) {
+    private static Row legacy(TypeSet types, String operation) {
         Slot object = volatilePointer(T);
-        Row row = writes(types).in(GLOBAL, LOCAL).gives(T).emits(new AtomicEmitter(action));
-        return switch (action) {
-            case INC, DEC -> row.takes(object);
-            case CMPXCHG -> row.takes(object, T, T);
+        Row row = writes(types).in(GLOBAL, LOCAL).gives(T).emits(new AtomicEmitter(operation));
+        return switch (operation) {
+            case "inc", "dec" -> row.takes(object);
+            case "cmpxchg" -> row.takes(object, T, T);
             default -> row.takes(object, T);
         };
     }
@@ -124,30 +100,30 @@ public final class AtomicFamily implements Family {
         TypeSet all = TypeSet.of(INT, UINT, LONG, ULONG, FLOAT, DOUBLE);
         TypeSet flag = TypeSet.of(INT);
         return switch (operation) {
-            case "init" -> explicit ? List.of() : forms(false, all, Action.INIT, VOID, T);
-            case "load" -> forms(explicit, all, Action.LOAD, T);
-            case "store" -> forms(explicit, all, Action.STORE, VOID, T);
-            case "exchange" -> forms(explicit, all, Action.XCHG, T, T);
-            case "flag_test_and_set" -> forms(explicit, flag, Action.TEST_AND_SET, BOOL);
-            case "flag_clear" -> forms(explicit, flag, Action.CLEAR, VOID);
+            case "init" -> explicit ? List.of() : forms(false, all, operation, VOID, T);
+            case "load" -> forms(explicit, all, operation, T);
+            case "store" -> forms(explicit, all, operation, VOID, T);
+            case "exchange" -> forms(explicit, all, "xchg", T, T);
+            case "flag_test_and_set" -> forms(explicit, flag, operation, BOOL);
+            case "flag_clear" -> forms(explicit, flag, operation, VOID);
             case "compare_exchange_strong", "compare_exchange_weak" -> exchanges(explicit, all);
             default -> operation.startsWith("fetch_") ? fetch(explicit, operation) : List.of();
         };
     }
 
-    private static List<Row> fetch(boolean explicit, String operation) {
-        Action action = fetchAction(operation.substring("fetch_".length()));
-        if (action == null) return List.of();
-        List<Row> rows = forms(explicit, TypeSet.of(INT, UINT, LONG, ULONG), action, T, T);
+    private static List<Row> fetch(boolean explicit, String name) {
+        String operation = name.substring("fetch_".length());
+        if (!ARITHMETIC.contains(operation) && !BITWISE.contains(operation)) return List.of();
+        List<Row> rows = forms(explicit, TypeSet.of(INT, UINT, LONG, ULONG), operation, T, T);
         // For IR from clang: intptr_t and uintptr_t mixed. Source needs no such forms.
-        for (Row row : forms(explicit, TypeSet.of(UINT, ULONG), action, T, T.signed())) {
+        for (Row row : forms(explicit, TypeSet.of(UINT, ULONG), operation, T, T.signed())) {
             rows.add(row.internal());
         }
-        for (Row row : forms(explicit, TypeSet.of(INT, LONG), action, T, T.unsigned())) {
+        for (Row row : forms(explicit, TypeSet.of(INT, LONG), operation, T, T.unsigned())) {
             rows.add(row.internal());
         }
-        if (action == Action.AND || action == Action.OR || action == Action.XOR) return rows;
-        for (Row row : forms(explicit, TypeSet.of(FLOAT, DOUBLE), action, T, T)) {
+        if (BITWISE.contains(operation)) return rows;
+        for (Row row : forms(explicit, TypeSet.of(FLOAT, DOUBLE), operation, T, T)) {
             rows.add(row.needs(FLOAT_ATOMICS));
         }
         return rows;
@@ -155,11 +131,11 @@ public final class AtomicFamily implements Family {
 
     /** The plain form, or the two explicit ones: with an order, and with a scope as well. */
     private static List<Row> forms(
-            boolean explicit, TypeSet types, Action action, Slot result, Slot... operands) {
+            boolean explicit, TypeSet types, String operation, Slot result, Slot... operands) {
         var rows = new ArrayList<Row>();
         for (List<Slot> tail : tails(explicit, 1)) {
             Row row = onObject(types, List.of(operands), tail).in(GLOBAL, LOCAL, GENERIC);
-            rows.add(row.gives(result).emits(new AtomicEmitter(action)));
+            rows.add(row.gives(result).emits(new AtomicEmitter(operation)));
         }
         return rows;
     }
@@ -174,7 +150,7 @@ public final class AtomicFamily implements Family {
                                 .gives(BOOL)
                                 .definedIn("atomic/compare_exchange.cl")
                                 .with("EXPECTED_SPACE", space.keyword())
-                                .with("EXTRA_PARAMETERS", Integer.toString(tail.size())));
+                                .with("EXTRA_PARAMETERS", tail.size()));
             }
         }
         return rows;

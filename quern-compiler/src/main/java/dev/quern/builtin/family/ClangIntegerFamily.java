@@ -116,7 +116,7 @@ final class ClangIntegerFamily implements Family {
             TypeSet operands = TypeSet.of(result.toSigned(), result.toUnsigned());
             Row row = pure(operands).and(operands).takes(T, U, Slot.type(result)).gives(BOOL);
             ClangFamily.picking(row, "overflow.cl", name);
-            rows.add(row.with("WRAPPED", result.toString()).internal());
+            rows.add(row.with("WRAPPED", result).internal());
         }
         return rows;
     }

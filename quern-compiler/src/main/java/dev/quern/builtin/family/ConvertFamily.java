@@ -31,16 +31,11 @@ public final class ConvertFamily implements Family {
         rest = rounding.strip(rest);
         boolean saturates = rest.endsWith(SATURATED);
         if (saturates) rest = rest.substring(0, rest.length() - SATURATED.length());
-        ScalarType target = ScalarType.named(Widths.stem(rest));
-        int lanes = Widths.lanes(rest);
-        if (target == null
-                || target == ScalarType.BOOL
-                || lanes == 0
-                || (saturates && target.isFloating())) {
-            return List.of();
-        }
+        CType type = Widths.type(rest);
+        ScalarType target = type == null ? null : type.scalar();
+        if (type == null || target == null || (saturates && target.isFloating())) return List.of();
         return List.of(
-                pure(NUMBERS.widths(lanes))
+                pure(NUMBERS.widths(type.lanes()))
                         .takes(T)
                         .gives(lanesOf(target))
                         .emits(new Convert(target, saturates, rounding)));
@@ -63,7 +58,7 @@ public final class ConvertFamily implements Family {
             implements Emitter {
         @Override
         public Value emit(Builder builder, Overload overload, Value[] arguments) {
-            ScalarType source = Objects.requireNonNull(overload.binding().first().scalar());
+            ScalarType source = overload.scalar();
             return new Conversion(builder, saturates, rounding)
                     .convert(arguments[0], source, target);
         }

@@ -129,7 +129,7 @@ public final class ImageFamily implements Family {
         return onTexels(row, shape, whole ? ScalarType.INT : ScalarType.FLOAT, channel)
                 .gives(Slot.type(color(shape, channel)))
                 .definedIn("image/read.cl")
-                .with("FORM", Integer.toString(form.ordinal()));
+                .with("FORM", form.ordinal());
     }
 
     private static List<Row> writeRows(ScalarType channel) {
@@ -153,21 +153,19 @@ public final class ImageFamily implements Family {
         if (shape == ImageShape.IMAGE3D) row.needs("cl_khr_3d_image_writes");
         return onTexels(row, shape, ScalarType.INT, channel)
                 .definedIn("image/write.cl")
-                .with("COLOR", color(shape, channel).toString());
+                .with("COLOR", color(shape, channel));
     }
 
     private static Row onTexels(Row row, ImageShape shape, ScalarType place, ScalarType channel) {
         return shaped(row, shape)
                 .and(TypeSet.of(vector(place, shape.axes())))
-                .with("IS_DEPTH", flag(shape.isDepth()))
-                .with("FLOAT_TEXEL", flag(channel.isFloating()));
+                .with("IS_DEPTH", shape.isDepth())
+                .with("FLOAT_TEXEL", channel.isFloating());
     }
 
     /** Gives a row the macros that image.h needs. */
     public static Row shaped(Row row, ImageShape shape) {
-        return row.needs(IMAGES)
-                .with("DIMENSIONS", Integer.toString(shape.dimensions()))
-                .with("AXES", Integer.toString(shape.axes()));
+        return row.needs(IMAGES).with("DIMENSIONS", shape.dimensions()).with("AXES", shape.axes());
     }
 
     private static Row fetch(ScalarType channel) {
@@ -176,7 +174,7 @@ public final class ImageFamily implements Family {
                 .gives(Slot.type(channel.withLanes(4)))
                 .internal()
                 .definedIn("image/fetch.cl")
-                .with("FLOAT_TEXEL", flag(channel.isFloating()));
+                .with("FLOAT_TEXEL", channel.isFloating());
     }
 
     private static Row store(ScalarType channel) {
@@ -184,7 +182,7 @@ public final class ImageFamily implements Family {
                 .takes(texels(), INT, INT, INT, Slot.type(channel.withLanes(4)))
                 .internal()
                 .definedIn("image/store.cl")
-                .with("FLOAT_TEXEL", flag(channel.isFloating()));
+                .with("FLOAT_TEXEL", channel.isFloating());
     }
 
     private static Row query(ImageField field) {
@@ -249,13 +247,9 @@ public final class ImageFamily implements Family {
     private static TypeSet images(List<ImageShape> shapes, Access... accesses) {
         var types = new ArrayList<CType>();
         for (ImageShape shape : shapes) {
-            for (Access access : accesses) types.add(image(shape, access));
+            for (Access access : accesses) types.add(new ImageType(shape, access));
         }
         return TypeSet.of(types.toArray(new CType[0]));
-    }
-
-    public static CType image(ImageShape shape, Access access) {
-        return new ImageType(shape, access);
     }
 
     private static Slot texels() {
@@ -269,9 +263,5 @@ public final class ImageFamily implements Family {
     /** Three coordinates travel in four lanes. */
     private static CType vector(ScalarType scalar, int count) {
         return scalar.withLanes(count == 3 ? 4 : count);
-    }
-
-    public static String flag(boolean value) {
-        return value ? "1" : "0";
     }
 }

@@ -98,7 +98,7 @@ public final class IntegerExtensionFamily implements Family {
         return (total == Total.NONE ? row.takes(p, q) : row.takes(p, q, result))
                 .gives(result)
                 .definedIn("integer/dot.cl")
-                .with("IS_PACKED", packed ? "1" : "0")
+                .with("IS_PACKED", packed)
                 .with("TOTAL_IS_" + total, "1");
     }
 

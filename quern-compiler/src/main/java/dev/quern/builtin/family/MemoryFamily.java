@@ -99,7 +99,7 @@ public final class MemoryFamily implements Family {
         Slot source = constPointer(T).in(from);
         Slot event = Slot.type(OpaqueType.EVENT);
         Row row = collective(NUMBERS).in(to).gives(event).definedIn(COPY_FILE);
-        row.with("SOURCE_SPACE", from.keyword()).with("IS_GATHER", to == LOCAL ? "1" : "0");
+        row.with("SOURCE_SPACE", from.keyword()).with("IS_GATHER", to == LOCAL);
         return strided
                 ? row.takes(pointer(T), source, SIZE, SIZE, event)
                 : row.takes(pointer(T), source, SIZE, event);

@@ -106,7 +106,7 @@ public final class VectorDataFamily implements Family {
         public Value emit(Builder builder, Overload overload, Value[] arguments) {
             var pointer = (PointerType) overload.parameters().getLast();
             ScalarType stored = Objects.requireNonNull(pointer.target().scalar());
-            ScalarType held = Objects.requireNonNull(overload.binding().first().scalar());
+            ScalarType held = overload.scalar();
             int stride = stored.bytes() * (aligned && lanes == 3 ? 4 : lanes);
             int alignment = aligned ? stride : stored.bytes();
             Inst offset = builder.op(Op.MUL, arguments[arguments.length - 2], stride);

@@ -1,5 +1,10 @@
 package dev.quern.builtin.family;
 
+import dev.quern.builtin.type.CType;
+import dev.quern.builtin.type.ScalarType;
+
+import org.jspecify.annotations.Nullable;
+
 import java.util.List;
 
 /** The lane counts that end the names of vector types and of builtins such as {@code vload4}. */
@@ -20,5 +25,17 @@ public final class Widths {
         String digits = name.substring(stem(name).length());
         if (digits.isEmpty()) return 1;
         return SUFFIXES.contains(digits) ? Integer.parseInt(digits) : 0;
+    }
+
+    /**
+     * The type of a name such as {@code int} or {@code float4}, or null. There are no vectors of
+     * bool.
+     */
+    public static @Nullable CType type(String name) {
+        ScalarType scalar = ScalarType.named(stem(name));
+        int lanes = lanes(name);
+        return scalar == null || scalar == ScalarType.BOOL || lanes == 0
+                ? null
+                : scalar.withLanes(lanes);
     }
 }

@@ -26,7 +26,6 @@ import dev.quern.builtin.family.ShuffleFamily;
 import dev.quern.builtin.family.SubGroupExtensionFamily;
 import dev.quern.builtin.family.VectorDataFamily;
 import dev.quern.builtin.family.WorkItemFamily;
-import dev.quern.builtin.type.AtomicType;
 import dev.quern.builtin.type.CType;
 import dev.quern.builtin.type.DataModel;
 import dev.quern.builtin.type.PointerType;
@@ -210,7 +209,7 @@ public final class Builtins {
             // Half is a storage format everywhere.
             return pointer.target() == ScalarType.HALF || hasType(pointer.target());
         }
-        ScalarType scalar = type instanceof AtomicType atomic ? atomic.value() : type.scalar();
+        ScalarType scalar = type.withoutAtomic().scalar();
         if (scalar == ScalarType.DOUBLE) return features.hasDouble();
         if (scalar == ScalarType.HALF) return features.hasHalf();
         boolean wide = scalar == ScalarType.LONG || scalar == ScalarType.ULONG;

@@ -6,11 +6,6 @@ import org.jspecify.annotations.Nullable;
 public record ArrayType(CType element, long length) implements CType {
     public static final long UNKNOWN = -1;
 
-    /** The element type under all dimensions. */
-    public CType innermost() {
-        return element instanceof ArrayType inner ? inner.innermost() : element;
-    }
-
     String dimensions() {
         String own = length == UNKNOWN ? "[]" : "[" + length + "]";
         return element instanceof ArrayType inner ? own + inner.dimensions() : own;

@@ -51,6 +51,21 @@ public sealed interface CType
         return this instanceof ArrayType || this instanceof StructType;
     }
 
+    /** Whether this is an image, a pipe or a sampler, which has no address and never changes. */
+    default boolean isResource() {
+        return this instanceof ImageType || this instanceof PipeType || equals(OpaqueType.SAMPLER);
+    }
+
+    /** An array's element type under all its dimensions; any other type itself. */
+    default CType innermost() {
+        return this instanceof ArrayType array ? array.element().innermost() : this;
+    }
+
+    /** The type of an atomic object's value; any other type itself. */
+    default CType withoutAtomic() {
+        return this instanceof AtomicType atomic ? atomic.value() : this;
+    }
+
     default boolean isVoid() {
         return this == SpecialType.VOID;
     }

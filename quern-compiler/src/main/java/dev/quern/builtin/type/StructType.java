@@ -38,10 +38,7 @@ public final class StructType implements CType {
         complete = true;
         for (int i = 0; i < fields.size(); i++) {
             Field field = fields.get(i);
-            CType element =
-                    field.type().type() instanceof ArrayType array
-                            ? array.innermost()
-                            : field.type().type();
+            CType element = field.type().type().innermost();
             hasConstMember |=
                     field.type().isConst()
                             || (element instanceof StructType nested && nested.hasConstMember);

@@ -7,9 +7,10 @@ import dev.quern.builtin.Row;
 import dev.quern.builtin.Slot;
 import dev.quern.builtin.TypeSet;
 import dev.quern.builtin.family.ImageFamily;
+import dev.quern.builtin.family.Widths;
 import dev.quern.builtin.type.CType;
+import dev.quern.builtin.type.ImageType;
 import dev.quern.builtin.type.OpaqueType;
-import dev.quern.builtin.type.ScalarType;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -171,19 +172,14 @@ public final class AvcFamily implements Family {
             case "in2" -> opaque("ime_dual_reference_streamin");
             case "out1" -> opaque("ime_result_single_reference_streamout");
             case "out2" -> opaque("ime_result_dual_reference_streamout");
-            case "image" -> ImageFamily.image(ImageShape.IMAGE2D, Access.READ_ONLY);
+            case "image" -> new ImageType(ImageShape.IMAGE2D, Access.READ_ONLY);
             case "sampler" -> OpaqueType.SAMPLER;
-            default -> word.contains("_") ? opaque(word) : numeric(word);
+            default ->
+                    word.contains("_") ? opaque(word) : Objects.requireNonNull(Widths.type(word));
         };
     }
 
     private static CType opaque(String stem) {
         return new OpaqueType(PREFIX + stem + "_t");
-    }
-
-    private static CType numeric(String word) {
-        int lanes = word.endsWith("2") ? 2 : 1;
-        String scalar = lanes == 2 ? word.substring(0, word.length() - 1) : word;
-        return Objects.requireNonNull(ScalarType.named(scalar)).withLanes(lanes);
     }
 }

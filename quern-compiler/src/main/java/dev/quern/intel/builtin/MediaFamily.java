@@ -6,7 +6,6 @@ import static dev.quern.builtin.Slot.T;
 import static dev.quern.builtin.Slot.U;
 import static dev.quern.builtin.Slot.VOID;
 import static dev.quern.builtin.family.ImageFamily.SAMPLER;
-import static dev.quern.builtin.family.ImageFamily.flag;
 import static dev.quern.builtin.family.ImageFamily.images;
 
 import dev.quern.abi.Access;
@@ -75,8 +74,8 @@ public final class MediaFamily implements Family {
         return ImageFamily.shaped(row, ImageShape.IMAGE2D)
                 .and(block.share())
                 .definedIn("image/block.cl")
-                .with("ELEMENT", block.element().toString())
-                .with("IS_READ", flag(block.isRead()));
+                .with("ELEMENT", block.element())
+                .with("IS_READ", block.isRead());
     }
 
     private static List<Row> analytics(String operation) {

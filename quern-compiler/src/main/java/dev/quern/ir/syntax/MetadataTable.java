@@ -58,6 +58,14 @@ public final class MetadataTable {
         return resolve(node) instanceof Metadata.Text(String value) ? value : "";
     }
 
+    public String text(@Nullable Metadata tuple, int index) {
+        return text(item(tuple, index));
+    }
+
+    public String text(@Nullable Metadata node, String field) {
+        return text(field(node, field));
+    }
+
     /** A number that is not negative. */
     public long number(@Nullable Metadata node) {
         String digits = text(node);

@@ -107,7 +107,7 @@ final class ArgumentLayouts {
     /** From the debug type of a pointer, what it points to; null if that is not told. */
     @Nullable DataLayout describedTarget(Metadata pointer) {
         Metadata node = unqualified(pointer);
-        return word(node, "tag").equals("DW_TAG_pointer_type")
+        return metadata.text(node, "tag").equals("DW_TAG_pointer_type")
                 ? described(metadata.field(node, "baseType"))
                 : null;
     }
@@ -126,10 +126,6 @@ final class ArgumentLayouts {
         return layout;
     }
 
-    private String word(Metadata node, String field) {
-        return metadata.text(metadata.field(node, field));
-    }
-
     private Metadata unqualified(Metadata type) {
         var wrappers =
                 List.of(
@@ -140,13 +136,13 @@ final class ArgumentLayouts {
                         "DW_TAG_atomic_type",
                         "DW_TAG_enumeration_type");
         Metadata node = type;
-        for (int i = 0; i < MAX_DEPTH && wrappers.contains(word(node, "tag")); i++)
+        for (int i = 0; i < MAX_DEPTH && wrappers.contains(metadata.text(node, "tag")); i++)
             node = metadata.field(node, "baseType");
         return metadata.resolve(node);
     }
 
     private @Nullable DataLayout describedSized(Metadata node, long size) {
-        String encoding = word(node, "encoding");
+        String encoding = metadata.text(node, "encoding");
         if (encoding.equals("DW_ATE_boolean")) return new DataLayout.Numeric(ScalarType.BOOL, 1);
         if (!encoding.isEmpty()) {
             return numeric(
@@ -157,7 +153,7 @@ final class ArgumentLayouts {
                     1,
                     size);
         }
-        return switch (word(node, "tag")) {
+        return switch (metadata.text(node, "tag")) {
             case "DW_TAG_array_type" -> describedArray(node, size);
             case "DW_TAG_structure_type", "DW_TAG_class_type" -> describedStruct(node, false, size);
             case "DW_TAG_union_type" -> describedStruct(node, true, size);
@@ -172,7 +168,7 @@ final class ArgumentLayouts {
         for (Metadata range : ranges.reversed()) {
             long count = metadata.number(metadata.field(range, "count"));
             layout =
-                    word(node, "flags").equals("DIFlagVector")
+                    metadata.text(node, "flags").equals("DIFlagVector")
                                     && layout instanceof DataLayout.Numeric lane
                             ? numeric(lane.scalar(), count, size)
                             : new DataLayout.Array(layout, count);
@@ -183,18 +179,18 @@ final class ArgumentLayouts {
     private @Nullable DataLayout describedStruct(Metadata node, boolean isUnion, long size) {
         var fields = new ArrayList<DataLayout.Field>();
         for (Metadata member : metadata.items(metadata.field(node, "elements"))) {
-            boolean isBase = word(member, "tag").equals("DW_TAG_inheritance");
+            boolean isBase = metadata.text(member, "tag").equals("DW_TAG_inheritance");
             if (!isBase && metadata.number(metadata.field(member, "size")) == 0) continue;
             DataLayout layout = described(metadata.field(member, "baseType"));
             long offset = metadata.number(metadata.field(member, "offset")) / 8;
             if (layout == null || offset + layout.size() > size) return null;
             fields.add(
                     new DataLayout.Field(
-                            isBase ? "base" + fields.size() : word(member, "name"),
+                            isBase ? "base" + fields.size() : metadata.text(member, "name"),
                             offset,
                             layout));
         }
-        return new DataLayout.Struct(word(node, "name"), isUnion, fields, size);
+        return new DataLayout.Struct(metadata.text(node, "name"), isUnion, fields, size);
     }
 
     /**
@@ -207,7 +203,7 @@ final class ArgumentLayouts {
         DataLayout layout = known.get(node);
         if (layout != null) return layout;
         if (++depth > MAX_DEPTH) throw new IllegalArgumentException("a layout is nested too deep");
-        String kind = metadata.text(metadata.item(node, 0));
+        String kind = metadata.text(node, 0);
         layout =
                 switch (kind) {
                     case "array" ->
@@ -235,11 +231,8 @@ final class ArgumentLayouts {
             DataLayout layout = own(metadata.item(field, 2));
             if (number(field, 1) + layout.size() > number(node, 3))
                 throw new IllegalArgumentException("a field lies outside its struct");
-            fields.add(
-                    new DataLayout.Field(
-                            metadata.text(metadata.item(field, 0)), number(field, 1), layout));
+            fields.add(new DataLayout.Field(metadata.text(field, 0), number(field, 1), layout));
         }
-        return new DataLayout.Struct(
-                metadata.text(metadata.item(node, 1)), isUnion, fields, number(node, 3));
+        return new DataLayout.Struct(metadata.text(node, 1), isUnion, fields, number(node, 3));
     }
 }

@@ -157,7 +157,7 @@ final class FunctionReader {
     private void applyHints(Inst inst, Map<String, Metadata> attached) {
         MetadataTable metadata = reader.metadata;
         Metadata type = metadata.item(attached.get("tbaa"), 0);
-        if (metadata.text(metadata.item(metadata.item(type, 1), 0)).equals("quern")) {
+        if (metadata.text(metadata.item(type, 1), 0).equals("quern")) {
             inst.setAliasClass(metadata.count(metadata.item(type, 0)));
         }
         if (!inst.op().isTerminator()) return;
@@ -168,7 +168,7 @@ final class FunctionReader {
         int flags = likely && inst.op() == Op.BRANCH ? Flags.LIKELY : 0;
         for (Metadata hint : metadata.items(attached.get("llvm.loop"))) {
             flags |=
-                    switch (metadata.text(metadata.item(hint, 0))) {
+                    switch (metadata.text(hint, 0)) {
                         case "llvm.loop.unroll.enable", "llvm.loop.unroll.full" -> Flags.UNROLL;
                         case "llvm.loop.unroll.disable" -> Flags.NO_UNROLL;
                         default -> 0;

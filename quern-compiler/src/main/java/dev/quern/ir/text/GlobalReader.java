@@ -62,13 +62,9 @@ final class GlobalReader {
             throw new Unsupported(global.offset(), "a variable in address space " + global.space());
         }
         MetadataTable metadata = reader.metadata;
-        String name = metadata.text(metadata.item(global.attachments().get("quern.name"), 0));
+        String name = metadata.text(global.attachments().get("quern.name"), 0);
         if (name.isEmpty()) {
-            name =
-                    metadata.text(
-                            metadata.field(
-                                    metadata.field(global.attachments().get("dbg"), "var"),
-                                    "name"));
+            name = metadata.text(metadata.field(global.attachments().get("dbg"), "var"), "name");
         }
         module.addGlobal(
                 new Global(

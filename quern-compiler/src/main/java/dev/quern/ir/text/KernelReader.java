@@ -61,7 +61,7 @@ final class KernelReader {
     }
 
     private String argument(FunctionSyntax kernel, String list, int index) {
-        return metadata.text(metadata.item(kernel.attachments().get("kernel_arg_" + list), index));
+        return metadata.text(kernel.attachments().get("kernel_arg_" + list), index);
     }
 
     private String baseType(FunctionSyntax kernel, int index) {
@@ -97,7 +97,7 @@ final class KernelReader {
 
     private String name(FunctionSyntax kernel, int index) {
         String name = argument(kernel, "name", index);
-        if (name.isEmpty()) name = metadata.text(metadata.field(variable(kernel, index), "name"));
+        if (name.isEmpty()) name = metadata.text(variable(kernel, index), "name");
         if (!name.isEmpty()) return name;
         Name written = kernel.parameters().get(index).name();
         return written.isNumber() ? "arg" + index : written.text();
@@ -203,8 +203,8 @@ final class KernelReader {
         for (Metadata parameter : metadata.items(metadata.item(node, 1))) {
             parameters.add(
                     new Parameter(
-                            text(parameter, 0),
-                            text(parameter, 1),
+                            metadata.text(parameter, 0),
+                            metadata.text(parameter, 1),
                             describedKind(metadata.item(parameter, 2))));
         }
         for (int i = 0; i < Math.min(parameters.size(), inferred.size()); i++) {
@@ -214,11 +214,11 @@ final class KernelReader {
             }
         }
         return new KernelInfo(
-                text(node, 0),
+                metadata.text(node, 0),
                 parameters,
                 groupSize(metadata.item(node, 2)),
                 subGroupSize(metadata.item(node, 3)),
-                text(node, 4));
+                metadata.text(node, 4));
     }
 
     private static boolean agree(Parameter.Kind described, Parameter.Kind actual) {
@@ -234,24 +234,20 @@ final class KernelReader {
         };
     }
 
-    private String text(Metadata tuple, int index) {
-        return metadata.text(metadata.item(tuple, index));
-    }
-
     private String constantName(Metadata tuple, int index) {
-        return text(tuple, index).toUpperCase(Locale.ROOT);
+        return metadata.text(tuple, index).toUpperCase(Locale.ROOT);
     }
 
     private Parameter.Kind describedKind(Metadata node) {
-        return switch (text(node, 0)) {
+        return switch (metadata.text(node, 0)) {
             case "value" -> new Parameter.ByValue(layouts.own(metadata.item(node, 1)));
             case "pointer" ->
                     new Parameter.Pointer(
                             AddressSpace.valueOf(constantName(node, 1)),
                             layouts.own(metadata.item(node, 2)),
-                            Boolean.parseBoolean(text(node, 3)),
-                            Boolean.parseBoolean(text(node, 4)),
-                            Boolean.parseBoolean(text(node, 5)));
+                            Boolean.parseBoolean(metadata.text(node, 3)),
+                            Boolean.parseBoolean(metadata.text(node, 4)),
+                            Boolean.parseBoolean(metadata.text(node, 5)));
             case "image" ->
                     new Parameter.Image(
                             ImageShape.valueOf(constantName(node, 1).replace("_T", "")),

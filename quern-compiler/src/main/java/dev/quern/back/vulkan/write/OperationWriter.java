@@ -3,40 +3,16 @@ package dev.quern.back.vulkan.write;
 import static org.lwjgl.util.spvc.Spv.SpvDecorationNoContraction;
 import static org.lwjgl.util.spvc.Spv.SpvOpBitcast;
 import static org.lwjgl.util.spvc.Spv.SpvOpBitwiseAnd;
-import static org.lwjgl.util.spvc.Spv.SpvOpBitwiseOr;
-import static org.lwjgl.util.spvc.Spv.SpvOpBitwiseXor;
 import static org.lwjgl.util.spvc.Spv.SpvOpCompositeConstruct;
 import static org.lwjgl.util.spvc.Spv.SpvOpCompositeExtract;
-import static org.lwjgl.util.spvc.Spv.SpvOpConvertFToS;
-import static org.lwjgl.util.spvc.Spv.SpvOpConvertFToU;
-import static org.lwjgl.util.spvc.Spv.SpvOpConvertSToF;
-import static org.lwjgl.util.spvc.Spv.SpvOpConvertUToF;
-import static org.lwjgl.util.spvc.Spv.SpvOpFAdd;
-import static org.lwjgl.util.spvc.Spv.SpvOpFConvert;
-import static org.lwjgl.util.spvc.Spv.SpvOpFDiv;
-import static org.lwjgl.util.spvc.Spv.SpvOpFMul;
-import static org.lwjgl.util.spvc.Spv.SpvOpFNegate;
-import static org.lwjgl.util.spvc.Spv.SpvOpFSub;
-import static org.lwjgl.util.spvc.Spv.SpvOpIAdd;
 import static org.lwjgl.util.spvc.Spv.SpvOpIEqual;
-import static org.lwjgl.util.spvc.Spv.SpvOpIMul;
 import static org.lwjgl.util.spvc.Spv.SpvOpINotEqual;
-import static org.lwjgl.util.spvc.Spv.SpvOpISub;
-import static org.lwjgl.util.spvc.Spv.SpvOpLogicalAnd;
 import static org.lwjgl.util.spvc.Spv.SpvOpLogicalEqual;
 import static org.lwjgl.util.spvc.Spv.SpvOpLogicalNot;
 import static org.lwjgl.util.spvc.Spv.SpvOpLogicalNotEqual;
-import static org.lwjgl.util.spvc.Spv.SpvOpLogicalOr;
 import static org.lwjgl.util.spvc.Spv.SpvOpNot;
-import static org.lwjgl.util.spvc.Spv.SpvOpSConvert;
-import static org.lwjgl.util.spvc.Spv.SpvOpSDiv;
 import static org.lwjgl.util.spvc.Spv.SpvOpSelect;
-import static org.lwjgl.util.spvc.Spv.SpvOpShiftLeftLogical;
-import static org.lwjgl.util.spvc.Spv.SpvOpShiftRightArithmetic;
-import static org.lwjgl.util.spvc.Spv.SpvOpShiftRightLogical;
 import static org.lwjgl.util.spvc.Spv.SpvOpUConvert;
-import static org.lwjgl.util.spvc.Spv.SpvOpUDiv;
-import static org.lwjgl.util.spvc.Spv.SpvOpUMod;
 import static org.lwjgl.util.spvc.Spv.SpvOpVectorExtractDynamic;
 import static org.lwjgl.util.spvc.Spv.SpvOpVectorInsertDynamic;
 import static org.lwjgl.util.spvc.Spv.SpvOpVectorShuffle;
@@ -89,7 +65,9 @@ final class OperationWriter {
                     inst.type().bits() == 1 ? SpvOpLogicalNot : SpvOpNot,
                     body.id(inst.operand(0)));
         } else {
-            body.define(inst, opcode(inst), body.operands(inst));
+            int opcode = Opcodes.of(inst);
+            if (opcode < 0) throw new IllegalStateException(inst + " was not lowered");
+            body.define(inst, opcode, body.operands(inst));
         }
         // Without this a driver may fuse and regroup, which the library's error terms do not
         // survive.
@@ -118,36 +96,6 @@ final class OperationWriter {
             case FMIN -> Glsl.N_MIN;
             case FMAX -> Glsl.N_MAX;
             default -> null;
-        };
-    }
-
-    private static int opcode(Inst inst) {
-        boolean isLogical = inst.type().bits() == 1;
-        return switch (inst.op()) {
-            case ADD -> SpvOpIAdd;
-            case SUB -> SpvOpISub;
-            case MUL -> SpvOpIMul;
-            case SDIV -> SpvOpSDiv;
-            case UDIV -> SpvOpUDiv;
-            case UREM -> SpvOpUMod;
-            case SHL -> SpvOpShiftLeftLogical;
-            case LSHR -> SpvOpShiftRightLogical;
-            case ASHR -> SpvOpShiftRightArithmetic;
-            case AND -> isLogical ? SpvOpLogicalAnd : SpvOpBitwiseAnd;
-            case OR -> isLogical ? SpvOpLogicalOr : SpvOpBitwiseOr;
-            case XOR -> isLogical ? SpvOpLogicalNotEqual : SpvOpBitwiseXor;
-            case FNEG -> SpvOpFNegate;
-            case FADD -> SpvOpFAdd;
-            case FSUB -> SpvOpFSub;
-            case FMUL -> SpvOpFMul;
-            case FDIV -> SpvOpFDiv;
-            case SEXT -> SpvOpSConvert;
-            case FPTRUNC, FPEXT -> SpvOpFConvert;
-            case FPTOSI -> SpvOpConvertFToS;
-            case FPTOUI -> SpvOpConvertFToU;
-            case SITOFP -> SpvOpConvertSToF;
-            case UITOFP -> SpvOpConvertUToF;
-            default -> throw new IllegalStateException(inst + " was not lowered");
         };
     }
 

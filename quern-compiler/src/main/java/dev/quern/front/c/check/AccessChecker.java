@@ -5,9 +5,6 @@ import dev.quern.builtin.type.ArrayType;
 import dev.quern.builtin.type.AtomicType;
 import dev.quern.builtin.type.BlockType;
 import dev.quern.builtin.type.CType;
-import dev.quern.builtin.type.ImageType;
-import dev.quern.builtin.type.OpaqueType;
-import dev.quern.builtin.type.PipeType;
 import dev.quern.builtin.type.PointerType;
 import dev.quern.builtin.type.QualType;
 import dev.quern.builtin.type.ScalarType;
@@ -86,7 +83,7 @@ final class AccessChecker {
     /** Whether a pointer to this type can be moved; if not, says why. */
     boolean hasStride(CType target, Span span) {
         if (target.isComplete() || target.isVoid()) return true;
-        checker.diagnostics.error(
+        checker.error(
                 span, "cannot do arithmetic on a pointer to the incomplete type '" + target + "'");
         return false;
     }
@@ -141,7 +138,6 @@ final class AccessChecker {
         if (syntax.arrow() && !base.isError()) {
             if (!(base.type() instanceof PointerType || base.type() instanceof ArrayType)) {
                 return checker.error(
-                        span,
                         Diagnostic.error(span, "'->' needs a pointer, not '" + base.type() + "'")
                                 .help("did you mean '.'?"));
             }
@@ -159,7 +155,6 @@ final class AccessChecker {
         if (!(base.type() instanceof StructType struct)) {
             Diagnostic error = Diagnostic.error(span, "'" + base.type() + "' has no members");
             return checker.error(
-                    span,
                     base.type() instanceof PointerType ? error.help("did you mean '->'?") : error);
         }
         int index = indexOf(struct, name, span);
@@ -182,10 +177,9 @@ final class AccessChecker {
     int indexOf(StructType struct, String name, Span span) {
         int index = struct.indexOf(name);
         if (!struct.isComplete()) {
-            checker.diagnostics.error(
-                    span, "'" + struct + "' is not defined, so it has no members");
+            checker.error(span, "'" + struct + "' is not defined, so it has no members");
         } else if (index < 0 && checker.unknown.isNew(name)) {
-            checker.diagnostics.add(
+            checker.error(
                     Diagnostic.error(span, "'" + struct + "' has no member '" + name + "'")
                             .suggest(name, struct.memberNames()));
         }
@@ -218,9 +212,7 @@ final class AccessChecker {
             return checker.error(span, "cannot take the address of a temporary value");
         if (place instanceof Place.Lanes || place instanceof Place.Lane)
             return checker.error(span, "cannot take the address of a vector's component");
-        if (place.type() instanceof ImageType
-                || place.type() instanceof PipeType
-                || place.type().equals(OpaqueType.SAMPLER)) {
+        if (place.type().isResource()) {
             return checker.error(span, "cannot take the address of a '" + place.type() + "'");
         }
         return addressOf(place, place.type(), span);
@@ -242,7 +234,7 @@ final class AccessChecker {
         if (target.isError()) return null;
         if (!(target instanceof Place place)) {
             String what = target.type() instanceof BlockType ? "a block" : "a temporary value";
-            checker.diagnostics.error(span, "cannot assign to " + what);
+            checker.error(span, "cannot assign to " + what);
             return null;
         }
         Diagnostic obstacle = obstacleToWriting(place, span);
@@ -273,10 +265,8 @@ final class AccessChecker {
                     .note(root.span(), "declared here");
         }
         if (type instanceof ArrayType
-                || type instanceof ImageType
-                || type instanceof PipeType
+                || type.isResource()
                 || type instanceof AtomicType
-                || type.equals(OpaqueType.SAMPLER)
                 || !type.isComplete()) {
             return Diagnostic.error(span, "cannot assign to an object of type '" + type + "'");
         }

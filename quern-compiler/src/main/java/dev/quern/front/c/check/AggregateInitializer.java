@@ -117,8 +117,7 @@ final class AggregateInitializer {
         if (type instanceof StructType) {
             store(checker.expressions.read(value), type, offset);
         } else if (!value.isError()) {
-            checker.diagnostics.error(
-                    syntax.span(), "an array's initialiser must be a braced list");
+            checker.error(syntax.span(), "an array's initialiser must be a braced list");
         }
         return 1;
     }
@@ -211,7 +210,7 @@ final class AggregateInitializer {
             boolean isMember = designator instanceof Designator.Member;
             if (isMember ? !(type instanceof StructType) : !(type instanceof ArrayType)) {
                 if (!type.isError())
-                    checker.diagnostics.error(
+                    checker.error(
                             designator.span(),
                             "'"
                                     + type
@@ -252,8 +251,7 @@ final class AggregateInitializer {
         if (first.integer() < 0
                 || last.integer() < first.integer()
                 || last.integer() >= cursor.count()) {
-            checker.diagnostics.error(
-                    designator.span(), "this designator is outside '" + cursor.type + "'");
+            checker.error(designator.span(), "this designator is outside '" + cursor.type + "'");
             return false;
         }
         cursor.index = last.integer();
@@ -284,7 +282,7 @@ final class AggregateInitializer {
         if (cursor.partType().isComplete()) return true;
         if (cursor.type == variable.type().type() && variable.space() != AddressSpace.PRIVATE)
             return true;
-        checker.diagnostics.error(
+        checker.error(
                 span,
                 "only the outermost struct of a constant or global variable can have its flexible array filled");
         return false;
@@ -308,8 +306,7 @@ final class AggregateInitializer {
             }
             path.add(new Cursor(type, offset));
             if (path.getLast().count() == 0) {
-                checker.diagnostics.error(
-                        syntax.span(), "the empty '" + type + "' needs braces of its own");
+                checker.error(syntax.span(), "the empty '" + type + "' needs braces of its own");
                 break;
             }
         }
@@ -362,7 +359,7 @@ final class AggregateInitializer {
                                     + " values"));
         for (Entry entry : model) {
             if (!isRepeatable(entry.value())) {
-                checker.diagnostics.error(
+                checker.error(
                         repeat.span(), "the value for a range must be a constant or a variable");
                 return;
             }

@@ -41,12 +41,11 @@ final class AssemblyChecker {
 
     Stmt check() {
         if (hasInstructions(text(syntax.template()))) {
-            checker.diagnostics.error(syntax.span(), "inline assembly is not supported");
+            checker.error(syntax.span(), "inline assembly is not supported");
             return Stmt.NOTHING;
         }
         if (checker.body == null && !(syntax.outputs().isEmpty() && syntax.inputs().isEmpty())) {
-            checker.diagnostics.error(
-                    syntax.span(), "assembly outside a function cannot have operands");
+            checker.error(syntax.span(), "assembly outside a function cannot have operands");
             return Stmt.NOTHING;
         }
         for (Statement.Operand operand : syntax.outputs()) outputs.add(output(operand));
@@ -72,7 +71,7 @@ final class AssemblyChecker {
         Span span = operand.value().span();
         Expr target = checker.expressions.check(operand.value());
         if (!constraint.startsWith("=") && !constraint.startsWith("+")) {
-            checker.diagnostics.error(
+            checker.error(
                     operand.constraint().span(),
                     "an output's constraint must start with '=' or '+'");
             return null;
@@ -129,7 +128,7 @@ final class AssemblyChecker {
         Span span = operand.constraint().span();
         Expr given = checker.expressions.check(operand.value());
         if (constraint.contains("=") || constraint.contains("+")) {
-            checker.diagnostics.error(span, "an input's constraint cannot have '=' or '+'");
+            checker.error(span, "an input's constraint cannot have '=' or '+'");
         } else if (constraint.matches("%?(\\d+|\\[.*])")) {
             tie(constraint.replace("%", ""), checker.expressions.read(given), span);
         } else if (isInMemory(constraint)) {
@@ -149,8 +148,7 @@ final class AssemblyChecker {
             if (output != null && bits != null && !bits.isError()) give(output, bits);
             return;
         }
-        checker.diagnostics.error(
-                span, "there is no output " + reference + " to tie this input to");
+        checker.error(span, "there is no output " + reference + " to tie this input to");
     }
 
     private Expr bitsAs(Expr value, CType type) {

@@ -4,9 +4,7 @@ import dev.quern.abi.AddressSpace;
 import dev.quern.builtin.type.BlockType;
 import dev.quern.builtin.type.CType;
 import dev.quern.builtin.type.FunctionType;
-import dev.quern.builtin.type.ImageType;
 import dev.quern.builtin.type.OpaqueType;
-import dev.quern.builtin.type.PipeType;
 import dev.quern.builtin.type.QualType;
 import dev.quern.builtin.type.SpecialType;
 import dev.quern.front.c.syntax.Declarator;
@@ -67,8 +65,7 @@ final class BlockChecker {
 
     private boolean isAllowed(Span span) {
         if (checker.dialect.version() >= 200) return true;
-        if (checker.unknown.isNew("^"))
-            checker.diagnostics.error(span, "blocks need OpenCL C 2.0 or later");
+        if (checker.unknown.isNew("^")) checker.error(span, "blocks need OpenCL C 2.0 or later");
         return false;
     }
 
@@ -117,9 +114,7 @@ final class BlockChecker {
     private static Variable copy(Variable original, Steps steps, Span span) {
         CType type = original.type().type();
         // These cannot be stored, and never change.
-        if (type instanceof ImageType
-                || type instanceof PipeType
-                || type.equals(OpaqueType.SAMPLER)) return original;
+        if (type.isResource()) return original;
         Variable copy = steps.variable(new Expr.Load(new Place.Named(original, span))).variable();
         // A jump may pass the literal.
         copy.markNeedsMemory();
@@ -135,10 +130,10 @@ final class BlockChecker {
         }
         Expr.Closure closure = closureOf(value);
         if (closures.put(variable, closure) != null)
-            checker.diagnostics.error(value.span(), "'" + variable.name() + "' is already defined");
+            checker.error(value.span(), "'" + variable.name() + "' is already defined");
         if (variable.space() != AddressSpace.PRIVATE
                 && (value != closure || !closure.captured().isEmpty()))
-            checker.diagnostics.error(
+            checker.error(
                     value.span(),
                     "the static block '" + variable.name() + "' cannot capture variables");
         return new Stmt.Evaluate(value);

@@ -90,7 +90,7 @@ final class CallChecker {
             if (function.parameters().contains(SpecialType.ERROR))
                 return new Expr.Invalid(name.span());
         }
-        return checker.error(name.span(), noMatch(name, types, resolution));
+        return checker.error(noMatch(name, types, resolution));
     }
 
     /** A call of a builtin that the source implies but does not spell. */
@@ -116,7 +116,7 @@ final class CallChecker {
 
     private void reportUnknown(Expression.Name name) {
         if (checker.dialect.isPredeclaredType(name.text())) {
-            checker.diagnostics.add(
+            checker.error(
                     Diagnostic.error(name.span(), "the type '" + name.text() + "' cannot be called")
                             .help("write '(" + name.text() + ")(...)'"));
         } else {

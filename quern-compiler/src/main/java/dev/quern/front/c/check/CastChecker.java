@@ -120,7 +120,6 @@ final class CastChecker {
         if (from.isInteger() && to instanceof OpaqueType)
             return conversions.assign(value, to, "in this cast");
         return checker.error(
-                span,
                 Conversions.withAdvice(
                         Diagnostic.error(span, "cannot cast '" + from + "' to '" + to + "'"),
                         from,
@@ -152,7 +151,6 @@ final class CastChecker {
                         span,
                         "cannot cast '" + from + "' to '" + to + "': the address spaces differ");
         return checker.error(
-                span,
                 error.help("cast to '" + new PointerType(to.pointee().in(from.space())) + "'"));
     }
 

@@ -1,7 +1,6 @@
 package dev.quern.front.c.check;
 
 import dev.quern.builtin.table.Builtins;
-import dev.quern.builtin.type.ArrayType;
 import dev.quern.builtin.type.CType;
 import dev.quern.builtin.type.DataModel;
 import dev.quern.builtin.type.QualType;
@@ -24,6 +23,7 @@ import dev.quern.source.Span;
 import org.jspecify.annotations.Nullable;
 
 import java.util.List;
+import java.util.Objects;
 
 /** The entry to checking, and the state that the checkers of each part of the language share. */
 public final class Checker {
@@ -145,12 +145,12 @@ public final class Checker {
 
     /** Reports an error, and returns what stands for the faulty expression. */
     Expr error(Span span, String message) {
-        return error(span, Diagnostic.error(span, message));
+        return error(Diagnostic.error(span, message));
     }
 
-    Expr error(Span span, Diagnostic error) {
+    Expr error(Diagnostic error) {
         diagnostics.add(error);
-        return new Expr.Invalid(span);
+        return new Expr.Invalid(Objects.requireNonNull(error.span()));
     }
 
     /** Reports an error, and returns what stands for the faulty type. */
@@ -167,7 +167,7 @@ public final class Checker {
 
     /** Whether values of a type can be used; if not, says why. */
     boolean allowsValuesOf(CType type, Span span) {
-        CType element = type instanceof ArrayType array ? array.innermost() : type;
+        CType element = type.innermost();
         if (element.scalar() != ScalarType.HALF || dialect.library()) return true;
         // As in clang, only the scalar type waits for the pragma.
         boolean enabled = halfEnabled || !dialect.isExplicit() || element instanceof VectorType;

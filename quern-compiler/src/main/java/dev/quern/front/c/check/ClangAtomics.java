@@ -14,12 +14,14 @@ import dev.quern.front.c.tree.Expr;
 import dev.quern.front.c.tree.Label;
 import dev.quern.front.c.tree.Place;
 import dev.quern.front.c.tree.Stmt;
+import dev.quern.ir.AtomicOp;
 import dev.quern.ir.Comparison;
 import dev.quern.ir.Op;
 import dev.quern.source.Span;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 
 /**
  * Checks a call of one of clang's atomic builtins, and makes it a call of OpenCL C 2.0's, in any
@@ -95,7 +97,7 @@ final class ClangAtomics {
                     address);
         if (pointer.pointee().isConst() && form.action() != Action.LOAD)
             return call.needs("a pointer to an object that is not const", address);
-        type = pointer.target() instanceof AtomicType atomic ? atomic.value() : pointer.target();
+        type = pointer.target().withoutAtomic();
         if (!allowsType()) return call.error("cannot work on '" + type + "'");
         long bytes = checker.model.sizeOf(type);
         if ((bytes != Integer.BYTES && bytes != Long.BYTES) || checker.model.alignOf(type) < bytes)
@@ -233,16 +235,8 @@ final class ClangAtomics {
     /** What the update makes of an old value. */
     private Expr combined(Expr old) {
         boolean real = carrier.isFloating();
-        Op op =
-                switch (form.update()) {
-                    case "add" -> real ? Op.FADD : Op.ADD;
-                    case "sub" -> real ? Op.FSUB : Op.SUB;
-                    case "min" -> real ? Op.FMIN : carrier.isSigned() ? Op.SMIN : Op.UMIN;
-                    case "max" -> real ? Op.FMAX : carrier.isSigned() ? Op.SMAX : Op.UMAX;
-                    case "or" -> Op.OR;
-                    case "xor" -> Op.XOR;
-                    default -> Op.AND;
-                };
+        String word = form.update().replace("nand", "and");
+        Op op = Objects.requireNonNull(AtomicOp.named(word, real, carrier.isSigned()).combiner());
         // Atomic arithmetic wraps, even if it is signed.
         Expr value =
                 new Expr.Binary(

@@ -47,7 +47,6 @@ final class ConditionalChecker {
         ScalarType element = condition.type().scalar();
         if (element != null && element.isFloating()) {
             return checker.error(
-                    condition.span(),
                     Diagnostic.error(
                                     condition.span(),
                                     "the condition of '?:' cannot have the floating type '"
@@ -75,9 +74,9 @@ final class ConditionalChecker {
         if (a instanceof PointerType && b.isInteger()) return besideInteger(a, otherwise, span);
         if (b instanceof PointerType && a.isInteger()) return besideInteger(b, then, span);
         if (a instanceof ImageType || a.equals(OpaqueType.SAMPLER))
-            return checker.typeError(span, "'?:' cannot choose between images or samplers").type();
+            return checker.error(span, "'?:' cannot choose between images or samplers").type();
         if (a instanceof BlockType)
-            return checker.typeError(span, "'?:' cannot choose between blocks").type();
+            return checker.error(span, "'?:' cannot choose between blocks").type();
         return a.equals(b) ? a : mismatch(a, b, span);
     }
 
@@ -88,8 +87,7 @@ final class ConditionalChecker {
     }
 
     private CType mismatch(CType a, CType b, Span span) {
-        return checker.typeError(span, "'?:' cannot choose between '" + a + "' and '" + b + "'")
-                .type();
+        return checker.error(span, "'?:' cannot choose between '" + a + "' and '" + b + "'").type();
     }
 
     private CType commonPointer(

@@ -101,7 +101,6 @@ final class Conversions {
                         value.span(),
                         "a condition must be a number or a pointer, not '" + value.type() + "'");
         return checker.error(
-                value.span(),
                 value.type() instanceof VectorType
                         ? error.help("any() and all() test the lanes of a vector")
                         : error);
@@ -166,7 +165,6 @@ final class Conversions {
         if (from.isInteger() && to instanceof OpaqueType && Folder.isZero(value))
             return Folder.zero(to, span);
         return checker.error(
-                span,
                 withAdvice(
                         Diagnostic.error(span, "cannot convert " + describe(from, to, purpose)),
                         from,

@@ -74,7 +74,7 @@ final class DeclarationChecker {
         if (condition == null || condition.integer() != 0) return;
         Expression.StringLiteral message = assertion.message();
         String reason = message == null ? "" : ": " + checker.literals.text(message);
-        checker.diagnostics.error(assertion.span(), "static assertion failed" + reason);
+        checker.error(assertion.span(), "static assertion failed" + reason);
     }
 
     private Stmt group(Declaration.Group group) {
@@ -110,8 +110,7 @@ final class DeclarationChecker {
             return initialize(variable, checked);
         }
         if (initializer != null)
-            checker.diagnostics.error(
-                    initializer.span(), "only a variable can have an initialiser");
+            checker.error(initializer.span(), "only a variable can have an initialiser");
         if (specifiers.storage() == Storage.TYPEDEF) {
             typedef(checker.types.declared(base, specifiers, declarator), specifiers, declarator);
         } else {
@@ -158,7 +157,7 @@ final class DeclarationChecker {
                 && !predeclared.equals(type.type())
                 && !predeclared.isError()
                 && !type.type().isError()) {
-            checker.diagnostics.error(
+            checker.error(
                     declarator.span(),
                     "'" + name + "' is a built-in type and cannot become '" + type + "'");
         }
@@ -189,7 +188,7 @@ final class DeclarationChecker {
     private Variable variable(
             QualType declared, Specifiers specifiers, Declarator declarator, boolean initialized) {
         if (specifiers.kernel() || specifiers.inline()) {
-            checker.diagnostics.error(
+            checker.error(
                     specifiers.span(),
                     "only a function can be '" + (specifiers.kernel() ? "kernel" : "inline") + "'");
         }
@@ -243,7 +242,7 @@ final class DeclarationChecker {
     private Stmt uninitialized(Variable variable, Specifiers specifiers) {
         variable.markNeedsMemory();
         if (specifiers.storage() != Storage.EXTERN && !variable.type().type().isComplete()) {
-            checker.diagnostics.error(
+            checker.error(
                     variable.span(),
                     "the array '" + variable.name() + "' needs a length or an initialiser");
             variable.complete(SpecialType.ERROR);

@@ -138,8 +138,7 @@ final class ExpressionChecker {
         Expr value = value(syntax);
         if (value instanceof Expr.Literal literal && value.type().isInteger()) return literal;
         if (!value.isError())
-            checker.diagnostics.error(
-                    syntax.span(), what + " must be an integer known at compile time");
+            checker.error(syntax.span(), what + " must be an integer known at compile time");
         return null;
     }
 
@@ -253,7 +252,7 @@ final class ExpressionChecker {
                 fallback = choice.value();
             } else if (type.qualifiers() == 0 && TypeResolver.compatible(type.type(), control)) {
                 if (chosen != null)
-                    checker.diagnostics.error(
+                    checker.error(
                             choice.value().span(),
                             "'_Generic' has two choices for '" + control + "'");
                 chosen = choice.value();
@@ -261,8 +260,7 @@ final class ExpressionChecker {
         }
         if (control.isError()) return null;
         if (chosen == null && fallback == null)
-            checker.diagnostics.error(
-                    generic.span(), "'_Generic' has no choice for '" + control + "'");
+            checker.error(generic.span(), "'_Generic' has no choice for '" + control + "'");
         return chosen != null ? chosen : fallback;
     }
 }

@@ -43,7 +43,7 @@ final class FunctionAliases {
             if (type.equals(alias.type())) {
                 forward(alias, own, builtin);
             } else {
-                checker.diagnostics.error(
+                checker.error(
                         alias.span(),
                         "'"
                                 + alias

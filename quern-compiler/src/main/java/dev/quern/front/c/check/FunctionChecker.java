@@ -63,8 +63,7 @@ final class FunctionChecker {
         Specifiers specifiers = syntax.specifiers();
         Declarator declarator = syntax.declarator();
         if (specifiers.storage() == Specifiers.Storage.TYPEDEF)
-            checker.diagnostics.error(
-                    specifiers.span(), "a function's definition cannot be a typedef");
+            checker.error(specifiers.span(), "a function's definition cannot be a typedef");
         CType result = resultType(checker.types.base(specifiers), specifiers, declarator);
         if (!result.isVoid()) result = complete(result, declarator.span());
         List<Variable> parameters = parameters(Objects.requireNonNull(declarator.parameters()));
@@ -109,7 +108,7 @@ final class FunctionChecker {
     CType complete(CType type, Span span) {
         return type.isComplete()
                 ? type
-                : checker.typeError(
+                : checker.error(
                                 span,
                                 "a function cannot take or return the incomplete type '"
                                         + type
@@ -130,10 +129,10 @@ final class FunctionChecker {
                 || type instanceof PipeType
                 || type instanceof BlockType
                 || type instanceof AtomicType) {
-            return checker.typeError(span, "a function cannot return '" + type + "'").type();
+            return checker.error(span, "a function cannot return '" + type + "'").type();
         }
         if (result.space() != null)
-            checker.diagnostics.error(span, "a function's result cannot have an address space");
+            checker.error(span, "a function's result cannot have an address space");
         return checker.allowsValuesOf(type, span) ? type : SpecialType.ERROR;
     }
 
@@ -141,8 +140,7 @@ final class FunctionChecker {
     List<Variable> parameters(Declarator.Parameters syntax) {
         checker.openScope();
         if (syntax.variadic())
-            checker.diagnostics.error(
-                    syntax.span(), "OpenCL C has no variadic functions apart from printf");
+            checker.error(syntax.span(), "OpenCL C has no variadic functions apart from printf");
         var parameters = new ArrayList<Variable>();
         for (TypeName written : syntax.list()) {
             Declarator declarator = written.declarator();
@@ -151,8 +149,7 @@ final class FunctionChecker {
                     && syntax.list().size() == 1
                     && declarator.name().isEmpty()) break;
             if (written.specifiers().storage() != Specifiers.Storage.NONE)
-                checker.diagnostics.error(
-                        written.span(), "a parameter cannot have a storage class");
+                checker.error(written.span(), "a parameter cannot have a storage class");
             var parameter =
                     new Variable(
                             declarator.name(),
@@ -204,7 +201,7 @@ final class FunctionChecker {
         String name = declarator.name();
         Span span = declarator.span();
         if (name.equals("main"))
-            checker.diagnostics.error(span, "OpenCL C does not allow a function named 'main'");
+            checker.error(span, "OpenCL C does not allow a function named 'main'");
         Symbol.Functions group =
                 byName.computeIfAbsent(name, _ -> new Symbol.Functions(new ArrayList<>(), span));
         if (checker.symbols.findInInnermost(name) != group) checker.declare(name, group);
@@ -268,13 +265,12 @@ final class FunctionChecker {
         if (TypeResolver.hasAttribute(specifiers, declarator, "noinline"))
             function.add(Property.NO_INLINE);
         if (specifiers.storage() != Specifiers.Storage.NONE && checker.dialect.version() < 120) {
-            checker.diagnostics.error(
-                    specifiers.span(), "'static' and 'extern' need OpenCL C 1.2 or later");
+            checker.error(specifiers.span(), "'static' and 'extern' need OpenCL C 1.2 or later");
         }
         String label = checker.types.asmLabel(declarator);
         if (label != null) {
             if (function.definition() != null && !label.equals(function.linkName()))
-                checker.diagnostics.error(
+                checker.error(
                         declarator.span(),
                         "an asm label must come before the function's definition");
             function.setLabel(label);

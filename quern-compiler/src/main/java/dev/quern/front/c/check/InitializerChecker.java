@@ -1,7 +1,6 @@
 package dev.quern.front.c.check;
 
 import dev.quern.builtin.type.ArrayType;
-import dev.quern.builtin.type.AtomicType;
 import dev.quern.builtin.type.CType;
 import dev.quern.builtin.type.ScalarType;
 import dev.quern.builtin.type.VectorType;
@@ -56,9 +55,6 @@ final class InitializerChecker {
     }
 
     Expr convert(Expr value, CType type) {
-        return checker.conversions.assign(
-                value,
-                type instanceof AtomicType atomic ? atomic.value() : type,
-                "in this initialiser");
+        return checker.conversions.assign(value, type.withoutAtomic(), "in this initialiser");
     }
 }

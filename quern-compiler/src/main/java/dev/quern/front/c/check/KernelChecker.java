@@ -5,7 +5,6 @@ import dev.quern.abi.DataLayout;
 import dev.quern.abi.KernelInfo;
 import dev.quern.abi.Parameter;
 import dev.quern.builtin.type.ArrayType;
-import dev.quern.builtin.type.AtomicType;
 import dev.quern.builtin.type.CType;
 import dev.quern.builtin.type.ImageType;
 import dev.quern.builtin.type.OpaqueType;
@@ -66,7 +65,7 @@ final class KernelChecker {
                     if (function.is(FunctionSymbol.Property.KERNEL)) {
                         collect(settingsOf(function), attribute);
                     } else {
-                        checker.diagnostics.error(
+                        checker.error(
                                 attribute.span(),
                                 "'" + attribute.name() + "' applies only to a kernel");
                     }
@@ -96,8 +95,7 @@ final class KernelChecker {
         if (name.equals("intel_reqd_sub_group_size")) {
             kernel.subGroupSize = sizes.getFirst();
             if (!List.of(8, 16, 32).contains(kernel.subGroupSize))
-                checker.diagnostics.error(
-                        attribute.span(), "a sub-group has 8, 16 or 32 work-items");
+                checker.error(attribute.span(), "a sub-group has 8, 16 or 32 work-items");
         }
     }
 
@@ -105,7 +103,7 @@ final class KernelChecker {
     private List<Integer> sizes(Attribute attribute, int count) {
         String what = "an argument of '" + attribute.name() + "'";
         if (attribute.arguments().size() != count) {
-            checker.diagnostics.error(
+            checker.error(
                     attribute.span(),
                     "'"
                             + attribute.name()
@@ -118,7 +116,7 @@ final class KernelChecker {
             Expr.Literal size = checker.expressions.integerConstant(argument, what);
             if (size == null) return List.of();
             if (size.integer() <= 0 || size.integer() > Integer.MAX_VALUE) {
-                checker.diagnostics.error(argument.span(), what + " must be a positive int");
+                checker.error(argument.span(), what + " must be a positive int");
                 return List.of();
             }
             sizes.add((int) size.integer());
@@ -130,10 +128,9 @@ final class KernelChecker {
     void describe(FunctionSymbol kernel, List<Variable> variables, Declarator declarator) {
         Span span = declarator.span();
         CType result = kernel.type().result();
-        if (!result.isVoid() && !result.isError())
-            checker.diagnostics.error(span, "a kernel must return void");
+        if (!result.isVoid() && !result.isError()) checker.error(span, "a kernel must return void");
         if (kernel.is(FunctionSymbol.Property.STATIC))
-            checker.diagnostics.error(span, "a kernel cannot be static");
+            checker.error(span, "a kernel cannot be static");
         Span earlier = defined.putIfAbsent(kernel.linkName(), span);
         if (earlier != null && kernel.definition() == null)
             checker.conflict(
@@ -143,7 +140,7 @@ final class KernelChecker {
         for (int i = 0; i < variables.size(); i++) {
             Variable variable = variables.get(i);
             String fault = fault(variable.type().type(), written.get(i).specifiers());
-            if (fault != null) checker.diagnostics.error(variable.span(), fault);
+            if (fault != null) checker.error(variable.span(), fault);
             parameters.add(
                     new Parameter(
                             variable.name(),
@@ -186,10 +183,7 @@ final class KernelChecker {
         if (passable.contains(struct)) return null;
         String culprit = checker.tags.hostDependentMember(struct);
         for (StructType.Field field : struct.fields()) {
-            CType type =
-                    field.type().type() instanceof ArrayType array
-                            ? array.innermost()
-                            : field.type().type();
+            CType type = field.type().type().innermost();
             String inner = type instanceof StructType nested ? memberFault(nested) : null;
             if (inner != null) return inner;
             if (type == ScalarType.BOOL
@@ -244,7 +238,7 @@ final class KernelChecker {
     }
 
     private DataLayout layout(CType type) {
-        ScalarType scalar = type instanceof AtomicType atomic ? atomic.value() : type.scalar();
+        ScalarType scalar = type.withoutAtomic().scalar();
         if (scalar != null)
             return new DataLayout.Numeric(
                     dev.quern.abi.ScalarType.valueOf(scalar.name()), type.lanes());

@@ -149,7 +149,7 @@ final class Literals {
 
         String text = quoted.substring(1, quoted.length() - 1);
         if (text.indexOf(0xFFFD) >= 0) {
-            checker.diagnostics.add(
+            checker.error(
                     Diagnostic.error(span, "this text is not UTF-8")
                             .help("save the file as UTF-8, or write the bytes as \\x escapes"));
             return false;
@@ -161,7 +161,7 @@ final class Literals {
             out.writeBytes(text.substring(position, end).getBytes(StandardCharsets.UTF_8));
             position = backslash < 0 ? end : escape(text, backslash + 1, span, out);
             if (position < 0) {
-                checker.diagnostics.error(span, "invalid escape sequence");
+                checker.error(span, "invalid escape sequence");
                 return false;
             }
         }

@@ -88,15 +88,14 @@ final class NamedLabels {
             Mention definition = definitions.get(use.label());
             if (definition == null) {
                 if (checker.unknown.isNew(name)) {
-                    checker.diagnostics.add(
+                    checker.error(
                             Diagnostic.error(
                                             use.name().span(),
                                             "there is no label '" + name + "' in this function")
                                     .suggest(name, labels.keySet()));
                 }
             } else if (!use.region().isWithin(definition.region())) {
-                checker.diagnostics.error(
-                        use.name().span(), "cannot jump into a statement expression");
+                checker.error(use.name().span(), "cannot jump into a statement expression");
             }
         }
     }

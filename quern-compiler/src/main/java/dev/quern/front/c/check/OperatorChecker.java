@@ -5,8 +5,8 @@ import dev.quern.builtin.type.PointerType;
 import dev.quern.builtin.type.ScalarType;
 import dev.quern.builtin.type.SpecialType;
 import dev.quern.builtin.type.VectorType;
+import dev.quern.front.c.lex.Operator;
 import dev.quern.front.c.syntax.Expression;
-import dev.quern.front.c.syntax.Operator;
 import dev.quern.front.c.tree.Expr;
 import dev.quern.front.c.tree.Place;
 import dev.quern.ir.Comparison;
@@ -114,7 +114,6 @@ final class OperatorChecker {
                                 + "'");
         boolean numbers = left.type().scalar() != null && right.type().scalar() != null;
         return checker.error(
-                span,
                 numbers && operator == Operator.REMAINDER
                         ? error.help("fmod() gives a floating remainder")
                         : error);
@@ -126,7 +125,7 @@ final class OperatorChecker {
     CType commonType(CType a, CType b, Span span) {
         if (a instanceof VectorType && b instanceof VectorType) {
             if (a.equals(b)) return a;
-            checker.diagnostics.add(
+            checker.error(
                     Conversions.withAdvice(
                             Diagnostic.error(
                                     span,
@@ -146,7 +145,7 @@ final class OperatorChecker {
 
     private CType widened(CType scalar, VectorType vector, Span span) {
         if (Conversions.higher(scalar, vector) == vector.element()) return vector;
-        checker.diagnostics.add(
+        checker.error(
                 Diagnostic.error(
                                 span,
                                 "the scalar operand's type '"
@@ -264,8 +263,7 @@ final class OperatorChecker {
         if (Conversions.isNullPointerConstant(left)) return b;
         if (a.space().encloses(b.space())) return a;
         if (b.space().encloses(a.space())) return b;
-        checker.diagnostics.error(
-                span, "'" + a + "' and '" + b + "' point into different address spaces");
+        checker.error(span, "'" + a + "' and '" + b + "' point into different address spaces");
         return null;
     }
 

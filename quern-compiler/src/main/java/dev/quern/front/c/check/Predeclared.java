@@ -2,6 +2,7 @@ package dev.quern.front.c.check;
 
 import dev.quern.abi.Access;
 import dev.quern.abi.ImageShape;
+import dev.quern.builtin.family.Widths;
 import dev.quern.builtin.type.AtomicType;
 import dev.quern.builtin.type.CType;
 import dev.quern.builtin.type.DataModel;
@@ -10,7 +11,6 @@ import dev.quern.builtin.type.ImageType;
 import dev.quern.builtin.type.OpaqueType;
 import dev.quern.builtin.type.ScalarType;
 import dev.quern.builtin.type.SpecialType;
-import dev.quern.builtin.type.VectorType;
 
 import org.jspecify.annotations.Nullable;
 
@@ -47,7 +47,7 @@ final class Predeclared {
                     yield dialect.version() >= 200
                             ? atomic(name.substring("atomic_".length()), model)
                             : null;
-                yield vector(name);
+                yield Character.isDigit(name.charAt(name.length() - 1)) ? Widths.type(name) : null;
             }
         };
     }
@@ -116,16 +116,6 @@ final class Predeclared {
                     default -> null;
                 };
         return scalar == null ? null : new AtomicType(scalar);
-    }
-
-    private static @Nullable CType vector(String name) {
-        int lanes = name.endsWith("16") ? 16 : name.charAt(name.length() - 1) - '0';
-        if (lanes == 16 ? !name.endsWith("16") : !VectorType.isValidLength(lanes)) return null;
-        ScalarType element =
-                ScalarType.named(name.substring(0, name.length() - (lanes == 16 ? 2 : 1)));
-        return element == null || element == ScalarType.BOOL
-                ? null
-                : new VectorType(element, lanes);
     }
 
     /** The value of a predeclared {@code int} constant, or -1. The numbers are clang's. */

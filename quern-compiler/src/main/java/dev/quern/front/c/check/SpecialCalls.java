@@ -20,11 +20,11 @@ final class SpecialCalls {
     /** The checked call, or null if the name is not special. */
     static @Nullable Expr call(Checker checker, Expression.Name name, List<Expression> arguments) {
         String text = name.text();
-        if (text.startsWith("as_")) return reinterpret(new Invocation(checker, name, arguments));
-        if (PipeCalls.handles(text)) return new PipeCalls(checker, name).call(arguments);
-        if (text.startsWith("to_")) return narrowPointer(new Invocation(checker, name, arguments));
-        if (!text.startsWith("__")) return null;
-        return new ClangCalls(new Invocation(checker, name, arguments)).check();
+        var call = new Invocation(checker, name, arguments);
+        if (text.startsWith("as_")) return reinterpret(call);
+        if (PipeChecker.handles(text)) return PipeChecker.check(call);
+        if (text.startsWith("to_")) return narrowPointer(call);
+        return text.startsWith("__") ? new ClangCalls(call).check() : null;
     }
 
     private static @Nullable Expr reinterpret(Invocation call) {

@@ -227,8 +227,7 @@ final class StatementChecker {
                         : checker.expressions.integerConstant(
                                 written, "the number of times to unroll");
         if (count != null && count.integer() < 0)
-            checker.diagnostics.error(
-                    count.span(), "the number of times to unroll cannot be negative");
+            checker.error(count.span(), "the number of times to unroll cannot be negative");
         return count != null && count.integer() <= 1
                 ? Stmt.Unrolling.FORBIDDEN
                 : Stmt.Unrolling.WANTED;
@@ -289,7 +288,7 @@ final class StatementChecker {
                         ? value.span()
                         : ((Statement.DefaultLabel) label).span();
         if (cases == null) {
-            checker.diagnostics.error(span, "this label must be in a switch");
+            checker.error(span, "this label must be in a switch");
         } else if (label instanceof Statement.CaseLabel value) {
             cases.add(value, target);
         } else {
@@ -299,7 +298,7 @@ final class StatementChecker {
 
     private Stmt jump(@Nullable Label target, Span span, String misplaced) {
         if (target != null) return new Stmt.Jump(target, span);
-        checker.diagnostics.error(span, misplaced);
+        checker.error(span, misplaced);
         return Stmt.NOTHING;
     }
 
@@ -314,7 +313,7 @@ final class StatementChecker {
                 (result instanceof EnumType && type == ScalarType.INT)
                         || (type instanceof EnumType && result == ScalarType.INT);
         if (mixesEnum || TypeResolver.compatible(result, type)) return true;
-        checker.diagnostics.add(
+        checker.error(
                 Diagnostic.error(
                                 span,
                                 "this block returns '"
@@ -337,7 +336,7 @@ final class StatementChecker {
             if (!result.isVoid()
                     && !result.isError()
                     && !function.is(FunctionSymbol.Property.KERNEL)) {
-                checker.diagnostics.error(
+                checker.error(
                         span,
                         "'" + function.name() + "' must return a value of type '" + result + "'");
             }
@@ -347,7 +346,7 @@ final class StatementChecker {
             return new Stmt.Return(
                     checker.conversions.assign(value, result, "for the function's result"), span);
         if (!value.type().isVoid() && !value.isError())
-            checker.diagnostics.error(
+            checker.error(
                     span, "the void function '" + function.name() + "' cannot return a value");
         return new Stmt.Sequence(List.of(new Stmt.Evaluate(value), new Stmt.Return(null, span)));
     }

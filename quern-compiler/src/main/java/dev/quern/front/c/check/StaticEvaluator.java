@@ -57,7 +57,7 @@ final class StaticEvaluator {
             if (value != null
                     && !value.isError()
                     && !evaluator.write(value, (int) entry.offset())) {
-                checker.diagnostics.error(
+                checker.error(
                         value.span(),
                         "the initialiser of "
                                 + variable.space().keyword()

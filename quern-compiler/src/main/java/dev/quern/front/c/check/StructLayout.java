@@ -33,8 +33,7 @@ final class StructLayout {
 
     void add(String name, QualType member, boolean memberPacked, int wantedAlignment, Span span) {
         if (flexibleMember != null)
-            checker.diagnostics.error(
-                    flexibleMember, "an array of unknown length must be the last member");
+            checker.error(flexibleMember, "an array of unknown length must be the last member");
         flexibleMember = member.type().isComplete() ? null : span;
         if (name.isEmpty() && member.type() instanceof StructType inner) {
             for (String innerName : inner.memberNames()) claim(innerName, span);
@@ -59,8 +58,7 @@ final class StructLayout {
         alignment = Math.max(alignment, wantedAlignment);
         long total = roundUp(size, alignment);
         if (total > TypeResolver.MAX_SIZE) {
-            checker.diagnostics.error(
-                    span, "'" + type + "' is too large: an object must be under 2 GiB");
+            checker.error(span, "'" + type + "' is too large: an object must be under 2 GiB");
             type.define(List.of(), 0, 1);
         } else {
             type.define(fields, total, alignment);

@@ -48,7 +48,7 @@ final class SwitchCases {
         }
         Map.Entry<Long, Claim> below = claims.floorEntry(last);
         if (below != null && order.compare(below.getValue().range().last(), first) >= 0) {
-            checker.diagnostics.add(
+            checker.error(
                     Diagnostic.error(syntax.first().span(), "this value already has a case")
                             .note(below.getValue().span(), "the earlier case is here"));
         } else {
@@ -64,8 +64,7 @@ final class SwitchCases {
     }
 
     void addDefault(Label target, Span span) {
-        if (defaultLabel != null)
-            checker.diagnostics.error(span, "this switch already has a default");
+        if (defaultLabel != null) checker.error(span, "this switch already has a default");
         defaultLabel = target;
     }
 

@@ -1,6 +1,5 @@
 package dev.quern.front.c.check;
 
-import dev.quern.builtin.type.ArrayType;
 import dev.quern.builtin.type.BlockType;
 import dev.quern.builtin.type.CType;
 import dev.quern.builtin.type.EnumType;
@@ -72,7 +71,7 @@ final class TagResolver {
                     || struct.isUnion() != syntax.union()) {
                 return wrongKind(tag, earlier);
             } else if (members != null && (struct.isComplete() || beingDefined.contains(struct))) {
-                checker.diagnostics.error(tag.span(), "'" + struct + "' is already defined");
+                checker.error(tag.span(), "'" + struct + "' is already defined");
             } else {
                 type = struct;
             }
@@ -82,7 +81,7 @@ final class TagResolver {
     }
 
     private CType wrongKind(Identifier tag, CType earlier) {
-        return checker.typeError(
+        return checker.error(
                         tag.span(),
                         "the tag '" + tag.text() + "' already belongs to '" + earlier + "'")
                 .type();
@@ -110,7 +109,7 @@ final class TagResolver {
     private void addMembers(StructType owner, Declaration.Group group, StructLayout layout) {
         Specifiers specifiers = group.specifiers();
         if (specifiers.storage() != Specifiers.Storage.NONE)
-            checker.diagnostics.error(specifiers.span(), "a member cannot have a storage class");
+            checker.error(specifiers.span(), "a member cannot have a storage class");
         QualType base = checker.types.base(specifiers);
         if (group.items().isEmpty()
                 && specifiers.type() instanceof TypeSpecifier.Struct inner
@@ -137,7 +136,7 @@ final class TagResolver {
 
     private QualType memberType(QualType declared, Span span) {
         CType type = declared.type();
-        CType element = type instanceof ArrayType array ? array.innermost() : type;
+        CType element = type.innermost();
         if (declared.space() != null)
             return checker.typeError(span, "a member cannot have an address space of its own");
         if (!element.isComplete())
@@ -162,7 +161,7 @@ final class TagResolver {
         if (tag != null && earlier != null) {
             if (!(earlier instanceof EnumType)) return wrongKind(tag, earlier);
             if (enumerators == null) return earlier;
-            checker.diagnostics.error(tag.span(), "'" + earlier + "' is already defined");
+            checker.error(tag.span(), "'" + earlier + "' is already defined");
         }
         // An enum that is used ahead of its definition is taken to be of the usual size.
         if (enumerators == null) return ScalarType.UINT;
@@ -213,8 +212,7 @@ final class TagResolver {
             CType type = checker.types.resolve(written).type();
             if (type instanceof ScalarType scalar && scalar.isInteger()) return scalar;
             if (!type.isError())
-                checker.diagnostics.error(
-                        written.span(), "an enum's underlying type must be an integer");
+                checker.error(written.span(), "an enum's underlying type must be an integer");
         }
         boolean signed = false;
         long magnitudes = 0;

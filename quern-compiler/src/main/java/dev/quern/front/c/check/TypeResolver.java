@@ -3,7 +3,6 @@ package dev.quern.front.c.check;
 import dev.quern.abi.Access;
 import dev.quern.abi.AddressSpace;
 import dev.quern.builtin.type.ArrayType;
-import dev.quern.builtin.type.AtomicType;
 import dev.quern.builtin.type.BlockType;
 import dev.quern.builtin.type.CType;
 import dev.quern.builtin.type.EnumType;
@@ -139,13 +138,12 @@ final class TypeResolver {
         String lack = checker.dialect.library() ? null : lack(type, checker.dialect.features());
         if (lack == null) return QualType.of(type);
         if (checker.unknown.isNew(lack))
-            checker.diagnostics.error(
-                    span, "'" + type + "' needs " + lack + ", which this target lacks");
+            checker.error(span, "'" + type + "' needs " + lack + ", which this target lacks");
         return ERROR;
     }
 
     private static @Nullable String lack(CType type, Features features) {
-        ScalarType scalar = type instanceof AtomicType atomic ? atomic.value() : type.scalar();
+        ScalarType scalar = type.withoutAtomic().scalar();
         if (scalar == ScalarType.DOUBLE)
             return features.hasDouble() ? null : "the extension cl_khr_fp64";
         if (scalar == ScalarType.LONG || scalar == ScalarType.ULONG) {
@@ -165,8 +163,7 @@ final class TypeResolver {
                     : type.withType(new PipeType(pipe.packet(), access));
         }
         if (!(type.type() instanceof ImageType image)) {
-            checker.diagnostics.error(
-                    span, "'" + access.keyword() + "' applies only to images and pipes");
+            checker.error(span, "'" + access.keyword() + "' applies only to images and pipes");
             return type;
         }
         Dialect dialect = checker.dialect;
@@ -184,9 +181,9 @@ final class TypeResolver {
 
     QualType qualified(QualType type, Qualifiers qualifiers, Span span) {
         if (type.type().isError()) return type;
-        CType element = type.type() instanceof ArrayType array ? array.innermost() : type.type();
+        CType element = type.type().innermost();
         if ((qualifiers.flags() & QualType.RESTRICT) != 0 && !(element instanceof PointerType)) {
-            checker.diagnostics.error(
+            checker.error(
                     span, "'restrict' applies only to pointers, not to '" + type.type() + "'");
         }
         return inSpace(type.plus(qualifiers.flags()), qualifiers.space(), span);
@@ -210,10 +207,7 @@ final class TypeResolver {
     }
 
     QualType pointerTo(QualType target, Qualifiers qualifiers, Span span) {
-        if (target.type() instanceof ImageType
-                || target.type() instanceof PipeType
-                || target.type() instanceof BlockType
-                || target.type().equals(OpaqueType.SAMPLER)) {
+        if (target.type().isResource() || target.type() instanceof BlockType) {
             return checker.typeError(span, "a pointer to '" + target.type() + "' is not allowed");
         }
         QualType pointee =
@@ -227,10 +221,7 @@ final class TypeResolver {
             return checker.typeError(
                     array.span(),
                     "an array's elements cannot have the incomplete type '" + type + "'");
-        if (type instanceof ImageType
-                || type instanceof PipeType
-                || type instanceof BlockType
-                || type.equals(OpaqueType.SAMPLER)) {
+        if (type.isResource() || type instanceof BlockType) {
             return checker.typeError(array.span(), "an array of '" + type + "' is not allowed");
         }
         int dimensions = 1;
@@ -248,7 +239,7 @@ final class TypeResolver {
                     written.span(),
                     "the length of an array must be an integer, not '" + value.type() + "'");
         if (!(value instanceof Expr.Literal length)) {
-            checker.diagnostics.add(
+            checker.error(
                     Diagnostic.error(written.span(), "OpenCL C has no arrays of variable length")
                             .help("give the length with -D, or pass the kernel a local pointer"));
             return ERROR;
@@ -263,7 +254,7 @@ final class TypeResolver {
     boolean fits(CType element, long length, Span span) {
         if (length >= 0 && length <= MAX_SIZE / Math.max(1, checker.model.sizeOf(element)))
             return true;
-        checker.diagnostics.error(span, "this array is too large: an object must be under 2 GiB");
+        checker.error(span, "this array is too large: an object must be under 2 GiB");
         return false;
     }
 
@@ -306,8 +297,7 @@ final class TypeResolver {
 
     Expr.@Nullable Literal soleArgument(Attribute attribute) {
         if (attribute.arguments().size() != 1) {
-            checker.diagnostics.error(
-                    attribute.span(), "'" + attribute.name() + "' takes one argument");
+            checker.error(attribute.span(), "'" + attribute.name() + "' takes one argument");
             return null;
         }
         return checker.expressions.integerConstant(
@@ -335,7 +325,7 @@ final class TypeResolver {
         if (Long.bitCount(bytes.integer()) == 1
                 && bytes.integer() > 0
                 && bytes.integer() <= MAX_ALIGNMENT) return (int) bytes.integer();
-        checker.diagnostics.error(
+        checker.error(
                 bytes.span(), "an alignment must be a power of two, at most " + MAX_ALIGNMENT);
         return 0;
     }
@@ -347,7 +337,7 @@ final class TypeResolver {
         String symbol =
                 checker.literals.text((Expression.StringLiteral) label.arguments().getFirst());
         if (!symbol.isEmpty()) return symbol;
-        checker.diagnostics.error(label.span(), "an asm label cannot be empty");
+        checker.error(label.span(), "an asm label cannot be empty");
         return null;
     }
 

@@ -31,6 +31,12 @@ public record Token(TokenKind kind, String text, Span span, int flags) {
         return (flags & flag) != 0;
     }
 
+    /** The text, where {@code __name__} counts as {@code name}, as it does for an attribute. */
+    public String withoutUnderscores() {
+        boolean wrapped = text.length() > 4 && text.startsWith("__") && text.endsWith("__");
+        return wrapped ? text.substring(2, text.length() - 2) : text;
+    }
+
     public Token withFlags(int newFlags) {
         return newFlags == flags ? this : new Token(kind, text, span, newFlags);
     }

@@ -68,10 +68,7 @@ final class FunctionLowering {
             memory.bindParameter(definition.parameters().get(i), function.param(first + i));
         lower(definition.body());
         locate(definition.end());
-        Inst end =
-                function.returnType().isVoid()
-                        ? builder.ret()
-                        : builder.ret(Constant.undefined(function.returnType()));
+        Inst end = builder.retAnything();
         removeUnreachableBlocks();
         if (end.isPlaced() && !symbol.type().result().isVoid() && mayReach(end.parent())) {
             program.diagnostics.warning(

@@ -59,7 +59,7 @@ final class AttributeParser {
             in.expect(TokenKind.COLON);
             token = in.expect(TokenKind.IDENTIFIER);
         }
-        String name = withoutUnderscores(token.text());
+        String name = token.withoutUnderscores();
         List<Expression> arguments = List.of();
         TypeName type = null;
         if (in.at(TokenKind.LEFT_PAREN)) {
@@ -75,11 +75,6 @@ final class AttributeParser {
         }
         vet(name, token.span());
         return new Attribute(name, arguments, type, token.span());
-    }
-
-    private static String withoutUnderscores(String name) {
-        boolean wrapped = name.length() > 4 && name.startsWith("__") && name.endsWith("__");
-        return wrapped ? name.substring(2, name.length() - 2) : name;
     }
 
     private static boolean takesExpressions(String name) {

@@ -1,5 +1,6 @@
 package dev.quern.front.c.parse;
 
+import dev.quern.front.c.lex.Operator;
 import dev.quern.front.c.lex.Token;
 import dev.quern.front.c.lex.TokenKind;
 import dev.quern.front.c.syntax.Declarator;
@@ -7,15 +8,12 @@ import dev.quern.front.c.syntax.Expression;
 import dev.quern.front.c.syntax.Expression.Dimension;
 import dev.quern.front.c.syntax.Expression.Prefix;
 import dev.quern.front.c.syntax.Identifier;
-import dev.quern.front.c.syntax.Operator;
 import dev.quern.front.c.syntax.Specifiers;
 import dev.quern.front.c.syntax.TypeName;
 import dev.quern.front.c.syntax.TypeSpecifier;
 import dev.quern.source.Diagnostic;
 import dev.quern.source.Limits;
 import dev.quern.source.Span;
-
-import org.jspecify.annotations.Nullable;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -47,7 +45,7 @@ final class ExpressionParser {
         if (openExpressions++ == 0) operators = 0;
         try {
             Expression target = conditional();
-            Operator operator = compoundOperator(in.peek().kind());
+            Operator operator = Operator.ofAssignment(in.peek().kind());
             if (operator == null && !in.at(TokenKind.EQUAL)) return target;
             Span span = operatorToken().span();
             return new Expression.Assignment(operator, target, assignment(), span);
@@ -81,7 +79,7 @@ final class ExpressionParser {
     private Expression binary(int minimumPrecedence) {
         Expression left = unary();
         while (true) {
-            Operator operator = binaryOperator(in.peek().kind());
+            Operator operator = Operator.of(in.peek().kind());
             if (operator == null || operator.precedence() < minimumPrecedence) return left;
             Span span = operatorToken().span();
             left = new Expression.Binary(operator, left, binary(operator.precedence() + 1), span);
@@ -319,45 +317,5 @@ final class ExpressionParser {
 
     private static Operator stepOperator(Token token) {
         return token.is(TokenKind.PLUS_PLUS) ? Operator.ADD : Operator.SUBTRACT;
-    }
-
-    private static @Nullable Operator binaryOperator(TokenKind kind) {
-        return switch (kind) {
-            case STAR -> Operator.MULTIPLY;
-            case SLASH -> Operator.DIVIDE;
-            case PERCENT -> Operator.REMAINDER;
-            case PLUS -> Operator.ADD;
-            case MINUS -> Operator.SUBTRACT;
-            case SHIFT_LEFT -> Operator.SHIFT_LEFT;
-            case SHIFT_RIGHT -> Operator.SHIFT_RIGHT;
-            case LESS -> Operator.LESS;
-            case GREATER -> Operator.GREATER;
-            case LESS_EQUAL -> Operator.LESS_EQUAL;
-            case GREATER_EQUAL -> Operator.GREATER_EQUAL;
-            case EQUAL_EQUAL -> Operator.EQUAL;
-            case BANG_EQUAL -> Operator.NOT_EQUAL;
-            case AMP -> Operator.AND;
-            case CARET -> Operator.XOR;
-            case PIPE -> Operator.OR;
-            case AMP_AMP -> Operator.LOGICAL_AND;
-            case PIPE_PIPE -> Operator.LOGICAL_OR;
-            default -> null;
-        };
-    }
-
-    private static @Nullable Operator compoundOperator(TokenKind kind) {
-        return switch (kind) {
-            case STAR_EQUAL -> Operator.MULTIPLY;
-            case SLASH_EQUAL -> Operator.DIVIDE;
-            case PERCENT_EQUAL -> Operator.REMAINDER;
-            case PLUS_EQUAL -> Operator.ADD;
-            case MINUS_EQUAL -> Operator.SUBTRACT;
-            case SHIFT_LEFT_EQUAL -> Operator.SHIFT_LEFT;
-            case SHIFT_RIGHT_EQUAL -> Operator.SHIFT_RIGHT;
-            case AMP_EQUAL -> Operator.AND;
-            case CARET_EQUAL -> Operator.XOR;
-            case PIPE_EQUAL -> Operator.OR;
-            default -> null;
-        };
     }
 }

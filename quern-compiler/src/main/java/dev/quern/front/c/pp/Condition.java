@@ -1,5 +1,6 @@
 package dev.quern.front.c.pp;
 
+import dev.quern.front.c.lex.Operator;
 import dev.quern.front.c.lex.Token;
 import dev.quern.front.c.lex.TokenKind;
 import dev.quern.source.Diagnostics;
@@ -118,19 +119,8 @@ final class Condition {
     }
 
     private static int precedence(TokenKind kind) {
-        return switch (kind) {
-            case STAR, SLASH, PERCENT -> 10;
-            case PLUS, MINUS -> 9;
-            case SHIFT_LEFT, SHIFT_RIGHT -> 8;
-            case LESS, GREATER, LESS_EQUAL, GREATER_EQUAL -> 7;
-            case EQUAL_EQUAL, BANG_EQUAL -> 6;
-            case AMP -> 5;
-            case CARET -> 4;
-            case PIPE -> 3;
-            case AMP_AMP -> 2;
-            case PIPE_PIPE -> 1;
-            default -> 0;
-        };
+        Operator operator = Operator.of(kind);
+        return operator == null ? 0 : operator.precedence();
     }
 
     private static Value apply(TokenKind operator, Value left, Value right) {

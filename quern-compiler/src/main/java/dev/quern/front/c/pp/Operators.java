@@ -78,19 +78,15 @@ final class Operators {
                     operator.span(), "'" + operator + "' needs an operand in parentheses");
             return false;
         }
-        String name = operand.getLast().text();
+        Token name = operand.getLast();
         return switch (operator.text()) {
             case "__has_include" -> includes.exists(operator.span(), operand, expander);
-            case "__has_feature", "__has_extension" -> hasFeature(withoutUnderscores(name));
-            case "__has_attribute" -> hasAttribute(withoutUnderscores(name));
-            case "__has_builtin" -> new Builtins(features, version, false).hasFromClang(name);
+            case "__has_feature", "__has_extension" -> hasFeature(name.withoutUnderscores());
+            case "__has_attribute" -> hasAttribute(name.withoutUnderscores());
+            case "__has_builtin" ->
+                    new Builtins(features, version, false).hasFromClang(name.text());
             default -> false;
         };
-    }
-
-    private static String withoutUnderscores(String name) {
-        boolean wrapped = name.length() > 4 && name.startsWith("__") && name.endsWith("__");
-        return wrapped ? name.substring(2, name.length() - 2) : name;
     }
 
     private boolean hasFeature(String name) {

@@ -1,5 +1,6 @@
 package dev.quern.front.c.syntax;
 
+import dev.quern.front.c.lex.Operator;
 import dev.quern.source.Span;
 
 import org.jspecify.annotations.Nullable;

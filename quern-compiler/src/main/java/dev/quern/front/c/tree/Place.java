@@ -22,17 +22,18 @@ public sealed interface Place extends Expr {
     }
 
     /** The variable that this is or is part of; null if it is reached through a pointer. */
-    @Nullable Variable root();
+    default @Nullable Variable root() {
+        if (this instanceof Named named) return named.variable;
+        if (this instanceof Temporary temporary) return temporary.variable;
+        if (this instanceof Part part) return part.base.root();
+        if (this instanceof Lanes lanes) return lanes.base.root();
+        return this instanceof Lane lane ? lane.base.root() : null;
+    }
 
     record Named(Variable variable, Span span) implements Place {
         @Override
         public QualType qualType() {
             return variable.type();
-        }
-
-        @Override
-        public Variable root() {
-            return variable;
         }
     }
 
@@ -42,41 +43,19 @@ public sealed interface Place extends Expr {
         public QualType qualType() {
             return variable.type();
         }
-
-        @Override
-        public Variable root() {
-            return variable;
-        }
     }
 
-    record Pointee(Expr pointer, QualType qualType, Span span) implements Place {
-        @Override
-        public @Nullable Variable root() {
-            return null;
-        }
-    }
+    record Pointee(Expr pointer, QualType qualType, Span span) implements Place {}
 
     /** A member or an element, {@code offset} bytes into the base. */
-    record Part(Place base, Expr offset, QualType qualType, Span span) implements Place {
-        @Override
-        public @Nullable Variable root() {
-            return base.root();
-        }
-    }
+    record Part(Place base, Expr offset, QualType qualType, Span span) implements Place {}
 
-    /** Components of a vector, where -1 is the missing fourth of three. The base is never one. */
-    record Lanes(Place base, List<Integer> lanes, QualType qualType, Span span) implements Place {
-        @Override
-        public @Nullable Variable root() {
-            return base.root();
-        }
-    }
+    /**
+     * A swizzle, where -1 is the padding lane of a 3-vector. Nested swizzles are merged, so the
+     * base is always a whole vector.
+     */
+    record Lanes(Place base, List<Integer> lanes, QualType qualType, Span span) implements Place {}
 
     /** The component of a vector at an {@code int} or {@code long} index that is not constant. */
-    record Lane(Place base, Expr index, QualType qualType, Span span) implements Place {
-        @Override
-        public @Nullable Variable root() {
-            return base.root();
-        }
-    }
+    record Lane(Place base, Expr index, QualType qualType, Span span) implements Place {}
 }

@@ -12,13 +12,16 @@ import dev.quern.transform.scalar.rules.Reals;
 
 import org.jspecify.annotations.Nullable;
 
+import java.util.ArrayList;
+import java.util.List;
+
 /** Picks the rules for a call, and holds those for products and quotients. */
 public final class CallRules {
     private CallRules() {}
 
     /** A simpler equivalent of the call, made just ahead of it; or null. */
     public static @Nullable Value simplify(Call call, Library library) {
-        Value known = Evaluation.fold(call, library);
+        Value known = evaluate(call, library);
         if (known != null) return known;
         return switch (call.baseName()) {
             case "pow", "powr", "pown" -> new PowerRules(call).power();
@@ -28,6 +31,24 @@ public final class CallRules {
             case "sqrt" -> squareRoot(call);
             default -> null;
         };
+    }
+
+    /** Computes a call on constants with the library's own body, so that folding changes no bit. */
+    private static @Nullable Value evaluate(Call call, Library library) {
+        int count = call.inst().operandCount();
+        // The work-item functions are the commonest calls on constants, and never fold.
+        if (count == 0 || call.name().startsWith("get_")) return null;
+        boolean stores = call.argument(count - 1).type().isPointer();
+        var arguments = new ArrayList<Constant>();
+        for (int i = 0; i < (stores ? count - 1 : count); i++) {
+            if (!(call.argument(i) instanceof Constant constant)) return null;
+            arguments.add(constant);
+        }
+        List<Constant> results = library.evaluate(call.overload(), call.inst().flags(), arguments);
+        if (results.isEmpty()) return null;
+        if (stores) call.storeSecondResult(results.get(1));
+        call.remark("evaluated " + call.name() + " on constants");
+        return results.getFirst();
     }
 
     private static @Nullable Value multiplyAdd(Call call) {
