@@ -1,5 +1,11 @@
 package dev.quern.cpu.jit;
 
+import dev.quern.cpu.jit.LlvmApi.Fn1;
+import dev.quern.cpu.jit.LlvmApi.Fn2;
+import dev.quern.cpu.jit.LlvmApi.Fn3;
+import dev.quern.cpu.jit.LlvmApi.Fn4;
+import dev.quern.cpu.jit.LlvmApi.Fn6;
+
 import java.lang.foreign.Arena;
 import java.lang.foreign.ValueLayout;
 import java.util.ArrayList;
@@ -57,31 +63,33 @@ final class Avx512Faults {
      * Hides from each vector select how its values were computed. A fence makes no machine code.
      */
     void fenceSelects() {
-        long builder = llvm.call("LLVMCreateBuilderInContext", context);
+        long builder = llvm.call(Fn1.LLVMCreateBuilderInContext, context);
         for (long select : instructions(SELECT)) {
-            long real = realTypeLike(llvm.call("LLVMTypeOf", select));
+            long real = realTypeLike(llvm.call(Fn1.LLVMTypeOf, select));
             if (real == 0) continue;
-            llvm.call("LLVMPositionBuilderBefore", builder, select);
+            llvm.call(Fn2.LLVMPositionBuilderBefore, builder, select);
             fence(builder, select, 1, real);
             fence(builder, select, 2, real);
         }
-        llvm.call("LLVMDisposeBuilder", builder);
+        llvm.call(Fn1.LLVMDisposeBuilder, builder);
     }
 
     /** The marks gain nothing here, since AVX-512 has an instruction for each truncation. */
     void unmarkTruncations() {
         for (long truncation : instructions(TRUNC)) {
-            llvm.call("LLVMSetNSW", truncation, 0);
-            llvm.call("LLVMSetNUW", truncation, 0);
+            llvm.call(Fn2.LLVMSetNSW, truncation, 0);
+            llvm.call(Fn2.LLVMSetNUW, truncation, 0);
         }
     }
 
     private List<Long> instructions(int opcode) {
         var found = new ArrayList<Long>();
-        for (long function : children(module, "Function")) {
-            for (long block : children(function, "BasicBlock")) {
-                for (long inst : children(block, "Instruction")) {
-                    if ((int) llvm.call("LLVMGetInstructionOpcode", inst) == opcode)
+        for (long function : children(module, Fn1.LLVMGetFirstFunction, Fn1.LLVMGetNextFunction)) {
+            for (long block :
+                    children(function, Fn1.LLVMGetFirstBasicBlock, Fn1.LLVMGetNextBasicBlock)) {
+                for (long inst :
+                        children(block, Fn1.LLVMGetFirstInstruction, Fn1.LLVMGetNextInstruction)) {
+                    if ((int) llvm.call(Fn1.LLVMGetInstructionOpcode, inst) == opcode)
                         found.add(inst);
                 }
             }
@@ -89,50 +97,48 @@ final class Avx512Faults {
         return found;
     }
 
-    private List<Long> children(long parent, String kind) {
+    private List<Long> children(long parent, Fn1 first, Fn1 next) {
         var children = new ArrayList<Long>();
-        String next = "LLVMGetNext" + kind;
-        for (long child = llvm.call("LLVMGetFirst" + kind, parent);
-                child != 0;
-                child = llvm.call(next, child)) children.add(child);
+        for (long child = llvm.call(first, parent); child != 0; child = llvm.call(next, child))
+            children.add(child);
         return children;
     }
 
     /** The vector of floats or doubles with the same shape, which a fence needs; 0 if none. */
     private long realTypeLike(long type) {
-        if ((int) llvm.call("LLVMGetTypeKind", type) != VECTOR) return 0;
-        long element = llvm.call("LLVMGetElementType", type);
-        int kind = (int) llvm.call("LLVMGetTypeKind", element);
+        if ((int) llvm.call(Fn1.LLVMGetTypeKind, type) != VECTOR) return 0;
+        long element = llvm.call(Fn1.LLVMGetElementType, type);
+        int kind = (int) llvm.call(Fn1.LLVMGetTypeKind, element);
         if (kind == FLOAT || kind == DOUBLE) return type;
-        int bits = kind == INTEGER ? (int) llvm.call("LLVMGetIntTypeWidth", element) : 0;
+        int bits = kind == INTEGER ? (int) llvm.call(Fn1.LLVMGetIntTypeWidth, element) : 0;
         if (bits != Float.SIZE && bits != Double.SIZE) return 0;
-        long real =
-                llvm.call(
-                        bits == Float.SIZE ? "LLVMFloatTypeInContext" : "LLVMDoubleTypeInContext",
-                        context);
-        return llvm.call("LLVMVectorType", real, llvm.call("LLVMGetVectorSize", type));
+        Fn1 realType =
+                bits == Float.SIZE ? Fn1.LLVMFloatTypeInContext : Fn1.LLVMDoubleTypeInContext;
+        long real = llvm.call(realType, context);
+        return llvm.call(Fn2.LLVMVectorType, real, llvm.call(Fn1.LLVMGetVectorSize, type));
     }
 
     private void fence(long builder, long select, int operand, long real) {
-        long value = llvm.call("LLVMGetOperand", select, operand);
-        if (llvm.call("LLVMIsAInstruction", value) == 0) return;
+        long value = llvm.call(Fn2.LLVMGetOperand, select, operand);
+        if (llvm.call(Fn1.LLVMIsAInstruction, value) == 0) return;
         long id =
                 llvm.call(
-                        "LLVMLookupIntrinsicID",
+                        Fn2.LLVMLookupIntrinsicID,
                         arena.allocateFrom(FENCE).address(),
                         FENCE.length());
-        long fence = llvm.call("LLVMGetIntrinsicDeclaration", module, id, listOf(real), 1);
+        long fence = llvm.call(Fn4.LLVMGetIntrinsicDeclaration, module, id, listOf(real), 1);
         long unnamed = arena.allocateFrom("").address();
-        long before = llvm.call("LLVMBuildBitCast", builder, value, real, unnamed);
-        long signature = llvm.call("LLVMGlobalGetValueType", fence);
+        long before = llvm.call(Fn4.LLVMBuildBitCast, builder, value, real, unnamed);
+        long signature = llvm.call(Fn1.LLVMGlobalGetValueType, fence);
         long after =
-                llvm.call("LLVMBuildCall2", builder, signature, fence, listOf(before), 1, unnamed);
-        long type = llvm.call("LLVMTypeOf", value);
+                llvm.call(
+                        Fn6.LLVMBuildCall2, builder, signature, fence, listOf(before), 1, unnamed);
+        long type = llvm.call(Fn1.LLVMTypeOf, value);
         llvm.call(
-                "LLVMSetOperand",
+                Fn3.LLVMSetOperand,
                 select,
                 operand,
-                llvm.call("LLVMBuildBitCast", builder, after, type, unnamed));
+                llvm.call(Fn4.LLVMBuildBitCast, builder, after, type, unnamed));
     }
 
     private long listOf(long item) {

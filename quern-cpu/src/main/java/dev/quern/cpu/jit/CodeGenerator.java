@@ -1,6 +1,13 @@
 package dev.quern.cpu.jit;
 
 import dev.quern.back.simd.isa.Processor;
+import dev.quern.cpu.jit.LlvmApi.Fn0;
+import dev.quern.cpu.jit.LlvmApi.Fn1;
+import dev.quern.cpu.jit.LlvmApi.Fn2;
+import dev.quern.cpu.jit.LlvmApi.Fn3;
+import dev.quern.cpu.jit.LlvmApi.Fn4;
+import dev.quern.cpu.jit.LlvmApi.Fn5;
+import dev.quern.cpu.jit.LlvmApi.Fn7;
 
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -92,7 +99,7 @@ public final class CodeGenerator implements AutoCloseable {
     }
 
     private byte[] compile(String ir, Effort effort, boolean fenced, Output output) {
-        long context = llvm.call("LLVMContextCreate");
+        long context = llvm.call(Fn0.LLVMContextCreate);
         try (Arena arena = Arena.ofConfined()) {
             Deque<Long> idleMachines =
                     idleByLevel.computeIfAbsent(effort.level, _ -> new ConcurrentLinkedDeque<>());
@@ -111,7 +118,7 @@ public final class CodeGenerator implements AutoCloseable {
                 idleMachines.push(machine);
             }
         } finally {
-            llvm.call("LLVMContextDispose", context);
+            llvm.call(Fn1.LLVMContextDispose, context);
         }
     }
 
@@ -121,9 +128,9 @@ public final class CodeGenerator implements AutoCloseable {
                 llvm.produce(
                         arena,
                         (result, message) ->
-                                llvm.call("LLVMGetTargetFromTriple", triple, result, message));
+                                llvm.call(Fn3.LLVMGetTargetFromTriple, triple, result, message));
         return llvm.call(
-                "LLVMCreateTargetMachine",
+                Fn7.LLVMCreateTargetMachine,
                 target,
                 triple,
                 arena.allocateFrom(processor.name()).address(),
@@ -138,7 +145,7 @@ public final class CodeGenerator implements AutoCloseable {
         MemorySegment text = arena.allocateFrom(ir);
         long buffer =
                 llvm.call(
-                        "LLVMCreateMemoryBufferWithMemoryRange",
+                        Fn4.LLVMCreateMemoryBufferWithMemoryRange,
                         text.address(),
                         text.byteSize() - 1,
                         arena.allocateFrom("kernel").address(),
@@ -146,18 +153,18 @@ public final class CodeGenerator implements AutoCloseable {
         return llvm.produce(
                 arena,
                 (result, message) ->
-                        llvm.call("LLVMParseIRInContext", context, buffer, result, message));
+                        llvm.call(Fn4.LLVMParseIRInContext, context, buffer, result, message));
     }
 
     private void optimise(long module, long machine, Effort effort, Arena arena) {
-        llvm.call("LLVMSetTarget", module, arena.allocateFrom(llvm.triple).address());
-        long layout = llvm.call("LLVMCreateTargetDataLayout", machine);
-        llvm.call("LLVMSetModuleDataLayout", module, layout);
-        llvm.call("LLVMDisposeTargetData", layout);
+        llvm.call(Fn2.LLVMSetTarget, module, arena.allocateFrom(llvm.triple).address());
+        long layout = llvm.call(Fn1.LLVMCreateTargetDataLayout, machine);
+        llvm.call(Fn2.LLVMSetModuleDataLayout, module, layout);
+        llvm.call(Fn1.LLVMDisposeTargetData, layout);
         // A later pass would abort the process on a malformed module.
         llvm.produce(
                 arena,
-                (_, message) -> llvm.call("LLVMVerifyModule", module, RETURN_STATUS, message));
+                (_, message) -> llvm.call(Fn3.LLVMVerifyModule, module, RETURN_STATUS, message));
         if (effort.spared.isEmpty()) {
             runPasses(module, machine, effort.passes, arena);
             return;
@@ -165,20 +172,20 @@ public final class CodeGenerator implements AutoCloseable {
         long kind =
                 (int)
                         llvm.call(
-                                "LLVMGetEnumAttributeKindForName",
+                                Fn2.LLVMGetEnumAttributeKindForName,
                                 arena.allocateFrom(NO_PASSES).address(),
                                 NO_PASSES.length());
         long mark =
                 llvm.call(
-                        "LLVMCreateEnumAttribute",
-                        llvm.call("LLVMGetModuleContext", module),
+                        Fn3.LLVMCreateEnumAttribute,
+                        llvm.call(Fn1.LLVMGetModuleContext, module),
                         kind,
                         0);
         for (long function : functions(module, effort.spared, arena))
-            llvm.call("LLVMAddAttributeAtIndex", function, WHOLE_FUNCTION, mark);
+            llvm.call(Fn3.LLVMAddAttributeAtIndex, function, WHOLE_FUNCTION, mark);
         runPasses(module, machine, effort.passes, arena);
         for (long function : functions(module, effort.spared, arena))
-            llvm.call("LLVMRemoveEnumAttributeAtIndex", function, WHOLE_FUNCTION, kind);
+            llvm.call(Fn3.LLVMRemoveEnumAttributeAtIndex, function, WHOLE_FUNCTION, kind);
         runPasses(module, machine, Effort.TIDY.passes, arena);
     }
 
@@ -187,22 +194,24 @@ public final class CodeGenerator implements AutoCloseable {
         return names.stream()
                 .map(name ->
                         llvm.call(
-                                "LLVMGetNamedFunction", module, arena.allocateFrom(name).address()))
+                                Fn2.LLVMGetNamedFunction,
+                                module,
+                                arena.allocateFrom(name).address()))
                 .filter(function -> function != 0)
                 .toList();
     }
 
     private void runPasses(long module, long machine, String passes, Arena arena) {
-        long options = llvm.call("LLVMCreatePassBuilderOptions");
-        llvm.call("LLVMPassBuilderOptionsSetSLPVectorization", options, 1);
+        long options = llvm.call(Fn0.LLVMCreatePassBuilderOptions);
+        llvm.call(Fn2.LLVMPassBuilderOptionsSetSLPVectorization, options, 1);
         long error =
                 llvm.call(
-                        "LLVMRunPasses",
+                        Fn4.LLVMRunPasses,
                         module,
                         arena.allocateFrom(passes).address(),
                         machine,
                         options);
-        llvm.call("LLVMDisposePassBuilderOptions", options);
+        llvm.call(Fn1.LLVMDisposePassBuilderOptions, options);
         llvm.check(error);
     }
 
@@ -212,7 +221,7 @@ public final class CodeGenerator implements AutoCloseable {
                         arena,
                         (result, message) ->
                                 llvm.call(
-                                        "LLVMTargetMachineEmitToMemoryBuffer",
+                                        Fn5.LLVMTargetMachineEmitToMemoryBuffer,
                                         machine,
                                         module,
                                         output.ordinal(),
@@ -224,7 +233,7 @@ public final class CodeGenerator implements AutoCloseable {
     public void close() {
         for (Deque<Long> idle : idleByLevel.values()) {
             for (Long machine; (machine = idle.poll()) != null; )
-                llvm.call("LLVMDisposeTargetMachine", machine);
+                llvm.call(Fn1.LLVMDisposeTargetMachine, machine);
         }
     }
 }

@@ -1,5 +1,9 @@
 package dev.quern.cpu.jit;
 
+import dev.quern.cpu.jit.LlvmApi.Fn1;
+import dev.quern.cpu.jit.LlvmApi.Fn2;
+import dev.quern.cpu.jit.LlvmApi.Fn3;
+
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
@@ -29,12 +33,12 @@ public final class Linkers implements AutoCloseable {
             long linker = take(result);
             long buffer =
                     llvm.call(
-                            "LLVMCreateMemoryBufferWithMemoryRangeCopy",
+                            Fn3.LLVMCreateMemoryBufferWithMemoryRangeCopy,
                             arena.allocateFrom(ValueLayout.JAVA_BYTE, object).address(),
                             object.length,
                             name);
-            llvm.check(llvm.call("LLVMOrcLLJITAddObjectFile", linker, library(linker), buffer));
-            llvm.check(llvm.call("LLVMOrcLLJITLookup", linker, result.address(), name));
+            llvm.check(llvm.call(Fn3.LLVMOrcLLJITAddObjectFile, linker, library(linker), buffer));
+            llvm.check(llvm.call(Fn3.LLVMOrcLLJITLookup, linker, result.address(), name));
             return new MachineCode(
                     MemorySegment.ofAddress(result.get(ValueLayout.JAVA_LONG, 0)),
                     () -> release(linker));
@@ -42,21 +46,21 @@ public final class Linkers implements AutoCloseable {
     }
 
     private long library(long linker) {
-        return llvm.call("LLVMOrcLLJITGetMainJITDylib", linker);
+        return llvm.call(Fn1.LLVMOrcLLJITGetMainJITDylib, linker);
     }
 
     private synchronized long take(MemorySegment result) {
         if (!idle.isEmpty()) return idle.pop();
-        llvm.check(llvm.call("LLVMOrcCreateLLJIT", result.address(), 0));
+        llvm.check(llvm.call(Fn2.LLVMOrcCreateLLJIT, result.address(), 0));
         return result.get(ValueLayout.JAVA_LONG, 0);
     }
 
     private synchronized void release(long linker) {
         if (closed || idle.size() == MOST_IDLE) {
-            llvm.check(llvm.call("LLVMOrcDisposeLLJIT", linker));
+            llvm.check(llvm.call(Fn1.LLVMOrcDisposeLLJIT, linker));
             return;
         }
-        llvm.check(llvm.call("LLVMOrcJITDylibClear", library(linker)));
+        llvm.check(llvm.call(Fn1.LLVMOrcJITDylibClear, library(linker)));
         idle.push(linker);
     }
 

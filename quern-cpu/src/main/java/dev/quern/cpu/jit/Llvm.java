@@ -1,6 +1,14 @@
 package dev.quern.cpu.jit;
 
 import dev.quern.back.simd.isa.Processor;
+import dev.quern.cpu.jit.LlvmApi.Fn0;
+import dev.quern.cpu.jit.LlvmApi.Fn1;
+import dev.quern.cpu.jit.LlvmApi.Fn2;
+import dev.quern.cpu.jit.LlvmApi.Fn3;
+import dev.quern.cpu.jit.LlvmApi.Fn4;
+import dev.quern.cpu.jit.LlvmApi.Fn5;
+import dev.quern.cpu.jit.LlvmApi.Fn6;
+import dev.quern.cpu.jit.LlvmApi.Fn7;
 
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -22,19 +30,51 @@ public final class Llvm {
         // LLVM's registry of targets is not safe for two threads to fill.
         synchronized (Llvm.class) {
             for (String part : List.of("TargetInfo", "Target", "TargetMC", "AsmPrinter"))
-                call("LLVMInitialize" + backEnd + part);
+                invoke("LLVMInitialize" + backEnd + part);
         }
-        triple = takeMessage(call("LLVMGetDefaultTargetTriple"));
+        triple = takeMessage(call(Fn0.LLVMGetDefaultTargetTriple));
     }
 
     /** The CPU that this process runs on. */
     public Processor host() {
         return Processor.of(
-                takeMessage(call("LLVMGetHostCPUName")),
-                takeMessage(call("LLVMGetHostCPUFeatures")));
+                takeMessage(call(Fn0.LLVMGetHostCPUName)),
+                takeMessage(call(Fn0.LLVMGetHostCPUFeatures)));
     }
 
-    long call(String function, long... arguments) {
+    long call(Fn0 function) {
+        return invoke(function.name());
+    }
+
+    long call(Fn1 function, long a) {
+        return invoke(function.name(), a);
+    }
+
+    long call(Fn2 function, long a, long b) {
+        return invoke(function.name(), a, b);
+    }
+
+    long call(Fn3 function, long a, long b, long c) {
+        return invoke(function.name(), a, b, c);
+    }
+
+    long call(Fn4 function, long a, long b, long c, long d) {
+        return invoke(function.name(), a, b, c, d);
+    }
+
+    long call(Fn5 function, long a, long b, long c, long d, long e) {
+        return invoke(function.name(), a, b, c, d, e);
+    }
+
+    long call(Fn6 function, long a, long b, long c, long d, long e, long f) {
+        return invoke(function.name(), a, b, c, d, e, f);
+    }
+
+    long call(Fn7 function, long a, long b, long c, long d, long e, long f, long g) {
+        return invoke(function.name(), a, b, c, d, e, f, g);
+    }
+
+    private long invoke(String function, long... arguments) {
         MemorySegment address = functions.get(function);
         if (address == null) {
             address = symbols.findOrThrow(function);
@@ -46,10 +86,10 @@ public final class Llvm {
     /** The contents of a memory buffer, which is then freed. */
     byte[] takeBuffer(long buffer) {
         byte[] bytes =
-                MemorySegment.ofAddress(call("LLVMGetBufferStart", buffer))
-                        .reinterpret(call("LLVMGetBufferSize", buffer))
+                MemorySegment.ofAddress(call(Fn1.LLVMGetBufferStart, buffer))
+                        .reinterpret(call(Fn1.LLVMGetBufferSize, buffer))
                         .toArray(ValueLayout.JAVA_BYTE);
-        call("LLVMDisposeMemoryBuffer", buffer);
+        call(Fn1.LLVMDisposeMemoryBuffer, buffer);
         return bytes;
     }
 
@@ -69,15 +109,15 @@ public final class Llvm {
 
     void check(long error) {
         if (error == 0) return;
-        long message = call("LLVMGetErrorMessage", error);
+        long message = call(Fn1.LLVMGetErrorMessage, error);
         String text = string(message);
-        call("LLVMDisposeErrorMessage", message);
+        call(Fn1.LLVMDisposeErrorMessage, message);
         throw new IllegalStateException("LLVM: " + text);
     }
 
     private String takeMessage(long message) {
         String text = string(message);
-        call("LLVMDisposeMessage", message);
+        call(Fn1.LLVMDisposeMessage, message);
         return text;
     }
 

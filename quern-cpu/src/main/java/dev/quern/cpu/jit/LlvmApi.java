@@ -1,0 +1,100 @@
+package dev.quern.cpu.jit;
+
+/**
+ * The functions of LLVM's C interface that Quern calls, by their number of parameters. {@link
+ * Llvm#call} has an overload for each number, so a wrong name or count does not compile.
+ */
+final class LlvmApi {
+    private LlvmApi() {}
+
+    enum Fn0 {
+        LLVMContextCreate,
+        LLVMCreatePassBuilderOptions,
+        LLVMGetDefaultTargetTriple,
+        LLVMGetHostCPUFeatures,
+        LLVMGetHostCPUName
+    }
+
+    enum Fn1 {
+        LLVMContextDispose,
+        LLVMCreateBuilderInContext,
+        LLVMCreateTargetDataLayout,
+        LLVMDisposeBuilder,
+        LLVMDisposeErrorMessage,
+        LLVMDisposeMemoryBuffer,
+        LLVMDisposeMessage,
+        LLVMDisposePassBuilderOptions,
+        LLVMDisposeTargetData,
+        LLVMDisposeTargetMachine,
+        LLVMDoubleTypeInContext,
+        LLVMFloatTypeInContext,
+        LLVMGetBufferSize,
+        LLVMGetBufferStart,
+        LLVMGetElementType,
+        LLVMGetErrorMessage,
+        LLVMGetFirstBasicBlock,
+        LLVMGetFirstFunction,
+        LLVMGetFirstInstruction,
+        LLVMGetInstructionOpcode,
+        LLVMGetIntTypeWidth,
+        LLVMGetModuleContext,
+        LLVMGetNextBasicBlock,
+        LLVMGetNextFunction,
+        LLVMGetNextInstruction,
+        LLVMGetTypeKind,
+        LLVMGetVectorSize,
+        LLVMGlobalGetValueType,
+        LLVMIsAInstruction,
+        LLVMOrcDisposeLLJIT,
+        LLVMOrcJITDylibClear,
+        LLVMOrcLLJITGetMainJITDylib,
+        LLVMTypeOf
+    }
+
+    enum Fn2 {
+        LLVMGetEnumAttributeKindForName,
+        LLVMGetNamedFunction,
+        LLVMGetOperand,
+        LLVMLookupIntrinsicID,
+        LLVMOrcCreateLLJIT,
+        LLVMPassBuilderOptionsSetSLPVectorization,
+        LLVMPositionBuilderBefore,
+        LLVMSetModuleDataLayout,
+        LLVMSetNSW,
+        LLVMSetNUW,
+        LLVMSetTarget,
+        LLVMVectorType
+    }
+
+    enum Fn3 {
+        LLVMAddAttributeAtIndex,
+        LLVMCreateEnumAttribute,
+        LLVMCreateMemoryBufferWithMemoryRangeCopy,
+        LLVMGetTargetFromTriple,
+        LLVMOrcLLJITAddObjectFile,
+        LLVMOrcLLJITLookup,
+        LLVMRemoveEnumAttributeAtIndex,
+        LLVMSetOperand,
+        LLVMVerifyModule
+    }
+
+    enum Fn4 {
+        LLVMBuildBitCast,
+        LLVMCreateMemoryBufferWithMemoryRange,
+        LLVMGetIntrinsicDeclaration,
+        LLVMParseIRInContext,
+        LLVMRunPasses
+    }
+
+    enum Fn5 {
+        LLVMTargetMachineEmitToMemoryBuffer
+    }
+
+    enum Fn6 {
+        LLVMBuildCall2
+    }
+
+    enum Fn7 {
+        LLVMCreateTargetMachine
+    }
+}
