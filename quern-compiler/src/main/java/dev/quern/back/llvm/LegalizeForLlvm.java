@@ -16,7 +16,8 @@ import dev.quern.ir.Op;
 import dev.quern.ir.TargetException;
 import dev.quern.ir.Type;
 import dev.quern.ir.Value;
-import dev.quern.transform.FunctionPass;
+import dev.quern.transform.legalize.Legalize;
+import dev.quern.transform.legalize.Missing;
 
 import org.jspecify.annotations.Nullable;
 
@@ -25,31 +26,24 @@ import java.util.List;
 import java.util.Locale;
 
 /** Leaves only operations that LLVM has and, given a profile, only those that it allows. */
-final class LegalizeForLlvm implements FunctionPass {
+final class LegalizeForLlvm extends Legalize {
     private static final int ALL_MEMORY = 3;
 
     private final Builtins builtins;
     private final @Nullable IgcProfile profile;
 
     LegalizeForLlvm(Builtins builtins, @Nullable IgcProfile profile) {
+        super(Missing.MULTIPLY_ADD, Missing.TRAILING_ZEROS, Missing.BOOLEAN_ARITHMETIC);
         this.builtins = builtins;
         this.profile = profile;
     }
 
     @Override
-    public boolean run(Function fn) {
-        boolean changed = false;
-        for (Inst inst : fn.instructions()) {
-            Builder b = Builder.before(inst);
-            b.setMathFlags(inst.flags());
-            Op op = inst.op();
-
-            boolean isOwn = op.text().startsWith("quern.") && op != Op.CMPXCHG;
-            if (!isOwn && (profile == null || profile.allows(op))) continue;
-            inst.replaceWith(isOwn ? ownOperation(b, inst) : withinProfile(b, inst));
-            changed = true;
-        }
-        return changed;
+    public Value rewrite(Builder b, Inst inst) {
+        b.setMathFlags(inst.flags());
+        Op op = inst.op();
+        if (op.text().startsWith("quern.") && op != Op.CMPXCHG) return ownOperation(b, inst);
+        return profile == null || profile.allows(op) ? inst : withinProfile(b, inst);
     }
 
     private Value ownOperation(Builder b, Inst inst) {
@@ -74,10 +68,8 @@ final class LegalizeForLlvm implements FunctionPass {
 
     private Value withinProfile(Builder b, Inst inst) {
         return switch (inst.op()) {
-            case FMULADD -> b.op(Op.FMA, inst.operands());
+            case FMULADD, CTTZ -> super.rewrite(b, inst);
             case RINT -> builtin(b, inst, "rint", inst.operands());
-            case CTTZ ->
-                    b.op(Op.CTPOP, b.and(b.not(inst.operand(0)), b.op(Op.SUB, inst.operand(0), 1)));
             case FENCE -> builtin(b, inst, "mem_fence", Constant.i32(ALL_MEMORY));
             case CMPXCHG ->
                     builtin(

@@ -12,6 +12,11 @@ import dev.quern.ir.Param;
 import dev.quern.ir.Type;
 import dev.quern.ir.Value;
 
+import org.jspecify.annotations.Nullable;
+
+import java.util.List;
+import java.util.function.Predicate;
+
 /**
  * How a target turns a {@code memcpy} or {@code memset} into loads and stores.
  *
@@ -21,20 +26,59 @@ import dev.quern.ir.Value;
  * @param mostUnrolled past this many pieces, a loop moves them
  */
 public record BlockExpansion(int piece, int element, int alignment, int mostUnrolled) {
-    /** Makes explicit the copy that a function has of a struct passed by value. */
-    public static void copyOnEntry(Function fn, Param param, Param.ByValue struct) {
-        Builder b = Builder.before(fn.entry().afterPhis());
-        Inst copy = b.alloca(struct.size(), struct.alignment());
-        copy.setName(param.name());
-        param.replaceUsesWith(b.cast(Op.ADDRSPACECAST, copy, param.type()));
-        b.memcpy(copy, param, struct.size(), struct.alignment());
+    private static final long EVERY_BYTE = 0x01010101;
+
+    /** Chooses the expansion of a {@code memcpy} or {@code memset}, or null to keep it. */
+    public interface Choice {
+        @Nullable BlockExpansion of(Inst inst);
     }
 
-    /** Replaces an instruction whose size is a constant. */
-    public void expand(Inst inst) {
+    /** Expands a function's copies and fills, and says whether it changed anything. */
+    public static boolean expandAll(Function fn, Choice choice) {
+        boolean changed = false;
+        // Last first, so that splitting a block for a loop never moves much of it.
+        for (Inst inst : fn.instructions().reversed()) {
+            if (!inst.is(Op.MEMCPY) && !inst.is(Op.MEMSET)) continue;
+            BlockExpansion expansion = choice.of(inst);
+            if (expansion != null) expansion.expand(inst);
+            changed |= expansion != null;
+        }
+        return changed;
+    }
+
+    /**
+     * Gives a function an explicit copy of each chosen struct that it takes by value, and says
+     * whether there was one. A kernel keeps the attribute, which tells how the host passes it.
+     */
+    public static boolean copyByValue(Function fn, Predicate<Param> isChosen) {
+        boolean changed = false;
+        for (Param param : fn.params()) {
+            if (param.byValue() == null || !isChosen.test(param)) continue;
+            List<Inst> users = List.copyOf(param.users());
+            Value copy = copyFor(param, param, Builder.before(fn.entry().afterPhis()));
+            for (Inst user : users) user.replaceOperand(param, copy);
+            if (!fn.isKernel()) param.setByValue(null);
+            changed = true;
+        }
+        return changed;
+    }
+
+    /**
+     * What a parameter receives: the argument, or a private copy of it if it is passed by value.
+     */
+    public static Value copyFor(Param param, Value argument, Builder b) {
+        Param.ByValue struct = param.byValue();
+        if (struct == null) return argument;
+        Inst copy = b.alloca(struct.size(), struct.alignment());
+        copy.setName(param.name());
+        b.memcpy(copy, argument, struct.size(), struct.alignment());
+        return b.cast(Op.ADDRSPACECAST, copy, param.type());
+    }
+
+    private void expand(Inst inst) {
         long size = ((Constant.Scalar) inst.operand(2)).bits();
         long done = size / piece > mostUnrolled ? size / piece * piece : 0;
-        if (done > 0) loop(inst, done / piece);
+        if (done > 0) loop(inst, Constant.of(inst.operand(2).type(), done / piece), null);
         Builder b = Builder.before(inst);
         while (done < size) {
             int bytes = (int) Long.highestOneBit(Math.min(piece, size - done));
@@ -44,16 +88,23 @@ public record BlockExpansion(int piece, int element, int alignment, int mostUnro
         inst.erase();
     }
 
-    private void loop(Inst inst, long pieces) {
+    /**
+     * Puts a loop over whole pieces ahead of a copy or fill, which may also be a call with the same
+     * first two operands. It starts from the last piece if {@code backwards} is true.
+     */
+    public void loop(Inst inst, Value pieces, @Nullable Value backwards) {
         Builder b = Builder.before(inst);
         Block before = inst.parent();
         Block after = before.splitAt(inst);
         Block body = before.function().addBlock();
         b.moveToEnd(before);
-        b.jump(body);
+        if (pieces instanceof Constant.Scalar known && known.bits() != 0) b.jump(body);
+        else b.branch(b.compare(Comparison.NE, pieces, 0), body, after);
         b.moveToEnd(body);
-        Inst index = Builder.phi(body, inst.operand(2).type());
-        move(b, inst, b.op(Op.MUL, index, piece), piece);
+        Inst index = Builder.phi(body, pieces.type());
+        Value place = index;
+        if (backwards != null) place = b.select(backwards, b.add(pieces, b.not(index)), index);
+        move(b, inst, b.op(Op.MUL, place, piece), piece);
         Value next = b.op(Op.ADD, index, 1);
         index.add(Constant.zero(index.type()), before);
         index.add(next, body);
@@ -66,15 +117,16 @@ public record BlockExpansion(int piece, int element, int alignment, int mostUnro
         int aligned = Math.min(bytes, alignment);
         int flags = inst.flags() & Flags.VOLATILE;
         Value value;
-        if (inst.op() == Op.MEMCPY) {
-            Inst load = b.load(lane.withLanes(lanes), b.ptrAdd(inst.operand(1), offset), aligned);
-            load.setFlags(flags);
-            value = load;
-        } else {
+        if (inst.operand(1).type().isPointer()) {
             value =
-                    b.splat(
-                            b.op(Op.MUL, b.resize(inst.operand(1), lane, false), 0x01010101),
-                            lanes);
+                    b.load(lane.withLanes(lanes), b.ptrAdd(inst.operand(1), offset), aligned)
+                            .withFlags(flags);
+        } else {
+            Value pattern =
+                    inst.operand(1) instanceof Constant.Scalar known
+                            ? Constant.of(lane, known.bits() * EVERY_BYTE)
+                            : b.op(Op.MUL, b.resize(inst.operand(1), lane, false), EVERY_BYTE);
+            value = b.splat(pattern, lanes);
         }
         b.store(b.ptrAdd(inst.operand(0), offset), value, aligned).setFlags(flags);
     }

@@ -3,31 +3,21 @@ package dev.quern.transform.legalize;
 import dev.quern.ir.Builder;
 import dev.quern.ir.Comparison;
 import dev.quern.ir.Constant;
-import dev.quern.ir.Function;
 import dev.quern.ir.Inst;
 import dev.quern.ir.Op;
 import dev.quern.ir.Value;
-import dev.quern.transform.FunctionPass;
 
 /**
  * Keeps integer divisions from trapping. In the IR they are defined for every divisor, so passes
- * move them out of their guards; in LLVM and SPIR-V they are not. It must be the last pass to run.
+ * move them out of their guards; in LLVM and SPIR-V they are not.
  */
-public final class GuardDivisions implements FunctionPass {
+public final class GuardDivisions implements InstructionPass {
     @Override
-    public boolean run(Function fn) {
-        boolean changed = false;
-        for (Inst inst : fn.instructions()) {
-            Value guarded =
-                    switch (inst.op()) {
-                        case SDIV, UDIV, SREM, UREM -> guard(Builder.before(inst), inst);
-                        default -> inst;
-                    };
-            if (guarded == inst) continue;
-            inst.replaceWith(guarded);
-            changed = true;
-        }
-        return changed;
+    public Value rewrite(Builder b, Inst inst) {
+        return switch (inst.op()) {
+            case SDIV, UDIV, SREM, UREM -> guard(b, inst);
+            default -> inst;
+        };
     }
 
     /** Guards on the divisor alone, so that a uniform divisor stays uniform. */

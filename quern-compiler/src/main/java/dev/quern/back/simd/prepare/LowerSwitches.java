@@ -9,6 +9,7 @@ import dev.quern.ir.Inst;
 import dev.quern.ir.Op;
 import dev.quern.ir.Value;
 import dev.quern.transform.FunctionPass;
+import dev.quern.transform.flow.Cfg;
 
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -33,12 +34,7 @@ public final class LowerSwitches implements FunctionPass {
 
     private static void lower(Block block, Inst choice) {
         // One block for each target keeps its phis to one input.
-        for (Block target : block.successors()) {
-            Block edge = block.function().addBlock();
-            new Builder(edge).jump(target);
-            target.replacePhiSource(block, edge);
-            choice.replaceBlock(target, edge);
-        }
+        for (Block target : block.successors()) Cfg.splitPredecessors(target, List.of(block));
         var cases = new ArrayList<Case>();
         for (int i = 1; i < choice.operandCount(); i++)
             cases.add(new Case((Constant.Scalar) choice.operand(i), choice.block(i)));

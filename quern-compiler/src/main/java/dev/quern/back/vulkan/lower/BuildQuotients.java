@@ -9,15 +9,12 @@ import dev.quern.ir.Builder;
 import dev.quern.ir.Comparison;
 import dev.quern.ir.Constant;
 import dev.quern.ir.Flags;
-import dev.quern.ir.Function;
 import dev.quern.ir.Inst;
 import dev.quern.ir.Op;
 import dev.quern.ir.Type;
 import dev.quern.ir.Value;
 import dev.quern.options.VulkanFeature;
-import dev.quern.transform.FunctionPass;
-
-import org.jspecify.annotations.Nullable;
+import dev.quern.transform.legalize.InstructionPass;
 
 import java.util.ArrayList;
 
@@ -27,7 +24,7 @@ import java.util.ArrayList;
  * within 2 ulp. Either may flush subnormal numbers in any mode, and neither is promised to be more
  * precise in double. What must be correctly rounded becomes a call, which is still to be linked.
  */
-public final class BuildQuotients implements FunctionPass {
+public final class BuildQuotients implements InstructionPass {
     private final Shader shader;
     private final Builtins builtins;
     private final boolean roundsFloats;
@@ -52,46 +49,37 @@ public final class BuildQuotients implements FunctionPass {
     }
 
     @Override
-    public boolean run(Function fn) {
-        if (shader.has(VulkanFeature.EXACT_DIVISION)) return false;
-        boolean changed = false;
-        for (Inst inst : fn.instructions()) {
-            Value built =
-                    switch (inst.op()) {
-                        case FDIV -> quotient(inst, Builder.before(inst));
-                        case SQRT -> root(inst, Builder.before(inst));
-                        case CALL -> builtin(inst);
-                        default -> null;
-                    };
-            if (built == null) continue;
-            inst.replaceWith(built);
-            changed = true;
-        }
-        return changed;
+    public Value rewrite(Builder b, Inst inst) {
+        if (shader.has(VulkanFeature.EXACT_DIVISION)) return inst;
+        return switch (inst.op()) {
+            case FDIV -> quotient(inst, b);
+            case SQRT -> root(inst, b);
+            case CALL -> builtin(inst, b);
+            default -> inst;
+        };
     }
 
-    private @Nullable Value builtin(Inst call) {
-        if (!call.callee().isDeclaration()) return null;
+    private Value builtin(Inst call, Builder b) {
+        if (!call.callee().isDeclaration()) return call;
         Overload overload = builtins.forSymbol(call.callee().name());
-        if (overload == null || !handles(overload)) return null;
-        Builder b = Builder.before(call);
+        if (overload == null || !handles(overload)) return call;
         if (overload.name().equals("rsqrt")) return inverseRoot(call.operand(0), b);
         return scaledQuotient(call.operand(0), call.operand(1), true, b);
     }
 
-    private @Nullable Value quotient(Inst division, Builder b) {
+    private Value quotient(Inst division, Builder b) {
         Value x = division.operand(0);
         Value y = division.operand(1);
         Type type = division.type();
         if (type.bits() == 64) return call(b, "__rounded_divide", x, y);
         // Relaxed math asks for Vulkan's bound, over less than Vulkan's range.
-        if (division.has(Flags.RECIPROCAL) || division.has(Flags.APPROXIMATE)) return null;
+        if (division.has(Flags.RECIPROCAL) || division.has(Flags.APPROXIMATE)) return division;
         // A quotient of halves is a tie, or else more than a float's last place away from one.
         if (type.bits() == 16)
             return b.cast(Op.FPTRUNC, closeQuotient(toFloat(x, b), toFloat(y, b), b), type);
         if (roundsFloats) return call(b, "__rounded_divide", x, y);
         Value quotient =
-                FloatExpansion.keepsSubnormals(shader, type)
+                VulkanFloats.keepsSubnormals(shader, type)
                         ? scaledQuotient(x, y, false, b)
                         : flushingQuotient(x, y, b);
         return x.equals(Constant.real(type, 1)) ? exactAtOne(y, quotient, b) : quotient;
@@ -221,9 +209,7 @@ public final class BuildQuotients implements FunctionPass {
         var results = new ArrayList<Value>();
         for (int lane = 0; lane < operands[0].type().lanes(); lane++) {
             Value[] scalars = operands.clone();
-            for (int i = 0; i < scalars.length; i++) {
-                if (scalars[i].type().isVector()) scalars[i] = b.extract(scalars[i], lane);
-            }
+            for (int i = 0; i < scalars.length; i++) scalars[i] = b.lane(scalars[i], lane);
             results.add(ChooseMath.call(b, builtins, name, scalars));
         }
         return b.vector(results);

@@ -15,6 +15,7 @@ import dev.quern.ir.Value;
 import dev.quern.options.VulkanFeature;
 import dev.quern.options.VulkanOptions.FloatMode.Kind;
 import dev.quern.transform.FunctionPass;
+import dev.quern.transform.legalize.FloatExpansion;
 
 import org.jspecify.annotations.Nullable;
 
@@ -53,10 +54,8 @@ public final class DegradeFloats implements FunctionPass {
 
     private static void unfuse(Function fn) {
         for (Inst inst : fn.instructions()) {
-            if (inst.op() != Op.FMULADD && inst.op() != Op.FMA) continue;
-            Builder b = Builder.before(inst);
-            Value product = b.op(Op.FMUL, inst.operand(0), inst.operand(1));
-            inst.replaceWith(b.op(Op.FADD, product, inst.operand(2)));
+            if (inst.is(Op.FMULADD) || inst.is(Op.FMA))
+                inst.replaceWith(FloatExpansion.unfuse(Builder.before(inst), inst.operands()));
         }
     }
 
@@ -132,7 +131,7 @@ public final class DegradeFloats implements FunctionPass {
     private Value flush(Value x, boolean obeysMode, Builder b) {
         Type type = x.type();
         if (!type.isFloat() || !shader.isNative(Type.integer(type.bits()))) return x;
-        if (obeysMode && FloatExpansion.keepsSubnormals(shader, type)) return x;
+        if (obeysMode && VulkanFloats.keepsSubnormals(shader, type)) return x;
         Constant.Scalar known = Constant.splatOf(x);
         boolean isNormal = known != null && (known.real() == 0 || Math.abs(known.real()) > 0x1p-14);
         return isNormal ? x : new FloatBits(b, x).flushed();

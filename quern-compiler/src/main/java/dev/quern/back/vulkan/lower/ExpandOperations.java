@@ -2,15 +2,13 @@ package dev.quern.back.vulkan.lower;
 
 import dev.quern.back.vulkan.model.Lanes;
 import dev.quern.back.vulkan.model.Shader;
-import dev.quern.ir.Block;
 import dev.quern.ir.Builder;
-import dev.quern.ir.Constant;
-import dev.quern.ir.Function;
 import dev.quern.ir.Inst;
 import dev.quern.ir.Op;
 import dev.quern.ir.Type;
 import dev.quern.ir.Value;
-import dev.quern.transform.FunctionPass;
+import dev.quern.transform.legalize.Legalize;
+import dev.quern.transform.legalize.Missing;
 
 import java.util.ArrayList;
 
@@ -19,55 +17,35 @@ import java.util.ArrayList;
  * it lacks may still be moved about, truncated to and zero-extended from. Nothing may simplify the
  * function afterwards.
  */
-public final class ExpandOperations implements FunctionPass {
+public final class ExpandOperations extends Legalize {
     private final Shader shader;
 
     public ExpandOperations(Shader shader) {
+        // Vulkan leaves the remainder of a negative number undefined.
+        super(
+                Missing.SIGNED_REMAINDER,
+                Missing.SATURATION,
+                Missing.FUNNEL_SHIFT,
+                Missing.ROTATION,
+                Missing.BOOLEAN_ARITHMETIC,
+                Missing.BOOLEAN_CASTS,
+                Missing.NARROW_SWITCH);
         this.shader = shader;
     }
 
     @Override
-    public boolean run(Function fn) {
-        var b = new Builder(fn.entry());
-        var integers = new IntegerExpansion(shader, b);
-        var floats = new FloatExpansion(shader, b);
-        var specials = new SpecialValues(shader, b);
-        boolean changed = false;
-        for (Block block : fn.blocks()) {
-            for (Inst inst = block.first(); inst != null; ) {
-                Inst previous = inst.previous();
-                b.moveBefore(inst);
-                Value expanded =
-                        switch (inst.op().kind()) {
-                            case ARITHMETIC, COMPARE, CAST -> {
-                                if (inst.op() == Op.BITCAST) yield bitcast(inst, b);
-                                boolean isFloat =
-                                        inst.type().isFloat() || inst.operand(0).type().isFloat();
-                                yield isFloat ? floats.expand(inst) : integers.expand(inst);
-                            }
-                            case PURE -> inst.op() == Op.SELECT ? specials.select(inst) : inst;
-                            default -> inst.op() == Op.SWITCH ? widenSwitch(inst, b) : inst;
-                        };
-                if (expanded == inst) {
-                    inst = inst.next();
-                    continue;
-                }
-                inst.replaceWith(expanded);
-                changed = true;
-                // What the expansion made gets its own turn.
-                inst = previous == null ? block.first() : previous.next();
+    public Value rewrite(Builder b, Inst inst) {
+        if (inst.is(Op.BITCAST)) return bitcast(inst, b);
+        if (inst.is(Op.SELECT)) return new SpecialValues(shader, b).select(inst);
+        return switch (inst.op().kind()) {
+            case ARITHMETIC, COMPARE, CAST -> {
+                if (inst.type().isFloat() || inst.operand(0).type().isFloat())
+                    yield new VulkanFloats(shader, b).expand(inst);
+                Value expanded = super.rewrite(b, inst);
+                yield expanded != inst ? expanded : new VulkanIntegers(shader, b).expand(inst);
             }
-        }
-        return changed;
-    }
-
-    private static Value widenSwitch(Inst inst, Builder b) {
-        if (inst.operand(0).type().bits() >= 32) return inst;
-        Inst wide = b.switchOn(b.resize(inst.operand(0), Type.I32, false), inst.block(0));
-        for (int i = 1; i < inst.operandCount(); i++) {
-            wide.add(Constant.i32((int) ((Constant.Scalar) inst.operand(i)).bits()), inst.block(i));
-        }
-        return wide;
+            default -> super.rewrite(b, inst);
+        };
     }
 
     private Value bitcast(Inst cast, Builder b) {

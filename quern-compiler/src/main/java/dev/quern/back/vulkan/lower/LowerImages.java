@@ -124,9 +124,9 @@ public final class LowerImages implements Pass {
         }
 
         private static boolean mustNormalize(ImageCall call) {
-            return typeOf(call.inst().operand(0)).shape().axes()
-                            != typeOf(call.inst().operand(0)).shape().dimensions()
-                    || typeOf(call.inst().operand(0)).shape() == ImageShape.IMAGE3D
+            ImageShape shape = typeOf(call.inst().operand(0)).shape();
+            return shape.axes() != shape.dimensions()
+                    || shape == ImageShape.IMAGE3D
                     || call.inst().operandCount() > 3;
         }
 
@@ -325,9 +325,7 @@ public final class LowerImages implements Pass {
 
         /** OpenCL leaves a coordinate that is not finite undefined. */
         private Value whole(Op rounding, Value x) {
-            Inst whole = b.op(rounding, x);
-            whole.setFlags(Flags.FINITE | Flags.NO_SIGNED_ZEROS);
-            return whole;
+            return b.op(rounding, x).withFlags(Flags.FINITE | Flags.NO_SIGNED_ZEROS);
         }
 
         private Value middle(Value whole) {

@@ -7,13 +7,12 @@ import dev.quern.back.vulkan.model.Intrinsic;
 import dev.quern.back.vulkan.model.Shader;
 import dev.quern.ir.Builder;
 import dev.quern.ir.Constant;
-import dev.quern.ir.Function;
 import dev.quern.ir.Inst;
 import dev.quern.ir.Op;
 import dev.quern.ir.Type;
 import dev.quern.ir.Value;
 import dev.quern.options.VulkanFeature;
-import dev.quern.transform.FunctionPass;
+import dev.quern.transform.legalize.InstructionPass;
 
 import org.jspecify.annotations.Nullable;
 
@@ -24,7 +23,7 @@ import java.util.ArrayList;
  * with them, and {@code sin} and {@code fma} call it, but clvk never says whether a device has
  * them.
  */
-public final class NarrowProducts implements FunctionPass {
+public final class NarrowProducts implements InstructionPass {
     private static final int WORD = Integer.SIZE;
     private static final int DIGIT = WORD / 2;
     private static final long DIGIT_MASK = (1L << DIGIT) - 1;
@@ -36,21 +35,14 @@ public final class NarrowProducts implements FunctionPass {
     }
 
     @Override
-    public boolean run(Function fn) {
-        if (!shader.has(VulkanFeature.NARROW_PRODUCTS)) return false;
-        boolean changed = false;
-        for (Inst inst : fn.instructions()) {
-            if (inst.op() != Op.TRUNC || inst.type().bits() > WORD) continue;
-            if (!(inst.operand(0) instanceof Inst shift) || !isUpperWord(shift)) continue;
-            if (!(shift.operand(0) instanceof Inst product)) continue;
-            Builder b = Builder.before(inst);
-            Value high = upperWord(b, product, false);
-            if (high == null) high = upperWord(b, product, true);
-            if (high == null) continue;
-            inst.replaceWith(b.resize(high, inst.type(), false));
-            changed = true;
-        }
-        return changed;
+    public Value rewrite(Builder b, Inst inst) {
+        if (!inst.is(Op.TRUNC) || inst.type().bits() > WORD) return inst;
+        if (!shader.has(VulkanFeature.NARROW_PRODUCTS)) return inst;
+        if (!(inst.operand(0) instanceof Inst shift) || !isUpperWord(shift)) return inst;
+        if (!(shift.operand(0) instanceof Inst product)) return inst;
+        Value high = upperWord(b, product, false);
+        if (high == null) high = upperWord(b, product, true);
+        return high == null ? inst : b.resize(high, inst.type(), false);
     }
 
     private static boolean isUpperWord(Inst shift) {

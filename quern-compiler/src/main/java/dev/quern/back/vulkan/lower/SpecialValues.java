@@ -16,6 +16,7 @@ import dev.quern.ir.Type;
 import dev.quern.ir.Value;
 import dev.quern.options.VulkanFeature;
 import dev.quern.options.VulkanOptions.FloatMode.Kind;
+import dev.quern.transform.legalize.FloatExpansion;
 
 import java.util.ArrayList;
 
@@ -44,7 +45,7 @@ final class SpecialValues {
         }
         if (inst.op() == Op.FMULADD) {
             boolean hasZero = hasZero(x) || hasZero(y) || hasZero(inst.operand(2));
-            return hasZero ? b.op(Op.FADD, b.op(Op.FMUL, x, y), inst.operand(2)) : inst;
+            return hasZero ? FloatExpansion.unfuse(b, inst.operands()) : inst;
         }
         boolean isLeft = hasZero(x);
         if (!isLeft && !hasZero(y)) return inst;

@@ -31,7 +31,7 @@ final class WholeNumbers {
         boolean isDouble = type.bits() == 64;
         Value whole = isDouble ? nearbyWhole(op, x) : shader.call(b, instruction(op), x);
         if ((op == Op.FLOOR || op == Op.CEIL)
-                && (isDouble || FloatExpansion.keepsSubnormals(shader, type))) {
+                && (isDouble || VulkanFloats.keepsSubnormals(shader, type))) {
             Value passes = b.compare(op == Op.FLOOR ? Comparison.FOGT : Comparison.FOLT, whole, x);
             Value back = b.op(Op.FADD, whole, Constant.real(type, op == Op.FLOOR ? -1 : 1));
             whole = b.select(passes, back, whole);

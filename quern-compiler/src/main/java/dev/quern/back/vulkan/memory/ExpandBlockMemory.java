@@ -15,27 +15,16 @@ public final class ExpandBlockMemory implements FunctionPass {
 
     @Override
     public boolean run(Function fn) {
-        boolean changed = false;
-        for (Param param : fn.params()) {
-            Param.ByValue struct = param.byValue();
-            if (struct == null || fn.isKernel()) continue;
-            BlockExpansion.copyOnEntry(fn, param, struct);
-            param.setByValue(null);
-        }
-        for (Inst inst : fn.instructions().reversed()) {
-            if (inst.op() != Op.MEMCPY && inst.op() != Op.MEMSET) continue;
-            expand(inst);
-            changed = true;
-        }
-        return changed;
+        boolean changed = BlockExpansion.copyByValue(fn, _ -> !fn.isKernel());
+        return BlockExpansion.expandAll(fn, ExpandBlockMemory::expansion) || changed;
     }
 
-    private static void expand(Inst inst) {
+    private static BlockExpansion expansion(Inst inst) {
         int alignment = alignment(inst, inst.operand(0));
         if (inst.op() == Op.MEMCPY)
             alignment = Math.min(alignment, alignment(inst, inst.operand(1)));
         int piece = alignment >= 16 ? 16 : Math.min(alignment, Integer.BYTES);
-        new BlockExpansion(piece, Integer.BYTES, piece, MOST_UNROLLED_PIECES).expand(inst);
+        return new BlockExpansion(piece, Integer.BYTES, piece, MOST_UNROLLED_PIECES);
     }
 
     /** Every variable starts on a word, whatever its type. */

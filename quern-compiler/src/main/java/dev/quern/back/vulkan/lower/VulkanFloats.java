@@ -12,17 +12,18 @@ import dev.quern.ir.Type;
 import dev.quern.ir.Value;
 import dev.quern.options.VulkanFeature;
 import dev.quern.options.VulkanOptions.FloatMode.Kind;
+import dev.quern.transform.legalize.FloatExpansion;
 
 import java.util.ArrayList;
 import java.util.Arrays;
 
 /** Float operations in terms of simpler ones, where Vulkan lacks them or promises too little. */
-final class FloatExpansion {
+final class VulkanFloats {
     private final Shader shader;
     private final Builder b;
     private final SpecialValues specials;
 
-    FloatExpansion(Shader shader, Builder b) {
+    VulkanFloats(Shader shader, Builder b) {
         this.shader = shader;
         this.b = b;
         specials = new SpecialValues(shader, b);
@@ -42,7 +43,7 @@ final class FloatExpansion {
         if (inst.op() == Op.COPYSIGN) return new FloatBits(b, x).withSignOf(inst.operand(1));
         // A driver's half division and root may be as loose as its float ones, in ulps.
         boolean isLoose = x.type().bits() == 16 && (inst.op() == Op.FDIV || inst.op() == Op.SQRT);
-        if (isLoose || !shader.isNative(x.type())) return widen(inst, Type.F32);
+        if (isLoose || !shader.isNative(x.type())) return widen(inst);
         return switch (inst.op()) {
             case FADD, FSUB, FMUL, FMULADD, FDIV -> specials.arithmetic(inst);
             case FMIN, FMAX -> mayExposeSubnormal(inst) ? flushedExtreme(inst) : inst;
@@ -82,8 +83,8 @@ final class FloatExpansion {
         return b.select(isSmall, again, picked);
     }
 
-    private Value widen(Inst inst, Type element) {
-        Type wide = inst.type().withElement(element);
+    private Value widen(Inst inst) {
+        Type wide = inst.type().withElement(Type.F32);
         Value[] operands = inst.operands();
         Arrays.setAll(operands, i -> extended(inst.operand(i), wide));
         if (inst.op() == Op.FCMP) return b.emitLike(inst, inst.type(), operands);
@@ -110,13 +111,14 @@ final class FloatExpansion {
         }
         if (to.isInteger() && isSoft(to)) return b.resize(b.cast(cast.op(), x, words), to, false);
         if (from.isFloat() && from.bits() == 16 && !convertsExactly(from)) {
-            return b.cast(cast.op(), halfToFloat(x), to);
+            return b.cast(cast.op(), FloatExpansion.halfToFloat(b, x), to);
         }
         if (!to.isFloat() || to.bits() != 16) return cast;
         if (from.isInteger()) return b.cast(Op.FPTRUNC, b.cast(cast.op(), x, floats), to);
-        if (from.bits() == 64) return b.cast(Op.FPTRUNC, roundToOdd(x, floats), to);
+        if (from.bits() == 64) return b.cast(Op.FPTRUNC, FloatExpansion.roundToOdd(b, x), to);
+        // Without this mode, Vulkan's own conversion may round toward zero.
         boolean rounds = shader.options().has(Kind.ROUND_TO_NEAREST_EVEN, 16);
-        return convertsExactly(to) && rounds ? cast : floatToHalf(x);
+        return convertsExactly(to) && rounds ? cast : FloatExpansion.floatToHalf(b, x);
     }
 
     /** OpenCL lets half arithmetic flush, but not {@code vload_half} and {@code vstore_half}. */
@@ -126,53 +128,5 @@ final class FloatExpansion {
 
     private boolean isSoft(Type integer) {
         return integer.bits() == 1 || !shader.isNative(integer);
-    }
-
-    /** An odd last bit marks a lost remainder, so that a second rounding gives what one would. */
-    private Value roundToOdd(Value x, Type floats) {
-        Value nearest = b.cast(Op.FPTRUNC, x, floats);
-        Value back = b.op(Op.FABS, b.cast(Op.FPEXT, nearest, x.type()));
-        Value exact = b.op(Op.FABS, x);
-        Value bits = b.bitsOf(nearest);
-        Value tooFar = b.cast(Op.ZEXT, b.compare(Comparison.FOGT, back, exact), bits.type());
-        Value inexact = b.cast(Op.ZEXT, b.compare(Comparison.FONE, back, exact), bits.type());
-        return b.cast(Op.BITCAST, b.or(b.sub(bits, tooFar), inexact), floats);
-    }
-
-    private Value halfToFloat(Value half) {
-        Type floats = half.type().withElement(Type.F32);
-        Value bits = b.resize(b.bitsOf(half), floats.withElement(Type.I32), false);
-        Value magnitude = b.op(Op.AND, bits, 0x7FFF);
-        Value moved = b.op(Op.SHL, magnitude, 13);
-        Value tiny =
-                b.op(Op.FMUL, b.cast(Op.UITOFP, magnitude, floats), Constant.real(floats, 0x1p-24));
-        Value finite =
-                b.select(below(magnitude, 0x400), b.bitsOf(tiny), b.op(Op.ADD, moved, 112 << 23));
-        Value all = b.select(below(magnitude, 0x7C00), finite, b.op(Op.OR, moved, 0x7F800000));
-        return b.cast(Op.BITCAST, b.or(all, b.op(Op.SHL, b.op(Op.AND, bits, 0x8000), 16)), floats);
-    }
-
-    /** Rounds to the nearest even, which Vulkan's own conversion need not. */
-    private Value floatToHalf(Value x) {
-        Value bits = b.bitsOf(x);
-        Value magnitude = b.op(Op.AND, bits, 0x7FFFFFFF);
-        Value odd = b.op(Op.AND, b.op(Op.LSHR, magnitude, 13), 1);
-        Value normal = b.op(Op.LSHR, b.add(b.op(Op.ADD, magnitude, 0xFFF - (112 << 23)), odd), 13);
-        Value steps =
-                b.op(Op.RINT, b.op(Op.FMUL, b.op(Op.FABS, x), Constant.real(x.type(), 0x1p24)));
-        Value finite =
-                b.select(
-                        below(magnitude, 113 << 23),
-                        b.cast(Op.FPTOUI, steps, bits.type()),
-                        b.op(Op.UMIN, normal, 0x7C00));
-        Value all =
-                b.select(below(magnitude, 0x7F800001), finite, Constant.of(bits.type(), 0x7E00));
-        Value signed = b.or(all, b.op(Op.AND, b.op(Op.LSHR, bits, 16), 0x8000));
-        Value half = b.resize(signed, x.type().withElement(Type.I16), false);
-        return b.cast(Op.BITCAST, half, x.type().withElement(Type.F16));
-    }
-
-    private Value below(Value bits, int limit) {
-        return b.compare(Comparison.ULT, bits, limit);
     }
 }
