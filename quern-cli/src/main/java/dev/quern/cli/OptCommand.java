@@ -6,23 +6,30 @@ import dev.quern.builtin.library.Library;
 import dev.quern.cli.data.OutputFiles;
 import dev.quern.cli.syntax.Option;
 import dev.quern.cli.syntax.UsageException;
+import dev.quern.compiler.Compiler;
 import dev.quern.front.llvm.LlvmImport;
 import dev.quern.intel.igc.ResolveIgcBuiltins;
 import dev.quern.ir.Module;
 import dev.quern.ir.TargetException;
 import dev.quern.ir.text.IrPrinter;
 import dev.quern.ir.verify.Verifier;
+import dev.quern.options.BuildOptions;
 import dev.quern.options.Features;
 import dev.quern.source.BuildException;
 import dev.quern.source.Diagnostic;
-import dev.quern.transform.Pass;
+import dev.quern.source.Source;
+import dev.quern.transform.Form;
+import dev.quern.transform.LimitException;
 import dev.quern.transform.PassDriver;
+import dev.quern.transform.Steps;
 import dev.quern.transform.pipeline.Passes;
 import dev.quern.transform.pipeline.Pipeline;
 
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
 
@@ -32,12 +39,19 @@ final class OptCommand extends ProgramCommand {
     private static final String LINK = "link";
     private static final String RESOLVER = "resolve-igc-builtins";
 
+    /** Stands in for the program where only the names of a target's steps are wanted. */
+    private static final Source ANY_KERNEL = Source.of("any.cl", "kernel void any_kernel() {}");
+
+    private final OptTarget targets = new OptTarget(syntax);
     private final Option chosen =
             syntax.value(
                     "--passes",
                     "A,B",
-                    "The passes, in order. 'none' does nothing, 'link' gives builtins their bodies, and 'default' is the standard pipeline.");
-    private final Option list = syntax.flag("--list", "List the passes.");
+                    "The passes, in order. 'none' does nothing, 'link' gives builtins their bodies, and 'default' is the whole pipeline.");
+    private final Option last =
+            syntax.value("--stop-after", "PASS", "Run the pipeline up to and including this pass.");
+    private final Option list =
+            syntax.flag("--list, --list-passes", "List all passes, or with --target its pipeline.");
     private final Option dump =
             syntax.flag("--dump", "Print what each pass changes to standard error.");
     private final Option brief =
@@ -48,62 +62,147 @@ final class OptCommand extends ProgramCommand {
         super("FILE...", "Runs passes on a program, and prints its IR in LLVM's syntax.");
     }
 
-    /** Gives each builtin that is called its body. */
-    private record Link(Library library) implements Pass {
-        @Override
-        public boolean run(Module module) {
-            return library.link(module);
-        }
-    }
-
     @Override
     int run(Terminal terminal) throws IOException {
-        var known = new ArrayList<>(List.of(NONE, DEFAULT, LINK));
-        known.addAll(Passes.names());
-        known.add(RESOLVER);
+        if (chosen.isSet() && last.isSet())
+            throw new UsageException("--passes and --stop-after cannot be used together");
+        List<String> names = chosen.isSet() ? chosen.items() : List.of(DEFAULT);
+        String target = targets.name.isSet() ? targets.name.text("") : targetWith(names);
+        targets.checkOptions(target);
         if (list.isSet()) {
-            known.forEach(terminal.out()::println);
+            (target.isEmpty() ? allNames() : outline(target).table())
+                    .forEach(terminal.out()::println);
             return Exit.SUCCESS;
         }
-        List<String> names = chosen.isSet() ? chosen.items() : List.of(DEFAULT);
-        for (String name : names) {
-            if (!known.contains(name)) throw UsageException.unknown("pass", name, known);
-        }
         Input input = Input.read(syntax.files(), options());
+        var driver = dump.isSet() ? new PassDriver(terminal.err()::print) : new PassDriver();
         try {
-            write(transform(input, names, terminal), terminal);
-        } catch (TargetException e) {
+            Module module = read(input, target, terminal);
+            module = transform(module, target, names, driver);
+            Verifier.require(module);
+            write(brief.isSet() ? IrPrinter.printBrief(module) : IrPrinter.print(module), terminal);
+        } catch (TargetException | LimitException e) {
             throw new BuildException(Diagnostic.error(null, String.valueOf(e.getMessage())));
         }
         return Exit.SUCCESS;
     }
 
-    private String transform(Input input, List<String> names, Terminal terminal) {
-        Module module =
-                input.isIr()
-                        ? LlvmImport.module(input.sources().getFirst())
-                        : input.compile(terminal);
-        var library = new Library(Features.ALL.withPointerBits(module.pointerBits()));
-        var driver = dump.isSet() ? new PassDriver(terminal.err()::print) : new PassDriver();
-        for (String name : names) driver.run(passes(name, library), module);
-        Verifier.require(module);
-        return brief.isSet() ? IrPrinter.printBrief(module) : IrPrinter.print(module);
+    /** The names that need no target. */
+    private static List<String> generalNames() {
+        var names = new ArrayList<>(List.of(NONE, DEFAULT, LINK));
+        names.addAll(Passes.names());
+        names.add(RESOLVER);
+        return names;
     }
 
-    private static List<Pass> passes(String name, Library library) {
-        var passes = new ArrayList<Pass>();
+    private static List<String> allNames() {
+        var names = new LinkedHashSet<>(generalNames());
+        for (String target : OptTarget.NAMES) {
+            for (String label : outline(target).labels())
+                names.add(label.replaceFirst("\\.\\d+$", ""));
+        }
+        return List.copyOf(names);
+    }
+
+    /** A target's list, whatever the program and the options. */
+    private static StepChoice outline(String target) {
+        var plain = new OptCommand().targets;
+        Module module =
+                plain.toIr(target, new Input(List.of(ANY_KERNEL), BuildOptions.NONE)).module();
+        return new StepChoice(plain.steps(target, module, BuildOptions.NONE));
+    }
+
+    /** The first target that has all these passes, or the empty name if they need none. */
+    private static String targetWith(List<String> names) {
+        var own = new ArrayList<>(names);
+        own.removeAll(generalNames());
+        if (own.isEmpty()) return "";
+        for (String target : OptTarget.NAMES) {
+            if (outline(target).labels().containsAll(own)) return target;
+        }
+        List<String> known = allNames();
+        for (String name : own) {
+            if (!known.contains(name)) throw UsageException.unknown("pass", name, known);
+        }
+        throw new UsageException("no one target has all of " + String.join(", ", own));
+    }
+
+    private Module read(Input input, String target, Terminal terminal) {
+        if (target.isEmpty()) {
+            return input.isIr()
+                    ? LlvmImport.module(input.sources().getFirst())
+                    : input.compile(terminal);
+        }
+        Compiler.Result result = targets.toIr(target, input);
+        terminal.report(result.warnings());
+        return result.module();
+    }
+
+    private Module transform(Module module, String target, List<String> names, PassDriver driver) {
+        var library = new Library(Features.ALL.withPointerBits(module.pointerBits()));
+        if (last.isSet()) {
+            var choice =
+                    new StepChoice(
+                            target.isEmpty()
+                                    ? general(DEFAULT, library)
+                                    : targets.steps(target, module, options()));
+            choice.pickThrough(last.text(""));
+            return driver.run(choice.steps(), module);
+        }
+        // General passes may come before a target's own and after them, but not in between.
+        var rest = new ArrayDeque<>(names);
+        while (!rest.isEmpty() && (target.isEmpty() || isOnlyGeneral(rest.element())))
+            driver.run(general(rest.remove(), library), module);
+        if (rest.isEmpty()) return module;
+
+        var choice = new StepChoice(targets.steps(target, module, options()));
+        String previous = rest.element();
+        if (previous.equals(DEFAULT)) {
+            choice.pickThrough(Steps.OUTPUT);
+            rest.remove();
+        }
+        while (!rest.isEmpty() && !choice.isForced() && choice.pick(rest.element()))
+            previous = rest.remove();
+        Steps steps = choice.steps();
+        for (String name : rest) {
+            if (!isOnlyGeneral(name)) throw misplaced(name, previous, target, choice.labels());
+            steps.then(general(name, library));
+            previous = name;
+        }
+        return driver.run(steps, module);
+    }
+
+    /** Whether a name means the same with any target. */
+    private static boolean isOnlyGeneral(String name) {
+        return generalNames().contains(name) && !name.equals(DEFAULT) && !name.equals(LINK);
+    }
+
+    private static UsageException misplaced(
+            String name, String previous, String target, List<String> own) {
+        if (own.contains(name) || name.equals(DEFAULT)) {
+            return new UsageException(
+                    "'%s' cannot run after '%s' for %s; --list-passes shows the order"
+                            .formatted(name, previous, target));
+        }
+        var known = new LinkedHashSet<>(own);
+        known.addAll(generalNames());
+        return UsageException.unknown("pass of " + target, name, List.copyOf(known));
+    }
+
+    private static Steps general(String name, Library library) {
+        var steps = new Steps();
         switch (name) {
             case NONE -> {}
-            case RESOLVER -> passes.add(new ResolveIgcBuiltins());
-            case LINK -> passes.add(new Link(library));
+            case RESOLVER -> steps.add(new ResolveIgcBuiltins());
+            case LINK -> steps.add(LINK, library::link);
             case DEFAULT -> {
-                passes.addAll(Pipeline.beforeLinking(library));
-                passes.add(new Link(library));
-                passes.addAll(Pipeline.afterLinking());
+                steps.optimise(Pipeline.beforeLinking(library));
+                steps.add(LINK, library::link);
+                steps.optimise(Pipeline.afterLinking());
             }
-            default -> passes.add(Objects.requireNonNull(Passes.named(name)));
+            default -> steps.add(Objects.requireNonNull(Passes.named(name))).undoes(Form.values());
         }
-        return passes;
+        return steps;
     }
 
     private void write(String text, Terminal terminal) throws IOException {

@@ -1,0 +1,198 @@
+package dev.quern.cli;
+
+import dev.quern.analysis.KernelSummary;
+import dev.quern.back.llvm.LlvmExport;
+import dev.quern.back.opencl.OpenClCompiler;
+import dev.quern.back.simd.SimdCompiler;
+import dev.quern.back.simd.emit.Waiting;
+import dev.quern.back.simd.isa.Processor;
+import dev.quern.back.simd.plan.Grouping;
+import dev.quern.back.simd.plan.Variant;
+import dev.quern.back.vulkan.VulkanCompiler;
+import dev.quern.back.vulkan.model.Shader;
+import dev.quern.builtin.library.Library;
+import dev.quern.cli.data.DataException;
+import dev.quern.cli.syntax.Option;
+import dev.quern.cli.syntax.Syntax;
+import dev.quern.cli.syntax.UsageException;
+import dev.quern.compiler.Backend;
+import dev.quern.compiler.Compiler;
+import dev.quern.front.llvm.LlvmImport;
+import dev.quern.ir.Constant;
+import dev.quern.ir.Function;
+import dev.quern.ir.Inst;
+import dev.quern.ir.Module;
+import dev.quern.ir.Op;
+import dev.quern.options.BuildOptions;
+import dev.quern.options.Features;
+import dev.quern.options.VulkanOptions;
+import dev.quern.runtime.DeviceLimits;
+import dev.quern.source.IncludeResolver;
+import dev.quern.transform.Remarks;
+import dev.quern.transform.Steps;
+import dev.quern.transform.lower.pipe.LowerPipes;
+import dev.quern.vulkan.lower.VariantLowering;
+
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+
+/** The options of {@code quern opt} that choose a target, and the list of steps that they give. */
+final class OptTarget {
+    static final List<String> NAMES = List.of("cpu", "vulkan", "vulkan-device", "opencl", "llvm");
+
+    final Option name;
+    private final Option kernelName;
+    private final Option isa;
+    private final Option lanes;
+    private final Option unchecked;
+
+    OptTarget(Syntax syntax) {
+        name =
+                syntax.value(
+                                "--target",
+                                "TARGET",
+                                "Use the pipeline of cpu, vulkan, opencl or llvm. vulkan-device is what that device does ahead of vulkan.")
+                        .suggesting(NAMES.toArray(new String[0]));
+        kernelName =
+                syntax.value(
+                        "--kernel", "NAME", "For cpu and vulkan-device, if there are several.");
+        isa =
+                syntax.value("--isa", "ISA", "For cpu: avx512, avx2 (the default), sse4 or neon.")
+                        .suggesting(Processor.NAMED.toArray(new String[0]));
+        lanes = syntax.value("--lanes", "N", "For cpu: the work-items in one vector.");
+        unchecked = syntax.flag("--no-bounds-checks", "For cpu and vulkan-device: leave them out.");
+    }
+
+    /** Refuses an option that this target, which is empty if there is none, would ignore. */
+    void checkOptions(String target) {
+        if (!target.isEmpty() && !NAMES.contains(target))
+            throw UsageException.unknown("target", target, NAMES);
+        if (target.equals("cpu")) return;
+        for (Option option : List.of(isa, lanes)) {
+            if (option.isSet()) throw new UsageException(option + " needs --target cpu");
+        }
+        for (Option option : List.of(kernelName, unchecked)) {
+            if (option.isSet() && !target.equals("vulkan-device"))
+                throw new UsageException(option + " needs --target cpu or vulkan-device");
+        }
+    }
+
+    /** Runs the front end with the target's features and macros. IR keeps its pointer width. */
+    Compiler.Result toIr(String target, Input input) {
+        int bits = target.equals("vulkan") ? VulkanOptions.DEFAULT.pointerBits() : Long.SIZE;
+        if (input.isIr()) bits = LlvmImport.module(input.sources().getFirst()).pointerBits();
+        if (target.equals("cpu") && bits != Long.SIZE)
+            throw new DataException("the program has 32-bit pointers, but cpu has 64-bit ones");
+        Backend backend = backend(target, bits);
+        return backend.toIr(input.sources(), input.options(), IncludeResolver.files());
+    }
+
+    private static Backend backend(String target, int bits) {
+        return switch (target) {
+            case "vulkan", "vulkan-device" -> Backend.vulkan(vulkan(bits));
+            case "opencl" -> Backend.opencl(Features.ALL.withPointerBits(bits));
+            default -> Backend.llvm(bits, false);
+        };
+    }
+
+    private static VulkanOptions vulkan(int bits) {
+        return VulkanOptions.DEFAULT.withPointerBits(bits);
+    }
+
+    Steps steps(String target, Module module, BuildOptions options) {
+        if (target.equals("cpu")) return cpuSteps(kernel(module), options);
+        var library = new Library(backend(target, module.pointerBits()).features());
+        return switch (target) {
+            case "vulkan" -> {
+                if (module.kernels().isEmpty())
+                    throw new DataException("the program has no kernel");
+                var shader = new Shader(module, vulkan(module.pointerBits()), false, null);
+                yield VulkanCompiler.steps(shader, options, library);
+            }
+            case "vulkan-device" -> {
+                var variant =
+                        new dev.quern.vulkan.lower.Variant(
+                                List.of(),
+                                true,
+                                !unchecked.isSet(),
+                                true,
+                                true,
+                                Map.of(),
+                                null,
+                                Map.of());
+                yield new VariantLowering(kernel(module), variant, List.of(), library).steps();
+            }
+            case "opencl" -> OpenClCompiler.steps(library);
+            default -> LlvmExport.steps(library, null);
+        };
+    }
+
+    private Function kernel(Module module) {
+        List<Function> kernels = module.kernels();
+        List<String> names = kernels.stream().map(kernel -> kernel.kernelInfo().name()).toList();
+        if (names.isEmpty()) throw new DataException("the program has no kernel");
+        if (names.size() > 1 && !kernelName.isSet())
+            throw new UsageException("choose a kernel with --kernel: " + String.join(", ", names));
+        String wanted = kernelName.text(names.getFirst());
+        if (!names.contains(wanted)) throw UsageException.unknown("kernel", wanted, names);
+        return kernels.get(names.indexOf(wanted));
+    }
+
+    /** The steps for a launch of any size, with no offset, on small buffers that do not overlap. */
+    private Steps cpuSteps(Function kernel, BuildOptions options) {
+        Processor processor = Processor.named(isa.text("avx2"));
+        if (processor == null)
+            throw UsageException.unknown("instruction set", isa.text(""), Processor.NAMED);
+        int count = lanes.count(processor.lanes());
+        if (Integer.bitCount(count) != 1 || count > Variant.MOST_LANES)
+            throw new UsageException("--lanes must be a power of two up to " + Variant.MOST_LANES);
+        var library = new Library(Features.ALL.withFusedFma(processor.hasFusedFma()));
+
+        // What a kernel can see of its launch shows only once its builtins have bodies.
+        Module withoutPipes = LowerPipes.run(kernel.module(), library.builtins());
+        Function probe = Objects.requireNonNull(withoutPipes.function(kernel.name()));
+        Function linked =
+                new SimdCompiler(probe, processor, library, options, false, Remarks.NONE).link();
+        var summary = KernelSummary.of(linked);
+        Waiting waiting = Waiting.in(linked);
+        if (waiting == Waiting.ALONE) count = 1;
+        if (summary.seesSubGroups()) count = kernel.kernelInfo().subGroupSize();
+        int dimensions = dimensions(summary);
+        Grouping grouping = dimensions == 1 ? Grouping.ROWS : Grouping.LINEAR;
+        if (!summary.seesGroups() && waiting == Waiting.NEVER) grouping = Grouping.FREE;
+        boolean inTurns = count > 1 && waiting == Waiting.ALONE;
+        List<Variant.Fact> facts = Collections.nCopies(kernel.params().size(), Variant.Fact.NONE);
+        var variant =
+                new Variant(
+                        count,
+                        dimensions,
+                        0,
+                        grouping,
+                        List.of(),
+                        false,
+                        inTurns,
+                        false,
+                        true,
+                        true,
+                        facts);
+
+        boolean mayNarrow = !lanes.isSet() && !summary.seesSubGroups();
+        return new SimdCompiler(
+                        kernel, processor, library, options, !unchecked.isSet(), Remarks.NONE)
+                .steps(variant, mayNarrow, DeviceLimits.host(1, 0).printfBuffer());
+    }
+
+    /** As many dimensions as the kernel asks about. */
+    private static int dimensions(KernelSummary summary) {
+        long last = 0;
+        for (Function fn : summary.functions()) {
+            for (Inst inst : fn.instructions()) {
+                if (inst.op().kind() == Op.Kind.WORK_ITEM && inst.operandCount() > 0)
+                    last = Math.max(last, ((Constant.Scalar) inst.operand(0)).bits());
+            }
+        }
+        return (int) last + 1;
+    }
+}
