@@ -19,7 +19,8 @@ import java.util.Map;
  * Each integer of a kernel as a polynomial, and each pointer as its distance in bytes from its
  * {@linkplain PointerOrigins origin}. A value that is no polynomial of others is a new symbol.
  *
- * <p>Arithmetic is taken not to wrap, so this tells what an index means and proves nothing.
+ * <p>Arithmetic is taken not to wrap, so this tells what an index means and proves nothing. Proofs
+ * use {@link Affine}, which has no products of unknowns.
  */
 final class Polynomials {
     private static final int MAX_TERMS = 32;
@@ -74,7 +75,7 @@ final class Polynomials {
         return of(vector instanceof Constant constant ? constant.lane(lane) : vector);
     }
 
-    /** The symbol that counts a loop's rounds. */
+    /** The symbol that counts a loop's iterations. */
     static Symbol counter(Loop loop) {
         return new Symbol(Kind.COUNTER, loop.header().id());
     }
@@ -159,21 +160,11 @@ final class Polynomials {
     /** A variable that a loop moves by the same step each time. */
     private @Nullable Polynomial induction(Inst phi) {
         Loop loop = loops.of(phi.parent());
-        if (loop == null || loop.header() != phi.parent() || phi.operandCount() != 2) return null;
-        int inside = loop.contains(phi.block(0)) ? 0 : 1;
-        if (!(uncast(phi.operand(inside)) instanceof Inst next)) return null;
-        boolean adds = next.op() == Op.ADD || next.op() == Op.PTRADD;
-        if (!adds && next.op() != Op.SUB) return null;
-        int own = next.op() == Op.ADD && uncast(next.operand(1)) == phi ? 1 : 0;
-        if (uncast(next.operand(own)) != phi || loop.defines(next.operand(1 - own))) return null;
-        Polynomial start = of(phi.operand(1 - inside));
-        Polynomial distance = of(next.operand(1 - own)).times(Polynomial.of(counter(loop)));
-        return adds ? start.plus(distance) : start.minus(distance);
-    }
-
-    private static Value uncast(Value value) {
-        boolean resizes = value.is(Op.SEXT) || value.is(Op.ZEXT) || value.is(Op.TRUNC);
-        return resizes ? ((Inst) value).operand(0) : value;
+        Induction variable = loop == null ? null : Induction.of(phi, loop, true);
+        if (loop == null || variable == null) return null;
+        Polynomial start = of(variable.start());
+        Polynomial distance = of(variable.step()).times(Polynomial.of(counter(loop)));
+        return variable.next().op() == Op.SUB ? start.minus(distance) : start.plus(distance);
     }
 
     /** A symbol that varies as much as the operands do. */

@@ -1,5 +1,6 @@
 package dev.quern.cpu;
 
+import dev.quern.analysis.Affine;
 import dev.quern.analysis.Dominators;
 import dev.quern.analysis.Loop;
 import dev.quern.analysis.Loops;
@@ -89,12 +90,10 @@ final class LaneDimension {
     /** How far apart neighbours' results are, if one of their operands is this far apart. */
     private static long distance(Inst user, long operand) {
         return switch (user.op()) {
-            case MUL, SCALE, SHL ->
-                    user.operand(1) instanceof Constant.Scalar factor
-                                    && factor.bits() >= 0
-                                    && factor.bits() < 32
-                            ? operand * (user.op() == Op.SHL ? 1L << factor.bits() : factor.bits())
-                            : FAR;
+            case MUL, SCALE, SHL -> {
+                long factor = Affine.factorOf(user);
+                yield factor > 0 && factor < 32 ? operand * factor : FAR;
+            }
             case LOAD, CALL, ATOMIC_RMW, CMPXCHG, FMUL, FMULADD, FMA -> FAR;
             case ICMP, FCMP -> 0;
             default -> operand;

@@ -1,6 +1,7 @@
 package dev.quern.transform.legalize;
 
-import dev.quern.analysis.Interval;
+import dev.quern.analysis.IntRange;
+import dev.quern.analysis.Ranges;
 import dev.quern.eval.Pointers;
 import dev.quern.ir.Builder;
 import dev.quern.ir.Constant;
@@ -19,7 +20,7 @@ import dev.quern.transform.FunctionPass;
  */
 public final class GuardOffsets implements FunctionPass {
     /** Whether {@code index} times {@code size} needs no guard. */
-    public static boolean isInReach(Interval index, long size) {
+    public static boolean isInReach(IntRange index, long size) {
         return index.magnitude() * Math.abs((double) size) < Pointers.REACH;
     }
 
@@ -54,7 +55,7 @@ public final class GuardOffsets implements FunctionPass {
             index = product.operand(0);
             size *= factor.bits();
         }
-        if (isInReach(Interval.of(index), size)) return false;
+        if (isInReach(Ranges.of(index), size)) return false;
         sum.setOperand(1, Builder.before(sum).op(Op.SCALE, index, size));
         return true;
     }

@@ -1,10 +1,10 @@
 package dev.quern.back.simd.emit;
 
 import dev.quern.abi.AddressSpace;
+import dev.quern.analysis.Affine;
 import dev.quern.analysis.Loop;
 import dev.quern.back.simd.plan.Pointee;
 import dev.quern.back.simd.plan.Shape;
-import dev.quern.back.simd.prepare.IterationStrides;
 import dev.quern.ir.Block;
 import dev.quern.ir.Flags;
 import dev.quern.ir.Inst;
@@ -35,7 +35,7 @@ final class AccessPatterns {
                         analysis.rules().spaceOf(inst.operand(0)) != AddressSpace.PRIVATE
                                 && isScattered(inst, analysis)
                                 && Math.abs(
-                                                IterationStrides.of(Pointee.of(inst).offset(), loop)
+                                                Affine.stride(Pointee.of(inst).offset(), loop)
                                                         .orElse(0))
                                         == type.storeSize(64);
             }

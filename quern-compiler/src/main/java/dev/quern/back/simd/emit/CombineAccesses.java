@@ -1,11 +1,11 @@
 package dev.quern.back.simd.emit;
 
 import dev.quern.abi.AddressSpace;
+import dev.quern.analysis.Affine;
 import dev.quern.back.simd.plan.Pointee;
 import dev.quern.back.simd.plan.Shape;
 import dev.quern.back.simd.plan.Variant;
 import dev.quern.back.simd.prepare.Aliases;
-import dev.quern.back.simd.prepare.Sum;
 import dev.quern.ir.Block;
 import dev.quern.ir.Builder;
 import dev.quern.ir.Flags;
@@ -32,7 +32,7 @@ final class CombineAccesses {
     private static final int LONGEST_MOVE = 128;
 
     /** A plain access, with its address taken apart. */
-    private record Known(Inst inst, Value origin, Sum offset, int size) {
+    private record Known(Inst inst, Value origin, Affine offset, int size) {
         boolean sharesBase(Known other) {
             return origin.equals(other.origin) && offset.terms().equals(other.offset.terms());
         }
@@ -67,7 +67,7 @@ final class CombineAccesses {
                             new Known(
                                     inst,
                                     address.origin(),
-                                    Sum.of(
+                                    Affine.of(
                                             address.offset(),
                                             part ->
                                                     analysis.order()

@@ -1,6 +1,6 @@
 package dev.quern.back.simd.emit;
 
-import dev.quern.analysis.IterationCount;
+import dev.quern.analysis.CountedLoop;
 import dev.quern.analysis.Loop;
 import dev.quern.back.simd.plan.Divergence;
 import dev.quern.back.simd.plan.LinearOrder;
@@ -149,7 +149,7 @@ final class FunctionVectorizer {
         if (loop == null || loop.header() != target || block.terminator().has(Flags.PROVEN))
             return false;
         return !loop.children().isEmpty()
-                || IterationCount.atMost(loop, order.dominators()) > SHORT_LOOP;
+                || CountedLoop.maxIterations(loop, order.dominators()) > SHORT_LOOP;
     }
 
     private void branch(Inst branch) {

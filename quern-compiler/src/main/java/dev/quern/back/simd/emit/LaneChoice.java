@@ -1,13 +1,13 @@
 package dev.quern.back.simd.emit;
 
-import dev.quern.analysis.IterationCount;
+import dev.quern.analysis.Affine;
+import dev.quern.analysis.CountedLoop;
+import dev.quern.analysis.Induction;
 import dev.quern.analysis.Loop;
 import dev.quern.analysis.Loops;
 import dev.quern.back.simd.isa.Processor;
 import dev.quern.back.simd.plan.Divergence;
 import dev.quern.back.simd.plan.Pointee;
-import dev.quern.back.simd.prepare.CountedLoop;
-import dev.quern.back.simd.prepare.IterationStrides;
 import dev.quern.ir.Block;
 import dev.quern.ir.Flags;
 import dev.quern.ir.Inst;
@@ -84,7 +84,7 @@ final class LaneChoice {
         Loop loop = loops.of(inst.parent());
         return loop != null
                 && AccessPatterns.isScattered(inst, analysis)
-                && IterationStrides.of(Pointee.of(inst).offset(), loop).orElse(0) != 0;
+                && Affine.stride(Pointee.of(inst).offset(), loop).orElse(0) != 0;
     }
 
     /** The cost of one iteration of a loop, or of the whole kernel for null. */
@@ -102,10 +102,10 @@ final class LaneChoice {
                 for (Inst inst : block) own += operationCost(inst, lanes);
                 cost += own;
             } else if (inner != null && inner.header() == block && inner.parent() == loop) {
-                long iterations = IterationCount.atMost(inner, analysis.order().dominators());
+                long iterations = CountedLoop.maxIterations(inner, analysis.order().dominators());
                 cost +=
                         cost(inner, lanes)
-                                * (iterations == IterationCount.UNKNOWN
+                                * (iterations == CountedLoop.UNKNOWN
                                         ? ASSUMED_ITERATIONS
                                         : Math.min(iterations, MOST_COUNTED_ITERATIONS));
             }
@@ -141,7 +141,7 @@ final class LaneChoice {
         var ready = new HashMap<Value, Integer>();
         List<Inst> carried = loop.header().phis();
         for (Inst phi : carried) {
-            if (IterationStrides.stepOf(phi, loop).isEmpty()) ready.put(phi, 0);
+            if (Induction.constantStep(phi, loop) == 0) ready.put(phi, 0);
         }
         for (Block block : loop.blocks()) {
             for (Inst inst : block) {
@@ -180,7 +180,7 @@ final class LaneChoice {
                         switch (inst.op()) {
                             case LOAD, STORE -> isContiguous(inst, loop);
                             case PHI ->
-                                    IterationStrides.stepOf(inst, loop).isPresent()
+                                    Induction.constantStep(inst, loop) != 0
                                             || isReduction(inst, loop);
                             default -> inst.op().isPure() || inst.op().isTerminator();
                         };
@@ -193,8 +193,7 @@ final class LaneChoice {
     private static boolean isContiguous(Inst access, Loop loop) {
         Type type = Pointee.accessedType(access);
         return !type.isVector()
-                && IterationStrides.of(Pointee.of(access).offset(), loop).orElse(0)
-                        == type.storeSize(64);
+                && Affine.stride(Pointee.of(access).offset(), loop).orElse(0) == type.storeSize(64);
     }
 
     private static boolean isReduction(Inst phi, Loop loop) {

@@ -1,7 +1,7 @@
 package dev.quern.back.simd.emit;
 
+import dev.quern.analysis.Affine;
 import dev.quern.back.simd.plan.Shape;
-import dev.quern.back.simd.prepare.Sum;
 import dev.quern.ir.Block;
 import dev.quern.ir.Builder;
 import dev.quern.ir.Constant;
@@ -100,7 +100,7 @@ record LaneOffsets(
                 () ->
                         shape.kind() != Shape.Kind.WRAPPING
                                         || (!biased
-                                                && Sum.of(offset, values::seesOperandsOf)
+                                                && Affine.of(offset, values::seesOperandsOf)
                                                         .showsWraps())
                                 ? Constant.FALSE
                                 : LaneBuilder.wraps(values.get(offset)));
@@ -118,10 +118,9 @@ record LaneOffsets(
                         return split(inst.operand(1 - i), at, values, lanes, narrow)
                                 .plus(b, term.first());
                 }
-            } else if ((inst.op() == Op.MUL || inst.op() == Op.SHL)
-                    && inst.operand(1) instanceof Constant.Scalar factor) {
+            } else if (inst.op() != Op.SCALE && Affine.factorOf(inst) != 0) {
                 return split(inst.operand(0), at, values, lanes, narrow)
-                        .times(b, inst.op() == Op.MUL ? factor.bits() : 1L << factor.bits());
+                        .times(b, Affine.factorOf(inst));
             } else if (inst.op() == Op.SCALE) {
                 long size = ((Constant.Scalar) inst.operand(1)).bits();
                 return new Scaled(

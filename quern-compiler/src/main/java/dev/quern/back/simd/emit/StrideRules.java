@@ -1,5 +1,6 @@
 package dev.quern.back.simd.emit;
 
+import dev.quern.analysis.IntRange;
 import dev.quern.back.simd.plan.Divergence;
 import dev.quern.back.simd.plan.Shape;
 import dev.quern.back.simd.plan.Shape.Kind;
@@ -183,28 +184,27 @@ final class StrideRules {
         return 64 - Long.numberOfLeadingZeros(value);
     }
 
+    /** How many low bits of the result are clear, in lane 0 or else in every lane. */
     private static int zeros(Inst inst, Shape[] operands, boolean firstLaneOnly) {
         if (!(inst.type() instanceof Type.Int type) || operands.length == 0) return 0;
-        var zeros = new int[operands.length];
-        for (int i = 0; i < zeros.length; i++)
-            zeros[i] = firstLaneOnly ? operands[i].zeros() : operands[i].commonZeros();
-        int shift =
-                operands.length == 2 && inst.operand(1) instanceof Constant.Scalar count
-                        ? (int) count.bits() & 63
-                        : -1;
-        int result =
-                switch (inst.op()) {
-                    case ADD, SUB, OR, XOR, SMIN, SMAX, UMIN, UMAX -> Math.min(zeros[0], zeros[1]);
-                    case SELECT -> Math.min(zeros[1], zeros[2]);
-                    case MUL -> zeros[0] + zeros[1];
-                    case SCALE ->
-                            Math.min(zeros[0] + zeros[1], Long.numberOfTrailingZeros(Pointers.FAR));
-                    case AND -> Math.max(zeros[0], zeros[1]);
-                    case SHL -> zeros[0] + Math.max(0, shift);
-                    case LSHR, ASHR -> shift < 0 ? 0 : Math.max(0, zeros[0] - shift);
-                    case TRUNC, ZEXT, SEXT -> zeros[0];
-                    default -> 0;
-                };
-        return Math.min(result, type.bits());
+        int last = operands.length - 1;
+        if (!(inst.operand(last).type() instanceof Type.Int)) return 0;
+        IntRange right = range(inst, last, operands, firstLaneOnly);
+        if (inst.op().kind() == Op.Kind.CAST)
+            return right.cast(inst.op(), type.bits()).trailingZeros();
+        if (inst.op() == Op.SELECT)
+            return right.union(range(inst, 1, operands, firstLaneOnly)).trailingZeros();
+        if (inst.op().kind() != Op.Kind.ARITHMETIC) return 0;
+        IntRange left = range(inst, 0, operands, firstLaneOnly);
+        if (inst.op() != Op.SCALE) return left.apply(inst.op(), right).trailingZeros();
+        return left.apply(Op.MUL, right).union(IntRange.constant(64, Pointers.FAR)).trailingZeros();
+    }
+
+    private static IntRange range(Inst inst, int index, Shape[] operands, boolean firstLaneOnly) {
+        int bits = inst.operand(index).type().bits();
+        if (inst.operand(index) instanceof Constant.Scalar known)
+            return IntRange.constant(bits, known.bits());
+        return IntRange.aligned(
+                bits, firstLaneOnly ? operands[index].zeros() : operands[index].commonZeros());
     }
 }

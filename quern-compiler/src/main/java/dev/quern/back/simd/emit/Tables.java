@@ -1,7 +1,8 @@
 package dev.quern.back.simd.emit;
 
+import dev.quern.analysis.Affine;
+import dev.quern.analysis.Ranges;
 import dev.quern.back.simd.plan.Pointee;
-import dev.quern.back.simd.prepare.Sum;
 import dev.quern.ir.Builder;
 import dev.quern.ir.Comparison;
 import dev.quern.ir.Constant;
@@ -53,23 +54,23 @@ final class Tables {
         if (!vectorizer.processor.permutes(size)
                 || !vectorizer.variant.smallBuffers()
                 || vectorizer.plan.of(address.origin()) == null) return null;
-        Sum sum = Sum.of(address.offset(), values::seesOperandsOf);
+        Affine sum = Affine.of(address.offset(), values::seesOperandsOf);
         List<Value> uneven =
                 sum.terms().keySet().stream()
                         .filter(term -> !values.shape(term).isUniform())
                         .toList();
         if (uneven.size() != 1 || !Objects.equals(sum.terms().get(uneven.getFirst()), (long) size))
             return null;
-        long entries = limitOf(uneven.getFirst());
-        if (entries > Math.min(256, LARGEST_TABLE / size)) return null;
         Value index = uneven.getFirst();
+        long last = Ranges.of(index).umax();
+        if (last < 0 || last >= Math.min(256, LARGEST_TABLE / size)) return null;
         Value start = valueAt(address.offset(), index, 0);
         Value wraps = Constant.FALSE;
         if (!sum.showsWraps()) {
-            Value span = b.sub(valueAt(address.offset(), index, entries - 1), start);
-            wraps = b.compare(Comparison.NE, span, (entries - 1) * size);
+            Value span = b.sub(valueAt(address.offset(), index, last), start);
+            wraps = b.compare(Comparison.NE, span, last * size);
         }
-        return new Window(start, (int) entries, lanes.vector(values.get(index)), wraps);
+        return new Window(start, (int) last + 1, lanes.vector(values.get(index)), wraps);
     }
 
     /** Computes a part of an offset for a lane whose index is {@code entry}. */
@@ -80,32 +81,6 @@ final class Tables {
         Value[] operands = inst.operands();
         Arrays.setAll(operands, i -> valueAt(operands[i], index, entry));
         return b.emitLike(inst, inst.type(), operands);
-    }
-
-    /** A number that a value is below, as an unsigned integer. */
-    private static long limitOf(Value value) {
-        long unknown = Integer.MAX_VALUE;
-        if (!(value instanceof Inst inst)) return unknown;
-        if (inst.op() == Op.ZEXT)
-            return inst.operand(0).type().bits() >= 32
-                    ? unknown
-                    : Math.min(1L << inst.operand(0).type().bits(), limitOf(inst.operand(0)));
-        if (inst.operandCount() != 2
-                || !(inst.operand(1) instanceof Constant.Scalar constant)
-                || constant.bits() < 0
-                || constant.bits() > unknown) return unknown;
-        return switch (inst.op()) {
-            case AND, UMIN -> constant.bits() + 1;
-            case UREM -> Math.max(1, constant.bits());
-            case SMIN ->
-                    inst.operand(0) instanceof Inst low
-                                    && low.op() == Op.SMAX
-                                    && Constant.matches(low.operand(1), 0)
-                            ? constant.bits() + 1
-                            : unknown;
-            case LSHR -> 1L << Math.min(31, inst.type().bits() - constant.bits());
-            default -> unknown;
-        };
     }
 
     /** Loads each lane's entry of a window that is in bounds. */

@@ -1,5 +1,6 @@
 package dev.quern.back.simd.plan;
 
+import dev.quern.analysis.Address;
 import dev.quern.ir.Constant;
 import dev.quern.ir.Flags;
 import dev.quern.ir.Inst;
@@ -22,8 +23,9 @@ public record Pointee(Value origin, Value offset) {
             pointer = sum.operand(0);
             offset = sum.operand(1);
         }
-        while (pointer.is(Op.ADDRSPACECAST) || pointer.is(Op.IMAGE_DATA))
-            pointer = ((Inst) pointer).operand(0);
+        Address rest = Address.of(pointer);
+        if (rest.offset() == 0) pointer = rest.base();
+        if (pointer.is(Op.IMAGE_DATA)) pointer = ((Inst) pointer).operand(0);
         return new Pointee(pointer, offset);
     }
 

@@ -1,5 +1,6 @@
 package dev.quern.back.simd.prepare;
 
+import dev.quern.analysis.Affine;
 import dev.quern.analysis.Dominators;
 import dev.quern.analysis.Loop;
 import dev.quern.analysis.Loops;
@@ -67,26 +68,26 @@ final class ForwardStores implements FunctionPass {
         }
         Pointee to = Pointee.of(store);
         Pointee from = Pointee.of(load);
-        long stride = IterationStrides.of(to.offset(), loop).orElse(0);
+        long stride = Affine.stride(to.offset(), loop).orElse(0);
         if (!load.type().equals(store.operand(1).type())
                 || !to.origin().equals(from.origin())
                 || loop.defines(to.origin())
                 || Math.abs(stride) < load.type().storeSize(64)
                 || !first.knows(load.operand(0))) return false;
-        Sum written = Sum.of(to.offset(), loop::defines);
-        Sum read = Sum.of(from.offset(), loop::defines);
+        Affine written = Affine.of(to.offset(), loop::defines);
+        Affine read = Affine.of(from.offset(), loop::defines);
         return written.isLike(read) && written.constant() - read.constant() == stride;
     }
 
     /** Whether an index may wrap between a store and the load that it feeds. */
     private static boolean mayWrap(Inst store, Inst load, Loop loop) {
-        Sum written = Sum.of(Pointee.of(store).offset(), loop::defines);
-        Sum read = Sum.of(Pointee.of(load).offset(), loop::defines);
+        Affine written = Affine.of(Pointee.of(store).offset(), loop::defines);
+        Affine read = Affine.of(Pointee.of(load).offset(), loop::defines);
         for (int i = 0; i < read.indices().size() && !read.showsWraps(); i++) {
-            Sum.Index index = read.indices().get(i);
+            Affine.Index index = read.indices().get(i);
             long gap = written.indices().get(i).value().constant() - index.value().constant();
-            if (!IterationStrides.of(index.extension().operand(0), loop)
-                    .equals(OptionalLong.of(gap))) return true;
+            if (!Affine.stride(index.extension().operand(0), loop).equals(OptionalLong.of(gap)))
+                return true;
         }
         return false;
     }

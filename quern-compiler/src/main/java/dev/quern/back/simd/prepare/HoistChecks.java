@@ -1,5 +1,7 @@
 package dev.quern.back.simd.prepare;
 
+import dev.quern.analysis.Affine;
+import dev.quern.analysis.CountedLoop;
 import dev.quern.analysis.Dominators;
 import dev.quern.analysis.Loop;
 import dev.quern.analysis.Loops;
@@ -44,7 +46,7 @@ final class HoistChecks implements FunctionPass {
      *
      * @param index a part of its offset that may wrap unseen, and that grows by {@code step}
      */
-    private record Walk(Inst access, long stride, Sum.@Nullable Index index, long step) {}
+    private record Walk(Inst access, long stride, Affine.@Nullable Index index, long step) {}
 
     @Override
     public boolean run(Function fn) {
@@ -72,19 +74,19 @@ final class HoistChecks implements FunctionPass {
                         || inst.has(Flags.ATOMIC)
                         || !inst.operand(0).is(Op.PTRADD)) continue;
                 Pointee address = Pointee.of(inst);
-                long stride = IterationStrides.of(address.offset(), loop).orElse(0);
+                long stride = Affine.stride(address.offset(), loop).orElse(0);
                 if (stride == 0 || loop.defines(address.origin()) || !first.knows(inst.operand(0)))
                     continue;
-                Sum offset = Sum.of(address.offset(), loop::defines);
+                Affine offset = Affine.of(address.offset(), loop::defines);
                 if (offset.indices().size() > 1) continue;
-                Sum.Index index =
+                Affine.Index index =
                         offset.showsWraps() || offset.indices().isEmpty()
                                 ? null
                                 : offset.indices().getFirst();
                 OptionalLong step =
                         index == null
                                 ? OptionalLong.of(0)
-                                : IterationStrides.of(index.extension().operand(0), loop);
+                                : Affine.stride(index.extension().operand(0), loop);
                 if (step.isEmpty()) continue;
                 walks.add(new Walk(inst, stride, index, step.getAsLong()));
             }
@@ -99,7 +101,7 @@ final class HoistChecks implements FunctionPass {
         Value lastIteration =
                 b.op(
                         Op.UMIN,
-                        counted.lastIteration(b, first.valueOf(counted.counter())),
+                        counted.lastIteration(b, first.valueOf(counted.counter().phi())),
                         TOO_MANY_ITERATIONS);
         Value iterations = b.select(entered, b.op(Op.ADD, lastIteration, 1), Constant.i64(0));
         // This computes each first offset and its parts, ahead of the checks.
@@ -126,7 +128,7 @@ final class HoistChecks implements FunctionPass {
         Value last = b.add(start.operand(1), b.op(Op.MUL, lastIteration, walk.stride()));
         check(b, access, origin, start.operand(1), 0);
         check(b, access, origin, last, walk.stride());
-        Sum.Index index = walk.index();
+        Affine.Index index = walk.index();
         if (index != null) {
             Value unwrapped =
                     b.add(

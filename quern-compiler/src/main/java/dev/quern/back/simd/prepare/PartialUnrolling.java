@@ -1,7 +1,8 @@
 package dev.quern.back.simd.prepare;
 
+import dev.quern.analysis.CountedLoop;
 import dev.quern.analysis.Dominators;
-import dev.quern.analysis.IterationCount;
+import dev.quern.analysis.Induction;
 import dev.quern.analysis.Loop;
 import dev.quern.ir.Block;
 import dev.quern.ir.Builder;
@@ -21,7 +22,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.OptionalLong;
 
 /**
  * Puts ahead of a counted loop another that makes several of its iterations at once, and leaves it
@@ -49,7 +49,7 @@ public final class PartialUnrolling {
         FirstIteration first = FirstIteration.of(loop, dominators);
         if (first == null || !first.leavesByHeader() || !first.knowsEntry()) return null;
         CountedLoop counted = CountedLoop.of(loop);
-        if (counted == null || IterationCount.atMost(loop, dominators) <= 2 * ITERATIONS)
+        if (counted == null || CountedLoop.maxIterations(loop, dominators) <= 2 * ITERATIONS)
             return null;
         var body = new ArrayList<Inst>();
         for (Block block : loop.blocks()) {
@@ -68,7 +68,7 @@ public final class PartialUnrolling {
         Value entered = first.entered();
         Builder b = first.ahead();
         Value iterations =
-                b.op(Op.ADD, counted.lastIteration(b, first.valueOf(counted.counter())), 1);
+                b.op(Op.ADD, counted.lastIteration(b, first.valueOf(counted.counter().phi())), 1);
         Value rounds = b.select(entered, b.op(Op.UDIV, iterations, ITERATIONS), Constant.i64(0));
 
         Block before = b.block();
@@ -109,12 +109,12 @@ public final class PartialUnrolling {
         var next = new HashMap<Value, Value>();
         carried.forEach((phi, twin) -> {
             // Counting from the first iteration keeps the distances between offsets plain to see.
-            OptionalLong step = IterationStrides.stepOf(phi, loop);
+            long step = Induction.constantStep(phi, loop);
             Value value = phi.incoming(first.latch());
             next.put(
                     phi,
-                    step.isPresent()
-                            ? advance(b, (Inst) value, twin, iteration * step.getAsLong())
+                    step != 0
+                            ? advance(b, (Inst) value, twin, iteration * step)
                             : values.getOrDefault(value, value));
         });
         return next;

@@ -1,8 +1,8 @@
 package dev.quern.back.simd.prepare;
 
 import dev.quern.analysis.Dominators;
-import dev.quern.analysis.Interval;
 import dev.quern.analysis.PointerOrigins;
+import dev.quern.analysis.Ranges;
 import dev.quern.back.simd.plan.Pointee;
 import dev.quern.back.simd.plan.PointerCode;
 import dev.quern.eval.Pointers;
@@ -100,7 +100,7 @@ final class RebasePointers implements FunctionPass {
                 return false;
             leaps |=
                     step.op() == Op.PTRADD
-                            && Interval.of(step.operand(1)).magnitude() > HARMLESS_STEP;
+                            && Ranges.of(step.operand(1)).magnitude() > HARMLESS_STEP;
             if (step != phi) pending.addAll(List.of(step.operands()));
         }
         return leaps;
@@ -125,7 +125,7 @@ final class RebasePointers implements FunctionPass {
         if (origin instanceof Global
                 || origin.is(Op.ALLOCA)
                 || (origin instanceof Param && b.function().isKernel()))
-            return GuardOffsets.isInReach(Interval.of(offset), 1)
+            return GuardOffsets.isInReach(Ranges.of(offset), 1)
                     ? offset
                     : PointerCode.confined(b, offset);
         Value bits = b.cast(Op.PTRTOINT, origin, Type.I64);

@@ -6,6 +6,8 @@ import static org.lwjgl.util.spvc.Spv.SpvOpAtomicStore;
 import static org.lwjgl.util.spvc.Spv.SpvOpLoad;
 import static org.lwjgl.util.spvc.Spv.SpvOpStore;
 
+import dev.quern.analysis.Affine;
+import dev.quern.analysis.Ranges;
 import dev.quern.back.vulkan.model.Intrinsic;
 import dev.quern.back.vulkan.model.Lanes;
 import dev.quern.back.vulkan.model.Shader;
@@ -15,6 +17,8 @@ import dev.quern.ir.Constant;
 import dev.quern.ir.Op;
 import dev.quern.ir.Type;
 import dev.quern.ir.Value;
+
+import java.util.Map;
 
 /** Accesses whole elements of one memory, or parts of them, at byte offsets. */
 final class Elements {
@@ -53,16 +57,38 @@ final class Elements {
     private Value index(Type view, Value offset) {
         int size = Lanes.bytes(view);
         if (memory.kind() == ShaderMemory.Kind.ADDRESSED) return offset;
-        Value index = Offsets.index(b, offset, size);
+        Value index = inElements(offset, Integer.numberOfTrailingZeros(size));
         if (!memory.hasOneElementType()) return index;
         // Robust access only guards buffers. A wild index here can take the host process down.
         if (memory.lengthId() >= 0) {
             Value length = shader.call(b, new Intrinsic.Length(memory), Type.I32);
             return b.op(Op.UMIN, index, b.op(Op.SUB, length, 1));
         }
-        return Offsets.atMost(index) < memory.length()
+        return Ranges.of(index).umax() < memory.length()
                 ? index
                 : b.op(Op.UMIN, index, memory.length() - 1);
+    }
+
+    /** A byte offset shifted right. It undoes a scaling where it can, so that no shift is left. */
+    private Value inElements(Value offset, int shift) {
+        if (shift == 0) return offset;
+        Affine form =
+                Affine.of(
+                        offset,
+                        part ->
+                                part.op().kind() != Op.Kind.CAST
+                                        && Ranges.of(part).trailingZeros() >= shift);
+        long factors = form.constant();
+        for (long factor : form.terms().values()) factors |= factor;
+        if (Long.numberOfTrailingZeros(factors) < shift) return b.op(Op.LSHR, offset, shift);
+        Value index = null;
+        for (Map.Entry<Value, Long> term : form.terms().entrySet()) {
+            long factor = term.getValue() >> shift;
+            Value part = factor == 1 ? term.getKey() : b.op(Op.MUL, term.getKey(), factor);
+            index = index == null ? part : b.add(index, part);
+        }
+        Value constant = Constant.of(offset.type(), form.constant() >> shift);
+        return index == null ? constant : form.constant() == 0 ? index : b.add(index, constant);
     }
 
     /** The offset to give {@link #apply} for the container around an offset. */
@@ -76,7 +102,7 @@ final class Elements {
     Value shiftOf(Value offset) {
         int size = Lanes.bytes(container());
         if (memory.kind() != ShaderMemory.Kind.ADDRESSED
-                && 1L << Math.min(8, Offsets.trailingZeros(offset)) >= size)
+                && Ranges.of(offset).trailingZeros() >= Integer.numberOfTrailingZeros(size))
             return Constant.zero(container());
         Value within = b.op(Op.AND, b.resize(offset, Type.I32, false), size - 1L);
         return b.resize(b.op(Op.SHL, within, 3), container(), false);

@@ -1,8 +1,8 @@
 package dev.quern.back.vulkan.memory;
 
 import dev.quern.analysis.CallGraph;
+import dev.quern.analysis.CountedLoop;
 import dev.quern.analysis.Dominators;
-import dev.quern.analysis.IterationCount;
 import dev.quern.analysis.Loop;
 import dev.quern.analysis.Loops;
 import dev.quern.back.vulkan.model.BoundsChecks;
@@ -116,7 +116,7 @@ public final class ReportFaults implements Pass {
         var dominators = new Dominators(fn);
         var open = new ArrayList<OpenLoop>();
         for (Loop loop : new Loops(fn, dominators).innerFirst()) {
-            if (IterationCount.atMost(loop, dominators) <= FEW_ITERATIONS) continue;
+            if (CountedLoop.maxIterations(loop, dominators) <= FEW_ITERATIONS) continue;
             List<Inst> exits = loop.exitsOfEveryIteration(dominators);
             Inst exit = exits.isEmpty() ? null : exits.getLast();
             open.add(

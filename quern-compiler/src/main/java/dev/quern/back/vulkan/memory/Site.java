@@ -1,5 +1,6 @@
 package dev.quern.back.vulkan.memory;
 
+import dev.quern.analysis.Ranges;
 import dev.quern.back.vulkan.model.Intrinsic;
 import dev.quern.back.vulkan.model.Lanes;
 import dev.quern.back.vulkan.model.ShaderMemory;
@@ -20,7 +21,9 @@ record Site(Inst call, Intrinsic.ByteAccess access, Type type, int alignment) {
         int alignment = access.alignment();
         if (access.memory().kind() != ShaderMemory.Kind.ADDRESSED) {
             alignment =
-                    Math.max(alignment, 1 << Math.min(5, Offsets.trailingZeros(call.operand(0))));
+                    Math.max(
+                            alignment,
+                            1 << Math.min(5, Ranges.of(call.operand(0)).trailingZeros()));
         }
         return new Site(call, access, type, alignment);
     }

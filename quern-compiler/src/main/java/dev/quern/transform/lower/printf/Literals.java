@@ -3,7 +3,7 @@ package dev.quern.transform.lower.printf;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.quern.abi.AddressSpace;
-import dev.quern.ir.Constant;
+import dev.quern.analysis.Address;
 import dev.quern.ir.Global;
 import dev.quern.ir.Inst;
 import dev.quern.ir.Module;
@@ -45,18 +45,11 @@ final class Literals {
 
     /** The string that a pointer plainly leads to, or null if that is only known at run time. */
     static @Nullable Literal at(Value pointer) {
-        Value base = pointer;
-        long offset = 0;
-        while (base instanceof Inst inst
-                && inst.op() == Op.PTRADD
-                && inst.operand(1) instanceof Constant.Scalar step) {
-            offset += step.signed();
-            base = inst.operand(0);
-        }
-        if (!(base instanceof Global global) || global.space() != AddressSpace.CONSTANT)
+        Address address = Address.of(pointer);
+        if (!(address.base() instanceof Global global) || global.space() != AddressSpace.CONSTANT)
             return null;
-        boolean inside = offset >= 0 && offset < Math.min(global.size(), Integer.MAX_VALUE);
-        return inside ? new Literal(global, (int) offset) : null;
+        boolean inside = address.isInBounds(1) && address.offset() < Integer.MAX_VALUE;
+        return inside ? new Literal(global, (int) address.offset()) : null;
     }
 
     /** Every string of the module: each literal, and each row of a table of text. */

@@ -6,6 +6,7 @@ import static dev.quern.transform.scalar.rules.Match.isWidenedBool;
 import static dev.quern.transform.scalar.rules.Match.left;
 import static dev.quern.transform.scalar.rules.Match.right;
 
+import dev.quern.analysis.Ranges;
 import dev.quern.eval.Arithmetic;
 import dev.quern.ir.Builder;
 import dev.quern.ir.Constant;
@@ -15,6 +16,8 @@ import dev.quern.ir.Value;
 
 /** Rules for bitwise logic, shifts and rotations. */
 final class BitRules {
+    private static final int MOST_SKIPPED = 8;
+
     private BitRules() {}
 
     static Value simplify(Inst inst, Builder b) {
@@ -79,12 +82,27 @@ final class BitRules {
 
     private static Value mask(Inst and, long mask, Builder b) {
         Value x = and.operand(0);
-        long ones = KnownBits.possibleOnes(x);
+        long ones = Ranges.of(x).possibleOnes();
         if ((ones & ~mask) == 0) return x;
         if ((ones & mask) == 0) return Constant.zero(and.type());
         if (mask == 1 && isWidenedBool(x)) return b.cast(Op.ZEXT, left(x), and.type());
-        Value simpler = KnownBits.keeping(x, mask);
+        Value simpler = keeping(x, mask);
         return simpler == x ? and : b.op(Op.AND, simpler, mask);
+    }
+
+    /** The value, or a simpler one that it is made from and that agrees with it on these bits. */
+    static Value keeping(Value value, long wanted) {
+        for (int i = 0; i < MOST_SKIPPED; i++) {
+            Constant.Scalar mask = constantOf(value, Op.AND);
+            boolean merges = value.is(Op.OR) || value.is(Op.XOR);
+            if (mask != null && (mask.bits() & wanted) == wanted) value = left(value);
+            else if (merges && (Ranges.of(right(value)).possibleOnes() & wanted) == 0)
+                value = left(value);
+            else if (merges && (Ranges.of(left(value)).possibleOnes() & wanted) == 0)
+                value = right(value);
+            else break;
+        }
+        return value;
     }
 
     private static Value shift(Inst shift, Builder b) {
@@ -94,7 +112,7 @@ final class BitRules {
         int bits = shift.type().bits();
         int count = count(shift);
         if (count <= 0) return count == 0 ? x : shift;
-        if (op == Op.ASHR && KnownBits.isNonNegative(x)) return b.op(Op.LSHR, x, count);
+        if (op == Op.ASHR && Ranges.of(x).min() >= 0) return b.op(Op.LSHR, x, count);
         if (x.is(op) && count((Inst) x) >= 0) {
             int total = count + count((Inst) x);
             if (total < bits || op == Op.ASHR) return b.op(op, left(x), Math.min(total, bits - 1));
@@ -105,8 +123,8 @@ final class BitRules {
         if (op == Op.LSHR && x.is(Op.SHL) && count((Inst) x) == count) {
             return b.op(Op.AND, left(x), all >>> count);
         }
-        if ((KnownBits.possibleOnes(x) & kept) == 0) return Constant.zero(shift.type());
-        Value simpler = KnownBits.keeping(x, kept);
+        if ((Ranges.of(x).possibleOnes() & kept) == 0) return Constant.zero(shift.type());
+        Value simpler = keeping(x, kept);
         return simpler == x ? shift : b.op(op, simpler, count);
     }
 

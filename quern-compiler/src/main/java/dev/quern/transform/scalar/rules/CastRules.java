@@ -2,6 +2,7 @@ package dev.quern.transform.scalar.rules;
 
 import static dev.quern.transform.scalar.rules.Match.left;
 
+import dev.quern.analysis.Ranges;
 import dev.quern.eval.Arithmetic;
 import dev.quern.ir.Builder;
 import dev.quern.ir.Constant;
@@ -47,8 +48,8 @@ final class CastRules {
             return b.resize(left(x), trunc.type(), x.is(Op.SEXT));
         }
         long kept = Arithmetic.mask(trunc.type().bits());
-        if ((KnownBits.possibleOnes(x) & kept) == 0) return Constant.zero(trunc.type());
-        Value simpler = KnownBits.keeping(x, kept);
+        if ((Ranges.of(x).possibleOnes() & kept) == 0) return Constant.zero(trunc.type());
+        Value simpler = BitRules.keeping(x, kept);
         return simpler == x ? trunc : b.cast(Op.TRUNC, simpler, trunc.type());
     }
 
@@ -58,6 +59,6 @@ final class CastRules {
             return b.cast(((Inst) x).op(), left(x), extend.type());
         if (!undoes(extend, Op.TRUNC)) return extend;
         int magnitudeBits = x.type().bits() - (extend.op() == Op.SEXT ? 1 : 0);
-        return KnownBits.possibleOnes(left(x)) >>> magnitudeBits == 0 ? left(x) : extend;
+        return Ranges.of(left(x)).possibleOnes() >>> magnitudeBits == 0 ? left(x) : extend;
     }
 }

@@ -4,6 +4,8 @@ import static dev.quern.transform.scalar.rules.Match.left;
 import static dev.quern.transform.scalar.rules.Match.right;
 
 import dev.quern.analysis.Address;
+import dev.quern.analysis.IntRange;
+import dev.quern.analysis.Ranges;
 import dev.quern.eval.Arithmetic;
 import dev.quern.ir.Builder;
 import dev.quern.ir.Comparison;
@@ -61,7 +63,7 @@ final class CompareRules {
 
     private static Value equality(Inst test, Constant.Scalar c, Builder b) {
         Value x = test.operand(0);
-        if ((c.bits() & ~KnownBits.possibleOnes(x)) != 0) {
+        if ((c.bits() & ~Ranges.of(x).possibleOnes()) != 0) {
             return outcome(test, test.comparison() == Comparison.NE);
         }
         boolean difference = c.bits() == 0 && (x.is(Op.SUB) || x.is(Op.XOR));
@@ -70,15 +72,12 @@ final class CompareRules {
 
     /** An order that gives one answer at both ends of the left side's range gives it throughout. */
     private static Value order(Inst test, Constant.Scalar c) {
-        long least = 0;
-        long greatest = KnownBits.possibleOnes(test.operand(0));
-        long sign = 1L << (c.type().bits() - 1);
-        if (test.comparison().isSigned() && (greatest & sign) != 0) {
-            least = sign;
-            greatest &= ~sign;
-        }
-        boolean atLeast = holds(test, least, c);
-        return atLeast == holds(test, greatest, c) ? outcome(test, atLeast) : test;
+        IntRange range = Ranges.of(test.operand(0));
+        boolean signed = test.comparison().isSigned();
+        boolean atLeast = holds(test, signed ? range.min() : range.umin(), c);
+        return atLeast == holds(test, signed ? range.max() : range.umax(), c)
+                ? outcome(test, atLeast)
+                : test;
     }
 
     private static Value pointers(Inst test, Builder b) {

@@ -5,6 +5,7 @@ import static dev.quern.transform.scalar.rules.Match.isNegation;
 import static dev.quern.transform.scalar.rules.Match.left;
 import static dev.quern.transform.scalar.rules.Match.right;
 
+import dev.quern.analysis.Ranges;
 import dev.quern.eval.Arithmetic;
 import dev.quern.ir.Builder;
 import dev.quern.ir.Constant;
@@ -25,7 +26,7 @@ final class IntegerRules {
             case SDIV, UDIV, SREM, UREM -> divide(inst, b);
             case SMIN, SMAX, UMIN, UMAX ->
                     inst.operand(0) == inst.operand(1) ? inst.operand(0) : inst;
-            case ABS -> KnownBits.isNonNegative(inst.operand(0)) ? inst.operand(0) : inst;
+            case ABS -> Ranges.of(inst.operand(0)).min() >= 0 ? inst.operand(0) : inst;
             default -> inst;
         };
     }
@@ -96,7 +97,7 @@ final class IntegerRules {
         // Dividing by zero is dividing by one.
         if (c.bits() == 0 || c.bits() == 1) return quotient ? x : Constant.zero(inst.type());
         if (inst.op() == Op.SDIV || inst.op() == Op.SREM) {
-            if (c.signed() < 0 || !KnownBits.isNonNegative(x)) return inst;
+            if (c.signed() < 0 || Ranges.of(x).min() < 0) return inst;
             return b.op(quotient ? Op.UDIV : Op.UREM, x, c.bits());
         }
         if (Long.bitCount(c.bits()) != 1) return inst;

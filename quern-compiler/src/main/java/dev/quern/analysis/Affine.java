@@ -1,4 +1,4 @@
-package dev.quern.back.simd.prepare;
+package dev.quern.analysis;
 
 import dev.quern.ir.Constant;
 import dev.quern.ir.Flags;
@@ -10,25 +10,27 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalLong;
+import java.util.function.Function;
 import java.util.function.Predicate;
 
 /**
- * An offset as small multiples of other values plus a small constant. That holds but for the 32-bit
- * indices in it, which may wrap before they are extended. In a buffer below 2 GiB, a wrap can only
- * lead out of bounds.
+ * An offset as a constant plus constant multiples of other values, all below 2^30. The form is
+ * exact except that a 32-bit index in it may wrap before it is extended: see {@link #cannotWrap}.
+ * In a buffer below 2 GiB, such a wrap can only lead out of bounds.
  *
- * @param showsWraps whether the offset is one index with so little added that the sum is out of
- *     bounds too if the index wraps
+ * @param showsWraps whether the offset is one index with so little added that the form is out of
+ *     bounds too if the index wraps, so that checking the form is enough
  * @param guarded whether part of it is a {@code SCALE}
  */
-public record Sum(
+public record Affine(
         Map<Value, Long> terms,
         long constant,
         List<Index> indices,
         boolean showsWraps,
         boolean guarded) {
     private static final int DEEPEST_EXPRESSION = 12;
-    static final long LARGEST_NUMBER = 1L << 30;
+    private static final long LARGEST_NUMBER = 1L << 30;
 
     /**
      * A 32-bit index, which counts {@code factor} times in an offset.
@@ -36,7 +38,7 @@ public record Sum(
      * @param value what it is, modulo 2^32
      * @param exactTerms its terms as far as the source rules out overflow
      */
-    public record Index(Inst extension, long factor, Sum value, Map<Value, Long> exactTerms) {
+    public record Index(Inst extension, long factor, Affine value, Map<Value, Long> exactTerms) {
         private boolean isLike(Index other) {
             return extension.op() == other.extension.op()
                     && factor == other.factor
@@ -54,20 +56,56 @@ public record Sum(
     }
 
     /** Takes apart an offset, down to the instructions whose operands are not {@code visible}. */
-    public static Sum of(Value offset, Predicate<Inst> visible) {
+    public static Affine of(Value offset, Predicate<Inst> visible) {
         return of(offset, visible, DEEPEST_EXPRESSION);
     }
 
-    private static Sum of(Value value, Predicate<Inst> visible, int depth) {
+    private static Affine of(Value value, Predicate<Inst> visible, int depth) {
         var parts = new Parts(visible, value.type().bits() > Integer.SIZE);
         parts.add(value, 1, depth);
         return parts.areSmall
                 ? parts.sum()
-                : new Sum(Map.of(value, 1L), 0, List.of(), false, false);
+                : new Affine(Map.of(value, 1L), 0, List.of(), false, false);
+    }
+
+    /** The constant that an instruction multiplies its first operand by, or 0 if it does not. */
+    public static long factorOf(Inst inst) {
+        if (inst.op() != Op.MUL && inst.op() != Op.SCALE && inst.op() != Op.SHL) return 0;
+        if (!(inst.operand(1) instanceof Constant.Scalar factor)) return 0;
+        return inst.op() == Op.SHL ? 1L << factor.bits() : factor.signed();
+    }
+
+    /**
+     * What each iteration adds to an integer unless an index wraps, if that is a small constant.
+     */
+    public static OptionalLong stride(Value value, Loop loop) {
+        long stride = 0;
+        for (Map.Entry<Value, Long> term : of(value, loop::defines).terms.entrySet()) {
+            if (!loop.defines(term.getKey())) continue;
+            long step = Induction.constantStep(term.getKey(), loop);
+            stride += term.getValue() * step;
+            if (step == 0 || !isSmall(step) || !isSmall(stride)) return OptionalLong.empty();
+        }
+        return OptionalLong.of(stride);
+    }
+
+    /** Whether the offset equals this form, modulo 2^width, with each term taken as signed. */
+    public boolean cannotWrap(Function<Value, IntRange> ranges) {
+        for (Index index : indices) {
+            IntRange sum = IntRange.constant(Long.SIZE, index.value.constant);
+            for (Map.Entry<Value, Long> term : index.value.terms.entrySet()) {
+                IntRange wide = ranges.apply(term.getKey()).cast(Op.SEXT, Long.SIZE);
+                sum = sum.plus(wide.times(IntRange.constant(Long.SIZE, term.getValue())));
+            }
+            IntRange room = IntRange.any(Integer.SIZE).cast(index.extension.op(), Long.SIZE);
+            if (index.value.guarded || sum.min() < room.min() || sum.max() > room.max())
+                return false;
+        }
+        return !guarded;
     }
 
     /** Whether the two are computed alike, and differ only in constants. */
-    public boolean isLike(Sum other) {
+    public boolean isLike(Affine other) {
         if (!terms.equals(other.terms)
                 || guarded != other.guarded
                 || indices.size() != other.indices.size()) return false;
@@ -78,14 +116,15 @@ public record Sum(
     }
 
     /** Whether this offset may be out of bounds, though its distance from a like one is not. */
-    public boolean mayWrapFrom(Sum other) {
+    public boolean mayWrapFrom(Affine other) {
         for (int i = 0; i < indices.size() && !showsWraps; i++) {
-            if (!indices.get(i).isExactlyApartFrom(other.indices.get(i))) return true;
+            if (!indices.get(i).isExactlyApartFrom(other.indices.get(i)))
+                return !cannotWrap(Ranges::of) || !other.cannotWrap(Ranges::of);
         }
         return false;
     }
 
-    /** Gathers a sum. */
+    /** Collects the terms of an expression. */
     private static final class Parts {
         private final Predicate<Inst> visible;
         private final boolean isWide;
@@ -101,7 +140,7 @@ public record Sum(
             this.isWide = isWide;
         }
 
-        Sum sum() {
+        Affine sum() {
             boolean showsWraps = false;
             if (indices.size() == 1 && !hasWideTerms) {
                 Index only = indices.getFirst();
@@ -112,7 +151,7 @@ public record Sum(
                                         ? bias >= 0 || only.factor > 1
                                         : bias < only.factor);
             }
-            return new Sum(terms, constant, indices, showsWraps, guarded);
+            return new Affine(terms, constant, indices, showsWraps, guarded);
         }
 
         void add(Value value, long factor, int depth) {
@@ -147,12 +186,9 @@ public record Sum(
                     add(right, op == Op.ADD ? factor : -factor, depth);
                 }
                 case MUL, SCALE, SHL -> {
-                    if (!(right instanceof Constant.Scalar scale)) return false;
+                    if (factorOf(inst) == 0) return false;
                     guarded |= op == Op.SCALE;
-                    add(
-                            left,
-                            times(factor, op == Op.SHL ? 1L << scale.bits() : scale.signed()),
-                            depth);
+                    add(left, times(factor, factorOf(inst)), depth);
                 }
                 default -> {
                     return false;
@@ -162,8 +198,8 @@ public record Sum(
         }
 
         private void addIndex(Inst extension, long factor, int depth) {
-            Sum value = of(extension.operand(0), visible, depth);
-            Sum exact =
+            Affine value = of(extension.operand(0), visible, depth);
+            Affine exact =
                     of(
                             extension.operand(0),
                             visible.and(inst -> inst.has(Flags.NO_SIGNED_WRAP)),
@@ -178,17 +214,19 @@ public record Sum(
         }
 
         private long small(long number) {
-            if (number > -LARGEST_NUMBER && number < LARGEST_NUMBER) return number;
+            if (isSmall(number)) return number;
             areSmall = false;
             return 0;
         }
     }
 
-    /** Whether an or only sets bits that a shift has cleared. */
+    private static boolean isSmall(long number) {
+        return number > -LARGEST_NUMBER && number < LARGEST_NUMBER;
+    }
+
+    /** Whether an {@code or} only sets constant bits that are known to be clear. */
     private static boolean isSum(Value left, Value right) {
-        return left.is(Op.SHL)
-                && ((Inst) left).operand(1) instanceof Constant.Scalar count
-                && right instanceof Constant.Scalar low
-                && low.bits() >>> count.bits() == 0;
+        return right instanceof Constant.Scalar set
+                && (Ranges.of(left).possibleOnes() & set.bits()) == 0;
     }
 }

@@ -1,0 +1,219 @@
+package dev.quern.analysis;
+
+import dev.quern.ir.Block;
+import dev.quern.ir.Comparison;
+import dev.quern.ir.Constant;
+import dev.quern.ir.Function;
+import dev.quern.ir.Inst;
+import dev.quern.ir.Op;
+import dev.quern.ir.Value;
+
+import org.jspecify.annotations.Nullable;
+
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Finds the range and the known bits of an integer, or of every lane of a vector. {@link #of} is
+ * cheap and holds anywhere. {@link #at} also follows phis and uses the branches that lead to a use.
+ * Neither trusts {@code nsw}, since Quern's devices wrap.
+ */
+public final class Ranges {
+    private static final int QUICK_DEPTH = 8;
+    private static final int QUICK_STEPS = 48;
+    private static final int DEPTH = 16;
+    private static final int STEPS = 400;
+    private static final int MOST_BRANCHES = 32;
+
+    /**
+     * What is known of a launch.
+     *
+     * @param largestId no work-item function gives more, as an unsigned integer
+     * @param groupSize the three sizes of every group, or empty if they are not known
+     */
+    public record Launch(long largestId, List<Integer> groupSize) {
+        public static final Launch ANY = new Launch(-1, List.of());
+
+        private IntRange of(Inst query) {
+            int bits = query.type().bits();
+            boolean isId = query.op() == Op.LOCAL_ID;
+            if (groupSize.isEmpty() || !(isId || query.op() == Op.LOCAL_SIZE))
+                return IntRange.between(bits, 0, largestId);
+            int size = groupSize.get((int) ((Constant.Scalar) query.operand(0)).bits());
+            return isId ? IntRange.between(bits, 0, size - 1) : IntRange.constant(bits, size);
+        }
+    }
+
+    /** A list of comparisons that are known to hold. */
+    private record Facts(Value left, Comparison relation, Value right, @Nullable Facts rest) {}
+
+    private final Dominators dominators;
+    private final Loops loops;
+    private final Launch launch;
+
+    /** What is known so far of each phi that is being worked out, which ends cycles. */
+    private final Map<Inst, IntRange> open = new HashMap<>();
+
+    public Ranges(Function fn, Launch launch) {
+        dominators = new Dominators(fn);
+        loops = new Loops(fn, dominators);
+        this.launch = launch;
+    }
+
+    /** The range of a value, going by the few instructions that lead to it. */
+    public static IntRange of(Value value) {
+        return new Query(null, QUICK_STEPS).find(value, null, QUICK_DEPTH);
+    }
+
+    /** The range that a value has whenever a block that uses it runs. */
+    public IntRange at(Value value, Block use) {
+        return new Query(this, STEPS).find(value, factsIn(use, MOST_BRANCHES), DEPTH);
+    }
+
+    private @Nullable Facts factsIn(Block block, int limit) {
+        Block above = limit > 0 && dominators.isReachable(block) ? dominators.parent(block) : null;
+        if (above == null) return null;
+        Facts facts = factsIn(above, limit - 1);
+        return block.hasOnePredecessor() ? taking(above, block, facts) : facts;
+    }
+
+    /** What holds where a phi takes one of its inputs. */
+    private @Nullable Facts factsOfInput(Inst phi, int input) {
+        return taking(phi.block(input), phi.parent(), factsIn(phi.block(input), MOST_BRANCHES));
+    }
+
+    private static @Nullable Facts taking(Block from, Block to, @Nullable Facts facts) {
+        Inst branch = from.terminator();
+        if (branch.op() != Op.BRANCH || branch.block(0) == branch.block(1)) return facts;
+        return assuming(branch.operand(0), branch.block(0) == to, facts, 4);
+    }
+
+    private static @Nullable Facts assuming(
+            Value condition, boolean holds, @Nullable Facts facts, int depth) {
+        if (depth == 0 || !(condition instanceof Inst test)) return facts;
+        if (test.op() == (holds ? Op.AND : Op.OR)) {
+            Facts first = assuming(test.operand(0), holds, facts, depth - 1);
+            return assuming(test.operand(1), holds, first, depth - 1);
+        }
+        if (test.op() != Op.ICMP) return facts;
+        Comparison relation = holds ? test.comparison() : test.comparison().negated();
+        return new Facts(test.operand(0), relation, test.operand(1), facts);
+    }
+
+    /** One question, with a budget of instructions to look at. */
+    private static final class Query {
+        private final @Nullable Ranges function;
+        private int steps;
+
+        Query(@Nullable Ranges function, int steps) {
+            this.function = function;
+            this.steps = steps;
+        }
+
+        /**
+         * Facts apply to operands too: SSA form cannot redefine one between a value and its use.
+         */
+        IntRange find(Value value, @Nullable Facts facts, int depth) {
+            int bits = value.type().bits();
+            Constant.Scalar constant = Constant.splatOf(value);
+            if (constant != null) return IntRange.constant(bits, constant.bits());
+            if (depth == 0 || --steps < 0 || value instanceof Constant) return IntRange.any(bits);
+            IntRange range =
+                    value instanceof Inst inst
+                            ? ofResult(inst, facts, depth - 1)
+                            : IntRange.any(bits);
+            for (Facts fact = facts; fact != null; fact = fact.rest) {
+                if (fact.left == value)
+                    range = range.where(fact.relation, find(fact.right, fact.rest, depth - 1));
+                else if (fact.right == value)
+                    range =
+                            range.where(
+                                    fact.relation.swapped(), find(fact.left, fact.rest, depth - 1));
+            }
+            return range;
+        }
+
+        private IntRange ofResult(Inst inst, @Nullable Facts facts, int depth) {
+            Op op = inst.op();
+            int bits = inst.type().bits();
+            return switch (op) {
+                case TRUNC, ZEXT, SEXT -> find(inst.operand(0), facts, depth).cast(op, bits);
+                case SELECT -> {
+                    IntRange then =
+                            find(inst.operand(1), assuming(inst.operand(0), true, facts, 2), depth);
+                    yield then.isAny()
+                            ? then
+                            : then.union(
+                                    find(
+                                            inst.operand(2),
+                                            assuming(inst.operand(0), false, facts, 2),
+                                            depth));
+                }
+                case PHI -> function == null ? IntRange.any(bits) : ofPhi(function, inst, depth);
+                default -> {
+                    if (function != null && op.kind() == Op.Kind.WORK_ITEM)
+                        yield function.launch.of(inst);
+                    if (op.kind() != Op.Kind.ARITHMETIC || op == Op.FSHL) yield IntRange.any(bits);
+                    IntRange last = find(inst.operand(inst.operandCount() - 1), facts, depth);
+                    // Most operands are unknown, and then the other one need not be looked at.
+                    boolean isLost = (op == Op.ADD || op == Op.SUB || op == Op.XOR) && last.isAny();
+                    if (isLost || inst.operandCount() == 1)
+                        yield isLost ? last : last.apply(op, last);
+                    yield find(inst.operand(0), facts, depth).apply(op, last);
+                }
+            };
+        }
+
+        /** The facts at the use are left behind, since an input may be of an earlier iteration. */
+        private IntRange ofPhi(Ranges function, Inst phi, int depth) {
+            IntRange known = function.open.putIfAbsent(phi, IntRange.any(phi.type().bits()));
+            if (known != null) return known;
+            IntRange range = find(phi.operand(0), function.factsOfInput(phi, 0), depth);
+            for (int i = 1; i < phi.operandCount() && !range.isAny(); i++)
+                range = range.union(find(phi.operand(i), function.factsOfInput(phi, i), depth));
+            function.open.put(phi, range);
+            Loop loop = function.loops.of(phi.parent());
+            Induction counter = loop == null ? null : Induction.of(phi, loop);
+            if (loop != null && counter != null) {
+                Facts again = function.factsOfInput(phi, counter.backEdge());
+                IntRange start =
+                        find(
+                                counter.start(),
+                                function.factsOfInput(phi, 1 - counter.backEdge()),
+                                depth);
+                IntRange step = find(counter.step(), again, depth);
+                if (counter.next().op() == Op.SUB) step = step.negated();
+                long iterations = CountedLoop.maxIterations(loop, function.dominators);
+                IntRange steps =
+                        IntRange.between(
+                                range.bits(),
+                                0,
+                                iterations == CountedLoop.UNKNOWN ? -1 : iterations - 1);
+                range =
+                        monotonic(range, start, find(phi, again, depth), step)
+                                .where(Comparison.EQ, start.plus(step.times(steps)));
+            }
+            function.open.remove(phi);
+            return range;
+        }
+
+        /** A counter whose step from {@code last} cannot wrap stays on one side of its start. */
+        private static IntRange monotonic(
+                IntRange range, IntRange start, IntRange last, IntRange step) {
+            IntRange all = IntRange.any(range.bits());
+            if (step.min() >= 0) {
+                if (last.max() <= all.max() - step.max())
+                    range = range.where(Comparison.SGE, start);
+                if (!IntRange.isBelow(all.umax() - step.max(), last.umax()))
+                    range = range.where(Comparison.UGE, start);
+            } else if (step.max() <= 0) {
+                if (last.min() >= all.min() - step.min())
+                    range = range.where(Comparison.SLE, start);
+                if (!IntRange.isBelow(last.umin(), -step.min()))
+                    range = range.where(Comparison.ULE, start);
+            }
+            return range;
+        }
+    }
+}
