@@ -145,8 +145,8 @@ public record IntRange(int bits, long min, long max, long umin, long umax, long 
 
     private IntRange signedQuotient(IntRange y) {
         if (y.min < 0) {
-            IntRange eitherSign = union(negated());
-            return between(bits, Math.min(eitherSign.min, 0), Math.max(eitherSign.max, 0));
+            long limit = Math.max(-min, max);
+            return min == any(bits).min ? any(bits) : between(bits, -limit, limit);
         }
         long least = Math.max(1, y.min);
         long most = Math.max(1, y.max);

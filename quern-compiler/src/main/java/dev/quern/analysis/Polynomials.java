@@ -160,7 +160,7 @@ final class Polynomials {
     /** A variable that a loop moves by the same step each time. */
     private @Nullable Polynomial induction(Inst phi) {
         Loop loop = loops.of(phi.parent());
-        Induction variable = loop == null ? null : Induction.of(phi, loop, true);
+        Induction variable = loop == null ? null : Induction.of(phi, loop);
         if (loop == null || variable == null) return null;
         Polynomial start = of(variable.start());
         Polynomial distance = of(variable.step()).times(Polynomial.of(counter(loop)));

@@ -182,7 +182,7 @@ public final class Ranges {
                                 counter.start(),
                                 function.factsOfInput(phi, 1 - counter.backEdge()),
                                 depth);
-                IntRange step = find(counter.step(), again, depth);
+                IntRange step = find(counter.step(), again, depth).cast(Op.TRUNC, range.bits());
                 if (counter.next().op() == Op.SUB) step = step.negated();
                 long iterations = CountedLoop.maxIterations(loop, function.dominators);
                 IntRange steps =

@@ -29,7 +29,7 @@ final class AccessPatterns {
         for (Block block : loop.blocks()) {
             for (Inst inst : block) {
                 if (!Pointee.isAccess(inst)) continue;
-                Type type = Pointee.accessedType(inst);
+                Type type = inst.accessType();
                 if (type.isVector()) return false;
                 walks |=
                         analysis.rules().spaceOf(inst.operand(0)) != AddressSpace.PRIVATE
@@ -49,7 +49,7 @@ final class AccessPatterns {
         Shape shape = analysis.shapes().at(Pointee.of(access).offset(), access.parent());
         if (analysis.rules().spaceOf(access.operand(0)) == AddressSpace.PRIVATE)
             return !shape.isUniform();
-        Type type = Pointee.accessedType(access);
+        Type type = access.accessType();
         return shape.isVarying()
                 || Math.abs(shape.stride())
                         > widestStep(type.lanes()) * type.element().storeSize(64);

@@ -74,7 +74,7 @@ final class CombineAccesses {
                                                                     .outermostLeft(
                                                                             part.parent(), block)
                                                             == null),
-                                    Pointee.accessedType(inst).storeSize(64)));
+                                    inst.accessType().storeSize(64)));
                 } else if (inst.hasEffects() && !stretch.isEmpty()) {
                     // Loads move up to the first of their kind, and stores down to the last.
                     plan(plan(stretch, Op.LOAD).reversed(), Op.STORE);
@@ -131,7 +131,7 @@ final class CombineAccesses {
     }
 
     private static boolean isNumber(Known access) {
-        Type type = Pointee.accessedType(access.inst());
+        Type type = access.inst().accessType();
         return !type.isVector() && type.bits() >= 8;
     }
 
@@ -161,7 +161,7 @@ final class CombineAccesses {
             Value origin = pointer.is(Op.PTRADD) ? ((Inst) pointer).operand(0) : pointer;
             pointer = b.ptrAdd(origin, b.op(Op.ADD, Pointee.of(model).offset(), distance));
         }
-        Type element = Pointee.accessedType(model);
+        Type element = model.accessType();
         List<Inst> parts = run.stream().map(Known::inst).toList();
         Inst whole;
         if (model.op() == Op.LOAD) {

@@ -75,7 +75,7 @@ final class LaneChoice {
         return all.stream()
                 .filter(Pointee::isAccess)
                 .allMatch(access ->
-                        Pointee.accessedType(access).storeSize(64) >= 4
+                        access.accessType().storeSize(64) >= 4
                                 && !AccessPatterns.isScattered(access, analysis));
     }
 
@@ -120,7 +120,7 @@ final class LaneChoice {
     private double operationCost(Inst inst, int lanes) {
         if (inst.op() == Op.ATOMIC_RMW || inst.op() == Op.CMPXCHG) return ATOMIC;
         if (isFree(inst)) return 0;
-        int components = Pointee.isAccess(inst) ? Pointee.accessedType(inst).lanes() : 1;
+        int components = Pointee.isAccess(inst) ? inst.accessType().lanes() : 1;
         if (lanes == 1) return SCALAR_OPERATION * components;
         if (AccessPatterns.isScattered(inst, analysis)) return LANE_ACCESS * Math.sqrt(components);
         boolean scalar = inst.type().isVoid() ? inst.op() != Op.STORE : shapes.of(inst).isLinear();
@@ -191,7 +191,7 @@ final class LaneChoice {
     }
 
     private static boolean isContiguous(Inst access, Loop loop) {
-        Type type = Pointee.accessedType(access);
+        Type type = access.accessType();
         return !type.isVector()
                 && Affine.stride(Pointee.of(access).offset(), loop).orElse(0) == type.storeSize(64);
     }

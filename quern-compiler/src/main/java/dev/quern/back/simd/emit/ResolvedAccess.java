@@ -1,7 +1,6 @@
 package dev.quern.back.simd.emit;
 
 import dev.quern.back.simd.plan.FaultSite;
-import dev.quern.back.simd.plan.Pointee;
 import dev.quern.ir.Flags;
 import dev.quern.ir.Inst;
 import dev.quern.ir.Location;
@@ -35,7 +34,7 @@ record ResolvedAccess(
         List<@Nullable Location> parts) {
     /** The type of one component. */
     Type element() {
-        return Wide.laneType(Pointee.accessedType(inst));
+        return Wide.laneType(inst.accessType());
     }
 
     int elementSize() {
@@ -43,7 +42,7 @@ record ResolvedAccess(
     }
 
     int components() {
-        return Pointee.accessedType(inst).lanes();
+        return inst.accessType().lanes();
     }
 
     /** The bytes that one lane touches. */

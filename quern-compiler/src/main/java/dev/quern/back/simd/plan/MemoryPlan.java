@@ -145,7 +145,7 @@ public final class MemoryPlan {
             for (Inst user : pointer.users()) {
                 if (user.op() == Op.PTRADD || user.op() == Op.ADDRSPACECAST) pending.push(user);
                 else if (Pointee.isOnlyAddressOf(pointer, user))
-                    sizes.add(Pointee.accessedType(user).element().storeSize(64));
+                    sizes.add(user.accessType().element().storeSize(64));
                 else return WorkerBlock.COMMON_GRANULE;
             }
         }

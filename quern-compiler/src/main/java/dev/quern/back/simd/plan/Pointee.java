@@ -5,7 +5,6 @@ import dev.quern.ir.Constant;
 import dev.quern.ir.Flags;
 import dev.quern.ir.Inst;
 import dev.quern.ir.Op;
-import dev.quern.ir.Type;
 import dev.quern.ir.Value;
 
 /**
@@ -45,9 +44,5 @@ public record Pointee(Value origin, Value offset) {
     public static void onlyCheck(Inst access, long stride) {
         access.setFlags(Flags.CHECK_ONLY | Flags.VOLATILE);
         access.setSize(stride);
-    }
-
-    public static Type accessedType(Inst access) {
-        return access.op() == Op.STORE ? access.operand(1).type() : access.type();
     }
 }

@@ -3,7 +3,6 @@ package dev.quern.back.simd.prepare;
 import dev.quern.analysis.Address;
 import dev.quern.analysis.Loop;
 import dev.quern.analysis.PointerOrigins;
-import dev.quern.back.simd.plan.Pointee;
 import dev.quern.back.simd.plan.Variant;
 import dev.quern.ir.Block;
 import dev.quern.ir.Flags;
@@ -55,8 +54,8 @@ public final class Aliases {
                 && !origin.equals(other)) return false;
         return Address.of(a.operand(0))
                 .mayOverlap(
-                        Pointee.accessedType(a).storeSize(64),
+                        a.accessType().storeSize(64),
                         Address.of(b.operand(0)),
-                        Pointee.accessedType(b).storeSize(64));
+                        b.accessType().storeSize(64));
     }
 }

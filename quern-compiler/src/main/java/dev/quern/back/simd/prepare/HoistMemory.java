@@ -3,7 +3,6 @@ package dev.quern.back.simd.prepare;
 import dev.quern.analysis.Dominators;
 import dev.quern.analysis.Loop;
 import dev.quern.analysis.Loops;
-import dev.quern.back.simd.plan.Pointee;
 import dev.quern.back.simd.plan.Variant;
 import dev.quern.ir.Builder;
 import dev.quern.ir.Function;
@@ -139,7 +138,7 @@ final class HoistMemory implements FunctionPass {
         private boolean accumulates(Inst load, List<Inst> rivals, List<Inst> stores) {
             for (Inst other : rivals) {
                 if (!other.operand(0).equals(load.operand(0))
-                        || !Pointee.accessedType(other).equals(load.type())
+                        || !other.accessType().equals(load.type())
                         || other.parent() == loop.header()) return false;
             }
             return first.leavesByHeader()
