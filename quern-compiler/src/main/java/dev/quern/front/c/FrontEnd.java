@@ -54,8 +54,7 @@ public final class FrontEnd {
     }
 
     private static Module compile(Preprocessed text, Dialect dialect, Diagnostics diagnostics) {
-        BuildOptions options = dialect.options();
-        Diagnostics syntaxErrors = options.newDiagnostics();
+        Diagnostics syntaxErrors = dialect.options().newDiagnostics();
         TranslationUnit unit = parse(text.tokens(), dialect, syntaxErrors);
         Attempt attempt =
                 unit == null
@@ -64,9 +63,7 @@ public final class FrontEnd {
         mergeInOrder(syntaxErrors.all(), attempt.found().all(), diagnostics);
         CheckedProgram program = attempt.program();
         if (program == null || diagnostics.hasErrors()) throw new BuildException(diagnostics.all());
-        Module module =
-                ProgramLowering.lower(
-                        program, options, dialect.model(), dialect.library(), diagnostics);
+        Module module = ProgramLowering.lower(program, dialect, diagnostics);
         diagnostics.throwIfErrors();
         return module;
     }

@@ -30,11 +30,8 @@ public final class Inlined {
                 if (fn.valueLimit() > InlineCalls.MAX_FUNCTION_SIZE) {
                     throw new TargetException(
                             call,
-                            "'"
-                                    + fn.name()
-                                    + "' grows past the limit of "
-                                    + InlineCalls.MAX_FUNCTION_SIZE
-                                    + " operations");
+                            "'%s' grows past the limit of %s operations"
+                                    .formatted(fn.name(), InlineCalls.MAX_FUNCTION_SIZE));
                 }
                 callees.add(call.callee());
                 Inlining.inline(call);

@@ -271,11 +271,8 @@ public final class IgcCalls {
         }
         throw new TargetException(
                 call,
-                "'"
-                        + call.callee().name()
-                        + "' stands for '"
-                        + name
-                        + "', which does not take such an image or such arguments");
+                "'%s' stands for '%s', which does not take such an image or such arguments"
+                        .formatted(call.callee().name(), name));
     }
 
     /** A motion-estimation call that shows its images and sampler, so that analysis sees them. */

@@ -144,14 +144,8 @@ final class FunctionReader {
             types.add(statement.operand(i).type().toString());
         return reader.error(
                 statement.offset(),
-                "in "
-                        + fn
-                        + ": this "
-                        + statement.opcode()
-                        + " cannot take "
-                        + types
-                        + " and give "
-                        + statement.type());
+                "in %s: this %s cannot take %s and give %s"
+                        .formatted(fn, statement.opcode(), types, statement.type()));
     }
 
     private void applyHints(Inst inst, Map<String, Metadata> attached) {

@@ -56,11 +56,11 @@ final class Skeleton {
                 faults.add(
                         Diagnostic.error(
                                 syntax.span(origin == null ? function.offset() : origin.offset()),
-                                "in @"
-                                        + function.name()
-                                        + ": "
-                                        + subject
-                                        + violation.message().replace(" (call)", "")));
+                                "in @%s: %s%s"
+                                        .formatted(
+                                                function.name(),
+                                                subject,
+                                                violation.message().replace(" (call)", ""))));
             }
         }
         return faults;

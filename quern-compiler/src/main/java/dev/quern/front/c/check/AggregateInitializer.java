@@ -103,7 +103,7 @@ final class AggregateInitializer {
      * Initialises a whole aggregate, and returns how many elements were given if it is an array.
      */
     long fill(CType type, long offset, Expression syntax) {
-        if (offset < written) add(new Entry(offset, checker.model.sizeOf(type), null));
+        if (offset < written) put(offset, type, null);
         Expression.StringLiteral string = stringFor(type, syntax);
         if (string != null) return fillString((ArrayType) type, offset, string);
         if (syntax instanceof Expression.Braces braces)
@@ -149,18 +149,13 @@ final class AggregateInitializer {
             Place text = Literals.string(bytes, string.span());
             Expr start = Folder.zero(checker.model.ptrdiffType(), text.span());
             QualType part = text.qualType().withType(new ArrayType(ScalarType.CHAR, used));
-            add(
-                    new Entry(
-                            offset,
-                            used,
-                            new Expr.Load(new Place.Part(text, start, part, text.span()))));
+            put(offset, part.type(), new Expr.Load(new Place.Part(text, start, part, text.span())));
         } else {
             for (int i = 0; i < used; i++)
-                add(
-                        new Entry(
-                                offset + i,
-                                1,
-                                Folder.integer(bytes[i], type.element(), string.span())));
+                put(
+                        offset + i,
+                        type.element(),
+                        Folder.integer(bytes[i], type.element(), string.span()));
         }
         return bytes.length + 1L;
     }
@@ -212,11 +207,8 @@ final class AggregateInitializer {
                 if (!type.isError())
                     checker.error(
                             designator.span(),
-                            "'"
-                                    + type
-                                    + "' has no "
-                                    + (isMember ? "members" : "elements")
-                                    + " to designate");
+                            "'%s' has no %s to designate"
+                                    .formatted(type, isMember ? "members" : "elements"));
                 return false;
             }
             if (i > 0 && !enter(path, designator.span())) return false;
@@ -276,8 +268,7 @@ final class AggregateInitializer {
     private boolean isInitializable(Cursor cursor, Span span) {
         if (cursor.isUnion()) {
             Long earlier = chosenMembers.put(new UnionAt(cursor.type, cursor.offset), cursor.index);
-            if (earlier != null && earlier != cursor.index)
-                add(new Entry(cursor.offset, checker.model.sizeOf(cursor.type), null));
+            if (earlier != null && earlier != cursor.index) put(cursor.offset, cursor.type, null);
         }
         if (cursor.partType().isComplete()) return true;
         if (cursor.type == variable.type().type() && variable.space() != AddressSpace.PRIVATE)
@@ -317,11 +308,7 @@ final class AggregateInitializer {
         if (type.isAggregate()) {
             fill(type, offset, syntax);
         } else {
-            add(
-                    new Entry(
-                            offset,
-                            checker.model.sizeOf(type),
-                            checker.initializers.single(syntax, type)));
+            put(offset, type, checker.initializers.single(syntax, type));
         }
     }
 
@@ -329,14 +316,10 @@ final class AggregateInitializer {
         if (value instanceof Expr.Load load
                 && load.place() instanceof Place.Temporary literal
                 && type.equals(value.type())) {
-            add(new Entry(offset, checker.model.sizeOf(type), null));
+            put(offset, type, null);
             splice(literal, offset);
         } else {
-            add(
-                    new Entry(
-                            offset,
-                            checker.model.sizeOf(type),
-                            checker.initializers.convert(value, type)));
+            put(offset, type, checker.initializers.convert(value, type));
         }
     }
 
@@ -376,6 +359,11 @@ final class AggregateInitializer {
         if (value instanceof Expr.Unary cast) return isRepeatable(cast.operand());
         if (value instanceof Expr.Load load) return StaticAddress.of(load.place()) != null;
         return value.type() instanceof PointerType && StaticAddress.heldBy(value) != null;
+    }
+
+    /** With no value, the object becomes zeros again. */
+    private void put(long offset, CType type, @Nullable Expr value) {
+        add(new Entry(offset, checker.model.sizeOf(type), value));
     }
 
     private void add(Entry entry) {

@@ -153,11 +153,8 @@ final class CallChecker {
                 Diagnostic.error(
                         name.span(),
                         resolution.ambiguous()
-                                ? "the call of '"
-                                        + name.text()
-                                        + "' with "
-                                        + arguments
-                                        + " is ambiguous"
+                                ? "the call of '%s' with %s is ambiguous"
+                                        .formatted(name.text(), arguments)
                                 : "no overload of '" + name.text() + "' takes " + arguments);
         List<?> candidates = resolution.candidates();
         int listed = Math.min(candidates.size(), MAX_LISTED_OVERLOADS);

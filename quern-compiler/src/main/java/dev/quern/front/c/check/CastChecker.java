@@ -174,11 +174,8 @@ final class CastChecker {
             return checker.conversions.numeric(value, to, span);
         return checker.error(
                 span,
-                "cannot convert '"
-                        + value.type()
-                        + "' to '"
-                        + to
-                        + "': both must be vectors of one length");
+                "cannot convert '%s' to '%s': both must be vectors of one length"
+                        .formatted(value.type(), to));
     }
 
     /** {@code as_type}. A vector of three counts as one of four. */
@@ -191,15 +188,8 @@ final class CastChecker {
         if (size != checker.model.sizeOf(to)) {
             return checker.error(
                     span,
-                    "cannot reinterpret '"
-                            + from
-                            + "' ("
-                            + size
-                            + " bytes) as '"
-                            + to
-                            + "' ("
-                            + checker.model.sizeOf(to)
-                            + " bytes)");
+                    "cannot reinterpret '%s' (%s bytes) as '%s' (%s bytes)"
+                            .formatted(from, size, to, checker.model.sizeOf(to)));
         }
         ScalarType address = checker.model.sizeType();
         if (from instanceof PointerType)

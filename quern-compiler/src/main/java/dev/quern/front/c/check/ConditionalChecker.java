@@ -138,11 +138,8 @@ final class ConditionalChecker {
                 || Conversions.element(type).bytes() != mask.element().bytes()) {
             return checker.error(
                     span,
-                    "the condition '"
-                            + mask
-                            + "' and the result '"
-                            + type
-                            + "' must have components of the same number and size");
+                    "the condition '%s' and the result '%s' must have components of the same number and size"
+                            .formatted(mask, type));
         }
         return fold.select(
                 condition, convert(then, type, span), convert(otherwise, type, span), span);

@@ -213,11 +213,10 @@ final class Conversions {
         } else if ((lost & (QualType.CONST | QualType.VOLATILE)) != 0) {
             checker.diagnostics.warning(
                     span,
-                    "converting "
-                            + describe(from, to, purpose)
-                            + " drops '"
-                            + ((lost & QualType.CONST) != 0 ? "const" : "volatile")
-                            + "'");
+                    "converting %s drops '%s'"
+                            .formatted(
+                                    describe(from, to, purpose),
+                                    (lost & QualType.CONST) != 0 ? "const" : "volatile"));
         }
         return pointer(value, to, span);
     }

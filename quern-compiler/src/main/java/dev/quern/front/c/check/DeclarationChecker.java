@@ -138,13 +138,8 @@ final class DeclarationChecker {
                     && !type.type().isError()) {
                 checker.conflict(
                         declarator.span(),
-                        "the typedef '"
-                                + name
-                                + "' was '"
-                                + earlier.type()
-                                + "' and cannot become '"
-                                + type
-                                + "'",
+                        "the typedef '%s' was '%s' and cannot become '%s'"
+                                .formatted(name, earlier.type(), type),
                         earlier.span());
             }
             return;

@@ -45,11 +45,8 @@ final class FunctionAliases {
             } else {
                 checker.error(
                         alias.span(),
-                        "'"
-                                + alias
-                                + "' has the symbol of '"
-                                + type.prototype(alias.linkName())
-                                + "', but another type");
+                        "'%s' has the symbol of '%s', but another type"
+                                .formatted(alias, type.prototype(alias.linkName())));
             }
         }
     }

@@ -26,12 +26,8 @@ record Invocation(Checker checker, Expression.Name name, List<Expression> argume
         int count = given < fewest ? fewest : most;
         String bound = fewest == most ? "" : given < fewest ? "at least " : "at most ";
         error(
-                "takes "
-                        + bound
-                        + count
-                        + (count == 1 ? " argument" : " arguments")
-                        + ", not "
-                        + given);
+                "takes %s%s%s, not %s"
+                        .formatted(bound, count, count == 1 ? " argument" : " arguments", given));
         return false;
     }
 

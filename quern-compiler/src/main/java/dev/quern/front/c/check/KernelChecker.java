@@ -196,11 +196,8 @@ final class KernelChecker {
         if (culprit == null) passable.add(struct);
         return culprit == null
                 ? null
-                : "'"
-                        + struct
-                        + "' cannot be passed to a kernel, because of the type of its member '"
-                        + culprit
-                        + "'";
+                : "'%s' cannot be passed to a kernel, because of the type of its member '%s'"
+                        .formatted(struct, culprit);
     }
 
     private static String typeName(CType type, TypeName written) {

@@ -105,13 +105,8 @@ final class OperatorChecker {
         Diagnostic error =
                 Diagnostic.error(
                         span,
-                        "'"
-                                + operator
-                                + "' cannot take '"
-                                + left.type()
-                                + "' and '"
-                                + right.type()
-                                + "'");
+                        "'%s' cannot take '%s' and '%s'"
+                                .formatted(operator, left.type(), right.type()));
         boolean numbers = left.type().scalar() != null && right.type().scalar() != null;
         return checker.error(
                 numbers && operator == Operator.REMAINDER
@@ -129,11 +124,8 @@ final class OperatorChecker {
                     Conversions.withAdvice(
                             Diagnostic.error(
                                     span,
-                                    "the vector operands have different types, '"
-                                            + a
-                                            + "' and '"
-                                            + b
-                                            + "'"),
+                                    "the vector operands have different types, '%s' and '%s'"
+                                            .formatted(a, b)),
                             b,
                             a));
             return SpecialType.ERROR;
@@ -148,11 +140,8 @@ final class OperatorChecker {
         checker.error(
                 Diagnostic.error(
                                 span,
-                                "the scalar operand's type '"
-                                        + scalar
-                                        + "' outranks the components of '"
-                                        + vector
-                                        + "'")
+                                "the scalar operand's type '%s' outranks the components of '%s'"
+                                        .formatted(scalar, vector))
                         .help("cast the scalar to '" + vector.element() + "'"));
         return SpecialType.ERROR;
     }

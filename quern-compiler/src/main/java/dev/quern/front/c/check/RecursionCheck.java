@@ -79,11 +79,8 @@ final class RecursionCheck {
             error =
                     error.note(
                             call.span(),
-                            "'"
-                                    + visit.function.name()
-                                    + "' calls '"
-                                    + call.callee().name()
-                                    + "' here");
+                            "'%s' calls '%s' here"
+                                    .formatted(visit.function.name(), call.callee().name()));
         }
         diagnostics.add(error);
     }

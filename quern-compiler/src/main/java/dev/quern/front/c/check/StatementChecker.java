@@ -316,11 +316,8 @@ final class StatementChecker {
         checker.error(
                 Diagnostic.error(
                                 span,
-                                "this block returns '"
-                                        + type
-                                        + "' here, but '"
-                                        + result
-                                        + "' earlier")
+                                "this block returns '%s' here, but '%s' earlier"
+                                        .formatted(type, result))
                         .help("write the result's type after the '^'"));
         return false;
     }

@@ -59,11 +59,8 @@ final class StaticEvaluator {
                     && !evaluator.write(value, (int) entry.offset())) {
                 checker.error(
                         value.span(),
-                        "the initialiser of "
-                                + variable.space().keyword()
-                                + " variable '"
-                                + variable.name()
-                                + "' must be known at compile time");
+                        "the initialiser of %s variable '%s' must be known at compile time"
+                                .formatted(variable.space().keyword(), variable.name()));
                 break;
             }
         }

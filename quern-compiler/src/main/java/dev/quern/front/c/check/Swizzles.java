@@ -61,11 +61,8 @@ final class Swizzles {
         if (lanes.size() == 1 || VectorType.isValidLength(lanes.size())) return lanes;
         diagnostics.error(
                 span,
-                "'"
-                        + name
-                        + "' selects "
-                        + lanes.size()
-                        + " components; there must be 1, 2, 3, 4, 8 or 16");
+                "'%s' selects %s components; there must be 1, 2, 3, 4, 8 or 16"
+                        .formatted(name, lanes.size()));
         return null;
     }
 }

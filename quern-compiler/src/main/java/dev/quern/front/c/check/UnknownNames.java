@@ -47,11 +47,8 @@ final class UnknownNames {
                         name.span(),
                         unavailable != null
                                 ? unavailable
-                                : "undeclared "
-                                        + (called ? "function" : "name")
-                                        + " '"
-                                        + text
-                                        + "'");
+                                : "undeclared %s '%s'"
+                                        .formatted(called ? "function" : "name", text));
         Span later = definitionOf(text);
         if (later != null) {
             error = error.note(later, "it is defined here").help("declare it before its first use");

@@ -120,13 +120,8 @@ final class VariableRules {
                 checker.symbols.depth() == 0
                         ? "program-scope"
                         : storage == Storage.STATIC ? "static" : "extern";
-        return "the "
-                + kind
-                + " variable '"
-                + name
-                + "' must be in the "
-                + (dialect.hasGlobalVariables() ? "global or " : "")
-                + "constant address space";
+        return "the %s variable '%s' must be in the %sconstant address space"
+                .formatted(kind, name, dialect.hasGlobalVariables() ? "global or " : "");
     }
 
     private @Nullable String initializerFault(CType type, AddressSpace space) {

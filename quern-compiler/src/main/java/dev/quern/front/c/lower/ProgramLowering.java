@@ -6,6 +6,7 @@ import dev.quern.builtin.Overload;
 import dev.quern.builtin.type.CType;
 import dev.quern.builtin.type.DataModel;
 import dev.quern.builtin.type.OpaqueType;
+import dev.quern.front.c.check.Dialect;
 import dev.quern.front.c.tree.CheckedProgram;
 import dev.quern.front.c.tree.FunctionSymbol;
 import dev.quern.front.c.tree.FunctionSymbol.Property;
@@ -38,7 +39,10 @@ import java.util.Set;
 public final class ProgramLowering {
     final DataModel model;
     final Diagnostics diagnostics;
+
+    /** Whether this is a builtin's body, which gets no locations and no fast math. */
     final boolean library;
+
     final int mathFlags;
 
     private final Module module;
@@ -51,35 +55,21 @@ public final class ProgramLowering {
     private final Set<FunctionSymbol> needed = new HashSet<>();
     private final Deque<FunctionSymbol> pending = new ArrayDeque<>();
 
-    private ProgramLowering(
-            CheckedProgram program,
-            BuildOptions options,
-            DataModel model,
-            boolean library,
-            Diagnostics diagnostics) {
-        this.model = model;
+    private ProgramLowering(CheckedProgram program, Dialect dialect, Diagnostics diagnostics) {
         this.diagnostics = diagnostics;
-        this.library = library;
-        mathFlags = library ? 0 : mathFlags(program, options);
-        isPartial = options.has(Flag.COMPILE_ONLY);
+        model = dialect.model();
+        library = dialect.library();
+        mathFlags = library ? 0 : mathFlags(program, dialect.options());
+        isPartial = dialect.options().has(Flag.COMPILE_ONLY);
         module = new Module(model.pointerBits());
     }
 
-    /**
-     * Lowers a program that has no errors. Anything it uses and never defines is reported.
-     *
-     * @param library whether this is a builtin's body, which gets no locations and no fast math
-     */
-    public static Module lower(
-            CheckedProgram program,
-            BuildOptions options,
-            DataModel model,
-            boolean library,
-            Diagnostics diagnostics) {
-        var lowering = new ProgramLowering(program, options, model, library, diagnostics);
+    /** Lowers a program that has no errors. Anything it uses and never defines is reported. */
+    public static Module lower(CheckedProgram program, Dialect dialect, Diagnostics diagnostics) {
+        var lowering = new ProgramLowering(program, dialect, diagnostics);
         for (FunctionSymbol symbol : program.functions()) {
             boolean isRoot =
-                    (library || lowering.isPartial)
+                    (lowering.library || lowering.isPartial)
                             ? !symbol.is(Property.STATIC)
                             : symbol.is(Property.KERNEL);
             if (isRoot && symbol.definition() != null) lowering.require(symbol, symbol.span());

@@ -143,11 +143,8 @@ final class TokenStream {
 
     private String expectation(String what) {
         String found = atEnd() ? peek().kind().spelling() : "'" + peek().text() + "'";
-        return "expected "
-                + what
-                + ", found "
-                + (keyword() == Keyword.NONE ? "" : "the keyword ")
-                + found;
+        return "expected %s, found %s%s"
+                .formatted(what, keyword() == Keyword.NONE ? "" : "the keyword ", found);
     }
 
     /** Reports an error at the current token, and returns the exception to throw. */
