@@ -46,6 +46,17 @@ public enum Comparison {
         return this == SLT || this == SLE || this == SGT || this == SGE;
     }
 
+    /** The unsigned relation that orders as this signed one does, or else this relation. */
+    public Comparison unsigned() {
+        return switch (this) {
+            case SLT -> ULT;
+            case SLE -> ULE;
+            case SGT -> UGT;
+            case SGE -> UGE;
+            default -> this;
+        };
+    }
+
     /** The spelling in IR text. */
     public String keyword() {
         return name().substring(isFloat() ? 1 : 0).toLowerCase(Locale.ROOT);

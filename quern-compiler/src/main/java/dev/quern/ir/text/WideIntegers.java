@@ -167,14 +167,7 @@ final class WideIntegers {
 
     /** The highest limb that differs decides. */
     Value compare(Comparison relation, List<Value> left, List<Value> right) {
-        Comparison unsigned =
-                switch (relation) {
-                    case SLT -> Comparison.ULT;
-                    case SLE -> Comparison.ULE;
-                    case SGT -> Comparison.UGT;
-                    case SGE -> Comparison.UGE;
-                    default -> relation;
-                };
+        Comparison unsigned = relation.unsigned();
         List<Value> x = relation.isSigned() ? signExtended(left) : left;
         List<Value> y = relation.isSigned() ? signExtended(right) : right;
         Value holds = b.compare(unsigned, x.getFirst(), y.getFirst());

@@ -18,7 +18,7 @@ import java.util.List;
  * load into it, it can permute the truth table wrongly. LLVM reaches that form from many others, so
  * it is looked for in the machine code.
  *
- * <p>It can also go round for ever on a shuffle of a truncation that is marked {@code nsw}.
+ * <p>It can also loop forever on a shuffle of a truncation that is marked {@code nsw}.
  */
 final class Avx512Faults {
     // LLVM's numbers for kinds of type.
@@ -121,11 +121,8 @@ final class Avx512Faults {
     private void fence(long builder, long select, int operand, long real) {
         long value = llvm.call(Fn2.LLVMGetOperand, select, operand);
         if (llvm.call(Fn1.LLVMIsAInstruction, value) == 0) return;
-        long id =
-                llvm.call(
-                        Fn2.LLVMLookupIntrinsicID,
-                        arena.allocateFrom(FENCE).address(),
-                        FENCE.length());
+        long name = arena.allocateFrom(FENCE).address();
+        long id = llvm.call(Fn2.LLVMLookupIntrinsicID, name, FENCE.length());
         long fence = llvm.call(Fn4.LLVMGetIntrinsicDeclaration, module, id, listOf(real), 1);
         long unnamed = arena.allocateFrom("").address();
         long before = llvm.call(Fn4.LLVMBuildBitCast, builder, value, real, unnamed);
@@ -134,11 +131,8 @@ final class Avx512Faults {
                 llvm.call(
                         Fn6.LLVMBuildCall2, builder, signature, fence, listOf(before), 1, unnamed);
         long type = llvm.call(Fn1.LLVMTypeOf, value);
-        llvm.call(
-                Fn3.LLVMSetOperand,
-                select,
-                operand,
-                llvm.call(Fn4.LLVMBuildBitCast, builder, after, type, unnamed));
+        long fenced = llvm.call(Fn4.LLVMBuildBitCast, builder, after, type, unnamed);
+        llvm.call(Fn3.LLVMSetOperand, select, operand, fenced);
     }
 
     private long listOf(long item) {

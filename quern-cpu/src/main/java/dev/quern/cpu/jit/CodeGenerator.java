@@ -40,7 +40,7 @@ public final class CodeGenerator implements AutoCloseable {
      *
      * @param level its level for machine code
      * @param passes what it runs on the IR
-     * @param spared the functions, all out of line, that get those of {@link #TIDY} instead
+     * @param spared the functions, none of them inlined, that only get the passes of {@link #TIDY}
      */
     public record Effort(int level, String passes, List<String> spared) {
         private static final Effort NONE = new Effort(0, "function(early-cse)", List.of());
@@ -169,18 +169,10 @@ public final class CodeGenerator implements AutoCloseable {
             runPasses(module, machine, effort.passes, arena);
             return;
         }
-        long kind =
-                (int)
-                        llvm.call(
-                                Fn2.LLVMGetEnumAttributeKindForName,
-                                arena.allocateFrom(NO_PASSES).address(),
-                                NO_PASSES.length());
-        long mark =
-                llvm.call(
-                        Fn3.LLVMCreateEnumAttribute,
-                        llvm.call(Fn1.LLVMGetModuleContext, module),
-                        kind,
-                        0);
+        long name = arena.allocateFrom(NO_PASSES).address();
+        long kind = (int) llvm.call(Fn2.LLVMGetEnumAttributeKindForName, name, NO_PASSES.length());
+        long context = llvm.call(Fn1.LLVMGetModuleContext, module);
+        long mark = llvm.call(Fn3.LLVMCreateEnumAttribute, context, kind, 0);
         for (long function : functions(module, effort.spared, arena))
             llvm.call(Fn3.LLVMAddAttributeAtIndex, function, WHOLE_FUNCTION, mark);
         runPasses(module, machine, effort.passes, arena);
@@ -192,11 +184,8 @@ public final class CodeGenerator implements AutoCloseable {
     /** Those of the named functions that no pass has removed. */
     private List<Long> functions(long module, List<String> names, Arena arena) {
         return names.stream()
-                .map(name ->
-                        llvm.call(
-                                Fn2.LLVMGetNamedFunction,
-                                module,
-                                arena.allocateFrom(name).address()))
+                .map(name -> arena.allocateFrom(name).address())
+                .map(name -> llvm.call(Fn2.LLVMGetNamedFunction, module, name))
                 .filter(function -> function != 0)
                 .toList();
     }
@@ -204,13 +193,8 @@ public final class CodeGenerator implements AutoCloseable {
     private void runPasses(long module, long machine, String passes, Arena arena) {
         long options = llvm.call(Fn0.LLVMCreatePassBuilderOptions);
         llvm.call(Fn2.LLVMPassBuilderOptionsSetSLPVectorization, options, 1);
-        long error =
-                llvm.call(
-                        Fn4.LLVMRunPasses,
-                        module,
-                        arena.allocateFrom(passes).address(),
-                        machine,
-                        options);
+        long text = arena.allocateFrom(passes).address();
+        long error = llvm.call(Fn4.LLVMRunPasses, module, text, machine, options);
         llvm.call(Fn1.LLVMDisposePassBuilderOptions, options);
         llvm.check(error);
     }

@@ -29,35 +29,26 @@ final class DisassemblerProcess {
         Arena arena = Arena.global();
         SymbolLookup llvm = SymbolLookup.libraryLookup(Path.of(args[0]), arena);
         MemorySegment bitcode = arena.allocateFrom(JAVA_BYTE, Files.readAllBytes(Path.of(INPUT)));
+        MemorySegment name = arena.allocateFrom("bitcode");
+        var copy = FunctionDescriptor.of(ADDRESS, ADDRESS, JAVA_LONG, ADDRESS);
+        var parse = FunctionDescriptor.of(JAVA_INT, ADDRESS, ADDRESS, ADDRESS);
+        var print = FunctionDescriptor.of(ADDRESS, ADDRESS);
         Object buffer =
                 call(
                         llvm,
                         "LLVMCreateMemoryBufferWithMemoryRangeCopy",
-                        FunctionDescriptor.of(ADDRESS, ADDRESS, JAVA_LONG, ADDRESS),
+                        copy,
                         bitcode,
                         bitcode.byteSize(),
-                        arena.allocateFrom("bitcode"));
+                        name);
         MemorySegment module = arena.allocate(ADDRESS);
         MemorySegment message = arena.allocate(ADDRESS);
-        boolean failed =
-                (int)
-                                call(
-                                        llvm,
-                                        "LLVMParseBitcode",
-                                        FunctionDescriptor.of(JAVA_INT, ADDRESS, ADDRESS, ADDRESS),
-                                        buffer,
-                                        module,
-                                        message)
-                        != 0;
-        MemorySegment text =
+        boolean failed = (int) call(llvm, "LLVMParseBitcode", parse, buffer, module, message) != 0;
+        Object result =
                 failed
                         ? message.get(ADDRESS, 0)
-                        : (MemorySegment)
-                                call(
-                                        llvm,
-                                        "LLVMPrintModuleToString",
-                                        FunctionDescriptor.of(ADDRESS, ADDRESS),
-                                        module.get(ADDRESS, 0));
+                        : call(llvm, "LLVMPrintModuleToString", print, module.get(ADDRESS, 0));
+        var text = (MemorySegment) result;
         Files.writeString(Path.of(OUTPUT), text.reinterpret(Long.MAX_VALUE).getString(0));
         System.exit(failed ? REFUSED : 0);
     }

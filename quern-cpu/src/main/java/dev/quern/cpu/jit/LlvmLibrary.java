@@ -33,12 +33,8 @@ final class LlvmLibrary {
                         : system.startsWith("Windows")
                                 ? "windows"
                                 : system.toLowerCase(Locale.ROOT);
-        String platform =
-                family
-                        + "-"
-                        + (isArm()
-                                ? "arm64"
-                                : architecture.equals("amd64") ? "x86_64" : architecture);
+        String machine = isArm() ? "arm64" : architecture.equals("amd64") ? "x86_64" : architecture;
+        String platform = family + "-" + machine;
         String name = System.mapLibraryName(family.equals("windows") ? "LLVM-C" : "LLVM");
         Path folder = CacheDirectory.path().resolve("llvm-" + VERSION + "-" + platform);
         unpack(platform, name, folder);

@@ -5,20 +5,16 @@ import dev.quern.back.vulkan.model.Shader;
 import dev.quern.builtin.IrTypes;
 import dev.quern.builtin.Overload;
 import dev.quern.builtin.table.Builtins;
-import dev.quern.ir.Block;
 import dev.quern.ir.Builder;
 import dev.quern.ir.Constant;
 import dev.quern.ir.Flags;
-import dev.quern.ir.Function;
 import dev.quern.ir.Inst;
 import dev.quern.ir.Op;
 import dev.quern.ir.TargetException;
 import dev.quern.ir.Type;
 import dev.quern.ir.Value;
 import dev.quern.options.VulkanFeature;
-import dev.quern.transform.FunctionPass;
-
-import org.jspecify.annotations.Nullable;
+import dev.quern.transform.legalize.InstructionPass;
 
 import java.util.List;
 
@@ -27,7 +23,7 @@ import java.util.List;
  * {@code native_} functions and what Vulkan bounds as tightly as OpenCL. The library gets a fused
  * multiply-add that the driver does not promise.
  */
-public final class ChooseMath implements FunctionPass {
+public final class ChooseMath implements InstructionPass {
     private final Shader shader;
     private final Builtins builtins;
 
@@ -37,22 +33,10 @@ public final class ChooseMath implements FunctionPass {
     }
 
     @Override
-    public boolean run(Function fn) {
-        boolean changed = false;
-        for (Block block : fn.blocks()) {
-            for (Inst inst : block) {
-                Value replacement = inst.op() == Op.FMA ? libraryFma(inst) : driverCall(inst);
-                if (replacement == null) continue;
-                inst.replaceWith(replacement);
-                changed = true;
-            }
-        }
-        return changed;
-    }
-
-    private @Nullable Value libraryFma(Inst fma) {
-        if (shader.has(VulkanFeature.FUSED_FMA) && fma.type().bits() > 16) return null;
-        return call(Builder.before(fma), builtins, "fma", fma.operands());
+    public Value rewrite(Builder b, Inst inst) {
+        if (!inst.is(Op.FMA)) return driverCall(b, inst);
+        boolean isFused = shader.has(VulkanFeature.FUSED_FMA) && inst.type().bits() > 16;
+        return isFused ? inst : call(b, builtins, "fma", inst.operands());
     }
 
     /** Calls the overload of a builtin whose result has the type of its operands. */
@@ -69,22 +53,21 @@ public final class ChooseMath implements FunctionPass {
                         : "there is no " + name + " for " + type);
     }
 
-    private @Nullable Value driverCall(Inst call) {
-        if (call.op() != Op.CALL || !call.callee().isDeclaration()) return null;
-        if (!call.type().element().equals(Type.F32) || call.operandCount() == 0) return null;
-        Builder b = Builder.before(call);
+    private Value driverCall(Builder b, Inst call) {
+        if (call.op() != Op.CALL || !call.callee().isDeclaration()) return call;
+        if (!call.type().element().equals(Type.F32) || call.operandCount() == 0) return call;
         b.setMathFlags(call.flags());
         Value x = call.operand(0);
         Overload overload = builtins.forSymbol(call.callee().name());
-        if (overload == null) return null;
+        if (overload == null) return call;
         // Relaxed math bounds exp and exp2 by 3 + floor(|2x|) ulp, and Vulkan by 3 + |2x|. A scaled
         // log2 may be twice as far off as log10 may.
         boolean isTighter = List.of("exp", "exp2", "log10").contains(overload.name());
         return switch ((isTighter ? overload : builtins.serving(overload, call.flags())).name()) {
             case "native_rsqrt" -> apply(b, Glsl.INVERSE_SQRT, x);
-            case "rsqrt" -> call.has(Flags.APPROXIMATE) ? apply(b, Glsl.INVERSE_SQRT, x) : null;
+            case "rsqrt" -> call.has(Flags.APPROXIMATE) ? apply(b, Glsl.INVERSE_SQRT, x) : call;
             // Relaxed math turns sqrt into this, and still bounds it by 3 ulp.
-            case "native_sqrt" -> call.has(Flags.APPROXIMATE) ? null : apply(b, Glsl.SQRT, x);
+            case "native_sqrt" -> call.has(Flags.APPROXIMATE) ? call : apply(b, Glsl.SQRT, x);
             case "native_sin" -> apply(b, Glsl.SIN, x);
             case "native_cos" -> apply(b, Glsl.COS, x);
             case "native_tan" -> apply(b, Glsl.TAN, x);
@@ -97,8 +80,8 @@ public final class ChooseMath implements FunctionPass {
             case "native_powr" -> apply(b, Glsl.POW, x, call.operand(1));
             case "native_divide" -> divide(b, x, call.operand(1));
             case "native_recip" -> divide(b, Constant.real(x.type(), 1), x);
-            case "fma" -> call.has(Flags.APPROXIMATE) ? b.op(Op.FMULADD, call.operands()) : null;
-            default -> null;
+            case "fma" -> call.has(Flags.APPROXIMATE) ? b.op(Op.FMULADD, call.operands()) : call;
+            default -> call;
         };
     }
 
@@ -112,7 +95,6 @@ public final class ChooseMath implements FunctionPass {
 
     private static Value divide(Builder b, Value x, Value y) {
         Inst quotient = b.op(Op.FDIV, x, y);
-        quotient.setFlags(quotient.flags() | Flags.RECIPROCAL);
-        return quotient;
+        return quotient.withFlags(quotient.flags() | Flags.RECIPROCAL);
     }
 }

@@ -254,15 +254,10 @@ public final class LowerImages implements Pass {
             }
             int bits = literal(call.inst(), sampler);
             // An integer coordinate names a texel, whatever the sampler's filter and units.
-            if (isWhole)
-                bits =
-                        new SamplerState(
-                                        false,
-                                        SamplerState.ofBits(bits).addressing(),
-                                        Filter.NEAREST)
-                                .bits();
+            Addressing addressing = SamplerState.ofBits(bits).addressing();
+            if (isWhole) bits = new SamplerState(false, addressing, Filter.NEAREST).bits();
             boolean wraps =
-                    SamplerState.ofBits(bits).addressing().compareTo(Addressing.REPEAT) >= 0;
+                    addressing == Addressing.REPEAT || addressing == Addressing.MIRRORED_REPEAT;
             if (!wraps && !mustNormalize(call))
                 return sample(call, shader.literalSampler(bits), null);
             return sample(call, shader.literalSampler(bits | NORMALIZED), Constant.i32(bits));
