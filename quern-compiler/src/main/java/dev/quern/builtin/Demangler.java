@@ -30,7 +30,7 @@ final class Demangler {
         private static final long serialVersionUID = 1;
     }
 
-    /** Something that a substitution may repeat; {@code placed} if it has an address space. */
+    /** A substitution candidate; {@code placed} if it has an address space. */
     private record Entry(String text, boolean placed) {}
 
     private final String symbol;
@@ -286,7 +286,7 @@ final class Demangler {
         return remember(spelling(name(false)), false);
     }
 
-    /** The private space has no spelling on SPIR, but still makes an entry. */
+    /** SPIR does not mangle the private space, but it still is a substitution candidate. */
     private String pointee() {
         Entry target = type();
         return target.placed()
@@ -319,7 +319,7 @@ final class Demangler {
                 .strip();
     }
 
-    /** The generic space goes unsaid, as it does in source. */
+    /** The generic space is left out, as it is in source. */
     private static String space(String qualifier) {
         for (AddressSpace space : AddressSpace.values()) {
             if (qualifier.equals("AS" + space.number())

@@ -26,7 +26,7 @@ public final class Mangler {
 
     private final StringBuilder out = new StringBuilder(PREFIX);
 
-    /** The types and qualified pointees written so far, which a repeat refers to by number. */
+    /** The substitution candidates: the types and qualified pointees written so far. */
     private final List<Object> written = new ArrayList<>();
 
     private Mangler() {}
@@ -90,7 +90,7 @@ public final class Mangler {
         if (pointee.isVolatile()) out.append('V');
         if (pointee.isConst()) out.append('K');
         type(pointee.type());
-        // The private space has no spelling, but still takes a number.
+        // The private space is not mangled, but still is a substitution candidate.
         written.add(pointee);
     }
 

@@ -14,9 +14,10 @@ import java.util.Comparator;
 import java.util.List;
 
 /**
- * Chooses among overloads as C++ does: the winner fits no argument worse than any rival, and at
- * least one better. Only types are seen, so the caller still converts each argument as if by
- * assignment, and reports those conversions that depend on a value or deserve a warning.
+ * Overload resolution as in C++: the best candidate's conversion is no worse than any other's for
+ * every argument, and better for at least one. Only types are seen, so the caller still converts
+ * each argument as if by assignment, and reports those conversions that depend on a value or
+ * deserve a warning.
  */
 public final class Overloading {
     /** A function that can be chosen: a builtin, or one marked {@code overloadable}. */
@@ -26,7 +27,7 @@ public final class Overloading {
         boolean variadic();
     }
 
-    /** How well an argument fits a parameter, best first. */
+    /** The rank of an argument's conversion, best first. */
     private enum Fit {
         EXACT,
         QUALIFIED,
@@ -38,8 +39,8 @@ public final class Overloading {
         SPLAT,
         DROPS_QUALIFIER,
         GENERIC_DROPS_QUALIFIER,
-        DUBIOUS,
-        GENERIC_DUBIOUS,
+        INCOMPATIBLE,
+        GENERIC_INCOMPATIBLE,
         ELLIPSIS,
         NONE
     }
@@ -84,8 +85,8 @@ public final class Overloading {
 
     private static boolean beats(Candidate a, Candidate b, List<CType> arguments) {
         // atomic_add(uint *, 1) means the overload for uint, although 1 is an int.
-        int doubts = Integer.compare(doubts(a, arguments), doubts(b, arguments));
-        if (doubts != 0) return doubts < 0;
+        int mismatch = Integer.compare(incompatibles(a, arguments), incompatibles(b, arguments));
+        if (mismatch != 0) return mismatch < 0;
         boolean better = false;
         for (int i = 0; i < arguments.size(); i++) {
             int order = fit(a, arguments, i).compareTo(fit(b, arguments, i));
@@ -95,12 +96,12 @@ public final class Overloading {
         return better;
     }
 
-    /** How many arguments fit only as a pointer of another type, or an integer for a pointer. */
-    private static int doubts(Candidate candidate, List<CType> arguments) {
+    /** How many arguments are incompatible pointers, or integers passed for pointers. */
+    private static int incompatibles(Candidate candidate, List<CType> arguments) {
         int count = 0;
         for (int i = 0; i < arguments.size(); i++) {
             Fit fit = fit(candidate, arguments, i);
-            if (fit == Fit.DUBIOUS || fit == Fit.GENERIC_DUBIOUS) count++;
+            if (fit == Fit.INCOMPATIBLE || fit == Fit.GENERIC_INCOMPATIBLE) count++;
         }
         return count;
     }
@@ -136,7 +137,7 @@ public final class Overloading {
         if (!from.isInteger()) return Fit.NONE;
         // An integer constant may stand for a sampler, and zero for an event or a pointer.
         if (to.equals(OpaqueType.SAMPLER) || to.equals(OpaqueType.EVENT)) return Fit.CONVERTED;
-        return to instanceof PointerType ? Fit.DUBIOUS : Fit.NONE;
+        return to instanceof PointerType ? Fit.INCOMPATIBLE : Fit.NONE;
     }
 
     private static CType promoted(CType type) {
@@ -163,6 +164,6 @@ public final class Overloading {
             int gained = to.pointee().qualifiers() & ~from.pointee().qualifiers();
             return gained == 0 ? Fit.CONVERTED : Fit.CONVERTED_AND_QUALIFIED;
         }
-        return sameSpace ? Fit.DUBIOUS : Fit.GENERIC_DUBIOUS;
+        return sameSpace ? Fit.INCOMPATIBLE : Fit.GENERIC_INCOMPATIBLE;
     }
 }

@@ -16,8 +16,8 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * One line of the builtin table: a signature over sets of types, and where its body comes from.
- * Families write rows with the package-private methods; everyone else only reads them.
+ * One entry of the builtin table: a signature that is generic over the type variables {@code T} and
+ * {@code U}, and where its body comes from. Families build rows; all others only read them.
  */
 public final class Row {
     private final Effect effect;
@@ -126,13 +126,16 @@ public final class Row {
         return this;
     }
 
-    /** Hides the row where the target lacks an extension or feature. Types need no mention. */
+    /**
+     * Hides the row where the target lacks an extension or feature. Missing types hide overloads
+     * anyway.
+     */
     public Row needs(String feature) {
         needs.add(feature);
         return this;
     }
 
-    /** The body is one IR operation. Arithmetic spreads scalar arguments over all lanes. */
+    /** The body is one IR operation. For arithmetic, scalar arguments are splatted. */
     public Row as(Op op) {
         return as(op, op);
     }

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 
 import java.util.Objects;
 
-/** The type of a parameter or result in a row, written in terms of the row's variables. */
+/** The type of a parameter or result in a row, written in terms of the row's type variables. */
 public final class Slot {
     /** A member of the row's type set. */
     public static final Slot T = new Slot(Kind.FIRST);

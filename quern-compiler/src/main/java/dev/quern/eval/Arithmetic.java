@@ -105,7 +105,7 @@ public final class Arithmetic {
             case SUB -> a - b;
             case MUL -> a * b;
             case SCALE -> Pointers.scale(a, b);
-            // The least integer over -1 wraps to itself, which is what dividing by 1 gives.
+            // MIN / -1 wraps to MIN, which is what dividing by 1 gives.
             case SDIV -> b == 0 ? a : x / y;
             case UDIV -> b == 0 ? a : Long.divideUnsigned(a, b);
             case SREM -> b == 0 ? 0 : x % y;

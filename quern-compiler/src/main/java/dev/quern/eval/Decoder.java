@@ -24,9 +24,9 @@ import java.util.Map;
 /**
  * Lays out one function's blocks as steps, and decodes its control flow.
  *
- * <p>Lanes of a sub-group reconverge if those furthest behind in the steps always go first. That
- * takes each block to come before its successors, each loop to be in one piece, and the lanes that
- * go round a loop again to wait for each other at its end.
+ * <p>Lanes of a sub-group reconverge by always running those with the lowest program counter. For
+ * that, blocks are in topological order, each loop is contiguous, and the lanes that take a back
+ * edge wait for each other at the loop's end.
  */
 final class Decoder {
     private final RegisterCode code;
@@ -38,8 +38,8 @@ final class Decoder {
     private final BitSet subGroupBlocks = new BitSet();
     private final List<Step> branches = new ArrayList<>();
 
-    /** For the header of a loop with sub-group operations, the step where its lanes gather. */
-    private final Map<Block, Integer> gatherings = new HashMap<>();
+    /** For the header of a loop with sub-group operations, the step where its lanes reconverge. */
+    private final Map<Block, Integer> reconvergence = new HashMap<>();
 
     private int depth = 1;
 
@@ -109,7 +109,7 @@ final class Decoder {
                 decode(block);
             } else if (loop.header() == block && loop.parent() == level) {
                 decodeLevel(loop.blocks(), loop, loops);
-                if (usesSubGroups(loop)) addGathering(block);
+                if (usesSubGroups(loop)) addReconvergence(block);
             }
         }
     }
@@ -121,8 +121,8 @@ final class Decoder {
         return false;
     }
 
-    private void addGathering(Block header) {
-        gatherings.put(header, steps.size());
+    private void addReconvergence(Block header) {
+        reconvergence.put(header, steps.size());
         operations.add(Kind.SUB_GROUP, header.terminator());
         operations.add(Kind.JUMP, header.terminator()).targets =
                 new int[] {blockStarts[header.id()]};
@@ -135,7 +135,7 @@ final class Decoder {
             Block target = terminator.block(i);
             int start = blockStarts[target.id()];
             boolean goesBack = start <= blockStarts[terminator.parent().id()];
-            branch.targets[i] = goesBack ? gatherings.getOrDefault(target, start) : start;
+            branch.targets[i] = goesBack ? reconvergence.getOrDefault(target, start) : start;
         }
     }
 
@@ -178,7 +178,8 @@ final class Decoder {
     }
 
     private void decodeBranch(Kind kind, Inst terminator) {
-        // A phi reads what is pending only on entry to its block, so all edges can be served here.
+        // Each phi copies from its second set of registers on entry to its block, so the copies for
+        // all outgoing edges can precede the branch.
         Block block = terminator.parent();
         for (Block successor : block.successors()) {
             for (Inst phi : successor.phis()) {

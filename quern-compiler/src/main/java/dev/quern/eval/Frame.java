@@ -23,7 +23,7 @@ import java.util.Map;
 import java.util.Objects;
 
 /**
- * Gives each value of one function its registers, and each private variable its place.
+ * Gives each value of one function its registers, and each private variable its offset.
  *
  * <p>Unoptimised IR keeps every variable in an alloca. One that is only loaded and stored whole can
  * never be out of bounds, so it lives in registers here. Those and the constants come last in the
@@ -90,7 +90,7 @@ final class Frame {
         return whole.storeSize(function.module().pointerBits()) <= alloca.size() ? whole : null;
     }
 
-    /** Assigns instructions' registers. Returns the loads that just name their variable's. */
+    /** Assigns instructions' registers. Returns the loads that share their variable's registers. */
     private Map<Inst, Inst> assignResults() {
         var borrowers = new HashMap<Inst, Inst>();
         var lastUse = new int[function.valueLimit()];
@@ -111,7 +111,7 @@ final class Frame {
         return borrowers;
     }
 
-    /** Finds the place of the last use of each value that does not outlive its block. */
+    /** Finds the position of the last use of each value that does not outlive its block. */
     private static void findLastUses(List<Inst> insts, int[] lastUse) {
         for (int place = 0; place < insts.size(); place++) {
             Inst inst = insts.get(place);

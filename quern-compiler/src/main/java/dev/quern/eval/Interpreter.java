@@ -18,7 +18,7 @@ public final class Interpreter {
         /** It has run for a while, and lets its caller decide whether to go on. */
         PAUSED,
         AT_BARRIER,
-        /** At a sub-group operation, or at a point where its sub-group's lanes gather. */
+        /** At a sub-group operation, or at a point where its sub-group's lanes reconverge. */
         AT_SUB_GROUP,
         UNREACHABLE
     }
@@ -33,13 +33,13 @@ public final class Interpreter {
     /**
      * A scalar that passes between work-items.
      *
-     * @param undefined those of its bits that are
+     * @param undefined a mask of its undefined bits
      * @param origin the variable that they came from, if known
      */
     public record Datum(long bits, long undefined, @Nullable String origin) {}
 
     /** How many jumps and calls {@link #resume} makes before it pauses. */
-    private static final int JUMPS_PER_TURN = 20_000;
+    private static final int JUMPS_PER_SLICE = 20_000;
 
     private static final Object ATOMICS = new Object();
 
@@ -85,7 +85,7 @@ public final class Interpreter {
      */
     public Status resume() {
         long[] r = registers;
-        int jumps = JUMPS_PER_TURN;
+        int jumps = JUMPS_PER_SLICE;
         int at = next;
         try {
             while (jumps > 0) {
@@ -218,7 +218,9 @@ public final class Interpreter {
         return registers[root.result() + lane];
     }
 
-    /** The operation at which the work-item has stopped; a terminator where lanes just gather. */
+    /**
+     * The operation at which the work-item has stopped; a terminator where lanes only reconverge.
+     */
     public Op operation() {
         return steps[stack[depth]].source.op();
     }
@@ -246,7 +248,10 @@ public final class Interpreter {
         if (shadow != null) shadow.set(step.to, result.undefined() & step.mask, result.origin());
     }
 
-    /** Orders two stopped work-items by how far they have come. Zero means the very same place. */
+    /**
+     * Orders two stopped work-items by how far they have come. Zero means the same step and call
+     * stack.
+     */
     public int compareProgress(Interpreter other) {
         return Arrays.compare(stack, 0, depth + 1, other.stack, 0, other.depth + 1);
     }
@@ -263,7 +268,7 @@ public final class Interpreter {
         return steps[site()].source.location();
     }
 
-    /** The same place as a number, for {@link RegisterCode#location}. */
+    /** The same location as a number, for {@link RegisterCode#location}. */
     public int site() {
         int level = depth;
         while (level > 0 && steps[stack[level]].source.location() == null) level--;

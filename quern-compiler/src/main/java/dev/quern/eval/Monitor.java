@@ -6,7 +6,7 @@ import dev.quern.ir.Inst;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Is told what one work-item is about to do, so that it can look for bugs. During each call, the
+ * Observes what one work-item is about to do, so that it can look for bugs. During each call, the
  * work-item's {@link Interpreter} stands at the instruction concerned.
  */
 public interface Monitor {

@@ -10,9 +10,9 @@ import java.util.Map;
 import java.util.Objects;
 
 /**
- * Pointers as they are stored on the devices that run on the host: an allocation's number in the
- * top 16 bits, plus a signed byte offset. Number 0 is the null pointer's, and the module's globals
- * have the numbers from 1, in order.
+ * The tagged pointers of the cpu and debug devices: an allocation's number in the top 16 bits, plus
+ * a signed byte offset. Number 0 is the null pointer's, and the module's globals have the numbers
+ * from 1, in order.
  */
 public final class Pointers {
     public static final int OFFSET_BITS = 48;
@@ -23,12 +23,13 @@ public final class Pointers {
     /** A pointer's offset is below this in magnitude. */
     public static final long REACH = 1L << (OFFSET_BITS - 1);
 
-    /** The offset of a pointer that was once taken out of reach. It never comes back. */
+    /** The sticky offset of a pointer whose arithmetic has overflowed {@link #REACH}. */
     public static final long LOST = -REACH;
 
     /**
-     * Stands for any offset that is out of reach. It is 2^64 over the square of the golden ratio,
-     * whose multiples keep furthest from 0, so that sums of these do not wrap into range either.
+     * Stands for any scaled index beyond {@link #REACH}. It is 2^64 / phi^2, for the golden ratio
+     * phi: its small multiples stay far from 0 modulo 2^64, so sums of it do not wrap back into
+     * range.
      */
     public static final long FAR = 0x61C8_8647L << 32;
 
@@ -66,7 +67,7 @@ public final class Pointers {
         return ((long) number << OFFSET_BITS) + offset;
     }
 
-    /** The allocation's number. A negative offset has borrowed from it. */
+    /** The allocation's number. This undoes the borrow of a negative offset. */
     public static int number(long pointer) {
         return (int) ((pointer - offset(pointer)) >>> OFFSET_BITS);
     }

@@ -1,8 +1,8 @@
 package dev.quern.eval;
 
 /**
- * A decoded function. Nothing is recursive, so its registers and private bytes have fixed places,
- * above those of everything that it calls.
+ * A decoded function. Nothing is recursive, so its registers and private bytes have fixed
+ * addresses, above those of everything that it calls.
  *
  * @param entry its first step
  * @param parameters the first of the registers that take its arguments, lane after lane

@@ -13,11 +13,11 @@ import java.util.List;
 import java.util.Objects;
 
 /**
- * Follows one work-item step by step, keeping the undefined bits of each register, and tells its
- * {@link Monitor} what it finds. Copying and computing with an undefined value is harmless.
+ * Tracks which bits of one work-item's registers are undefined, as Valgrind's Memcheck does, and
+ * reports to its {@link Monitor}. Copying and computing with an undefined value is harmless.
  *
- * <p>A builtin's body may branch on a lane that the program never uses. So where such a body lets
- * an undefined value decide something, its result is undefined and nothing is reported yet.
+ * <p>A builtin's body may branch on a lane that the program never uses. So a branch on an undefined
+ * value in such a body only taints the call's result, and is not reported yet.
  */
 final class Shadow {
     /** The origin of undefined bits that come from no variable. */
@@ -32,7 +32,7 @@ final class Shadow {
     private final ShadowMemory memory;
     private final Monitor monitor;
 
-    /** For each call in progress, the origin of an undefined value that has steered it. */
+    /** For each call in progress, the origin of an undefined value that it has branched on. */
     private final @Nullable String[] taints;
 
     private int depth;
@@ -171,7 +171,7 @@ final class Shadow {
         if (taint == null) return;
         for (int lane = 0; lane < s.lanes; lane++) set(s.to + lane, s.mask, taint);
         if (s.lanes > 0) return;
-        // With no result to spoil, the doubt passes to the builtin that called, or is reported.
+        // With no result to taint, the taint passes to the calling builtin, or is reported.
         if (libraryCalls > 0) taints[depth] = taint;
         else monitor.undefinedUse(Use.BRANCH, named(taint));
     }

@@ -55,10 +55,10 @@ final class Step {
         RETURN,
         JUMP,
         BRANCH,
-        /** To the target after the one at the selector's place in {@code values}, or the first. */
+        /** To target i + 1 if the selector equals {@code values[i]}, else to target 0. */
         SWITCH,
         BARRIER,
-        /** A sub-group operation, or the point where lanes gather to go round a loop again. */
+        /** A sub-group operation, or the point where lanes reconverge before a back edge. */
         SUB_GROUP,
         UNREACHABLE
     }

@@ -36,7 +36,7 @@ final class UndefinedBits {
         return bits & s.mask;
     }
 
-    /** A carry takes doubt from the lowest undefined bit to all above it. */
+    /** Through carries, every bit above the lowest undefined one is undefined too. */
     private static long upward(long bits) {
         return bits | -bits;
     }

@@ -17,7 +17,7 @@ public final class Block implements Iterable<Inst> {
     private @Nullable Inst first;
     private @Nullable Inst last;
 
-    /** The source of each edge into this block; terminators keep it up to date. */
+    /** The predecessor for each edge into this block. Terminators keep it up to date. */
     final List<Block> edges = new ArrayList<>(2);
 
     Block(Function function, int id) {
@@ -73,22 +73,22 @@ public final class Block implements Iterable<Inst> {
         return phis;
     }
 
-    /** A new list of the distinct blocks that lead here. */
+    /** A new list of the distinct predecessors. */
     public List<Block> predecessors() {
         return distinct(new ArrayList<>(edges));
     }
 
-    /** How many edges lead here. */
+    /** The number of incoming edges. */
     public int edgeCount() {
         return edges.size();
     }
 
-    /** Whether exactly one edge leads here. */
+    /** Whether there is exactly one incoming edge. */
     public boolean hasOnePredecessor() {
         return edges.size() == 1;
     }
 
-    /** A new list of the distinct blocks that this one leads to. */
+    /** A new list of the distinct successors. */
     public List<Block> successors() {
         var targets = new ArrayList<Block>(2);
         if (!isTerminated()) return targets;
@@ -127,7 +127,7 @@ public final class Block implements Iterable<Inst> {
         for (int i = 0; i < inst.blockCount(); i++) inst.block(i).edges.remove(this);
     }
 
-    /** Drops the phi inputs from a block that no longer leads here. */
+    /** Drops the phi inputs from a block that is no longer a predecessor. */
     public void removePhiInputs(Block source) {
         for (Inst phi : phis()) {
             int index = phi.indexOf(source);

@@ -8,7 +8,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 
-/** Makes instructions at a place in a function, with the current location and fast-math flags. */
+/** Inserts instructions at a point in a function, with the current location and fast-math flags. */
 public final class Builder {
     private Block block;
     private @Nullable Inst before;
@@ -151,8 +151,8 @@ public final class Builder {
     }
 
     /**
-     * The i32 lane that a subscript of 32 or 64 bits picks. One that is out of range wraps round,
-     * as an unsigned number, so that every target gives the same and none leaves the vector.
+     * The i32 lane index for a subscript of 32 or 64 bits. It is taken modulo the lane count, as an
+     * unsigned number, so that all targets agree and none reads outside the vector.
      */
     public Value laneOf(Value subscript, int lanes) {
         if (subscript instanceof Constant.Scalar known && known.bits() >= 0 && known.bits() < lanes)

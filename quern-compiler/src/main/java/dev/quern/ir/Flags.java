@@ -37,18 +37,16 @@ public final class Flags {
     /** A load or store that is a sequentially consistent atomic. */
     public static final int ATOMIC = 1 << 9;
 
-    /** On the branch back to a loop's header: the source asks for unrolling. */
+    /** On a loop's back edge: the source asks for unrolling. */
     public static final int UNROLL = 1 << 10;
 
-    /** On the branch back to a loop's header: the loop is not to be unrolled. */
+    /** On a loop's back edge: the loop is not to be unrolled. */
     public static final int NO_UNROLL = 1 << 11;
 
     /** On a conditional branch: the condition is nearly always true. */
     public static final int LIKELY = 1 << 12;
 
-    /**
-     * On an access: it is known to be in bounds. On a jump back to a header: the loop ends soon.
-     */
+    /** On an access: it is proven in bounds. On a back edge: the loop has few iterations. */
     public static final int PROVEN = 1 << 13;
 
     /**
@@ -57,7 +55,7 @@ public final class Flags {
      */
     public static final int CHECK_ONLY = 1 << 14;
 
-    /** On a {@code urem}: it reduces a vector's subscript, and the source is wrong if it must. */
+    /** On a {@code urem} that wraps a vector subscript: a subscript out of range is a bug. */
     public static final int SUBSCRIPT = 1 << 15;
 
     private Flags() {}

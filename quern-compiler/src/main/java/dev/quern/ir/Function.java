@@ -15,7 +15,7 @@ import java.util.function.Predicate;
 
 /** A function. One with no blocks is a declaration: a builtin whose body is not yet linked. */
 public final class Function {
-    /** Facts about a function that its callers and the inliner go by. */
+    /** Function attributes, for passes that look at its calls. */
     public enum Trait {
         /**
          * The result depends on the arguments and the work-item alone, and there are no effects.
@@ -111,12 +111,12 @@ public final class Function {
         return blocks.isEmpty();
     }
 
-    /** The first block, which nothing leads to. */
+    /** The first block, which has no predecessors. */
     public Block entry() {
         return blocks.getFirst();
     }
 
-    /** A view of the blocks. Only the entry's place has a meaning. */
+    /** A view of the blocks. The entry is first; the order of the rest means nothing. */
     public List<Block> blocks() {
         return Collections.unmodifiableList(blocks);
     }

@@ -68,7 +68,7 @@ public final class Inst extends Local {
         }
     }
 
-    @SuppressWarnings("NullAway") // The places past a count are never read.
+    @SuppressWarnings("NullAway") // Elements past the count are never read.
     private static <T> T[] resized(T[] array, int length) {
         return Arrays.copyOf(array, length);
     }
@@ -98,7 +98,7 @@ public final class Inst extends Local {
         return blocks[Objects.checkIndex(index, blockCount)];
     }
 
-    /** Changes a target or a source. The phis of the blocks concerned are the caller's to mend. */
+    /** Changes a target or a source. The caller must update the affected phis. */
     public void setBlock(int index, Block block) {
         if (op.isTerminator() && parent != null) {
             blocks[index].edges.remove(parent);

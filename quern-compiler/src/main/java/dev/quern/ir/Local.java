@@ -51,7 +51,7 @@ public abstract sealed class Local implements Value permits Param, Inst {
         while (!users.isEmpty()) users.getLast().replaceOperand(this, replacement);
     }
 
-    /** Records a use and returns its place in the list, which makes removal constant-time. */
+    /** Records a use and returns its index in the use list, which makes removal constant-time. */
     final int addUser(Inst user) {
         users.add(user);
         return users.size() - 1;

@@ -37,8 +37,8 @@ public enum Op {
     /** (high, low, count): the upper half of high:low shifted left by count modulo the width. */
     FSHL("llvm.fshl", Kind.ARITHMETIC),
     /**
-     * (i64 index, constant size): their product, or if no pointer reaches so far, an offset that
-     * stays out of every allocation. Only the devices that run on the host make this.
+     * (i64 index, constant size): their product or, if that overflows a pointer's offset, an offset
+     * that is outside every allocation. Only the cpu and debug devices make this.
      */
     SCALE("quern.scale", Kind.ARITHMETIC),
     FNEG("fneg", Kind.ARITHMETIC),
@@ -179,11 +179,14 @@ public enum Op {
         PURE,
         /** Fixed for a work-item throughout a launch. */
         WORK_ITEM,
-        /** Without effects, but tied to its place. */
+        /** Without effects, but cannot be moved. */
         PINNED,
         READ,
         EFFECT,
-        /** Involves other work-items, so those that reach it together must stay together. */
+        /**
+         * Communicates with other work-items, so it must not be made control-dependent on more
+         * conditions.
+         */
         CONVERGENT,
         TERMINATOR
     }

@@ -15,7 +15,7 @@ public final class TargetException extends RuntimeException {
         this.problem = problem;
     }
 
-    /** Blames an instruction, or its function if it comes from no line of the source. */
+    /** Reports at an instruction's location, or at its function's if it has none. */
     public TargetException(Inst inst, String problem) {
         this(
                 inst.location() != null ? inst.location() : inst.parent().function().location(),

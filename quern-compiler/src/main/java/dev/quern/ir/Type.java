@@ -114,7 +114,7 @@ public sealed interface Type {
         }
     }
 
-    /** An image handle. Like every handle, it takes a pointer's room in memory. */
+    /** An image handle. Like every handle, it is as large as a pointer in memory. */
     record Image(ImageShape shape, Access access) implements Type {
         @Override
         public boolean equals(@Nullable Object other) {
@@ -152,7 +152,7 @@ public sealed interface Type {
         public static final Handle SAMPLER = new Handle("spirv.Sampler");
         public static final Handle EVENT = new Handle("spirv.Event");
 
-        /** Some packets of a pipe. The null handle is not a valid one. */
+        /** Reserved packets of a pipe. The null handle is the invalid reservation. */
         public static final Handle RESERVATION = new Handle("spirv.ReserveId");
 
         @Override

@@ -11,7 +11,10 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 
-/** Finds out whether a float is a whole number because it was only converted and moved about. */
+/**
+ * Finds out whether a float is a whole number because it was converted from an integer and then
+ * only copied.
+ */
 public final class DerivedFromInt {
     /** One lane of a vector, or a scalar as lane 0. */
     public record Lane(Value value, int index) {

@@ -1,5 +1,6 @@
 package dev.quern.analysis.image;
 
+import dev.quern.analysis.Address;
 import dev.quern.ir.Constant;
 import dev.quern.ir.Inst;
 import dev.quern.ir.Op;
@@ -76,19 +77,9 @@ public final class OperandTracer {
     }
 
     private static Place placeOf(Value pointer) {
-        if (pointer instanceof Inst inst && derives(inst)) {
-            return placeOf(inst.operand(0)).plus(offsetAddedBy(inst));
-        }
-        return new Place(pointer, 0);
-    }
-
-    private static boolean derives(Inst inst) {
-        return inst.op() == Op.PTRADD || inst.op() == Op.ADDRSPACECAST;
-    }
-
-    private static long offsetAddedBy(Inst inst) {
-        if (inst.op() != Op.PTRADD) return 0;
-        return inst.operand(1) instanceof Constant.Scalar offset ? offset.signed() : ANY_OFFSET;
+        Address address = Address.of(pointer);
+        return new Place(
+                address.root(), address.base().is(Op.ALLOCA) ? address.offset() : ANY_OFFSET);
     }
 
     /** Follows whatever may be written to a place, regardless of order. */
@@ -101,7 +92,7 @@ public final class OperandTracer {
         long offset = placeOf(pointer).offset();
         long distance = offset == ANY_OFFSET || wanted == ANY_OFFSET ? ANY_OFFSET : wanted - offset;
         for (Inst user : pointer.users()) {
-            if (derives(user)) {
+            if (user.op() == Op.PTRADD || user.op() == Op.ADDRSPACECAST) {
                 findWrites(user, wanted);
             } else if (user.op() == Op.STORE && user.operand(1) != pointer) {
                 boolean reaches = distance == 0 || distance == ANY_OFFSET;

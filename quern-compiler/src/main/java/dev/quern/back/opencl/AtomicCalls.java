@@ -71,7 +71,10 @@ final class AtomicCalls {
         return scopeAt < call.count() ? ordering.withScope(call.value(scopeAt)) : ordering;
     }
 
-    /** Floats go by their bits. After a success, others may already own what was expected. */
+    /**
+     * Floats are compared by their bits. {@code *expected} is written only on failure, since after
+     * a success another work-item may own it.
+     */
     private static int compareExchange(Call call) {
         Code code = call.code();
         Value desired = call.value(2);
@@ -85,7 +88,7 @@ final class AtomicCalls {
                         .compareExchange(expected, replacement, ordering(call, 4, 5));
         int failed = code.emit(SpvOpINotEqual, Type.I1, found, expected);
         code.onlyIf(failed, () -> code.emit(SpvOpStore, Type.VOID, place, found));
-        // Intel's GPU compiler exits at an OpLogicalNot here.
+        // Compares again, since Intel's GPU compiler aborts on an OpLogicalNot here.
         return call.emit(SpvOpIEqual, found, expected);
     }
 }

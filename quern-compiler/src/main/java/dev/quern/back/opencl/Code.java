@@ -99,8 +99,8 @@ final class Code {
     }
 
     /**
-     * Inserts each element in turn, since drivers' translators crash on constructing from any but
-     * constants.
+     * Inserts each element in turn, since drivers' translators crash on an OpCompositeConstruct of
+     * non-constants.
      */
     int vector(Type type, int[] elements) {
         int vector = id(Constant.undefined(type));

@@ -112,8 +112,8 @@ final class ImageCalls {
     }
 
     /**
-     * The level for two gradients, which are normalized. SPIR-V wants three lanes in each and
-     * Intel's compiler wants four, so neither is given them.
+     * Computes a 3D read's level of detail from its normalized gradients. They cannot be passed on:
+     * SPIR-V requires three lanes in each, and Intel's compiler four.
      */
     private static int levelInVolume(Call call) {
         Code code = call.code();

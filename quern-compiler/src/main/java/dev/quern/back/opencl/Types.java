@@ -121,7 +121,7 @@ final class Types {
         return out.pointerType(storage, pointee);
     }
 
-    /** A type that is only pointed to. For half, that asks less of a device. */
+    /** A type that is only pointed to. For half, that needs only the Float16Buffer capability. */
     int pointee(Type type) {
         if (!type.equals(Type.F16)) return of(type);
         out.capability(SpvCapabilityFloat16Buffer);

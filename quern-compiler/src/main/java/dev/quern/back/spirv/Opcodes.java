@@ -103,7 +103,7 @@ public final class Opcodes {
         };
     }
 
-    /** For numbers. Only kernels may use the two that test for NaN alone. */
+    /** For numbers. OpOrdered and OpUnordered need the Kernel capability. */
     public static int of(Comparison comparison) {
         return switch (comparison) {
             case EQ -> SpvOpIEqual;

@@ -187,12 +187,12 @@ public final class SpirvModule {
         return type(SpvOpTypeBool, NONE);
     }
 
-    /** An integer type with no sign. Its capability is the caller's to declare. */
+    /** An integer type with no sign. The caller declares its capability. */
     public int intType(int bits) {
         return type(SpvOpTypeInt, bits, 0);
     }
 
-    /** A float type. Its capability is the caller's to declare. */
+    /** A float type. The caller declares its capability. */
     public int floatType(int bits) {
         return type(SpvOpTypeFloat, bits);
     }

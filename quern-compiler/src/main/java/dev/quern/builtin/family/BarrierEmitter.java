@@ -10,8 +10,8 @@ import dev.quern.ir.Type;
 import dev.quern.ir.Value;
 
 /**
- * A barrier with flags and perhaps a memory scope. The IR's barriers order memory among those who
- * wait, so a wider scope takes a fence on each side.
+ * A barrier with flags and perhaps a memory scope. The IR's barriers order memory only within their
+ * group, so a wider scope takes a fence on each side.
  */
 record BarrierEmitter(Op barrier) implements Emitter {
     private static final int WORK_ITEM_SCOPE = 0;

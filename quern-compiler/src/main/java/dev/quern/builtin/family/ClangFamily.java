@@ -40,7 +40,7 @@ public final class ClangFamily implements Family {
         return names;
     }
 
-    /** The row's body is the one in a file that a macro picks: an operation's name in capitals. */
+    /** Selects the row's body within a file, by defining the operation's name in capitals. */
     static Row picking(Row row, String file, String operation) {
         return row.definedIn("clang/" + file).with(operation.toUpperCase(Locale.ROOT), "1");
     }

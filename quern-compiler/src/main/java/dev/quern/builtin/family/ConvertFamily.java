@@ -59,7 +59,7 @@ public final class ConvertFamily implements Family {
         @Override
         public Value emit(Builder builder, Overload overload, Value[] arguments) {
             ScalarType source = overload.scalar();
-            return new Conversion(builder, saturates, rounding)
+            return new ConversionBuilder(builder, saturates, rounding)
                     .convert(arguments[0], source, target);
         }
     }

@@ -78,7 +78,7 @@ public final class GroupFamily implements Family {
         return rows;
     }
 
-    /** The types that can be reduced and scanned. */
+    /** The types that reductions and scans take. */
     public static TypeSet words() {
         return TypeSet.of(
                 ScalarType.INT,

@@ -38,7 +38,8 @@ import java.util.Arrays;
 import java.util.List;
 
 /**
- * Image reads, writes and queries. In their rows {@code T} is the image and {@code U} the place.
+ * Image reads, writes and queries. In their rows {@code T} is the image and {@code U} the
+ * coordinate.
  */
 public final class ImageFamily implements Family {
     public static final String IMAGES = "__opencl_c_images";
@@ -260,7 +261,7 @@ public final class ImageFamily implements Family {
         return channel.withLanes(shape.isDepth() ? 1 : 4);
     }
 
-    /** Three coordinates travel in four lanes. */
+    /** Three coordinates are padded to four lanes. */
     private static CType vector(ScalarType scalar, int count) {
         return scalar.withLanes(count == 3 ? 4 : count);
     }

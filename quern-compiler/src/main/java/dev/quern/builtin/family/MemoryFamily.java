@@ -71,7 +71,8 @@ public final class MemoryFamily implements Family {
                     List.of(
                             onGeneric(pointer(VOID), UINT).emits(Body.GET_FENCE),
                             onGeneric(constPointer(VOID), UINT).emits(Body.GET_FENCE));
-            // The checker gives to_global and its kin their types, and calls these, as clang does.
+            // The checker gives to_global, to_local and to_private their types, and calls these, as
+            // clang does.
             case "__to_global" -> List.of(narrowing(GLOBAL));
             case "__to_local" -> List.of(narrowing(LOCAL));
             case "__to_private" -> List.of(narrowing(PRIVATE));

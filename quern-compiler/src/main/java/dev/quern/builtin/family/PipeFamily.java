@@ -25,7 +25,7 @@ import java.util.List;
 
 /**
  * Pipes. The functions that programs call have no bodies: they stay until a target exports or
- * lowers them. Lowered code calls the internal ones, which work on a ring in global memory.
+ * lowers them. Lowered code calls the internal ones, which work on a ring buffer in global memory.
  */
 public final class PipeFamily implements Family {
     private static final Slot RESERVATION = Slot.type(OpaqueType.RESERVATION);

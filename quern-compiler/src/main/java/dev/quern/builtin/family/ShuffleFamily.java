@@ -46,7 +46,7 @@ public final class ShuffleFamily implements Family {
                         .emits(new Shuffle()));
     }
 
-    /** Only the low bits of a mask's lane count: those that number the lanes of the sources. */
+    /** Each mask element is taken modulo the number of source lanes. */
     private static final class Shuffle implements Emitter {
         @Override
         public Value emit(Builder builder, Overload overload, Value[] arguments) {

@@ -110,10 +110,10 @@ public final class VectorDataFamily implements Family {
             int stride = stored.bytes() * (aligned && lanes == 3 ? 4 : lanes);
             int alignment = aligned ? stride : stored.bytes();
             Inst offset = builder.op(Op.MUL, arguments[arguments.length - 2], stride);
-            // As for a subscript: bounds checks tell a scaled index by this flag.
+            // As for a subscript: bounds checks recognise a scaled index by this flag.
             offset.setFlags(Flags.NO_SIGNED_WRAP);
             Value address = builder.ptrAdd(arguments[arguments.length - 1], offset);
-            var conversion = new Conversion(builder, false, rounding);
+            var conversion = new ConversionBuilder(builder, false, rounding);
             if (overload.result().isVoid()) {
                 return builder.store(
                         address, conversion.convert(arguments[0], held, stored), alignment);

@@ -86,9 +86,7 @@ final class Bodies implements IncludeResolver {
         return file;
     }
 
-    /**
-     * A module looks only in its own jars, where a class loader would first search the whole JDK.
-     */
+    /** Asks the Java module, since a class loader would first search the whole JDK. */
     private static @Nullable Source read(String path) throws IOException {
         String name =
                 Path.of("dev/quern/builtin/library", path)

@@ -38,7 +38,7 @@ public final class Library {
         return features;
     }
 
-    /** The table that leads from a declared function's name to its overload. */
+    /** The table that maps a declared function's name to its overload. */
     public Builtins builtins() {
         return builtins;
     }

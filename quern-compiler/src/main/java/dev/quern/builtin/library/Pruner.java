@@ -49,7 +49,7 @@ final class Pruner {
             if (item.name.isEmpty() || item.name.equals(wanted.name())) {
                 pending.add(item);
             } else if (item.isStatic() || !builtins.has(item.name)) {
-                // Another builtin is no helper: a call of it goes through the table.
+                // Other builtins are dropped: calls of them resolve through the table.
                 helpers.computeIfAbsent(item.name, _ -> new ArrayList<>()).add(item);
             }
         }

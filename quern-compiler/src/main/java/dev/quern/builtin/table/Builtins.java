@@ -120,7 +120,7 @@ public final class Builtins {
         return null;
     }
 
-    /** The overload that another is a mere second name for, if it is visible; else that other. */
+    /** For an alias, the overload that it calls if that is visible; else the argument itself. */
     public Overload original(Overload overload) {
         String name = overload.row().callee();
         Overload original = name == null ? null : exactly(name, overload.parameters());
@@ -158,7 +158,7 @@ public final class Builtins {
         return names;
     }
 
-    /** For a name that OpenCL C has but {@link #has} denies, an error message; else null. */
+    /** Why a builtin of OpenCL C is hidden or unsupported here; null for any other name. */
     public @Nullable String whyUnavailable(String name) {
         String unsupported = UnsupportedBuiltins.featureOf(name);
         if (unsupported != null) return "'" + name + "': " + unsupported + " is not supported";

@@ -14,7 +14,7 @@ public record VectorType(ScalarType element, int lanes) implements CType {
         return lanes == 2 || lanes == 3 || lanes == 4 || lanes == 8 || lanes == 16;
     }
 
-    /** The lanes that the vector occupies in memory, where three take the room of four. */
+    /** The lanes that the vector occupies in memory, where three are padded to four. */
     public int storedLanes() {
         return lanes == 3 ? 4 : lanes;
     }

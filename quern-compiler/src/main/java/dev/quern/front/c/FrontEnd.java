@@ -95,7 +95,8 @@ public final class FrontEnd {
 
     /**
      * An unqualified pointer is private in OpenCL C 1.2 and generic in 3.0, and a program may rely
-     * on either. With no version named, it gets the reading under which it has fewer errors.
+     * on either. With no version named, it is checked both ways, and the way with fewer errors
+     * wins.
      */
     private static Attempt checkInAnyVersion(
             TranslationUnit unit, Dialect dialect, MacroNames macros) {

@@ -33,8 +33,8 @@ import java.util.Objects;
 import java.util.TreeMap;
 
 /**
- * Runs the constructors of C++ for OpenCL's program-scope objects at compile time, and makes what
- * they leave the variables' initial values. An OpenCL host would have to launch them as a kernel.
+ * Runs the constructors of C++ for OpenCL's program-scope objects at compile time, and takes the
+ * results as the variables' initial values. Otherwise a host would have to launch them as a kernel.
  */
 final class Constructors {
     static final String LIST = "llvm.global_ctors";
@@ -92,7 +92,8 @@ final class Constructors {
     }
 
     /**
-     * Memory has no types, so pointers are found as what differs when the globals are renumbered.
+     * Memory is untyped, so this runs twice with the globals renumbered: the bytes that differ are
+     * pointers.
      */
     private void run() {
         List<Global> globals = module.globals();

@@ -89,8 +89,8 @@ public final class LlvmImport {
     }
 
     /**
-     * LLVM may shift by too much, or pick a lane that is not there, and then ignore the poison. The
-     * IR may not.
+     * In LLVM a shift count or a lane index out of range gives poison, which may go unused. The IR
+     * has no poison, so both are brought into range.
      */
     private static void limitOperands(Function fn) {
         Cfg.removeUnreachable(fn);

@@ -25,7 +25,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.function.Predicate;
 
-/** Makes the calls of builtins, under any of their spellings, calls of the table's declarations. */
+/** Redirects calls of builtins, in any of their manglings, to the table's own declarations. */
 public final class BuiltinCalls {
     private final Module module;
     private final Builtins builtins;
@@ -46,7 +46,7 @@ public final class BuiltinCalls {
         return calls;
     }
 
-    /** A program's own version of a builtin must not be taken for the builtin. */
+    /** Renames a program's own definitions of builtins, so that no pass mistakes them for those. */
     public void renameLookalikes() {
         var renamed = new HashMap<Function, Function>();
         for (Function fn : module.definitions()) {
@@ -146,7 +146,7 @@ public final class BuiltinCalls {
             if (arguments[i].type().equals(wanted)) continue;
             if (wanted instanceof Type.Image) arguments[i] = HandleOrigins.image(call, i);
             if (wanted.equals(Type.Handle.SAMPLER)) arguments[i] = HandleOrigins.sampler(call, i);
-            // A copy is complete once the group has met, so an event carries nothing.
+            // An async copy is complete after the wait's barrier, so an event holds no state.
             if (wanted.equals(Type.Handle.EVENT)) arguments[i] = Constant.zero(wanted);
             if (!arguments[i].type().equals(wanted)) return null;
         }

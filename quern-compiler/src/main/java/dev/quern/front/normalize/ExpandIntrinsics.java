@@ -55,7 +55,7 @@ public final class ExpandIntrinsics {
         return fn.name().startsWith("llvm.") || fn.name().startsWith("quern.frem.");
     }
 
-    /** The name without its first word, and without the types at its end. */
+    /** The name without its {@code llvm.} prefix and its type suffixes. */
     public static String stem(String name) {
         return name.substring(name.indexOf('.') + 1)
                 .replaceFirst("(\\.(v\\d+)?[ifp]\\d+(i8)?)+$", "");

@@ -33,8 +33,8 @@ public final class HandleOrigins {
     }
 
     /**
-     * The handle or the literal sampler's bits that a value was converted from, or failing that its
-     * last source.
+     * Strips casts and conversions, to reach the handle or the literal sampler's bits behind a
+     * value.
      */
     public static Value of(Value value) {
         Value origin = value;

@@ -16,7 +16,7 @@ import java.util.LinkedHashSet;
 import java.util.Set;
 import java.util.function.Predicate;
 
-/** Inlining that import cannot do without, whatever it costs. */
+/** The inlining that importing IR requires, regardless of cost. */
 public final class Inlined {
     private Inlined() {}
 
@@ -47,8 +47,8 @@ public final class Inlined {
     }
 
     /**
-     * Brings the chosen calls into the kernels, and their operands out of private variables, so
-     * that each can be followed to where it comes from.
+     * Inlines until the chosen calls are in kernels, and promotes allocas, so that each operand can
+     * be traced to its definition.
      */
     public static void intoKernels(Module module, Predicate<Function> chosen) {
         var reaching = new HashSet<Function>();

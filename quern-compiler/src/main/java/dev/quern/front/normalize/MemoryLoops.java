@@ -14,9 +14,7 @@ import dev.quern.ir.Value;
 
 import org.jspecify.annotations.Nullable;
 
-/**
- * Turns the copies and fills that the IR has no operation for back into the loops they came from.
- */
+/** Expands memmove, and memcpy or memset of a variable length, into loops. */
 final class MemoryLoops {
     private MemoryLoops() {}
 
@@ -62,7 +60,7 @@ final class MemoryLoops {
         return true;
     }
 
-    /** A power of two that the length is plainly a multiple of. */
+    /** A power of two, at most 4, that is known to divide the length. */
     private static int divisor(Value length) {
         long multiple = 1;
         if (length instanceof Constant.Scalar known) multiple = known.bits();

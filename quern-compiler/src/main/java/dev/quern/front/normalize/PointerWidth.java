@@ -31,7 +31,7 @@ import java.util.Set;
 /**
  * Moves a module to a target whose pointers have the other width. Its {@code size_t} and the layout
  * of its data stay as clang made them, so each size is converted where it meets a pointer or a
- * builtin. A 32-bit pointer fits the room of a 64-bit one, but not the reverse.
+ * builtin. A 32-bit pointer fits a 64-bit slot in memory, but not the reverse.
  */
 public final class PointerWidth {
     private final Module module;
@@ -46,7 +46,7 @@ public final class PointerWidth {
         widens = to.pointerBits() > from.pointerBits();
     }
 
-    /** The module for the other target. The original is used up. */
+    /** The module for the other target. The original must not be used again. */
     public static Module change(Module original, Features from, Features to) {
         if (from.pointerBits() == to.pointerBits()) return original;
         var change = new PointerWidth(from, to);
@@ -101,7 +101,7 @@ public final class PointerWidth {
         return copy != null ? copy : Cloner.declareLike(fn, module, fn.name());
     }
 
-    /** Sizes are signed on the way up, since a 32-bit sum that wraps goes backwards. */
+    /** Offsets are sign-extended, since a 32-bit offset that wraps means a step backwards. */
     private void convert(Inst inst) {
         Builder b = Builder.before(inst);
         Type size = module.sizeType();
@@ -142,7 +142,7 @@ public final class PointerWidth {
     private void convertAccess(Builder b, Inst access) {
         Type type = access.accessType();
         if (type.equals(Type.Handle.EVENT) && widens) {
-            // On Quern's devices an event carries nothing.
+            // On Quern's devices an event holds no state.
             access.replaceWith(Constant.zero(type));
         } else if (widens) {
             throw tooNarrow(access.location(), "this keeps a pointer in memory");
@@ -155,8 +155,8 @@ public final class PointerWidth {
     }
 
     /**
-     * An address cut to 32 bits does not tell allocations apart. It serves only for a distance, for
-     * an alignment, or to make a pointer again.
+     * An address truncated to 32 bits loses its allocation number, so it may only be used for a
+     * pointer difference, an alignment test or a cast back to a pointer.
      */
     private static void checkAddressUses(Inst address) {
         var pending = new ArrayDeque<>(List.of(address));
@@ -192,9 +192,7 @@ public final class PointerWidth {
         return List.copyOf(found);
     }
 
-    /**
-     * Thirty-two bits cannot name an allocation, so the pointer they came from must be in sight.
-     */
+    /** 32 bits hold no allocation number, so the integer must be traceable to one pointer. */
     private Value toPointer(Builder b, Inst cast) {
         Value number = cast.operand(0);
         Type size = module.sizeType();

@@ -19,8 +19,8 @@ import java.util.HashMap;
 import java.util.Map;
 
 /**
- * Leaves a function with integers of 8, 16, 32 and 64 bits, and with {@code i1} only as a truth
- * value. An integer of another width lives in the next of those, with zeros above it.
+ * Legalises integer widths to 8, 16, 32 and 64 bits, with {@code i1} only as a truth value. An
+ * integer of another width is zero-extended to the next of those, its container.
  */
 public final class UnusualIntegers {
     private final Function fn;
@@ -125,7 +125,7 @@ public final class UnusualIntegers {
         return isNarrow(value.type()) ? b.op(Op.ASHR, atTop(value), spare(value.type())) : value;
     }
 
-    /** Brings a container with anything in its upper bits to the form that stands for a type. */
+    /** Clears a container's bits above the type's width. */
     private Value finish(Value value, Type type) {
         if (!isNarrow(type)) return value;
         Value low = b.op(Op.AND, value, (1L << type.bits()) - 1);

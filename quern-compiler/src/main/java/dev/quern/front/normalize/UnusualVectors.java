@@ -11,7 +11,7 @@ import dev.quern.ir.Type;
 import dev.quern.ir.Value;
 import dev.quern.transform.legalize.Scalarize;
 
-/** Takes apart the vectors that OpenCL C has no type for, which LLVM's optimiser makes. */
+/** Scalarises the vectors that OpenCL C has no type for, which LLVM's optimiser makes. */
 public final class UnusualVectors {
     private UnusualVectors() {}
 
@@ -22,7 +22,7 @@ public final class UnusualVectors {
                         || UnusualIntegers.isUnusual(type));
     }
 
-    /** They are rare, so a function that has one simply loses all its vector arithmetic. */
+    /** They are rare, so a function that has one is simply scalarised as a whole. */
     public static void remove(Function fn) {
         boolean found = false;
         for (Inst inst : fn.instructions()) {

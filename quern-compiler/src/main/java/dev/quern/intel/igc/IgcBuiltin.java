@@ -15,7 +15,7 @@ import java.util.List;
 
 /**
  * One of IGC's {@code __builtin_IB_} functions on texels, which take images and samplers as
- * integers. {@link #named} is the table that both import and the resolver go by.
+ * integers. {@link #named} is the table that import and {@link ResolveIgcBuiltins} share.
  *
  * @param shape a buffer or a depth image counts as the plain shape of its dimensions
  */
@@ -86,8 +86,7 @@ record IgcBuiltin(Operation operation, ImageShape shape) {
     }
 
     /**
-     * Refuses a call whose types are not IGC's. Three coordinates may travel in three lanes or
-     * four.
+     * Refuses a call whose types are not IGC's. Three coordinates may come in three lanes or four.
      */
     void check(Inst call) {
         String[] parameters = operation.parameters.split(" ", -1);

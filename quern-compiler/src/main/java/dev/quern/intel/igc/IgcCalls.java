@@ -104,7 +104,7 @@ public final class IgcCalls {
             case "get_address_mode" -> addressMode(b, samplerBits(b, call));
             // The answer is in IGC's legacy encoding, as the address mode is.
             case "is_normalized_coords" -> b.op(Op.SHL, b.op(Op.AND, samplerBits(b, call), 1), 3);
-            // Quern's samplers need no help with coordinates just below zero.
+            // Quern's samplers need no workaround for coordinates just below zero.
             case "get_snap_wa_reqd" -> Constant.i32(0);
             default -> onMedia(b, call, name);
         };
@@ -211,7 +211,7 @@ public final class IgcCalls {
     }
 
     /**
-     * OpenCL C reaches another mip level only through a sampler, so this aims one at the texel's
+     * OpenCL C reaches another mip level only through a sampler, so this samples at the texel's
      * centre.
      */
     private void sampleLevel(Builder b, Inst call, ImageShape shape, List<Value> arguments) {
@@ -275,7 +275,7 @@ public final class IgcCalls {
                         .formatted(call.callee().name(), name));
     }
 
-    /** A motion-estimation call that shows its images and sampler, so that analysis sees them. */
+    /** Rebuilds a motion-estimation call with image and sampler operands, for analysis to trace. */
     private Value withHandles(Inst call) {
         String name = call.callee().name();
         Value[] arguments = call.operands();

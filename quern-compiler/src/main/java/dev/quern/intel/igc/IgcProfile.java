@@ -54,7 +54,7 @@ public final class IgcProfile {
 
     private final Set<String> allowed = new HashSet<>();
 
-    /** What is wrong with each struct that has been judged; empty if nothing is. */
+    /** The violation in each struct checked so far; empty if nothing is. */
     private final IdentityHashMap<LlvmType, String> judged = new IdentityHashMap<>();
 
     public IgcProfile() {
@@ -88,7 +88,7 @@ public final class IgcProfile {
                     violations);
         }
         for (FunctionSyntax fn : syntax.functions()) {
-            // A declaration is judged where it is called.
+            // A declaration is checked where it is called.
             if (fn.blocks().isEmpty()) continue;
             var signature = new ArrayList<>(List.of(fault(fn.result())));
             for (Formal formal : fn.parameters())

@@ -38,7 +38,7 @@ public final class KernelResources {
         kernel = function.kernelInfo();
         uses = ImageUses.of(function);
         for (ImageUse use : uses.all()) {
-            // Motion estimation has a sampler in name only.
+            // Motion estimation takes a sampler, but binds none for a literal.
             if (use.sampler() instanceof Origin.Literal literal
                     && use.kind() != ImageCall.Kind.MOTION_ESTIMATION) literals.add(literal);
         }
@@ -67,8 +67,8 @@ public final class KernelResources {
     }
 
     /**
-     * Whether an argument is a 3D image that may be bound as a 2D array. The one picks a slice by
-     * floor(z) and the other by rint(z), which agree on whole numbers. The host must still check
+     * Whether an argument is a 3D image that may be bound as a 2D array. A 3D image picks a slice
+     * by floor(z) and an array by rint(z), which agree on whole numbers. The host must still check
      * that any sampler arguments are nearest, unnormalized and clamp to the edge.
      */
     public boolean canBindAsArray(int argument) {

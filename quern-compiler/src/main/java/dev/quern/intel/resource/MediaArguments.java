@@ -42,7 +42,7 @@ final class MediaArguments {
         return roles;
     }
 
-    /** IGC goes by the name alone. Here the arguments must also be fit for the part. */
+    /** IGC looks only at the kernel's name. Here the arguments' kinds and uses must fit too. */
     private void markByKernelName() {
         MediaRole.Operation operation = MediaRole.Operation.ofKernel(kernel.name());
         if (operation != null && is(0, Parameter.Image.class) && is(1, Parameter.Sampler.class)) {

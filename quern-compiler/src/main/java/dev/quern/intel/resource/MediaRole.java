@@ -3,7 +3,7 @@ package dev.quern.intel.resource;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The part that an argument plays in one of Intel's media extensions.
+ * An argument's role in one of Intel's media extensions.
  *
  * @param operation for the two video-analytics kinds, what the sampler is set up to do
  */

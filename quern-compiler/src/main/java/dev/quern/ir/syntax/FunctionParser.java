@@ -28,7 +28,10 @@ final class FunctionParser {
         this.values = values;
     }
 
-    /** Parses from {@code define} or {@code declare}. The groups are left as names with a #. */
+    /**
+     * Parses from {@code define} or {@code declare}. Attribute groups stay unresolved, as {@code
+     * #7}.
+     */
     FunctionSyntax parse() {
         boolean defines = in.take(Kind.WORD, "'define' or 'declare'").equals("define");
         MetadataParser.attachments(in);
@@ -83,7 +86,7 @@ final class FunctionParser {
                 startBlock(StatementParser.name(in));
                 in.expect(":");
             } else if (in.kind() == Kind.GROUP || in.at("uselistorder")) {
-                in.skipLine(); // The first is a debug record.
+                in.skipLine(); // A debug record, or a use-list order.
             } else {
                 Statement statement = new StatementParser(in, types, values).instruction();
                 if (statement.name() != null) define(statement.name(), statement.type());

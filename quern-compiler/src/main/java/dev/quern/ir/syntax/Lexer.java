@@ -152,7 +152,7 @@ final class Lexer {
         return at(",") && !text.startsWith("!", skipSpace(end)) && accept(",");
     }
 
-    /** Whether the current name is a bare number, which names nothing in the IR. */
+    /** Whether the current name is a number, such as {@code %7}. */
     boolean isNumbered() {
         return contentStart() < end && Characters.isDigit(text.charAt(contentStart()));
     }

@@ -69,7 +69,7 @@ public sealed interface LlvmType {
         }
     }
 
-    /** A pointer. What an older, typed one points to is not kept. */
+    /** A pointer. The pointee of an old typed pointer is dropped. */
     record Pointer(int space, int alignment) implements LlvmType {
         @Override
         public long size() {
@@ -124,7 +124,7 @@ public sealed interface LlvmType {
         }
     }
 
-    /** A struct. One with a name is equal only to itself, and the others go by their fields. */
+    /** A struct. Named ones compare by name, and literal ones by their fields. */
     final class Struct implements LlvmType {
         private final String name;
         private final List<LlvmType> fields;
@@ -204,7 +204,7 @@ public sealed interface LlvmType {
         }
     }
 
-    /** A target's own type, such as an image. It takes a pointer's room. */
+    /** A target's own type, such as an image. It is as large as a pointer. */
     record Target(String name, List<String> parameters, int alignment) implements LlvmType {
         @Override
         public long size() {

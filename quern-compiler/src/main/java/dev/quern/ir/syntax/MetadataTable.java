@@ -17,7 +17,7 @@ import java.util.Map;
 public final class MetadataTable {
     public static final Metadata NOTHING = new Metadata.Text("");
 
-    /** As in LLVM, a larger column reads as unknown. A diagnostic is indented that far. */
+    /** As in LLVM, a larger column reads as unknown. This also bounds a caret's indentation. */
     private static final int LAST_COLUMN = 0xffff;
 
     private final Map<String, Metadata> nodes = new LinkedHashMap<>();
@@ -81,12 +81,12 @@ public final class MetadataTable {
         return (int) Math.min(number(node), Integer.MAX_VALUE);
     }
 
-    /** The place of a {@code DILocation}. */
+    /** The source location in a {@code DILocation}. */
     public @Nullable Location location(@Nullable Metadata node) {
         return place(field(node, "scope"), field(node, "line"), field(node, "column"));
     }
 
-    /** A place in the file of a scope; null if the line is 0. */
+    /** A location in a scope's file; null if the line is 0. */
     public @Nullable Location place(@Nullable Metadata scope, Metadata line, Metadata column) {
         if (count(line) == 0) return null;
         return new Location(

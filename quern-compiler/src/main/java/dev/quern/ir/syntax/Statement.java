@@ -10,7 +10,8 @@ import java.util.Map;
  *
  * @param words the flags, and the relation or atomic operation, in the order written
  * @param type the type of the result
- * @param subject what an {@code alloca} makes room for, or a {@code getelementptr} steps over
+ * @param subject the allocated type of an {@code alloca}, or the source element type of a {@code
+ *     getelementptr}
  * @param operands in the order written, with a call's callee first
  * @param labels the targets of a terminator or the sources of a phi
  * @param alignment as written, or 0; for a call, the least among its pointer arguments

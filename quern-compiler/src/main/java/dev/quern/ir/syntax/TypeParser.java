@@ -147,7 +147,7 @@ final class TypeParser {
         return nested(new LlvmType.Array(element, length), List.of(element));
     }
 
-    /** Names can nest types deeper than the parser's own recursion goes. */
+    /** Limits the depth of types, which named types can make greater than the parser's. */
     private LlvmType nested(LlvmType type, List<LlvmType> members) {
         int depth = 1;
         for (LlvmType member : members) depth = Math.max(depth, 1 + depths.getOrDefault(member, 0));

@@ -14,7 +14,7 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Locale;
 
-/** Works out how a kernel's arguments lie in memory, from whichever account a module has. */
+/** Finds the layouts of a kernel's arguments, from types, metadata or debug information. */
 final class ArgumentLayouts {
     private static final int MAX_DEPTH = 100;
     private static final String VECTOR = " __attribute__((ext_vector_type(";
@@ -104,7 +104,7 @@ final class ArgumentLayouts {
         return layout;
     }
 
-    /** From the debug type of a pointer, what it points to; null if that is not told. */
+    /** From the debug type of a pointer, what it points to; null if unknown. */
     @Nullable DataLayout describedTarget(Metadata pointer) {
         Metadata node = unqualified(pointer);
         return metadata.text(node, "tag").equals("DW_TAG_pointer_type")

@@ -157,7 +157,7 @@ final class CallReader {
             Value exact = b.mul(b.resize(x, wide, signed), b.resize(y, wide, signed));
             return b.compare(Comparison.NE, exact, b.resize(product, wide, signed));
         }
-        // The least integer over -1 is itself in the IR, which hides the one case of -1 * least.
+        // MIN / -1 is MIN in the IR, so the division misses the overflow of -1 * MIN.
         Value differs = b.compare(Comparison.NE, b.op(signed ? Op.SDIV : Op.UDIV, product, x), y);
         Value overflows = b.and(b.compare(Comparison.NE, x, 0), differs);
         if (!signed) return overflows;

@@ -89,7 +89,7 @@ final class FunctionPrinter {
         out.append(byValue.alignment());
     }
 
-    /** A pure function may depend on the work-item and read tables, which memory(none) denies. */
+    /** A pure function may depend on the work-item and read tables, so it is not memory(none). */
     private void printAttributes() {
         boolean exports = module.mode.isExport();
         if (fn.has(Trait.CONVERGENT) || exports) out.append(" convergent");

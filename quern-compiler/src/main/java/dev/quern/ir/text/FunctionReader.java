@@ -45,7 +45,7 @@ final class FunctionReader {
     private final Map<String, Block> blocks = new HashMap<>();
     private final List<Phi> phis = new ArrayList<>();
 
-    /** Stand-ins for the values that are used ahead of their definitions, by name. */
+    /** Placeholders for forward references, by name. */
     private final Map<String, List<Value>> forwards = new LinkedHashMap<>();
 
     FunctionReader(IrReader reader, FunctionSyntax syntax, Function fn) {
@@ -129,7 +129,9 @@ final class FunctionReader {
         return fits;
     }
 
-    /** An operand for values that are already made. No name in the text can hold a NUL. */
+    /**
+     * An operand for existing values. Its name holds a NUL, so it clashes with none in the text.
+     */
     Operand standingFor(List<Value> parts, LlvmType type, int at) {
         if (!fit(parts, type, at)) throw reader.error(at, "this is not of type " + type);
         String name = "\0" + values.size();
@@ -193,7 +195,7 @@ final class FunctionReader {
                 if (!isSimple || input.term().equals(earlier.term())) continue;
                 throw reader.error(input.offset(), "this block has another input already");
             }
-            // A constant expression is computed on the way here.
+            // A constant expression is computed at the end of the predecessor.
             if (source.isTerminated()) b.moveBefore(source.terminator());
             else b.moveToEnd(source);
             List<Value> parts = parts(input);
@@ -202,7 +204,7 @@ final class FunctionReader {
         }
     }
 
-    /** A name may stand for another stand-in, since some instructions only pass a value on. */
+    /** A placeholder may resolve to another one, since no-op casts make no instruction. */
     private void replaceForwards() {
         var meanings = new HashMap<Value, Value>();
         for (Map.Entry<String, List<Value>> forward : forwards.entrySet()) {

@@ -91,7 +91,7 @@ final class GlobalReader {
         if (reader.syntax.aliases().containsKey(name))
             throw new Unsupported(at, "an alias of an expression");
         if (!reader.isFunction(name)) throw reader.error(at, "no global is named @" + name);
-        // A block's literal holds the address of its code, but clang calls that directly.
+        // A block literal holds its invoke function's address, but clang calls that directly.
         if (name.contains("_block_invoke")) return Constant.zero(type);
         throw new Unsupported(at, "a pointer to a function");
     }
@@ -161,7 +161,7 @@ final class GlobalReader {
                 }
                 case "getelementptr" -> {
                     long offset = first.offset();
-                    for (Step step : Step.of(expression)) {
+                    for (GepIndex step : GepIndex.of(expression)) {
                         offset += step.bytes() * (step.index() == null ? 1 : number(step.index()));
                     }
                     return new Place(first.base(), offset);

@@ -78,7 +78,7 @@ final class InstructionReader {
         return flags;
     }
 
-    /** Nothing in the IR is poison, so only a constant has anything to settle. */
+    /** The IR has no poison, so {@code freeze} only has to fix undefined constants. */
     private List<Value> freeze(Operand operand) {
         var parts = new ArrayList<>(values.parts(operand));
         parts.replaceAll(
@@ -96,7 +96,7 @@ final class InstructionReader {
                     type instanceof LlvmType.Array(LlvmType element, long length)
                             ? Collections.nCopies((int) length, element)
                             : ((LlvmType.Struct) type).fields();
-            int index = Step.number(s.operand(i));
+            int index = GepIndex.number(s.operand(i));
             for (LlvmType skipped : members.subList(0, index))
                 start += Part.of(skipped, s.offset()).size();
             type = members.get(index);
@@ -147,7 +147,7 @@ final class InstructionReader {
         return List.of(inst.withFlags(flags(s)));
     }
 
-    /** Null is for the two relations between floats that always hold and never hold. */
+    /** Null stands for {@code fcmp true} and {@code fcmp false}. */
     private @Nullable Comparison relation(Statement s, Op op) {
         String word = s.words().getLast();
         for (Comparison relation : Comparison.values()) {

@@ -71,7 +71,7 @@ public final class IrReader {
      * Reads and verifies a module.
      *
      * @throws BuildException at the first fault of syntax or the first thing that the IR cannot
-     *     say, or with every violation of the IR's rules
+     *     represent, or with every violation of the IR's rules
      */
     public static Module read(Source source) {
         return read(ModuleParser.parse(source), false);
@@ -97,8 +97,8 @@ public final class IrReader {
     }
 
     /**
-     * The faults that make a module invalid for LLVM too. Where it goes past what the IR can say,
-     * only its names, control flow and SSA form are checked.
+     * The faults that make a module invalid for LLVM too. If the IR cannot represent it, only its
+     * names, control flow and SSA form are checked.
      */
     public static List<Diagnostic> faults(ModuleSyntax syntax) {
         var reader = new IrReader(syntax, false);
@@ -135,7 +135,7 @@ public final class IrReader {
         }
     }
 
-    /** A result of several parts goes through a pointer, ahead of the parameters' own parts. */
+    /** A result of several parts is returned through a hidden first parameter, as by sret. */
     private void declare(FunctionSyntax function, KernelReader kernels) {
         boolean defines = !function.blocks().isEmpty();
         boolean isKernel = defines && function.attributes().contains("spir_kernel");

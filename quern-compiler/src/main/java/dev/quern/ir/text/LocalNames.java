@@ -48,7 +48,7 @@ final class LocalNames {
         return append(out.append('%'), values, 'v', value.id());
     }
 
-    /** Appends the name of the first step, for an instruction that LLVM needs two for. */
+    /** Appends a temporary's name, for an instruction that is printed as two. */
     StringBuilder appendRaw(StringBuilder out, Inst inst) {
         out.append("%raw").append(inst.id());
         for (String dots = "";

@@ -83,8 +83,8 @@ final class MemoryReader {
         Value pointer = values.value(s.operand(0));
         Type size = b.function().module().sizeType();
         if (!pointer.type().isPointer()) throw values.illTyped(s);
-        List<Step> steps = Step.of(s);
-        for (Step step : steps) {
+        List<GepIndex> steps = GepIndex.of(s);
+        for (GepIndex step : steps) {
             Value offset =
                     step.index() == null ? Constant.of(size, 1) : index(step.index(), size, true);
             if (!offset.type().isInteger()) throw values.illTyped(s);

@@ -28,8 +28,8 @@ import java.util.Map;
 import java.util.Objects;
 
 /**
- * Checks the control flow and SSA form of a function that the IR cannot hold. It becomes one in
- * which every value is an {@code i32} and every computation is a call, for the verifier to judge.
+ * Checks the control flow and SSA form of a function that the IR cannot represent. The verifier
+ * runs on a stand-in where every value is an {@code i32} and every computation is a call.
  */
 final class Skeleton {
     private final Function anything;

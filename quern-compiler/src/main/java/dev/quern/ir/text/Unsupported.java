@@ -1,6 +1,6 @@
 package dev.quern.ir.text;
 
-/** Valid LLVM IR that Quern's IR cannot say. */
+/** Valid LLVM IR that Quern's IR cannot represent. */
 final class Unsupported extends RuntimeException {
     private static final long serialVersionUID = 1;
 

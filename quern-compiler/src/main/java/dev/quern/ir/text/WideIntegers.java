@@ -18,9 +18,9 @@ import java.util.Collections;
 import java.util.List;
 
 /**
- * Arithmetic on integers of one width past 64 bits. To clang, {@code long long} has 128, and LLVM
- * sums loops in 65. A number is a list of {@code i32} limbs, lowest first, whose spare bits at the
- * top are zero.
+ * Arithmetic on integers of one width past 64 bits. clang's {@code long long} has 128, and LLVM's
+ * closed forms for loop sums use 65. A number is a list of {@code i32} limbs, lowest first, whose
+ * spare bits at the top are zero.
  */
 final class WideIntegers {
     static final int MAX_BITS = 1024;
@@ -224,7 +224,7 @@ final class WideIntegers {
         return fn;
     }
 
-    /** The dividend moves into the remainder a bit at a time, and the quotient takes its place. */
+    /** Restoring division: the dividend shifts into the remainder as the quotient shifts in. */
     private void longDivision(Function fn) {
         Block loop = fn.addBlock();
         Block done = fn.addBlock();
@@ -260,7 +260,7 @@ final class WideIntegers {
         return result;
     }
 
-    /** Rounds once: the top 64 bits are converted, with one more set if any below them is. */
+    /** Rounds once: the top 64 bits are converted, with a sticky bit for those below them. */
     Value toFloat(List<Value> x, Type type, boolean signed) {
         Value negative = isNegative(x, signed);
         List<Value> magnitude = negatedIf(negative, x);

@@ -55,7 +55,7 @@ final class WideReader {
         };
     }
 
-    /** The result of a minimum, a maximum or a magnitude; null for any other callee. */
+    /** The result of a min, max or abs intrinsic; null for any other callee. */
     @Nullable List<Value> intrinsic(String callee) {
         Op op = Intrinsics.named(callee);
         if (op == null || s.operands().size() != 3 || !s.operand(1).type().equals(s.type()))

@@ -21,7 +21,7 @@ import java.util.List;
  *
  * <ol>
  *   <li>A block is phis, then other instructions, then exactly one terminator.
- *   <li>Branches stay within the function, and none leads to the entry block.
+ *   <li>Branches stay within the function, and none targets the entry block.
  *   <li>A phi has one input for each distinct predecessor, and no other.
  *   <li>Allocas are in the entry block.
  *   <li>Operands and results have the number and types that {@link Op} gives for the operation, and
@@ -41,7 +41,7 @@ public final class Verifier {
     private final List<Violation> found;
     private final @Nullable Block[] blocks;
 
-    /** By value id: the instruction's place in the function, counted from 1. */
+    /** By value id: the instruction's position in the function, counted from 1. */
     private final int[] places;
 
     private Verifier(Function fn, List<Violation> found) {

@@ -28,8 +28,8 @@ import java.util.Map;
 import java.util.Set;
 
 /**
- * Replaces calls with the bodies of their callees. Callees come first and are tidied, so their
- * sizes are known when their callers decide.
+ * Replaces calls with the bodies of their callees. It works bottom-up and simplifies each callee
+ * first, so their sizes are known when their callers decide.
  *
  * <p>A callee is always inlined if it reaches a barrier or a sub-group operation, takes an image or
  * a sampler, or is a library function that takes a pointer. Otherwise {@code noinline} is honoured;
@@ -42,7 +42,7 @@ public final class InlineCalls implements Pass {
     /** The most operations that such inlining may copy in one program. */
     public static final long MAX_COPIED = 4_000_000;
 
-    /** Each level copies and tidies all below it, so a long chain of calls is cut into pieces. */
+    /** Each level copies and simplifies all below it, so unlimited depth would be quadratic. */
     private static final int MAX_DEPTH = 24;
 
     private static final int SMALL = 32;
@@ -87,9 +87,9 @@ public final class InlineCalls implements Pass {
         boolean changed = false;
         List<Function> entryPoints = RemoveUnusedSymbols.entryPoints(module);
         List<Function> order = CallGraph.calleesFirst(entryPoints);
-        var step = new Step(order, entryPoints);
+        var inliner = new Inliner(order, entryPoints);
         for (Function fn : order) {
-            if (!fn.isDeclaration()) changed |= driver.run(step, fn);
+            if (!fn.isDeclaration()) changed |= driver.run(inliner, fn);
         }
         return new RemoveUnusedSymbols().run(module) || changed;
     }
@@ -102,14 +102,14 @@ public final class InlineCalls implements Pass {
     private record Summary(long size, boolean isConvergent, int depth) {}
 
     /** Inlines into one function after another. */
-    private final class Step implements FunctionPass {
+    private final class Inliner implements FunctionPass {
         private final Map<Function, Summary> finished = new HashMap<>();
         private final Map<Function, Integer> callCounts = new HashMap<>();
         private final Set<Function> entryPoints;
         private long budget;
         private long copied;
 
-        Step(List<Function> functions, List<Function> entryPoints) {
+        Inliner(List<Function> functions, List<Function> entryPoints) {
             this.entryPoints = new HashSet<>(entryPoints);
             budget = (long) BUDGET_PER_ENTRY_POINT * entryPoints.size();
             for (Function fn : functions) countCalls(fn, 1);
@@ -233,7 +233,7 @@ public final class InlineCalls implements Pass {
         return false;
     }
 
-    /** Whether targets must see where the callee's arguments come from, or where it is called. */
+    /** Whether the callee must be inlined, so that back ends can trace its handles and pointers. */
     private static boolean needsItsArguments(Function callee) {
         for (Param param : callee.params()) {
             Type type = param.type();

@@ -19,7 +19,7 @@ import java.util.List;
 
 /**
  * Makes a work-item that reaches {@code unreachable} leave its kernel. To Quern that is a trap, but
- * a driver would take it as a promise, and drop the test that leads there.
+ * to a driver it is undefined behaviour, and the branch to it would be removed.
  */
 public final class ReturnAtTraps implements Pass {
     @Override

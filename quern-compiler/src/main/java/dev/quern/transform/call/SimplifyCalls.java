@@ -42,7 +42,7 @@ public final class SimplifyCalls implements FunctionPass {
                 changed = true;
                 if (simpler instanceof Inst made && made.name() == null) made.setName(inst.name());
                 inst.replaceWith(simpler);
-                // Whatever the rule has made gets its own turn next.
+                // Revisit the instructions that the rule has inserted.
                 inst = previous == null ? block.first() : previous.next();
             }
         }

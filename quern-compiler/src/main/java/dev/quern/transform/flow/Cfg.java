@@ -15,7 +15,7 @@ import java.util.List;
 
 /** Edits of the control-flow graph that keep the phis right. */
 public final class Cfg {
-    /** The flags that a branch back to a loop's header carries for the loop. */
+    /** The flags that a back edge carries for its loop. */
     public static final int LOOP_FLAGS = Flags.UNROLL | Flags.NO_UNROLL;
 
     private static final int MAX_EDITED_PHI = 1024;
@@ -40,7 +40,7 @@ public final class Cfg {
         return fn.removeBlocks(block -> !kept.get(block.id()));
     }
 
-    /** Leads some of a block's predecessors to it through a new block, which is returned. */
+    /** Redirects some of a block's predecessors through a new block, which is returned. */
     public static Block splitPredecessors(Block block, List<Block> sources) {
         Block middle = block.function().addBlock();
         for (Inst phi : block.phis()) {
@@ -88,7 +88,7 @@ public final class Cfg {
         old.erase();
     }
 
-    /** Cuts the edges out of a block that nothing leads to, so that they hide no facts. */
+    /** Removes an unreachable block's outgoing edges, so that its successors can be simplified. */
     public static void disconnect(Block block) {
         for (Block successor : block.successors()) successor.removePhiInputs(block);
         block.terminator().erase();

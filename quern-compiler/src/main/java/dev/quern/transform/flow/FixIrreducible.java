@@ -74,7 +74,7 @@ public final class FixIrreducible implements FunctionPass {
     }
 
     private static void addDispatch(Function fn, List<Block> entries) {
-        // Each edge gets a block of its own, since one source may lead to several entries.
+        // Each edge gets a block of its own, since one source may branch to several entries.
         var gates = new ArrayList<Block>();
         Block dispatch = fn.addBlock();
         dispatch.setName("dispatch");

@@ -12,8 +12,8 @@ import dev.quern.transform.Costs;
 import java.util.List;
 
 /**
- * Replaces a branch around a few pure instructions with selects. Loads and effects are never run on
- * speculation, and a branch that is marked likely stays.
+ * Replaces a branch around a few pure instructions with selects. Loads and effects are never
+ * speculated, and a branch that is marked likely stays.
  *
  * <pre>
  *   diamond    triangle    chain

@@ -16,9 +16,9 @@ import java.util.BitSet;
 import java.util.List;
 
 /**
- * Removes needless control flow: folds branches, joins straight-line blocks, leads edges past
- * blocks that only pass them on, and has {@link IfConversion} turn short branches into selects. It
- * duplicates nothing, and keeps loops apart and reducible.
+ * Removes needless control flow: folds branches, merges straight-line blocks, threads jumps through
+ * empty blocks, and has {@link IfConversion} turn short branches into selects. It duplicates
+ * nothing, and keeps loops apart and reducible.
  */
 public final class SimplifyCfg implements FunctionPass {
     private static final int MAX_SWEEPS = 8;
@@ -118,7 +118,7 @@ public final class SimplifyCfg implements FunctionPass {
         return true;
     }
 
-    /** Leads the predecessors of a block that holds only a jump straight to its target. */
+    /** Redirects the predecessors of a block that holds only a jump to the jump's target. */
     private static boolean bypassIfEmpty(Block block, BitSet headers) {
         Inst jump = block.terminator();
         if (jump != block.first() || jump.op() != Op.JUMP || jump.flags() != 0) return false;
@@ -130,7 +130,10 @@ public final class SimplifyCfg implements FunctionPass {
         return changed;
     }
 
-    /** Where a block only branches on a phi, predecessors that give a constant can skip it. */
+    /**
+     * Jump threading: where a block only branches on a phi, predecessors that give a constant can
+     * skip it.
+     */
     private static boolean threadKnownOutcomes(Block block, BitSet headers) {
         Inst branch = block.terminator();
         Inst phi = branch.previous();
@@ -148,7 +151,9 @@ public final class SimplifyCfg implements FunctionPass {
         return changed;
     }
 
-    /** Leads {@code source} past {@code skipped}, unless the target's phis must tell them apart. */
+    /**
+     * Redirects {@code source} past {@code skipped}, unless the target's phi inputs would conflict.
+     */
     private static boolean redirect(Block source, Block skipped, Block target) {
         if (target == skipped || Cfg.isHugeJoin(target)) return false;
         List<Inst> phis = target.phis();

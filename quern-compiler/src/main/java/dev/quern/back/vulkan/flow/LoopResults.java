@@ -46,7 +46,7 @@ public final class LoopResults {
         return exits;
     }
 
-    /** Each is different, since the driver knows an outer loop's condition inside that loop. */
+    /** Each loop gets its own, since a driver could fold an outer loop's condition inside it. */
     private Value never(Builder b) {
         return b.compare(Comparison.EQ, shader.groupCount(b), -1L - exitCount++);
     }

@@ -14,8 +14,7 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 
 /**
- * A new block with no terminator yet, and the old blocks that control may be on its way to from
- * there.
+ * A new, unterminated block, with the original blocks that control may go to next from there.
  *
  * @param targets by their positions in reverse postorder
  * @param selector at run time, the position of the target that is meant

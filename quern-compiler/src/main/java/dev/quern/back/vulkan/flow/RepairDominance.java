@@ -14,14 +14,16 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * Carries values to the uses that they no longer dominate in a function just structured. Such a use
- * only runs after its value was computed, so the value is undefined on every other path.
+ * Restores SSA form after structurizing, with phis for the uses that a value no longer dominates.
+ * Such a use only runs after its value was computed, so the value is undefined on every other path.
  */
 final class RepairDominance {
 
     private final Dominators dominators;
 
-    /** By block id: the place in the function's order, in which each construct is one run. */
+    /**
+     * By block id: the position in the function's block order, where each construct is contiguous.
+     */
     private final int[] places;
 
     /** By value and block. */

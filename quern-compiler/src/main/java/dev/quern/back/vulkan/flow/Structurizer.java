@@ -29,9 +29,9 @@ import java.util.TreeMap;
 /**
  * Rebuilds a reducible function as nested selections and loops.
  *
- * <p>Code is laid down along an {@link OpenEnd}, which collects the edges that have been taken but
- * whose targets have no place yet. A block is placed once all edges into it have met in one end. If
- * control may be on its way elsewhere too, the block goes under a test of the end's selector:
+ * <p>Code is appended at an {@link OpenEnd}, which holds the pending edges: those whose targets are
+ * not placed yet. A block is placed once one end holds all its forward edges. If that end has other
+ * targets too, the block is guarded by a test of the end's selector:
  *
  * <pre>
  *     a             a
@@ -43,7 +43,7 @@ import java.util.TreeMap;
  *
  * <p>No block is copied, and each runs only after the paths to it have merged. So work-items that
  * reached a barrier or a sub-group operation together still do. No loop is added either, and
- * control flow that already nests gets no selector. A loop goes round only from the end of its
+ * control flow that already nests gets no selector. A loop's only back edge is at the end of its
  * body, which drivers handle better than a jump from the middle.
  */
 public final class Structurizer {
@@ -56,7 +56,7 @@ public final class Structurizer {
      */
     private static final int MANY_EXITS = 8;
 
-    /** A loop that is being laid down, with the ends that leave it. */
+    /** A loop that is being emitted, with the ends that leave it. */
     private record OpenLoop(Loop loop, boolean keepsTails, List<OpenEnd> breaks) {}
 
     private final Function fn;
@@ -88,7 +88,7 @@ public final class Structurizer {
 
     /**
      * Structures a function, and returns the constructs by their first blocks. The blocks end up in
-     * an order that SPIR-V accepts. A merge block that nothing leads to holds only a terminator.
+     * an order that SPIR-V accepts. An unreachable merge block holds only a terminator.
      *
      * @param falseExits by a loop's header, a false condition on which the loop is first to break
      */
@@ -218,7 +218,7 @@ public final class Structurizer {
         Block target = arm.first().block();
 
         if (current != null && !current.loop().contains(target)) return 0;
-        // The header of the current loop has already given up its code.
+        // The current loop's header has no terminator: its code has been moved already.
         boolean returns = target.isTerminated() && target.terminator().blockCount() == 0;
         return returns && forwardEdges[target.id()] == 1 ? 1 : 2;
     }
@@ -273,7 +273,8 @@ public final class Structurizer {
         if (never != null) {
             Block test = body;
             body = addFalseExit(test, never, open);
-            // Copies past the exit, so that the header's own values need a phi to outlive it too.
+            // The header's phis are copied after the exit, so that they too need a phi to leave the
+            // loop.
             seen = new ArrayList<>();
             for (Inst phi : phis) {
                 seen.add(Builder.phi(body, phi.type()));

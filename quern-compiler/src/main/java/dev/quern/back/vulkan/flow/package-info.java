@@ -1,4 +1,4 @@
-/** Gives any control flow the nested form that Vulkan demands. */
+/** Turns any control flow into the structured form that Vulkan requires. */
 @NullMarked
 package dev.quern.back.vulkan.flow;
 

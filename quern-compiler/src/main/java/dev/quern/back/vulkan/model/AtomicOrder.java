@@ -10,7 +10,9 @@ import dev.quern.ir.Module;
 import dev.quern.ir.Op;
 import dev.quern.ir.Value;
 
-/** What all the atomics of a module promise, weakest first. A weaker order is much faster. */
+/**
+ * The memory order that all atomics of a module get, weakest first. A weaker order is much faster.
+ */
 public enum AtomicOrder {
     /** As in OpenCL C 1.x, an atomic orders nothing. */
     RELAXED,

@@ -1,6 +1,6 @@
 package dev.quern.back.vulkan.model;
 
-/** The instructions of {@code GLSL.std.450} that Quern uses. A test holds them to the grammar. */
+/** The instructions of {@code GLSL.std.450} that Quern uses. A test checks their numbers. */
 public enum Glsl {
     ROUND_EVEN(2),
     TRUNC(3),

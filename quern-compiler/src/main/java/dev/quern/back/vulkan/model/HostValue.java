@@ -51,7 +51,9 @@ public final class HostValue {
         return descriptor;
     }
 
-    /** Takes the first room in the push constants from {@code start} on, and returns its end. */
+    /**
+     * Allocates the bytes in the push constants, at or after {@code start}, and returns their end.
+     */
     public int push(int start) {
         int step = Math.min(alignment, 16);
         offset = Math.ceilDiv(start, step) * step;

@@ -9,7 +9,7 @@ import dev.quern.ir.Value;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Takes vectors apart, and moves bits between lanes of different widths. */
+/** Splits vectors into scalars, and repacks bits between lanes of different widths. */
 public final class Lanes {
     /** The most lanes in a Vulkan vector. */
     public static final int MAX = 4;

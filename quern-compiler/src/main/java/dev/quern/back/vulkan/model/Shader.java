@@ -24,7 +24,7 @@ import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
 
-/** A module on its way to Vulkan, with what its host must supply. */
+/** A module that is being lowered for Vulkan, with what its host must supply. */
 public final class Shader {
     /** The most bytes whose hexadecimal digits fit one string. */
     public static final int MAX_DATA_BYTES = 128_000;
@@ -69,7 +69,7 @@ public final class Shader {
         return options;
     }
 
-    /** Whether instructions are to be marked with their places in the source. */
+    /** Whether instructions are to be marked with their source locations. */
     public boolean hasLineNumbers() {
         return hasLineNumbers;
     }
@@ -106,7 +106,8 @@ public final class Shader {
         List<?> signature = List.of(intrinsic.getClass(), intrinsic.fields(), result, parameters);
         Function callee = declarations.get(signature);
         if (callee == null || module.function(callee.name()) != callee) {
-            String name = module.freeName("vulkan." + intrinsics.size());
+            String kind = intrinsic.getClass().getSimpleName();
+            String name = module.freeName("vulkan." + kind + "." + intrinsics.size());
             callee = module.addFunction(name, result, parameters);
             if (intrinsic.isPure()) callee.traits().add(Function.Trait.PURE);
             else if (intrinsic instanceof Intrinsic.Core)

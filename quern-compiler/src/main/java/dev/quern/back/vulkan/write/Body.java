@@ -58,7 +58,7 @@ final class Body {
         else define(inst, SpvOpCopyObject, id);
     }
 
-    /** Writes a step on the way to a value. */
+    /** Writes an instruction for an intermediate value, and returns its id. */
     int step(int opcode, int type, int... operands) {
         return out.value(code, opcode, type, operands);
     }

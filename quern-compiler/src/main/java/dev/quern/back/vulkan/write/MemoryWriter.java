@@ -136,7 +136,7 @@ final class MemoryWriter {
     private static int[] modifiers(Intrinsic.ElementAccess access) {
         ShaderMemory memory = access.memory();
         boolean isAddressed = memory.kind() == ShaderMemory.Kind.ADDRESSED;
-        // An address has no variable to call coherent.
+        // Memory reached by address has no variable to decorate as Coherent.
         boolean isVolatile =
                 access.isStrict()
                         || (isAddressed && memory.traits().contains(ShaderMemory.Trait.COHERENT));

@@ -69,8 +69,8 @@ final class OperationWriter {
             if (opcode < 0) throw new IllegalStateException(inst + " was not lowered");
             body.define(inst, opcode, body.operands(inst));
         }
-        // Without this a driver may fuse and regroup, which the library's error terms do not
-        // survive.
+        // Without this a driver may fuse and regroup, which breaks the library's error-compensation
+        // terms.
         boolean rounds =
                 switch (inst.op()) {
                     case FADD, FSUB, FMUL, FDIV, FMA, FMULADD -> true;
@@ -109,7 +109,7 @@ final class OperationWriter {
         };
     }
 
-    /** These casts also lead to and from the types that are held in wider ones. */
+    /** These casts also convert to and from the narrow types that are held in an i32. */
     private void resize(Inst cast) {
         Type from = types.holder(cast.operand(0).type());
         Type to = types.holder(cast.type());

@@ -33,7 +33,7 @@ final class Types {
         this.out = out;
     }
 
-    /** Sets the place to blame for a type that the device lacks. */
+    /** Sets the location at which to report a type that the device lacks. */
     void setLocation(@Nullable Location location) {
         if (location != null) this.location = location;
     }
@@ -81,7 +81,10 @@ final class Types {
         return shader.isNative(type) && ids.containsKey(type);
     }
 
-    /** Undefined bits are written as zeros, so that no driver reasons from them past a clamp. */
+    /**
+     * Undefined bits are written as zeros, so that no driver treats them as undef and drops a
+     * bounds clamp.
+     */
     int constant(Constant constant) {
         Type type = constant.type();
         if (type.isVector()) {

@@ -53,7 +53,8 @@ import java.util.function.IntSupplier;
 /** The module-scope variables and specialization constants, each made when it is first used. */
 final class Variables {
     /**
-     * A constant array that is longer than this is cut into rows, since an instruction is bounded.
+     * A constant array that is longer than this is cut into rows, since an instruction has at most
+     * 65,535 words.
      */
     static final int ROW = 1 << 15;
 

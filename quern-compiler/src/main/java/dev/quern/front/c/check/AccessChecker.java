@@ -27,10 +27,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 
-/**
- * Checks the ways to an object or a part of one: subscripts, members, components, {@code *} and
- * {@code &}.
- */
+/** Checks lvalue expressions: subscripts, members, swizzles, {@code *} and {@code &}. */
 final class AccessChecker {
     private final Checker checker;
     private final Folder fold;

@@ -26,15 +26,13 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * Flattens the initialiser of an array, struct or union, with its designators and left-out braces.
+ * Flattens the initialiser of an array, struct or union, with its designators and elided braces.
  */
 final class AggregateInitializer {
     /** A longer string is copied as one value, not as one for each byte. */
     private static final int MAX_SPELLED_STRING = 1024;
 
-    /**
-     * A position in one aggregate. A stack of them leads to the object that the next value is for.
-     */
+    /** A position in one aggregate. A stack of them is C's "current object". */
     private final class Cursor {
         final CType type;
         final long offset;
@@ -279,7 +277,7 @@ final class AggregateInitializer {
         return false;
     }
 
-    /** Puts a value at the current position or, if braces were left out, at its first scalar. */
+    /** Puts a value at the current position or, if braces were elided, at its first scalar. */
     private boolean place(List<Cursor> path, Expression syntax, boolean repeated) {
         Expr value = null;
         while (isInitializable(path.getLast(), syntax.span())) {
@@ -323,7 +321,7 @@ final class AggregateInitializer {
         }
     }
 
-    /** Takes over a compound literal's values, so that they count as constants where they are. */
+    /** Splices in a compound literal's values, so that constant ones stay constant. */
     private void splice(Place.Temporary literal, long offset) {
         for (Entry entry : literal.initializer().entries())
             add(new Entry(offset + entry.offset(), entry.size(), entry.value()));

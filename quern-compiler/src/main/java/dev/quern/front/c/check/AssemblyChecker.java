@@ -17,13 +17,14 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * Checks an {@code asm} statement. Only one with no instructions can be compiled, and it does what
- * its operands imply: it copies tied inputs to outputs, hides values, and orders memory accesses.
+ * Checks an {@code asm} statement. Only one with no instructions can be compiled, and it has only
+ * the effects of its operands: it copies tied inputs to outputs, and is an optimisation barrier for
+ * values and memory.
  */
 final class AssemblyChecker {
     private final Checker checker;
     private final Statement.Assembly syntax;
-    private final Steps steps;
+    private final SequenceBuilder steps;
 
     /** Each output, or null for a faulty one. */
     private final List<@Nullable Place> outputs = new ArrayList<>();
@@ -36,7 +37,7 @@ final class AssemblyChecker {
     AssemblyChecker(Checker checker, Statement.Assembly syntax) {
         this.checker = checker;
         this.syntax = syntax;
-        steps = new Steps(checker, syntax.span());
+        steps = new SequenceBuilder(checker, syntax.span());
     }
 
     Stmt check() {
@@ -89,7 +90,7 @@ final class AssemblyChecker {
         return place;
     }
 
-    /** The same place, with whatever leads to it evaluated once, now. */
+    /** The same lvalue, with its pointers and indices evaluated once, now. */
     private Place pinned(Place place) {
         Span span = place.span();
         if (place instanceof Place.Pointee pointee)
@@ -109,7 +110,7 @@ final class AssemblyChecker {
         return constraint.contains("m") && !constraint.contains("r") && !constraint.contains("[");
     }
 
-    /** Notes that the statement may read or write an operand where it lies, without doing so. */
+    /** Notes that the statement may access an operand in memory, though it never does. */
     private void touch(Expr operand) {
         if (operand instanceof Place place) {
             pinned(place);
@@ -138,7 +139,7 @@ final class AssemblyChecker {
         }
     }
 
-    /** An input that shares its register with an output, which so gets its bits. */
+    /** An input that shares its register with an output, so that the output gets its bits. */
     private void tie(String reference, Expr value, Span span) {
         for (int i = 0; i < outputs.size(); i++) {
             String name = "[" + syntax.outputs().get(i).name() + "]";

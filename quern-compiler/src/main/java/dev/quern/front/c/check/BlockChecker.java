@@ -30,14 +30,15 @@ import java.util.Objects;
 /**
  * Checks blocks (OpenCL C 6.14). A block's variable never changes, and no block can be passed or
  * chosen, so each call is of a known literal. A literal becomes a function that takes what it
- * captures as more parameters, and the place where it stands makes copies to pass for those.
+ * captures as more parameters, and evaluating the literal makes the copies that calls pass for
+ * those (lambda lifting).
  */
 final class BlockChecker {
     /**
      * A literal whose body is being checked.
      *
      * @param depth that of the scope that it stands in
-     * @param parameters for each captured variable of the enclosing function, what stands for it
+     * @param parameters for each captured variable, the parameter that replaces it
      */
     private record Open(int depth, Map<Variable, Variable> parameters) {}
 
@@ -87,7 +88,7 @@ final class BlockChecker {
         function.define(new FunctionSymbol.Definition(parameters, body, span, syntax.body().end()));
         functions.add(function);
 
-        var steps = new Steps(checker, span);
+        var steps = new SequenceBuilder(checker, span);
         var copies = new ArrayList<Variable>();
         for (Variable original : captures.keySet()) copies.add(copy(original, steps, span));
         return steps.giving(new Expr.Closure(function, copies, type, span));
@@ -111,17 +112,17 @@ final class BlockChecker {
         return type.isVoid() ? type : checker.functions.complete(type, written.span());
     }
 
-    private static Variable copy(Variable original, Steps steps, Span span) {
+    private static Variable copy(Variable original, SequenceBuilder steps, Span span) {
         CType type = original.type().type();
         // These cannot be stored, and never change.
         if (type.isResource()) return original;
         Variable copy = steps.variable(new Expr.Load(new Place.Named(original, span))).variable();
-        // A jump may pass the literal.
+        // A goto may skip the literal, and so the copy's initialiser.
         copy.markNeedsMemory();
         return copy;
     }
 
-    /** Binds a variable of a block's type to its literal. Gives what making that block does. */
+    /** Binds a variable of a block's type to its literal. Returns the literal's side effects. */
     Stmt initialize(Variable variable, Initializer initializer) {
         Expr value = Objects.requireNonNull(initializer.entries().getFirst().value());
         if (value.isError()) {
@@ -139,7 +140,7 @@ final class BlockChecker {
         return new Stmt.Evaluate(value);
     }
 
-    /** The block that an expression of a block's type comes to. */
+    /** The literal that an expression of a block type evaluates to. */
     private static Expr.Closure closureOf(Expr value) {
         Expr last = value;
         while (last instanceof Expr.Sequence sequence)
@@ -165,7 +166,9 @@ final class BlockChecker {
         return new Expr.Closure(closure.function(), captured, type, span);
     }
 
-    /** Passes a variable of a scope at this depth through each open literal that it is outside. */
+    /**
+     * Captures a variable declared at this scope depth in each enclosing literal that is deeper.
+     */
     private Variable capture(Variable variable, int depth) {
         boolean isAutomatic =
                 variable.space() == AddressSpace.PRIVATE || variable.space() == AddressSpace.LOCAL;
@@ -212,7 +215,7 @@ final class BlockChecker {
             return new Expr.Invalid(span);
         for (Variable copy : closure.captured())
             arguments.add(new Expr.Load(new Place.Named(copy, span)));
-        var steps = new Steps(checker, span);
+        var steps = new SequenceBuilder(checker, span);
         if (block != closure) steps.run(block);
         return steps.giving(checker.calls.callOwn(closure.function(), arguments, span));
     }

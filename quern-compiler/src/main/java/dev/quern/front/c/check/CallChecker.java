@@ -104,9 +104,7 @@ final class CallChecker {
         return bind(match, arguments, new Expression.Name(name, argument.span()));
     }
 
-    /**
-     * The same, whatever the version and the target hide. An overload must take just these types.
-     */
+    /** The same, even if the version or the target hides it. The types must match exactly. */
     Expr callHidden(String name, Span span, Expr... arguments) {
         if (wholeTable == null) wholeTable = Builtins.all(checker.dialect.features());
         List<Expr> values = List.of(arguments);
@@ -126,7 +124,7 @@ final class CallChecker {
 
     /**
      * A program's overloadable functions join the builtins of their name: they replace equal ones,
-     * and win ties. A plain function takes every call that it can.
+     * and win ties. A function that is not overloadable wins whenever it is viable.
      */
     private static Resolution<? extends Overloading.Candidate> resolve(
             List<FunctionSymbol> own, List<Overload> builtins, List<CType> types) {

@@ -68,7 +68,7 @@ public final class Checker {
     /** How many bytes initialisers have given at compile time. */
     long initialBytes;
 
-    /** How many values the ranges in initialisers have stood for. */
+    /** How many values the range designators in initialisers have expanded to. */
     long repeatedValues;
 
     private Checker(
@@ -169,7 +169,7 @@ public final class Checker {
     boolean allowsValuesOf(CType type, Span span) {
         CType element = type.innermost();
         if (element.scalar() != ScalarType.HALF || dialect.library()) return true;
-        // As in clang, only the scalar type waits for the pragma.
+        // As in clang, only the scalar type needs the pragma.
         boolean enabled = halfEnabled || !dialect.isExplicit() || element instanceof VectorType;
         if (enabled && dialect.features().hasHalf()) return true;
         diagnostics.add(

@@ -30,7 +30,7 @@ final class ClangAccesses {
         span = call.span();
     }
 
-    /** A load that need not be cached. No target takes the hint. */
+    /** A non-temporal load. No target uses the hint. */
     Expr load() {
         return checker.expressions.read(pointee(call.value(0)));
     }
@@ -102,7 +102,7 @@ final class ClangAccesses {
                 || copies != (source.type() instanceof PointerType))
             return call.error(
                     "cannot take '" + destination.type() + "' and '" + source.type() + "'");
-        var steps = new Steps(checker, span);
+        var steps = new SequenceBuilder(checker, span);
         Expr start = steps.keep(destination);
         Place target = bytesAt(start, count);
         if (copies) {

@@ -32,13 +32,13 @@ final class ClangAtomics {
     private final ClangAtomic form;
     private final Checker checker;
     private final Span span;
-    private final Steps steps;
+    private final SequenceBuilder steps;
     private final List<Expr> arguments = new ArrayList<>();
 
     /** The type of the object's value. */
     private CType type = SpecialType.ERROR;
 
-    /** The number that stands for such a value in the atomic functions. */
+    /** The scalar type in which the atomic functions carry such a value. */
     private ScalarType carrier = ScalarType.UINT;
 
     ClangAtomics(Invocation call, ClangAtomic form) {
@@ -46,7 +46,7 @@ final class ClangAtomics {
         this.form = form;
         checker = call.checker();
         span = call.span();
-        steps = new Steps(checker, span);
+        steps = new SequenceBuilder(checker, span);
     }
 
     Expr check() {
@@ -132,7 +132,7 @@ final class ClangAtomics {
         return form.style() != ClangAtomic.Style.SYNC && (!updates() || isArithmetic);
     }
 
-    /** Makes each operand a carrier, or the place of one. Says whether all could be. */
+    /** Converts each operand to the carrier type, or to an lvalue of it. False after an error. */
     private boolean convertOperands() {
         for (int i = 1; i < form.operands(); i++) {
             Expr given = arguments.get(i);
@@ -284,7 +284,7 @@ final class ClangAtomics {
         if (option < form.options()
                 && arguments.get(form.operands() + option) instanceof Expr.Literal literal
                 && literal.type().isInteger()) {
-            // OpenCL C numbers the orders as C does, but lacks consume, which acquire serves for.
+            // OpenCL C numbers the orders as C does, but lacks consume, which becomes acquire.
             long order = literal.integer();
             if (order == 1) return named("memory_order_acquire");
             if (order >= 0 && order < Predeclared.enumerator("memory_order_seq_cst"))

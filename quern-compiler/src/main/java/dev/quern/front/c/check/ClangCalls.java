@@ -18,7 +18,8 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * Checks a call of one of clang's builtins: hands each kind on, and does hints and vectors here.
+ * Checks a call of one of clang's builtins: dispatches by kind, and handles hints and vectors
+ * itself.
  */
 final class ClangCalls {
 
@@ -92,7 +93,7 @@ final class ClangCalls {
     }
 
     /**
-     * Checks the arguments and never runs them. A promise to the optimiser is dropped so, since a
+     * Checks the arguments without evaluating them. Assumptions are dropped in this way, since a
      * false one must not remove a bounds check.
      */
     private Expr ignoring(Expr result) {
@@ -104,7 +105,7 @@ final class ClangCalls {
     private Expr first() {
         List<Expr> values = call.values();
         if (values == null) return call.invalid();
-        var steps = new Steps(checker, span);
+        var steps = new SequenceBuilder(checker, span);
         for (Expr hint : values.subList(1, values.size())) steps.run(hint);
         return steps.giving(values.getFirst());
     }
@@ -137,7 +138,7 @@ final class ClangCalls {
         Expr value = call.value(0);
         ScalarType element = value.type().scalar();
         if (element == null || !element.isFloating()) return call.needs("a floating type", value);
-        var steps = new Steps(checker, span);
+        var steps = new SequenceBuilder(checker, span);
         return steps.giving(steps.hide(value));
     }
 
@@ -178,7 +179,7 @@ final class ClangCalls {
     /** The form whose second vector holds the lanes' numbers, of which only the low bits count. */
     private Expr shuffle(Expr vector, Expr numbers) {
         var type = (VectorType) vector.type();
-        var steps = new Steps(checker, span);
+        var steps = new SequenceBuilder(checker, span);
         Expr source = steps.keep(vector);
         Expr wide =
                 checker.conversions.numeric(numbers, ScalarType.INT.withLanes(type.lanes()), span);

@@ -37,7 +37,7 @@ final class ClangFunctions {
                 bound.span());
     }
 
-    /** Where all parameters have one type, numbers meet as the operands of an operator do. */
+    /** Where all parameters have one type, applies the usual arithmetic conversions. */
     private static void unify(Checker checker, Overload model, List<Expr> arguments) {
         if (arguments.size() < 2
                 || model.parameters().size() != arguments.size()

@@ -33,7 +33,7 @@ final class ClangIntegers {
         List<Expr> values = call.values();
         if (values == null) return call.invalid();
         ScalarType fixed = arithmetic.type();
-        var steps = new Steps(checker, span);
+        var steps = new SequenceBuilder(checker, span);
         var operands = new ArrayList<Expr>();
         for (Expr given : values.subList(0, 2)) {
             Expr operand = fixed == null ? given : call.convert(given, fixed);
@@ -83,7 +83,7 @@ final class ClangIntegers {
             return call.needs("an integer as the alignment", alignment);
         if (alignment instanceof Expr.Literal known && Long.bitCount(known.integer()) != 1)
             return call.error("needs an alignment that is a power of two");
-        var steps = new Steps(checker, span);
+        var steps = new SequenceBuilder(checker, span);
         Expr value = steps.keep(given);
         Expr bits =
                 type instanceof PointerType

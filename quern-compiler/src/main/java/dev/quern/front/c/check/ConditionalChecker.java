@@ -35,7 +35,7 @@ final class ConditionalChecker {
             return choose(condition, then, checker.expressions.value(syntax.otherwise()), span);
         }
         // In 'a ?: b', a is evaluated once.
-        var steps = new Steps(checker, span);
+        var steps = new SequenceBuilder(checker, span);
         Expr reread = steps.keep(condition);
         return steps.giving(
                 choose(reread, reread, checker.expressions.value(syntax.otherwise()), span));
@@ -118,7 +118,9 @@ final class ConditionalChecker {
                 : checker.conversions.pointer(value, pointer, span);
     }
 
-    /** Two scalar choices meet without the integer promotions, and take the condition's length. */
+    /**
+     * Scalar operands are converted without integer promotions, then splatted to the mask's length.
+     */
     private Expr select(Expr condition, VectorType mask, Expr then, Expr otherwise, Span span) {
         CType a = then.type();
         CType b = otherwise.type();

@@ -33,7 +33,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/** Checks the declarations of variables and typedefs, and hands on the other kinds. */
+/** Checks the declarations of variables and typedefs, and dispatches the other kinds. */
 final class DeclarationChecker {
     private final Checker checker;
 

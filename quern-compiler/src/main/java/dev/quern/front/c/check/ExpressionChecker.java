@@ -22,7 +22,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * Checks any expression, handing each kind to its checker. Names and the GNU forms are done here.
+ * Dispatches each kind of expression to its checker, and checks names and GNU extensions itself.
  */
 final class ExpressionChecker {
     private final Checker checker;
@@ -50,7 +50,8 @@ final class ExpressionChecker {
         if (syntax instanceof Expression.Member member) return checker.accesses.member(member);
         if (syntax instanceof Expression.Cast cast) return checker.casts.cast(cast);
         if (syntax instanceof Expression.Unary unary) return checker.operators.unary(unary);
-        if (syntax instanceof Expression.Step step) return checker.operators.step(step);
+        if (syntax instanceof Expression.Increment increment)
+            return checker.operators.increment(increment);
         if (syntax instanceof Expression.Conditional conditional)
             return checker.conditionals.check(conditional);
         if (syntax instanceof Expression.Comma comma) return comma(comma);

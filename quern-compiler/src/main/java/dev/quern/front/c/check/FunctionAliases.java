@@ -19,7 +19,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Objects;
 
-/** Defines the functions that {@code asm} labels make second names for others, or for builtins. */
+/** Defines the functions that {@code asm} labels make aliases of other functions or of builtins. */
 final class FunctionAliases {
     private FunctionAliases() {}
 

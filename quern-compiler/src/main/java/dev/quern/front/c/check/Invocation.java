@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 
 import java.util.List;
 
-/** A call that the checker handles by itself, as written, with ways to check its arguments. */
+/** An unchecked call of a name that no table row describes, with helpers to check its arguments. */
 record Invocation(Checker checker, Expression.Name name, List<Expression> arguments) {
     String text() {
         return name.text();

@@ -38,7 +38,7 @@ import java.util.StringJoiner;
 
 /** Checks what is special about kernels, and describes each one's interface to the host. */
 final class KernelChecker {
-    /** What the attributes on all declarations of a kernel have said. */
+    /** The attributes collected from all declarations of a kernel. */
     private static final class Settings {
         final Set<String> spellings = new LinkedHashSet<>();
         List<Integer> groupSize = List.of();

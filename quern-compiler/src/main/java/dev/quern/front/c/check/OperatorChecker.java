@@ -310,7 +310,7 @@ final class OperatorChecker {
                 : new Expr.Assign(target, converted, target.type(), span);
     }
 
-    Expr step(Expression.Step syntax) {
+    Expr increment(Expression.Increment syntax) {
         Span span = syntax.span();
         Place target = checker.accesses.writable(checker.expressions.check(syntax.operand()), span);
         if (target == null) return new Expr.Invalid(span);

@@ -12,7 +12,8 @@ import java.util.List;
 
 /**
  * Checks the calls that take a pipe (OpenCL C 6.15.16). They work on any type of packet, which no
- * row of the table can say, so each becomes a call that is told the packet's size and alignment.
+ * row of the table can express, so each becomes a call that is passed the packet's size and
+ * alignment.
  */
 final class PipeChecker {
     private PipeChecker() {}

@@ -38,9 +38,7 @@ final class SpecialCalls {
                 call.value(0), checker.types.available(type, call.span()).type(), call.span());
     }
 
-    /**
-     * {@code to_global} and its kin keep the type pointed to, which no row of the table can say.
-     */
+    /** {@code to_global} and the like keep the pointee type, which no table row can express. */
     private static @Nullable Expr narrowPointer(Invocation call) {
         Checker checker = call.checker();
         List<Overload> rows = checker.builtins.overloads("__" + call.text());

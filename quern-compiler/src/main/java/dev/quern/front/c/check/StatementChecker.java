@@ -29,7 +29,7 @@ final class StatementChecker {
     private final FunctionSymbol function;
     private final NamedLabels labels;
 
-    /** The private variables in scope that no label has yet let control reach uninitialised. */
+    /** The private variables in scope whose initialisers no jump can have bypassed so far. */
     private final List<InScope> dominating = new ArrayList<>();
 
     /** The depth of the scope that the innermost switch is in. */

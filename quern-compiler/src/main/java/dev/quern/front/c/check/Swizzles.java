@@ -14,9 +14,7 @@ import java.util.List;
 final class Swizzles {
     private Swizzles() {}
 
-    /**
-     * The lanes that a name selects, with -1 for the missing fourth of three; null after a report.
-     */
+    /** The lanes that a name selects, with -1 for a 3-vector's padding; null after a report. */
     static @Nullable List<Integer> parse(
             String name, VectorType type, Span span, Diagnostics diagnostics) {
         int half = type.storedLanes() / 2;

@@ -43,7 +43,7 @@ final class TagResolver {
         this.checker = checker;
     }
 
-    /** The name of a direct member whose type is {@code size_t} or its kin, or null. */
+    /** The name of a direct member whose type is pointer-sized, as {@code size_t} is, or null. */
     @Nullable String hostDependentMember(StructType struct) {
         return hostDependentMembers.get(struct);
     }

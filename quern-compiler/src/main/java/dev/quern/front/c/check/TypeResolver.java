@@ -113,7 +113,7 @@ final class TypeResolver {
         return type;
     }
 
-    /** Whether specifiers name {@code size_t} or its kin. */
+    /** Whether specifiers name a pointer-sized integer, such as {@code size_t}. */
     boolean isHostDependent(Specifiers specifiers) {
         if (!(specifiers.type() instanceof TypeSpecifier.Named named)) return false;
         Symbol symbol = checker.symbols.find(named.name().text());

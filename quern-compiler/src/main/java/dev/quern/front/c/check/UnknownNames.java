@@ -19,7 +19,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 
-/** Reports each name that nothing declares, once, with what it may have been meant for. */
+/** Reports each undeclared name once, with a suggestion. */
 final class UnknownNames {
     private final Checker checker;
     private final TranslationUnit unit;

@@ -26,7 +26,7 @@ public final class Lexer {
         this(source, null, diagnostics);
     }
 
-    /** A lexer for one of a program's files, if it has a vocabulary; else for a scrap of text. */
+    /** With a vocabulary, the lexer interns words and counts tokens towards the program's limit. */
     public Lexer(Source source, @Nullable Vocabulary shared, Diagnostics diagnostics) {
         this.shared = shared;
         this.source = source;

@@ -7,7 +7,7 @@ import dev.quern.source.Span;
 
 import org.jspecify.annotations.Nullable;
 
-/** What the lexers of one program share: a single string for each word, and a count of tokens. */
+/** What the lexers of one program share: a table of interned words, and a count of tokens. */
 public final class Vocabulary {
     private @Nullable String[] words = new String[256];
     private int size;

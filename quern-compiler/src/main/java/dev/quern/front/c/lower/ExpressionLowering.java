@@ -26,7 +26,7 @@ import java.util.Objects;
 
 /** Lowers expressions: to a value, to the memory that holds a struct, or to a branch. */
 final class ExpressionLowering {
-    /** The value that stands for none. */
+    /** The value of a void expression. */
     private static final Value NOTHING = Constant.undefined(Type.I1);
 
     /** The target of a compound assignment, and its old value once that has been loaded. */

@@ -44,8 +44,8 @@ final class FunctionLowering {
     private final Map<Label, Block> labelBlocks = new HashMap<>();
     private final List<CallSite> callSites = new ArrayList<>();
 
-    /** The blocks that the program says are never reached. */
-    private final List<Block> disclaimed = new ArrayList<>();
+    /** The blocks that hold a {@code __builtin_unreachable}. */
+    private final List<Block> markedUnreachable = new ArrayList<>();
 
     private @Nullable Span located;
 
@@ -79,9 +79,9 @@ final class FunctionLowering {
         }
     }
 
-    /** Whether a path leads to a block without passing one that is disclaimed. */
+    /** Whether a block is reachable without passing a {@code __builtin_unreachable}. */
     private boolean mayReach(Block target) {
-        var seen = new HashSet<>(disclaimed);
+        var seen = new HashSet<>(markedUnreachable);
         var pending = new ArrayDeque<>(List.of(function.entry()));
         while (!pending.isEmpty()) {
             Block block = pending.pop();
@@ -99,7 +99,7 @@ final class FunctionLowering {
         function.reorderBlocks(order);
     }
 
-    /** Gives the instructions made from now on a place in the user's source. */
+    /** Sets the source location of the instructions made from now on. */
     void locate(Span span) {
         if (program.library) return;
         Span origin = span.origin();
@@ -132,12 +132,12 @@ final class FunctionLowering {
         builder.moveToEnd(next);
     }
 
-    /** Code after a jump goes in a block that nothing leads to, so the builder's is always open. */
+    /** Code after a jump goes in an unreachable block, so that the builder always has one. */
     private void startUnreachable() {
         builder.moveToEnd(function.addBlock());
     }
 
-    @SuppressWarnings("IfChainToSwitch") // See the guide in dev.quern.front.
+    @SuppressWarnings("IfChainToSwitch") // See the guide in dev.quern.front.c.
     void lower(Stmt statement) {
         if (statement instanceof Stmt.Evaluate evaluate) {
             expressions.discard(evaluate.expression());
@@ -160,7 +160,7 @@ final class FunctionLowering {
             builder.jump(blockOf(jump.target()));
             startUnreachable();
         } else if (statement instanceof Stmt.Unreachable) {
-            disclaimed.add(builder.block());
+            markedUnreachable.add(builder.block());
         } else if (statement instanceof Stmt.Trap trap) {
             locate(trap.span());
             builder.unreachable();

@@ -109,7 +109,8 @@ final class MemoryLowering {
             fill(temporary.variable(), temporary.initializer());
         }
         QualType type = place.qualType();
-        // A raised alignment is not promised for the elements that a pointer steps to.
+        // A typedef's raised alignment does not hold for the elements reached by pointer
+        // arithmetic.
         return new StoredObject(
                 address,
                 type.type(),
@@ -128,7 +129,7 @@ final class MemoryLowering {
         return address;
     }
 
-    /** The bounds of a row or a member that is an array, or null if it has none to keep to. */
+    /** The bounds of a row or a member that is an array, or null if they are not to be checked. */
     private @Nullable InnerArray innerArray(Place place) {
         if (place instanceof Place.Named || !(place.type() instanceof ArrayType array)) return null;
         // Before C99, a member of one element was the way to end a struct with any number of them.

@@ -97,7 +97,7 @@ public final class ProgramLowering {
         return program.fencesFloats() ? flags & ~(Flags.REASSOCIATE | Flags.CONTRACT) : flags;
     }
 
-    /** Asks for the body of a function that reachable code calls. */
+    /** Queues a function that reachable code calls, to be lowered. */
     void require(FunctionSymbol symbol, Span use) {
         if (!needed.add(symbol)) return;
         if (symbol.definition() == null) {

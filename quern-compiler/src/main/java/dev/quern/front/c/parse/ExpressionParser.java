@@ -99,7 +99,7 @@ final class ExpressionParser {
                     case STAR -> prefix(Prefix.DEREFERENCE);
                     case PLUS_PLUS, MINUS_MINUS -> {
                         Token token = in.next();
-                        yield new Expression.Step(
+                        yield new Expression.Increment(
                                 stepOperator(token), false, unary(), token.span());
                     }
                     case LEFT_PAREN ->
@@ -293,7 +293,9 @@ final class ExpressionParser {
                 }
                 case PLUS_PLUS, MINUS_MINUS -> {
                     Token token = operatorToken();
-                    result = new Expression.Step(stepOperator(token), true, result, token.span());
+                    result =
+                            new Expression.Increment(
+                                    stepOperator(token), true, result, token.span());
                 }
                 default -> {
                     return result;

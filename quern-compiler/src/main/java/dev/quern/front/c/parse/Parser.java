@@ -33,7 +33,7 @@ public final class Parser {
     private int nesting;
 
     /**
-     * Where a function begins inside another that lacks a brace, or -1. Every open block ends
+     * If a '}' is missing, the token where the next function begins, else -1. Every open block ends
      * there.
      */
     int cutShortAt = -1;

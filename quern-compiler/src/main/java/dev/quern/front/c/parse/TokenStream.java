@@ -14,7 +14,7 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Set;
 
-/** A position in the tokens. Pragmas may stand between any two, so they are kept to one side. */
+/** A position in the tokens. Pragmas may stand between any two, so they are queued separately. */
 final class TokenStream {
     /** The words of a pragma that stands before the token at {@code position}. */
     private record Pragma(int position, List<Token> words) {}
@@ -159,7 +159,7 @@ final class TokenStream {
         lastErrorPosition = position;
     }
 
-    /** Lets a failure at the current token pass unreported, as part of the one before it. */
+    /** Suppresses an error at the current token, as a cascade from the previous one. */
     void excuse() {
         lastErrorPosition = position;
     }

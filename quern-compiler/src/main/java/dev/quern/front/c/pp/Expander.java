@@ -17,9 +17,9 @@ import java.util.function.Supplier;
 /**
  * Replaces macros in a stream of tokens (C99 6.10.3.4).
  *
- * <p>Each expansion is pushed on a stack and read again from there. A macro is off while its
- * expansion is on the stack, and its name, if read then, is marked so that it stays as it is for
- * good.
+ * <p>Each expansion is pushed on a stack and read again from there. A macro is disabled while its
+ * expansion is on the stack. If its name is read then, it is "painted blue": marked so that it is
+ * never replaced.
  */
 final class Expander {
 

@@ -37,7 +37,9 @@ final class Includes {
     private final List<OpenFile> open = new ArrayList<>();
     private final Map<String, Source> read = new HashMap<>();
 
-    /** Files are known by base name and content here, since one file can have many paths. */
+    /**
+     * The {@code #pragma once} files, by base name and content, since a file can have many paths.
+     */
     private final Set<List<String>> readOnce = new HashSet<>();
 
     private int includeCount;

@@ -51,7 +51,7 @@ final class MacroTable implements MacroNames {
         return Objects.requireNonNull(Macro.parse(line, Macro.Origin.PREDEFINED, diagnostics));
     }
 
-    /** The predefined macros are in no list, so they are found by trying each small edit. */
+    /** Predefined macros cannot be listed, so each spelling one edit away is looked up. */
     @Override
     public List<String> near(String misspelt) {
         var names = new ArrayList<String>();

@@ -9,7 +9,7 @@ import dev.quern.source.Diagnostics;
 
 import java.util.List;
 
-/** The macros whose value is worked out at each use. */
+/** The dynamic macros, such as {@code __LINE__}, and the {@code __has_} operators. */
 final class Operators {
     private final Includes includes;
     private final Features features;

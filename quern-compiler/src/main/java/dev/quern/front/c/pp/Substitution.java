@@ -100,7 +100,7 @@ final class Substitution {
         return new Token(token.kind(), token.text(), spanOf(token), flags);
     }
 
-    /** The body of a predefined macro is nowhere that a user could look. */
+    /** A predefined macro's body has no source to show, so its tokens get the span of the use. */
     private Span spanOf(Token token) {
         if (macro.origin == Macro.Origin.PREDEFINED) return expansion.use();
         Span spelling = token.span();

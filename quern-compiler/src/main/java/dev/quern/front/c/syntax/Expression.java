@@ -37,7 +37,7 @@ public sealed interface Expression {
     record Unary(Prefix operator, Expression operand, Span span) implements Expression {}
 
     /** {@code ++} or {@code --}, which add or subtract. */
-    record Step(Operator operator, boolean postfix, Expression operand, Span span)
+    record Increment(Operator operator, boolean postfix, Expression operand, Span span)
             implements Expression {}
 
     record Binary(Operator operator, Expression left, Expression right, Span span)
@@ -74,7 +74,10 @@ public sealed interface Expression {
         VECTOR_ELEMENTS
     }
 
-    /** {@code sizeof} or its kin. An expression operand is held as its {@code typeof}. */
+    /**
+     * {@code sizeof}, {@code _Alignof} or a lane count. An expression operand is held as its {@code
+     * typeof}.
+     */
     record Measure(Dimension dimension, TypeName type, Span span) implements Expression {}
 
     record OffsetOf(TypeName type, List<Designator> path, Span span) implements Expression {}

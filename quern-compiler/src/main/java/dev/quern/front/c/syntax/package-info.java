@@ -3,7 +3,7 @@
  *
  * <p>A node's span is the token that a message about it should point at, such as the operator of a
  * binary expression. Sequences that real programs make very long (else-if chains, runs of case
- * labels, comma lists) are lists, not nests.
+ * labels, comma lists) are flat lists, so that they cost no stack.
  */
 @NullMarked
 package dev.quern.front.c.syntax;

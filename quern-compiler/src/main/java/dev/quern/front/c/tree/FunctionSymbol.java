@@ -78,7 +78,9 @@ public final class FunctionSymbol implements Overloading.Candidate {
         return span;
     }
 
-    /** The builtin of the same name and parameters, which a mere prototype refers to. */
+    /**
+     * The builtin of the same name and parameters, which a prototype with no definition refers to.
+     */
     public @Nullable Overload builtin() {
         return builtin;
     }

@@ -55,7 +55,7 @@ public sealed interface Stmt {
 
     record Jump(Label target, Span span) implements Stmt {}
 
-    /** The program's word that control never gets here. It only silences a warning. */
+    /** {@code __builtin_unreachable}. It only silences a warning, and is never trusted. */
     record Unreachable() implements Stmt {}
 
     /** Ends the work-item, as a fault on a device that can report one. */

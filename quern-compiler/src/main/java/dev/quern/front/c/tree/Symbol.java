@@ -11,7 +11,7 @@ public sealed interface Symbol
     /** Where it is declared. */
     Span span();
 
-    /** A typedef; {@code hostDependent} if it leads to {@code size_t} or its kin. */
+    /** A typedef; {@code hostDependent} if it names a pointer-sized integer. */
     record Typedef(QualType type, boolean hostDependent, Span span) implements Symbol {}
 
     record Enumerator(Expr.Literal value, Span span) implements Symbol {}

@@ -84,7 +84,7 @@ public final class Variable implements Symbol {
         mayChange = true;
     }
 
-    /** Whether this private variable is more than a name for its initial value. */
+    /** Whether this private variable needs an alloca. If not, its uses are its initial value. */
     public boolean needsMemory() {
         return needsMemory || mayChange() || type.type().isAggregate();
     }

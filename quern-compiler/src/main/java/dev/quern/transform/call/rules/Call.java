@@ -18,7 +18,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.StringJoiner;
 
-/** A call of a builtin, with what rules have had to say about it. */
+/** A call of a builtin, with the remarks that rules have made about it. */
 public final class Call {
     private final Inst inst;
     private final Overload overload;
@@ -124,7 +124,10 @@ public final class Call {
         return inst.has(freedom.flags);
     }
 
-    /** Whether the call has these freedoms. Either way, notes the fate of {@code rewrite}. */
+    /**
+     * Whether the call has these fast-math flags. A remark tells of the rewrite, or of what it
+     * needs.
+     */
     boolean permits(String rewrite, Freedom... needed) {
         var missing = new StringJoiner(" and ");
         for (Freedom freedom : needed) {
@@ -135,7 +138,7 @@ public final class Call {
         return permitted;
     }
 
-    /** Notes a rewrite that needs no freedom, and returns its result. */
+    /** Notes a rewrite that needs no fast-math flag, and returns its result. */
     Value rewrote(String rewrite, Value result) {
         permits(rewrite);
         return result;

@@ -82,7 +82,7 @@ public final class CallRules {
         return call.rewrote(call.name() + "(x, c) to x * (1 / c)", product);
     }
 
-    /** Every root would draw a remark if the missing freedom were one, so this rule makes none. */
+    /** Makes no remark when unsafe math is off, since every sqrt would get one. */
     private static @Nullable Value squareRoot(Call call) {
         if (!call.prefix().isEmpty() || !call.has(UNSAFE) || !call.canApply("native_sqrt"))
             return null;

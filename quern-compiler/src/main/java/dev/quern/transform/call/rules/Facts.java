@@ -7,7 +7,7 @@ import dev.quern.ir.Value;
 
 import org.jspecify.annotations.Nullable;
 
-/** What can be proved of a float operand. A proof stands in for a fast-math freedom. */
+/** What can be proved of a float operand. A proof can make a fast-math flag unnecessary. */
 final class Facts {
     private static final int MAX_DEPTH = 4;
 

@@ -3,7 +3,7 @@ package dev.quern.transform.call.rules;
 import dev.quern.ir.Flags;
 import dev.quern.options.Flag;
 
-/** A liberty with floats that a build option grants, and that a call carries in its flags. */
+/** The fast-math flags that a rewrite may need, each with the build option that sets it. */
 enum Freedom {
     FINITE(Flags.FINITE, Flag.FINITE_MATH_ONLY),
     UNSIGNED_ZEROS(Flags.NO_SIGNED_ZEROS, Flag.NO_SIGNED_ZEROS),

@@ -58,7 +58,7 @@ final class PowerRules {
         if (Math.abs(n) == 0.5) return squareRoot();
         // Before the reciprocal, the product may overflow where the result is only subnormal.
         boolean isShort = n == Math.rint(n) && Math.abs(n) <= MAX_MULTIPLIED;
-        // Without the freedom, pow goes on to become pown, which makes the remark.
+        // Without unsafe math, pow goes on to become pown, which makes the remark.
         boolean asks = isShort && (!is("pow") || call.has(UNSAFE));
         if (asks && call.permits(to("multiplications"), UNSAFE)) {
             allowInfinities();
@@ -166,13 +166,13 @@ final class PowerRules {
         return oneIfZero(y, Comparison.EQ, b.select(odd, b.op(Op.COPYSIGN, power, x), power));
     }
 
-    /** Unsafe math may lose 0^0, but series and polynomials lean on it, and it costs little. */
+    /** Unsafe math may lose 0^0, but series and polynomials rely on it, and it costs little. */
     private Value oneIfZero(Value exponent, Comparison equal, Value power) {
         if (power instanceof Inst inst) inst.setFlags(inst.flags() & ~Flags.NO_NANS);
         return b.select(b.compare(equal, exponent, 0), number(1), power);
     }
 
-    /** A finite power may have steps that are not, such as log2(0). */
+    /** A finite power may have infinite intermediate values, such as log2(0). */
     private void allowInfinities() {
         b.setMathFlags(call.inst().flags() & ~Flags.FINITE);
     }

@@ -18,7 +18,8 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * Makes one sincos of a function's sin, cos and sincos calls on a value. Their bounds are equal.
+ * Makes one sincos of a function's sin, cos and sincos calls on a value. All three have the same
+ * error bound.
  */
 public final class SinCos {
     private final Map<Value, List<Call>> byAngle = new LinkedHashMap<>();
@@ -60,7 +61,9 @@ public final class SinCos {
         return first.equals("sincos") && calls.size() > 1;
     }
 
-    /** The latest place that dominates all the calls, with the freedoms that all of them have. */
+    /**
+     * A builder at the calls' nearest common dominator, with the fast-math flags that they share.
+     */
     private static Builder builderAheadOf(List<Call> calls, Dominators dominators) {
         Inst first = calls.getFirst().inst();
         Block block = first.parent();

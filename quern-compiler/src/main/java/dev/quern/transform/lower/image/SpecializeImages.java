@@ -30,10 +30,10 @@ import java.util.Map;
 /**
  * Inlines the library's image functions into kernels, for known formats and samplers.
  *
- * <p>Most of those functions are switches over formats and modes. The ordinary inliner works from
- * the leaves up, and would copy every case into every read before any could be folded. This one
- * works down from the kernel: it folds a copy of each callee for the constants that a call passes,
- * so it never enters a dead case, and calls that pass the same constants share the copy.
+ * <p>Most of those functions are switches over formats and modes. The ordinary inliner works
+ * bottom-up, and would copy every case into every read before any could be folded. This one works
+ * down from the kernel: it folds a copy of each callee for the constants that a call passes, so it
+ * never enters a dead case, and calls that pass the same constants share the copy.
  */
 public final class SpecializeImages implements Pass {
     /** The codes of an image's channel order and type. */

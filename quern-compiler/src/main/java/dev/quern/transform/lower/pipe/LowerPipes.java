@@ -111,7 +111,7 @@ public final class LowerPipes {
         Type type = lower(inst.type());
         if (type.equals(inst.type())) return;
         if (type.equals(Type.I64) && inst.parent().function().module().pointerBits() < Long.SIZE) {
-            // A claim would not fit the pointer's room that the program keeps for a reservation.
+            // A reservation is pointer-sized in memory, which is too small for a 64-bit claim.
             throw new BuildException(
                     Diagnostic.error(null, "pipe reservations need a device with 64-bit pointers"));
         }

@@ -55,7 +55,7 @@ public final class LowerPrintf {
     }
 
     /**
-     * As {@link #run}, with records that clvk can walk. It finds the end of a record from its
+     * As {@link #run}, with records that clvk can parse. It finds the end of a record from its
      * format, and takes a format with no {@code %} for the last in the buffer. So no record has
      * more arguments than its format uses, and plain text is the argument of a {@code %s}.
      */

@@ -12,8 +12,8 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * Holds a printf call's arguments to its format. As with clang, a mismatch only warns: the host
- * knows each argument's real type, and prints what it can.
+ * Checks a printf call's arguments against its format. As with clang, a mismatch only warns: the
+ * host knows each argument's real type, and prints what it can.
  */
 public final class PrintfCheck {
     /** Something wrong with a call. */

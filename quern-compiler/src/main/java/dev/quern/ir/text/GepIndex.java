@@ -11,20 +11,20 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** What one index of a {@code getelementptr} adds: bytes, times the index if there is one. */
-record Step(@Nullable Operand index, long bytes) {
-    static List<Step> of(Statement address) {
-        var steps = new ArrayList<Step>();
+record GepIndex(@Nullable Operand index, long bytes) {
+    static List<GepIndex> of(Statement address) {
+        var steps = new ArrayList<GepIndex>();
         LlvmType type = address.subject();
         for (int i = 1; i < address.operands().size(); i++) {
             Operand index = address.operand(i);
             if (i > 1 && type instanceof LlvmType.Struct struct) {
-                steps.add(new Step(null, struct.offset(number(index))));
+                steps.add(new GepIndex(null, struct.offset(number(index))));
                 type = struct.fields().get(number(index));
                 continue;
             }
             if (i > 1)
                 type = type instanceof LlvmType.Array array ? array.element() : type.scalar();
-            steps.add(new Step(index, type.size()));
+            steps.add(new GepIndex(index, type.size()));
         }
         return steps;
     }

@@ -10,16 +10,16 @@ import dev.quern.ir.Type;
 import dev.quern.ir.Value;
 
 /** Builds a conversion between numbers, or vectors of them, without branches. */
-final class Conversion {
+final class ConversionBuilder {
     private final Builder builder;
     private final boolean saturates;
     private final Rounding rounding;
 
-    Conversion(Builder builder, boolean saturates, Rounding rounding) {
+    ConversionBuilder(Builder builder, boolean saturates, Rounding rounding) {
         this.builder = builder;
         this.saturates = saturates;
         this.rounding = rounding;
-        // The steps below meet infinities even where the operand and the result are finite.
+        // Intermediate values may be infinite even where the operand and the result are finite.
         builder.setMathFlags(0);
     }
 
@@ -99,8 +99,8 @@ final class Conversion {
     }
 
     private Value toFloat(Value x, ScalarType from, ScalarType to) {
-        // Rounding twice in one direction is rounding once. To the nearest, an integer that float
-        // has to round is past the range of half anyway.
+        // Double rounding is harmless in a directed mode. To nearest it is too, since an integer
+        // that float has to round overflows half anyway.
         if (to == ScalarType.HALF) return betweenFloats(toFloat(x, from, ScalarType.FLOAT), to);
         Value nearest = builder.cast(from.isSigned() ? Op.SITOFP : Op.UITOFP, x, shaped(x, to));
         if (!rounding.isDirected() || valueBits(from) <= precision(nearest.type())) return nearest;
@@ -128,7 +128,7 @@ final class Conversion {
         return redirect(nearest, compareMagnitudes(Comparison.FOGT, nearest, source), tooNear);
     }
 
-    /** A zero that stands for a larger subnormal float has to stay: its neighbour is no closer. */
+    /** Whether a subnormal result was flushed to zero. It must not then be stepped up. */
     private Value wasFlushed(Value nearest, Value exact) {
         Value least = Constant.real(exact.type(), Float.MIN_VALUE);
         return builder.and(
@@ -141,7 +141,7 @@ final class Conversion {
         return builder.compare(comparison, builder.op(Op.FABS, widened), builder.op(Op.FABS, wide));
     }
 
-    /** An odd last bit marks a lost remainder, so that a second rounding gives what one would. */
+    /** Rounds to odd, which keeps a second rounding from being a double rounding. */
     private Value roundToOddFloat(Value x) {
         Value nearest = builder.cast(Op.FPTRUNC, x, shaped(x, ScalarType.FLOAT));
         Value bits = builder.bitsOf(nearest);
@@ -152,7 +152,7 @@ final class Conversion {
         return builder.cast(Op.BITCAST, odd, nearest.type());
     }
 
-    /** A target may take a subnormal float for zero. Half cannot tell it from a tiny normal one. */
+    /** Makes a subnormal float normal, since a target may flush it. Both round alike to half. */
     private Value awayFromSubnormals(Value x) {
         Value bits = builder.bitsOf(x);
         Value raised = builder.op(Op.OR, bits, Float.floatToRawIntBits(Float.MIN_NORMAL));

@@ -14,12 +14,12 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** Builds an expression out of statements, for constructs that use an operand more than once. */
-final class Steps {
+final class SequenceBuilder {
     private final Checker checker;
     private final Span span;
     private final List<Stmt> statements = new ArrayList<>();
 
-    Steps(Checker checker, Span span) {
+    SequenceBuilder(Checker checker, Span span) {
         this.checker = checker;
         this.span = span;
     }
@@ -50,16 +50,14 @@ final class Steps {
         return new Place.Named(variable, span);
     }
 
-    /**
-     * As {@link #keep}, for a value that fast math must not merge with what is done to it later.
-     */
+    /** As {@link #keep}, but fast math must not reassociate or contract across the value. */
     Expr hide(Expr value) {
         ScalarType element = value.type().scalar();
         checker.fencesFloats |= element != null && element.isFloating();
         return keep(value);
     }
 
-    /** Keeps every access to shared memory on its side of this point. */
+    /** Adds a fence for global and local memory. */
     void fence() {
         Expr allMemory = Folder.integer(3, ScalarType.UINT, span);
         run(checker.calls.callHidden("mem_fence", span, allMemory));
