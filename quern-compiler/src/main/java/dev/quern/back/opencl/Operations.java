@@ -113,21 +113,7 @@ final class Operations {
 
     private int cast(Inst inst) {
         Value from = inst.operand(0);
-        Type to = inst.type();
-        if (from.type().equals(to)) return code.id(from);
-        if (from.type().bits() == 1) {
-            int truth = inst.is(Op.SEXT) || inst.is(Op.SITOFP) ? -1 : 1;
-            Constant then = to.isFloat() ? Constant.real(to, truth) : Constant.of(to, truth);
-            return code.emit(SpvOpSelect, to, code.ids(from, then, Constant.zero(to)));
-        }
-        if (inst.is(Op.TRUNC) && to.bits() == 1) {
-            int low =
-                    code.emit(
-                            SpvOpBitwiseAnd,
-                            from.type(),
-                            code.ids(from, Constant.of(from.type(), 1)));
-            return code.toBool(low, from.type());
-        }
+        if (from.type().equals(inst.type())) return code.id(from);
         return switch (inst.op()) {
             case TRUNC, ZEXT -> plain(SpvOpUConvert, inst);
 

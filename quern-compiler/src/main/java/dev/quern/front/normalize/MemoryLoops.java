@@ -1,16 +1,15 @@
 package dev.quern.front.normalize;
 
 import dev.quern.abi.AddressSpace;
-import dev.quern.ir.Block;
 import dev.quern.ir.Builder;
 import dev.quern.ir.Comparison;
 import dev.quern.ir.Constant;
 import dev.quern.ir.Flags;
-import dev.quern.ir.Function;
 import dev.quern.ir.Inst;
 import dev.quern.ir.Op;
 import dev.quern.ir.Type;
 import dev.quern.ir.Value;
+import dev.quern.transform.legalize.BlockExpansion;
 
 import org.jspecify.annotations.Nullable;
 
@@ -27,36 +26,17 @@ final class MemoryLoops {
                         ? call.operand(1).type().equals(Type.I8)
                         : call.operand(1).type() instanceof Type.Pointer)
                 || !(call.operand(2).type() instanceof Type.Int)) return false;
-        Function fn = call.parent().function();
-        Type size = fn.module().sizeType();
         Builder b = Builder.before(call);
         int step =
                 Math.min(
                         Math.min(Math.max(call.alignment(), 1), Integer.BYTES),
                         divisor(call.operand(2)));
-        Type unit = Type.integer(Byte.SIZE * step);
-        Value length = b.resize(call.operand(2), size, false);
+        Value length = b.resize(call.operand(2), b.function().module().sizeType(), false);
+        Value pieces = b.op(Op.LSHR, length, Integer.numberOfTrailingZeros(step));
         Value backwards =
                 name.equals("memmove") ? isAbove(b, call.operand(0), call.operand(1)) : null;
-        Value pattern =
-                fills ? b.op(Op.MUL, b.resize(call.operand(1), unit, false), 0x01010101) : null;
-
-        Block head = call.parent();
-        Block rest = head.splitAt(call);
-        Block loop = fn.addBlock();
-        b.moveToEnd(head);
-        b.branch(b.compare(Comparison.NE, length, 0), loop, rest);
-        b.moveToEnd(loop);
-        Inst done = b.emit(Op.PHI, size);
-        Value next = b.op(Op.ADD, done, step);
-        Value offset = backwards == null ? done : b.select(backwards, b.sub(length, next), done);
-        int flags = Constant.matches(call.operand(3), 1) ? Flags.VOLATILE : 0;
-        if (pattern == null)
-            pattern = b.load(unit, b.ptrAdd(call.operand(1), offset), step).withFlags(flags);
-        b.store(b.ptrAdd(call.operand(0), offset), pattern, step).setFlags(flags);
-        b.branch(b.compare(Comparison.ULT, next, length), loop, rest);
-        done.add(Constant.zero(size), head);
-        done.add(next, loop);
+        call.setFlags(Constant.matches(call.operand(3), 1) ? Flags.VOLATILE : 0);
+        new BlockExpansion(step, step, step, 0).loop(call, pieces, backwards);
         return true;
     }
 

@@ -9,6 +9,7 @@ import dev.quern.ir.Inst;
 import dev.quern.ir.Op;
 import dev.quern.ir.Param;
 import dev.quern.ir.Value;
+import dev.quern.transform.legalize.BlockExpansion;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -23,7 +24,9 @@ public final class Inlining {
         Function callee = call.callee();
         Block before = call.parent();
         var cloner = new Cloner(before.function());
-        for (Param param : callee.params()) cloner.map(param, argument(call, param));
+        Builder b = Builder.before(call);
+        for (Param param : callee.params())
+            cloner.map(param, BlockExpansion.copyFor(param, call.operand(param.index()), b));
         Block after = before.splitAt(Objects.requireNonNull(call.next()));
         cloner.copyBlocks(callee.blocks());
         var returns = new ArrayList<Inst>();
@@ -35,17 +38,6 @@ public final class Inlining {
             Builder.before(ret).jump(after);
             ret.erase();
         }
-    }
-
-    private static Value argument(Inst call, Param param) {
-        Value argument = call.operand(param.index());
-        Param.ByValue byValue = param.byValue();
-        if (byValue == null) return argument;
-        Builder b = Builder.before(call);
-        Inst copy = b.alloca(byValue.size(), byValue.alignment());
-        copy.setName(param.name());
-        b.memcpy(copy, argument, byValue.size(), byValue.alignment());
-        return b.cast(Op.ADDRSPACECAST, copy, param.type());
     }
 
     private static void adopt(Block block, Inst call, List<Inst> returns) {
