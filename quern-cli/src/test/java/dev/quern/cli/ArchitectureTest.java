@@ -34,6 +34,7 @@ class ArchitectureTest {
      */
     private static final List<String> LAYERS =
             List.of(
+                    "support",
                     "abi",
                     "source",
                     "options",

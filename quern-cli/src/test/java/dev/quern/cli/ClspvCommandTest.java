@@ -11,6 +11,7 @@ import com.grack.nanojson.JsonParser;
 
 import dev.quern.options.BuildOptions;
 import dev.quern.spirv.reflect.Reflection;
+import dev.quern.testing.Clvk;
 import dev.quern.testing.Tool;
 
 import org.junit.jupiter.api.BeforeEach;
@@ -25,10 +26,8 @@ import java.util.List;
 
 class ClspvCommandTest {
     /** The target flags that clvk passes for a typical device, less the SPIR-V version. */
-    static final String CLVK =
-            "-cl-kernel-arg-info -rounding-mode-rte=16,32,64, -rewrite-packed-structs -std430-ubo-layout -decorate-nonuniform -hack-convert-to-float -hack-mul-extended -hack-image1d-buffer-bgra -arch=spir --use-native-builtins=fabs,fma, -max-pushconstant-size=128 -max-ubo-size=65536 -global-offset -long-vector -module-constants-in-storage-buffer -cl-arm-non-uniform-work-group-size -cl-arm-integer-dot-product -enable-printf -printf-buffer-size=1048576 -no-8bit-storage=pushconstant -no-16bit-storage=pushconstant";
-
     @TempDir Path folder;
+
     private Path source;
     private Path module;
 
@@ -90,7 +89,8 @@ class ClspvCommandTest {
         assertHas(
                 map("--pod-ubo -cluster-pod-kernel-args=0"),
                 n + "descriptorSet,0,binding,2,offset,0,argKind,pod_ubo,argSize,4");
-        for (String flags : List.of(CLVK + " -cl-single-precision-constant", "-cl-std CL2.0")) {
+        for (String flags :
+                List.of(Clvk.FLAGS + " -cl-single-precision-constant", "-cl-std CL2.0")) {
             assertHas(map(flags), "pushconstant,name,region_offset,offset,0,size,12");
         }
         assertFalse(

@@ -12,6 +12,7 @@ import dev.quern.spirv.reflect.Entry;
 import dev.quern.spirv.reflect.Field;
 import dev.quern.spirv.reflect.Reflection;
 import dev.quern.spirv.reflect.ReflectionOp;
+import dev.quern.testing.Clvk;
 import dev.quern.testing.Tool;
 
 import org.junit.jupiter.api.Test;
@@ -95,7 +96,7 @@ class ClspvDialectTest {
     @ParameterizedTest
     @ValueSource(
             strings = {
-                ClspvCommandTest.CLVK,
+                Clvk.FLAGS,
                 "-arch=spir64 -physical-storage-buffers -spv-version=1.5",
                 "-pod-ubo -constant-args-ubo -O0",
                 "-int8=0",

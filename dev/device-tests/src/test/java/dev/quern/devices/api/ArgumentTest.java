@@ -1,12 +1,13 @@
 package dev.quern.devices.api;
 
-import static dev.quern.devices.api.Fixtures.assertFails;
-import static dev.quern.devices.api.Fixtures.kernel;
+import static dev.quern.devices.Fixtures.assertFails;
+import static dev.quern.devices.Fixtures.kernel;
 
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 
 import dev.quern.abi.DataLayout;
 import dev.quern.abi.Parameter;
+import dev.quern.devices.OnEveryDevice;
 import dev.quern.runtime.ArgumentException;
 import dev.quern.runtime.Buffer;
 import dev.quern.runtime.Device;

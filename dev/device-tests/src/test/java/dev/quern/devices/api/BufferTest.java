@@ -1,11 +1,12 @@
 package dev.quern.devices.api;
 
-import static dev.quern.devices.api.Fixtures.assertFails;
-import static dev.quern.devices.api.Fixtures.kernel;
+import static dev.quern.devices.Fixtures.assertFails;
+import static dev.quern.devices.Fixtures.kernel;
 
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
+import dev.quern.devices.OnEveryDevice;
 import dev.quern.runtime.ArgumentException;
 import dev.quern.runtime.Buffer;
 import dev.quern.runtime.Device;

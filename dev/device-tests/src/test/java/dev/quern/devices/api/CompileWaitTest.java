@@ -1,9 +1,9 @@
 package dev.quern.devices.api;
 
-import static dev.quern.devices.api.Fixtures.assertFails;
-import static dev.quern.devices.api.Fixtures.java;
-import static dev.quern.devices.api.Fixtures.kernel;
-import static dev.quern.devices.api.Fixtures.start;
+import static dev.quern.devices.Fixtures.assertFails;
+import static dev.quern.devices.Fixtures.java;
+import static dev.quern.devices.Fixtures.kernel;
+import static dev.quern.devices.Fixtures.start;
 
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
@@ -12,18 +12,16 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import static java.lang.foreign.ValueLayout.ADDRESS;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
+import dev.quern.devices.OnEveryDevice;
 import dev.quern.runtime.Buffer;
 import dev.quern.runtime.Device;
 import dev.quern.runtime.Kernel;
 import dev.quern.runtime.LaunchException;
 import dev.quern.runtime.Range;
-import dev.quern.testing.Lavapipe;
 import dev.quern.testing.Tool;
 
 import org.junit.jupiter.api.function.Executable;
 import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 
 import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;
@@ -38,22 +36,18 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 
 /** A timeout or an interrupt ends the wait for a compilation, which goes on harmlessly. */
-@Lavapipe.Tested
 class CompileWaitTest {
     private static final String COUNT = "kernel void k(global int *p) { p[0]++; }";
+    private static final String INTERPRETS = "it generates no code to wait for";
     private static final Range ONE = Range.of(1);
 
     @TempDir Path folder;
-
-    private static String named(String device, String option) {
-        return device.equals("cpu") ? "cpu:cache=0," + option : Lavapipe.device(option);
-    }
 
     /**
      * A pipe in place of the file that a device dumps, so that compiling waits until it is read.
      */
     private Path blockDump(String device) {
-        Path pipe = folder.resolve(device.equals("cpu") ? "k.vector.ll" : "k.spv");
+        Path pipe = folder.resolve(device.startsWith("cpu") ? "k.vector.ll" : "k.spv");
         Tool.of("mkfifo", pipe).run().output();
         return pipe;
     }
@@ -91,11 +85,10 @@ class CompileWaitTest {
         check.get();
     }
 
-    @ParameterizedTest
-    @ValueSource(strings = {"cpu", "vulkan"})
+    @OnEveryDevice(notOnDebug = INTERPRETS)
     void laterLaunchesWaitForTheSameWorkAndUseIt(String name) throws Exception {
         Path pipe = blockDump(name);
-        try (Device device = Device.open(named(name, "dump=" + folder))) {
+        try (Device device = Device.open(name + ",dump=" + folder)) {
             Kernel kernel = kernel(device, COUNT);
             Kernel limited = kernel.withTimeout(Duration.ofMillis(100));
             Buffer count = device.allocate(4);
@@ -109,12 +102,11 @@ class CompileWaitTest {
         }
     }
 
-    @ParameterizedTest
-    @ValueSource(strings = {"cpu", "vulkan"})
+    @OnEveryDevice(notOnDebug = INTERPRETS)
     void everythingClosesWhileACompilationGoesOn(String name) throws Exception {
         Path pipe = blockDump(name);
         var data = new int[1];
-        try (Device device = Device.open(named(name, "dump=" + folder))) {
+        try (Device device = Device.open(name + ",dump=" + folder)) {
             Kernel kernel = kernel(device, COUNT);
             Buffer count = device.buffer(MemorySegment.ofArray(data));
             interruptOnceBlocked(() -> kernel.run(ONE, count));
@@ -131,7 +123,7 @@ class CompileWaitTest {
         assertArrayEquals(new int[1], data);
     }
 
-    @WithVulkanToo
+    @OnEveryDevice(staging = true)
     void anInterruptedThreadDoesNotWait(String name) {
         try (Device device = Device.open(name)) {
             Kernel kernel = kernel(device, COUNT);
@@ -152,11 +144,10 @@ class CompileWaitTest {
         }
     }
 
-    @ParameterizedTest
-    @ValueSource(strings = {"cpu", "vulkan"})
+    @OnEveryDevice(notOnDebug = INTERPRETS)
     void compilingDoesNotCountAsRunning(String name) throws Exception {
         Path pipe = blockDump(name);
-        try (Device device = Device.open(named(name, "dump=" + folder))) {
+        try (Device device = Device.open(name + ",dump=" + folder)) {
             Kernel limited = kernel(device, COUNT).withTimeout(Duration.ofMillis(400));
             Buffer count = device.allocate(4);
             FutureTask<?> launch = start(() -> limited.run(ONE, count));
@@ -191,12 +182,11 @@ class CompileWaitTest {
         System.exit(42);
     }
 
-    @ParameterizedTest
-    @ValueSource(strings = {"cpu", "vulkan"})
+    @OnEveryDevice(notOnDebug = INTERPRETS)
     void theProcessExitsWhileACompilationGoesOn(String name) {
         assertEquals(
                 new Tool.Result(
                         42, "kernel 'k': timed out after 1.0 s while it was still compiling", ""),
-                java(getClass().getName(), named(name, "double=true")).in(folder).run());
+                java(getClass().getName(), name).in(folder).run());
     }
 }

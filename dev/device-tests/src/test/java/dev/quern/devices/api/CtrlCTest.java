@@ -3,6 +3,8 @@ package dev.quern.devices.api;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import dev.quern.devices.Fixtures;
+import dev.quern.devices.OnEveryDevice;
 import dev.quern.runtime.Buffer;
 import dev.quern.runtime.Device;
 import dev.quern.runtime.Kernel;
@@ -11,8 +13,6 @@ import dev.quern.testing.Tool;
 
 import org.junit.jupiter.api.condition.DisabledOnOs;
 import org.junit.jupiter.api.condition.OS;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 
 import java.util.concurrent.TimeUnit;
 
@@ -36,8 +36,7 @@ class CtrlCTest {
         }
     }
 
-    @ParameterizedTest
-    @ValueSource(strings = {"cpu", "debug"})
+    @OnEveryDevice(notOnVulkan = "the host sees nothing of a dispatch until it ends")
     void anEndlessKernelDoesNotKeepTheProcessAlive(String device) throws Exception {
         String java = ProcessHandle.current().info().command().orElseThrow();
         // A process started in the background inherits an ignored SIGINT.

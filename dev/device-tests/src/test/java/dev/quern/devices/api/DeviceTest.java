@@ -1,13 +1,15 @@
 package dev.quern.devices.api;
 
-import static dev.quern.devices.api.Fixtures.assertFails;
-import static dev.quern.devices.api.Fixtures.kernel;
+import static dev.quern.devices.Fixtures.assertFails;
+import static dev.quern.devices.Fixtures.isVulkan;
+import static dev.quern.devices.Fixtures.kernel;
 
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import dev.quern.devices.OnEveryDevice;
 import dev.quern.runtime.ArgumentException;
 import dev.quern.runtime.Buffer;
 import dev.quern.runtime.Device;
@@ -51,7 +53,7 @@ class DeviceTest {
     }
 
     @OnEveryDevice
-    void optionsTakeAwayDoubleAndFusedFma(Device full) {
+    void optionsTakeAwayDoubleAndFusedFma(String name) {
         String source =
                 """
                 kernel void k(global float *out, float x) {
@@ -61,11 +63,14 @@ class DeviceTest {
                 #endif
                 }
                 """;
-        try (Device plain = Device.open(full.info().name() + ":double=false,fma=false")) {
+        try (Device plain =
+                Device.open(name + (name.contains(":") ? "," : ":") + "double=false,fma=false")) {
             Buffer out = plain.allocate(8);
             // The square's last term, 2^-26, survives only in a fused multiply-add.
             kernel(plain, source).run(Range.of(1), out, 1 + 0x1p-13f);
-            assertArrayEquals(new float[] {0x1p-12f, 0}, out.toFloatArray());
+            assertEquals(0, out.toFloatArray()[1]);
+            // On vulkan the option is about fma alone, and a driver may still fuse mad.
+            if (!isVulkan(plain)) assertEquals(0x1p-12f, out.toFloatArray()[0]);
         }
     }
 

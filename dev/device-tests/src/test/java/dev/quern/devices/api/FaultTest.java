@@ -1,7 +1,7 @@
 package dev.quern.devices.api;
 
-import static dev.quern.devices.api.Fixtures.assertFails;
-import static dev.quern.devices.api.Fixtures.kernel;
+import static dev.quern.devices.Fixtures.assertFails;
+import static dev.quern.devices.Fixtures.kernel;
 
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
@@ -9,6 +9,7 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import dev.quern.devices.OnEveryDevice;
 import dev.quern.runtime.BadAccess;
 import dev.quern.runtime.Buffer;
 import dev.quern.runtime.Device;
@@ -100,6 +101,9 @@ class FaultTest {
         assertArrayEquals(new int[1], second.toIntArray());
         LaunchException wild = fault(program.kernel("wild"), Range.of(1), 0x7777_0000_1234_5678L);
         assertEquals(BadAccess.Target.UNKNOWN, wild.badAccess().target());
+        assertEquals(
+                BadAccess.Target.NULL,
+                fault(program.kernel("wild"), Range.of(1), 0L).badAccess().target());
     }
 
     @OnEveryDevice
@@ -118,7 +122,7 @@ class FaultTest {
         assertEquals(LaunchException.Kind.BAD_ACCESS, fault(kernel, Range.of(4), out).kind());
     }
 
-    @OnEveryDevice
+    @OnEveryDevice(notOnVulkan = "divergent barriers are not detected")
     void workItemsMayNotWaitAtDifferentBarriers(Device device) {
         String source =
                 """

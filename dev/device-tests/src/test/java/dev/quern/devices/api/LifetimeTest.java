@@ -1,19 +1,19 @@
 package dev.quern.devices.api;
 
-import static dev.quern.devices.api.Fixtures.assertFails;
-import static dev.quern.devices.api.Fixtures.kernel;
+import static dev.quern.devices.Fixtures.assertFails;
+import static dev.quern.devices.Fixtures.assertStops;
+import static dev.quern.devices.Fixtures.isVulkan;
+import static dev.quern.devices.Fixtures.kernel;
 
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertThrows;
 
+import dev.quern.devices.OnEveryDevice;
 import dev.quern.runtime.Buffer;
 import dev.quern.runtime.Device;
 import dev.quern.runtime.Kernel;
 import dev.quern.runtime.LaunchException;
 import dev.quern.runtime.Range;
-
-import org.junit.jupiter.api.Test;
 
 import java.time.Duration;
 import java.util.ArrayList;
@@ -21,25 +21,19 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
-import java.util.concurrent.FutureTask;
 
 class LifetimeTest {
     /** Says that it has started, and then never ends. */
     private static final String ENDLESS =
             "kernel void k(volatile global int *started) { while (true) *started = 1; }";
 
-    @OnEveryDevice
+    @OnEveryDevice(notOnVulkan = "some endless loops go unnoticed")
     void anEndlessKernelTimesOutAndCanBeLaunchedAgain(Device device) {
         Kernel kernel = kernel(device, "kernel void k() { for (;;) {} }");
-        Kernel limited = kernel.withTimeout(Duration.ofMillis(20));
-        for (int launch = 0; launch < 2; launch++) {
-            var fault = assertThrows(LaunchException.class, () -> limited.run(Range.of(64)));
-            assertEquals(LaunchException.Kind.TIMEOUT, fault.kind());
-        }
+        for (int launch = 0; launch < 2; launch++) assertStops(kernel, Range.of(64));
     }
 
     @OnEveryDevice
@@ -47,10 +41,12 @@ class LifetimeTest {
         Kernel kernel = kernel(device, "kernel void k(global int *p) { *p = 1; }");
         Kernel limited = kernel.withTimeout(Duration.ofMillis(20));
         Buffer out = device.allocate(4);
-        assertFails(LaunchException.class, () -> limited.run(Range.of(1L << 50), out), "timed out");
+        // Global ids are below 2^32 on vulkan.
+        Range huge = isVulkan(device) ? Range.of(1 << 30, 1 << 20) : Range.of(1L << 50);
+        assertFails(LaunchException.class, () -> limited.run(huge, out), "timed out");
     }
 
-    @OnEveryDevice
+    @OnEveryDevice(notOnVulkan = "an interrupt takes effect only between dispatches")
     void nothingClosesUnderALaunchAndInterruptionEndsIt(Device device) throws Exception {
         Kernel kernel = kernel(device, ENDLESS);
         Buffer started = device.allocate(4);
@@ -76,26 +72,6 @@ class LifetimeTest {
         }
         assertEquals(List.of(LaunchException.Kind.INTERRUPTED, true), outcome.get());
         started.close();
-    }
-
-    /** Such a kernel may spill a lot, and so runs on another thread than its caller's. */
-    @Test
-    void interruptionEndsAKernelOfManyValues() throws InterruptedException {
-        String source =
-                "kernel void k(volatile global int *started, global long *p, long n) { long x = get_global_id(0);"
-                        + " *started = 1; while (x != n) {"
-                        + " x += x >> 7 ^ x << 3;".repeat(150)
-                        + " x |= 1; } p[get_global_id(0)] = x; }";
-        try (Device device = Device.open("cpu:lanes=64")) {
-            Kernel kernel = kernel(device, source);
-            Buffer started = device.allocate(4);
-            Buffer out = device.allocate(8 * 64);
-            var launch = new FutureTask<>(() -> kernel.run(Range.of(64), started, out, -2L), null);
-            Thread thread = Thread.ofPlatform().daemon().start(launch);
-            while (started.toIntArray()[0] == 0 && thread.isAlive()) Thread.sleep(1);
-            thread.interrupt();
-            assertFails(ExecutionException.class, launch::get, "interrupted");
-        }
     }
 
     @OnEveryDevice

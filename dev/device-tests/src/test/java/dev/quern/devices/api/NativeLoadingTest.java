@@ -1,8 +1,8 @@
 package dev.quern.devices.api;
 
-import static dev.quern.devices.api.Fixtures.java;
-import static dev.quern.devices.api.Fixtures.kernel;
-import static dev.quern.devices.api.Fixtures.start;
+import static dev.quern.devices.Fixtures.java;
+import static dev.quern.devices.Fixtures.kernel;
+import static dev.quern.devices.Fixtures.start;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;

@@ -1,7 +1,7 @@
 package dev.quern.devices.api;
 
-import static dev.quern.devices.api.Fixtures.assertFails;
-import static dev.quern.devices.api.Fixtures.kernel;
+import static dev.quern.devices.Fixtures.assertFails;
+import static dev.quern.devices.Fixtures.kernel;
 
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
@@ -9,6 +9,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.quern.builtin.table.Builtins;
 import dev.quern.compiler.Compiler;
+import dev.quern.devices.OnEveryDevice;
 import dev.quern.options.Features;
 import dev.quern.runtime.ArgumentException;
 import dev.quern.runtime.Buffer;
@@ -104,7 +105,11 @@ class PipeTest {
 
     @OnEveryDevice
     void reservationsKeepTheirPacketsTogetherAndInOrder(Device device) {
-        Map.of("", 1, "sub_group_", 16, "work_group_", 32)
+        Buffer width = device.allocate(4);
+        device.build("kernel void k(global int *n) { *n = get_max_sub_group_size(); }")
+                .kernel("k")
+                .run(Range.of(32).withLocal(32), width);
+        Map.of("", 1, "sub_group_", width.toIntArray()[0], "work_group_", 32)
                 .forEach((scope, size) -> reserve(device, scope, size));
     }
 

@@ -1,12 +1,13 @@
 package dev.quern.devices.api;
 
-import static dev.quern.devices.api.Fixtures.kernel;
+import static dev.quern.devices.Fixtures.kernel;
 
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import dev.quern.devices.OnEveryDevice;
 import dev.quern.runtime.Buffer;
 import dev.quern.runtime.Device;
 import dev.quern.runtime.Kernel;

@@ -1,11 +1,13 @@
 package dev.quern.devices.api;
 
-import static dev.quern.devices.api.Fixtures.assertFails;
-import static dev.quern.devices.api.Fixtures.kernel;
+import static dev.quern.devices.Fixtures.assertFails;
+import static dev.quern.devices.Fixtures.isVulkan;
+import static dev.quern.devices.Fixtures.kernel;
 
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
+import dev.quern.devices.OnEveryDevice;
 import dev.quern.runtime.ArgumentException;
 import dev.quern.runtime.Buffer;
 import dev.quern.runtime.Device;
@@ -45,7 +47,9 @@ class RangeTest {
                     }
                 }
                 """;
-        Range range = Range.of(19, 5, 3).withLocal(17, 2, 2).withOffset(1L << 40, 0, 7);
+        // Global ids are below 2^32 on vulkan.
+        long far = isVulkan(device) ? 1L << 31 : 1L << 40;
+        Range range = Range.of(19, 5, 3).withLocal(17, 2, 2).withOffset(far, 0, 7);
         var expected = new ArrayList<Long>();
         for (long item = 0; item < range.size(); item++) {
             long rest = item;

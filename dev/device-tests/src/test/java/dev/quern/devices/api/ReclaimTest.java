@@ -1,8 +1,8 @@
 package dev.quern.devices.api;
 
-import static dev.quern.devices.api.Fixtures.java;
-import static dev.quern.devices.api.Fixtures.kernel;
-import static dev.quern.devices.api.Fixtures.start;
+import static dev.quern.devices.Fixtures.java;
+import static dev.quern.devices.Fixtures.kernel;
+import static dev.quern.devices.Fixtures.start;
 
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
@@ -11,6 +11,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import dev.quern.abi.ImageDescriptor;
 import dev.quern.abi.ImageFormat;
 import dev.quern.abi.ImageShape;
+import dev.quern.devices.OnEveryDevice;
 import dev.quern.runtime.Buffer;
 import dev.quern.runtime.Device;
 import dev.quern.runtime.Image;
@@ -47,7 +48,7 @@ class ReclaimTest {
         return condition.getAsBoolean();
     }
 
-    @WithVulkanToo
+    @OnEveryDevice(staging = true)
     void anOpenDeviceDoesNotKeepWhatItMade(String name) throws InterruptedException {
         try (Device device = Device.open(name)) {
             List<Reference<?>> made = makeAndDrop(device);
@@ -71,7 +72,7 @@ class ReclaimTest {
         return ImageDescriptor.of(ImageShape.IMAGE2D, ImageFormat.R_FLOAT, width, 1);
     }
 
-    @WithVulkanToo
+    @OnEveryDevice(staging = true)
     void aKernelOrAnImageKeepsAllThatItNeeds(String name) throws InterruptedException {
         Kernel kernel = kernel(Device.open(name), FILL);
         Image image =
@@ -87,7 +88,7 @@ class ReclaimTest {
         image.device().close();
     }
 
-    @WithVulkanToo
+    @OnEveryDevice(staging = true)
     void aLaunchKeepsWhatOnlyItRefersTo(String name) throws Exception {
         String source =
                 """
@@ -146,7 +147,7 @@ class ReclaimTest {
         return Long.parseLong(peak.replaceAll("\\D", "")) >> 10;
     }
 
-    @WithVulkanToo
+    @OnEveryDevice(staging = true)
     @EnabledOnOs(OS.LINUX)
     void droppedDevicesAndMemoryAreFreedWithNoPressureOnTheHeap(String name) {
         List<String> lines =

@@ -1,8 +1,8 @@
 package dev.quern.devices.api;
 
-import static dev.quern.devices.api.Fixtures.assertFails;
-import static dev.quern.devices.api.Fixtures.kernel;
-import static dev.quern.devices.api.Fixtures.start;
+import static dev.quern.devices.Fixtures.assertFails;
+import static dev.quern.devices.Fixtures.kernel;
+import static dev.quern.devices.Fixtures.start;
 
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
@@ -17,6 +17,7 @@ import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
 import dev.quern.abi.ImageDescriptor;
 import dev.quern.abi.ImageFormat;
 import dev.quern.abi.ImageShape;
+import dev.quern.devices.OnEveryDevice;
 import dev.quern.runtime.Buffer;
 import dev.quern.runtime.Device;
 import dev.quern.runtime.Image;
@@ -54,7 +55,7 @@ class WrappedSegmentTest {
         task.get();
     }
 
-    @WithVulkanToo
+    @OnEveryDevice(staging = true)
     void oneArrayWrappedTwiceGetsTheResultsAndShowsLaterChanges(String name) {
         String source =
                 """
@@ -77,7 +78,7 @@ class WrappedSegmentTest {
         }
     }
 
-    @WithVulkanToo
+    @OnEveryDevice(staging = true)
     void slicesOverlapForTheKernelAtAnyOffset(String name) {
         String source =
                 """
@@ -136,7 +137,7 @@ class WrappedSegmentTest {
         words.set(JAVA_INT_UNALIGNED, offset, words.get(JAVA_INT_UNALIGNED, offset) + value);
     }
 
-    @WithVulkanToo
+    @OnEveryDevice(staging = true)
     void imagesShareTheirSegments(String name) {
         String source =
                 """
@@ -164,7 +165,7 @@ class WrappedSegmentTest {
         }
     }
 
-    @WithVulkanToo
+    @OnEveryDevice(staging = true)
     void threadsAndDevicesWriteAlternateBytes(String name) throws Exception {
         String source =
                 "kernel void k(global uchar *p, int odd) { p[2 * get_global_id(0) + odd]++; }";
@@ -192,7 +193,7 @@ class WrappedSegmentTest {
         for (int i = 0; i < times; i++) action.run();
     }
 
-    @WithVulkanToo
+    @OnEveryDevice(staging = true)
     void launchesAtOnceLoseNoAtomicUpdate(String name) throws Exception {
         try (Device device = Device.open(name)) {
             Kernel count =
@@ -208,7 +209,7 @@ class WrappedSegmentTest {
         }
     }
 
-    @WithVulkanToo
+    @OnEveryDevice(staging = true)
     void slicesThatDoNotOverlapTakeAtomicsAtAnyOffset(String name) {
         String source =
                 "kernel void k(global int *a, global int *b) { atomic_inc(a); atomic_add(b, 2); }";
@@ -224,7 +225,7 @@ class WrappedSegmentTest {
         assertArrayEquals(new byte[] {0, 9, 0, 0, 0, 0, 0, 0, 18, 0, 0, 0}, bytes);
     }
 
-    @WithVulkanToo
+    @OnEveryDevice(staging = true)
     void theHostKeepsWhatItWritesBesideAKernel(String name) throws Exception {
         try (Device device = Device.open(name)) {
             Kernel even =
@@ -270,7 +271,7 @@ class WrappedSegmentTest {
         assertArrayEquals(new int[] {1, 7}, data);
     }
 
-    @WithVulkanToo
+    @OnEveryDevice(staging = true)
     void transfersWorkOnTheSegment(String name) {
         try (Device device = Device.open(name)) {
             for (MemorySegment all : segments(24)) {
@@ -289,7 +290,7 @@ class WrappedSegmentTest {
         }
     }
 
-    @WithVulkanToo
+    @OnEveryDevice(staging = true)
     void largeAndEmptySegmentsWork(String name) {
         String source =
                 """
@@ -310,7 +311,7 @@ class WrappedSegmentTest {
         assertArrayEquals(expected, data);
     }
 
-    @WithVulkanToo
+    @OnEveryDevice(staging = true)
     void aFailedLaunchLeavesWhatItWrote(String name) {
         try (Device device = Device.open(name)) {
             Kernel endless =
@@ -327,7 +328,7 @@ class WrappedSegmentTest {
         }
     }
 
-    @WithVulkanToo
+    @OnEveryDevice(staging = true)
     void aSliceEndsWhereItEndsThoughAnotherGoesOn(String name) {
         String source = "kernel void k(global int *all, global int *part, int i) { part[i] = 1; }";
         try (Device device = Device.open(name)) {
@@ -347,7 +348,7 @@ class WrappedSegmentTest {
         }
     }
 
-    @WithVulkanToo
+    @OnEveryDevice(staging = true)
     void aConfinedArenaServesItsThreadUntilItCloses(String name) {
         try (Device device = Device.open(name)) {
             Kernel kernel =

@@ -1,5 +1,7 @@
 package dev.quern.devices.image;
 
+import static dev.quern.devices.Fixtures.isVulkan;
+
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
@@ -12,6 +14,7 @@ import dev.quern.runtime.Buffer;
 import dev.quern.runtime.Device;
 import dev.quern.runtime.Image;
 import dev.quern.runtime.Range;
+import dev.quern.testing.Lavapipe;
 
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.TestInstance;
@@ -25,6 +28,7 @@ import java.util.Random;
  * Intel's media-block and sub-group block transfers, against a model of their layouts and edges.
  */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
+@Lavapipe.Tested
 class BlockIoTest {
     private static final int ROW_BYTES = 80;
     private static final int ROWS = 20;
@@ -122,9 +126,9 @@ class BlockIoTest {
                 ImageDescriptor.of(ImageShape.IMAGE2D, format, ROW_BYTES / texelSize, ROWS);
         byte[] texels = randomBytes(ROW_BYTES * ROWS);
         byte[] data = randomBytes(transfer.bytes());
-        for (Device device : devices.exact()) {
+        for (Device device : devices.all()) {
             // lavapipe's sub-groups have 8 lanes.
-            if (device.info().name().equals("vulkan") && transfer.groupSize > 8) continue;
+            if (isVulkan(device) && transfer.groupSize > 8) continue;
             Image to = device.image(descriptor);
             Buffer out = device.allocate(data.length);
             Range range = Range.of(transfer.groupSize).withLocal(transfer.groupSize);

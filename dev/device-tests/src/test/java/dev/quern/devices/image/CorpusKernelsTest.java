@@ -1,7 +1,6 @@
 package dev.quern.devices.image;
 
 import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
-import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
 import dev.quern.abi.AddressSpace;
 import dev.quern.abi.Addressing;
@@ -11,6 +10,7 @@ import dev.quern.abi.ImageDescriptor;
 import dev.quern.abi.ImageFormat;
 import dev.quern.abi.Parameter;
 import dev.quern.abi.ScalarType;
+import dev.quern.devices.OnEveryDevice;
 import dev.quern.options.BuildOptions;
 import dev.quern.runtime.Device;
 import dev.quern.runtime.Kernel;
@@ -21,30 +21,27 @@ import dev.quern.source.IncludeResolver;
 import dev.quern.source.Source;
 import dev.quern.testing.Corpus;
 
-import org.junit.jupiter.api.DynamicTest;
-import org.junit.jupiter.api.TestFactory;
-
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
-/** The kernels of real image-processing programs compile to machine code. */
+/** The kernels of real image-processing programs compile. */
 class CorpusKernelsTest {
-    @TestFactory
-    Stream<DynamicTest> kernelsCompileForTheCpu() {
-        return Corpus.sample(Corpus.programs(Corpus.DARKTABLE, Corpus.SILX), 6).stream()
-                .map(program -> dynamicTest(program.name(), () -> compile(program)));
+    @OnEveryDevice
+    void kernelsCompile(String name) throws IOException {
+        for (Corpus.Entry program :
+                Corpus.sample(Corpus.programs(Corpus.DARKTABLE, Corpus.SILX), 6))
+            compile(name, program);
     }
 
-    private static void compile(Corpus.Entry program) throws IOException {
+    private static void compile(String name, Corpus.Entry program) throws IOException {
         var sources = new ArrayList<Source>();
         for (Path file : program.files()) sources.add(Source.read(file));
         BuildOptions options = BuildOptions.parse(program.options());
-        try (Device device = Device.open("cpu")) {
+        try (Device device = Device.open(name)) {
             List<Kernel> kernels =
                     device.build(sources, options, IncludeResolver.files()).kernels();
             for (Kernel kernel : Corpus.sample(kernels, 2)) {

@@ -25,9 +25,14 @@ final class Devices implements AutoCloseable {
                 images, _ -> Device.open(Lavapipe.device("images=" + images)));
     }
 
-    /** The devices whose results are exact. Vulkan compiles slowly, so only a full run has it. */
+    /** All three, with images in software on vulkan so that their results are exact. */
+    List<Device> all() {
+        return List.of(debug, cpu, vulkan("software"));
+    }
+
+    /** The same for tests of many variants. Vulkan compiles slowly, so only a full run has it. */
     List<Device> exact() {
-        return Prerequisites.FULL ? List.of(debug, cpu, vulkan("software")) : List.of(debug, cpu);
+        return Prerequisites.FULL ? all() : List.of(debug, cpu);
     }
 
     /** The first kernel of a source. */

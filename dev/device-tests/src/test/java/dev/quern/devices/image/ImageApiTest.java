@@ -12,6 +12,7 @@ import dev.quern.abi.Filter;
 import dev.quern.abi.ImageDescriptor;
 import dev.quern.abi.ImageFormat;
 import dev.quern.abi.ImageShape;
+import dev.quern.devices.OnEveryDevice;
 import dev.quern.runtime.ArgumentException;
 import dev.quern.runtime.Buffer;
 import dev.quern.runtime.Device;
@@ -22,8 +23,6 @@ import dev.quern.runtime.Range;
 import dev.quern.runtime.Region;
 import dev.quern.runtime.Sampler;
 
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.function.Executable;
 
 import java.awt.image.BufferedImage;
@@ -31,16 +30,10 @@ import java.nio.FloatBuffer;
 import java.util.List;
 
 class ImageApiTest {
-    private final Device device = Device.open("cpu");
 
-    @AfterEach
-    void close() {
-        device.close();
-    }
-
-    @Test
-    void regionsAreReadWrittenAndFilled() {
-        Image volume = counting(ImageShape.IMAGE3D, 3, 2, 2);
+    @OnEveryDevice(staging = true)
+    void regionsAreReadWrittenAndFilled(Device device) {
+        Image volume = counting(device, ImageShape.IMAGE3D, 3, 2, 2);
         var box = FloatBuffer.allocate(4);
         volume.read(Region.of(1, 1, 0, 2, 1, 2), box);
         assertArrayEquals(new float[] {4, 5, 10, 11}, box.array());
@@ -51,9 +44,9 @@ class ImageApiTest {
                 volume.toFloatArray());
     }
 
-    @Test
-    void aCopyMayOverlapItsSource() {
-        Image image = counting(ImageShape.IMAGE2D, 3, 3);
+    @OnEveryDevice(staging = true)
+    void aCopyMayOverlapItsSource(Device device) {
+        Image image = counting(device, ImageShape.IMAGE2D, 3, 3);
         image.copyTo(Region.of(0, 0, 2, 2), image, Region.of(1, 1, 2, 2));
         assertArrayEquals(new float[] {0, 1, 2, 3, 0, 1, 6, 3, 4}, image.toFloatArray());
         Buffer column = device.allocate(16);
@@ -61,8 +54,8 @@ class ImageApiTest {
         assertArrayEquals(new float[] {0, 2, 1, 4}, column.toFloatArray());
     }
 
-    @Test
-    void aFillConvertsAsAKernelsWriteDoes() {
+    @OnEveryDevice(staging = true)
+    void aFillConvertsAsAKernelsWriteDoes(Device device) {
         Kernel write =
                 device.build(
                                 "kernel void k(write_only image1d_t i, float4 c) { write_imagef(i, 0, c); }")
@@ -78,8 +71,8 @@ class ImageApiTest {
         }
     }
 
-    @Test
-    void mipLevelsAreFilledApartAndBlendedOnRequest() {
+    @OnEveryDevice(staging = true)
+    void mipLevelsAreFilledApartAndBlendedOnRequest(Device device) {
         Image image = device.image(floats(ImageShape.IMAGE2D, 4, 2).withMipLevels(3));
         for (int level = 0; level < 3; level++) image.fill(image.region(level), 8 * level);
         String source =
@@ -97,8 +90,8 @@ class ImageApiTest {
         assertEquals(10, out.toFloatArray()[0]);
     }
 
-    @Test
-    void anImageOverABufferSharesItsBytes() {
+    @OnEveryDevice(staging = true)
+    void anImageOverABufferSharesItsBytes(Device device) {
         Buffer buffer = device.buffer(new float[] {1, 2, 3});
         Image image = device.image(floats(ImageShape.IMAGE1D_BUFFER, 2), buffer);
         image.fill(9);
@@ -106,8 +99,8 @@ class ImageApiTest {
         assertArrayEquals(new float[] {9, 9, 3}, buffer.toFloatArray());
     }
 
-    @Test
-    void picturesComeBackUnchangedFromAnyColourFormat() {
+    @OnEveryDevice(staging = true)
+    void picturesComeBackUnchangedFromAnyColourFormat(Device device) {
         var picture = new BufferedImage(4, 2, BufferedImage.TYPE_INT_ARGB);
         int[] colours = {0x80FF4001, 0x00123456, 0xFFFFFFFF, 0x01808080};
         picture.setRGB(1, 0, 2, 2, colours, 0, 2);
@@ -120,9 +113,9 @@ class ImageApiTest {
         }
     }
 
-    @Test
-    void mistakesAreNamed() {
-        Image image = counting(ImageShape.IMAGE2D, 3, 3);
+    @OnEveryDevice(staging = true)
+    void mistakesAreNamed(Device device) {
+        Image image = counting(device, ImageShape.IMAGE2D, 3, 3);
         Kernel kernel = device.build("kernel void k(image3d_t volume) {}").kernel("k");
         assertRefused("volume", () -> kernel.run(Range.of(1), image));
         assertRefused("3x3", () -> image.fill(Region.of(2, 2, 2, 1), 0));
@@ -143,7 +136,7 @@ class ImageApiTest {
     }
 
     /** An image whose texels are 0, 1, 2 and so on. */
-    private Image counting(ImageShape shape, int... sizes) {
+    private static Image counting(Device device, ImageShape shape, int... sizes) {
         ImageDescriptor descriptor = floats(shape, sizes);
         var texels = new float[(int) descriptor.byteSize() / Float.BYTES];
         for (int i = 0; i < texels.length; i++) texels[i] = (float) i;

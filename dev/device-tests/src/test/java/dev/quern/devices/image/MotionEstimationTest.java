@@ -1,5 +1,7 @@
 package dev.quern.devices.image;
 
+import static dev.quern.devices.Fixtures.isVulkan;
+
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
@@ -8,6 +10,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import dev.quern.abi.ImageDescriptor;
 import dev.quern.abi.ImageFormat;
 import dev.quern.abi.ImageShape;
+import dev.quern.devices.OnEveryDevice;
 import dev.quern.runtime.ArgumentException;
 import dev.quern.runtime.Buffer;
 import dev.quern.runtime.BuiltInKernels;
@@ -15,70 +18,56 @@ import dev.quern.runtime.Device;
 import dev.quern.runtime.Kernel;
 import dev.quern.runtime.Range;
 
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.TestInstance;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
-
 import java.lang.foreign.MemorySegment;
 import java.util.Random;
 import java.util.function.IntBinaryOperator;
 
-@TestInstance(TestInstance.Lifecycle.PER_CLASS)
 class MotionEstimationTest {
     private static final int SIDE = 96;
     private static final Range MIDDLE = Range.of(40, 20).withOffset(24, 32);
 
-    private final Devices devices = new Devices();
-    private final Kernel onCpu = devices.cpu.builtInKernel(BuiltInKernels.MOTION_ESTIMATION);
     private final byte[] reference = noise(1);
 
     @SuppressWarnings("ArrayRecordComponent") // Never compared.
     record Field(short[] vectors, short[] residuals) {}
 
-    @AfterAll
-    void close() {
-        devices.close();
+    @OnEveryDevice
+    void recoversAWholeShift(Device device) {
+        recover(device, 0, 0, 0, 0, 2, -1);
+        recover(device, 1, 0, 1, 1, -4, 3);
+        // This search is too long for lavapipe's loop cap.
+        if (!isVulkan(device)) recover(device, 2, 2, 0, 5, 16, -12);
+        recover(device, 0, 1, 1, 5, -9, 7);
     }
 
-    @ParameterizedTest
-    @CsvSource({
-        // block type, sub-pixel mode, Haar, search path, shift x, shift y
-        "0, 0, 0, 0, 2, -1",
-        "1, 0, 1, 1, -4, 3",
-        "2, 2, 0, 5, 16, -12",
-        "0, 1, 1, 5, -9, 7"
-    })
-    void recoversAWholeShift(int blocks, int precision, int haar, int path, int dx, int dy) {
+    private void recover(
+            Device device, int blocks, int precision, int haar, int path, int dx, int dy) {
         byte[] source = frame((x, y) -> pixel(reference, x + dx, y + dy));
-        Field field = estimate(onCpu, MIDDLE, source, null, blocks, precision, haar, path);
+        Field field = estimate(device, MIDDLE, source, null, blocks, precision, haar, path);
         assertAll(field, 6 << (2 * blocks), 4 * dx, 4 * dy);
     }
 
-    @Test
-    void recoversAQuarterPixelShift() {
+    @OnEveryDevice
+    void recoversAQuarterPixelShift(Device device) {
         byte[] source =
                 frame((x, y) ->
                         (3 * pixel(reference, x + 1, y) + pixel(reference, x + 2, y) + 2) / 4);
-        assertAll(estimate(onCpu, MIDDLE, source, null, 0, 2, 0, 0), 6, 5, 0);
+        assertAll(estimate(device, MIDDLE, source, null, 0, 2, 0, 0), 6, 5, 0);
     }
 
-    @Test
-    void aPredictorMovesTheSearchOnBothDevices() {
+    @OnEveryDevice
+    void aPredictorMovesTheSearch(Device device) {
         byte[] source = frame((x, y) -> pixel(reference, x + 21, y - 14));
-        for (Device device : devices.exact()) {
-            Kernel kernel = device.builtInKernel(BuiltInKernels.MOTION_ESTIMATION);
-            Buffer predictor = device.buffer(new short[] {80, -60});
-            Range onePixel = Range.of(1, 1).withOffset(32, 32);
-            assertAll(estimate(kernel, onePixel, source, predictor, 2, 0, 0, 0), 16, 84, -56);
-        }
+
+        Buffer predictor = device.buffer(new short[] {80, -60});
+        Range onePixel = Range.of(1, 1).withOffset(32, 32);
+        assertAll(estimate(device, onePixel, source, predictor, 2, 0, 0, 0), 16, 84, -56);
     }
 
-    @Test
-    void residualsAreTheLeastSumsOfAbsoluteDifferencesRowByRow() {
+    @OnEveryDevice
+    void residualsAreTheLeastSumsOfAbsoluteDifferencesRowByRow(Device device) {
         byte[] source = noise(2);
-        Field field = estimate(onCpu, Range.of(SIDE, 24), source, null, 1, 0, 0, 1);
+        Field field = estimate(device, Range.of(SIDE, 24), source, null, 1, 0, 0, 1);
         for (int block = 0; block < field.residuals.length; block++) {
             int x = block % (SIDE / 8) * 8;
             int y = block / (SIDE / 8) * 8;
@@ -92,19 +81,19 @@ class MotionEstimationTest {
         }
     }
 
-    @Test
-    void refusesWhatTheExtensionForbids() {
-        assertRefused("search_path_type", MIDDLE, 2);
-        assertRefused("two dimensions", Range.of(16), 0);
-        assertRefused("no local size", Range.of(16, 16).withLocal(16, 1), 0);
-        assertRefused("inside", Range.of(SIDE, SIDE).withOffset(1, 0), 0);
+    @OnEveryDevice
+    void refusesWhatTheExtensionForbids(Device device) {
+        assertRefused(device, "search_path_type", MIDDLE, 2);
+        assertRefused(device, "two dimensions", Range.of(16), 0);
+        assertRefused(device, "no local size", Range.of(16, 16).withLocal(16, 1), 0);
+        assertRefused(device, "inside", Range.of(SIDE, SIDE).withOffset(1, 0), 0);
     }
 
-    private void assertRefused(String reason, Range range, int path) {
+    private void assertRefused(Device device, String reason, Range range, int path) {
         var refusal =
                 assertThrows(
                         ArgumentException.class,
-                        () -> estimate(onCpu, range, reference, null, 0, 0, 0, path));
+                        () -> estimate(device, range, reference, null, 0, 0, 0, path));
         assertTrue(refusal.getMessage().contains(reason), refusal.getMessage());
     }
 
@@ -116,8 +105,8 @@ class MotionEstimationTest {
     }
 
     private Field estimate(
-            Kernel kernel, Range range, byte[] source, Buffer predictors, int... modes) {
-        Device device = kernel.program().device();
+            Device device, Range range, byte[] source, Buffer predictors, int... modes) {
+        Kernel kernel = device.builtInKernel(BuiltInKernels.MOTION_ESTIMATION);
         var frame = ImageDescriptor.of(ImageShape.IMAGE2D, ImageFormat.R8, SIDE, SIDE);
         long macroblocks = Math.ceilDiv(range.global(0), 16) * Math.ceilDiv(range.global(1), 16);
         Buffer vectors = device.allocate((4 * macroblocks) << (2 * modes[0]));

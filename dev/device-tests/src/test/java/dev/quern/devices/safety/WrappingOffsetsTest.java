@@ -1,10 +1,11 @@
-package dev.quern.cpu;
+package dev.quern.devices.safety;
 
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import dev.quern.devices.OnEveryDevice;
 import dev.quern.runtime.Buffer;
 import dev.quern.runtime.Device;
 import dev.quern.runtime.Kernel;
@@ -35,7 +36,7 @@ class WrappingOffsetsTest {
         REFERENCE.close();
     }
 
-    @OnEveryWidth
+    @OnEveryDevice(everyWidth = true, notOnVulkan = "byte offsets wrap at 2^64")
     void inEveryKindOfAccess(Device device) {
         check(
                 device,
@@ -63,7 +64,7 @@ class WrappingOffsetsTest {
                 """);
     }
 
-    @OnEveryWidth
+    @OnEveryDevice(everyWidth = true, notOnVulkan = "byte offsets wrap at 2^64")
     void inPointersThatAreKept(Device device) {
         check(
                 device,
@@ -79,7 +80,7 @@ class WrappingOffsetsTest {
                 """);
     }
 
-    @OnEveryWidth
+    @OnEveryDevice(everyWidth = true, notOnVulkan = "byte offsets wrap at 2^64")
     void inSumsOfOffsets(Device device) {
         check(
                 device,
@@ -96,7 +97,7 @@ class WrappingOffsetsTest {
                 """);
     }
 
-    @OnEveryWidth
+    @OnEveryDevice(everyWidth = true, notOnVulkan = "byte offsets wrap at 2^64")
     void inConstants(Device device) {
         check(
                 device,
@@ -116,7 +117,7 @@ class WrappingOffsetsTest {
     }
 
     /** An index of -1 is 2^32 - 1 if it is unsigned, even where element -1 exists. */
-    @OnEveryWidth
+    @OnEveryDevice(everyWidth = true, notOnVulkan = "byte offsets wrap at 2^64")
     void inIndicesOf32Bits(Device device) {
         check(
                 device,
@@ -138,7 +139,7 @@ class WrappingOffsetsTest {
                 """);
     }
 
-    @OnEveryWidth
+    @OnEveryDevice(everyWidth = true, notOnVulkan = "byte offsets wrap at 2^64")
     void aKernelsOwnArithmeticMayWrap(Device device) {
         check(
                 device,
@@ -153,7 +154,7 @@ class WrappingOffsetsTest {
                 """);
     }
 
-    @OnEveryWidth
+    @OnEveryDevice(everyWidth = true, notOnVulkan = "global ids are below 2^32")
     void aGlobalOffsetIsAnIndexLikeAnyOther(Device device) {
         Kernel kernel =
                 device.build("kernel void k(global int *p) { p[get_global_id(0)] = 1; }")

@@ -1,8 +1,9 @@
-package dev.quern.cpu;
+package dev.quern.devices.safety;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 
+import dev.quern.devices.OnEveryDevice;
 import dev.quern.runtime.Buffer;
 import dev.quern.runtime.Device;
 import dev.quern.runtime.Kernel;
@@ -50,14 +51,15 @@ class StaleMemoryTest {
             }
             """;
 
-    @OnEveryWidth
+    @OnEveryDevice(everyWidth = true)
     void noProgramSeesAnothersValues(Device device) {
         Kernel writer = device.build(WRITER).kernel("k");
         Kernel reader = device.build(READER).kernel("k");
+        long room = device.info().limits().localMemory();
         // The reader takes more each time, so that it reaches what it has not cleared before.
-        for (int size : new int[] {128, 8192}) {
+        for (int size : new int[] {128, (int) Math.min(8192, room / 8)}) {
             Buffer written = device.buffer(new int[256]);
-            writer.run(RANGE, written, Local.bytes(64 << 10), SECRET);
+            writer.run(RANGE, written, Local.bytes(Math.min(64 << 10, room / 2)), SECRET);
             assertEquals(SECRET, written.toIntArray()[0]);
             for (int part : new int[] {size / 2, size}) {
                 Buffer seen = device.buffer(new int[256 * 128]);

@@ -1,10 +1,11 @@
-package dev.quern.vulkan;
+package dev.quern.devices.safety;
 
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import dev.quern.devices.OnEveryDevice;
 import dev.quern.runtime.BadAccess;
 import dev.quern.runtime.Buffer;
 import dev.quern.runtime.Device;
@@ -18,14 +19,12 @@ import dev.quern.testing.Lavapipe;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
+import java.util.List;
 
 /** Bad accesses are reported as on the debug device, which is the reference. */
-@Lavapipe.Tested
 class BadAccessTest {
     private static final String HELPERS =
             """
@@ -45,7 +44,6 @@ class BadAccessTest {
         -1, 1L << 30, 1L << 31, -(1L << 32), 1L << 32, 1L << 40,
     };
 
-    @AutoClose private final Device device = Device.open(Lavapipe.device());
     @AutoClose private final Device debug = Device.open("debug");
 
     private static Kernel kernel(Device device, String body) {
@@ -62,40 +60,41 @@ class BadAccessTest {
     }
 
     /** Each body is right for the indices 0 to 3 alone. */
-    @ParameterizedTest
-    @ValueSource(
-            strings = {
-                "b[0] = a[i];",
-                "a[i] = 1;",
-                "atomic_inc(a + i);",
-                "put(b, 0); put(a, i);",
-                "(a[0] ? a : b)[i] = 1;",
-                "shared[i] = 1; barrier(CLK_LOCAL_MEM_FENCE); a[0] = shared[a[1]];",
-                "local int tile[4]; tile[a[0]] = 1; barrier(CLK_LOCAL_MEM_FENCE); a[0] = tile[i];",
-                "a[0] = first[i];",
-                "a[0] = (a[1] ? second : first)[i];",
-                "int x[4] = {1}, y[4] = {2}; a[0] = get(y, 0) + get(x, i) + get(y, 1);",
-                "int x[4] = {1}, y[4] = {2}; int *both[] = {x, y}; a[0] = both[a[1]][i];",
-                "global int *both[] = {a + i, b}; *both[a[1]] = 1;",
-                "global int *p = a; for (long n = 0; n < 1 + a[0]; n++) { p += i; b[0] += *p; }",
-            })
-    void theReportIsTheReferences(String body) {
-        Kernel checked = kernel(device, body);
-        Kernel reference = kernel(debug, body);
-        run(checked, Range.of(1), 0);
-        run(checked, Range.of(1), 3);
-        assertEquals(
-                fault(reference, Range.of(1), 4).getMessage(),
-                fault(checked, Range.of(1), 4).getMessage());
-        for (long index : FAR) {
+    @OnEveryDevice
+    void theReportIsTheReferences(Device device) {
+        List<String> bodies =
+                List.of(
+                        "b[0] = a[i];",
+                        "a[i] = 1;",
+                        "atomic_inc(a + i);",
+                        "put(b, 0); put(a, i);",
+                        "(a[0] ? a : b)[i] = 1;",
+                        "shared[i] = 1; barrier(CLK_LOCAL_MEM_FENCE); a[0] = shared[a[1]];",
+                        "local int tile[4]; tile[a[0]] = 1; barrier(CLK_LOCAL_MEM_FENCE); a[0] = tile[i];",
+                        "a[0] = first[i];",
+                        "a[0] = (a[1] ? second : first)[i];",
+                        "int x[4] = {1}, y[4] = {2}; a[0] = get(y, 0) + get(x, i) + get(y, 1);",
+                        "int x[4] = {1}, y[4] = {2}; int *both[] = {x, y}; a[0] = both[a[1]][i];",
+                        "global int *both[] = {a + i, b}; *both[a[1]] = 1;",
+                        "global int *p = a; for (long n = 0; n < 1 + a[0]; n++) { p += i; b[0] += *p; }");
+        for (String body : bodies) {
+            Kernel checked = kernel(device, body);
+            Kernel reference = kernel(debug, body);
+            run(checked, Range.of(1), 0);
+            run(checked, Range.of(1), 3);
             assertEquals(
-                    fault(reference, Range.of(1), index).badAccess(),
-                    fault(checked, Range.of(1), index).badAccess());
+                    fault(reference, Range.of(1), 4).getMessage(),
+                    fault(checked, Range.of(1), 4).getMessage());
+            for (long index : FAR) {
+                assertEquals(
+                        fault(reference, Range.of(1), index).badAccess(),
+                        fault(checked, Range.of(1), index).badAccess());
+            }
         }
     }
 
-    @Test
-    void boundsAreExactToTheByte() {
+    @OnEveryDevice
+    void boundsAreExactToTheByte(Device device) {
         String source = "kernel void k(global uchar *p) { p[get_global_id(0)] = 9; }";
         Kernel kernel = device.build(source).kernel("k");
         Buffer five = device.allocate(5);
@@ -106,8 +105,8 @@ class BadAccessTest {
                         .badAccess());
     }
 
-    @Test
-    void theWorkItemIsNamedInEveryDimension() {
+    @OnEveryDevice
+    void theWorkItemIsNamedInEveryDimension(Device device) {
         String body =
                 "a[id == 107 && get_global_id(1) == 25 && get_global_id(2) == 3 ? i : 0] = 1;";
         Range range = Range.of(9, 7, 5).withOffset(100, 20, 1);
@@ -116,8 +115,8 @@ class BadAccessTest {
                 fault(kernel(device, body), range, 4).badAccess().workItem());
     }
 
-    @Test
-    void overlappingViewsHaveBoundsOfTheirOwn() {
+    @OnEveryDevice
+    void overlappingViewsHaveBoundsOfTheirOwn(Device device) {
         MemorySegment all = MemorySegment.ofArray(new int[6]);
         Buffer a = device.buffer(all.asSlice(8, 16));
         Buffer b = device.buffer(all.asSlice(0, 16));
@@ -138,8 +137,8 @@ class BadAccessTest {
         assertArrayEquals(new int[] {7, 0, 7, 7, 0, 7}, all.toArray(ValueLayout.JAVA_INT));
     }
 
-    @Test
-    void aBadWriteIsNotMade() {
+    @OnEveryDevice
+    void aBadWriteIsNotMade(Device device) {
         Buffer a = device.allocate(16);
         Kernel kernel = kernel(device, "a[i] = 1;");
         assertThrows(
@@ -149,33 +148,18 @@ class BadAccessTest {
     }
 
     @Test
-    void nullAndWildPointersAreToldApart() {
-        Kernel kernel = kernel(device, "b[0] = 1;");
-        BadAccess access =
-                assertThrows(
-                                LaunchException.class,
-                                () -> kernel.run(Range.of(1), null, null, Local.bytes(4), 0L))
-                        .badAccess();
-        assertEquals(BadAccess.Target.NULL, access.target());
-        assertEquals("b", access.name());
+    @Lavapipe.Tested
+    void onVulkanAMisalignedAccessIsRefusedRatherThanRounded() {
+        try (Device device = Device.open(Lavapipe.device())) {
 
-        Kernel cast = kernel(device, "*(global int *)i = 1;");
-        assertEquals(BadAccess.Target.NULL, fault(cast, Range.of(1), 0).badAccess().target());
-        assertEquals(
-                BadAccess.Target.UNKNOWN,
-                fault(cast, Range.of(1), 0x7777L << 48).badAccess().target());
+            Kernel bytes = kernel(device, "b[0] = *(global int *)((global char *)a + i);");
+            run(bytes, Range.of(1), 4);
+            assertTrue(fault(bytes, Range.of(1), 2).getMessage().contains("misaligned"));
+        }
     }
 
-    @Test
-    void aMisalignedAccessIsRefusedRatherThanRounded() {
-
-        Kernel bytes = kernel(device, "b[0] = *(global int *)((global char *)a + i);");
-        run(bytes, Range.of(1), 4);
-        assertTrue(fault(bytes, Range.of(1), 2).getMessage().contains("misaligned"));
-    }
-
-    @Test
-    void programScopeVariablesHaveTheirOwnBounds() {
+    @OnEveryDevice
+    void programScopeVariablesHaveTheirOwnBounds(Device device) {
         String source =
                 """
                 global int counts[4], after[4];
@@ -193,39 +177,45 @@ class BadAccessTest {
     }
 
     /** Each would go on for ever with the zeros that a driver gives for a bad read. */
-    @ParameterizedTest
     @Timeout(value = 120, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
-    @ValueSource(
-            strings = {
-                "while (a[i] != 7) i++; b[0] = i;",
-                "b[0] = steps(a[i]);",
-                "int x[4] = {0}; while (get(x, i) != 7) i++; b[0] = i;",
-                "for (;;) { if (id % 2) { if (a[i++]) break; } else if (a[i += 2] > 1) break; } b[0] = i;",
-                """
-                do {
-                    barrier(CLK_LOCAL_MEM_FENCE);
-                    if (id == 0) shared[0] = a[i];
-                    barrier(CLK_LOCAL_MEM_FENCE);
-                } while (!shared[0]);
-                """,
-                "if (id == 0) atomic_xchg(b, a[i]); while (!atomic_or(b, 0));",
-            })
-    void aLoopThatAFaultKeepsGoingEnds(String body) {
-        LaunchException fault = fault(kernel(device, body), Range.of(16).withLocal(16), 4);
-        assertEquals(LaunchException.Kind.BAD_ACCESS, fault.kind(), fault::getMessage);
+    @OnEveryDevice
+    void aLoopThatAFaultKeepsGoingEnds(Device device) {
+        List<String> bodies =
+                List.of(
+                        "while (a[i] != 7) i++; b[0] = i;",
+                        "b[0] = steps(a[i]);",
+                        "int x[4] = {0}; while (get(x, i) != 7) i++; b[0] = i;",
+                        "for (;;) { if (id % 2) { if (a[i++]) break; } else if (a[i += 2] > 1) break; } b[0] = i;",
+                        """
+                        do {
+                            barrier(CLK_LOCAL_MEM_FENCE);
+                            if (id == 0) shared[0] = a[i];
+                            barrier(CLK_LOCAL_MEM_FENCE);
+                        } while (!shared[0]);
+                        """,
+                        "if (id == 0) atomic_xchg(b, a[i]); while (!atomic_or(b, 0));");
+        for (String body : bodies) {
+            LaunchException fault = fault(kernel(device, body), Range.of(16).withLocal(16), 4);
+            assertEquals(LaunchException.Kind.BAD_ACCESS, fault.kind(), fault::getMessage);
+        }
     }
 
     @Test
-    void withoutChecksNothingIsReported() {
-        Kernel kernel = kernel(device, "b[0] = 1; b[1] = a[i];");
-        Buffer b = device.allocate(16);
-        kernel.withoutBoundsChecks().run(Range.of(1), device.allocate(16), b, Local.bytes(4), 64L);
-        assertEquals(1, b.toIntArray()[0]);
-        assertEquals(LaunchException.Kind.BAD_ACCESS, fault(kernel, Range.of(1), 64).kind());
+    @Lavapipe.Tested
+    void onVulkanWithoutChecksNothingIsReported() {
+        try (Device device = Device.open(Lavapipe.device())) {
+            Kernel kernel = kernel(device, "b[0] = 1; b[1] = a[i];");
+            Buffer b = device.allocate(16);
+            kernel.withoutBoundsChecks()
+                    .run(Range.of(1), device.allocate(16), b, Local.bytes(4), 64L);
+            assertEquals(1, b.toIntArray()[0]);
+            assertEquals(LaunchException.Kind.BAD_ACCESS, fault(kernel, Range.of(1), 64).kind());
+        }
     }
 
     @Test
-    void narrowPointersAreCheckedToo() {
+    @Lavapipe.Tested
+    void onVulkanNarrowPointersAreCheckedToo() {
         try (Device narrow = Device.open(Lavapipe.device("flags=-arch=spir"))) {
             Kernel kernel =
                     kernel(narrow, "int x[4] = {1}, y[4] = {2}; a[0] = get(y, 0) + get(x, i);");

@@ -1,12 +1,7 @@
-package dev.quern.cli;
-
-import static org.junit.jupiter.api.Assertions.assertEquals;
+package dev.quern.devices.files;
 
 import dev.quern.cli.host.Host;
 import dev.quern.cli.host.QuernHost;
-import dev.quern.cli.testfile.Outcome;
-import dev.quern.cli.testfile.TestRunner;
-import dev.quern.cli.testfile.TestSuite;
 import dev.quern.compiler.Compiler;
 import dev.quern.front.link.ModuleLinker;
 import dev.quern.front.link.ObjectFile;
@@ -18,7 +13,7 @@ import dev.quern.options.Flag;
 import dev.quern.runtime.Device;
 import dev.quern.source.IncludeResolver;
 import dev.quern.source.Source;
-import dev.quern.testing.Checkout;
+import dev.quern.testing.Clvk;
 import dev.quern.testing.Corpus;
 import dev.quern.testing.Lavapipe;
 
@@ -27,46 +22,16 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 import java.io.IOException;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
 
-/** Self-checking kernels on lavapipe, under each ABI. */
+/** Self-checking kernels on lavapipe, under each ABI and after separate linking. */
 @Lavapipe.Tested
-class VulkanFilesTest {
-    private static final Path TESTS = Checkout.ROOT.resolve("tests");
-
-    /** lavapipe's sub-groups have 8 lanes, and some kernels require more. */
-    private static final String TOO_WIDE = "work-items in a sub-group, but the limit is";
-
-    /** These compute with subnormal doubles, which a driver that flushes takes for zeros. */
-    private static final List<String> WITH_SUBNORMALS =
-            List.of("selection.cl", "amdgcn-f64-inline-immediates.cl");
-
-    private static List<Path> cases() throws IOException {
-        return TestSuite.find(List.of(TESTS.resolve("cases"))).files();
-    }
-
-    @Test
-    void ownFilesPass() throws IOException {
-        var files = new ArrayList<>(TestSuite.find(List.of(TESTS)).files());
-        files.removeAll(cases());
-        var chosen = new ArrayList<>(cases());
-        chosen.addAll(Corpus.sample(files, 16));
-        assertAllPass(host(), runnable(chosen));
-    }
-
-    @Test
-    void soundPiglitFilesPass() throws IOException {
-        List<Path> files = Corpus.soundPiglitFilesWithoutFma();
-        assertAllPass(host(), runnable(Corpus.sample(files, 20)));
-    }
-
+class VulkanFlagsTest {
     @ParameterizedTest
     @ValueSource(
             strings = {
-                "-spv-version=1.0 " + ClspvCommandTest.CLVK,
+                "-spv-version=1.0 " + Clvk.FLAGS,
                 "-physical-storage-buffers",
                 "-no-8bit-storage=ssbo -no-16bit-storage=ssbo -int8=0 -int16=0 -fp16=0 -spv-version=1.3",
                 "-pod-ubo -cluster-pod-kernel-args=0 -constant-args-ubo -module-constants-in-storage-buffer=0"
@@ -75,43 +40,20 @@ class VulkanFilesTest {
         // A device's options are separated by commas, and no list here needs more than its first
         // item.
         String option = "flags=" + flags.replaceAll(",\\S*", "");
-        assertAllPass(host(option, "staging=true"), Corpus.sample(cases(), 10));
+        Device device = Device.open(Lavapipe.device(option, "staging=true"));
+        assertCasesPass(new QuernHost(device, kernel -> kernel));
     }
 
     @Test
     void casesPassAfterSeparateLinking() throws IOException {
-        assertAllPass(new LinkingHost(Device.open(Lavapipe.device())), Corpus.sample(cases(), 10));
+        assertCasesPass(new LinkingHost(Device.open(Lavapipe.device())));
     }
 
-    private static List<Path> runnable(List<Path> files) {
-        try (Device device = Device.open(Lavapipe.device())) {
-            if (device.info().features().subnormals()) return files;
-        }
-        return files.stream()
-                .filter(file -> WITH_SUBNORMALS.stream().noneMatch(file::endsWith))
-                .toList();
-    }
-
-    private static Host host(String... options) {
-        return new QuernHost(Device.open(Lavapipe.device(options)), kernel -> kernel);
-    }
-
-    private static void assertAllPass(Host host, List<Path> files) {
+    private static void assertCasesPass(Host host) throws IOException {
         try (host) {
-            var runner = new TestRunner(host);
-            List<String> failures =
-                    files.parallelStream()
-                            .flatMap(file -> failures(file, runner.run(file)))
-                            .toList();
-            assertEquals(List.of(), failures);
+            KernelFiles.assertAllPass(
+                    host, Corpus.sample(KernelFiles.in("tests/cases"), 10), _ -> false);
         }
-    }
-
-    private static Stream<String> failures(Path file, Outcome outcome) {
-        if (outcome.verdict() == Outcome.Verdict.PASS) return Stream.of();
-        return (outcome.line(file) + "\n" + outcome.detail())
-                .lines()
-                .filter(line -> !line.isBlank() && !line.contains(TOO_WIDE));
     }
 
     /** Takes each source through an object file, and links it with another. */

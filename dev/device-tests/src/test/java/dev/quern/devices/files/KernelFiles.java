@@ -1,0 +1,43 @@
+package dev.quern.devices.files;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+
+import dev.quern.cli.host.Host;
+import dev.quern.cli.testfile.TestRunner;
+import dev.quern.cli.testfile.TestSuite;
+import dev.quern.testing.Checkout;
+
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.function.Predicate;
+
+/** Finds and runs self-checking kernels. */
+final class KernelFiles {
+    private KernelFiles() {}
+
+    /** The test files in a folder of the checkout. */
+    static List<Path> in(String folder) throws IOException {
+        return TestSuite.find(List.of(Checkout.ROOT.resolve(folder))).files();
+    }
+
+    /** Fails on any line of the report but a pass or an excused one, and so on a skip too. */
+    static void assertAllPass(Host host, List<Path> files, Predicate<String> isExcused) {
+        var report = new StringWriter();
+        var out = new PrintWriter(report);
+        int threads = Runtime.getRuntime().availableProcessors();
+        String totals =
+                new TestSuite(files)
+                        .run(new TestRunner(host), threads, out, out, _ -> {})
+                        .toString();
+        assertEquals(
+                List.of(totals),
+                report.toString()
+                        .lines()
+                        .filter(line -> !line.isBlank() && !line.startsWith("PASS "))
+                        .filter(isExcused.negate())
+                        .toList());
+    }
+}
