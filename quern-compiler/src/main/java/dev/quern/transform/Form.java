@@ -18,7 +18,7 @@ public enum Form {
     /** Builtins have bodies, apart from those that the target takes as calls. */
     LINKED,
     NO_PRINTF,
-    /** Nothing is {@code unreachable}. */
+    /** No kernel can reach an {@code unreachable}. */
     NO_TRAPS,
     /** There is no {@code memcpy} or {@code memset}. */
     NO_BLOCK_MEMORY,
@@ -51,6 +51,8 @@ public enum Form {
     INLINED_IMAGES,
     /** The module has the variable through which a kernel and its host signal each other. */
     CONTROL_BLOCK,
+    /** Quotients and square roots are built from what Vulkan promises. */
+    BUILT_QUOTIENTS,
     /** Each kernel has an entry point, and its own copy of the functions that touch memory. */
     ENTRY_POINTS,
     /** It is decided how each argument is passed. */
@@ -104,7 +106,8 @@ public enum Form {
                     op == Op.CALL
                             && inst.callee().isDeclaration()
                             && inst.callee().name().equals("printf");
-            case NO_TRAPS, ONE_EXIT -> op == Op.UNREACHABLE;
+            case NO_TRAPS -> op == Op.UNREACHABLE && inst.parent().function().isKernel();
+            case ONE_EXIT -> op == Op.UNREACHABLE;
             case NO_BLOCK_MEMORY -> op == Op.MEMCPY || op == Op.MEMSET;
             case SCALAR_ARITHMETIC -> op.kind() == Op.Kind.ARITHMETIC && inst.type().isVector();
             case NARROW_VECTORS -> op.kind() == Op.Kind.ARITHMETIC && inst.type().lanes() > 4;

@@ -1,6 +1,7 @@
 package dev.quern.back.vulkan;
 
 import static dev.quern.transform.Form.BINDINGS;
+import static dev.quern.transform.Form.BUILT_QUOTIENTS;
 import static dev.quern.transform.Form.ELEMENT_ACCESSES;
 import static dev.quern.transform.Form.ENTRY_POINTS;
 import static dev.quern.transform.Form.LEGAL_OPERATIONS;
@@ -107,8 +108,9 @@ public final class VulkanCompiler {
         steps.optimise(Pipeline.afterLinking());
         // A module with checks reports a trap instead.
         steps.add(new ReturnAtTraps()).when(shader.boundsChecks() == null);
-        steps.add(quotients).needs(LINKED).undoes(LINKED);
+        steps.add(quotients).needs(LINKED).undoes(LINKED).ensures(BUILT_QUOTIENTS);
         steps.add("link-quotients", new LinkQuotients(quotients, library, chooseMath))
+                .needs(BUILT_QUOTIENTS)
                 .ensures(LINKED);
         steps.add(new FlushSubnormals())
                 .when(
