@@ -6,20 +6,26 @@ import java.util.Locale;
 
 /** What {@link Op#ATOMIC_RMW} does to memory. */
 public enum AtomicOp {
-    XCHG,
-    ADD,
-    SUB,
-    AND,
-    OR,
-    XOR,
-    MIN,
-    MAX,
-    UMIN,
-    UMAX,
-    FADD,
-    FSUB,
-    FMIN,
-    FMAX;
+    XCHG(null),
+    ADD(Op.ADD),
+    SUB(Op.SUB),
+    AND(Op.AND),
+    OR(Op.OR),
+    XOR(Op.XOR),
+    MIN(Op.SMIN),
+    MAX(Op.SMAX),
+    UMIN(Op.UMIN),
+    UMAX(Op.UMAX),
+    FADD(Op.FADD),
+    FSUB(Op.FSUB),
+    FMIN(Op.FMIN),
+    FMAX(Op.FMAX);
+
+    private final @Nullable Op combiner;
+
+    AtomicOp(@Nullable Op combiner) {
+        this.combiner = combiner;
+    }
 
     /** The spelling in IR text. */
     public String keyword() {
@@ -41,21 +47,6 @@ public enum AtomicOp {
 
     /** The operation that gives the new value from the old one and the operand; null for XCHG. */
     public @Nullable Op combiner() {
-        return switch (this) {
-            case XCHG -> null;
-            case ADD -> Op.ADD;
-            case SUB -> Op.SUB;
-            case AND -> Op.AND;
-            case OR -> Op.OR;
-            case XOR -> Op.XOR;
-            case MIN -> Op.SMIN;
-            case MAX -> Op.SMAX;
-            case UMIN -> Op.UMIN;
-            case UMAX -> Op.UMAX;
-            case FADD -> Op.FADD;
-            case FSUB -> Op.FSUB;
-            case FMIN -> Op.FMIN;
-            case FMAX -> Op.FMAX;
-        };
+        return combiner;
     }
 }

@@ -77,6 +77,12 @@ public final class Module {
         return function;
     }
 
+    /** The function of this name, which is declared if there is none. */
+    public Function declare(String name, Type returnType, List<? extends Type> parameterTypes) {
+        Function known = functions.get(name);
+        return known != null ? known : addFunction(name, returnType, parameterTypes);
+    }
+
     public void remove(Function function) {
         functions.remove(function.name());
     }

@@ -3,6 +3,7 @@ package dev.quern.back.opencl;
 import static org.lwjgl.util.spvc.Spv.*;
 
 import dev.quern.ir.Constant;
+import dev.quern.ir.Fences;
 import dev.quern.ir.Value;
 
 /**
@@ -47,9 +48,10 @@ record Ordering(int order, int scope) {
     int semantics(Value fenceFlags) {
         if (!(fenceFlags instanceof Constant.Scalar flags)) return order | ALL_MEMORY;
         int semantics = order;
-        if ((flags.bits() & 1) != 0) semantics |= SpvMemorySemanticsWorkgroupMemoryMask;
-        if ((flags.bits() & 2) != 0) semantics |= SpvMemorySemanticsCrossWorkgroupMemoryMask;
-        if ((flags.bits() & 4) != 0) semantics |= SpvMemorySemanticsImageMemoryMask;
+        if ((flags.bits() & Fences.LOCAL) != 0) semantics |= SpvMemorySemanticsWorkgroupMemoryMask;
+        if ((flags.bits() & Fences.GLOBAL) != 0)
+            semantics |= SpvMemorySemanticsCrossWorkgroupMemoryMask;
+        if ((flags.bits() & Fences.IMAGE) != 0) semantics |= SpvMemorySemanticsImageMemoryMask;
         return semantics;
     }
 

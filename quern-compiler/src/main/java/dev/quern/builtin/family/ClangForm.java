@@ -1,58 +1,68 @@
 package dev.quern.builtin.family;
 
+import dev.quern.builtin.Family;
+
 import org.jspecify.annotations.Nullable;
 
+import java.util.List;
+
 /**
- * The builtins of clang that no row can describe, so that the checker gives them their meaning. The
- * atomic ones are in {@link ClangAtomic}.
+ * The builtins of clang that no row can describe, so that the checker gives them their meaning.
+ * Each has its names, without the prefix, and its number of arguments. The atomic ones are in
+ * {@link ClangAtomic}.
  */
 public enum ClangForm {
     /** A keyword: the parser reads it, since a type may be among its arguments. */
-    KEYWORD(0),
-    INFINITY(0),
-    NAN(1),
-    ROUNDING_MODE(0),
-    SOURCE_PLACE(0),
-    CONSTANT_P(1),
-    CLASSIFY_TYPE(1),
-    OBJECT_SIZE(2),
-    CHOOSE_EXPR(3),
-    ANY_VALUE(1),
-    EXPECT(2),
-    EXPECT_WITH_PROBABILITY(3),
-    UNPREDICTABLE(1),
-    ASSUME(1),
-    ASSUME_ALIGNED(2, 3),
-    ASSUME_SEPARATE_STORAGE(2),
-    ALLOW_RUNTIME_CHECK(1),
-    UNREACHABLE(0),
-    PREFETCH(1, 3),
-    ANNOTATION(2),
-    LAUNDER(1),
-    ARITHMETIC_FENCE(1),
-    TRAP(0),
-    VERBOSE_TRAP(2),
-    SHUFFLE_VECTOR(2, 18),
-    OVERFLOW(3),
-    ALIGN(2),
-    ADDRESS_OF(1),
-    NONTEMPORAL_LOAD(1),
-    NONTEMPORAL_STORE(2),
-    LOAD_HALF(1),
-    STORE_HALF(2),
-    /** {@code memcpy} or its kin, which needs no loop if its size is constant. */
-    WRITE_BYTES(3),
-    STRING_LENGTH(1),
-    PRINTF(1, Integer.MAX_VALUE);
+    KEYWORD("astype bit_cast convertvector offsetof types_compatible_p vectorelements", 0),
+    INFINITY("inf inff inff16 huge_val huge_valf huge_valf16", 0),
+    NAN("nan nanf nanf16 nans nansf nansf16", 1),
+    ROUNDING_MODE("flt_rounds", 0),
+    SOURCE_PLACE("LINE COLUMN FILE FILE_NAME FUNCTION", 0),
+    CONSTANT_P("constant_p", 1),
+    CLASSIFY_TYPE("classify_type", 1),
+    OBJECT_SIZE("object_size dynamic_object_size", 2),
+    CHOOSE_EXPR("choose_expr", 3),
+    ANY_VALUE("nondeterministic_value", 1),
+    EXPECT("expect", 2),
+    EXPECT_WITH_PROBABILITY("expect_with_probability", 3),
+    UNPREDICTABLE("unpredictable", 1),
+    ASSUME("assume", 1),
+    ASSUME_ALIGNED("assume_aligned", 2, 3),
+    ASSUME_SEPARATE_STORAGE("assume_separate_storage", 2),
+    ALLOW_RUNTIME_CHECK("allow_runtime_check", 1),
+    UNREACHABLE("unreachable", 0),
+    PREFETCH("prefetch", 1, 3),
+    ANNOTATION("annotation", 2),
+    LAUNDER("launder", 1),
+    ARITHMETIC_FENCE("", 1),
+    TRAP("trap debugtrap abort", 0),
+    VERBOSE_TRAP("verbose_trap", 2),
+    SHUFFLE_VECTOR("shufflevector", 2, 18),
+    /** {@link CheckedArithmetic} knows its names. */
+    OVERFLOW("", 3),
+    ALIGN("align_up align_down is_aligned", 2),
+    ADDRESS_OF("addressof", 1),
+    NONTEMPORAL_LOAD("nontemporal_load", 1),
+    NONTEMPORAL_STORE("nontemporal_store", 2),
+    LOAD_HALF("load_half load_halff", 1),
+    STORE_HALF("store_half store_halff", 2),
+    /** These need no loop if their size is constant. */
+    WRITE_BYTES("memcpy memcpy_inline memmove memset memset_inline", 3),
+    STRING_LENGTH("strlen", 1),
+    PRINTF("printf", 1, Integer.MAX_VALUE);
+
+    @SuppressWarnings("ImmutableEnumChecker") // The list is unmodifiable.
+    private final List<String> names;
 
     private final int fewestArguments;
     private final int mostArguments;
 
-    ClangForm(int arguments) {
-        this(arguments, arguments);
+    ClangForm(String names, int arguments) {
+        this(names, arguments, arguments);
     }
 
-    ClangForm(int fewestArguments, int mostArguments) {
+    ClangForm(String names, int fewestArguments, int mostArguments) {
+        this.names = names.isEmpty() ? List.of() : Family.words(names);
         this.fewestArguments = fewestArguments;
         this.mostArguments = mostArguments;
     }
@@ -70,47 +80,9 @@ public enum ClangForm {
         if (fullName.equals("__arithmetic_fence")) return ARITHMETIC_FENCE;
         if (!fullName.startsWith(ClangFamily.PREFIX)) return null;
         String name = fullName.substring(ClangFamily.PREFIX.length());
-        return switch (name) {
-            case "astype",
-                    "bit_cast",
-                    "convertvector",
-                    "offsetof",
-                    "types_compatible_p",
-                    "vectorelements" ->
-                    KEYWORD;
-            case "inf", "inff", "inff16", "huge_val", "huge_valf", "huge_valf16" -> INFINITY;
-            case "nan", "nanf", "nanf16", "nans", "nansf", "nansf16" -> NAN;
-            case "flt_rounds" -> ROUNDING_MODE;
-            case "LINE", "COLUMN", "FILE", "FILE_NAME", "FUNCTION" -> SOURCE_PLACE;
-            case "constant_p" -> CONSTANT_P;
-            case "classify_type" -> CLASSIFY_TYPE;
-            case "object_size", "dynamic_object_size" -> OBJECT_SIZE;
-            case "choose_expr" -> CHOOSE_EXPR;
-            case "nondeterministic_value" -> ANY_VALUE;
-            case "expect" -> EXPECT;
-            case "expect_with_probability" -> EXPECT_WITH_PROBABILITY;
-            case "unpredictable" -> UNPREDICTABLE;
-            case "assume" -> ASSUME;
-            case "assume_aligned" -> ASSUME_ALIGNED;
-            case "assume_separate_storage" -> ASSUME_SEPARATE_STORAGE;
-            case "allow_runtime_check" -> ALLOW_RUNTIME_CHECK;
-            case "unreachable" -> UNREACHABLE;
-            case "prefetch" -> PREFETCH;
-            case "annotation" -> ANNOTATION;
-            case "launder" -> LAUNDER;
-            case "trap", "debugtrap", "abort" -> TRAP;
-            case "verbose_trap" -> VERBOSE_TRAP;
-            case "shufflevector" -> SHUFFLE_VECTOR;
-            case "align_up", "align_down", "is_aligned" -> ALIGN;
-            case "addressof" -> ADDRESS_OF;
-            case "nontemporal_load" -> NONTEMPORAL_LOAD;
-            case "nontemporal_store" -> NONTEMPORAL_STORE;
-            case "load_half", "load_halff" -> LOAD_HALF;
-            case "store_half", "store_halff" -> STORE_HALF;
-            case "memcpy", "memcpy_inline", "memmove", "memset", "memset_inline" -> WRITE_BYTES;
-            case "strlen" -> STRING_LENGTH;
-            case "printf" -> PRINTF;
-            default -> CheckedArithmetic.named(fullName) != null ? OVERFLOW : null;
-        };
+        for (ClangForm form : values()) {
+            if (form.names.contains(name)) return form;
+        }
+        return CheckedArithmetic.named(fullName) != null ? OVERFLOW : null;
     }
 }

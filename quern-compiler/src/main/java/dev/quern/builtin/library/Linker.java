@@ -116,15 +116,8 @@ final class Linker {
     private Function declare(Overload overload) {
         Function function = overload.declareIn(module);
         if (!function.isDeclaration() && !function.has(Function.Trait.LIBRARY)) {
-            Function programs = function;
-            function = module.function(programs.name() + ALIAS);
-            if (function == null) {
-                function =
-                        module.addFunction(
-                                programs.name() + ALIAS,
-                                programs.returnType(),
-                                programs.parameterTypes());
-            }
+            String alias = function.name() + ALIAS;
+            function = module.declare(alias, function.returnType(), function.parameterTypes());
         }
         if (function.isDeclaration()) want(function, overload);
         return function;

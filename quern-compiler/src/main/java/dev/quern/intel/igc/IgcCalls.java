@@ -290,11 +290,8 @@ public final class IgcCalls {
             if (isNew) arguments[first + images] = HandleOrigins.sampler(call, first + images);
         }
         List<Type> types = Arrays.stream(arguments).map(Value::type).toList();
-        Function callee = module.function(name);
-        if (callee == null) {
-            callee = module.addFunction(name, call.type(), types);
-            callee.traits().add(Function.Trait.CONVERGENT);
-        }
+        Function callee = module.declare(name, call.type(), types);
+        callee.traits().add(Function.Trait.CONVERGENT);
         if (!callee.parameterTypes().equals(types)) throw IgcBuiltin.mistyped(call);
         return Builder.before(call).call(callee, arguments);
     }

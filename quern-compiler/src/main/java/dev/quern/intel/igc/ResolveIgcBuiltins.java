@@ -248,13 +248,8 @@ public final class ResolveIgcBuiltins implements Pass {
         private Value intrinsic(
                 String stem, Type result, List<Type> overloaded, List<Value> arguments) {
             String name = IrPrinter.intrinsicName(INTRINSIC + stem, overloaded);
-            Module module = b.function().module();
-            Function callee = module.function(name);
-            if (callee == null)
-                callee =
-                        module.addFunction(
-                                name, result, arguments.stream().map(Value::type).toList());
-            return b.call(callee, arguments);
+            List<Type> types = arguments.stream().map(Value::type).toList();
+            return b.call(b.function().module().declare(name, result, types), arguments);
         }
     }
 }

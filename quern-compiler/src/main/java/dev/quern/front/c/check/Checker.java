@@ -9,6 +9,7 @@ import dev.quern.builtin.type.SpecialType;
 import dev.quern.builtin.type.VectorType;
 import dev.quern.front.c.lex.MacroNames;
 import dev.quern.front.c.syntax.Declaration;
+import dev.quern.front.c.syntax.Scopes;
 import dev.quern.front.c.syntax.TranslationUnit;
 import dev.quern.front.c.tree.CheckedProgram;
 import dev.quern.front.c.tree.Expr;

@@ -1,6 +1,7 @@
 package dev.quern.front.c.check;
 
 import dev.quern.front.c.syntax.Identifier;
+import dev.quern.front.c.syntax.Scopes;
 import dev.quern.front.c.tree.Label;
 import dev.quern.source.Diagnostic;
 

@@ -91,11 +91,11 @@ final class DeclarationParser {
     }
 
     private Statement.Compound body(Declarator.Parameters parameters) {
-        int scope = parser.names.open();
+        int scope = parser.names.mark();
         for (TypeName parameter : parameters.list())
             parser.names.declare(parameter.declarator().name(), false);
         Statement.Compound body = parser.statements.compound();
-        parser.names.close(scope);
+        parser.names.undo(scope);
         return body;
     }
 
@@ -240,7 +240,7 @@ final class DeclarationParser {
 
     private Declarator.Parameters parameters() {
         Token open = in.next();
-        int scope = parser.names.open();
+        int scope = parser.names.mark();
         var list = new ArrayList<TypeName>();
         boolean variadic = false;
         if (!in.at(TokenKind.RIGHT_PAREN)) {
@@ -252,7 +252,7 @@ final class DeclarationParser {
             } while (in.accept(TokenKind.COMMA));
         }
         in.close(TokenKind.RIGHT_PAREN, open);
-        parser.names.close(scope);
+        parser.names.undo(scope);
         return new Declarator.Parameters(list, variadic, open.span());
     }
 

@@ -127,7 +127,7 @@ final class ExpressionParser {
         return in.isName(1)
                 && in.peek(2).is(TokenKind.RIGHT_PAREN)
                 && (in.isName(3) || in.peek(3).is(TokenKind.NUMBER))
-                && !parser.names.isDeclared(in.peek(1).text());
+                && !parser.isDeclared(in.peek(1).text());
     }
 
     private TypeName parenthesizedType() {

@@ -3,6 +3,7 @@ package dev.quern.front.c.parse;
 import dev.quern.front.c.lex.Token;
 import dev.quern.front.c.lex.TokenKind;
 import dev.quern.front.c.syntax.Declaration;
+import dev.quern.front.c.syntax.Scopes;
 import dev.quern.front.c.syntax.TranslationUnit;
 import dev.quern.source.Diagnostic;
 import dev.quern.source.Diagnostics;
@@ -21,7 +22,11 @@ import java.util.function.Predicate;
 public final class Parser {
 
     final Diagnostics diagnostics;
-    final NameScopes names;
+
+    /** Whether each name in scope is a type: all that C's grammar needs to know about it. */
+    final Scopes<Boolean> names;
+
+    final Predicate<String> predeclaredTypes;
     final TokenStream in;
     final ExpressionParser expressions;
     final AttributeParser attributes;
@@ -41,7 +46,12 @@ public final class Parser {
     /** The name of the function whose body is being read. */
     @Nullable String function;
 
-    Parser(List<Token> tokens, NameScopes names, Diagnostics diagnostics) {
+    Parser(
+            List<Token> tokens,
+            Scopes<Boolean> names,
+            Predicate<String> predeclaredTypes,
+            Diagnostics diagnostics) {
+        this.predeclaredTypes = predeclaredTypes;
         this.diagnostics = diagnostics;
         this.names = names;
         in = new TokenStream(tokens, diagnostics);
@@ -60,7 +70,7 @@ public final class Parser {
      */
     public static TranslationUnit parse(
             List<Token> tokens, Predicate<String> predeclaredTypes, Diagnostics diagnostics) {
-        var parser = new Parser(tokens, new NameScopes(predeclaredTypes), diagnostics);
+        var parser = new Parser(tokens, new Scopes<>(), predeclaredTypes, diagnostics);
         try {
             return parser.translationUnit();
         } catch (RuntimeException | AssertionError | StackOverflowError e) {
@@ -93,13 +103,13 @@ public final class Parser {
     record Checkpoint(int position, int nesting, int scope) {}
 
     Checkpoint checkpoint() {
-        return new Checkpoint(in.position(), nesting, names.open());
+        return new Checkpoint(in.position(), nesting, names.mark());
     }
 
     /** Abandons the construct that began at a checkpoint. */
     void recover(Checkpoint start) {
         nesting = start.nesting();
-        names.close(start.scope());
+        names.undo(start.scope());
         if (cutShortAt < 0) {
             in.recover(start.position(), skippedNames);
         } else {
@@ -108,11 +118,20 @@ public final class Parser {
         }
     }
 
+    boolean isType(String name) {
+        Boolean declared = names.find(name);
+        return declared != null ? declared : predeclaredTypes.test(name);
+    }
+
+    boolean isDeclared(String name) {
+        return names.find(name) != null;
+    }
+
     /**
      * Whether assembly starts here. Plain {@code asm} is no keyword, so a program may declare it.
      */
     boolean atAssembly() {
-        return in.keyword() == Keyword.ASM || (in.peek().is("asm") && !names.isDeclared("asm"));
+        return in.keyword() == Keyword.ASM || (in.peek().is("asm") && !isDeclared("asm"));
     }
 
     void enter() {

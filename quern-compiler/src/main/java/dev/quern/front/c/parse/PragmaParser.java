@@ -66,7 +66,12 @@ final class PragmaParser {
     }
 
     private void readUnroll(List<Token> words) {
-        var inner = new Parser(words.subList(1, words.size()), parser.names, parser.diagnostics);
+        var inner =
+                new Parser(
+                        words.subList(1, words.size()),
+                        parser.names,
+                        parser.predeclaredTypes,
+                        parser.diagnostics);
         try {
             Expression count = inner.in.atEnd() ? null : inner.expressions.assignment();
             unroll = new Statement.Unroll(count, words.getFirst().span());

@@ -43,8 +43,8 @@ final class SpecifierParser {
         if (in.keyword(ahead).role() != Keyword.Role.OTHER) return true;
         if (!in.isName(ahead)) return false;
         String name = in.peek(ahead).text();
-        if (parser.names.isType(name)) return true;
-        return !parser.names.isDeclared(name) && (name.equals("typeof") || looksLikeType(ahead));
+        if (parser.isType(name)) return true;
+        return !parser.isDeclared(name) && (name.equals("typeof") || looksLikeType(ahead));
     }
 
     private boolean looksLikeType(int ahead) {
@@ -73,7 +73,7 @@ final class SpecifierParser {
     /** Whether a token is a type, and not a type's name that is being declared anew. */
     private boolean atKnownType(int ahead) {
         if (!in.isName(ahead)) return in.keyword(ahead).role() == Keyword.Role.TYPE;
-        return parser.names.isType(in.peek(ahead).text())
+        return parser.isType(in.peek(ahead).text())
                 && (in.isName(ahead + 1) || in.peek(ahead + 1).is(TokenKind.STAR));
     }
 
@@ -239,7 +239,7 @@ final class SpecifierParser {
         private boolean takeTypeName() {
             if (type != null || !words.isEmpty() || !in.isName(0)) return false;
             String name = in.peek().text();
-            if (!parser.names.isType(name)) {
+            if (!parser.isType(name)) {
                 if (name.equals("typeof") && in.peek(1).is(TokenKind.LEFT_PAREN)) {
                     type = typeOf();
                     return true;

@@ -27,7 +27,7 @@ final class StatementParser {
 
     Statement.Compound compound() {
         Token open = in.expect(TokenKind.LEFT_BRACE);
-        int scope = parser.names.open();
+        int scope = parser.names.mark();
         var items = new ArrayList<Statement>();
         while (true) {
             for (Declaration pragma : parser.pragmas.takeDeclarations())
@@ -40,7 +40,7 @@ final class StatementParser {
                 parser.recover(start);
             }
         }
-        parser.names.close(scope);
+        parser.names.undo(scope);
         if (in.atEnd()) {
             in.report(Diagnostic.error(open.span(), "this '{' is never closed"));
             return new Statement.Compound(items, in.span());
@@ -129,7 +129,7 @@ final class StatementParser {
     private Statement simple(List<Attribute> attributes) {
         if (in.accept(TokenKind.SEMICOLON)) return new Statement.Empty();
         in.accept(Keyword.EXTENSION);
-        if (in.peek().is("__block") && !parser.names.isDeclared("__block"))
+        if (in.peek().is("__block") && !parser.isDeclared("__block"))
             throw in.fail("OpenCL C has no '__block' variables; capture a pointer instead");
         if (parser.atAssembly()) return new AssemblyParser(parser).statement();
         if (in.keyword() == Keyword.STATIC_ASSERT || parser.specifiers.atTypeName(0)) {
@@ -181,7 +181,7 @@ final class StatementParser {
     }
 
     private Statement forLoop(Statement.@Nullable Unroll unroll, Span span) {
-        int scope = parser.names.open();
+        int scope = parser.names.mark();
         Token open = in.expect(TokenKind.LEFT_PAREN);
         Statement setup = simple(List.of());
         Expression condition = in.at(TokenKind.SEMICOLON) ? null : parser.expressions.expression();
@@ -189,7 +189,7 @@ final class StatementParser {
         Expression step = in.at(TokenKind.RIGHT_PAREN) ? null : parser.expressions.expression();
         in.close(TokenKind.RIGHT_PAREN, open);
         Statement body = body();
-        parser.names.close(scope);
+        parser.names.undo(scope);
         return new Statement.Loop(setup, condition, step, body, true, unroll, span);
     }
 
