@@ -45,9 +45,6 @@ public final class Ranges {
         }
     }
 
-    /** A list of comparisons that are known to hold. */
-    private record Facts(Value left, Comparison relation, Value right, @Nullable Facts rest) {}
-
     private final Dominators dominators;
     private final Loops loops;
     private final Launch launch;
@@ -86,19 +83,7 @@ public final class Ranges {
     private static @Nullable Facts taking(Block from, Block to, @Nullable Facts facts) {
         Inst branch = from.terminator();
         if (branch.op() != Op.BRANCH || branch.block(0) == branch.block(1)) return facts;
-        return assuming(branch.operand(0), branch.block(0) == to, facts, 4);
-    }
-
-    private static @Nullable Facts assuming(
-            Value condition, boolean holds, @Nullable Facts facts, int depth) {
-        if (depth == 0 || !(condition instanceof Inst test)) return facts;
-        if (test.op() == (holds ? Op.AND : Op.OR)) {
-            Facts first = assuming(test.operand(0), holds, facts, depth - 1);
-            return assuming(test.operand(1), holds, first, depth - 1);
-        }
-        if (test.op() != Op.ICMP) return facts;
-        Comparison relation = holds ? test.comparison() : test.comparison().negated();
-        return new Facts(test.operand(0), relation, test.operand(1), facts);
+        return Facts.assuming(branch.operand(0), branch.block(0) == to, facts);
     }
 
     /** One question, with a budget of instructions to look at. */
@@ -123,13 +108,11 @@ public final class Ranges {
                     value instanceof Inst inst
                             ? ofResult(inst, facts, depth - 1)
                             : IntRange.any(bits);
-            for (Facts fact = facts; fact != null; fact = fact.rest) {
-                if (fact.left == value)
-                    range = range.where(fact.relation, find(fact.right, fact.rest, depth - 1));
-                else if (fact.right == value)
-                    range =
-                            range.where(
-                                    fact.relation.swapped(), find(fact.left, fact.rest, depth - 1));
+            for (Facts fact = facts; fact != null; fact = fact.rest()) {
+                boolean isLeft = fact.left() == value;
+                if (!isLeft && fact.right() != value) continue;
+                IntRange other = find(isLeft ? fact.right() : fact.left(), fact.rest(), depth - 1);
+                range = range.where(isLeft ? fact.relation() : fact.relation().swapped(), other);
             }
             return range;
         }
@@ -140,15 +123,11 @@ public final class Ranges {
             return switch (op) {
                 case TRUNC, ZEXT, SEXT -> find(inst.operand(0), facts, depth).cast(op, bits);
                 case SELECT -> {
-                    IntRange then =
-                            find(inst.operand(1), assuming(inst.operand(0), true, facts, 2), depth);
-                    yield then.isAny()
-                            ? then
-                            : then.union(
-                                    find(
-                                            inst.operand(2),
-                                            assuming(inst.operand(0), false, facts, 2),
-                                            depth));
+                    Facts ifTrue = Facts.assuming(inst.operand(0), true, facts);
+                    IntRange then = find(inst.operand(1), ifTrue, depth);
+                    if (then.isAny()) yield then;
+                    Facts ifFalse = Facts.assuming(inst.operand(0), false, facts);
+                    yield then.union(find(inst.operand(2), ifFalse, depth));
                 }
                 case PHI -> function == null ? IntRange.any(bits) : ofPhi(function, inst, depth);
                 default -> {

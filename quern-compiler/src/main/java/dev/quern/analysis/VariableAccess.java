@@ -31,15 +31,10 @@ public record VariableAccess(Inst inst, long offset, long size, boolean writes) 
         };
     }
 
-    /** The type that a load or store moves. */
-    public static Type typeOf(Inst inst) {
-        return inst.op() == Op.LOAD ? inst.type() : inst.operand(1).type();
-    }
-
     /** The bytes that a load, store, copy or fill touches. */
     public static long sizeOf(Inst inst) {
         if (inst.op() == Op.LOAD || inst.op() == Op.STORE) {
-            return typeOf(inst).storeSize(inst.parent().function().module().pointerBits());
+            return inst.accessType().storeSize(inst.parent().function().module().pointerBits());
         }
         return ((Constant.Scalar) inst.operand(2)).bits();
     }
@@ -94,6 +89,6 @@ public record VariableAccess(Inst inst, long offset, long size, boolean writes) 
     }
 
     public Type type() {
-        return typeOf(inst);
+        return inst.accessType();
     }
 }

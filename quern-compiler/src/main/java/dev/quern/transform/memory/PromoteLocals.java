@@ -57,7 +57,7 @@ public final class PromoteLocals implements FunctionPass {
             boolean whole =
                     user.op() == Op.LOAD || (user.op() == Op.STORE && user.operand(1) != alloca);
             if (!whole || !VariableAccess.isPlain(user)) return null;
-            Type used = VariableAccess.typeOf(user);
+            Type used = user.accessType();
             if (type.isVoid() ? VariableAccess.sizeOf(user) > alloca.size() : !type.equals(used))
                 return null;
             type = used;

@@ -4,7 +4,6 @@ import dev.quern.back.simd.plan.Divergence;
 import dev.quern.back.simd.plan.LinearOrder;
 import dev.quern.back.simd.plan.MemoryPlan;
 import dev.quern.back.simd.plan.Shape;
-import dev.quern.back.simd.prepare.NormalizeLoops;
 import dev.quern.ir.Block;
 import dev.quern.ir.Builder;
 import dev.quern.ir.Function;
@@ -13,6 +12,7 @@ import dev.quern.ir.Local;
 import dev.quern.ir.Op;
 import dev.quern.ir.Type;
 import dev.quern.ir.Value;
+import dev.quern.transform.loop.NormalizeLoops;
 import dev.quern.transform.scalar.RemoveDeadCode;
 
 import java.util.ArrayDeque;

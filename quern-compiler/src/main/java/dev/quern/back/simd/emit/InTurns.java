@@ -3,7 +3,6 @@ package dev.quern.back.simd.emit;
 import dev.quern.analysis.Loop;
 import dev.quern.back.simd.plan.LinearOrder;
 import dev.quern.back.simd.prepare.LowerSwitches;
-import dev.quern.back.simd.prepare.NormalizeLoops;
 import dev.quern.ir.Block;
 import dev.quern.ir.Builder;
 import dev.quern.ir.Comparison;
@@ -16,6 +15,7 @@ import dev.quern.ir.Value;
 import dev.quern.transform.FunctionPass;
 import dev.quern.transform.Pass;
 import dev.quern.transform.flow.FixIrreducible;
+import dev.quern.transform.loop.NormalizeLoops;
 import dev.quern.transform.memory.PromoteLocals;
 
 import java.util.ArrayDeque;

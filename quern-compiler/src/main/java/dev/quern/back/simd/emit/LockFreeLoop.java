@@ -2,6 +2,7 @@ package dev.quern.back.simd.emit;
 
 import dev.quern.analysis.Address;
 import dev.quern.analysis.Dominators;
+import dev.quern.analysis.Facts;
 import dev.quern.analysis.Loop;
 import dev.quern.ir.AtomicOp;
 import dev.quern.ir.Block;
@@ -35,11 +36,8 @@ final class LockFreeLoop {
     }
 
     boolean endsByItself() {
-        for (Block block : loop.blocks()) {
-            Inst branch = block.terminator();
-            if (branch.op() != Op.BRANCH || !dominators.dominates(block, latch)) continue;
+        for (Inst branch : loop.exitsOfEveryIteration(dominators)) {
             boolean stays = loop.contains(branch.block(0));
-            if (stays == loop.contains(branch.block(1))) continue;
             if (implies(branch.operand(0), stays, this::retries)
                     || implies(branch.operand(0), stays, this::drainsQueue)) return true;
         }
@@ -129,25 +127,13 @@ final class LockFreeLoop {
     }
 
     private static boolean implies(Value condition, boolean truth, Consequence wanted) {
-        return implies(condition, truth, wanted, DEEPEST_EXPRESSION);
-    }
-
-    private static boolean implies(Value condition, boolean truth, Consequence wanted, int depth) {
-        if (!(condition instanceof Inst test) || depth == 0) return false;
-        return switch (test.op()) {
-            case ICMP, FCMP -> {
-                Comparison relation = truth ? test.comparison() : test.comparison().negated();
-                yield wanted.follows(test.operand(0), relation, test.operand(1))
-                        || wanted.follows(test.operand(1), relation.swapped(), test.operand(0));
-            }
-            case XOR ->
-                    Constant.matches(test.operand(1), 1)
-                            && implies(test.operand(0), !truth, wanted, depth - 1);
-            case AND, OR ->
-                    truth == (test.op() == Op.AND)
-                            && (implies(test.operand(0), truth, wanted, depth - 1)
-                                    || implies(test.operand(1), truth, wanted, depth - 1));
-            default -> false;
-        };
+        for (Facts fact = Facts.assuming(condition, truth, null);
+                fact != null;
+                fact = fact.rest()) {
+            if (wanted.follows(fact.left(), fact.relation(), fact.right())
+                    || wanted.follows(fact.right(), fact.relation().swapped(), fact.left()))
+                return true;
+        }
+        return false;
     }
 }

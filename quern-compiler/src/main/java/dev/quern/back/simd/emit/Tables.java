@@ -1,7 +1,9 @@
 package dev.quern.back.simd.emit;
 
 import dev.quern.analysis.Affine;
+import dev.quern.analysis.IntRange;
 import dev.quern.analysis.Ranges;
+import dev.quern.back.simd.plan.Allocation;
 import dev.quern.back.simd.plan.Pointee;
 import dev.quern.ir.Builder;
 import dev.quern.ir.Comparison;
@@ -51,9 +53,10 @@ final class Tables {
     /** Null unless the access has one index that differs between lanes, and that index is small. */
     @Nullable Window windowOf(ResolvedAccess access, int size) {
         Pointee address = Pointee.of(access.inst());
+        Allocation allocation = vectorizer.plan.of(address.origin());
         if (!vectorizer.processor.permutes(size)
                 || !vectorizer.variant.smallBuffers()
-                || vectorizer.plan.of(address.origin()) == null) return null;
+                || allocation == null) return null;
         Affine sum = Affine.of(address.offset(), values::seesOperandsOf);
         List<Value> uneven =
                 sum.terms().keySet().stream()
@@ -62,8 +65,14 @@ final class Tables {
         if (uneven.size() != 1 || !Objects.equals(sum.terms().get(uneven.getFirst()), (long) size))
             return null;
         Value index = uneven.getFirst();
-        long last = Ranges.of(index).umax();
-        if (last < 0 || last >= Math.min(256, LARGEST_TABLE / size)) return null;
+        IntRange range = Ranges.of(index);
+        long last = range.umax();
+        // A window that leaves its allocation would always take the slow path.
+        long room =
+                allocation.isArgument()
+                        ? LARGEST_TABLE
+                        : Math.min(LARGEST_TABLE, allocation.size());
+        if (range.min() != 0 || last >= Math.min(256, room / size)) return null;
         Value start = valueAt(address.offset(), index, 0);
         Value wraps = Constant.FALSE;
         if (!sum.showsWraps()) {

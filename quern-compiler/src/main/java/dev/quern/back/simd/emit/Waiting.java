@@ -2,7 +2,6 @@ package dev.quern.back.simd.emit;
 
 import dev.quern.analysis.Loop;
 import dev.quern.back.simd.plan.LinearOrder;
-import dev.quern.back.simd.prepare.NormalizeLoops;
 import dev.quern.ir.Block;
 import dev.quern.ir.Cloner;
 import dev.quern.ir.Constant;
@@ -12,6 +11,7 @@ import dev.quern.ir.Module;
 import dev.quern.ir.Op;
 import dev.quern.transform.PassDriver;
 import dev.quern.transform.flow.FixIrreducible;
+import dev.quern.transform.loop.NormalizeLoops;
 
 import java.util.List;
 

@@ -92,9 +92,7 @@ final class WideValues {
                             Wide.uniform(
                                     Constant.of(
                                             Wide.laneType(constant.type()),
-                                            constant.lane(i) instanceof Constant.Scalar scalar
-                                                    ? scalar.bits()
-                                                    : 0)));
+                                            Constant.bitsOf(constant, i))));
                 yield Wide.of(parts);
             }
         };

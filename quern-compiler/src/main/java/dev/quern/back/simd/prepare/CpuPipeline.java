@@ -21,6 +21,7 @@ import dev.quern.transform.flow.SimplifyCfg;
 import dev.quern.transform.legalize.GuardDivisions;
 import dev.quern.transform.legalize.Scalarize;
 import dev.quern.transform.loop.HoistInvariants;
+import dev.quern.transform.loop.NormalizeLoops;
 import dev.quern.transform.memory.PromoteLocals;
 import dev.quern.transform.pipeline.Pipeline;
 import dev.quern.transform.scalar.NumberValues;

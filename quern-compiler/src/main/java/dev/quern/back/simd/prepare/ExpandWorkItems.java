@@ -4,19 +4,18 @@ import dev.quern.back.simd.plan.Grouping;
 import dev.quern.back.simd.plan.Variant;
 import dev.quern.ir.Builder;
 import dev.quern.ir.Constant;
-import dev.quern.ir.Function;
 import dev.quern.ir.Inst;
 import dev.quern.ir.Op;
 import dev.quern.ir.Type;
 import dev.quern.ir.Value;
-import dev.quern.transform.FunctionPass;
+import dev.quern.transform.legalize.InstructionPass;
 
 /**
  * Writes the work-item functions in terms of the chunk's position and the lane's number, with what
  * the variant knows folded in. Afterwards LOCAL_ID is that of the chunk's first lane (in linear
  * grouping, dimension 0 is its linear id), and only SUB_GROUP_LOCAL_ID differs between lanes.
  */
-final class ExpandWorkItems implements FunctionPass {
+final class ExpandWorkItems implements InstructionPass {
     private final Variant variant;
     private final int subGroupSize;
 
@@ -26,16 +25,10 @@ final class ExpandWorkItems implements FunctionPass {
     }
 
     @Override
-    public boolean run(Function fn) {
-        boolean changed = false;
-        for (Inst inst : fn.instructions()) {
-            if (inst.op().kind() != Op.Kind.WORK_ITEM) continue;
-            int dimension =
-                    inst.operandCount() == 0 ? 0 : (int) ((Constant.Scalar) inst.operand(0)).bits();
-            inst.replaceWith(expand(Builder.before(inst), inst.op(), variant.turned(dimension)));
-            changed = true;
-        }
-        return changed;
+    public Value rewrite(Builder b, Inst inst) {
+        if (inst.op().kind() != Op.Kind.WORK_ITEM) return inst;
+        long dimension = inst.operandCount() == 0 ? 0 : ((Constant.Scalar) inst.operand(0)).bits();
+        return expand(b, inst.op(), variant.turned((int) dimension));
     }
 
     private Value expand(Builder b, Op op, int dimension) {

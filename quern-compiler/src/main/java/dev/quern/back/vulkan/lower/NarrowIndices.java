@@ -49,14 +49,7 @@ public final class NarrowIndices implements FunctionPass {
         Value y = test.operand(1);
         Comparison relation = test.comparison();
         if (isExtended(x, Op.ZEXT) && isExtended(y, Op.ZEXT)) {
-            relation =
-                    switch (relation) {
-                        case SLT -> Comparison.ULT;
-                        case SLE -> Comparison.ULE;
-                        case SGT -> Comparison.UGT;
-                        case SGE -> Comparison.UGE;
-                        default -> relation;
-                    };
+            relation = relation.unsigned();
         } else if (!isExtended(x, Op.SEXT) || !isExtended(y, Op.SEXT)) {
             return null;
         }

@@ -285,7 +285,7 @@ final class PointerRewrite {
             if (param.type().isPointer() && memory.isMixed(pointsTo.of(param)))
                 arguments.add(pointer(argument).tag());
         }
-        return b.call(callee, arguments.toArray(new Value[0]));
+        return b.call(callee, arguments);
     }
 
     private void connect(Inst phi) {
@@ -308,7 +308,7 @@ final class PointerRewrite {
         Tagged y = pointer(test.operand(1));
         Comparison relation = test.comparison();
         Value byOffset;
-        if (relation == Comparison.EQ || relation == Comparison.NE) {
+        if (relation.isEquality()) {
             byOffset = b.compare(relation, x.offset(), y.offset());
         } else {
             Value slack = tags.slack(memory.regions(pointsTo.of(test.operand(0))));

@@ -37,11 +37,7 @@ final class CompareRules {
                 return twoValued(test, left(x), then.bits(), otherwise.bits(), c, b);
             }
         }
-        return isEquality(test) ? equality(test, c, b) : order(test, c);
-    }
-
-    private static boolean isEquality(Inst test) {
-        return test.comparison() == Comparison.EQ || test.comparison() == Comparison.NE;
+        return test.comparison().isEquality() ? equality(test, c, b) : order(test, c);
     }
 
     private static Value outcome(Inst test, boolean holds) {
@@ -90,7 +86,7 @@ final class CompareRules {
         }
         Address first = Address.of(x);
         if (!first.isInBounds(0)) return test;
-        if (isEquality(test) && Constant.matches(y, 0)) {
+        if (test.comparison().isEquality() && Constant.matches(y, 0)) {
             return outcome(test, test.comparison() == Comparison.NE);
         }
         Address second = Address.of(y);

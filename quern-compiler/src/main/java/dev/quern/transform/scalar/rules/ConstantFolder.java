@@ -38,10 +38,7 @@ public final class ConstantFolder {
 
     /** Undefined bits may be any, so they are taken to be zeros. */
     private static long bits(Constant[] operands, int index, int lane) {
-        return index < operands.length
-                        && operands[index].lane(lane) instanceof Constant.Scalar scalar
-                ? scalar.bits()
-                : 0;
+        return index < operands.length ? Constant.bitsOf(operands[index], lane) : 0;
     }
 
     private static @Nullable Constant lane(Inst inst, Constant[] x, int lane) {

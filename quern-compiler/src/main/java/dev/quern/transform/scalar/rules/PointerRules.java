@@ -12,8 +12,6 @@ import dev.quern.ir.Op;
 import dev.quern.ir.Type;
 import dev.quern.ir.Value;
 
-import java.util.ArrayList;
-
 /** Rules for addresses, and for loads from read-only variables. */
 final class PointerRules {
     private PointerRules() {}
@@ -83,18 +81,6 @@ final class PointerRules {
         }
         Type element = load.type().element();
         if (element.bits() == 0 || element.bits() % 8 != 0) return load;
-        var lanes = new ArrayList<Constant>();
-        for (long at = offset; at < offset + size; at += element.bits() / 8) {
-            lanes.add(Constant.of(element, read(global.data(), at, element.bits() / 8)));
-        }
-        return load.type().isVector() ? Constant.vector(lanes) : lanes.getFirst();
-    }
-
-    private static long read(byte[] data, long offset, int size) {
-        long bits = 0;
-        for (int i = 0; i < size && offset + i < data.length; i++) {
-            bits |= (data[(int) offset + i] & 0xffL) << (8 * i);
-        }
-        return bits;
+        return Constant.read(load.type(), global.data(), offset);
     }
 }

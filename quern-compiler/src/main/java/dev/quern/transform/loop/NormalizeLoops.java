@@ -1,15 +1,15 @@
-package dev.quern.back.simd.prepare;
+package dev.quern.transform.loop;
 
 import dev.quern.analysis.Dominators;
 import dev.quern.analysis.Loop;
 import dev.quern.analysis.Loops;
 import dev.quern.ir.Block;
-import dev.quern.ir.Builder;
 import dev.quern.ir.Function;
 import dev.quern.ir.Inst;
-import dev.quern.ir.Value;
 import dev.quern.transform.FunctionPass;
+import dev.quern.transform.flow.Cfg;
 
+import java.util.Arrays;
 import java.util.List;
 
 /** Gives each loop one preheader and one latch, both of which only jump to the header. */
@@ -29,20 +29,10 @@ public final class NormalizeLoops implements FunctionPass {
 
     /** Leads the edges from {@code sources} to {@code target} through one new block. */
     private static void funnel(List<Block> sources, Block target) {
-        Block funnel = target.function().addBlock();
-        for (Inst phi : target.phis()) {
-            Value merged = phi.incoming(sources.getFirst());
-            for (Block source : sources) {
-                if (phi.incoming(source).equals(merged)) continue;
-                Inst choice = Builder.phi(funnel, phi.type());
-                for (Block each : sources) choice.add(phi.incoming(each), each);
-                merged = choice;
-                break;
-            }
-            for (Block source : sources) phi.remove(phi.indexOf(source));
-            phi.add(merged, funnel);
+        for (Inst phi : Cfg.splitPredecessors(target, sources).phis()) {
+            // A phi of equal inputs would hide an induction variable's step.
+            if (Arrays.stream(phi.operands()).allMatch(phi.operand(0)::equals))
+                phi.replaceWith(phi.operand(0));
         }
-        for (Block source : sources) source.terminator().replaceBlock(target, funnel);
-        new Builder(funnel).jump(target);
     }
 }
