@@ -1,7 +1,7 @@
 package dev.quern.cpu;
 
 import dev.quern.analysis.KernelSummary;
-import dev.quern.back.simd.emit.Waiting;
+import dev.quern.back.simd.plan.Waiting;
 import dev.quern.ir.Function;
 
 /**

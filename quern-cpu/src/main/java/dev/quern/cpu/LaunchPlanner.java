@@ -1,8 +1,8 @@
 package dev.quern.cpu;
 
-import dev.quern.back.simd.emit.Waiting;
 import dev.quern.back.simd.plan.Grouping;
 import dev.quern.back.simd.plan.Variant;
+import dev.quern.back.simd.plan.Waiting;
 import dev.quern.runtime.Range;
 import dev.quern.runtime.spi.Argument;
 import dev.quern.runtime.spi.Launch;

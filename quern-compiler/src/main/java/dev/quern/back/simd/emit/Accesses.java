@@ -2,6 +2,7 @@ package dev.quern.back.simd.emit;
 
 import dev.quern.abi.AddressSpace;
 import dev.quern.back.simd.plan.Allocation;
+import dev.quern.back.simd.plan.LaneRules;
 import dev.quern.back.simd.plan.LaunchBlock;
 import dev.quern.back.simd.plan.Pointee;
 import dev.quern.back.simd.plan.PointerCode;

@@ -2,6 +2,7 @@ package dev.quern.back.simd.emit;
 
 import dev.quern.abi.AddressSpace;
 import dev.quern.analysis.Affine;
+import dev.quern.back.simd.plan.LaneAnalysis;
 import dev.quern.back.simd.plan.Pointee;
 import dev.quern.back.simd.plan.Shape;
 import dev.quern.back.simd.plan.Variant;
@@ -42,7 +43,7 @@ final class CombineAccesses {
         }
     }
 
-    private final Vectorizer.Analysis analysis;
+    private final LaneAnalysis analysis;
     private final Aliases aliases;
     private final Map<Inst, List<Inst>> combined = new HashMap<>();
 
@@ -51,7 +52,7 @@ final class CombineAccesses {
      */
     private final List<Runnable> edits = new ArrayList<>();
 
-    CombineAccesses(Vectorizer.Analysis analysis, Variant variant) {
+    CombineAccesses(LaneAnalysis analysis, Variant variant) {
         this.analysis = analysis;
         aliases = new Aliases(analysis.fn(), variant);
     }

@@ -3,6 +3,7 @@ package dev.quern.back.simd.emit;
 import dev.quern.analysis.CountedLoop;
 import dev.quern.analysis.Loop;
 import dev.quern.back.simd.plan.Divergence;
+import dev.quern.back.simd.plan.LaneAnalysis;
 import dev.quern.back.simd.plan.LinearOrder;
 import dev.quern.ir.Block;
 import dev.quern.ir.Builder;
@@ -31,7 +32,7 @@ final class FunctionVectorizer {
      */
     private static final int SHORT_LOOP = 4096;
 
-    private final Vectorizer.Analysis analysis;
+    private final LaneAnalysis analysis;
     private final LinearOrder order;
     private final Divergence shapes;
     private final LaneBuilder lanes;
@@ -58,7 +59,7 @@ final class FunctionVectorizer {
         }
     }
 
-    FunctionVectorizer(Vectorizer vectorizer, Vectorizer.Analysis analysis, Function target) {
+    FunctionVectorizer(Vectorizer vectorizer, LaneAnalysis analysis, Function target) {
         this.analysis = analysis;
         order = analysis.order();
         shapes = analysis.shapes();

@@ -2,6 +2,7 @@ package dev.quern.back.simd.emit;
 
 import dev.quern.analysis.Loop;
 import dev.quern.back.simd.plan.LinearOrder;
+import dev.quern.back.simd.plan.MemoryEffects;
 import dev.quern.back.simd.prepare.LowerSwitches;
 import dev.quern.ir.Block;
 import dev.quern.ir.Builder;

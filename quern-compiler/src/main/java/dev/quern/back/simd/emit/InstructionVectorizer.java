@@ -2,6 +2,7 @@ package dev.quern.back.simd.emit;
 
 import dev.quern.back.simd.plan.Allocation;
 import dev.quern.back.simd.plan.FaultSite;
+import dev.quern.back.simd.plan.LaneAnalysis;
 import dev.quern.back.simd.plan.LaunchBlock;
 import dev.quern.ir.Builder;
 import dev.quern.ir.Comparison;
@@ -23,7 +24,7 @@ final class InstructionVectorizer {
     private static final int MASK_PARAMETER = 3;
 
     private final Vectorizer vectorizer;
-    private final Vectorizer.Analysis analysis;
+    private final LaneAnalysis analysis;
     private final LaneBuilder lanes;
     private final Builder b;
     private final WideValues values;
@@ -35,7 +36,7 @@ final class InstructionVectorizer {
 
     InstructionVectorizer(
             Vectorizer vectorizer,
-            Vectorizer.Analysis analysis,
+            LaneAnalysis analysis,
             LaneBuilder lanes,
             WideValues values,
             Environment environment,
@@ -184,8 +185,8 @@ final class InstructionVectorizer {
                     Constant.FALSE, new FaultSite(FaultSite.Kind.UNREACHABLE, call.location()));
             return;
         }
-        Vectorizer.Analysis callee =
-                vectorizer.analyse(
+        LaneAnalysis callee =
+                vectorizer.analyses.of(
                         call.callee(), analysis.rules().argumentsOf(call, analysis.shapes()));
         var arguments =
                 new ArrayList<>(

@@ -1,5 +1,6 @@
 package dev.quern.back.simd.emit;
 
+import dev.quern.back.simd.plan.AccessPatterns;
 import dev.quern.ir.Constant;
 import dev.quern.ir.Inst;
 import dev.quern.ir.Op;
@@ -114,7 +115,7 @@ final class Interleaving {
         Source first = sources.get(node.getFirst());
         if (first == null
                 || first.whole().type().lanes()
-                        != LaneBuilder.powerOfTwoAbove(node.size()) * lanes.count) return null;
+                        != AccessPatterns.powerOfTwoAbove(node.size()) * lanes.count) return null;
         for (int i = 0; i < node.size(); i++) {
             if (!new Source(first.whole(), i).equals(sources.get(node.get(i)))) return null;
         }

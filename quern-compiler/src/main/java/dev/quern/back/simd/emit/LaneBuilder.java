@@ -149,11 +149,6 @@ final class LaneBuilder {
         return value.isUniform() ? value.first() : b.extract(vector(value), firstOf(mask));
     }
 
-    /** The least power of two that is at least {@code number}. */
-    static int powerOfTwoAbove(int number) {
-        return Integer.highestOneBit(2 * number - 1);
-    }
-
     /** The values, with the last repeated until their number is a power of two. */
     static List<Value> padded(List<Value> values) {
         var padded = new ArrayList<>(values);

@@ -1,5 +1,6 @@
 package dev.quern.back.simd.emit;
 
+import dev.quern.back.simd.plan.AccessPatterns;
 import dev.quern.back.simd.plan.Shape;
 import dev.quern.back.simd.plan.WorkerBlock;
 import dev.quern.ir.Builder;
@@ -65,7 +66,7 @@ final class ScatteredMemory {
         // Some lane is active and in bounds, so offset 0 is too.
         IntFunction<Value> offsetOf =
                 scalars(access, lanes.blend(offsets, Constant.zero(offsets.type())));
-        int padded = LaneBuilder.powerOfTwoAbove(each.lanes());
+        int padded = AccessPatterns.powerOfTwoAbove(each.lanes());
         var loaded = new ArrayList<Value>();
         for (int lane = 0; lane < lanes.count; lane++) {
             Value value =
@@ -79,7 +80,7 @@ final class ScatteredMemory {
     }
 
     private Value loadInLoop(ResolvedAccess access, Value offsets, Type each) {
-        Type padded = each.withLanes(LaneBuilder.powerOfTwoAbove(each.lanes()));
+        Type padded = each.withLanes(AccessPatterns.powerOfTwoAbove(each.lanes()));
         park(WorkerBlock.LANE_OFFSETS, offsets);
         lanes.loopOverActive(lane -> {
             Value value =
@@ -146,7 +147,7 @@ final class ScatteredMemory {
                             lanes.mask));
             return;
         }
-        int padded = LaneBuilder.powerOfTwoAbove(components);
+        int padded = AccessPatterns.powerOfTwoAbove(components);
 
         park(WorkerBlock.LANE_VALUES, all);
         BiConsumer<Value, Value> move =

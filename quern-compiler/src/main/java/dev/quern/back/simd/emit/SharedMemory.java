@@ -1,6 +1,7 @@
 package dev.quern.back.simd.emit;
 
 import dev.quern.back.simd.isa.Processor;
+import dev.quern.back.simd.plan.AccessPatterns;
 import dev.quern.back.simd.plan.Shape;
 import dev.quern.ir.Block;
 import dev.quern.ir.Builder;
@@ -63,7 +64,7 @@ final class SharedMemory {
 
         /** Whether the lanes lie as {@link Interleaving} has them. */
         boolean isWhole() {
-            return step == LaneBuilder.powerOfTwoAbove(components);
+            return step == AccessPatterns.powerOfTwoAbove(components);
         }
     }
 
@@ -281,7 +282,7 @@ final class SharedMemory {
     private void storeRun(
             ResolvedAccess access, Run run, Value start, List<Value> vectors, boolean masks) {
         boolean plain = !masks || (lanes.isFull() && run.isDense());
-        var sources = new int[plain ? run.length() : LaneBuilder.powerOfTwoAbove(run.length())];
+        var sources = new int[plain ? run.length() : AccessPatterns.powerOfTwoAbove(run.length())];
         Arrays.fill(sources, -1);
         for (int lane = 0; lane < lanes.count; lane++) {
             for (int i = 0; i < run.components(); i++)

@@ -3,9 +3,13 @@ package dev.quern.back.simd.emit;
 import dev.quern.abi.AddressSpace;
 import dev.quern.analysis.Loop;
 import dev.quern.back.simd.isa.Processor;
-import dev.quern.back.simd.plan.Divergence;
+import dev.quern.back.simd.plan.AccessPatterns;
+import dev.quern.back.simd.plan.Explanations;
 import dev.quern.back.simd.plan.FaultSite;
-import dev.quern.back.simd.plan.LinearOrder;
+import dev.quern.back.simd.plan.LaneAnalyses;
+import dev.quern.back.simd.plan.LaneAnalysis;
+import dev.quern.back.simd.plan.LaneChoice;
+import dev.quern.back.simd.plan.MemoryEffects;
 import dev.quern.back.simd.plan.MemoryPlan;
 import dev.quern.back.simd.plan.Variant;
 import dev.quern.back.simd.prepare.PartialUnrolling;
@@ -26,7 +30,6 @@ import org.jspecify.annotations.Nullable;
 
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
@@ -41,30 +44,14 @@ public final class Vectorizer {
     /** Each of these takes LLVM about a tenth of a millisecond. */
     private static final int MOST_LANE_ACCESSES = 2048;
 
-    /** A function with what is known of its arguments. */
-    private record Use(Function fn, List<LaneRules.Argument> arguments) {}
-
-    /** The shapes in one use of a function. */
-    record Analysis(
-            Function fn,
-            List<LaneRules.Argument> arguments,
-            LinearOrder order,
-            LaneRules rules,
-            Divergence shapes) {
-        boolean hasUniformResult() {
-            return shapes.hasUniformOperands(order.blocks().getLast().terminator());
-        }
-    }
-
     final Variant variant;
     final MemoryPlan plan;
     final Processor processor;
     final boolean boundsChecks;
     final Module output = new Module(64);
 
-    private final Map<Function, LinearOrder> orders = new HashMap<>();
-    private final Map<Use, Analysis> analyses = new HashMap<>();
-    private final IdentityHashMap<Analysis, Function> emitted = new IdentityHashMap<>();
+    final LaneAnalyses analyses;
+    private final IdentityHashMap<LaneAnalysis, Function> emitted = new IdentityHashMap<>();
     private final List<FaultSite> sites = new ArrayList<>();
     private Map<Inst, List<Inst>> combined = Map.of();
     private int laneAccesses;
@@ -76,6 +63,7 @@ public final class Vectorizer {
         this.plan = plan;
         this.processor = processor;
         this.boundsChecks = boundsChecks;
+        analyses = new LaneAnalyses(variant);
     }
 
     public MemoryPlan plan() {
@@ -88,14 +76,14 @@ public final class Vectorizer {
      */
     public Map<Inst, List<Inst>> combineAccesses(Function kernel) {
         if (variant.lanes() == 1 || !variant.smallBuffers()) return Map.of();
-        Map<Inst, List<Inst>> found = new CombineAccesses(analyseKernel(kernel), variant).run();
+        Map<Inst, List<Inst>> found = new CombineAccesses(analyses.ofKernel(kernel), variant).run();
         if (!found.isEmpty()) analyses.clear();
         return found;
     }
 
     /** The lane count, up to the variant's, that suits a lowered kernel. */
     public int bestLanes(Function kernel) {
-        return new LaneChoice(analyseKernel(kernel), processor).atMost(variant.lanes());
+        return new LaneChoice(analyses.ofKernel(kernel), processor).atMost(variant.lanes());
     }
 
     /**
@@ -103,7 +91,7 @@ public final class Vectorizer {
      */
     public boolean unrollRowWalks(Function kernel) {
         if (variant.lanes() == 1 || !variant.smallBuffers()) return false;
-        Analysis analysis = analyseKernel(kernel);
+        LaneAnalysis analysis = analyses.ofKernel(kernel);
         var chosen = new ArrayList<PartialUnrolling>();
         for (Loop loop : analysis.order().loops().innerFirst()) {
             PartialUnrolling unrolling =
@@ -115,25 +103,13 @@ public final class Vectorizer {
         if (chosen.isEmpty()) return false;
         chosen.forEach(PartialUnrolling::apply);
         new PassDriver().run(new RemoveDeadCode(), kernel);
-        orders.clear();
+
         analyses.clear();
         return true;
     }
 
-    private Analysis analyseKernel(Function kernel) {
-        var arguments = new ArrayList<LaneRules.Argument>();
-        for (Param param : kernel.params()) {
-            AddressSpace space =
-                    param.byValue() != null
-                            ? AddressSpace.CONSTANT
-                            : LaneRules.declaredSpace(param);
-            arguments.add(new LaneRules.Argument(true, space));
-        }
-        return analyse(kernel, arguments);
-    }
-
     /** Whether neighbours in the second dimension may share cache lines that lanes do not. */
-    private boolean prefersTiles(Analysis kernel) {
+    private boolean prefersTiles(LaneAnalysis kernel) {
         for (Inst inst : kernel.fn().instructions()) {
             if (AccessPatterns.isScattered(inst, kernel)
                     && kernel.rules().spaceOf(inst.operand(0)) == AddressSpace.GLOBAL) return true;
@@ -147,7 +123,7 @@ public final class Vectorizer {
         Function chunk =
                 output.addFunction(
                         "chunk", Type.VOID, List.of(Environment.POINTER, Environment.POINTER));
-        new FunctionVectorizer(this, analyseKernel(kernel), chunk).run();
+        new FunctionVectorizer(this, analyses.ofKernel(kernel), chunk).run();
         var driver = new PassDriver();
         for (FunctionPass pass : cleanUp()) driver.run(pass, chunk);
         var barriers = new Barriers(chunk, MemoryEffects.listens(kernel));
@@ -161,7 +137,7 @@ public final class Vectorizer {
                 usesTable,
                 !barriers.all().isEmpty(),
                 barriers.savedSize(),
-                prefersTiles(analyseKernel(kernel)));
+                prefersTiles(analyses.ofKernel(kernel)));
     }
 
     /** Remarks on the kernel that was vectorized, and on what it calls. */
@@ -172,24 +148,12 @@ public final class Vectorizer {
                         ? "one work-item at a time"
                         : variant.lanes() + " work-items to a vector";
         remarks.add(kernel.location(), "kernel '" + kernel.name() + "' runs " + how);
-        Explanations.add(analyseKernel(kernel), remarks);
-        for (Analysis callee : emitted.keySet()) Explanations.add(callee, remarks);
+        Explanations.add(analyses.ofKernel(kernel), remarks);
+        for (LaneAnalysis callee : emitted.keySet()) Explanations.add(callee, remarks);
     }
 
     private static List<FunctionPass> cleanUp() {
         return List.of(new PromoteLocals(), new RemoveDeadCode(), new SimplifyCfg());
-    }
-
-    Analysis analyse(Function fn, List<LaneRules.Argument> arguments) {
-        var use = new Use(fn, arguments);
-        Analysis analysis = analyses.get(use);
-        if (analysis == null) {
-            LinearOrder order = orders.computeIfAbsent(fn, LinearOrder::new);
-            var rules = new LaneRules(this, arguments);
-            analysis = new Analysis(fn, arguments, order, rules, new Divergence(fn, order, rules));
-            analyses.put(use, analysis);
-        }
-        return analysis;
     }
 
     /**
@@ -197,7 +161,7 @@ public final class Vectorizer {
      * chunk's frame, the mask's bits, and each component of each argument. It returns the
      * components of its result end to end.
      */
-    Function vectorized(Analysis callee) {
+    Function vectorized(LaneAnalysis callee) {
         Function target = emitted.get(callee);
         if (target != null) return target;
         int lanes = variant.lanes();
@@ -219,7 +183,7 @@ public final class Vectorizer {
             result =
                     Wide.laneType(result)
                             .withLanes(
-                                    LaneBuilder.powerOfTwoAbove(result.lanes())
+                                    AccessPatterns.powerOfTwoAbove(result.lanes())
                                             * (callee.hasUniformResult() ? 1 : lanes));
         target = output.addFunction(output.freeName("f." + callee.fn().name()), result, types);
         target.traits().add(Function.Trait.NO_INLINE);

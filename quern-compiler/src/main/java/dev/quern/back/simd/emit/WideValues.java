@@ -1,5 +1,6 @@
 package dev.quern.back.simd.emit;
 
+import dev.quern.back.simd.plan.LaneAnalysis;
 import dev.quern.back.simd.plan.MemoryPlan;
 import dev.quern.back.simd.plan.Shape;
 import dev.quern.eval.Pointers;
@@ -22,7 +23,7 @@ import java.util.Objects;
 /** Maps the scalar function's values to what stands for them, as seen from the current block. */
 final class WideValues {
     private final MemoryPlan plan;
-    private final Vectorizer.Analysis analysis;
+    private final LaneAnalysis analysis;
     private final LaneBuilder lanes;
     private final @Nullable Wide[] values;
 
@@ -34,7 +35,7 @@ final class WideValues {
     /** The scalar block being emitted. */
     Block block;
 
-    WideValues(MemoryPlan plan, Vectorizer.Analysis analysis, LaneBuilder lanes) {
+    WideValues(MemoryPlan plan, LaneAnalysis analysis, LaneBuilder lanes) {
         this.plan = plan;
         this.analysis = analysis;
         this.lanes = lanes;

@@ -1,4 +1,7 @@
-/** What the generated code and the launcher agree on: the launch's facts and the memory layout. */
+/**
+ * What is decided before any vector code is written: how values vary between lanes, how many lanes
+ * suit a kernel, and the launch facts and memory layout that the code and its launcher agree on.
+ */
 @NullMarked
 package dev.quern.back.simd.plan;
 

@@ -1,4 +1,4 @@
-package dev.quern.back.simd.emit;
+package dev.quern.back.simd.plan;
 
 import dev.quern.abi.AddressSpace;
 import dev.quern.analysis.Address;
@@ -17,7 +17,7 @@ import java.util.Map;
 import java.util.Set;
 
 /** What the instructions of a kernel's functions do to memory, calls included. */
-final class MemoryEffects {
+public final class MemoryEffects {
     /**
      * The origins of the pointers that code reads and writes through.
      *
@@ -31,14 +31,14 @@ final class MemoryEffects {
     private final Map<Function, Footprint> callees = new HashMap<>();
 
     /** Whether an instruction is atomic or volatile, whatever memory it touches. */
-    static boolean isOrdered(Inst inst) {
+    public static boolean isOrdered(Inst inst) {
         return inst.op() == Op.ATOMIC_RMW
                 || inst.op() == Op.CMPXCHG
                 || (inst.flags() & (Flags.ATOMIC | Flags.VOLATILE)) != 0;
     }
 
     /** Whether a kernel uses an atomic or volatile read of memory that work-items share. */
-    static boolean listens(Function kernel) {
+    public static boolean listens(Function kernel) {
         return kernel.module().functions().stream()
                         .anyMatch(
                                 fn -> fn.instructions().stream().anyMatch(MemoryEffects::isOrdered))

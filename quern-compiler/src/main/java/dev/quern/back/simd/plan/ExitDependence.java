@@ -1,7 +1,6 @@
-package dev.quern.back.simd.emit;
+package dev.quern.back.simd.plan;
 
 import dev.quern.analysis.Loop;
-import dev.quern.back.simd.plan.LinearOrder;
 import dev.quern.ir.Block;
 import dev.quern.ir.Inst;
 import dev.quern.ir.Value;

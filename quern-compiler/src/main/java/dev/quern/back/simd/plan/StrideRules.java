@@ -1,8 +1,6 @@
-package dev.quern.back.simd.emit;
+package dev.quern.back.simd.plan;
 
 import dev.quern.analysis.IntRange;
-import dev.quern.back.simd.plan.Divergence;
-import dev.quern.back.simd.plan.Shape;
 import dev.quern.back.simd.plan.Shape.Kind;
 import dev.quern.eval.Pointers;
 import dev.quern.ir.Constant;
@@ -67,7 +65,7 @@ final class StrideRules {
                             : a;
             case ZEXT, SEXT -> ofExtension(inst, a);
             case ADDRSPACECAST, PTRTOINT, INTTOPTR ->
-                    Wide.laneType(inst.type()).equals(Wide.laneType(inst.operand(0).type()))
+                    inst.type().storeSize(64) == inst.operand(0).type().storeSize(64)
                             ? a
                             : Shape.VARYING;
             case SMIN,

@@ -1,9 +1,6 @@
-package dev.quern.back.simd.emit;
+package dev.quern.back.simd.plan;
 
 import dev.quern.abi.AddressSpace;
-import dev.quern.back.simd.plan.Divergence;
-import dev.quern.back.simd.plan.Pointee;
-import dev.quern.back.simd.plan.Shape;
 import dev.quern.ir.Constant;
 import dev.quern.ir.Inst;
 import dev.quern.ir.Local;
@@ -19,25 +16,25 @@ import java.util.HashSet;
 import java.util.List;
 
 /** How values vary between the lanes of a chunk, in one function called with given arguments. */
-final class LaneRules implements Divergence.Rules {
+public final class LaneRules implements Divergence.Rules {
     /**
      * What a function knows of one argument.
      *
      * @param space where a pointer leads; generic if that is not known, or for other types
      */
-    record Argument(boolean uniform, AddressSpace space) {}
+    public record Argument(boolean uniform, AddressSpace space) {}
 
-    private final Vectorizer vectorizer;
+    private final LaneAnalyses analyses;
     private final List<Argument> arguments;
     private final StrideRules strides;
     private final int lanes;
     private final Shape varying;
 
-    LaneRules(Vectorizer vectorizer, List<Argument> arguments) {
-        this.vectorizer = vectorizer;
+    LaneRules(LaneAnalyses analyses, Variant variant, List<Argument> arguments) {
+        this.analyses = analyses;
         this.arguments = arguments;
-        lanes = vectorizer.variant.lanes();
-        strides = new StrideRules(lanes, vectorizer.variant.smallBuffers());
+        lanes = variant.lanes();
+        strides = new StrideRules(lanes, variant.smallBuffers());
         varying = lanes == 1 ? Shape.UNIFORM : Shape.VARYING;
     }
 
@@ -61,7 +58,7 @@ final class LaneRules implements Divergence.Rules {
             case LOAD -> ofLoad(inst, known);
             case ATOMIC_RMW, CMPXCHG -> varying;
             case CALL ->
-                    vectorizer.analyse(inst.callee(), argumentsOf(inst, known)).hasUniformResult()
+                    analyses.of(inst.callee(), argumentsOf(inst, known)).hasUniformResult()
                             ? Shape.UNIFORM
                             : varying;
             default -> strides.of(inst, known);
@@ -80,7 +77,7 @@ final class LaneRules implements Divergence.Rules {
     }
 
     /** Numbers count as uniform only if all arguments are, which keeps a callee's variants few. */
-    List<Argument> argumentsOf(Inst call, Divergence known) {
+    public List<Argument> argumentsOf(Inst call, Divergence known) {
         boolean allUniform = known.hasUniformOperands(call);
         var passed = new ArrayList<Argument>();
         for (int i = 0; i < call.operandCount(); i++) {
@@ -94,7 +91,7 @@ final class LaneRules implements Divergence.Rules {
     }
 
     /** The space that a pointer leads to; generic if it may lead to several. */
-    AddressSpace spaceOf(Value pointer) {
+    public AddressSpace spaceOf(Value pointer) {
         var spaces = EnumSet.noneOf(AddressSpace.class);
         var seen = new HashSet<Value>();
         var pending = new ArrayDeque<>(List.of(pointer));

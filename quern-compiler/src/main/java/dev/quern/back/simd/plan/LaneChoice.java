@@ -1,4 +1,4 @@
-package dev.quern.back.simd.emit;
+package dev.quern.back.simd.plan;
 
 import dev.quern.analysis.Affine;
 import dev.quern.analysis.CountedLoop;
@@ -6,8 +6,6 @@ import dev.quern.analysis.Induction;
 import dev.quern.analysis.Loop;
 import dev.quern.analysis.Loops;
 import dev.quern.back.simd.isa.Processor;
-import dev.quern.back.simd.plan.Divergence;
-import dev.quern.back.simd.plan.Pointee;
 import dev.quern.ir.Block;
 import dev.quern.ir.Flags;
 import dev.quern.ir.Inst;
@@ -25,7 +23,7 @@ import java.util.List;
  * out. One lane wins where each work-item walks memory of its own, since that gathers across lanes
  * but is contiguous along the loop. Costs are rough cycles for one work-item.
  */
-final class LaneChoice {
+public final class LaneChoice {
     private static final double SCALAR_OPERATION = 0.25;
     private static final double VECTOR_OPERATION = 0.4;
     private static final double LANE_ACCESS = 1.3;
@@ -43,12 +41,12 @@ final class LaneChoice {
 
     private static final int TINY_KERNEL = 40;
 
-    private final Vectorizer.Analysis analysis;
+    private final LaneAnalysis analysis;
     private final Divergence shapes;
     private final Loops loops;
     private final Processor processor;
 
-    LaneChoice(Vectorizer.Analysis analysis, Processor processor) {
+    public LaneChoice(LaneAnalysis analysis, Processor processor) {
         this.analysis = analysis;
         this.processor = processor;
         shapes = analysis.shapes();
@@ -56,7 +54,7 @@ final class LaneChoice {
     }
 
     /** The best lane count that is no more than {@code most}. */
-    int atMost(int most) {
+    public int atMost(int most) {
         List<Inst> all = analysis.fn().instructions();
         int lanes = Math.min(most, processor.lanes());
         boolean plain =

@@ -1,4 +1,4 @@
-package dev.quern.back.simd.emit;
+package dev.quern.back.simd.plan;
 
 import dev.quern.analysis.Address;
 import dev.quern.analysis.Dominators;

@@ -1,29 +1,32 @@
-package dev.quern.back.simd.emit;
+package dev.quern.back.simd.plan;
 
 import dev.quern.abi.AddressSpace;
 import dev.quern.analysis.Affine;
 import dev.quern.analysis.Loop;
-import dev.quern.back.simd.plan.Pointee;
-import dev.quern.back.simd.plan.Shape;
 import dev.quern.ir.Block;
 import dev.quern.ir.Flags;
 import dev.quern.ir.Inst;
 import dev.quern.ir.Type;
 
 /** Tells how the lanes of an access lie in memory, before any code is emitted for it. */
-final class AccessPatterns {
+public final class AccessPatterns {
     private AccessPatterns() {}
 
+    /** The least power of two that is at least {@code number}, to which vectors are padded. */
+    public static int powerOfTwoAbove(int number) {
+        return Integer.highestOneBit(2 * number - 1);
+    }
+
     /** The most elements between lanes for which one wide access pays. */
-    static long widestStep(int components) {
-        return Math.max(4, 2 * LaneBuilder.powerOfTwoAbove(components));
+    public static long widestStep(int components) {
+        return Math.max(4, 2 * powerOfTwoAbove(components));
     }
 
     /**
      * Whether a loop has scattered accesses that step from one element to the next, and none to
      * vectors.
      */
-    static boolean walksRows(Loop loop, Vectorizer.Analysis analysis) {
+    public static boolean walksRows(Loop loop, LaneAnalysis analysis) {
         if (!loop.children().isEmpty()) return false;
         boolean walks = false;
         for (Block block : loop.blocks()) {
@@ -44,7 +47,7 @@ final class AccessPatterns {
     }
 
     /** Whether an access usually takes one load or store for each lane. */
-    static boolean isScattered(Inst access, Vectorizer.Analysis analysis) {
+    public static boolean isScattered(Inst access, LaneAnalysis analysis) {
         if (!Pointee.isAccess(access) || access.has(Flags.CHECK_ONLY)) return false;
         Shape shape = analysis.shapes().at(Pointee.of(access).offset(), access.parent());
         if (analysis.rules().spaceOf(access.operand(0)) == AddressSpace.PRIVATE)

@@ -1,9 +1,7 @@
-package dev.quern.back.simd.emit;
+package dev.quern.back.simd.plan;
 
 import dev.quern.abi.AddressSpace;
 import dev.quern.analysis.Loop;
-import dev.quern.back.simd.plan.Pointee;
-import dev.quern.back.simd.plan.Shape;
 import dev.quern.ir.Block;
 import dev.quern.ir.Inst;
 import dev.quern.ir.Location;
@@ -13,10 +11,10 @@ import dev.quern.transform.Remarks;
 import org.jspecify.annotations.Nullable;
 
 /** Tells the user what makes a kernel's vector code slower than it could be. */
-final class Explanations {
+public final class Explanations {
     private Explanations() {}
 
-    static void add(Vectorizer.Analysis analysis, Remarks remarks) {
+    public static void add(LaneAnalysis analysis, Remarks remarks) {
         for (Inst inst : analysis.fn().instructions()) {
             if (!AccessPatterns.isScattered(inst, analysis)
                     || (inst.op() != Op.LOAD && inst.op() != Op.STORE)) continue;
@@ -32,7 +30,7 @@ final class Explanations {
         }
     }
 
-    private static String reason(Inst access, Vectorizer.Analysis analysis) {
+    private static String reason(Inst access, LaneAnalysis analysis) {
         if (analysis.rules().spaceOf(access.operand(0)) == AddressSpace.PRIVATE)
             return "work-items index the private array differently";
         Shape shape = analysis.shapes().at(Pointee.of(access).offset(), access.parent());
