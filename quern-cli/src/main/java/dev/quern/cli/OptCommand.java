@@ -1,5 +1,7 @@
 package dev.quern.cli;
 
+import static dev.quern.cli.GeneralPasses.DEFAULT;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.quern.builtin.library.Library;
@@ -8,7 +10,6 @@ import dev.quern.cli.syntax.Option;
 import dev.quern.cli.syntax.UsageException;
 import dev.quern.compiler.Compiler;
 import dev.quern.front.llvm.LlvmImport;
-import dev.quern.intel.igc.ResolveIgcBuiltins;
 import dev.quern.ir.Module;
 import dev.quern.ir.TargetException;
 import dev.quern.ir.text.IrPrinter;
@@ -18,12 +19,9 @@ import dev.quern.options.Features;
 import dev.quern.source.BuildException;
 import dev.quern.source.Diagnostic;
 import dev.quern.source.Source;
-import dev.quern.transform.Form;
 import dev.quern.transform.LimitException;
 import dev.quern.transform.PassDriver;
 import dev.quern.transform.Steps;
-import dev.quern.transform.pipeline.Passes;
-import dev.quern.transform.pipeline.Pipeline;
 
 import java.io.IOException;
 import java.nio.file.Path;
@@ -31,14 +29,8 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Objects;
 
 final class OptCommand extends ProgramCommand {
-    private static final String NONE = "none";
-    private static final String DEFAULT = "default";
-    private static final String LINK = "link";
-    private static final String RESOLVER = "resolve-igc-builtins";
-
     /** Stands in for the program where only the names of a target's steps are wanted. */
     private static final Source ANY_KERNEL = Source.of("any.cl", "kernel void any_kernel() {}");
 
@@ -87,16 +79,8 @@ final class OptCommand extends ProgramCommand {
         return Exit.SUCCESS;
     }
 
-    /** The names that need no target. */
-    private static List<String> generalNames() {
-        var names = new ArrayList<>(List.of(NONE, DEFAULT, LINK));
-        names.addAll(Passes.names());
-        names.add(RESOLVER);
-        return names;
-    }
-
     private static List<String> allNames() {
-        var names = new LinkedHashSet<>(generalNames());
+        var names = new LinkedHashSet<>(GeneralPasses.names());
         for (String target : OptTarget.NAMES) {
             for (String label : outline(target).labels())
                 names.add(label.replaceFirst("\\.\\d+$", ""));
@@ -115,7 +99,7 @@ final class OptCommand extends ProgramCommand {
     /** The first target that has all these passes, or the empty name if they need none. */
     private static String targetWith(List<String> names) {
         var own = new ArrayList<>(names);
-        own.removeAll(generalNames());
+        own.removeAll(GeneralPasses.names());
         if (own.isEmpty()) return "";
         for (String target : OptTarget.NAMES) {
             if (outline(target).labels().containsAll(own)) return target;
@@ -144,15 +128,15 @@ final class OptCommand extends ProgramCommand {
             var choice =
                     new StepChoice(
                             target.isEmpty()
-                                    ? general(DEFAULT, library)
+                                    ? GeneralPasses.named(DEFAULT, library)
                                     : targets.steps(target, module, options()));
             choice.pickThrough(last.text(""));
             return driver.run(choice.steps(), module);
         }
         // General passes may come before a target's own and after them, but not in between.
         var rest = new ArrayDeque<>(names);
-        while (!rest.isEmpty() && (target.isEmpty() || isOnlyGeneral(rest.element())))
-            driver.run(general(rest.remove(), library), module);
+        while (!rest.isEmpty() && (target.isEmpty() || GeneralPasses.ignoresTarget(rest.element())))
+            driver.run(GeneralPasses.named(rest.remove(), library), module);
         if (rest.isEmpty()) return module;
 
         var choice = new StepChoice(targets.steps(target, module, options()));
@@ -165,16 +149,12 @@ final class OptCommand extends ProgramCommand {
             previous = rest.remove();
         Steps steps = choice.steps();
         for (String name : rest) {
-            if (!isOnlyGeneral(name)) throw misplaced(name, previous, target, choice.labels());
-            steps.then(general(name, library));
+            if (!GeneralPasses.ignoresTarget(name))
+                throw misplaced(name, previous, target, choice.labels());
+            steps.then(GeneralPasses.named(name, library));
             previous = name;
         }
         return driver.run(steps, module);
-    }
-
-    /** Whether a name means the same with any target. */
-    private static boolean isOnlyGeneral(String name) {
-        return generalNames().contains(name) && !name.equals(DEFAULT) && !name.equals(LINK);
     }
 
     private static UsageException misplaced(
@@ -185,24 +165,8 @@ final class OptCommand extends ProgramCommand {
                             .formatted(name, previous, target));
         }
         var known = new LinkedHashSet<>(own);
-        known.addAll(generalNames());
+        known.addAll(GeneralPasses.names());
         return UsageException.unknown("pass of " + target, name, List.copyOf(known));
-    }
-
-    private static Steps general(String name, Library library) {
-        var steps = new Steps();
-        switch (name) {
-            case NONE -> {}
-            case RESOLVER -> steps.add(new ResolveIgcBuiltins());
-            case LINK -> steps.add(LINK, library::link);
-            case DEFAULT -> {
-                steps.optimise(Pipeline.beforeLinking(library));
-                steps.add(LINK, library::link);
-                steps.optimise(Pipeline.afterLinking());
-            }
-            default -> steps.add(Objects.requireNonNull(Passes.named(name))).undoes(Form.values());
-        }
-        return steps;
     }
 
     private void write(String text, Terminal terminal) throws IOException {

@@ -29,9 +29,9 @@ final class StepChoice {
         all = steps.list();
         var names = new ArrayList<String>();
         for (Step step : all) {
-            names.add(step.name());
-            int count = Collections.frequency(names, step.name());
-            labels.add(count == 1 ? step.name() : step.name() + "." + count);
+            names.add(step.name);
+            int count = Collections.frequency(names, step.name);
+            labels.add(count == 1 ? step.name : step.name + "." + count);
         }
     }
 
@@ -46,8 +46,8 @@ final class StepChoice {
             Step step = all.get(i);
             String line =
                     "%-24s".formatted(labels.get(i))
-                            + forms("needs", step.needed())
-                            + forms("ensures", step.ensured())
+                            + forms("needs", step.needed)
+                            + forms("ensures", step.ensured)
                             + forms("undoes", undone(i));
             lines.add(line.strip());
         }
@@ -58,7 +58,7 @@ final class StepChoice {
     private List<Form> undone(int index) {
         Set<Form> forms = EnumSet.of(Form.UNOPTIMISED);
         for (Step step : all.subList(0, index)) step.update(forms);
-        return all.get(index).undone().stream().filter(forms::contains).toList();
+        return all.get(index).undone.stream().filter(forms::contains).toList();
     }
 
     private static String forms(String verb, List<Form> forms) {
@@ -73,7 +73,7 @@ final class StepChoice {
      */
     boolean pick(String name) {
         for (int i = chosen.isEmpty() ? 0 : chosen.last() + 1; i < all.size(); i++) {
-            if (!labels.get(i).equals(name) && !all.get(i).name().equals(name)) continue;
+            if (!labels.get(i).equals(name) && !all.get(i).name.equals(name)) continue;
             pick(i);
             return true;
         }
@@ -103,13 +103,13 @@ final class StepChoice {
     /** Picks a step and, if it lacks something, every step before it. */
     private void supply(int index) {
         chosen.add(index);
-        List<Form> needs = all.get(index).needed();
+        List<Form> needs = all.get(index).needed;
         Set<Form> forms = EnumSet.of(Form.UNOPTIMISED);
         for (int i : chosen.headSet(index)) all.get(i).update(forms);
         if (forms.containsAll(needs)) return;
         for (int i = 0; i < index; i++) {
             Step step = all.get(i);
-            if (step.isEnabled() || !Collections.disjoint(step.ensured(), needs)) chosen.add(i);
+            if (step.isEnabled() || !Collections.disjoint(step.ensured, needs)) chosen.add(i);
         }
     }
 

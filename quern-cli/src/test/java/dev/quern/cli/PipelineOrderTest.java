@@ -88,8 +88,8 @@ class PipelineOrderTest {
         Set<Form> forms = EnumSet.of(Form.UNOPTIMISED);
         for (Step step : steps) {
             if (!step.isEnabled()) continue;
-            for (Form form : step.needed()) {
-                if (!forms.contains(form)) problems.add(step.name() + " needs " + form);
+            for (Form form : step.needed) {
+                if (!forms.contains(form)) problems.add(step.name + " needs " + form);
             }
             step.update(forms);
         }
@@ -128,8 +128,8 @@ class PipelineOrderTest {
         Set<Form> ensured = EnumSet.noneOf(Form.class);
         for (String target : List.of("avx2", "vulkan-device", "opencl")) {
             for (Step step : steps(target, true).list()) {
-                needed.addAll(step.needed());
-                ensured.addAll(step.ensured());
+                needed.addAll(step.needed);
+                ensured.addAll(step.ensured);
             }
         }
         assertEquals(EnumSet.allOf(Form.class), needed);
@@ -137,6 +137,6 @@ class PipelineOrderTest {
     }
 
     private static int indexOf(String name, List<Step> steps) {
-        return steps.stream().map(Step::name).toList().indexOf(name);
+        return steps.stream().map(step -> step.name).toList().indexOf(name);
     }
 }

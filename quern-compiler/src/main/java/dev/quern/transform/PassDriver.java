@@ -54,7 +54,7 @@ public final class PassDriver {
                 module = run(step, module);
                 if (verifies) verify(step, forms, module);
             } catch (RuntimeException | AssertionError | StackOverflowError e) {
-                throw blame(step.name(), null, e);
+                throw blame(step.name, null, e);
             }
         }
         return module;
@@ -62,18 +62,18 @@ public final class PassDriver {
 
     private Module run(Step step, Module module) {
         for (Pass pass : step.passes) {
-            run(step.passes.size() == 1 ? step.name() : pass.name(), pass, module);
+            run(step.passes.size() == 1 ? step.name : pass.name(), pass, module);
         }
         if (step.translation == null) return module;
         Module result = step.translation.apply(module);
-        if (result != module) dump(step.name(), result);
+        if (result != module) dump(step.name, result);
         if (verifies) Verifier.require(result);
         return result;
     }
 
     private static void verify(Step step, Set<Form> forms, Module module) {
         // A list may take over from another, which has ensured what this step needs.
-        forms.addAll(step.needed());
+        forms.addAll(step.needed);
         step.update(forms);
         for (Function fn : module.definitions()) {
             for (Form form : forms) {

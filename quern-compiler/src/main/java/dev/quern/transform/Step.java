@@ -12,10 +12,10 @@ import java.util.function.UnaryOperator;
 
 /** One entry in a target's list of {@link Steps}: what it runs, and where it may stand. */
 public final class Step {
-    private final String name;
-    private final List<Form> needs = new ArrayList<>();
-    private final List<Form> ensures = new ArrayList<>();
-    private final List<Form> undoes = new ArrayList<>();
+    public final String name;
+    public final List<Form> needed = new ArrayList<>();
+    public final List<Form> ensured = new ArrayList<>();
+    public final List<Form> undone = new ArrayList<>();
     private boolean isEnabled = true;
 
     final List<? extends Pass> passes;
@@ -28,18 +28,18 @@ public final class Step {
     }
 
     public Step needs(Form... forms) {
-        Collections.addAll(needs, forms);
+        Collections.addAll(needed, forms);
         return this;
     }
 
     public Step ensures(Form... forms) {
-        Collections.addAll(ensures, forms);
+        Collections.addAll(ensured, forms);
         return this;
     }
 
     /** Names the forms that may be lost here. The step must keep every other. */
     public Step undoes(Form... forms) {
-        Collections.addAll(undoes, forms);
+        Collections.addAll(undone, forms);
         return this;
     }
 
@@ -47,22 +47,6 @@ public final class Step {
     public Step when(boolean condition) {
         isEnabled = condition;
         return this;
-    }
-
-    public String name() {
-        return name;
-    }
-
-    public List<Form> needed() {
-        return needs;
-    }
-
-    public List<Form> ensured() {
-        return ensures;
-    }
-
-    public List<Form> undone() {
-        return undoes;
     }
 
     public boolean isEnabled() {
@@ -76,7 +60,7 @@ public final class Step {
 
     /** Turns the forms that hold before this step into those that hold after it. */
     public void update(Set<Form> forms) {
-        forms.removeAll(undoes);
-        forms.addAll(ensures);
+        forms.removeAll(undone);
+        forms.addAll(ensured);
     }
 }

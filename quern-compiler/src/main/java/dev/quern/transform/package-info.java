@@ -9,14 +9,6 @@
  *
  * <p>No pass moves a load to where it might not have run, and a variable that might be accessed out
  * of bounds stays in memory, so that a device can report the access.
- *
- * <pre>{@code
- * var steps = new Steps();
- * steps.optimise(Pipeline.beforeLinking(library));
- * steps.add("link", library::link).ensures(LINKED);
- * steps.optimise(Pipeline.afterLinking());
- * new PassDriver().run(steps.output(LINKED), module);
- * }</pre>
  */
 @NullMarked
 package dev.quern.transform;

@@ -40,10 +40,7 @@ public final class StepAssertions {
         var chosen = new Steps();
         for (String name : names.split(",", -1)) {
             Step step =
-                    all.list().stream()
-                            .filter(s -> s.name().equals(name))
-                            .findFirst()
-                            .orElseThrow();
+                    all.list().stream().filter(s -> s.name.equals(name)).findFirst().orElseThrow();
             chosen.list().add(step.when(true));
         }
         Module result = new PassDriver().run(chosen, module);

@@ -1,10 +1,5 @@
 package dev.quern.back.llvm;
 
-import static dev.quern.transform.Form.GUARDED_DIVISIONS;
-import static dev.quern.transform.Form.LEGAL_OPERATIONS;
-import static dev.quern.transform.Form.LINKED;
-import static dev.quern.transform.Form.NO_TRAPS;
-
 import dev.quern.builtin.Overload;
 import dev.quern.builtin.library.Library;
 import dev.quern.intel.igc.IgcProfile;
@@ -14,8 +9,6 @@ import dev.quern.options.BuildOptions;
 import dev.quern.options.Flag;
 import dev.quern.transform.PassDriver;
 import dev.quern.transform.Steps;
-import dev.quern.transform.call.ReturnAtTraps;
-import dev.quern.transform.legalize.GuardDivisions;
 import dev.quern.transform.pipeline.Pipeline;
 
 import org.jspecify.annotations.Nullable;
@@ -39,16 +32,8 @@ public final class LlvmExport {
     }
 
     public static Steps steps(Library library, @Nullable IgcProfile profile) {
-        var steps = new Steps();
-        steps.optimise(Pipeline.beforeLinking(library));
-        steps.add("link", module -> library.link(module, LlvmExport::isStandard)).ensures(LINKED);
-        steps.optimise(Pipeline.afterLinking());
-        steps.add(new ReturnAtTraps()).ensures(NO_TRAPS);
-        steps.add(new LegalizeForLlvm(library.builtins(), profile))
-                .needs(LINKED)
-                .ensures(LEGAL_OPERATIONS);
-        steps.add(new GuardDivisions()).ensures(GUARDED_DIVISIONS);
-        return steps.output(NO_TRAPS, LEGAL_OPERATIONS, GUARDED_DIVISIONS);
+        var legalize = new LegalizeForLlvm(library.builtins(), profile);
+        return Pipeline.forDriver(library, LlvmExport::isStandard, legalize);
     }
 
     /** Whether an OpenCL driver has this builtin. Clang expands its own, and few have Arm's. */

@@ -1,10 +1,5 @@
 package dev.quern.back.opencl;
 
-import static dev.quern.transform.Form.GUARDED_DIVISIONS;
-import static dev.quern.transform.Form.LEGAL_OPERATIONS;
-import static dev.quern.transform.Form.LINKED;
-import static dev.quern.transform.Form.NO_TRAPS;
-
 import dev.quern.analysis.image.Problem;
 import dev.quern.builtin.library.Library;
 import dev.quern.intel.resource.ImageUses;
@@ -14,8 +9,6 @@ import dev.quern.ir.TargetException;
 import dev.quern.options.BuildOptions;
 import dev.quern.transform.PassDriver;
 import dev.quern.transform.Steps;
-import dev.quern.transform.call.ReturnAtTraps;
-import dev.quern.transform.legalize.GuardDivisions;
 import dev.quern.transform.pipeline.Pipeline;
 
 import java.util.List;
@@ -36,15 +29,8 @@ public final class OpenClCompiler {
     }
 
     public static Steps steps(Library library) {
-        var steps = new Steps();
-        steps.optimise(Pipeline.beforeLinking(library));
-        steps.add("link", module -> library.link(module, call -> CallWriter.of(call) != null))
-                .ensures(LINKED);
-        steps.optimise(Pipeline.afterLinking());
-        steps.add(new ReturnAtTraps()).ensures(NO_TRAPS);
-        steps.add(new LegalizeForOpenCl()).needs(LINKED).ensures(LEGAL_OPERATIONS);
-        steps.add(new GuardDivisions()).ensures(GUARDED_DIVISIONS);
-        return steps.output(NO_TRAPS, LEGAL_OPERATIONS, GUARDED_DIVISIONS);
+        return Pipeline.forDriver(
+                library, call -> CallWriter.of(call) != null, new LegalizeForOpenCl());
     }
 
     /** SPIR-V has no way to choose between two images or samplers. */

@@ -1,19 +1,6 @@
 package dev.quern.back.simd;
 
-import static dev.quern.transform.Form.GUARDED_DIVISIONS;
-import static dev.quern.transform.Form.LANE_IDS;
-import static dev.quern.transform.Form.LEGAL_OPERATIONS;
-import static dev.quern.transform.Form.LINKED;
-import static dev.quern.transform.Form.NO_BLOCK_MEMORY;
-import static dev.quern.transform.Form.NO_PRINTF;
-import static dev.quern.transform.Form.NO_SWITCHES;
-import static dev.quern.transform.Form.ONE_EXIT;
-import static dev.quern.transform.Form.ONE_KERNEL;
-import static dev.quern.transform.Form.REBASED_POINTERS;
-import static dev.quern.transform.Form.SCALAR_ARITHMETIC;
-import static dev.quern.transform.Form.SIMPLE_LOOPS;
-import static dev.quern.transform.Form.UNOPTIMISED;
-import static dev.quern.transform.Form.VECTORIZED;
+import static dev.quern.transform.Form.*;
 
 import dev.quern.back.simd.emit.CutLongBlocks;
 import dev.quern.back.simd.emit.FlushingMode;

@@ -1,18 +1,6 @@
 package dev.quern.back.vulkan;
 
-import static dev.quern.transform.Form.BINDINGS;
-import static dev.quern.transform.Form.BUILT_QUOTIENTS;
-import static dev.quern.transform.Form.ELEMENT_ACCESSES;
-import static dev.quern.transform.Form.ENTRY_POINTS;
-import static dev.quern.transform.Form.LEGAL_OPERATIONS;
-import static dev.quern.transform.Form.LINKED;
-import static dev.quern.transform.Form.NARROW_VECTORS;
-import static dev.quern.transform.Form.NO_BLOCK_MEMORY;
-import static dev.quern.transform.Form.NO_POINTERS;
-import static dev.quern.transform.Form.NO_PRINTF;
-import static dev.quern.transform.Form.SHADER_ARGUMENTS;
-import static dev.quern.transform.Form.SHADER_IDS;
-import static dev.quern.transform.Form.SHADER_IMAGES;
+import static dev.quern.transform.Form.*;
 
 import dev.quern.back.vulkan.lower.AssignBindings;
 import dev.quern.back.vulkan.lower.BuildQuotients;
@@ -47,7 +35,6 @@ import dev.quern.options.BuildOptions;
 import dev.quern.options.Flag;
 import dev.quern.options.VulkanFeature;
 import dev.quern.options.VulkanOptions;
-import dev.quern.transform.Pass;
 import dev.quern.transform.PassDriver;
 import dev.quern.transform.Repeat;
 import dev.quern.transform.Steps;
@@ -109,14 +96,16 @@ public final class VulkanCompiler {
         // A module with checks reports a trap instead.
         steps.add(new ReturnAtTraps()).when(shader.boundsChecks() == null);
         steps.add(quotients).needs(LINKED).undoes(LINKED).ensures(BUILT_QUOTIENTS);
-        steps.add("link-quotients", new LinkQuotients(quotients, library, chooseMath))
+        steps.add(
+                        "link-quotients",
+                        module ->
+                                quotients.callsLibrary()
+                                        && linkQuotients(module, library, chooseMath))
                 .needs(BUILT_QUOTIENTS)
                 .ensures(LINKED);
-        steps.add(new FlushSubnormals())
-                .when(
-                        build.has(Flag.DENORMS_ARE_ZERO)
-                                && shader.has(VulkanFeature.KEEPS_SUBNORMALS))
-                .needs(LINKED);
+        boolean flushes =
+                build.has(Flag.DENORMS_ARE_ZERO) && shader.has(VulkanFeature.KEEPS_SUBNORMALS);
+        steps.add(new FlushSubnormals()).when(flushes).needs(LINKED);
 
         steps.add(new SeparateKernels(shader)).needs(LINKED, NO_PRINTF).ensures(ENTRY_POINTS);
         steps.add(new LowerArguments(shader)).needs(ENTRY_POINTS).ensures(SHADER_ARGUMENTS);
@@ -159,17 +148,10 @@ public final class VulkanCompiler {
         return library.link(module, call -> LowerImages.handles(call.name()) || keep.test(call));
     }
 
-    /**
-     * Inlines the correctly rounded quotients and roots, which start from the driver's estimates.
-     */
-    private record LinkQuotients(BuildQuotients quotients, Library library, ChooseMath chooseMath)
-            implements Pass {
-        @Override
-        public boolean run(Module module) {
-            if (!quotients.callsLibrary()) return false;
-            link(module, library, call -> call.name().startsWith("native_"));
-            new PassDriver().run(List.of(chooseMath, new InlineCalls(Pipeline.cleanUp())), module);
-            return true;
-        }
+    /** Inlines the correctly rounded quotients and roots, built on the driver's estimates. */
+    private static boolean linkQuotients(Module module, Library library, ChooseMath chooseMath) {
+        link(module, library, call -> call.name().startsWith("native_"));
+        new PassDriver().run(List.of(chooseMath, new InlineCalls(Pipeline.cleanUp())), module);
+        return true;
     }
 }

@@ -1,5 +1,6 @@
 package dev.quern.transform.pipeline;
 
+import dev.quern.builtin.Overload;
 import dev.quern.builtin.library.Library;
 import dev.quern.transform.Form;
 import dev.quern.transform.FunctionPass;
@@ -9,9 +10,11 @@ import dev.quern.transform.Repeat;
 import dev.quern.transform.Steps;
 import dev.quern.transform.WhileChanging;
 import dev.quern.transform.call.InlineCalls;
+import dev.quern.transform.call.ReturnAtTraps;
 import dev.quern.transform.call.SimplifyCalls;
 import dev.quern.transform.flow.FixIrreducible;
 import dev.quern.transform.flow.SimplifyCfg;
+import dev.quern.transform.legalize.GuardDivisions;
 import dev.quern.transform.legalize.Scalarize;
 import dev.quern.transform.loop.HoistInvariants;
 import dev.quern.transform.loop.UnrollLoops;
@@ -23,6 +26,7 @@ import dev.quern.transform.scalar.RemoveUnusedSymbols;
 import dev.quern.transform.scalar.Simplify;
 
 import java.util.List;
+import java.util.function.Predicate;
 
 /** The standard lists of passes. */
 public final class Pipeline {
@@ -59,6 +63,26 @@ public final class Pipeline {
                 new HoistInvariants(),
                 new NumberValues(),
                 new RemoveUnusedSymbols());
+    }
+
+    /** The standard pipeline, around a pass that links the library. */
+    public static Steps standard(Library library, Pass link) {
+        var steps = new Steps();
+        steps.optimise(beforeLinking(library));
+        steps.add("link", link).ensures(Form.LINKED);
+        steps.optimise(afterLinking());
+        return steps;
+    }
+
+    /**
+     * The list of a target whose output goes to an OpenCL driver, which has the builtins to keep.
+     */
+    public static Steps forDriver(Library library, Predicate<Overload> keep, Pass legalize) {
+        Steps steps = standard(library, module -> library.link(module, keep));
+        steps.add(new ReturnAtTraps()).ensures(Form.NO_TRAPS);
+        steps.add(legalize).needs(Form.LINKED).ensures(Form.LEGAL_OPERATIONS);
+        steps.add(new GuardDivisions()).ensures(Form.GUARDED_DIVISIONS);
+        return steps.output(Form.NO_TRAPS, Form.LEGAL_OPERATIONS, Form.GUARDED_DIVISIONS);
     }
 
     /** The steps that leave one scalar operation for each lane, and one header for each cycle. */

@@ -4,6 +4,7 @@ import static dev.quern.transform.PassAssertions.assertPass;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
+import dev.quern.builtin.library.Library;
 import dev.quern.compiler.Compiler;
 import dev.quern.options.BuildOptions;
 import dev.quern.options.Features;
@@ -11,7 +12,7 @@ import dev.quern.source.Diagnostic;
 import dev.quern.source.IncludeResolver;
 import dev.quern.source.Source;
 import dev.quern.transform.Pass;
-import dev.quern.transform.pipeline.Passes;
+import dev.quern.transform.Remarks;
 
 import org.junit.jupiter.api.Test;
 
@@ -19,7 +20,7 @@ import java.util.List;
 import java.util.Map;
 
 class SimplifyCallsTest {
-    private final Pass pass = Passes.named("simplify-calls");
+    private final Pass pass = new SimplifyCalls(new Library(Features.ALL), Remarks.NONE);
 
     @Test
     void sincosGoesWhereItServesBothBranchesWithTheFlagsTheyShare() {

@@ -1,9 +1,12 @@
-package dev.quern.transform.pipeline;
+package dev.quern.cli;
 
 import dev.quern.builtin.library.Library;
+import dev.quern.intel.igc.ResolveIgcBuiltins;
 import dev.quern.options.Features;
+import dev.quern.transform.Form;
 import dev.quern.transform.Pass;
 import dev.quern.transform.Remarks;
+import dev.quern.transform.Steps;
 import dev.quern.transform.call.InlineCalls;
 import dev.quern.transform.call.SimplifyCalls;
 import dev.quern.transform.flow.FixIrreducible;
@@ -14,18 +17,22 @@ import dev.quern.transform.loop.HoistInvariants;
 import dev.quern.transform.loop.UnrollLoops;
 import dev.quern.transform.memory.PromoteLocals;
 import dev.quern.transform.memory.SplitLocals;
+import dev.quern.transform.pipeline.Pipeline;
 import dev.quern.transform.scalar.NumberValues;
 import dev.quern.transform.scalar.RemoveDeadCode;
 import dev.quern.transform.scalar.RemoveUnusedSymbols;
 import dev.quern.transform.scalar.Simplify;
 
-import org.jspecify.annotations.Nullable;
-
+import java.util.ArrayList;
 import java.util.List;
 
-/** Finds passes by the names that {@code quern opt} takes. */
-public final class Passes {
-    private Passes() {}
+/** The passes that {@code quern opt} can run without a target, by name. */
+final class GeneralPasses {
+    static final String DEFAULT = "default";
+    private static final String NONE = "none";
+    private static final String LINK = "link";
+
+    private GeneralPasses() {}
 
     private static List<Pass> all() {
         return List.of(
@@ -42,18 +49,29 @@ public final class Passes {
                 new UnrollLoops(),
                 new Scalarize(),
                 new FlushSubnormals(),
-                new FixIrreducible());
+                new FixIrreducible(),
+                new ResolveIgcBuiltins());
     }
 
-    public static List<String> names() {
-        return all().stream().map(Pass::name).toList();
+    static List<String> names() {
+        var names = new ArrayList<>(List.of(NONE, DEFAULT, LINK));
+        for (Pass pass : all()) names.add(pass.name());
+        return names;
     }
 
-    /** The pass of this name, or null. */
-    public static @Nullable Pass named(String name) {
+    /** Whether a name means the same with any target. */
+    static boolean ignoresTarget(String name) {
+        return names().contains(name) && !name.equals(DEFAULT) && !name.equals(LINK);
+    }
+
+    /** The steps that one of the {@link #names} stands for. */
+    static Steps named(String name, Library library) {
+        if (name.equals(DEFAULT)) return Pipeline.standard(library, library::link);
+        var steps = new Steps();
+        if (name.equals(LINK)) steps.add(LINK, library::link);
         for (Pass pass : all()) {
-            if (pass.name().equals(name)) return pass;
+            if (pass.name().equals(name)) steps.add(pass).undoes(Form.values());
         }
-        return null;
+        return steps;
     }
 }
