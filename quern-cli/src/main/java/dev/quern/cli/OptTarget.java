@@ -25,6 +25,7 @@ import dev.quern.ir.Module;
 import dev.quern.ir.Op;
 import dev.quern.options.BuildOptions;
 import dev.quern.options.Features;
+import dev.quern.options.VulkanFeature;
 import dev.quern.options.VulkanOptions;
 import dev.quern.runtime.DeviceLimits;
 import dev.quern.source.IncludeResolver;
@@ -33,8 +34,10 @@ import dev.quern.transform.Steps;
 import dev.quern.transform.lower.pipe.LowerPipes;
 import dev.quern.vulkan.lower.VariantLowering;
 
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 
@@ -47,6 +50,7 @@ final class OptTarget {
     private final Option isa;
     private final Option lanes;
     private final Option unchecked;
+    private final Option features;
 
     OptTarget(Syntax syntax) {
         name =
@@ -63,12 +67,19 @@ final class OptTarget {
                         .suggesting(Processor.NAMED.toArray(new String[0]));
         lanes = syntax.value("--lanes", "N", "For cpu: the work-items in one vector.");
         unchecked = syntax.flag("--no-bounds-checks", "For cpu and vulkan-device: leave them out.");
+        features =
+                syntax.value(
+                        "--features",
+                        "A,B",
+                        "For vulkan: more device features or workarounds, such as clear-memory.");
     }
 
     /** Refuses an option that this target, which is empty if there is none, would ignore. */
     void checkOptions(String target) {
         if (!target.isEmpty() && !NAMES.contains(target))
             throw UsageException.unknown("target", target, NAMES);
+        if (features.isSet() && !target.equals("vulkan"))
+            throw new UsageException(features + " needs --target vulkan");
         if (target.equals("cpu")) return;
         for (Option option : List.of(isa, lanes)) {
             if (option.isSet()) throw new UsageException(option + " needs --target cpu");
@@ -89,7 +100,7 @@ final class OptTarget {
         return backend.toIr(input.sources(), input.options(), IncludeResolver.files());
     }
 
-    private static Backend backend(String target, int bits) {
+    private Backend backend(String target, int bits) {
         return switch (target) {
             case "vulkan", "vulkan-device" -> Backend.vulkan(vulkan(bits));
             case "opencl" -> Backend.opencl(Features.ALL.withPointerBits(bits));
@@ -97,8 +108,21 @@ final class OptTarget {
         };
     }
 
-    private static VulkanOptions vulkan(int bits) {
-        return VulkanOptions.DEFAULT.withPointerBits(bits);
+    private VulkanOptions vulkan(int bits) {
+        VulkanOptions device = VulkanOptions.DEFAULT.withPointerBits(bits);
+        List<String> known =
+                Arrays.stream(VulkanFeature.values())
+                        .map(feature -> feature.name().toLowerCase(Locale.ROOT).replace('_', '-'))
+                        .toList();
+        for (String feature : features.items()) {
+            if (!known.contains(feature)) throw UsageException.unknown("feature", feature, known);
+            try {
+                device = device.with(VulkanFeature.values()[known.indexOf(feature)]);
+            } catch (IllegalArgumentException e) {
+                throw new UsageException(String.valueOf(e.getMessage()));
+            }
+        }
+        return device;
     }
 
     Steps steps(String target, Module module, BuildOptions options) {

@@ -101,6 +101,16 @@ class OptCommandTest {
     }
 
     @Test
+    void aFeatureSwitchesAWorkaroundOn() throws IOException {
+        Path file = write("widen.cl", "kernel void k(global long *p, int x) { *p = x; }");
+        assertTrue(quern("opt", file, "--target", "vulkan").output().contains("sext"));
+        var hidden = quern("opt", file, "--target", "vulkan", "--features", "hide-sign-extensions");
+        assertFalse(hidden.output().contains("sext"));
+        quern("opt", file, "--target", "vulkan", "--features", "physical-storage-buffers")
+                .assertFails(Exit.USAGE, "need 64-bit pointers");
+    }
+
+    @Test
     void generalPassesMayComeFirstAndLast() {
         String passes = "promote-locals,lower-switches,simplify-cfg";
         String ir = quern("opt", busy, "--passes", passes).output();
