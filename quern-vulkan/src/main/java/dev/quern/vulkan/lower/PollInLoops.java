@@ -1,6 +1,7 @@
 package dev.quern.vulkan.lower;
 
 import dev.quern.analysis.BlockOrder;
+import dev.quern.analysis.CallGraph;
 import dev.quern.ir.Block;
 import dev.quern.ir.Builder;
 import dev.quern.ir.Comparison;
@@ -16,6 +17,7 @@ import dev.quern.transform.FunctionPass;
 
 import java.util.HashSet;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Set;
 
 /**
@@ -54,20 +56,25 @@ final class PollInLoops implements FunctionPass {
         Block stop = fn.addBlock();
         b.moveToEnd(stop);
         b.retAnything();
-        for (Block head : heads) poll(head, iterations, stop);
+        // Each call counts from zero, so short loops that call each other would never look.
+        int period = callsLoop(fn) ? 1 : ITERATIONS_PER_POLL;
+        for (Block head : heads) poll(head, period, iterations, stop);
         return true;
     }
 
-    private void poll(Block head, Inst iterations, Block stop) {
+    private static boolean callsLoop(Function fn) {
+        return CallGraph.calleesFirst(List.of(fn)).stream()
+                .anyMatch(callee ->
+                        callee != fn && !callee.isDeclaration() && !cycleHeads(callee).isEmpty());
+    }
+
+    private void poll(Block head, int period, Inst iterations, Block stop) {
         Block body = head.splitAt(head.afterPhis());
         Block look = head.function().addBlock();
         var b = new Builder(head);
         Value count = b.op(Op.ADD, b.load(Type.I32, iterations, Integer.BYTES), 1);
         b.store(iterations, count, Integer.BYTES);
-        b.branch(
-                b.compare(Comparison.NE, b.op(Op.AND, count, ITERATIONS_PER_POLL - 1), 0),
-                body,
-                look);
+        b.branch(b.compare(Comparison.NE, b.op(Op.AND, count, period - 1), 0), body, look);
         b.moveToEnd(look);
         Inst flag = b.load(Type.I32, b.ptrAdd(control, ControlBlock.CANCELLED), Integer.BYTES);
         flag.setFlags(Flags.VOLATILE);

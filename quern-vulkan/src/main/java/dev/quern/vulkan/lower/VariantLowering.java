@@ -78,6 +78,7 @@ public final class VariantLowering {
                 .undoes(CONTROL_BLOCK);
         steps.add("add-control-block", this::addControlBlock).ensures(CONTROL_BLOCK);
         steps.add(new PollInLoops(control)).when(variant.polls()).needs(CONTROL_BLOCK);
+        steps.add(new ExitEndlessLoops(control)).when(variant.checksLoopCap()).needs(CONTROL_BLOCK);
         steps.add(new CheckLoopCap(control)).when(variant.checksLoopCap()).needs(CONTROL_BLOCK);
         steps.add(new TrimRange()).when(variant.trimsRange());
         int alignment = variant.views().values().stream().reduce(Variant.FULL_ALIGNMENT, Math::min);

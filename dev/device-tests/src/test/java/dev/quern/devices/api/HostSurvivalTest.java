@@ -193,7 +193,7 @@ class HostSurvivalTest {
                 "limit");
     }
 
-    @OnEveryDevice(notOnVulkan = "some endless loops go unnoticed")
+    @OnEveryDevice
     void everyShapeOfEndlessKernelStops(Device device) {
         String source =
                 """

@@ -30,7 +30,7 @@ class LifetimeTest {
     private static final String ENDLESS =
             "kernel void k(volatile global int *started) { while (true) *started = 1; }";
 
-    @OnEveryDevice(notOnVulkan = "some endless loops go unnoticed")
+    @OnEveryDevice
     void anEndlessKernelTimesOutAndCanBeLaunchedAgain(Device device) {
         Kernel kernel = kernel(device, "kernel void k() { for (;;) {} }");
         for (int launch = 0; launch < 2; launch++) assertStops(kernel, Range.of(64));
