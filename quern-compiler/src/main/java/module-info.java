@@ -65,7 +65,8 @@ module dev.quern.compiler {
             dev.quern.vulkan;
     exports dev.quern.transform.legalize to
             dev.quern.cpu,
-            dev.quern.runtime;
+            dev.quern.runtime,
+            dev.quern.vulkan;
     exports dev.quern.transform.lower.image to
             dev.quern.vulkan;
     exports dev.quern.transform.lower.pipe to

@@ -2,10 +2,12 @@ package dev.quern.back.vulkan;
 
 import static dev.quern.transform.Form.*;
 
+import dev.quern.analysis.Ranges;
 import dev.quern.back.vulkan.lower.AssignBindings;
 import dev.quern.back.vulkan.lower.BuildQuotients;
 import dev.quern.back.vulkan.lower.ChooseMath;
 import dev.quern.back.vulkan.lower.DegradeFloats;
+import dev.quern.back.vulkan.lower.ExpandOffsetGuards;
 import dev.quern.back.vulkan.lower.ExpandOperations;
 import dev.quern.back.vulkan.lower.HideMergeMasks;
 import dev.quern.back.vulkan.lower.HideSignExtensions;
@@ -40,7 +42,9 @@ import dev.quern.transform.Repeat;
 import dev.quern.transform.Steps;
 import dev.quern.transform.call.InlineCalls;
 import dev.quern.transform.call.ReturnAtTraps;
+import dev.quern.transform.legalize.DropOffsetGuards;
 import dev.quern.transform.legalize.FlushSubnormals;
+import dev.quern.transform.legalize.GuardOffsets;
 import dev.quern.transform.loop.HoistInvariants;
 import dev.quern.transform.lower.printf.LowerPrintf;
 import dev.quern.transform.memory.PromoteLocals;
@@ -88,13 +92,22 @@ public final class VulkanCompiler {
                         shader, library.builtins(), build.has(Flag.CORRECTLY_ROUNDED_DIVIDE_SQRT));
 
         var steps = new Steps();
+        boolean isChecked = shader.boundsChecks() != null;
+        // Vulkan's ids have 32 bits.
+        var dropGuards = new DropOffsetGuards(new Ranges.Launch(1L << Integer.SIZE, List.of()));
         steps.optimise(Pipeline.beforeLinking(library));
         steps.add("lower-printf", _ -> lowerPrintf(shader)).ensures(NO_PRINTF);
         steps.add(chooseMath);
-        steps.add("link", module -> link(module, library, quotients::handles)).ensures(LINKED);
+        steps.add("link", module -> link(module, library, quotients::handles))
+                .ensures(LINKED, UNOPTIMISED);
+        // The device, which asks for the checks, has guarded the program's own offsets.
+        steps.add(new GuardOffsets()).when(isChecked).needs(LINKED, UNOPTIMISED);
+        steps.add(dropGuards).when(isChecked);
         steps.optimise(Pipeline.afterLinking());
+        steps.add(dropGuards).when(isChecked);
+        steps.add(new ExpandOffsetGuards()).when(isChecked);
         // A module with checks reports a trap instead.
-        steps.add(new ReturnAtTraps()).when(shader.boundsChecks() == null);
+        steps.add(new ReturnAtTraps()).when(!isChecked);
         steps.add(quotients).needs(LINKED).undoes(LINKED).ensures(BUILT_QUOTIENTS);
         steps.add(
                         "link-quotients",

@@ -3,6 +3,7 @@ package dev.quern.vulkan.lower;
 import static dev.quern.transform.Form.CONTROL_BLOCK;
 import static dev.quern.transform.Form.INLINED_IMAGES;
 import static dev.quern.transform.Form.ONE_KERNEL;
+import static dev.quern.transform.Form.UNOPTIMISED;
 
 import dev.quern.back.vulkan.model.BoundsChecks;
 import dev.quern.builtin.library.Library;
@@ -13,6 +14,7 @@ import dev.quern.ir.Module;
 import dev.quern.transform.PassDriver;
 import dev.quern.transform.Steps;
 import dev.quern.transform.call.InlineCalls;
+import dev.quern.transform.legalize.GuardOffsets;
 import dev.quern.transform.pipeline.Pipeline;
 import dev.quern.transform.scalar.RemoveUnusedSymbols;
 
@@ -64,6 +66,7 @@ public final class VariantLowering {
         var steps = new Steps();
         steps.translate("extract-kernel", _ -> Cloner.extractKernel(original).module())
                 .ensures(ONE_KERNEL);
+        steps.add(new GuardOffsets()).when(variant.checksBounds()).needs(UNOPTIMISED);
         steps.add(new SoftwareSampling(variant.software(), library)).needs(ONE_KERNEL);
         boolean saturates = !variant.saturated().isEmpty();
         steps.add(

@@ -1,11 +1,14 @@
 package dev.quern.devices.safety;
 
+import static dev.quern.devices.Fixtures.isVulkan;
+
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.quern.devices.OnEveryDevice;
+import dev.quern.runtime.BadAccess;
 import dev.quern.runtime.Buffer;
 import dev.quern.runtime.Device;
 import dev.quern.runtime.Kernel;
@@ -36,7 +39,7 @@ class WrappingOffsetsTest {
         REFERENCE.close();
     }
 
-    @OnEveryDevice(everyWidth = true, notOnVulkan = "byte offsets wrap at 2^64")
+    @OnEveryDevice(everyWidth = true)
     void inEveryKindOfAccess(Device device) {
         check(
                 device,
@@ -64,7 +67,7 @@ class WrappingOffsetsTest {
                 """);
     }
 
-    @OnEveryDevice(everyWidth = true, notOnVulkan = "byte offsets wrap at 2^64")
+    @OnEveryDevice(everyWidth = true)
     void inPointersThatAreKept(Device device) {
         check(
                 device,
@@ -80,15 +83,21 @@ class WrappingOffsetsTest {
                 """);
     }
 
-    @OnEveryDevice(everyWidth = true, notOnVulkan = "byte offsets wrap at 2^64")
+    @OnEveryDevice(everyWidth = true)
     void inSumsOfOffsets(Device device) {
+        long[] parts = {1L << 44, 1L << 46, 1L << 61, Long.MIN_VALUE};
         check(
                 device,
-                new long[] {1L << 44, 1L << 46, 1L << 61, Long.MIN_VALUE},
+                parts,
                 """
                 out[i] = *(global int *)((global char *)p + n + n + n + n + n + n + n + n);
-                for (int j = 0; j < (i ? 0 : p[1] << 18); j++) q += n; out[i] = *q;
                 """);
+        // This loop is too long for lavapipe's cap.
+        if (!isVulkan(device))
+            check(
+                    device,
+                    parts,
+                    "for (int j = 0; j < (i ? 0 : p[1] << 18); j++) q += n; out[i] = *q;");
         check(
                 device,
                 new long[] {1L << 45},
@@ -97,7 +106,7 @@ class WrappingOffsetsTest {
                 """);
     }
 
-    @OnEveryDevice(everyWidth = true, notOnVulkan = "byte offsets wrap at 2^64")
+    @OnEveryDevice(everyWidth = true)
     void inConstants(Device device) {
         check(
                 device,
@@ -117,7 +126,7 @@ class WrappingOffsetsTest {
     }
 
     /** An index of -1 is 2^32 - 1 if it is unsigned, even where element -1 exists. */
-    @OnEveryDevice(everyWidth = true, notOnVulkan = "byte offsets wrap at 2^64")
+    @OnEveryDevice(everyWidth = true)
     void inIndicesOf32Bits(Device device) {
         check(
                 device,
@@ -139,7 +148,7 @@ class WrappingOffsetsTest {
                 """);
     }
 
-    @OnEveryDevice(everyWidth = true, notOnVulkan = "byte offsets wrap at 2^64")
+    @OnEveryDevice(everyWidth = true)
     void aKernelsOwnArithmeticMayWrap(Device device) {
         check(
                 device,
@@ -177,7 +186,10 @@ class WrappingOffsetsTest {
                 LaunchException e =
                         assertThrows(LaunchException.class, () -> run(device, kernel, n), what);
                 assertEquals(LaunchException.Kind.BAD_ACCESS, e.kind(), what);
-                assertTrue(e.getMessage().contains("out of bounds"), e.getMessage());
+                // On vulkan, a far pointer that was stored no longer tells where it came from.
+                boolean isWild =
+                        isVulkan(device) && e.badAccess().target() == BadAccess.Target.UNKNOWN;
+                assertTrue(isWild || e.getMessage().contains("out of bounds"), e.getMessage());
             }
         }
     }

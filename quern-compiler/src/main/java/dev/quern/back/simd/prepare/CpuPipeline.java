@@ -2,11 +2,13 @@ package dev.quern.back.simd.prepare;
 
 import static dev.quern.transform.Form.*;
 
+import dev.quern.analysis.Ranges;
 import dev.quern.back.simd.plan.Variant;
 import dev.quern.transform.Repeat;
 import dev.quern.transform.Steps;
 import dev.quern.transform.WhileChanging;
 import dev.quern.transform.flow.SimplifyCfg;
+import dev.quern.transform.legalize.DropOffsetGuards;
 import dev.quern.transform.legalize.GuardDivisions;
 import dev.quern.transform.legalize.Scalarize;
 import dev.quern.transform.loop.HoistInvariants;
@@ -16,6 +18,9 @@ import dev.quern.transform.pipeline.Pipeline;
 import dev.quern.transform.scalar.NumberValues;
 import dev.quern.transform.scalar.RemoveDeadCode;
 import dev.quern.transform.scalar.Simplify;
+
+import java.util.ArrayList;
+import java.util.Collections;
 
 /** The scalar steps between a linked kernel and the vectorizer. */
 public final class CpuPipeline {
@@ -29,7 +34,10 @@ public final class CpuPipeline {
             boolean fusedFma,
             boolean boundsChecks) {
         steps.add(new BindArguments(variant)).needs(ONE_KERNEL);
-        steps.add(new DropOffsetGuards(variant));
+        var groupSize = new ArrayList<>(variant.groupSize());
+        if (!groupSize.isEmpty()) Collections.swap(groupSize, 0, variant.laneDimension());
+        long largestId = variant.hasOffset() ? -1 : Variant.LARGEST_PLAIN_RANGE;
+        steps.add(new DropOffsetGuards(new Ranges.Launch(largestId, groupSize)));
         steps.add(new ExpandWorkItems(variant, subGroupSize)).needs(LINKED).ensures(LANE_IDS);
         steps.optimise(Pipeline.afterLinking());
         steps.add(new LowerBlockMemory()).ensures(NO_BLOCK_MEMORY);

@@ -1,28 +1,19 @@
-package dev.quern.back.simd.prepare;
+package dev.quern.transform.legalize;
 
 import dev.quern.analysis.Ranges;
-import dev.quern.back.simd.plan.Variant;
 import dev.quern.ir.Builder;
 import dev.quern.ir.Constant;
 import dev.quern.ir.Function;
 import dev.quern.ir.Inst;
 import dev.quern.ir.Op;
 import dev.quern.transform.FunctionPass;
-import dev.quern.transform.legalize.GuardOffsets;
 
-import java.util.ArrayList;
-import java.util.Collections;
-
-/** Makes a plain product of each guarded offset that the variant's facts keep within reach. */
-final class DropOffsetGuards implements FunctionPass {
+/** Makes a plain product of each guarded offset that the facts of a launch keep within reach. */
+public final class DropOffsetGuards implements FunctionPass {
     private final Ranges.Launch launch;
 
-    DropOffsetGuards(Variant variant) {
-        var groupSize = new ArrayList<>(variant.groupSize());
-        if (!groupSize.isEmpty()) Collections.swap(groupSize, 0, variant.laneDimension());
-        launch =
-                new Ranges.Launch(
-                        variant.hasOffset() ? -1 : Variant.LARGEST_PLAIN_RANGE, groupSize);
+    public DropOffsetGuards(Ranges.Launch launch) {
+        this.launch = launch;
     }
 
     @Override
