@@ -156,6 +156,13 @@ public final class Row {
         return this;
     }
 
+    /**
+     * The body is an expression of OpenCL C, in which the parameters are {@code x} and {@code y}.
+     */
+    public Row returns(String expression) {
+        return definedIn("expression.cl").with("EXPRESSION", expression);
+    }
+
     /** The body is a call of the builtin of another name that has the same parameters. */
     public Row calls(String name) {
         callee = name;

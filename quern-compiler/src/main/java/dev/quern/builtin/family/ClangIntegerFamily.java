@@ -29,14 +29,15 @@ final class ClangIntegerFamily implements Family {
     public List<Row> rows(String name) {
         TypeSet unsigned = UNSIGNED_INTEGERS.scalars();
         return switch (name) {
-            case "abs" -> List.of(row(TypeSet.of(ScalarType.INT), "abs", T, T));
-            case "labs", "llabs" -> List.of(row(TypeSet.of(ScalarType.LONG), "abs", T, T));
-            case "clzs", "ctzs" -> List.of(row(TypeSet.of(ScalarType.USHORT), stem(name), INT, T));
-            case "popcountg" -> List.of(row(unsigned, stem(name), INT, T));
+            case "abs" -> List.of(row(TypeSet.of(ScalarType.INT), "abs(x)", T, T));
+            case "labs", "llabs" -> List.of(row(TypeSet.of(ScalarType.LONG), "abs(x)", T, T));
+            case "clzs", "ctzs" ->
+                    List.of(row(TypeSet.of(ScalarType.USHORT), counting(stem(name)), INT, T));
+            case "popcountg" -> List.of(row(unsigned, counting(stem(name)), INT, T));
             case "clzg", "ctzg" ->
                     List.of(
-                            row(unsigned, stem(name), INT, T),
-                            row(unsigned, "count_or", INT, T, INT).with("COUNT", stem(name)));
+                            row(unsigned, counting(stem(name)), INT, T),
+                            row(unsigned, "x == 0 ? y : " + counting(stem(name)), INT, T, INT));
             case "add_overflows", "sub_overflows", "mul_overflows" -> overflows(name);
             default -> {
                 Row row =
@@ -82,9 +83,18 @@ final class ClangIntegerFamily implements Family {
             ScalarType type =
                     name.startsWith(count) ? unsignedType(name.substring(count.length())) : null;
             if (type != null && type.bytes() >= Integer.BYTES)
-                return row(TypeSet.of(type), count, INT, T);
+                return row(TypeSet.of(type), counting(count), INT, T);
         }
         return null;
+    }
+
+    private static String counting(String count) {
+        return switch (count) {
+            case "ffs" -> "x == 0 ? 0 : ctz(x) + 1";
+            case "parity" -> "popcount(x) & 1";
+            case "clrsb" -> "clz(x ^ AS(T, AS(SIGNED_T, x) >> (T_BITS - 1))) - 1";
+            default -> count + "(x)";
+        };
     }
 
     private static List<Row> sized(String name) {
@@ -93,8 +103,9 @@ final class ClangIntegerFamily implements Family {
         if (index < 0 || !Family.words(SIZED).contains(stem) || name.equals("bswap8"))
             return List.of();
         TypeSet type = TypeSet.of(ScalarType.integer(1 << index, false));
-        return List.of(
-                stem.startsWith("rotate") ? row(type, stem, T, T, T) : row(type, stem, T, T));
+        if (stem.equals("rotateleft")) return List.of(row(type, "rotate(x, y)", T, T, T));
+        if (stem.equals("rotateright")) return List.of(row(type, "rotate(x, (T)-y)", T, T, T));
+        return List.of(ClangFamily.picking(pure(type).takes(T).gives(T), "integer.cl", stem));
     }
 
     private static @Nullable Row carrying(String name) {
@@ -121,8 +132,7 @@ final class ClangIntegerFamily implements Family {
         return rows;
     }
 
-    private static Row row(TypeSet types, String operation, Slot result, Slot... parameters) {
-        Row row = pure(types).takes(parameters).gives(result);
-        return ClangFamily.picking(row, "integer.cl", operation);
+    private static Row row(TypeSet types, String expression, Slot result, Slot... parameters) {
+        return pure(types).takes(parameters).gives(result).returns(expression);
     }
 }

@@ -21,7 +21,6 @@ import java.util.List;
 
 /** C's math functions and classes of floats, as clang names them. */
 public final class ClangMathFamily implements Family {
-    private static final String FILE = "math.cl";
 
     // These have a name for each precision.
     private static final String UNARY =
@@ -43,6 +42,9 @@ public final class ClangMathFamily implements Family {
     private static final String COMPARISONS =
             "isgreater isgreaterequal isless islessequal islessgreater isunordered";
     private static final String OWN_CLASSES = "isinf_sign issignaling issubnormal iszero";
+
+    /** Only a signalling NaN has another encoding, which arithmetic gives. */
+    static final String CANONICAL = "isnan(x) ? x + x : x";
 
     /** OpenCL C's name for a function of C. It has only one rounding mode. */
     static String inOpenCl(String function) {
@@ -94,10 +96,19 @@ public final class ClangMathFamily implements Family {
     private static @Nullable Row inAnyPrecision(String name) {
         if (Family.words(CLASSES).contains(name)) return test(T).calls(name);
         if (Family.words(COMPARISONS).contains(name)) return test(T, T).calls(name);
-        if (Family.words(OWN_CLASSES).contains(name)) return own(test(T), name);
-        if (name.equals("signbitf"))
-            return pure(ONCE).takes(Slot.FLOAT).gives(INT).calls("signbit");
-        return name.equals("fpclassify") ? own(test(INT, INT, INT, INT, INT, T), name) : null;
+        return switch (name) {
+            case "signbitf" -> pure(ONCE).takes(Slot.FLOAT).gives(INT).calls("signbit");
+            case "isinf_sign" -> test(T).returns("!isinf(x) ? 0 : signbit(x) ? -1 : 1");
+            case "issignaling" -> inClass("__FPCLASS_SNAN");
+            case "issubnormal" -> inClass("__FPCLASS_NEGSUBNORMAL | __FPCLASS_POSSUBNORMAL");
+            case "iszero" -> inClass("__FPCLASS_NEGZERO | __FPCLASS_POSZERO");
+            case "fpclassify" -> own(test(INT, INT, INT, INT, INT, T), name);
+            default -> null;
+        };
+    }
+
+    private static Row inClass(String classes) {
+        return test(T).returns("__builtin_isfpclass(x, " + classes + ")");
     }
 
     private static Row test(Slot... parameters) {
@@ -119,16 +130,19 @@ public final class ClangMathFamily implements Family {
             case "frexp" -> storing.takes(T, pointer(INT));
             case "modf" -> storing.takes(T, pointer(T));
             case "remquo" -> storing.takes(T, T, pointer(INT));
-            case "canonicalize" -> own(row.takes(T), function);
-            case "scalbln" -> own(row.takes(T, wide), function);
-            case "nexttoward" -> own(row.takes(T, Slot.type(ScalarType.DOUBLE)), function);
-            case "lrint", "llrint" -> own(row.takes(T).gives(wide), "lrint");
-            case "lround", "llround" -> own(row.takes(T).gives(wide), "lround");
+            case "canonicalize" -> row.takes(T).returns(CANONICAL);
+            case "scalbln" -> row.takes(T, wide).returns("ldexp(x, convert_int_sat(y))");
+            case "nexttoward" ->
+                    row.takes(T, Slot.type(ScalarType.DOUBLE))
+                            .returns(
+                                    "nextafter(x, y > x ? (T)INFINITY : y < x ? (T)-INFINITY : (T)y)");
+            case "lrint", "llrint" -> row.takes(T).gives(wide).returns("rint(x)");
+            case "lround", "llround" -> row.takes(T).gives(wide).returns("round(x)");
             default -> null;
         };
     }
 
-    static Row own(Row row, String operation) {
-        return ClangFamily.picking(row, FILE, operation);
+    private static Row own(Row row, String operation) {
+        return ClangFamily.picking(row, "math.cl", operation);
     }
 }

@@ -58,7 +58,7 @@ final class ClangVectorFamily implements Family {
             case "copysign", "pow" -> calling(operation, 2, FLOATS);
             case "fma" -> calling(operation, 3, FLOATS);
             case "canonicalize" ->
-                    List.of(ClangMathFamily.own(pure(FLOATS).takes(T).gives(T), operation));
+                    List.of(pure(FLOATS).takes(T).gives(T).returns(ClangMathFamily.CANONICAL));
             case "add_sat", "sub_sat" -> calling(operation, 2, words, vectors);
             case "bitreverse" -> calling("bit_reverse", 1, words, vectors);
             case "abs" -> {

@@ -52,6 +52,12 @@ final class BodyMacros {
         define("N", first.lanes());
         define("U", binding.second());
         define("U_LANES", binding.second().lanes());
+        List<CType> parameters = overload.parameters();
+        if (overload.row().macros().containsKey("EXPRESSION"))
+            define(
+                    "PARAMETERS",
+                    parameters.getFirst()
+                            + (parameters.size() > 1 ? " x, " + parameters.get(1) + " y" : " x"));
         ScalarType scalar = first.scalar();
         if (scalar == null) return;
         define("S", scalar);

@@ -70,8 +70,7 @@ final class AccessChecker {
         CType target = ((PointerType) pointer.type()).target();
         if (!hasStride(target, span)) return new Expr.Invalid(span);
         Expr offset = byteOffset(count, target, span);
-        if (backwards)
-            offset = fold.binary(Op.SUB, Folder.zero(offset.type(), span), offset, false, span);
+        if (backwards) offset = fold.binary(Op.SUB, Folder.zero(offset.type(), span), offset, span);
         return Folder.isZero(offset)
                 ? pointer
                 : new Expr.Binary(Op.PTRADD, pointer, offset, false, pointer.type(), span);

@@ -109,6 +109,6 @@ final class ClangIntegers {
     }
 
     private Expr binary(Op op, Expr left, Expr right) {
-        return checker.fold.binary(op, left, right, false, span);
+        return checker.fold.binary(op, left, right, span);
     }
 }

@@ -134,8 +134,9 @@ final class ExpressionChecker {
         return operand instanceof Place place ? place.qualType() : QualType.of(operand.type());
     }
 
-    /** The value of an integer constant expression, or null after a report. */
-    Expr.@Nullable Literal integerConstant(Expression syntax, String what) {
+    /** The value of an integer constant expression, or null if there is none or after a report. */
+    Expr.@Nullable Literal integerConstant(@Nullable Expression syntax, String what) {
+        if (syntax == null) return null;
         Expr value = value(syntax);
         if (value instanceof Expr.Literal literal && value.type().isInteger()) return literal;
         if (!value.isError())

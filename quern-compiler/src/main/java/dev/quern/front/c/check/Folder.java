@@ -117,8 +117,12 @@ final class Folder {
         return new Expr.Binary(op, left, right, contracts, left.type(), span);
     }
 
+    Expr binary(Op op, Expr left, Expr right, Span span) {
+        return binary(op, left, right, false, span);
+    }
+
     Expr binary(Op op, Expr left, long right, Span span) {
-        return binary(op, left, integer(right, left.type(), span), false, span);
+        return binary(op, left, integer(right, left.type(), span), span);
     }
 
     static boolean dividesByZero(Op op, Expr divisor) {

@@ -47,11 +47,7 @@ final class OperatorChecker {
                     element.isFloating()
                             ? fold.negateFloat(value, span)
                             : fold.binary(
-                                    Op.SUB,
-                                    Folder.zero(promoted.type(), span),
-                                    promoted,
-                                    false,
-                                    span);
+                                    Op.SUB, Folder.zero(promoted.type(), span), promoted, span);
             default -> promoted;
         };
     }
@@ -160,7 +156,6 @@ final class OperatorChecker {
                     op,
                     checker.conversions.test(left, span),
                     checker.conversions.test(right, span),
-                    false,
                     span);
         }
         Op op = operation(operator, Conversions.element(left.type()));
@@ -215,7 +210,7 @@ final class OperatorChecker {
         ScalarType element = Conversions.element(value.type());
         Expr count =
                 fold.binary(Op.AND, toCommon(right, value.type(), span), element.bits() - 1, span);
-        return fold.binary(operation(operator, element), value, count, false, span);
+        return fold.binary(operation(operator, element), value, count, span);
     }
 
     private Expr onPointers(Operator operator, Expr left, Expr right, Span span) {
@@ -293,7 +288,6 @@ final class OperatorChecker {
                 Op.SUB,
                 conversions.pointerToInteger(left, type, span),
                 conversions.pointerToInteger(right, type, span),
-                false,
                 span);
     }
 

@@ -220,12 +220,9 @@ final class StatementChecker {
 
     private Stmt.Unrolling unrolling(Statement.@Nullable Unroll request) {
         if (request == null) return Stmt.Unrolling.UNSPECIFIED;
-        Expression written = request.count();
         Expr.Literal count =
-                written == null
-                        ? null
-                        : checker.expressions.integerConstant(
-                                written, "the number of times to unroll");
+                checker.expressions.integerConstant(
+                        request.count(), "the number of times to unroll");
         if (count != null && count.integer() < 0)
             checker.error(count.span(), "the number of times to unroll cannot be negative");
         return count != null && count.integer() <= 1

@@ -12,7 +12,6 @@ import dev.quern.builtin.type.StructType;
 import dev.quern.front.c.syntax.Attribute;
 import dev.quern.front.c.syntax.Declaration;
 import dev.quern.front.c.syntax.Declarator;
-import dev.quern.front.c.syntax.Expression;
 import dev.quern.front.c.syntax.Identifier;
 import dev.quern.front.c.syntax.Specifiers;
 import dev.quern.front.c.syntax.TypeName;
@@ -187,11 +186,9 @@ final class TagResolver {
         long next = 0;
         boolean huge = false;
         for (TypeSpecifier.Enumerator enumerator : enumerators) {
-            Expression written = enumerator.value();
             Expr.Literal given =
-                    written == null
-                            ? null
-                            : checker.expressions.integerConstant(written, "an enumerator's value");
+                    checker.expressions.integerConstant(
+                            enumerator.value(), "an enumerator's value");
             long value = given == null ? next : given.integer();
             if (given != null) huge = given.type() == ScalarType.ULONG && value < 0;
             CType wide = given != null ? given.type() : huge ? ScalarType.ULONG : ScalarType.LONG;

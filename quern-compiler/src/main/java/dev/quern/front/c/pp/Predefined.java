@@ -6,6 +6,8 @@ import dev.quern.options.Flag;
 
 import org.jspecify.annotations.Nullable;
 
+import java.util.List;
+
 /** The bodies of the macros that OpenCL C defines before the first line of a program. */
 final class Predefined {
     private final BuildOptions options;
@@ -36,8 +38,9 @@ final class Predefined {
         if (name.startsWith("__")) return environment(name);
         if (name.startsWith("CLK_")) return ClkMacros.body(name);
         if (name.startsWith("M_")) return mathConstant(name);
-        if (name.startsWith("DBL_")) return when(features.hasDouble(), doubleLimit(name));
-        if (name.startsWith("HALF_")) return when(features.hasHalf(), halfLimit(name));
+        if (name.startsWith("FLT_")) return limit(name, 0);
+        if (name.startsWith("DBL_")) return when(features.hasDouble(), limit(name, 1));
+        if (name.startsWith("HALF_")) return when(features.hasHalf(), limit(name, 2));
         return general(name);
     }
 
@@ -65,11 +68,8 @@ final class Predefined {
             case "__SIZE_TYPE__", "__UINTPTR_TYPE__" -> wide ? "unsigned long" : "unsigned int";
             case "__PTRDIFF_TYPE__", "__INTPTR_TYPE__" -> wide ? "long" : "int";
             case "__CHAR_BIT__" -> "8";
-            case "__INT_MAX__" -> general("INT_MAX");
-            case "__LONG_MAX__" -> general("LONG_MAX");
-            case "__FLT_MAX__" -> general("FLT_MAX");
-            case "__FLT_MIN__" -> general("FLT_MIN");
-            case "__FLT_EPSILON__" -> general("FLT_EPSILON");
+            case "__INT_MAX__", "__LONG_MAX__", "__FLT_MAX__", "__FLT_MIN__", "__FLT_EPSILON__" ->
+                    body(name.substring(2, name.length() - 2));
             case "__kernel_exec" -> general("kernel_exec");
             default -> ClangMacros.body(name);
         };
@@ -101,16 +101,7 @@ final class Predefined {
             case "LONG_MAX" -> "0x7fffffffffffffffL";
             case "LONG_MIN" -> "(-0x7fffffffffffffffL-1)";
             case "ULONG_MAX" -> "0xffffffffffffffffUL";
-            case "FLT_DIG" -> "6";
-            case "FLT_MANT_DIG" -> "24";
-            case "FLT_MAX_10_EXP" -> "+38";
-            case "FLT_MAX_EXP" -> "+128";
-            case "FLT_MIN_10_EXP" -> "-37";
-            case "FLT_MIN_EXP" -> "-125";
-            case "FLT_RADIX" -> "2";
-            case "FLT_MAX", "MAXFLOAT" -> "0x1.fffffep127f";
-            case "FLT_MIN" -> "0x1.0p-126f";
-            case "FLT_EPSILON" -> "0x1.0p-23f";
+            case "MAXFLOAT" -> body("FLT_MAX");
             case "INFINITY", "HUGE_VALF" -> "(__builtin_inff())";
             case "NAN" -> "(__builtin_nanf(\"\"))";
             case "HUGE_VAL" -> when(features.hasDouble(), "(__builtin_huge_val())");
@@ -120,36 +111,24 @@ final class Predefined {
         };
     }
 
-    private static @Nullable String doubleLimit(String name) {
-        return switch (name) {
-            case "DBL_DIG" -> "15";
-            case "DBL_MANT_DIG" -> "53";
-            case "DBL_MAX_10_EXP" -> "+308";
-            case "DBL_MAX_EXP" -> "+1024";
-            case "DBL_MIN_10_EXP" -> "-307";
-            case "DBL_MIN_EXP" -> "-1021";
-            case "DBL_RADIX" -> "2";
-            case "DBL_MAX" -> "0x1.fffffffffffffp1023";
-            case "DBL_MIN" -> "0x1.0p-1022";
-            case "DBL_EPSILON" -> "0x1.0p-52";
-            default -> null;
-        };
-    }
-
-    private static @Nullable String halfLimit(String name) {
-        return switch (name) {
-            case "HALF_DIG" -> "3";
-            case "HALF_MANT_DIG" -> "11";
-            case "HALF_MAX_10_EXP" -> "+4";
-            case "HALF_MAX_EXP" -> "+16";
-            case "HALF_MIN_10_EXP" -> "-4";
-            case "HALF_MIN_EXP" -> "-13";
-            case "HALF_RADIX" -> "2";
-            case "HALF_MAX" -> "0x1.ffcp15h";
-            case "HALF_MIN" -> "0x1.0p-14h";
-            case "HALF_EPSILON" -> "0x1.0p-10h";
-            default -> null;
-        };
+    /** A limit such as {@code FLT_MAX}. The type is 0 for float, 1 for double and 2 for half. */
+    private static @Nullable String limit(String name, int type) {
+        List<String> bodies =
+                switch (name.substring(name.indexOf('_') + 1)) {
+                    case "DIG" -> List.of("6", "15", "3");
+                    case "MANT_DIG" -> List.of("24", "53", "11");
+                    case "MAX_10_EXP" -> List.of("+38", "+308", "+4");
+                    case "MAX_EXP" -> List.of("+128", "+1024", "+16");
+                    case "MIN_10_EXP" -> List.of("-37", "-307", "-4");
+                    case "MIN_EXP" -> List.of("-125", "-1021", "-13");
+                    case "RADIX" -> List.of("2", "2", "2");
+                    case "MAX" ->
+                            List.of("0x1.fffffep127f", "0x1.fffffffffffffp1023", "0x1.ffcp15h");
+                    case "MIN" -> List.of("0x1.0p-126f", "0x1.0p-1022", "0x1.0p-14h");
+                    case "EPSILON" -> List.of("0x1.0p-23f", "0x1.0p-52", "0x1.0p-10h");
+                    default -> null;
+                };
+        return bodies == null ? null : bodies.get(type);
     }
 
     private @Nullable String mathConstant(String name) {

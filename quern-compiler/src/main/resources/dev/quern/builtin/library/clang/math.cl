@@ -1,4 +1,4 @@
-// C's math functions that OpenCL C lacks. The row defines one of these macros.
+// clang's functions that classify a float. The row defines one of these macros.
 
 #if defined ISFPCLASS && N > 1
 
@@ -22,67 +22,12 @@ int NAME(T x, int classes) {
     return (classes >> (size > infinity ? (size & least_normal / 2) != 0 : number)) & 1;
 }
 
-#elif defined ISSIGNALING
-
-int NAME(T x) {
-    return __builtin_isfpclass(x, __FPCLASS_SNAN);
-}
-
-#elif defined ISSUBNORMAL
-
-int NAME(T x) {
-    return __builtin_isfpclass(x, __FPCLASS_NEGSUBNORMAL | __FPCLASS_POSSUBNORMAL);
-}
-
-#elif defined ISZERO
-
-int NAME(T x) {
-    return __builtin_isfpclass(x, __FPCLASS_NEGZERO | __FPCLASS_POSZERO);
-}
-
-#elif defined ISINF_SIGN
-
-int NAME(T x) {
-    return !isinf(x) ? 0 : signbit(x) ? -1 : 1;
-}
-
 #elif defined FPCLASSIFY
 
 int NAME(int not_a_number, int infinite, int normal, int subnormal, int zero, T x) {
     if (isnan(x)) return not_a_number;
     if (isinf(x)) return infinite;
     return isnormal(x) ? normal : __builtin_iszero(x) ? zero : subnormal;
-}
-
-#elif defined CANONICALIZE
-
-// Only a signalling NaN has another encoding, which arithmetic gives.
-T NAME(T x) {
-    return isnan(x) ? x + x : x;
-}
-
-#elif defined SCALBLN
-
-T NAME(T x, long exponent) {
-    return ldexp(x, convert_int_sat(exponent));
-}
-
-#elif defined NEXTTOWARD
-
-T NAME(T x, double y) {
-    return nextafter(x, y > x ? (T)INFINITY : y < x ? (T)-INFINITY : (T)y);
-}
-
-#elif defined LRINT
-
-long NAME(T x) {
-    return rint(x);
-}
-
-#elif defined LROUND
-
-long NAME(T x) {
-    return round(x);
 }
 
 #endif
