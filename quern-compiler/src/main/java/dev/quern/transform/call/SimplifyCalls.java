@@ -17,15 +17,7 @@ import dev.quern.transform.scalar.rules.ConstantFolder;
 import org.jspecify.annotations.Nullable;
 
 /** Evaluates, rewrites and merges calls of builtins, by the {@link CallRules}. */
-public final class SimplifyCalls implements FunctionPass {
-    private final Library library;
-    private final Remarks remarks;
-
-    public SimplifyCalls(Library library, Remarks remarks) {
-        this.library = library;
-        this.remarks = remarks;
-    }
-
+public record SimplifyCalls(Library library, Remarks remarks) implements FunctionPass {
     @Override
     public boolean run(Function fn) {
         boolean changed = false;

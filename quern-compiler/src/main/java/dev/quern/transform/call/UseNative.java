@@ -12,17 +12,8 @@ import dev.quern.transform.Remarks;
 import dev.quern.transform.call.rules.Call;
 
 /** Makes the calls that {@code --use-native} names go to the native forms, which only float has. */
-public final class UseNative implements FunctionPass {
-    private final BuildOptions options;
-    private final Builtins builtins;
-    private final Remarks remarks;
-
-    public UseNative(BuildOptions options, Builtins builtins, Remarks remarks) {
-        this.options = options;
-        this.builtins = builtins;
-        this.remarks = remarks;
-    }
-
+public record UseNative(BuildOptions options, Builtins builtins, Remarks remarks)
+        implements FunctionPass {
     @Override
     public boolean run(Function fn) {
         boolean changed = false;

@@ -1,4 +1,4 @@
-// read_imagef and its kin. T is the image, U the coordinate, and FORM one of these:
+// The read_image functions. T is the image, U the coordinate, and FORM one of these:
 #define UNSAMPLED 0
 #define WHOLE 1
 #define SAMPLED 2

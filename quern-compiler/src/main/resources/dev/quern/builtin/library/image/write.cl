@@ -1,4 +1,4 @@
-// write_imagef and its kin. T is the image, U the coordinate. A write outside the image is dropped.
+// The write_image functions. T is the image, U the coordinate. A write out of bounds is dropped.
 #include "image.h"
 
 static void write_texel(T image, int start, int4 size, int4 at, COLOR color) {
