@@ -38,6 +38,13 @@ public record Address(Value root, Value base, long offset) {
         return new Address(root, base, offset);
     }
 
+    /** The address space in a pointer's type; generic for any other value. */
+    public static AddressSpace spaceOf(Value value) {
+        return value.type().element() instanceof Type.Pointer type
+                ? type.space()
+                : AddressSpace.GENERIC;
+    }
+
     /** The size of the variable that {@code base} is, or -1 if it is not known to be one. */
     private long variableSize() {
         if (base instanceof Global global) return global.size();
@@ -90,7 +97,7 @@ public record Address(Value root, Value base, long offset) {
     }
 
     private AddressSpace memory() {
-        AddressSpace space = ((Type.Pointer) root.type().element()).space();
+        AddressSpace space = spaceOf(root);
         return space == AddressSpace.CONSTANT ? AddressSpace.GLOBAL : space;
     }
 }

@@ -211,7 +211,7 @@ public final class Footprint {
 
     /** A pointer that comes from memory, an integer or a call may lead into any buffer. */
     private void addUntraced(Inst origin, Mode mode) {
-        AddressSpace space = ((Type.Pointer) origin.type()).space();
+        AddressSpace space = Address.spaceOf(origin);
         if (space != AddressSpace.GLOBAL && space != AddressSpace.GENERIC) return;
         for (Param param : kernel.params()) {
             if (param.type().equals(Type.pointer(AddressSpace.GLOBAL)))
@@ -220,8 +220,8 @@ public final class Footprint {
     }
 
     private static boolean isBuffer(Param param) {
-        return param.type() instanceof Type.Pointer(AddressSpace space)
-                && (space == AddressSpace.GLOBAL || space == AddressSpace.CONSTANT);
+        AddressSpace space = Address.spaceOf(param);
+        return space == AddressSpace.GLOBAL || space == AddressSpace.CONSTANT;
     }
 
     private void add(Param param, Mode mode, List<Polynomial> index, boolean isCertain) {

@@ -2,7 +2,6 @@ package dev.quern.back.simd.emit;
 
 import dev.quern.abi.AddressSpace;
 import dev.quern.back.simd.plan.Allocation;
-import dev.quern.back.simd.plan.LaneRules;
 import dev.quern.back.simd.plan.LaunchBlock;
 import dev.quern.back.simd.plan.Pointee;
 import dev.quern.back.simd.plan.PointerCode;
@@ -33,7 +32,7 @@ import java.util.function.Supplier;
 final class Accesses {
 
     private final Vectorizer vectorizer;
-    private final LaneRules rules;
+
     private final LaneBuilder lanes;
     private final Builder b;
     private final WideValues values;
@@ -47,30 +46,19 @@ final class Accesses {
 
     Accesses(
             Vectorizer vectorizer,
-            LaneRules rules,
             LaneBuilder lanes,
             WideValues values,
-            Environment environment,
             FaultExits faults,
             Value frame) {
         this.vectorizer = vectorizer;
-        this.rules = rules;
         this.lanes = lanes;
         this.values = values;
-        this.environment = environment;
         this.frame = frame;
         b = lanes.b;
+        environment = lanes.environment;
         checks = new CheckEmitter(lanes, faults);
-        Type offsetType = vectorizer.variant.smallBuffers() ? Type.I32 : Type.I64;
-        var scattered = new ScatteredMemory(lanes, environment, vectorizer);
-        shared =
-                new SharedMemory(
-                        lanes,
-                        checks,
-                        scattered,
-                        new Tables(lanes, values, vectorizer),
-                        vectorizer.processor,
-                        offsetType);
+        var scattered = new ScatteredMemory(lanes, vectorizer);
+        shared = new SharedMemory(vectorizer, lanes, values, checks, scattered);
         privates = new PrivateMemory(lanes, checks, scattered);
         atomics = new Atomics(lanes, checks);
     }
@@ -79,7 +67,7 @@ final class Accesses {
     List<Wide> emit(Inst inst) {
         Pointee address = Pointee.of(inst);
         Allocation allocation = vectorizer.plan.of(address.origin());
-        AddressSpace space = rules.spaceOf(inst.operand(0));
+        AddressSpace space = values.analysis.rules().spaceOf(inst.operand(0));
         List<Value> result;
         if (allocation != null) {
             if (allocation.kind() == Allocation.Kind.PRIVATISED) space = AddressSpace.LOCAL;
@@ -194,37 +182,32 @@ final class Accesses {
                         && inst.alignment() >= granule
                         && offsets.shape().commonZeros() >= Integer.numberOfTrailingZeros(granule);
         Supplier<List<Value>> inPrivate =
-                () ->
-                        perform(
-                                new ResolvedAccess(
-                                        inst,
-                                        b.ptrAdd(frame, entry.base),
-                                        wholeGranules
-                                                ? entry.alignedPrivateSize
-                                                : entry.privateSize,
-                                        entry.number,
-                                        offsets,
-                                        granule,
-                                        0,
-                                        checked,
-                                        List.of()),
-                                space,
-                                wholeGranules);
+                () -> {
+                    Value base = b.ptrAdd(frame, entry.base);
+                    Value size = wholeGranules ? entry.alignedPrivateSize : entry.privateSize;
+                    var access =
+                            new ResolvedAccess(
+                                    inst,
+                                    base,
+                                    size,
+                                    entry.number,
+                                    offsets,
+                                    granule,
+                                    0,
+                                    checked,
+                                    List.of());
+                    return perform(access, space, wholeGranules);
+                };
         Supplier<List<Value>> inShared =
-                () ->
-                        perform(
-                                new ResolvedAccess(
-                                        inst,
-                                        b.cast(Op.INTTOPTR, entry.base, Environment.POINTER),
-                                        inst.op() == Op.LOAD ? entry.readSize : entry.writeSize,
-                                        entry.number,
-                                        offsets,
-                                        0,
-                                        0,
-                                        checked,
-                                        vectorizer.componentLocations(inst)),
-                                space,
-                                false);
+                () -> {
+                    Value base = b.cast(Op.INTTOPTR, entry.base, Environment.POINTER);
+                    Value size = inst.op() == Op.LOAD ? entry.readSize : entry.writeSize;
+                    var parts = vectorizer.componentLocations(inst);
+                    var access =
+                            new ResolvedAccess(
+                                    inst, base, size, entry.number, offsets, 0, 0, checked, parts);
+                    return perform(access, space, false);
+                };
         if (space != AddressSpace.GENERIC)
             return (space == AddressSpace.PRIVATE ? inPrivate : inShared).get();
         Value isPrivate = b.compare(Comparison.NE, entry.privateSize, 0);

@@ -101,8 +101,8 @@ final class Atomics {
         Inst inst = access.inst();
         Value pointer = b.ptrAdd(access.base(), offset);
         if (unshared) {
-            Value old = access.mark(b.load(access.element(), pointer, 1));
-            access.mark(b.store(pointer, updated(b, inst, old, operands), 1));
+            Value old = access.load(b, access.element(), pointer);
+            access.store(b, pointer, updated(b, inst, old, operands));
             return old;
         }
         var all = new ArrayList<>(List.of(pointer));

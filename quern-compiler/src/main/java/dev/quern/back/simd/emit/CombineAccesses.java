@@ -3,6 +3,7 @@ package dev.quern.back.simd.emit;
 import dev.quern.abi.AddressSpace;
 import dev.quern.analysis.Affine;
 import dev.quern.back.simd.plan.LaneAnalysis;
+import dev.quern.back.simd.plan.LinearOrder;
 import dev.quern.back.simd.plan.Pointee;
 import dev.quern.back.simd.plan.Shape;
 import dev.quern.back.simd.plan.Variant;
@@ -59,23 +60,19 @@ final class CombineAccesses {
 
     /** Gives each new access with those that it stands for, in order of address. */
     Map<Inst, List<Inst>> run() {
-        for (Block block : analysis.order().blocks()) {
+        LinearOrder order = analysis.order();
+        for (Block block : order.blocks()) {
             var stretch = new ArrayList<Known>();
             for (Inst inst : block) {
                 if (Aliases.isPlain(inst)) {
                     Pointee address = Pointee.of(inst);
-                    stretch.add(
-                            new Known(
-                                    inst,
-                                    address.origin(),
-                                    Affine.of(
-                                            address.offset(),
-                                            part ->
-                                                    analysis.order()
-                                                                    .outermostLeft(
-                                                                            part.parent(), block)
-                                                            == null),
-                                    inst.accessType().storeSize(64)));
+                    // Behind a loop, an operand no longer has the value that its user saw.
+                    Affine offset =
+                            Affine.of(
+                                    address.offset(),
+                                    part -> order.outermostLeft(part.parent(), block) == null);
+                    int size = inst.accessType().storeSize(64);
+                    stretch.add(new Known(inst, address.origin(), offset, size));
                 } else if (inst.hasEffects() && !stretch.isEmpty()) {
                     // Loads move up to the first of their kind, and stores down to the last.
                     plan(plan(stretch, Op.LOAD).reversed(), Op.STORE);

@@ -49,6 +49,15 @@ final class Environment {
         return field(Type.I64, offset);
     }
 
+    /** Reads one of the fields at the start of the worker's block. */
+    Value read(Builder b, Type type, long field) {
+        return load(b, type, worker, field, CONTROL);
+    }
+
+    void write(Builder b, long field, Value value) {
+        store(b, worker, field, value, CONTROL);
+    }
+
     static Inst load(Builder b, Type type, Value block, long offset, int aliasClass) {
         Inst load = b.load(type, b.ptrAdd(block, offset), 1);
         load.setAliasClass(aliasClass);
@@ -71,10 +80,9 @@ final class Environment {
     /** Writes the chunk's position to the worker's block. */
     void publishPosition(Builder b) {
         for (Op op : List.of(Op.LOCAL_ID, Op.GROUP_ID, Op.LOCAL_SIZE)) {
-            for (int d = 0; d < 3; d++)
-                store(b, worker, positionField(op, d), position(b, op, d), CONTROL);
+            for (int d = 0; d < 3; d++) write(b, positionField(op, d), position(b, op, d));
         }
-        store(b, worker, WorkerBlock.CHUNK, position(b, Op.SUB_GROUP_ID, 0), CONTROL);
+        write(b, WorkerBlock.CHUNK, position(b, Op.SUB_GROUP_ID, 0));
     }
 
     /** Where in the worker's block that part is published. */

@@ -27,11 +27,10 @@ final class FaultExits {
     private final Inst allocation;
     private final Inst offset;
 
-    FaultExits(
-            Vectorizer vectorizer, LaneBuilder lanes, Environment environment, boolean inKernel) {
+    FaultExits(Vectorizer vectorizer, LaneBuilder lanes, boolean inKernel) {
         this.vectorizer = vectorizer;
         this.lanes = lanes;
-        this.environment = environment;
+        environment = lanes.environment;
         abort = lanes.newBlock();
         record = lanes.newBlock();
         code = Builder.phi(record, Type.I64);
@@ -44,10 +43,8 @@ final class FaultExits {
                 b.or(
                         b.op(Op.SHL, lane, WorkerBlock.LANE_SHIFT),
                         b.op(Op.SHL, allocation, WorkerBlock.NUMBER_SHIFT));
-        Environment.store(
-                b, environment.worker, WorkerBlock.FAULT, b.or(code, where), Environment.CONTROL);
-        Environment.store(
-                b, environment.worker, WorkerBlock.FAULT_OFFSET, offset, Environment.CONTROL);
+        environment.write(b, WorkerBlock.FAULT, b.or(code, where));
+        environment.write(b, WorkerBlock.FAULT_OFFSET, offset);
         b.jump(abort);
         b.moveToEnd(abort);
         Type result = b.function().returnType();
@@ -90,34 +87,20 @@ final class FaultExits {
 
     /** Leaves if the function just called has faulted. */
     void leaveAfterFault() {
-        Value fault =
-                Environment.load(
-                        lanes.b,
-                        Type.I64,
-                        environment.worker,
-                        WorkerBlock.FAULT,
-                        Environment.CONTROL);
+        Value fault = environment.read(lanes.b, Type.I64, WorkerBlock.FAULT);
         lanes.expect(lanes.b.compare(Comparison.EQ, fault, 0), abort);
     }
 
     /** Leaves if the launch has been told to stop. */
     void poll() {
+        Builder b = lanes.b;
         Inst stop =
                 Environment.load(
-                        lanes.b,
-                        Type.I64,
-                        environment.launch,
-                        LaunchBlock.STOP,
-                        Environment.CONTROL);
+                        b, Type.I64, environment.launch, LaunchBlock.STOP, Environment.CONTROL);
         stop.setFlags(Flags.VOLATILE);
-        require(
-                lanes.b.compare(Comparison.EQ, stop, 0),
-                () ->
-                        fail(
-                                new FaultSite(FaultSite.Kind.STOPPED, null),
-                                lanes.allLanes(),
-                                Constant.i64(0),
-                                Constant.i64(0)));
+        var site = new FaultSite(FaultSite.Kind.STOPPED, null);
+        Value zero = Constant.i64(0);
+        require(b.compare(Comparison.EQ, stop, 0), () -> fail(site, lanes.allLanes(), zero, zero));
     }
 
     /** Whether a block of a kernel's chunk leads only to the end of the launch. */

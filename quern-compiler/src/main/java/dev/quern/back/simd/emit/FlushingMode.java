@@ -37,7 +37,7 @@ public final class FlushingMode implements Pass {
         b.call(save, before);
         b.store(during, b.op(Op.OR, b.load(Type.I32, before, 4), BOTH_MODES), 4);
         b.call(set, during);
-        b.call(body, entry.params().toArray(new Value[0]));
+        b.call(body, entry.params());
         b.call(set, before);
         b.ret();
         return true;

@@ -69,10 +69,9 @@ final class FunctionVectorizer {
         b.moveToEnd(start);
         lanes = new LaneBuilder(b, vectorizer.variant.lanes());
         values = new WideValues(vectorizer.plan, analysis, lanes);
-        var environment = new Environment(target);
-        faults = new FaultExits(vectorizer, lanes, environment, analysis.fn().isKernel());
-        instructions =
-                new InstructionVectorizer(vectorizer, analysis, lanes, values, environment, faults);
+
+        faults = new FaultExits(vectorizer, lanes, analysis.fn().isKernel());
+        instructions = new InstructionVectorizer(vectorizer, lanes, values, faults);
     }
 
     void run() {

@@ -419,18 +419,8 @@ final class GroupLoops {
                     .setFlags(Flags.LIKELY);
             b.moveToEnd(parted);
             Value otherCode = b.op(Op.ADD, b.resize(other, Type.I64, false), firstDivergenceCode);
-            Environment.store(
-                    b,
-                    environment.worker,
-                    WorkerBlock.FAULT,
-                    Constant.i64(firstDivergenceCode + barrier),
-                    Environment.CONTROL);
-            Environment.store(
-                    b,
-                    environment.worker,
-                    WorkerBlock.FAULT_OFFSET,
-                    otherCode,
-                    Environment.CONTROL);
+            environment.write(b, WorkerBlock.FAULT, Constant.i64(firstDivergenceCode + barrier));
+            environment.write(b, WorkerBlock.FAULT_OFFSET, otherCode);
             environment.publishPosition(b);
             b.ret();
             b.moveToEnd(agreed);

@@ -35,24 +35,17 @@ final class InstructionVectorizer {
     private final Accesses accesses;
 
     InstructionVectorizer(
-            Vectorizer vectorizer,
-            LaneAnalysis analysis,
-            LaneBuilder lanes,
-            WideValues values,
-            Environment environment,
-            FaultExits faults) {
+            Vectorizer vectorizer, LaneBuilder lanes, WideValues values, FaultExits faults) {
         this.vectorizer = vectorizer;
-        this.analysis = analysis;
+        analysis = values.analysis;
         this.lanes = lanes;
         this.values = values;
-        this.environment = environment;
+        environment = lanes.environment;
         this.faults = faults;
         b = lanes.b;
         widener = new Widener(lanes, vectorizer.processor);
         frame = analysis.fn().isKernel() ? kernelFrame() : b.function().param(FRAME_PARAMETER);
-        accesses =
-                new Accesses(
-                        vectorizer, analysis.rules(), lanes, values, environment, faults, frame);
+        accesses = new Accesses(vectorizer, lanes, values, faults, frame);
     }
 
     /** Without barriers a chunk ends before the next starts, so all share one frame. */
@@ -147,12 +140,7 @@ final class InstructionVectorizer {
         if (field >= 0) return environment.field(field + 8L * dimension);
         if (analysis.fn().isKernel()) return Environment.position(b, inst.op(), dimension);
         vectorizer.noteCalleeAsksPosition();
-        return Environment.load(
-                b,
-                inst.type(),
-                environment.worker,
-                Environment.positionField(inst.op(), dimension),
-                Environment.CONTROL);
+        return environment.read(b, inst.type(), Environment.positionField(inst.op(), dimension));
     }
 
     private Wide imageField(Inst inst) {
@@ -200,7 +188,7 @@ final class InstructionVectorizer {
                 arguments.add(
                         callee.arguments().get(i).uniform() ? part.first() : lanes.vector(part));
         }
-        Value result = b.call(vectorizer.vectorized(callee), arguments.toArray(new Value[0]));
+        Value result = b.call(vectorizer.vectorized(callee), arguments);
         faults.leaveAfterFault();
         if (call.type().isVoid()) return;
         var parts = new ArrayList<Wide>();

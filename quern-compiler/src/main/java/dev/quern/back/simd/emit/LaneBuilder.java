@@ -21,6 +21,7 @@ import java.util.function.Supplier;
 final class LaneBuilder {
     final Builder b;
     final int count;
+    final Environment environment;
 
     /** The active lanes, of which there is at least one. */
     Value mask;
@@ -31,6 +32,7 @@ final class LaneBuilder {
     LaneBuilder(Builder b, int count) {
         this.b = b;
         this.count = count;
+        environment = new Environment(b.function());
         mask = allLanes();
     }
 

@@ -71,7 +71,7 @@ final class Outlining {
         for (int i = 0; i < parts.size(); i++) {
             b.moveToEnd(fn.addBlock());
             dispatch.add(Constant.i32(i), b.block());
-            next.add(b.call(parts.get(i).target, arguments.toArray(new Value[0])), b.block());
+            next.add(b.call(parts.get(i).target, arguments), b.block());
             b.jump(loop);
         }
         b.moveToEnd(done);

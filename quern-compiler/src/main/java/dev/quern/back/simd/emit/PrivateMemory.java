@@ -61,7 +61,7 @@ final class PrivateMemory {
 
     private Value load(ResolvedAccess access, Value offset, int piece) {
         if (lanes.count == 1)
-            return access.mark(b.load(access.element(), b.ptrAdd(access.base(), offset), 1));
+            return access.load(b, access.element(), b.ptrAdd(access.base(), offset));
         Type whole = integers(access.elementSize());
         Value value = Constant.zero(whole);
         for (int done = 0; done < access.elementSize(); done += piece) {
@@ -78,7 +78,7 @@ final class PrivateMemory {
 
     private void store(ResolvedAccess access, Value offset, int piece, Value value) {
         if (lanes.count == 1) {
-            access.mark(b.store(b.ptrAdd(access.base(), offset), value, 1));
+            access.store(b, b.ptrAdd(access.base(), offset), value);
             return;
         }
         Value bits = b.cast(Op.BITCAST, value, integers(access.elementSize()));
@@ -128,18 +128,13 @@ final class PrivateMemory {
         Type type = integers(access.granule());
         if (offset.type().isVector())
             return scattered.load(access, place(access, offset), type.element(), 1);
-        return access.mark(b.load(type, place(access, offset), 1));
+        return access.load(b, type, place(access, offset));
     }
 
     private void storeGranules(ResolvedAccess access, Value offset, Value granules) {
-        if (offset.type().isVector()) scattered.store(access, place(access, offset), granules, 1);
-        else
-            access.mark(
-                    b.store(
-                            place(access, offset),
-                            lanes.isFull()
-                                    ? granules
-                                    : lanes.blend(granules, loadGranules(access, offset)),
-                            1));
+        Value place = place(access, offset);
+        if (offset.type().isVector()) scattered.store(access, place, granules, 1);
+        else if (lanes.isFull()) access.store(b, place, granules);
+        else access.store(b, place, lanes.blend(granules, loadGranules(access, offset)));
     }
 }

@@ -1,6 +1,8 @@
 package dev.quern.back.simd.emit;
 
 import dev.quern.back.simd.plan.FaultSite;
+import dev.quern.ir.Builder;
+import dev.quern.ir.Constant;
 import dev.quern.ir.Flags;
 import dev.quern.ir.Inst;
 import dev.quern.ir.Location;
@@ -61,8 +63,26 @@ record ResolvedAccess(
                 parts);
     }
 
-    /** Marks an emitted instruction as part of this access. */
-    Inst mark(Inst emitted) {
+    Inst load(Builder b, Type type, Value pointer) {
+        return mark(b.load(type, pointer, 1));
+    }
+
+    void store(Builder b, Value pointer, Value value) {
+        mark(b.store(pointer, value, 1));
+    }
+
+    /** A masked load or a gather. Lanes outside the mask get zero. */
+    Inst load(Builder b, Op op, Type type, Value pointer, Value mask) {
+        return mark(b.access(op, type, 1, pointer, mask, Constant.zero(type)));
+    }
+
+    /** A masked store or a scatter. */
+    void store(Builder b, Op op, Value pointer, Value value, Value mask) {
+        mark(b.access(op, Type.VOID, 1, pointer, value, mask));
+    }
+
+    /** Gives an emitted instruction this access's alias class and volatility. */
+    private Inst mark(Inst emitted) {
         emitted.setAliasClass(aliasClass);
         // LLVM must neither hoist a volatile vector's load nor see through a volatile variable.
         if (inst.has(Flags.VOLATILE)

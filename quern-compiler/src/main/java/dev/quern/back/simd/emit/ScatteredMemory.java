@@ -26,9 +26,9 @@ final class ScatteredMemory {
     private final Environment environment;
     private final Vectorizer vectorizer;
 
-    ScatteredMemory(LaneBuilder lanes, Environment environment, Vectorizer vectorizer) {
+    ScatteredMemory(LaneBuilder lanes, Vectorizer vectorizer) {
         this.lanes = lanes;
-        this.environment = environment;
+        environment = lanes.environment;
         this.vectorizer = vectorizer;
         b = lanes.b;
     }
@@ -49,14 +49,7 @@ final class ScatteredMemory {
         boolean spellsOut = spellsOut(hasInstruction);
         if (hasInstruction && !spellsOut) {
             Type type = lanes.vectorType(element);
-            return access.mark(
-                    b.access(
-                            Op.GATHER,
-                            type,
-                            1,
-                            b.ptrAdd(access.base(), offsets),
-                            lanes.mask,
-                            Constant.zero(type)));
+            return access.load(b, Op.GATHER, type, b.ptrAdd(access.base(), offsets), lanes.mask);
         }
         Type each = element.withLanes(components);
         return spellsOut ? loadEach(access, offsets, each) : loadInLoop(access, offsets, each);
@@ -69,8 +62,7 @@ final class ScatteredMemory {
         int padded = AccessPatterns.powerOfTwoAbove(each.lanes());
         var loaded = new ArrayList<Value>();
         for (int lane = 0; lane < lanes.count; lane++) {
-            Value value =
-                    access.mark(b.load(each, b.ptrAdd(access.base(), offsetOf.apply(lane)), 1));
+            Value value = access.load(b, each, b.ptrAdd(access.base(), offsetOf.apply(lane)));
             loaded.add(
                     padded == each.lanes()
                             ? value
@@ -84,8 +76,7 @@ final class ScatteredMemory {
         park(WorkerBlock.LANE_OFFSETS, offsets);
         lanes.loopOverActive(lane -> {
             Value value =
-                    access.mark(
-                            b.load(each, b.ptrAdd(access.base(), parkedOffset(offsets, lane)), 1));
+                    access.load(b, each, b.ptrAdd(access.base(), parkedOffset(offsets, lane)));
             Environment.store(
                     b, slotOf(lane, padded), WorkerBlock.LANE_VALUES, value, Environment.LANES);
         });
@@ -137,14 +128,7 @@ final class ScatteredMemory {
         boolean hasInstruction = hasInstruction(element, components);
         boolean spellsOut = spellsOut(hasInstruction);
         if (hasInstruction && !spellsOut) {
-            access.mark(
-                    b.access(
-                            Op.SCATTER,
-                            Type.VOID,
-                            1,
-                            b.ptrAdd(access.base(), offsets),
-                            all,
-                            lanes.mask));
+            access.store(b, Op.SCATTER, b.ptrAdd(access.base(), offsets), all, lanes.mask);
             return;
         }
         int padded = AccessPatterns.powerOfTwoAbove(components);
@@ -159,7 +143,7 @@ final class ScatteredMemory {
                                     slotOf(lane, element.withLanes(padded)),
                                     WorkerBlock.LANE_VALUES,
                                     Environment.LANES);
-                    access.mark(b.store(b.ptrAdd(access.base(), offset), value, 1));
+                    access.store(b, b.ptrAdd(access.base(), offset), value);
                 };
         if (spellsOut && lanes.isFull()) {
             IntFunction<Value> offsetOf = scalars(access, offsets);

@@ -69,18 +69,17 @@ final class SharedMemory {
     }
 
     SharedMemory(
+            Vectorizer vectorizer,
             LaneBuilder lanes,
+            WideValues values,
             CheckEmitter checks,
-            ScatteredMemory scattered,
-            Tables tables,
-            Processor processor,
-            Type offsetType) {
+            ScatteredMemory scattered) {
         this.lanes = lanes;
         this.checks = checks;
         this.scattered = scattered;
-        this.tables = tables;
-        this.processor = processor;
-        this.offsetType = offsetType;
+        tables = new Tables(lanes, values, vectorizer);
+        processor = vectorizer.processor;
+        offsetType = vectorizer.variant.smallBuffers() ? Type.I32 : Type.I64;
         b = lanes.b;
         interleaving = new Interleaving(lanes);
     }
@@ -115,12 +114,7 @@ final class SharedMemory {
         var parts = new ArrayList<Value>();
         Value pointer = b.ptrAdd(access.base(), offset);
         for (int i = 0; i < components; i++)
-            parts.add(
-                    access.mark(
-                            b.load(
-                                    element,
-                                    b.ptrAdd(pointer, (long) i * element.storeSize(64)),
-                                    1)));
+            parts.add(access.load(b, element, b.ptrAdd(pointer, (long) i * element.storeSize(64))));
         return parts;
     }
 
@@ -155,15 +149,8 @@ final class SharedMemory {
             Value start = checkedStart(access, run);
             if (lanes.isFull()) return components(run, loadRun(access, run, start));
             Type type = lanes.vectorType(element);
-            return List.of(
-                    access.mark(
-                            b.access(
-                                    Op.MASKED_LOAD,
-                                    type,
-                                    1,
-                                    b.ptrAdd(access.base(), start),
-                                    lanes.mask,
-                                    Constant.zero(type))));
+            Value pointer = b.ptrAdd(access.base(), start);
+            return List.of(access.load(b, Op.MASKED_LOAD, type, pointer, lanes.mask));
         }
         // Inside the allocation, loading for inactive lanes does no harm.
         var start = new Value[1];
@@ -192,15 +179,14 @@ final class SharedMemory {
         int half = Integer.highestOneBit(run.length());
         int skipped = run.length() - half;
         Value pointer = b.ptrAdd(access.base(), start);
-        Value low = access.mark(b.load(run.element().withLanes(half), pointer, 1));
+        Value low = access.load(b, run.element().withLanes(half), pointer);
         Value high =
                 skipped == 0
                         ? Constant.undefined(low.type())
-                        : access.mark(
-                                b.load(
-                                        low.type(),
-                                        b.ptrAdd(pointer, (long) skipped * run.elementSize()),
-                                        1));
+                        : access.load(
+                                b,
+                                low.type(),
+                                b.ptrAdd(pointer, (long) skipped * run.elementSize()));
         IntUnaryOperator place =
                 at -> at >= run.length() ? -1 : at < half ? at : half + at - skipped;
         if (run.isWhole())
@@ -223,11 +209,10 @@ final class SharedMemory {
             checks.require(access);
             Value pointer = b.ptrAdd(access.base(), access.offsets().linearStart());
             for (int i = 0; i < parts.size(); i++)
-                access.mark(
-                        b.store(
-                                b.ptrAdd(pointer, (long) i * access.elementSize()),
-                                lanes.anyActive(parts.get(i)),
-                                1));
+                access.store(
+                        b,
+                        b.ptrAdd(pointer, (long) i * access.elementSize()),
+                        lanes.anyActive(parts.get(i)));
             return;
         }
         List<Value> vectors = parts.stream().map(lanes::vector).toList();
@@ -294,7 +279,7 @@ final class SharedMemory {
                         : lanes.pick(lanes.concatenate(vectors), sources.length, at -> sources[at]);
         Value pointer = b.ptrAdd(access.base(), start);
         if (plain) {
-            access.mark(b.store(pointer, data, 1));
+            access.store(b, pointer, data);
             return;
         }
         Value mask =
@@ -303,7 +288,7 @@ final class SharedMemory {
                         Constant.zero(lanes.mask.type()),
                         sources.length,
                         at -> sources[at] < 0 ? lanes.count : sources[at] % lanes.count);
-        access.mark(b.access(Op.MASKED_STORE, Type.VOID, 1, pointer, data, mask));
+        access.store(b, Op.MASKED_STORE, pointer, data, mask);
     }
 
     /** Null if the lanes are too far apart for a wide access to pay. */

@@ -111,16 +111,9 @@ final class Tables {
                             perRegister,
                             i -> i < count ? 0 : perRegister);
             registers.add(
-                    access.mark(
-                            count == perRegister
-                                    ? b.load(type, pointer, 1)
-                                    : b.access(
-                                            Op.MASKED_LOAD,
-                                            type,
-                                            1,
-                                            pointer,
-                                            mask,
-                                            Constant.zero(type))));
+                    count == perRegister
+                            ? access.load(b, type, pointer)
+                            : access.load(b, Op.MASKED_LOAD, type, pointer, mask));
         }
         Value indices = b.resize(window.index(), lanes.vectorType(integer), false);
         var pieces = new ArrayList<Value>();

@@ -23,7 +23,7 @@ import java.util.Objects;
 /** Maps the scalar function's values to what stands for them, as seen from the current block. */
 final class WideValues {
     private final MemoryPlan plan;
-    private final LaneAnalysis analysis;
+    final LaneAnalysis analysis;
     private final LaneBuilder lanes;
     private final @Nullable Wide[] values;
 

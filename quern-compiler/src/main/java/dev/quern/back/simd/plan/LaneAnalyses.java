@@ -1,6 +1,7 @@
 package dev.quern.back.simd.plan;
 
 import dev.quern.abi.AddressSpace;
+import dev.quern.analysis.Address;
 import dev.quern.ir.Function;
 import dev.quern.ir.Param;
 
@@ -25,9 +26,7 @@ public final class LaneAnalyses {
         var arguments = new ArrayList<LaneRules.Argument>();
         for (Param param : kernel.params()) {
             AddressSpace space =
-                    param.byValue() != null
-                            ? AddressSpace.CONSTANT
-                            : LaneRules.declaredSpace(param);
+                    param.byValue() != null ? AddressSpace.CONSTANT : Address.spaceOf(param);
             arguments.add(new LaneRules.Argument(true, space));
         }
         return of(kernel, arguments);

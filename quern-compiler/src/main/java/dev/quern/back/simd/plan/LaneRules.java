@@ -1,12 +1,12 @@
 package dev.quern.back.simd.plan;
 
 import dev.quern.abi.AddressSpace;
+import dev.quern.analysis.Address;
 import dev.quern.ir.Constant;
 import dev.quern.ir.Inst;
 import dev.quern.ir.Local;
 import dev.quern.ir.Op;
 import dev.quern.ir.Param;
-import dev.quern.ir.Type;
 import dev.quern.ir.Value;
 
 import java.util.ArrayDeque;
@@ -101,18 +101,15 @@ public final class LaneRules implements Divergence.Rules {
             if (value.is(Op.PTRADD) || value.is(Op.ADDRSPACECAST))
                 pending.push(((Inst) value).operand(0));
             else if (value instanceof Param param) spaces.add(arguments.get(param.index()).space());
-            else if (declaredSpace(value) != AddressSpace.GENERIC
-                    || !(value.is(Op.PHI) || value.is(Op.SELECT))) spaces.add(declaredSpace(value));
+            else if (Address.spaceOf(value) != AddressSpace.GENERIC
+                    || !(value.is(Op.PHI) || value.is(Op.SELECT)))
+                spaces.add(Address.spaceOf(value));
             else
                 for (Value operand : ((Inst) value).operands()) {
                     if (operand.type().isPointer()) pending.push(operand);
                 }
         }
         AddressSpace found = spaces.size() == 1 ? spaces.iterator().next() : AddressSpace.GENERIC;
-        return found == AddressSpace.GENERIC ? declaredSpace(pointer) : found;
-    }
-
-    static AddressSpace declaredSpace(Value value) {
-        return value.type() instanceof Type.Pointer type ? type.space() : AddressSpace.GENERIC;
+        return found == AddressSpace.GENERIC ? Address.spaceOf(pointer) : found;
     }
 }

@@ -63,7 +63,7 @@ public final class MemoryEffects {
 
     private Footprint reading(Inst inst, int operand, Set<Value> writes, boolean isUsed) {
         Value origin = originOf(inst, operand);
-        AddressSpace space = LaneRules.declaredSpace(origin);
+        AddressSpace space = Address.spaceOf(origin);
         boolean isShared = space != AddressSpace.PRIVATE && space != AddressSpace.CONSTANT;
         return new Footprint(Set.of(origin), writes, isUsed && isShared && isOrdered(inst));
     }
@@ -111,7 +111,7 @@ public final class MemoryEffects {
     }
 
     private static boolean isBuffer(Value origin) {
-        AddressSpace space = LaneRules.declaredSpace(origin);
+        AddressSpace space = Address.spaceOf(origin);
         return (origin instanceof Param || origin instanceof Global || origin.is(Op.IMAGE_DATA))
                 && (space == AddressSpace.GLOBAL || space == AddressSpace.CONSTANT);
     }

@@ -3,9 +3,9 @@ package dev.quern.back.simd.prepare;
 import dev.quern.analysis.Address;
 import dev.quern.analysis.Loop;
 import dev.quern.analysis.PointerOrigins;
+import dev.quern.analysis.VariableAccess;
 import dev.quern.back.simd.plan.Variant;
 import dev.quern.ir.Block;
-import dev.quern.ir.Flags;
 import dev.quern.ir.Function;
 import dev.quern.ir.Inst;
 import dev.quern.ir.Op;
@@ -29,8 +29,7 @@ public final class Aliases {
 
     /** Whether an instruction is a load or a store that may be moved. */
     public static boolean isPlain(Inst inst) {
-        return (inst.op() == Op.LOAD || inst.op() == Op.STORE)
-                && (inst.flags() & (Flags.VOLATILE | Flags.ATOMIC)) == 0;
+        return (inst.op() == Op.LOAD || inst.op() == Op.STORE) && VariableAccess.isPlain(inst);
     }
 
     /** A loop's loads and stores; none if it has other effects, or too many to compare in pairs. */

@@ -14,12 +14,7 @@ import dev.quern.transform.FunctionPass;
 import java.util.List;
 
 /** Puts what the variant knows of the arguments into the kernel. */
-final class BindArguments implements FunctionPass {
-    private final Variant variant;
-
-    BindArguments(Variant variant) {
-        this.variant = variant;
-    }
+record BindArguments(Variant variant) implements FunctionPass {
 
     @Override
     public boolean run(Function fn) {

@@ -15,14 +15,7 @@ import dev.quern.transform.legalize.InstructionPass;
  * the variant knows folded in. Afterwards LOCAL_ID is that of the chunk's first lane (in linear
  * grouping, dimension 0 is its linear id), and only SUB_GROUP_LOCAL_ID differs between lanes.
  */
-final class ExpandWorkItems implements InstructionPass {
-    private final Variant variant;
-    private final int subGroupSize;
-
-    ExpandWorkItems(Variant variant, int subGroupSize) {
-        this.variant = variant;
-        this.subGroupSize = subGroupSize;
-    }
+record ExpandWorkItems(Variant variant, int subGroupSize) implements InstructionPass {
 
     @Override
     public Value rewrite(Builder b, Inst inst) {

@@ -21,12 +21,7 @@ import java.util.OptionalLong;
  * Passes in a register what one iteration of a loop stores and the next one loads, as in a running
  * sum or a dynamic programme. The way through memory would bound the loop's speed.
  */
-final class ForwardStores implements FunctionPass {
-    private final Variant variant;
-
-    ForwardStores(Variant variant) {
-        this.variant = variant;
-    }
+record ForwardStores(Variant variant) implements FunctionPass {
 
     @Override
     public boolean run(Function fn) {

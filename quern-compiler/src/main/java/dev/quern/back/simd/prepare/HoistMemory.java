@@ -23,13 +23,7 @@ import java.util.List;
  * variable what it would accumulate there. LLVM can do neither once accesses are checked and
  * masked.
  */
-final class HoistMemory implements FunctionPass {
-
-    private final Variant variant;
-
-    HoistMemory(Variant variant) {
-        this.variant = variant;
-    }
+record HoistMemory(Variant variant) implements FunctionPass {
 
     @Override
     public boolean run(Function fn) {

@@ -32,15 +32,9 @@ import java.util.Map;
  * access shows what its bounds are. An access gets its own copy of that sum, just ahead of it. With
  * bounds checks, no offset carries into the tag of a pointer that is kept or passed on.
  */
-final class RebasePointers implements FunctionPass {
+record RebasePointers(boolean boundsChecks) implements FunctionPass {
     /** Steps of this many bytes take hours to wrap an offset. */
     private static final double HARMLESS_STEP = 1 << 20;
-
-    private final boolean boundsChecks;
-
-    RebasePointers(boolean boundsChecks) {
-        this.boundsChecks = boundsChecks;
-    }
 
     @Override
     public boolean run(Function fn) {

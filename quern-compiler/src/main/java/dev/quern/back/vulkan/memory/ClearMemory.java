@@ -29,15 +29,9 @@ import java.util.function.Consumer;
  * Makes local memory, private arrays and undefined values start as zeros. Vulkan leaves in them
  * whatever ran before, even if that was another program.
  */
-public final class ClearMemory implements Pass {
+public record ClearMemory(Shader shader) implements Pass {
     /** A driver can drop straight stores that the kernel overwrites, but not a loop of them. */
     private static final int STORES_IN_A_ROW = 32;
-
-    private final Shader shader;
-
-    public ClearMemory(Shader shader) {
-        this.shader = shader;
-    }
 
     @Override
     public boolean run(Module module) {

@@ -20,20 +20,12 @@ import dev.quern.ir.Value;
 
 import java.util.Map;
 
-/** Accesses whole elements of one memory, or parts of them, at byte offsets. */
-final class Elements {
-    private final Shader shader;
-    private final Builder b;
-    private final ShaderMemory memory;
-    private final boolean isStrict;
-
-    /** With {@code isStrict}, loads and stores are volatile and atomics order other accesses. */
-    Elements(Shader shader, Builder b, ShaderMemory memory, boolean isStrict) {
-        this.shader = shader;
-        this.b = b;
-        this.memory = memory;
-        this.isStrict = isStrict;
-    }
+/**
+ * Accesses whole elements of one memory, or parts of them, at byte offsets.
+ *
+ * @param isStrict whether loads and stores are volatile, and atomics order other accesses
+ */
+record Elements(Shader shader, Builder b, ShaderMemory memory, boolean isStrict) {
 
     /** The integer element that holds the parts which the memory cannot address. */
     Type container() {

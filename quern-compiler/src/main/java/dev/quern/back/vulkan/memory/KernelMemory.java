@@ -2,6 +2,7 @@ package dev.quern.back.vulkan.memory;
 
 import dev.quern.abi.AddressSpace;
 import dev.quern.abi.Parameter;
+import dev.quern.analysis.Address;
 import dev.quern.back.vulkan.model.BoundsChecks;
 import dev.quern.back.vulkan.model.EntryPoint;
 import dev.quern.back.vulkan.model.Intrinsic;
@@ -92,7 +93,7 @@ final class KernelMemory {
 
     private Region argument(Param param) {
         Parameter parameter = entry.info().parameters().get(param.index());
-        AddressSpace space = PointsTo.spaceOf(param);
+        AddressSpace space = Address.spaceOf(param);
         ShaderMemory memory;
         ShaderArgument argument;
         if (space == AddressSpace.LOCAL) {
@@ -186,7 +187,7 @@ final class KernelMemory {
     /** The regions that an access through a pointer may touch. */
     List<Region> touchedBy(Value pointer) {
         return regionsByAccess.computeIfAbsent(
-                List.of(pointsTo.of(pointer), PointsTo.spaceOf(pointer)),
+                List.of(pointsTo.of(pointer), Address.spaceOf(pointer)),
                 _ -> {
                     List<Region> regions = regionsOf(pointsTo.touchedBy(pointer));
                     if (!isPhysical()) regions.remove(nowhere);

@@ -16,16 +16,10 @@ import java.util.List;
 /**
  * Replaces each kernel's own functions by ones that have no pointers. Kernels lose their
  * parameters.
+ *
+ * @param variables the result of {@link #programVariables} from before the module was optimised
  */
-public final class LowerPointers implements Pass {
-    private final Shader shader;
-    private final List<Global> variables;
-
-    /** Takes the result of {@link #programVariables} from before the module was optimised. */
-    public LowerPointers(Shader shader, List<Global> variables) {
-        this.shader = shader;
-        this.variables = variables;
-    }
+public record LowerPointers(Shader shader, List<Global> variables) implements Pass {
 
     /**
      * What the buffer of program-scope variables holds: if there is one in global memory, all of

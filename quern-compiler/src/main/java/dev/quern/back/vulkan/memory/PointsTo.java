@@ -1,6 +1,7 @@
 package dev.quern.back.vulkan.memory;
 
 import dev.quern.abi.AddressSpace;
+import dev.quern.analysis.Address;
 import dev.quern.analysis.BlockOrder;
 import dev.quern.back.vulkan.model.EntryPoint;
 import dev.quern.ir.Block;
@@ -76,10 +77,6 @@ final class PointsTo {
         solve();
     }
 
-    static AddressSpace spaceOf(Value pointer) {
-        return ((Type.Pointer) pointer.type()).space();
-    }
-
     Node of(Value pointer) {
         if (pointer instanceof Constant)
             return pointer instanceof Constant.Undefined ? nothing : nowhere;
@@ -141,7 +138,7 @@ final class PointsTo {
         }
         if (!inst.type().isPointer()) return;
         switch (inst.op()) {
-            case LOAD, ATOMIC_RMW, INTTOPTR -> nodes.put(inst, recovered(spaceOf(inst)));
+            case LOAD, ATOMIC_RMW, INTTOPTR -> nodes.put(inst, recovered(Address.spaceOf(inst)));
             case CALL -> nodes.put(inst, resultOf(inst.callee()));
             default -> of(inst);
         }
@@ -206,7 +203,7 @@ final class PointsTo {
     private void addFitting(Node source, Node sink) {
         BitSet members = source.members;
         for (int i = members.nextSetBit(0); i >= 0; i = members.nextSetBit(i + 1)) {
-            if (objects.get(i) == NOWHERE || spaceOf(objects.get(i)) == sink.only)
+            if (objects.get(i) == NOWHERE || Address.spaceOf(objects.get(i)) == sink.only)
                 sink.members.set(i);
         }
     }
@@ -214,9 +211,9 @@ final class PointsTo {
     /** What an access through this pointer may touch, given the pointer's address space. */
     List<Value> touchedBy(Value pointer) {
         List<Value> targets = targets(of(pointer));
-        AddressSpace space = spaceOf(pointer);
-        targets.removeIf(
-                object -> !fits(object == NOWHERE ? AddressSpace.GLOBAL : spaceOf(object), space));
+        AddressSpace space = Address.spaceOf(pointer);
+        targets.removeIf(object ->
+                !fits(object == NOWHERE ? AddressSpace.GLOBAL : Address.spaceOf(object), space));
         return targets;
     }
 

@@ -1,6 +1,7 @@
 package dev.quern.back.vulkan.memory;
 
 import dev.quern.abi.AddressSpace;
+import dev.quern.analysis.Address;
 import dev.quern.analysis.CallGraph;
 import dev.quern.back.vulkan.model.EntryPoint;
 import dev.quern.back.vulkan.model.Shader;
@@ -49,7 +50,7 @@ final class PrivateVariables {
         for (Inst access : pointsTo.accesses()) {
             Value pointer = access.operand(0);
             Function fn = access.parent().function();
-            if (!seen.add(List.of(pointsTo.of(pointer), PointsTo.spaceOf(pointer), fn))) continue;
+            if (!seen.add(List.of(pointsTo.of(pointer), Address.spaceOf(pointer), fn))) continue;
             List<Inst> allocas = allocasAmong(pointsTo.touchedBy(pointer));
             groups.unite(allocas);
             for (Inst alloca : allocas) {

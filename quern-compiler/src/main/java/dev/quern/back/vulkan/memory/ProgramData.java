@@ -2,6 +2,7 @@ package dev.quern.back.vulkan.memory;
 
 import dev.quern.abi.AddressSpace;
 import dev.quern.abi.Parameter;
+import dev.quern.analysis.Address;
 import dev.quern.back.vulkan.model.EntryPoint;
 import dev.quern.back.vulkan.model.HostValue;
 import dev.quern.back.vulkan.model.Shader;
@@ -60,7 +61,7 @@ final class ProgramData {
         var shared = new HashSet<>(variables);
         for (Global global : constantsAmong(pointsTo.objects(), shared)) constants.add(global);
         for (Inst access : pointsTo.accesses()) {
-            if (PointsTo.spaceOf(access.operand(0)) != AddressSpace.CONSTANT) continue;
+            if (Address.spaceOf(access.operand(0)) != AddressSpace.CONSTANT) continue;
             constants.unite(constantsAmong(pointsTo.touchedBy(access.operand(0)), shared));
         }
     }

@@ -39,18 +39,12 @@ import java.util.Set;
  * code that follows a return, which they can only do so deep. It goes on with meaningless values,
  * so any loop that such a value could keep going gets a way out.
  */
-public final class ReportFaults implements Pass {
+public record ReportFaults(Shader shader) implements Pass {
     /** A loop that is counted up to here ends soon by itself. */
     private static final long FEW_ITERATIONS = 1 << 20;
 
     /** A loop, and a branch out of it that every iteration comes to, if it has one. */
     private record OpenLoop(Block header, @Nullable Inst exit, boolean leavesIfTrue) {}
-
-    private final Shader shader;
-
-    public ReportFaults(Shader shader) {
-        this.shader = shader;
-    }
 
     @Override
     public boolean run(Module module) {

@@ -21,7 +21,9 @@ final class PointerRules {
         return switch (inst.op()) {
             case PTRADD -> offset(inst, b);
             case ADDRESS_SPACE ->
-                    isMadeGeneric(pointer) ? Constant.i32(spaceOf(left(pointer)).number()) : inst;
+                    isMadeGeneric(pointer)
+                            ? Constant.i32(Address.spaceOf(left(pointer)).number())
+                            : inst;
             default -> load(inst, b);
         };
     }
@@ -43,12 +45,8 @@ final class PointerRules {
         return changed;
     }
 
-    private static AddressSpace spaceOf(Value pointer) {
-        return ((Type.Pointer) pointer.type().element()).space();
-    }
-
     private static boolean isMadeGeneric(Value pointer) {
-        return pointer.is(Op.ADDRSPACECAST) && spaceOf(pointer) == AddressSpace.GENERIC;
+        return pointer.is(Op.ADDRSPACECAST) && Address.spaceOf(pointer) == AddressSpace.GENERIC;
     }
 
     private static Value offset(Inst add, Builder b) {
