@@ -47,10 +47,7 @@ public final class Footprint {
     private final int dimensions;
     private final PointerOrigins origins;
     private final Polynomials polynomials;
-    private boolean asksAboutRange;
-    private boolean hasAtomics;
-    private boolean tellsGroupsApart;
-    private boolean cooperates;
+    private final KernelSummary summary;
 
     /** Analyses a kernel for which {@link #dimensionsAsked} gave {@code dimensions}. */
     public Footprint(Function kernel, int dimensions) {
@@ -72,10 +69,7 @@ public final class Footprint {
             boolean isCertain = exit != null && dominators.dominates(block, exit);
             for (Inst inst : block) visit(inst, isCertain);
         }
-        for (Function fn : CallGraph.calleesFirst(List.of(kernel))) {
-            cooperates |= fn.has(Function.Trait.CONVERGENT);
-            for (Inst inst : fn.instructions()) noteKind(inst);
-        }
+        summary = KernelSummary.of(kernel);
     }
 
     /** One more than the last dimension in which the program's own code asks for an id. */
@@ -103,11 +97,12 @@ public final class Footprint {
 
     /** Whether the kernel asks for any id or size. */
     public boolean asksAboutRange() {
-        return asksAboutRange;
+        return uses(Op.Kind.WORK_ITEM);
     }
 
     /** Whether atomics change an argument, or may hand out the places that are written. */
     public boolean accumulates() {
+        boolean hasAtomics = summary.usesAny(Op.ATOMIC_RMW, Op.CMPXCHG);
         for (Access access : accesses) {
             if (access.mode() == Mode.ATOMIC) return true;
             for (Polynomial coordinate : access.index()) {
@@ -119,20 +114,17 @@ public final class Footprint {
 
     /** Whether the kernel asks for a global or a group id. */
     public boolean tellsGroupsApart() {
-        return tellsGroupsApart;
+        return summary.usesAny(Op.GLOBAL_ID, Op.GROUP_ID);
     }
 
     /** Whether work-items wait for one another, or exchange values. */
     public boolean cooperates() {
-        return cooperates;
+        return uses(Op.Kind.CONVERGENT)
+                || summary.functions().stream().anyMatch(fn -> fn.has(Function.Trait.CONVERGENT));
     }
 
-    private void noteKind(Inst inst) {
-        Op op = inst.op();
-        cooperates |= op.kind() == Op.Kind.CONVERGENT;
-        tellsGroupsApart |= op == Op.GLOBAL_ID || op == Op.GROUP_ID;
-        asksAboutRange |= op.kind() == Op.Kind.WORK_ITEM;
-        hasAtomics |= op == Op.ATOMIC_RMW || op == Op.CMPXCHG;
+    private boolean uses(Op.Kind kind) {
+        return summary.operations().stream().anyMatch(op -> op.kind() == kind);
     }
 
     /** Whether a loop ends when a value that starts from the work-item's id reaches a limit. */
@@ -226,7 +218,7 @@ public final class Footprint {
 
     private void add(Param param, Mode mode, List<Polynomial> index, boolean isCertain) {
         boolean sweeps = false;
-        var firstRound = new ArrayList<Polynomial>();
+        var firstIteration = new ArrayList<Polynomial>();
         for (Polynomial coordinate : index) {
             for (Symbol symbol : coordinate.symbols()) {
                 if (!sweepCounters.contains(symbol)) continue;
@@ -235,8 +227,8 @@ public final class Footprint {
                 sweeps = true;
                 coordinate = coordinate.without(symbol);
             }
-            firstRound.add(coordinate);
+            firstIteration.add(coordinate);
         }
-        accesses.add(new Access(param.index(), mode, firstRound, isCertain, sweeps));
+        accesses.add(new Access(param.index(), mode, firstIteration, isCertain, sweeps));
     }
 }

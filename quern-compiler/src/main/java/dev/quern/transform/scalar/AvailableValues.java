@@ -1,11 +1,7 @@
 package dev.quern.transform.scalar;
 
-import dev.quern.ir.Constant;
 import dev.quern.ir.Inst;
-import dev.quern.ir.Local;
 import dev.quern.ir.Op;
-import dev.quern.ir.Type;
-import dev.quern.ir.Value;
 
 import org.jspecify.annotations.Nullable;
 
@@ -13,8 +9,7 @@ import org.jspecify.annotations.Nullable;
  * A stack of instructions that can be searched for one that is sure to give the same value.
  *
  * <p>Every instruction passes through here several times in a build, often before the JVM has
- * compiled anything. So it allocates nothing, and avoids the records' generated methods, which are
- * slow until then.
+ * compiled anything. So it allocates nothing.
  */
 final class AvailableValues {
     private final Inst[] stack;
@@ -57,19 +52,9 @@ final class AvailableValues {
         int ordered = op.isCommutative() ? 2 : 0;
         int hash = op == Op.PHI ? mix(inst.parent().id()) : 0;
         for (int i = 0, count = inst.operandCount(); i < count; i++) {
-            hash = (i >= ordered ? 31 * hash : hash) + mix(hash(inst.operand(i)));
+            hash = (i >= ordered ? 31 * hash : hash) + mix(inst.operand(i).hashCode());
         }
         return 127 * hash + op.ordinal();
-    }
-
-    private static int hash(Value value) {
-        if (value instanceof Local local) return local.id();
-        if (value instanceof Constant.Scalar scalar) return ~Long.hashCode(scalar.bits());
-        if (!(value instanceof Constant.Vector vector))
-            return value instanceof Constant ? 0 : value.hashCode();
-        int hash = 0;
-        for (Constant lane : vector.elements()) hash = 31 * hash + hash(lane);
-        return hash;
     }
 
     private static int mix(int plain) {
@@ -80,14 +65,10 @@ final class AvailableValues {
     private static boolean areEqual(Inst a, Inst b) {
         return a.op() == b.op()
                 && a.operandCount() == b.operandCount()
-                && sameType(a.type(), b.type())
+                && a.type().equals(b.type())
                 && sameDetail(a, b)
                 && (sameOperands(a, b, false)
                         || (a.op().isCommutative() && sameOperands(a, b, true)));
-    }
-
-    private static boolean sameType(Type a, Type b) {
-        return a == b || a.equals(b);
     }
 
     private static boolean sameDetail(Inst a, Inst b) {
@@ -101,15 +82,9 @@ final class AvailableValues {
 
     private static boolean sameOperands(Inst a, Inst b, boolean swapped) {
         for (int i = 0; i < a.operandCount(); i++) {
-            if (!sameValue(a.operand(i), b.operand(swapped && i < 2 ? 1 - i : i))) return false;
+            if (!a.operand(i).equals(b.operand(swapped && i < 2 ? 1 - i : i))) return false;
             if (a.op() == Op.PHI && a.block(i) != b.block(i)) return false;
         }
         return true;
-    }
-
-    private static boolean sameValue(Value a, Value b) {
-        if (a instanceof Constant.Scalar x && b instanceof Constant.Scalar y)
-            return x.bits() == y.bits() && sameType(x.type(), y.type());
-        return a == b || a.equals(b);
     }
 }

@@ -175,7 +175,8 @@ final class Accesses {
             boolean fromEntry) {
         boolean checked = vectorizer.boundsChecks && !inst.has(Flags.PROVEN);
         int granule = WorkerBlock.COMMON_GRANULE;
-        // Where the access is aligned if its pointer is, one test serves for bounds and alignment.
+        // If only the pointer can be misaligned, a size of 0 for it makes the bounds check catch
+        // that.
         boolean wholeGranules =
                 fromEntry
                         && lanes.count > 1

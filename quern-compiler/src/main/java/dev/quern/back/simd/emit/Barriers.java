@@ -68,7 +68,7 @@ final class Barriers {
     private final Map<Long, Map<Long, BitSet>> savedSlots = new HashMap<>();
     private final Map<Type, Map<Long, BitSet>> sharedSlots = new HashMap<>();
 
-    private boolean chunksMayPart;
+    private boolean chunksMayDiverge;
     private long savedSize;
 
     /** If {@code communicates}, work-items may see each other's writes between two barriers. */
@@ -87,12 +87,12 @@ final class Barriers {
         new NormalizeLoops().run(fn);
         var shapes = new Divergence(fn, new LinearOrder(fn), new ChunkRules(communicates));
         for (Inst barrier : barriers)
-            chunksMayPart |= !shapes.waitingAt(barrier.parent()).isEmpty();
-        if (chunksMayPart) savedSize = 1;
+            chunksMayDiverge |= !shapes.waitingAt(barrier.parent()).isEmpty();
+        if (chunksMayDiverge) savedSize = 1;
         for (Inst inst : fn.instructions()) {
             int budget = inst.type().isVector() ? VECTOR_RECOMPUTE_BUDGET : SCALAR_RECOMPUTE_BUDGET;
             if (inst.op().isPure()
-                    && !isAtHand(inst, shapes)
+                    && !isFreeToKeep(inst, shapes)
                     && !liveAcross(inst).isEmpty()
                     && costOf(inst, shapes, budget) <= budget) recomputeAtUses(inst, shapes);
         }
@@ -122,8 +122,8 @@ final class Barriers {
         }
 
         /**
-         * Whether a chunk may change what another reads before the next barrier. That takes
-         * atomics, apart from the room that all use for their lanes.
+         * Whether a load may see another chunk's write since the last barrier. That happens with
+         * atomics, and in the scratch area for lanes, which all chunks use.
          */
         private boolean mayChange(Inst inst) {
             return inst.aliasClass() == Environment.LANES
@@ -184,14 +184,14 @@ final class Barriers {
                     default -> 1;
                 };
         for (Value operand : inst.operands()) {
-            if (operand instanceof Inst source && !isAtHand(source, shapes))
+            if (operand instanceof Inst source && !isFreeToKeep(source, shapes))
                 cost += costOf(source, shapes, budget - cost);
         }
         return cost;
     }
 
-    /** Whether keeping the value costs the chunks nothing. */
-    private static boolean isAtHand(Inst inst, Divergence shapes) {
+    /** Whether a value needs no storage for each chunk: it is uniform, or in the launch block. */
+    private static boolean isFreeToKeep(Inst inst, Divergence shapes) {
         return isLaunchField(inst)
                 || (inst.op().kind() != Op.Kind.WORK_ITEM
                         && shapes.knows(inst)
@@ -217,7 +217,7 @@ final class Barriers {
     private static Value recompute(Builder b, Inst inst, Divergence shapes) {
         Value[] operands = inst.operands();
         for (int i = 0; i < operands.length; i++) {
-            if (operands[i] instanceof Inst source && !isAtHand(source, shapes))
+            if (operands[i] instanceof Inst source && !isFreeToKeep(source, shapes))
                 operands[i] = recompute(b, source, shapes);
         }
         return b.emitLike(inst, inst.type(), operands);
@@ -291,8 +291,8 @@ final class Barriers {
     }
 
     /** Whether the chunks of a group may fail to reach the same barrier. */
-    boolean chunksMayPart() {
-        return chunksMayPart;
+    boolean chunksMayDiverge() {
+        return chunksMayDiverge;
     }
 
     long savedSize() {

@@ -27,7 +27,7 @@ final class CheckEmitter {
     /** Whether {@code span} bytes from {@code start} lie inside: one unsigned comparison. */
     Value fits(ResolvedAccess access, Value start, long span) {
         Value limit = limit(access, span);
-        // Counting in elements spares the guard of a 64-bit index.
+        // Comparing the index with an element count needs no overflow guard.
         if (start instanceof Inst offset
                 && offset.op() == Op.SCALE
                 && offset.operand(1) instanceof Constant.Scalar size
@@ -116,7 +116,7 @@ final class CheckEmitter {
                 });
     }
 
-    /** {@code fits} decides, and the report finds the lane. */
+    /** Checks all lanes with one test. The host works out from the stride which lane failed. */
     private void requireWhole(ResolvedAccess access, Value fits) {
         faults.require(
                 fits,

@@ -180,7 +180,10 @@ final class CombineAccesses {
         keepChecks(seed, run);
     }
 
-    /** An index that wraps between two members does so between the seed and an extreme one. */
+    /**
+     * Keeps the bounds checks of the lowest and highest members, if a 32-bit index may wrap between
+     * them and the seed. Any wrap within the run shows in one of the two.
+     */
     private static void keepChecks(Known seed, List<Known> run) {
         for (int i = 0; i < seed.offset().indices().size(); i++) {
             int index = i;

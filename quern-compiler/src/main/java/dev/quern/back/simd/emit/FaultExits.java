@@ -53,7 +53,7 @@ final class FaultExits {
             return;
         }
         environment.publishPosition(b);
-        // A return would go on to the next chunk. The group loops leave for good here.
+        // A return would start the next chunk. GroupLoops turns this into a return from the launch.
         b.unreachable();
     }
 

@@ -76,7 +76,7 @@ final class FunctionVectorizer {
 
     void run() {
         Value entryMask = instructions.receive();
-        // Calls can multiply short loops, or each other, into a time without end.
+        // Nested calls can run without bound even if every loop is short, so each call polls.
         if (!analysis.fn().isKernel()) faults.poll();
         for (Block block : order.blocks()) plan(block);
         b.jump(step(analysis.fn().entry()).body);

@@ -40,7 +40,7 @@ final class GroupLoops {
     /** Stands for the start or the end of the kernel where a barrier's index is expected. */
     private static final int NO_BARRIER = -1;
 
-    // Regions of their own may take this many times the chunk's blocks, and this many more.
+    // The limit on copied blocks: this multiple of the chunk's own, plus a fixed allowance.
     private static final int MOST_COPIES = 3;
     private static final int SPARE_BLOCKS = 1000;
 
@@ -198,7 +198,7 @@ final class GroupLoops {
         return Objects.requireNonNull(regions.get(barrier));
     }
 
-    /** Regions overlap where barriers are conditional. Once copies abound, the rest share one. */
+    /** Conditional barriers make regions overlap. Past the limit on copies, the rest share one. */
     private void emitRegions() {
         int count = barriers.all().size();
         int room = MOST_COPIES * chunk.blocks().size() + SPARE_BLOCKS;
@@ -245,7 +245,7 @@ final class GroupLoops {
                     index.set(b, b.op(Op.ADD, chunkIndex, 1));
                     emitChunk(region, onEntry, exits);
                 });
-        if (exits.size() == 1 && !barriers.chunksMayPart()) {
+        if (exits.size() == 1 && !barriers.chunksMayDiverge()) {
             b.jump(exits.first() == NO_BARRIER ? groupDone : region(exits.first()));
             return;
         }
@@ -279,7 +279,7 @@ final class GroupLoops {
                 b.ptrAdd(
                         b.ptrAdd(environment.worker, environment.field(LaunchBlock.SAVED_AREA)),
                         b.op(Op.MUL, b.resize(chunkIndex, Type.I64, false), barriers.savedSize()));
-        if (barriers.chunksMayPart() && region.starts.getFirst() != NO_BARRIER) {
+        if (barriers.chunksMayDiverge() && region.starts.getFirst() != NO_BARRIER) {
             Block running = fn.addBlock();
             b.branch(
                     b.compare(
@@ -315,7 +315,7 @@ final class GroupLoops {
             } else {
                 exits.add(exit);
                 if (exit != NO_BARRIER) save(exit, saved, cloner, members);
-                if (barriers.chunksMayPart())
+                if (barriers.chunksMayDiverge())
                     Environment.store(
                             b,
                             saved,
@@ -395,7 +395,9 @@ final class GroupLoops {
         return cloner.copyOf(alloca);
     }
 
-    /** What the region cannot have changed is still where it was saved. */
+    /**
+     * Saves the values live across a barrier. Those defined outside the region are saved already.
+     */
     private void save(int barrier, Value saved, Cloner cloner, Set<Block> region) {
         for (Barriers.Kept kept : keptAcross(barrier)) {
             if (!region.contains(kept.value().parent())) continue;
@@ -406,7 +408,7 @@ final class GroupLoops {
     }
 
     private void arrive(int barrier) {
-        if (barriers.chunksMayPart()) {
+        if (barriers.chunksMayDiverge()) {
             Value other = nextBarrier.get(b);
             Block agreed = fn.addBlock();
             Block parted = fn.addBlock();

@@ -110,7 +110,7 @@ public final class InTurns implements FunctionPass {
         return new Stop(operation, after);
     }
 
-    /** Keeps in variables all that passes between blocks, so that edges can be led anywhere. */
+    /** Demotes phis and cross-block values to variables, so that edges can be redirected freely. */
     private static void demote(Function fn) {
         for (Block block : fn.blocks()) {
             for (Inst phi : block.phis()) {

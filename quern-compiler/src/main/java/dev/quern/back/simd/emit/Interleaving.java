@@ -79,8 +79,8 @@ final class Interleaving {
     }
 
     /**
-     * Lists the steps that compute all of {@code node} alike, operands first; false if there are
-     * none such.
+     * Collects, operands first, the operations that compute every component in the same way. Gives
+     * false if the components differ.
      */
     private boolean collect(List<Value> node, Set<List<Value>> expression, int depth) {
         if (expression.contains(node)) return true;

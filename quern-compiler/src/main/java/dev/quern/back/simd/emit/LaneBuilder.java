@@ -194,7 +194,9 @@ final class LaneBuilder {
         if (!Constant.matches(condition, 0)) expect(b.not(condition), otherwise);
     }
 
-    /** Emits a usual and an unusual way of computing the same values, and merges them. */
+    /**
+     * Emits a fast path and a slow path for the same values. {@code guards} branch to the slow one.
+     */
     List<Value> either(
             Consumer<Block> guards, Supplier<List<Value>> usual, Supplier<List<Value>> unusual) {
         Block otherwise = newBlock();

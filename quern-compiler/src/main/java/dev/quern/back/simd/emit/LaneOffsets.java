@@ -25,7 +25,7 @@ import java.util.function.Supplier;
  */
 record LaneOffsets(
         Shape shape, @Nullable Value first, Supplier<Scaled> scaled, Supplier<Value> wraps) {
-    /** What kind of number an index is. */
+    /** How an index is extended and scaled. */
     enum Index {
         SIGNED,
         UNSIGNED,
@@ -97,13 +97,12 @@ record LaneOffsets(
                     Scaled scaled = split(offset, values.block, values, lanes, narrow);
                     return biased ? scaled.plus(lanes.b, bias) : scaled;
                 },
-                () ->
-                        shape.kind() != Shape.Kind.WRAPPING
-                                        || (!biased
-                                                && Affine.of(offset, values::seesOperandsOf)
-                                                        .showsWraps())
-                                ? Constant.FALSE
-                                : LaneBuilder.wraps(values.get(offset)));
+                () -> {
+                    if (shape.kind() != Shape.Kind.WRAPPING) return Constant.FALSE;
+                    boolean shown =
+                            !biased && Affine.of(offset, values::seesOperandsOf).showsWraps();
+                    return shown ? Constant.FALSE : LaneBuilder.wraps(values.get(offset));
+                });
     }
 
     private static Scaled split(
@@ -118,25 +117,18 @@ record LaneOffsets(
                         return split(inst.operand(1 - i), at, values, lanes, narrow)
                                 .plus(b, term.first());
                 }
-            } else if (inst.op() != Op.SCALE && Affine.factorOf(inst) != 0) {
+            } else if (inst.op() == Op.SCALE) {
+                Value index = lanes.vector(values.get(inst.operand(0), at));
+                return new Scaled(Constant.i64(0), Affine.factorOf(inst), index, Index.GUARDED);
+            } else if (Affine.factorOf(inst) != 0) {
                 return split(inst.operand(0), at, values, lanes, narrow)
                         .times(b, Affine.factorOf(inst));
-            } else if (inst.op() == Op.SCALE) {
-                long size = ((Constant.Scalar) inst.operand(1)).bits();
-                return new Scaled(
-                        Constant.i64(0),
-                        size,
-                        lanes.vector(values.get(inst.operand(0), at)),
-                        Index.GUARDED);
             } else if (narrow
                     && (inst.op() == Op.SEXT || inst.op() == Op.ZEXT)
                     && inst.operand(0).type().bits() <= 32) {
                 boolean signed = inst.op() == Op.SEXT;
-                Value index =
-                        b.resize(
-                                lanes.vector(values.get(inst.operand(0), at)),
-                                lanes.vectorType(Type.I32),
-                                signed);
+                Value index = lanes.vector(values.get(inst.operand(0), at));
+                index = b.resize(index, lanes.vectorType(Type.I32), signed);
                 return new Scaled(
                         Constant.i64(0), 1, index, signed ? Index.SIGNED : Index.UNSIGNED);
             }

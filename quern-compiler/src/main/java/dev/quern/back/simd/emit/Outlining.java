@@ -216,7 +216,10 @@ final class Outlining {
                     phi.operand(index), cloner.copyOf(phi.block(index)).terminator(), dominators);
         }
 
-        /** A value of this part comes from its slot too, if the part may be entered after it. */
+        /**
+         * A value is reloaded from its slot unless its definition dominates the use within this
+         * part.
+         */
         private Value valueAt(Value value, Inst use, Dominators dominators) {
             if (!(value instanceof Inst inst)) return cloner.copyOf(value);
             boolean atHand =

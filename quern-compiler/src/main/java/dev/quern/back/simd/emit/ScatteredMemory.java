@@ -37,7 +37,7 @@ final class ScatteredMemory {
         return components == 1 && vectorizer.processor.gathers(element.storeSize(64));
     }
 
-    private boolean spellsOut(boolean hasInstruction) {
+    private boolean scalarizes(boolean hasInstruction) {
         return !lanes.rare
                 && !(hasInstruction && vectorizer.processor.gathersFast())
                 && vectorizer.affordsLaneAccesses();
@@ -46,13 +46,13 @@ final class ScatteredMemory {
     /** Gives the lanes' values end to end, each padded to a power of two. */
     Value load(ResolvedAccess access, Value offsets, Type element, int components) {
         boolean hasInstruction = hasInstruction(element, components);
-        boolean spellsOut = spellsOut(hasInstruction);
-        if (hasInstruction && !spellsOut) {
+        boolean scalarizes = scalarizes(hasInstruction);
+        if (hasInstruction && !scalarizes) {
             Type type = lanes.vectorType(element);
             return access.load(b, Op.GATHER, type, b.ptrAdd(access.base(), offsets), lanes.mask);
         }
         Type each = element.withLanes(components);
-        return spellsOut ? loadEach(access, offsets, each) : loadInLoop(access, offsets, each);
+        return scalarizes ? loadEach(access, offsets, each) : loadInLoop(access, offsets, each);
     }
 
     private Value loadEach(ResolvedAccess access, Value offsets, Type each) {
@@ -73,10 +73,10 @@ final class ScatteredMemory {
 
     private Value loadInLoop(ResolvedAccess access, Value offsets, Type each) {
         Type padded = each.withLanes(AccessPatterns.powerOfTwoAbove(each.lanes()));
-        park(WorkerBlock.LANE_OFFSETS, offsets);
+        spill(WorkerBlock.LANE_OFFSETS, offsets);
         lanes.loopOverActive(lane -> {
             Value value =
-                    access.load(b, each, b.ptrAdd(access.base(), parkedOffset(offsets, lane)));
+                    access.load(b, each, b.ptrAdd(access.base(), spilledOffset(offsets, lane)));
             Environment.store(
                     b, slotOf(lane, padded), WorkerBlock.LANE_VALUES, value, Environment.LANES);
         });
@@ -88,8 +88,11 @@ final class ScatteredMemory {
                 Environment.LANES);
     }
 
-    /** Reloading lanes from memory costs less than extracting them, and LLVM must not undo it. */
-    private void park(long area, Value vector) {
+    /**
+     * Spills a vector, since reloading a lane is cheaper than extracting it. The store is volatile
+     * so that LLVM keeps it.
+     */
+    private void spill(long area, Value vector) {
         Environment.store(b, environment.worker, area, vector, Environment.LANES)
                 .setFlags(Flags.VOLATILE);
     }
@@ -102,7 +105,7 @@ final class ScatteredMemory {
                 : b.ptrAdd(pointer, b.op(Op.MUL, b.resize(lane, Type.I64, false), size));
     }
 
-    private Value parkedOffset(Value offsets, Value lane) {
+    private Value spilledOffset(Value offsets, Value lane) {
         Type type = offsets.type().element();
         return b.resize(
                 Environment.load(
@@ -118,22 +121,22 @@ final class ScatteredMemory {
                 && (shape.kind() == Shape.Kind.EXACT || shape.isClose())
                 && access.granule() == 0)
             return lane -> b.op(Op.ADD, access.offsets().linearStart(), lane * shape.stride());
-        park(WorkerBlock.LANE_OFFSETS, offsets);
-        return lane -> parkedOffset(offsets, Constant.i32(lane));
+        spill(WorkerBlock.LANE_OFFSETS, offsets);
+        return lane -> spilledOffset(offsets, Constant.i32(lane));
     }
 
     /** Stores values in the form that {@link #load} gives. */
     void store(ResolvedAccess access, Value offsets, Value all, int components) {
         Type element = all.type().element();
         boolean hasInstruction = hasInstruction(element, components);
-        boolean spellsOut = spellsOut(hasInstruction);
-        if (hasInstruction && !spellsOut) {
+        boolean scalarizes = scalarizes(hasInstruction);
+        if (hasInstruction && !scalarizes) {
             access.store(b, Op.SCATTER, b.ptrAdd(access.base(), offsets), all, lanes.mask);
             return;
         }
         int padded = AccessPatterns.powerOfTwoAbove(components);
 
-        park(WorkerBlock.LANE_VALUES, all);
+        spill(WorkerBlock.LANE_VALUES, all);
         BiConsumer<Value, Value> move =
                 (lane, offset) -> {
                     Value value =
@@ -145,13 +148,13 @@ final class ScatteredMemory {
                                     Environment.LANES);
                     access.store(b, b.ptrAdd(access.base(), offset), value);
                 };
-        if (spellsOut && lanes.isFull()) {
+        if (scalarizes && lanes.isFull()) {
             IntFunction<Value> offsetOf = scalars(access, offsets);
             for (int lane = 0; lane < lanes.count; lane++)
                 move.accept(Constant.i32(lane), offsetOf.apply(lane));
             return;
         }
-        park(WorkerBlock.LANE_OFFSETS, offsets);
-        lanes.loopOverActive(lane -> move.accept(lane, parkedOffset(offsets, lane)));
+        spill(WorkerBlock.LANE_OFFSETS, offsets);
+        lanes.loopOverActive(lane -> move.accept(lane, spilledOffset(offsets, lane)));
     }
 }

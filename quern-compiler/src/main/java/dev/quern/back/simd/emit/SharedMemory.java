@@ -62,7 +62,9 @@ final class SharedMemory {
             return Math.abs(step) == components;
         }
 
-        /** Whether the lanes lie as {@link Interleaving} has them. */
+        /**
+         * Whether each lane's vector, padded to a power of two, directly follows the last lane's.
+         */
         boolean isWhole() {
             return step == AccessPatterns.powerOfTwoAbove(components);
         }

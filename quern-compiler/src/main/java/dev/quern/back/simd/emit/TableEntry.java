@@ -28,7 +28,7 @@ final class TableEntry {
     /** The same, but 0 unless the pointer starts a granule. */
     final Value alignedPrivateSize;
 
-    /** What an access does not use is dead code. */
+    /** Loads every field. Those that an access does not use are removed as dead code. */
     TableEntry(Builder b, Value pointer, Environment environment, Vectorizer vectorizer) {
         vectorizer.noteTableUse();
         number = PointerCode.number(b, pointer);

@@ -58,13 +58,13 @@ final class Tables {
                 || !vectorizer.variant.smallBuffers()
                 || allocation == null) return null;
         Affine sum = Affine.of(address.offset(), values::seesOperandsOf);
-        List<Value> uneven =
+        List<Value> varying =
                 sum.terms().keySet().stream()
                         .filter(term -> !values.shape(term).isUniform())
                         .toList();
-        if (uneven.size() != 1 || !Objects.equals(sum.terms().get(uneven.getFirst()), (long) size))
-            return null;
-        Value index = uneven.getFirst();
+        if (varying.size() != 1
+                || !Objects.equals(sum.terms().get(varying.getFirst()), (long) size)) return null;
+        Value index = varying.getFirst();
         IntRange range = Ranges.of(index);
         long last = range.umax();
         // A window that leaves its allocation would always take the slow path.

@@ -41,7 +41,7 @@ public final class Vectorizer {
     /** The function to call: (launch block, worker block, first group, end group). */
     public static final String ENTRY = "quern_run";
 
-    /** Each of these takes LLVM about a tenth of a millisecond. */
+    /** The limit on single-lane loads and stores. Each takes LLVM about 0.1 ms to compile. */
     private static final int MOST_LANE_ACCESSES = 2048;
 
     final Variant variant;
@@ -205,7 +205,7 @@ public final class Vectorizer {
         return sites.size();
     }
 
-    /** Whether there is room for one more access that is spelt out lane by lane. */
+    /** Whether there is room for one more access that is scalarized. */
     boolean affordsLaneAccesses() {
         laneAccesses += variant.lanes();
         return laneAccesses <= MOST_LANE_ACCESSES;

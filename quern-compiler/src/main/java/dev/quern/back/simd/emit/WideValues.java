@@ -29,8 +29,8 @@ final class WideValues {
 
     // A value that outlives its loop goes through a variable, since the emitted code may reach its
     // use along a path that skips its definition.
-    private final Map<Inst, WideVariable> afterEvenExit = new HashMap<>();
-    private final Map<Inst, WideVariable> afterUnevenExit = new HashMap<>();
+    private final Map<Inst, WideVariable> afterUniformExit = new HashMap<>();
+    private final Map<Inst, WideVariable> afterDivergentExit = new HashMap<>();
 
     /** The scalar block being emitted. */
     Block block;
@@ -61,12 +61,12 @@ final class WideValues {
 
     private void keepFor(Inst inst, Wide value, Block use) {
         if (analysis.order().outermostLeft(block, use) == null) return;
-        boolean uneven = analysis.shapes().leavesUnevenly(inst, use);
-        Map<Inst, WideVariable> kept = uneven ? afterUnevenExit : afterEvenExit;
+        boolean divergent = analysis.shapes().leavesDivergently(inst, use);
+        Map<Inst, WideVariable> kept = divergent ? afterDivergentExit : afterUniformExit;
         if (kept.containsKey(inst)) return;
         var variable = new WideVariable(lanes, inst.type(), analysis.shapes().at(inst, use));
         // Lanes that have left keep the value from their last iteration.
-        variable.set(value, uneven ? lanes.mask : null);
+        variable.set(value, divergent ? lanes.mask : null);
         kept.put(inst, variable);
     }
 
@@ -79,9 +79,9 @@ final class WideValues {
         return switch (value) {
             case Inst inst when analysis.order().outermostLeft(inst.parent(), use) != null ->
                     Objects.requireNonNull(
-                                    (analysis.shapes().leavesUnevenly(inst, use)
-                                                    ? afterUnevenExit
-                                                    : afterEvenExit)
+                                    (analysis.shapes().leavesDivergently(inst, use)
+                                                    ? afterDivergentExit
+                                                    : afterUniformExit)
                                             .get(inst))
                             .get();
             case Local local -> Objects.requireNonNull(values[local.id()]);

@@ -1,5 +1,6 @@
 package dev.quern.back.simd.emit;
 
+import dev.quern.analysis.Affine;
 import dev.quern.back.simd.isa.Processor;
 import dev.quern.back.simd.plan.PointerCode;
 import dev.quern.back.simd.plan.Shape;
@@ -43,7 +44,7 @@ final class Widener {
         if (!shape.isLinear()) return new Wide.Varying(apply(inst, lanes.count, values));
         if (shape.kind() == Shape.Kind.EXACT)
             return new Wide.Linear(apply(inst, 1, values), shape.stride());
-        // Lane 0 may be far while the others are not, and they rely on its low bits.
+        // Lane 0's offset may overflow while the others, which are derived from it, do not.
         Value first = inst.op() == Op.SCALE ? b.op(Op.MUL, values) : apply(inst, 1, values);
         return new Wide.Wrapping(
                 first,
@@ -68,7 +69,10 @@ final class Widener {
         return (int) ((Constant.Scalar) inst.operand(operand)).bits();
     }
 
-    /** Adding a uniform value leaves the drift alone, which keeps it out of pointer loops. */
+    /**
+     * Each lane's true distance from lane 0. Adding a uniform value does not change it, so a loop
+     * that steps a pointer need not update it.
+     */
     private Value drift(Inst inst, Value first, List<Wide> operands) {
         Wide left = operands.getFirst();
         Wide right = operands.getLast();
@@ -107,9 +111,7 @@ final class Widener {
             any =
                     b.not(
                             PointerCode.isInReach(
-                                    b,
-                                    operands.getFirst().first(),
-                                    ((Constant.Scalar) inst.operand(1)).bits()));
+                                    b, operands.getFirst().first(), Affine.factorOf(inst)));
         for (Wide operand : operands) {
             if (operand instanceof Wide.Wrapping) any = b.or(any, LaneBuilder.wraps(operand));
         }

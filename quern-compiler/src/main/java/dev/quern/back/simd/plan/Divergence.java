@@ -31,7 +31,7 @@ public final class Divergence {
     public interface Rules {
         Shape of(Local value, Divergence known);
 
-        /** Whether the other lanes go on if one takes an edge to this block. */
+        /** False for a block that ends the launch, since a branch to it makes no lanes diverge. */
         default boolean counts(Block target) {
             return true;
         }
@@ -113,7 +113,7 @@ public final class Divergence {
         set.set(index);
     }
 
-    /** The positions of the blocks that may have lanes once {@code block}'s have gone to these. */
+    /** The blocks, by position, that may run next once this one has branched to the targets. */
     public BitSet candidates(Block block, List<Block> targets) {
         var candidates = new BitSet();
         candidates.or(waitingAt(block));
@@ -155,7 +155,7 @@ public final class Divergence {
     /** A value's shape as seen from {@code use}. */
     public Shape at(Value value, Block use) {
         Shape shape = of(value);
-        return value instanceof Inst inst && leavesUnevenly(inst, use)
+        return value instanceof Inst inst && leavesDivergently(inst, use)
                 ? shape.weakenedTo(Shape.Kind.VARYING)
                 : shape;
     }
@@ -172,8 +172,8 @@ public final class Divergence {
         return true;
     }
 
-    /** Whether lanes at {@code use} may hold the value from different iterations round a loop. */
-    public boolean leavesUnevenly(Inst value, Block use) {
+    /** Whether the value leaves a divergent loop, so that lanes hold different iterations of it. */
+    public boolean leavesDivergently(Inst value, Block use) {
         for (Loop loop = order.loops().of(value.parent());
                 loop != null && !loop.contains(use);
                 loop = loop.parent()) {

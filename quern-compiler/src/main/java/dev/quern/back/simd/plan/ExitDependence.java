@@ -19,8 +19,8 @@ import java.util.TreeSet;
 import java.util.function.Predicate;
 
 /**
- * Follows what a loop reads from other work-items through values, memory and branches, to see
- * whether it decides when the loop ends.
+ * Finds whether a loop's exit depends on an atomic or volatile read of shared memory, through data,
+ * memory or control dependence.
  */
 final class ExitDependence {
     private final Loop loop;
@@ -30,7 +30,7 @@ final class ExitDependence {
     private final Deque<Inst> pending = new ArrayDeque<>();
     private final BitSet reached = new BitSet();
 
-    /** The blocks that run or not according to what was read. */
+    /** The blocks that are control-dependent on such a read. */
     private final BitSet steered = new BitSet();
 
     private final Set<Value> written = new HashSet<>();

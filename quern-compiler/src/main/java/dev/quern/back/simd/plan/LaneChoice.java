@@ -77,7 +77,7 @@ public final class LaneChoice {
                                 && !AccessPatterns.isScattered(access, analysis));
     }
 
-    /** More such streams at once would only crowd the cache. */
+    /** Whether each lane streams through its own row. More lanes would only crowd the cache. */
     private boolean walksOwnRow(Inst inst) {
         Loop loop = loops.of(inst.parent());
         return loop != null
@@ -133,7 +133,7 @@ public final class LaneChoice {
         };
     }
 
-    /** The longest chain of results that one iteration passes to the next. */
+    /** The latency of the longest loop-carried dependence. */
     private double recurrence(Loop loop) {
         if (!loop.children().isEmpty()) return 0;
         var ready = new HashMap<Value, Integer>();
@@ -205,7 +205,7 @@ public final class LaneChoice {
         };
     }
 
-    /** The most vector registers in use at once, were each value one register to 32 bits. */
+    /** The peak register pressure, counting one vector register for each 32 bits of a value. */
     private int mostLive() {
         var positions = new int[analysis.fn().valueLimit()];
         int count = 0;

@@ -76,7 +76,7 @@ public final class LaneRules implements Divergence.Rules {
         return offset.withZeros(0);
     }
 
-    /** Numbers count as uniform only if all arguments are, which keeps a callee's variants few. */
+    /** A non-pointer is passed as uniform only if all arguments are, to limit a callee's copies. */
     public List<Argument> argumentsOf(Inst call, Divergence known) {
         boolean allUniform = known.hasUniformOperands(call);
         var passed = new ArrayList<Argument>();

@@ -27,7 +27,7 @@ public final class LinearOrder {
     private final List<Block> blocks = new ArrayList<>();
     private final int[] positions;
 
-    /** By position: the last position that the block leads to. */
+    /** By position: the position of the block's latest successor. */
     private final int[] reach;
 
     public LinearOrder(Function fn) {
@@ -51,7 +51,7 @@ public final class LinearOrder {
     }
 
     /**
-     * The dominator tree, with each block that follows a loop hung last under the loop's header.
+     * The dominator tree, with the blocks after a loop moved to be the last children of its header.
      */
     private Map<Block, List<Block>> nest() {
         var children = new HashMap<Block, List<Block>>();

@@ -85,7 +85,7 @@ final class LockFreeLoop {
         };
     }
 
-    /** A counter that every iteration raises, and that nothing lowers, passes any bound. */
+    /** A loop that takes tickets from an atomic counter ends, provided that nothing lowers it. */
     private boolean drainsQueue(Value left, Comparison relation, Value bound) {
         Value ticket = left.is(Op.SEXT) || left.is(Op.ZEXT) ? ((Inst) left).operand(0) : left;
         if (ticket instanceof Inst phi && phi.op() == Op.PHI && phi.parent() == loop.header())

@@ -101,8 +101,8 @@ public final class MemoryEffects {
     }
 
     /**
-     * Whether a work-item may hand itself a value by writing through one origin and reading through
-     * the other. It is taken not to do so through two global parameters.
+     * Whether a write through one origin may be read back through the other. Two distinct buffer
+     * arguments are assumed not to alias here.
      */
     static boolean mayMeet(Value a, Value b) {
         if (a.equals(b)) return true;

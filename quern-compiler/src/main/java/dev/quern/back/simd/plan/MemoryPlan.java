@@ -3,6 +3,7 @@ package dev.quern.back.simd.plan;
 import dev.quern.abi.AddressSpace;
 import dev.quern.abi.ImageField;
 import dev.quern.abi.Parameter;
+import dev.quern.analysis.KernelSummary;
 import dev.quern.back.simd.plan.Allocation.Kind;
 import dev.quern.eval.Pointers;
 import dev.quern.ir.Function;
@@ -18,11 +19,11 @@ import org.jspecify.annotations.Nullable;
 
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.TreeSet;
 
 /** Numbers a kernel's allocations, and gives each its place in the launch or worker block. */
@@ -54,19 +55,17 @@ public final class MemoryPlan {
             if (numbers.putIfAbsent(global, numbers.size() + 1) == null) globals.add(global);
         }
         var allocas = new ArrayList<Inst>();
-        var used = new HashSet<Value>();
+
         for (Function fn : kernel.module().functions()) {
             for (Inst inst : fn.instructions()) {
                 if (inst.op() == Op.ALLOCA) allocas.add(inst);
-                for (Value operand : inst.operands()) {
-                    if (operand instanceof Global) used.add(operand);
-                }
             }
         }
         firstArgument = numbers.size() + 1;
         slots = new long[kernel.params().size()];
         numberLimit = firstArgument + slots.length + allocas.size();
         localsEnd = align(WorkerBlock.TABLE + (numberLimit + 1) * WorkerBlock.ENTRY_SIZE);
+        Set<Global> used = KernelSummary.of(kernel).globals();
         globals.removeIf(global -> global.space() == AddressSpace.LOCAL && !used.contains(global));
         for (Global global : globals) placeGlobal(global);
         for (Param param : kernel.params())

@@ -11,12 +11,14 @@ import dev.quern.ir.Value;
 public final class PointerCode {
     private PointerCode() {}
 
-    /** The tag of each pointer. A negative offset has borrowed from it. */
+    /**
+     * The allocation number in each pointer's top bits, undoing the borrow of a negative offset.
+     */
     public static Value number(Builder b, Value pointers) {
         return b.op(Op.LSHR, b.op(Op.ADD, pointers, Pointers.REACH), Pointers.OFFSET_BITS);
     }
 
-    /** The offset of each pointer with these tags; far if the pointer is lost. */
+    /** Each pointer's offset in its allocation, or {@code FAR} if it once overflowed. */
     public static Value offset(Builder b, Value pointers, Value numbers) {
         Value offset = b.sub(pointers, b.op(Op.SHL, numbers, Pointers.OFFSET_BITS));
         return b.select(
@@ -25,12 +27,12 @@ public final class PointerCode {
                 offset);
     }
 
-    /** What a pointer holds for an offset, which must not carry into its tag. */
+    /** The offset, or {@code LOST} if it would overflow into the allocation number. */
     public static Value confined(Builder b, Value offset) {
         return b.select(isInReach(b, offset, 1), offset, Constant.of(offset.type(), Pointers.LOST));
     }
 
-    /** Whether {@code SCALE} gives the product of these. */
+    /** Whether the product of these is small enough that {@code SCALE} gives it unchanged. */
     public static Value isInReach(Builder b, Value index, long size) {
         long limit = Pointers.indexLimit(size);
         return b.compare(Comparison.ULT, b.op(Op.ADD, index, limit), 2 * limit);

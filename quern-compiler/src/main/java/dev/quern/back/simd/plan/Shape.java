@@ -48,7 +48,7 @@ public record Shape(Kind kind, long stride, int zeros) {
         return kind == Kind.VARYING;
     }
 
-    /** Whether lanes are linear, and so close that no wrap can be undone by their strides. */
+    /** Whether the shape is linear, with a stride too small to cancel a 32-bit wrap. */
     public boolean isClose() {
         return isLinear() && stride > -1 << 20 && stride < 1 << 20;
     }
@@ -68,8 +68,8 @@ public record Shape(Kind kind, long stride, int zeros) {
     }
 
     /**
-     * The shape of a value that is, in all lanes together, either this one or the other. It never
-     * knows more than this one, so repeated merging ends.
+     * The shape of a value that is either this one or the other, by a uniform choice. It never
+     * knows more than this one, so a fixed point is reached.
      */
     public Shape merge(Shape other) {
         if (isLinear() && other.isLinear() && stride == other.stride)

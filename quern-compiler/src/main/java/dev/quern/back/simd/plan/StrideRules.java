@@ -28,7 +28,7 @@ final class StrideRules {
     Shape of(Inst inst, Divergence known) {
         var operands = new Shape[inst.operandCount()];
         for (int i = 0; i < operands.length; i++) operands[i] = known.operand(inst, i);
-        Shape shape = known.hasUniformOperands(inst) ? Shape.UNIFORM : ofUneven(inst, operands);
+        Shape shape = known.hasUniformOperands(inst) ? Shape.UNIFORM : ofNonUniform(inst, operands);
         int spare = inst.type() instanceof Type.Int type ? 64 - type.bits() : 0;
         return new Shape(
                 shape.kind(),
@@ -36,23 +36,23 @@ final class StrideRules {
                 zeros(inst, operands, shape.isLinear()));
     }
 
-    private Shape ofUneven(Inst inst, Shape[] operands) {
+    private Shape ofNonUniform(Inst inst, Shape[] operands) {
         Shape a = operands[0];
         Shape b = operands[operands.length - 1];
-        boolean still = true;
+        boolean noStride = true;
         for (Shape operand : operands) {
             if (operand.isVarying() && !(inst.op() == Op.SELECT && a.isUniform()))
                 return Shape.VARYING;
-            still &= operand.stride() == 0;
+            noStride &= operand.stride() == 0;
         }
         if (inst.type().isVector()) return Shape.VARYING;
-        // A guarded division nearly always gives its quotient.
+        // This is the select that guards against a divisor of -1, which is rare.
         if (inst.op() == Op.SELECT && inst.operand(2).is(Op.SDIV)) return b.weakenedTo(Kind.LIKELY);
         if (inst.op() == Op.SELECT)
             return a.isUniform()
                     ? operands[1].merge(b)
                     : operands[1].merge(b).weakenedTo(Kind.LIKELY);
-        if (still) return Shape.likely(0);
+        if (noStride) return Shape.likely(0);
         if (inst.op() == Op.ICMP || inst.op() == Op.FCMP)
             return comparesAlike(inst, a, b) ? Shape.UNIFORM : Shape.likely(0);
         if (inst.type().bits() == 1) return Shape.VARYING;
@@ -68,32 +68,17 @@ final class StrideRules {
                     inst.type().storeSize(64) == inst.operand(0).type().storeSize(64)
                             ? a
                             : Shape.VARYING;
-            case SMIN,
-                    SMAX,
-                    UMIN,
-                    UMAX,
-                    FMIN,
-                    FMAX,
-                    FADD,
-                    FSUB,
-                    ABS,
-                    FLOOR,
-                    CEIL,
-                    FTRUNC,
-                    RINT,
-                    SITOFP,
-                    UITOFP,
-                    FPTOSI,
-                    FPTOUI ->
+            // These keep the distance between lanes, except near a limit or when they round.
+            case SMIN, SMAX, UMIN, UMAX, ABS, FMIN, FMAX, FADD, FSUB ->
                     Shape.likely(a.stride() != 0 ? a.stride() : b.stride());
-            default ->
-                    operands.length != 2
-                            ? Shape.VARYING
-                            : b.stride() == 0
-                                    ? withSteady(inst, a, b, inst.operand(1))
-                                    : a.stride() == 0 && inst.op().isCommutative()
-                                            ? withSteady(inst, b, a, inst.operand(0))
-                                            : Shape.VARYING;
+            case FLOOR, CEIL, FTRUNC, RINT, SITOFP, UITOFP, FPTOSI, FPTOUI ->
+                    Shape.likely(a.stride());
+            default -> {
+                if (operands.length != 2) yield Shape.VARYING;
+                if (b.stride() == 0) yield withUnstrided(inst, a, b, inst.operand(1));
+                boolean swaps = a.stride() == 0 && inst.op().isCommutative();
+                yield swaps ? withUnstrided(inst, b, a, inst.operand(0)) : Shape.VARYING;
+            }
         };
     }
 
@@ -109,36 +94,36 @@ final class StrideRules {
     }
 
     /** A binary operation between a value with a stride and one that is, or is likely, uniform. */
-    private Shape withSteady(Inst inst, Shape moving, Shape steady, Value steadyValue) {
-        Shape same = Shape.likely(moving.stride());
-        if (!(steadyValue instanceof Constant.Scalar constant)) {
+    private Shape withUnstrided(Inst inst, Shape strided, Shape other, Value otherValue) {
+        Shape same = Shape.likely(strided.stride());
+        if (!(otherValue instanceof Constant.Scalar constant)) {
             return switch (inst.op()) {
                 case SREM, UREM, AND, XOR, OR -> same;
-                case SDIV, UDIV -> steady.isUniform() ? Shape.likely(0) : Shape.VARYING;
+                case SDIV, UDIV -> other.isUniform() ? Shape.likely(0) : Shape.VARYING;
                 default -> Shape.VARYING;
             };
         }
         long value = constant.signed();
-        long laneMask = (1L << laneBits(moving)) - 1;
-        Shape kept = isAligned(moving) ? moving : same;
-        Shape dropped = isAligned(moving) ? Shape.UNIFORM : Shape.likely(0);
+        long laneMask = (1L << laneBits(strided)) - 1;
+        Shape kept = isAligned(strided) ? strided : same;
+        Shape dropped = isAligned(strided) ? Shape.UNIFORM : Shape.likely(0);
         return switch (inst.op()) {
-            case MUL -> new Shape(moving.kind(), moving.stride() * value, 0);
-            // Lanes that lie close together are near or far together.
+            case MUL -> new Shape(strided.kind(), strided.stride() * value, 0);
+            // Lanes this close together are all in reach, or all far out of bounds.
             case SCALE ->
-                    Math.abs((double) moving.stride() * value) < 0x1p40
-                            ? new Shape(moving.kind(), moving.stride() * value, 0)
+                    Math.abs((double) strided.stride() * value) < 0x1p40
+                            ? new Shape(strided.kind(), strided.stride() * value, 0)
                             : Shape.VARYING;
-            case SHL -> new Shape(moving.kind(), moving.stride() << value, 0);
+            case SHL -> new Shape(strided.kind(), strided.stride() << value, 0);
             case AND ->
                     (value & laneMask) == laneMask
                             ? kept
                             : (value & laneMask) == 0 ? dropped : Shape.VARYING;
             case OR, XOR ->
-                    moving.isLinear() && value >= 0 && bitLength(value) <= moving.commonZeros()
-                            ? moving
+                    strided.isLinear() && value >= 0 && bitLength(value) <= strided.commonZeros()
+                            ? strided
                             : (value & laneMask) == 0 ? kept : Shape.VARYING;
-            case LSHR, ASHR -> value >= laneBits(moving) ? dropped : Shape.VARYING;
+            case LSHR, ASHR -> value >= laneBits(strided) ? dropped : Shape.VARYING;
             case SREM, UREM -> value > laneMask ? same : Shape.VARYING;
             case SDIV, UDIV -> value > laneMask ? Shape.likely(0) : Shape.VARYING;
             default -> Shape.VARYING;
@@ -148,11 +133,11 @@ final class StrideRules {
     /** Whether a comparison's threshold cannot fall between two lanes of a chunk. */
     private boolean comparesAlike(Inst inst, Shape left, Shape right) {
         boolean swap = left.isUniform();
-        Shape moving = swap ? right : left;
+        Shape strided = swap ? right : left;
         Shape bound = swap ? left : right;
         if (!bound.isUniform()
-                || !isAligned(moving)
-                || laneBits(moving) >= inst.operand(0).type().bits()) return false;
+                || !isAligned(strided)
+                || laneBits(strided) >= inst.operand(0).type().bits()) return false;
         int boundaryZeros =
                 switch (swap ? inst.comparison().swapped() : inst.comparison()) {
                     case SLT, ULT, SGE, UGE -> bound.zeros();
@@ -162,7 +147,7 @@ final class StrideRules {
                                     : 0;
                     default -> 0;
                 };
-        return boundaryZeros >= laneBits(moving);
+        return boundaryZeros >= laneBits(strided);
     }
 
     /** How many low bits the distance from the first lane to the last takes. */

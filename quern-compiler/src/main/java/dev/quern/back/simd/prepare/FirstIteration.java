@@ -20,7 +20,7 @@ import java.util.List;
 import java.util.Map;
 
 /** What can be said, ahead of a loop, about its first iteration. */
-final class FirstIteration {
+public final class FirstIteration {
     private static final int LARGEST_EXPRESSION = 40;
 
     private final Loop loop;
@@ -40,7 +40,7 @@ final class FirstIteration {
         }
     }
 
-    /** Null unless the loop has one way in and one way round. */
+    /** Null unless the loop has one entry edge and one latch. */
     static @Nullable FirstIteration of(Loop loop, Dominators dominators) {
         return loop.entries().size() == 1 && loop.latches().size() == 1
                 ? new FirstIteration(loop, dominators)
@@ -128,7 +128,7 @@ final class FirstIteration {
         return b;
     }
 
-    /** The same behind a loop that {@link #leavesByHeader}. */
+    /** The same, after a loop that {@link #leavesByHeader}. */
     Builder behindIf(Value condition) {
         Block exit = Cfg.splitPredecessors(loop.exits().getFirst(), List.of(loop.header()));
         return onlyIf(condition, exit.terminator());

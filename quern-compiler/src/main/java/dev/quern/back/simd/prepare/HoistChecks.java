@@ -33,12 +33,10 @@ import java.util.OptionalLong;
  * bounds, so a valid kernel sees no change.
  */
 final class HoistChecks implements FunctionPass {
-    /** This many steps of any stride leave any buffer. */
+    /** With any stride, this many iterations run past the end of any buffer. */
     private static final long TOO_MANY_ITERATIONS = 1L << 31;
 
-    /**
-     * A larger loop keeps looking for a request to stop, since it may take long to cross a buffer.
-     */
+    /** A loop with more instructions keeps polling for a stop request, since it may run long. */
     private static final int LARGEST_UNWATCHED = 200;
 
     /**

@@ -17,11 +17,11 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashSet;
 import java.util.List;
+import java.util.function.Predicate;
 
 /**
- * Reads ahead of a loop what the loop would read from one place on every iteration, and keeps in a
- * variable what it would accumulate there. LLVM can do neither once accesses are checked and
- * masked.
+ * Hoists loop-invariant loads, and promotes a location that a loop updates to a variable. LLVM can
+ * do neither once accesses are checked and masked.
  */
 record HoistMemory(Variant variant) implements FunctionPass {
 
@@ -33,11 +33,18 @@ record HoistMemory(Variant variant) implements FunctionPass {
         if (loops.isEmpty()) return false;
         var aliases = new Aliases(fn, variant);
         BitSet varying = variant.lanes() == 1 ? new BitSet() : mayVary(fn);
+        // A uniform load is cheap, and behind a condition it would no longer count as uniform.
+        Predicate<Value> pays =
+                pointer ->
+                        variant.lanes() == 1
+                                || (pointer instanceof Inst inst && varying.get(inst.id()));
         var outdated = new HashSet<Loop>();
         for (Loop loop : loops) {
             if (!outdated.contains(loop)) {
                 FirstIteration first = FirstIteration.of(loop, dominators);
-                if (first == null || !new Hoisting(loop, first, aliases, varying).run()) continue;
+                var accesses = new ArrayList<>(Aliases.plainAccesses(loop));
+                if (first == null || !new Hoisting(loop, first, aliases, pays, accesses).run())
+                    continue;
                 outdated.add(loop);
             }
             if (loop.parent() != null) outdated.add(loop.parent());
@@ -61,22 +68,13 @@ record HoistMemory(Variant variant) implements FunctionPass {
         return varying;
     }
 
-    /** The work on one loop. */
-    private final class Hoisting {
-        private final Loop loop;
-        private final FirstIteration first;
-        private final Aliases aliases;
-        private final BitSet varying;
-        private final List<Inst> accesses;
-
-        Hoisting(Loop loop, FirstIteration first, Aliases aliases, BitSet varying) {
-            this.loop = loop;
-            this.first = first;
-            this.aliases = aliases;
-            this.varying = varying;
-            accesses = new ArrayList<>(Aliases.plainAccesses(loop));
-        }
-
+    /** The work on one loop, with the accesses that it still has. */
+    private record Hoisting(
+            Loop loop,
+            FirstIteration first,
+            Aliases aliases,
+            Predicate<Value> pays,
+            List<Inst> accesses) {
         boolean run() {
 
             boolean changed = false;
@@ -102,11 +100,7 @@ record HoistMemory(Variant variant) implements FunctionPass {
                 accesses.remove(load);
                 return true;
             }
-            // What all lanes read alike costs little, and would look uneven behind a condition.
-            boolean pays =
-                    variant.lanes() == 1
-                            || (pointer instanceof Inst inst && varying.get(inst.id()));
-            if (!pays
+            if (!pays.test(pointer)
                     || !first.knowsEntry()
                     || (!stores.isEmpty() && !accumulates(load, rivals, stores))) return false;
 

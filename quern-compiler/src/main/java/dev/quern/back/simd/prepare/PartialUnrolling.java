@@ -24,25 +24,13 @@ import java.util.Map;
 import java.util.Objects;
 
 /**
- * Puts ahead of a counted loop another that makes several of its iterations at once, and leaves it
- * the rest. Accesses that walk along a row then lie side by side, where they can be combined.
+ * Unrolls a counted loop by four, and keeps the original as the remainder loop. Accesses to
+ * consecutive elements then lie in one block, where they can be combined.
  */
-public final class PartialUnrolling {
+public record PartialUnrolling(
+        Loop loop, FirstIteration first, CountedLoop counted, List<Inst> body) {
     private static final int ITERATIONS = 4;
     private static final int LARGEST_BODY = 64;
-
-    private final Loop loop;
-    private final FirstIteration first;
-    private final CountedLoop counted;
-    private final List<Inst> body;
-
-    private PartialUnrolling(
-            Loop loop, FirstIteration first, CountedLoop counted, List<Inst> body) {
-        this.loop = loop;
-        this.first = first;
-        this.counted = counted;
-        this.body = body;
-    }
 
     /** Null unless the loop is counted, short, and has no branch but its test. */
     public static @Nullable PartialUnrolling of(Loop loop, Dominators dominators) {

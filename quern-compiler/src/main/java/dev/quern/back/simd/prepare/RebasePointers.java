@@ -33,7 +33,7 @@ import java.util.Map;
  * bounds checks, no offset carries into the tag of a pointer that is kept or passed on.
  */
 record RebasePointers(boolean boundsChecks) implements FunctionPass {
-    /** Steps of this many bytes take hours to wrap an offset. */
+    /** Steps of up to this many bytes would take hours to overflow an offset. */
     private static final double HARMLESS_STEP = 1 << 20;
 
     @Override
@@ -113,7 +113,7 @@ record RebasePointers(boolean boundsChecks) implements FunctionPass {
                                 && dominators.dominates(user.parent(), latch));
     }
 
-    /** What to add to an origin to move it by an offset, or to lose it. */
+    /** The offset to add to an origin, changed so that an overflow marks the pointer as lost. */
     private static Value confine(Builder b, Value origin, Value offset) {
         if (Constant.matches(offset, 0)) return offset;
         if (origin instanceof Global

@@ -39,8 +39,7 @@ final class CastWeb {
         CastWeb web;
         if (start.type() instanceof Type.Int && start.type().bits() > 1) {
             web = new CastWeb(Op.ZEXT, Type.I1);
-        } else if (start.type() instanceof Type.Pointer pointer
-                && pointer.space() == AddressSpace.GENERIC) {
+        } else if (start.type().equals(Type.pointer(AddressSpace.GENERIC))) {
             web = new CastWeb(Op.ADDRSPACECAST, null);
         } else {
             return start;

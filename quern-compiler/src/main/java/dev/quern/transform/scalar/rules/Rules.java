@@ -37,9 +37,7 @@ public final class Rules {
             case EXTRACT, INSERT, SHUFFLE -> VectorRules.simplify(inst, b);
             case PTRADD, ADDRESS_SPACE, LOAD -> PointerRules.simplify(inst, b);
             case SAMPLER_BITS ->
-                    inst.operand(0).is(Op.MAKE_SAMPLER)
-                            ? ((Inst) inst.operand(0)).operand(0)
-                            : inst;
+                    inst.operand(0).is(Op.MAKE_SAMPLER) ? Match.left(inst.operand(0)) : inst;
             default -> byKind(inst, b);
         };
     }
