@@ -112,6 +112,16 @@ public final class Dominators {
         return children.get(position(block));
     }
 
+    /** Whether every edge that leads back in {@link #order()} goes to a dominator of its source. */
+    public boolean isReducible() {
+        for (Block from : order) {
+            for (Block to : from.successors()) {
+                if (position(to) <= position(from) && !dominates(to, from)) return false;
+            }
+        }
+        return true;
+    }
+
     /** The nearest block that dominates both of two reachable blocks. */
     public Block common(Block a, Block b) {
         return order.get(meet(position(a), position(b)));

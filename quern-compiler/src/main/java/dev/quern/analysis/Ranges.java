@@ -20,6 +20,7 @@ import java.util.Map;
  * Neither trusts {@code nsw}, since Quern's devices wrap.
  */
 public final class Ranges {
+    // How far back a query looks, and at how many instructions in all.
     private static final int QUICK_DEPTH = 8;
     private static final int QUICK_STEPS = 48;
     private static final int DEPTH = 16;
@@ -88,7 +89,9 @@ public final class Ranges {
 
     /** One question, with a budget of instructions to look at. */
     private static final class Query {
+        /** Null for a quick query. */
         private final @Nullable Ranges function;
+
         private int steps;
 
         Query(@Nullable Ranges function, int steps) {
@@ -135,10 +138,9 @@ public final class Ranges {
                         yield function.launch.of(inst);
                     if (op.kind() != Op.Kind.ARITHMETIC || op == Op.FSHL) yield IntRange.any(bits);
                     IntRange last = find(inst.operand(inst.operandCount() - 1), facts, depth);
-                    // Most operands are unknown, and then the other one need not be looked at.
-                    boolean isLost = (op == Op.ADD || op == Op.SUB || op == Op.XOR) && last.isAny();
-                    if (isLost || inst.operandCount() == 1)
-                        yield isLost ? last : last.apply(op, last);
+                    if (inst.operandCount() == 1) yield last.apply(op, last);
+                    // The common case: one unknown operand makes the other irrelevant.
+                    if ((op == Op.ADD || op == Op.SUB || op == Op.XOR) && last.isAny()) yield last;
                     yield find(inst.operand(0), facts, depth).apply(op, last);
                 }
             };
@@ -154,27 +156,24 @@ public final class Ranges {
             function.open.put(phi, range);
             Loop loop = function.loops.of(phi.parent());
             Induction counter = loop == null ? null : Induction.of(phi, loop);
-            if (loop != null && counter != null) {
-                Facts again = function.factsOfInput(phi, counter.backEdge());
-                IntRange start =
-                        find(
-                                counter.start(),
-                                function.factsOfInput(phi, 1 - counter.backEdge()),
-                                depth);
-                IntRange step = find(counter.step(), again, depth).cast(Op.TRUNC, range.bits());
-                if (counter.next().op() == Op.SUB) step = step.negated();
-                long iterations = CountedLoop.maxIterations(loop, function.dominators);
-                IntRange steps =
-                        IntRange.between(
-                                range.bits(),
-                                0,
-                                iterations == CountedLoop.UNKNOWN ? -1 : iterations - 1);
-                range =
-                        monotonic(range, start, find(phi, again, depth), step)
-                                .where(Comparison.EQ, start.plus(step.times(steps)));
-            }
+            if (loop != null && counter != null)
+                range = ofCounter(function, loop, counter, range, depth);
             function.open.remove(phi);
             return range;
+        }
+
+        private IntRange ofCounter(
+                Ranges function, Loop loop, Induction counter, IntRange range, int depth) {
+            Facts entering = function.factsOfInput(counter.phi(), 1 - counter.backEdge());
+            Facts repeating = function.factsOfInput(counter.phi(), counter.backEdge());
+            IntRange start = find(counter.start(), entering, depth);
+            IntRange step = find(counter.step(), repeating, depth).cast(Op.TRUNC, range.bits());
+            if (counter.next().op() == Op.SUB) step = step.negated();
+            long most = CountedLoop.maxIterations(loop, function.dominators);
+            long lastIteration = most == CountedLoop.UNKNOWN ? -1 : most - 1;
+            IntRange distance = step.times(IntRange.between(range.bits(), 0, lastIteration));
+            return monotonic(range, start, find(counter.phi(), repeating, depth), step)
+                    .where(Comparison.EQ, start.plus(distance));
         }
 
         /** A counter whose step from {@code last} cannot wrap stays on one side of its start. */

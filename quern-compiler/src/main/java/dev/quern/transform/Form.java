@@ -77,22 +77,11 @@ public enum Form {
                 if (!isOneJump(loop.entries()) || !isOneJump(loop.latches())) return true;
             }
         }
-        if (this == REDUCIBLE) return hasSideEntry(new Dominators(fn));
+        if (this == REDUCIBLE) return !new Dominators(fn).isReducible();
         List<Inst> all = fn.instructions();
         if (this == ONE_EXIT && all.stream().filter(inst -> inst.op() == Op.RET).count() > 1)
             return true;
         return all.stream().anyMatch(this::forbids);
-    }
-
-    /** Whether an edge leads back to a block that does not dominate its source. */
-    private static boolean hasSideEntry(Dominators dominators) {
-        for (Block from : dominators.order()) {
-            for (Block to : from.successors()) {
-                boolean leadsBack = dominators.position(to) <= dominators.position(from);
-                if (leadsBack && !dominators.dominates(to, from)) return true;
-            }
-        }
-        return false;
     }
 
     private static boolean isOneJump(List<Block> blocks) {

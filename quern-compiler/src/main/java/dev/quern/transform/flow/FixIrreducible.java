@@ -39,7 +39,7 @@ public final class FixIrreducible implements FunctionPass {
     public boolean run(Function fn) {
         var dominators = new Dominators(fn);
         boolean pruned = Cfg.retainOnly(fn, dominators.order());
-        if (isReducible(dominators)) return pruned;
+        if (dominators.isReducible()) return pruned;
         var regions = new ArrayDeque<List<Block>>();
         regions.push(dominators.order());
         while (!regions.isEmpty()) {
@@ -49,16 +49,6 @@ public final class FixIrreducible implements FunctionPass {
                 // With the header left out, the cycles that remain are the inner ones.
                 cycle.removeAll(new HashSet<>(entries));
                 regions.push(cycle);
-            }
-        }
-        return true;
-    }
-
-    private static boolean isReducible(Dominators dominators) {
-        for (Block block : dominators.order()) {
-            for (Block target : block.successors()) {
-                boolean retreats = dominators.position(target) <= dominators.position(block);
-                if (retreats && !dominators.dominates(target, block)) return false;
             }
         }
         return true;
