@@ -211,6 +211,9 @@
                 </goals>
                 <configuration>
                   <groups>lavapipe</groups>
+                  <systemPropertyVariables>
+                    <quern.device>vulkan</quern.device>
+                  </systemPropertyVariables>
                   <reportNameSuffix>second-lavapipe</reportNameSuffix>
                   <environmentVariables>
                     <VK_ICD_FILENAMES>${quern.lavapipe}</VK_ICD_FILENAMES>

@@ -21,13 +21,6 @@
       <groupId>dev.quern</groupId>
       <artifactId>quern-testing</artifactId>
     </dependency>
-    <!-- The tests of the API and of images run on every device. -->
-    <dependency>
-      <groupId>dev.quern</groupId>
-      <artifactId>quern-vulkan</artifactId>
-      <version>${project.version}</version>
-      <scope>test</scope>
-    </dependency>
   </dependencies>
 
   <properties>
