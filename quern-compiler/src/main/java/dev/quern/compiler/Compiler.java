@@ -1,11 +1,17 @@
 package dev.quern.compiler;
 
+import dev.quern.analysis.image.Problem;
 import dev.quern.front.c.FrontEnd;
 import dev.quern.front.c.lex.Preprocessed;
+import dev.quern.front.c.lex.Token;
 import dev.quern.front.c.pp.Preprocessor;
 import dev.quern.front.link.ModuleLinker;
 import dev.quern.front.link.ObjectFile;
 import dev.quern.front.llvm.LlvmImport;
+import dev.quern.intel.resource.ImageAnalysis;
+import dev.quern.ir.Function;
+import dev.quern.ir.Inst;
+import dev.quern.ir.Location;
 import dev.quern.ir.Module;
 import dev.quern.ir.TargetException;
 import dev.quern.options.BuildOptions;
@@ -16,8 +22,12 @@ import dev.quern.source.Diagnostic;
 import dev.quern.source.Diagnostics;
 import dev.quern.source.IncludeResolver;
 import dev.quern.source.Source;
+import dev.quern.source.Span;
 import dev.quern.support.LargeStack;
+import dev.quern.transform.lower.printf.PrintfCheck;
 import dev.quern.transform.pipeline.CallOptions;
+
+import org.jspecify.annotations.Nullable;
 
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -84,9 +94,7 @@ public final class Compiler {
                 if (!source.isLlvmIr()) continue;
                 if (sources.size() == 1) return true;
                 throw new BuildException(
-                        Diagnostic.error(
-                                null,
-                                source + " is LLVM IR, which cannot be joined with other sources"));
+                        source + " is LLVM IR, which cannot be joined with other sources");
             }
             return false;
         }
@@ -96,9 +104,9 @@ public final class Compiler {
             Module module =
                     FrontEnd.compile(
                             text, options, features, new LibraryEvaluator(features), diagnostics);
-            Spans spans = Spans.among(text.tokens());
-            FormatCheck.run(module, spans, diagnostics);
-            MediaCheck.run(module, spans, diagnostics);
+            checkFormats(module, text, diagnostics);
+            for (Problem problem : ImageAnalysis.mediaProblems(module))
+                diagnostics.add(error(problem, at -> spanAt(at, text)));
             return module;
         }
 
@@ -112,11 +120,44 @@ public final class Compiler {
                         options.has(Flag.COMPILE_ONLY)
                                 ? LlvmImport.object(source, features)
                                 : LlvmImport.program(source, features);
-                MediaCheck.run(module, seen::span, diagnostics);
+                for (Problem problem : ImageAnalysis.mediaProblems(module))
+                    diagnostics.add(error(problem, seen::span));
                 return module;
             } catch (TargetException e) {
                 throw diagnostics.fatal(Diagnostic.error(seen.span(e.location()), e.problem()));
             }
         }
+    }
+
+    private static void checkFormats(Module module, Preprocessed text, Diagnostics diagnostics) {
+        if (module.function("printf") == null) return;
+        for (Function function : module.functions()) {
+            for (Inst inst : function.instructions()) {
+                for (PrintfCheck.Problem problem : PrintfCheck.problems(inst))
+                    diagnostics.add(problem.at(spanAt(inst.location(), text)));
+            }
+        }
+    }
+
+    /** The IR keeps only lines and columns, so the text at fault must be found again. */
+    private interface Spans {
+        @Nullable Span find(@Nullable Location location);
+    }
+
+    private static Diagnostic error(Problem problem, Spans spans) {
+        var error = Diagnostic.error(spans.find(problem.location()), problem.message());
+        Problem cause = problem.cause();
+        return cause == null ? error : error.note(spans.find(cause.location()), cause.message());
+    }
+
+    private static @Nullable Span spanAt(@Nullable Location location, Preprocessed text) {
+        if (location == null) return null;
+        for (Token token : text.tokens()) {
+            Span span = token.span();
+            if (span.line() == location.line()
+                    && span.column() == location.column()
+                    && span.file().equals(location.file())) return span.origin();
+        }
+        return null;
     }
 }

@@ -1,25 +1,19 @@
 package dev.quern.compiler;
 
 import dev.quern.analysis.Footprint;
-import dev.quern.analysis.image.ImageCall;
 import dev.quern.builtin.IrTypes;
 import dev.quern.builtin.Overload;
 import dev.quern.builtin.library.Library;
 import dev.quern.builtin.type.CType;
 import dev.quern.builtin.type.ImageType;
 import dev.quern.builtin.type.PointerType;
-import dev.quern.intel.resource.ImageUses;
 import dev.quern.intel.resource.KernelResources;
 import dev.quern.ir.Cloner;
 import dev.quern.ir.Function;
 import dev.quern.ir.Module;
-import dev.quern.ir.Param;
 import dev.quern.ir.Type;
-import dev.quern.transform.FunctionPass;
 import dev.quern.transform.PassDriver;
-import dev.quern.transform.Repeat;
 import dev.quern.transform.call.InlineCalls;
-import dev.quern.transform.memory.PromoteLocals;
 import dev.quern.transform.pipeline.Pipeline;
 
 import java.util.List;
@@ -28,23 +22,12 @@ import java.util.List;
 public final class Inspector {
     private Inspector() {}
 
-    /** The whole analysis. The copy is optimised first, to see what private memory remains. */
+    /** A kernel's resources. The copy is optimised first, to see what private memory remains. */
     public static KernelResources inspect(Function kernel, Library library) {
         Function copy = Cloner.extractKernel(kernel);
         library.link(copy.module(), Inspector::takesImage);
         new PassDriver().run(Pipeline.afterLinking(), copy.module());
         return new KernelResources(copy);
-    }
-
-    /** Only the uses of images and samplers, which takes much less time. */
-    public static ImageUses imageUses(Function kernel) {
-        boolean isMedia = hasMediaCalls(kernel.module());
-        if (!takesImage(kernel) && !isMedia) return ImageUses.of(kernel);
-        Function copy = Cloner.extractKernel(kernel);
-        // The sizes of media blocks must fold to constants.
-        FunctionPass tidy = isMedia ? Pipeline.cleanUp() : new Repeat(1, new PromoteLocals());
-        new PassDriver().run(List.of(new InlineCalls(tidy)), copy.module());
-        return ImageUses.of(copy);
     }
 
     /** Where the work-items of a kernel read and write its arguments. */
@@ -71,22 +54,6 @@ public final class Inspector {
         return takesImage(overload)
                 || !overload.isPure()
                 || !(IrTypes.of(overload.result()).element() instanceof Type.Int);
-    }
-
-    /** Whether a module calls any builtin whose uses can conflict. */
-    static boolean hasMediaCalls(Module module) {
-        for (Function function : module.functions()) {
-            ImageCall.Kind kind = ImageCall.Kind.of(function);
-            if (kind != null && kind.isMedia()) return true;
-        }
-        return false;
-    }
-
-    private static boolean takesImage(Function kernel) {
-        for (Param param : kernel.params()) {
-            if (param.type() instanceof Type.Image) return true;
-        }
-        return false;
     }
 
     private static boolean takesImage(Overload overload) {

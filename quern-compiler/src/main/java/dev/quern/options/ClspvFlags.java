@@ -4,7 +4,6 @@ import dev.quern.options.VulkanOptions.FloatMode;
 import dev.quern.options.VulkanOptions.Limits;
 import dev.quern.options.VulkanOptions.PodPlace;
 import dev.quern.source.BuildException;
-import dev.quern.source.Diagnostic;
 
 import org.jspecify.annotations.Nullable;
 
@@ -133,7 +132,7 @@ public final class ClspvFlags {
             return;
         }
         if (equals < 0 && needsValue && !rest.hasNext())
-            throw failure("'" + word + "' needs a value");
+            throw new BuildException("'" + word + "' needs a value");
         var setting =
                 new Setting(
                         name,
@@ -211,7 +210,7 @@ public final class ClspvFlags {
         for (Setting setting : settings) options = apply(setting, options);
         if (!isPhysical) return options;
         if (options.pointerBits() != 64)
-            throw failure("'-physical-storage-buffers' needs '-arch=spir64'");
+            throw new BuildException("'-physical-storage-buffers' needs '-arch=spir64'");
         return options.with(VulkanFeature.PHYSICAL_STORAGE_BUFFERS);
     }
 
@@ -257,7 +256,7 @@ public final class ClspvFlags {
         if (!isOn(setting)) return options;
         if (options.pod() == PodPlace.FIRST_FIT || options.pod() == place)
             return options.withPod(place);
-        throw failure("'-pod-ubo' and '-pod-pushconstant' exclude each other");
+        throw new BuildException("'-pod-ubo' and '-pod-pushconstant' exclude each other");
     }
 
     /** Only storage buffers matter, since Quern reads the other two classes as whole words. */
@@ -302,7 +301,7 @@ public final class ClspvFlags {
 
     private static int size(Setting setting) {
         if (!setting.value.matches("[0-9]{1,18}")) {
-            throw failure(
+            throw new BuildException(
                     "'-" + setting.name + "' takes a number of bytes, not '" + setting.value + "'");
         }
         return (int) Math.min(Long.parseLong(setting.value), Integer.MAX_VALUE);
@@ -318,12 +317,8 @@ public final class ClspvFlags {
 
     private static String choice(Setting setting, String value, List<String> known) {
         if (known.contains(value)) return value;
-        throw failure(
+        throw new BuildException(
                 "'-%s' takes %s, not '%s'"
                         .formatted(setting.name, String.join(", ", known), value));
-    }
-
-    private static BuildException failure(String message) {
-        return new BuildException(Diagnostic.error(null, message));
     }
 }

@@ -56,7 +56,8 @@ final class OptionParser {
                 word.setLength(0);
             }
         }
-        if (quote != 0) throw failure("the build options have a quote that is never closed");
+        if (quote != 0)
+            throw new BuildException("the build options have a quote that is never closed");
         if (!word.isEmpty()) words.add(word.toString());
         return List.copyOf(words);
     }
@@ -119,7 +120,7 @@ final class OptionParser {
     /** The value of a one-letter option: the rest of its word, or else the next word. */
     private String value(String word, String what) {
         if (word.length() > 2) return word.substring(2);
-        if (!words.hasNext()) throw failure("build option '" + word + "' needs " + what);
+        if (!words.hasNext()) throw new BuildException("build option '" + word + "' needs " + what);
         return words.next();
     }
 
@@ -127,7 +128,8 @@ final class OptionParser {
         int equals = definition.indexOf('=');
         String name = equals < 0 ? definition : definition.substring(0, equals);
         if (name.isEmpty() || !Character.isJavaIdentifierStart(name.charAt(0))) {
-            throw failure("build option '-D' needs a macro name, not '" + definition + "'");
+            throw new BuildException(
+                    "build option '-D' needs a macro name, not '" + definition + "'");
         }
         String body = equals < 0 ? "1" : definition.substring(equals + 1);
         macros.add(new MacroOption(true, name, body));
@@ -172,9 +174,5 @@ final class OptionParser {
         }
         throw new BuildException(
                 Diagnostic.error(null, "unknown build option '" + word + "'").suggest(word, known));
-    }
-
-    private static BuildException failure(String message) {
-        return new BuildException(Diagnostic.error(null, message));
     }
 }

@@ -17,6 +17,11 @@ public final class BuildException extends RuntimeException {
         this(List.of(error));
     }
 
+    /** An error about the build as a whole. */
+    public BuildException(String message) {
+        this(Diagnostic.error(null, message));
+    }
+
     private static String log(List<Diagnostic> diagnostics) {
         var log = new StringBuilder();
         for (Diagnostic diagnostic : diagnostics) log.append(diagnostic.render());

@@ -58,8 +58,7 @@ public final class Source {
         }
         if (bytes.length > Limits.CHARACTERS)
             throw new BuildException(
-                    Diagnostic.error(
-                            null, "'" + name + "' is longer than " + Limits.CHARACTERS + " bytes"));
+                    "'" + name + "' is longer than " + Limits.CHARACTERS + " bytes");
         return decode(name, bytes);
     }
 

@@ -5,6 +5,7 @@ import dev.quern.analysis.Footprint;
 import dev.quern.analysis.KernelSummary;
 import dev.quern.builtin.library.Library;
 import dev.quern.compiler.Inspector;
+import dev.quern.intel.resource.ImageAnalysis;
 import dev.quern.intel.resource.ImageUses;
 import dev.quern.ir.Function;
 import dev.quern.runtime.spi.Argument;
@@ -57,7 +58,7 @@ final class KernelState {
     ImageUses imageUses() {
         ImageUses uses = imageUses;
         if (uses == null) {
-            uses = Inspector.imageUses(function);
+            uses = ImageAnalysis.uses(function);
             imageUses = uses;
         }
         return uses;

@@ -20,7 +20,7 @@ import dev.quern.abi.ScalarType;
 import dev.quern.analysis.image.ImageCall;
 import dev.quern.analysis.image.ImageUse;
 import dev.quern.analysis.image.Origin;
-import dev.quern.compiler.Inspector;
+import dev.quern.intel.resource.ImageAnalysis;
 import dev.quern.intel.resource.ImageUses;
 import dev.quern.ir.Function;
 import dev.quern.runtime.spi.Argument;
@@ -51,7 +51,7 @@ final class ImageChoice {
         this.adapter = adapter;
         this.alwaysSoftware = alwaysSoftware;
         parameters = kernel.kernelInfo().parameters();
-        analysis = Inspector.imageUses(kernel);
+        analysis = ImageAnalysis.uses(kernel);
         uses = analysis.all();
     }
 

@@ -1,6 +1,7 @@
 package dev.quern.front.link;
 
 import dev.quern.analysis.CallGraph;
+import dev.quern.analysis.KernelSummary;
 import dev.quern.ir.Cloner;
 import dev.quern.ir.Function;
 import dev.quern.ir.Global;
@@ -10,7 +11,6 @@ import dev.quern.ir.Module;
 import dev.quern.ir.Param;
 import dev.quern.ir.Value;
 import dev.quern.source.BuildException;
-import dev.quern.source.Diagnostic;
 
 import org.jspecify.annotations.Nullable;
 
@@ -55,12 +55,8 @@ public final class ModuleLinker {
                         "%s and %s have pointers of different widths", first.name(), object.name());
             }
             for (Global variable : object.module().globals()) {
-                symbols.add(
-                        new Symbol(
-                                object,
-                                null,
-                                variable,
-                                object.module().linkage().get(variable.name())));
+                Linkage linkage = object.module().linkage().get(variable.name());
+                symbols.add(new Symbol(object, null, variable, linkage));
             }
             for (Function fn : object.module().functions()) {
                 symbols.add(new Symbol(object, fn, null, linkageOf(fn)));
@@ -110,13 +106,8 @@ public final class ModuleLinker {
 
     private static Set<Global> usedVariables(Module program) {
         var pending = new ArrayDeque<Global>();
-        for (Function fn : program.functions()) {
-            for (Inst inst : fn.instructions()) {
-                for (Value operand : inst.operands()) {
-                    if (operand instanceof Global variable) pending.add(variable);
-                }
-            }
-        }
+        for (Function kernel : program.kernels())
+            pending.addAll(KernelSummary.of(kernel).globals());
         var used = new HashSet<Global>();
         while (!pending.isEmpty()) {
             Global variable = pending.remove();
@@ -270,6 +261,6 @@ public final class ModuleLinker {
     }
 
     private static BuildException failure(String format, String... values) {
-        return new BuildException(Diagnostic.error(null, format.formatted((Object[]) values)));
+        return new BuildException(format.formatted((Object[]) values));
     }
 }

@@ -6,7 +6,6 @@ import dev.quern.ir.text.IrPrinter;
 import dev.quern.ir.text.IrReader;
 import dev.quern.options.Flag;
 import dev.quern.source.BuildException;
-import dev.quern.source.Diagnostic;
 import dev.quern.source.ObjectContainer;
 import dev.quern.source.Source;
 
@@ -44,8 +43,7 @@ public record ObjectFile(String name, Module module, boolean roundsCorrectly) {
                             .filter(k -> k.name().equals(words[0]))
                             .findAny();
             if (kind.isEmpty() || words.length != 3) {
-                throw new BuildException(
-                        Diagnostic.error(null, source.name() + " is damaged, at '" + line + "'"));
+                throw new BuildException(source.name() + " is damaged, at '" + line + "'");
             }
             module.linkage().put(words[1], new Linkage(kind.get(), words[2]));
         }
@@ -59,15 +57,17 @@ public record ObjectFile(String name, Module module, boolean roundsCorrectly) {
 
     public String text() {
         var text = new StringBuilder(ObjectContainer.HEADING);
-        module.linkage()
-                .forEach((symbol, linkage) ->
-                        text.append(
-                                "%s%s %s %s\n"
-                                        .formatted(
-                                                LINKAGE,
-                                                linkage.kind(),
-                                                symbol,
-                                                linkage.symbol())));
+        for (var entry : module.linkage().entrySet()) {
+            Linkage linkage = entry.getValue();
+            text.append(
+                    LINKAGE
+                            + linkage.kind()
+                            + " "
+                            + entry.getKey()
+                            + " "
+                            + linkage.symbol()
+                            + "\n");
+        }
         if (roundsCorrectly) text.append(ROUNDS_CORRECTLY).append('\n');
         return text.append(IrPrinter.print(module)).toString();
     }

@@ -1,9 +1,10 @@
 package dev.quern.spirv.reflect;
 
+import static org.lwjgl.util.spvc.Spv.*;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.quern.source.BuildException;
-import dev.quern.source.Diagnostic;
 
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -20,13 +21,6 @@ import java.util.Set;
 final class ReflectionReader {
     private static final int MAGIC = 0x07230203;
     private static final int HEADER_WORDS = 5;
-    private static final int OP_STRING = 7;
-    private static final int OP_EXT_INST_IMPORT = 11;
-    private static final int OP_EXT_INST = 12;
-    private static final int OP_CAPABILITY = 17;
-    private static final int OP_TYPE_INT = 21;
-    private static final int OP_CONSTANT = 43;
-    private static final int OP_CONSTANT_NULL = 46;
 
     private final int[] words;
     private final Map<Integer, String> strings = new HashMap<>();
@@ -52,10 +46,12 @@ final class ReflectionReader {
             bytes.order(ByteOrder.LITTLE_ENDIAN);
         }
         if (module.length < Integer.BYTES || bytes.getInt(0) != MAGIC) {
-            throw failure("not a SPIR-V module: it does not start with the magic number");
+            throw new BuildException(
+                    "not a SPIR-V module: it does not start with the magic number");
         }
         if (module.length % Integer.BYTES != 0 || module.length < HEADER_WORDS * Integer.BYTES) {
-            throw failure("the SPIR-V module is cut short, at " + module.length + " bytes");
+            throw new BuildException(
+                    "the SPIR-V module is cut short, at " + module.length + " bytes");
         }
         words = new int[module.length / Integer.BYTES];
         bytes.asIntBuffer().get(words);
@@ -74,21 +70,22 @@ final class ReflectionReader {
 
     private void instruction(int opcode) {
         switch (opcode) {
-            case OP_CAPABILITY -> capabilities.add(word(1));
-            case OP_STRING -> strings.put(word(1), literal(2));
-            case OP_EXT_INST_IMPORT -> {
+            case SpvOpCapability -> capabilities.add(word(1));
+            case SpvOpString -> strings.put(word(1), literal(2));
+            case SpvOpExtInstImport -> {
                 String name = literal(2);
                 if (name.startsWith("NonSemantic.ClspvReflection.")) clspvSets.add(word(1));
                 if (name.startsWith("NonSemantic.Quern.Reflection.")) quernSets.add(word(1));
             }
-            case OP_TYPE_INT -> {
+            case SpvOpTypeInt -> {
                 if (word(2) == Integer.SIZE) wordTypes.add(word(1));
             }
-            case OP_CONSTANT, OP_CONSTANT_NULL -> {
+            case SpvOpConstant, SpvOpConstantNull -> {
                 if (!wordTypes.contains(word(1))) return;
-                constants.put(word(2), opcode == OP_CONSTANT ? Integer.toUnsignedLong(word(3)) : 0);
+                constants.put(
+                        word(2), opcode == SpvOpConstant ? Integer.toUnsignedLong(word(3)) : 0);
             }
-            case OP_EXT_INST -> {
+            case SpvOpExtInst -> {
                 boolean isQuerns = quernSets.contains(word(3));
                 if (isQuerns || clspvSets.contains(word(3))) reflect(isQuerns);
             }
@@ -180,10 +177,7 @@ final class ReflectionReader {
 
     private BuildException malformed(String problem) {
         long offset = (long) start * Integer.BYTES;
-        return failure("malformed SPIR-V: the instruction at byte " + offset + " " + problem);
-    }
-
-    private static BuildException failure(String message) {
-        return new BuildException(Diagnostic.error(null, message));
+        return new BuildException(
+                "malformed SPIR-V: the instruction at byte " + offset + " " + problem);
     }
 }

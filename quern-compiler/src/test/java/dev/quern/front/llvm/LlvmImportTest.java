@@ -11,8 +11,8 @@ import dev.quern.abi.KernelInfo;
 import dev.quern.abi.Parameter;
 import dev.quern.abi.ScalarType;
 import dev.quern.compiler.Compiler;
-import dev.quern.compiler.Inspector;
 import dev.quern.intel.igc.IgcProfile;
+import dev.quern.intel.resource.ImageAnalysis;
 import dev.quern.ir.Function;
 import dev.quern.ir.Module;
 import dev.quern.ir.syntax.ModuleParser;
@@ -189,7 +189,7 @@ class LlvmImportTest {
                         "intel_sub_group_media_block_read_us2 [0]",
                         "intel_sub_group_block_read [0]",
                         "__builtin_IB_vme_send_fbr_new [1, 2, 2]"),
-                Inspector.imageUses(program(MEDIA).function("k")).all().stream()
+                ImageAnalysis.uses(program(MEDIA).function("k")).all().stream()
                         .map(use -> use.call().name() + " " + use.images())
                         .toList());
         String message = failure(MEDIA.replace("i64 %y, i64 %z, i64 %z", "i64 %x, i64 %y, i64 %z"));
