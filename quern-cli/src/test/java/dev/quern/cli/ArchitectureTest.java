@@ -1,30 +1,37 @@
 package dev.quern.cli;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import static java.util.stream.Collectors.toSet;
 
 import com.tngtech.archunit.core.domain.Dependency;
 import com.tngtech.archunit.core.domain.JavaClass;
-import com.tngtech.archunit.core.domain.JavaClasses;
-import com.tngtech.archunit.core.importer.ClassFileImporter;
-import com.tngtech.archunit.core.importer.Location;
+import com.tngtech.archunit.core.domain.JavaModifier;
 import com.tngtech.archunit.library.dependencies.SlicesRuleDefinition;
 
+import dev.quern.ir.Builder;
 import dev.quern.testing.Checkout;
+import dev.quern.transform.FunctionPass;
 
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 import java.io.IOException;
+import java.lang.foreign.Linker;
+import java.lang.foreign.SymbolLookup;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
-/** Dependencies between packages point one way. */
+/** The layout that docs/architecture.md describes. */
 class ArchitectureTest {
     private static final String ROOT = "dev.quern";
 
@@ -76,30 +83,6 @@ class ArchitectureTest {
                     "cli.testfile",
                     "cli");
 
-    private static JavaClasses product;
-
-    @BeforeAll
-    static void importProduct() throws IOException {
-        List<Path> sourceRoots;
-        try (Stream<Path> modules = Files.list(Checkout.ROOT)) {
-            sourceRoots =
-                    modules.map(module -> module.resolve("src/main/java"))
-                            .filter(Files::isDirectory)
-                            .toList();
-        }
-        product =
-                new ClassFileImporter()
-                        .withImportOption(location -> hasSource(location, sourceRoots))
-                        .importPackages(ROOT);
-        assertFalse(product.isEmpty());
-    }
-
-    private static boolean hasSource(Location classFile, List<Path> roots) {
-        String name =
-                classFile.asURI().toString().replaceFirst(".*/(dev/quern/[^$.]*).*", "$1.java");
-        return roots.stream().anyMatch(root -> Files.exists(root.resolve(name)));
-    }
-
     private static int layer(JavaClass type) {
         String name = type.getPackageName() + ".";
         String closest =
@@ -111,10 +94,111 @@ class ArchitectureTest {
         return LAYERS.indexOf(closest);
     }
 
+    /** The names of the classes that meet a condition. */
+    private static List<String> names(Collection<JavaClass> types, Predicate<JavaClass> condition) {
+        return types.stream().filter(condition).map(JavaClass::getName).sorted().toList();
+    }
+
+    private static boolean uses(JavaClass type, Predicate<String> name) {
+        return type.getDirectDependenciesFromSelf().stream()
+                .anyMatch(use -> name.test(use.getTargetClass().getBaseComponentType().getName()));
+    }
+
+    private static void assertFolders(String parent, String names) throws IOException {
+        Path folder = Product.sources("quern-compiler").resolve("dev/quern").resolve(parent);
+        try (Stream<Path> files = Files.list(folder)) {
+            assertEquals(
+                    List.of(names.split(" ", -1)),
+                    files.filter(Files::isDirectory)
+                            .map(file -> file.getFileName().toString())
+                            .sorted()
+                            .toList());
+        }
+    }
+
+    @Test
+    void theCompilersFoldersShowItsStages() throws IOException {
+        assertFolders(
+                "",
+                "abi analysis back builtin compiler eval front intel ir options source spirv support transform");
+        assertFolders("front", "c link llvm normalize");
+        assertFolders("transform", "call flow legalize loop lower memory pipeline scalar");
+        assertFolders("back", "llvm opencl simd spirv vulkan");
+        assertFolders("back/simd", "emit isa plan prepare");
+    }
+
+    @Test
+    void everyModuleIsKnown() throws IOException {
+        try (Stream<Path> files = Files.list(Checkout.ROOT)) {
+            assertEquals(
+                    Set.copyOf(Product.MODULES),
+                    files.filter(file -> Files.exists(file.resolve("pom.xml")))
+                            .map(file -> file.getFileName().toString())
+                            .collect(toSet()));
+        }
+    }
+
+    @Test
+    void theCompilerUsesNothingNative() {
+        var nativeAccess = Set.of(Linker.class.getName(), SymbolLookup.class.getName());
+        Predicate<String> isForbidden =
+                name ->
+                        nativeAccess.contains(name)
+                                || !name.matches("\\w+|(java|dev.quern|org.jspecify)\\..*");
+        List<JavaClass> compiler = Product.of("quern-compiler");
+        assertEquals(List.of(), names(compiler, type -> uses(type, isForbidden)));
+        assertEquals(
+                List.of(),
+                names(
+                        compiler,
+                        type ->
+                                type.getMethods().stream()
+                                        .anyMatch(method ->
+                                                method.getModifiers()
+                                                        .contains(JavaModifier.NATIVE))));
+    }
+
+    /** So no part of the vectorizer can come back to it. */
+    @Test
+    void theCpuDeviceWritesNoIr() {
+        var writers = Set.of(Builder.class.getName(), FunctionPass.class.getName());
+        assertEquals(
+                List.of(), names(Product.of("quern-cpu"), type -> uses(type, writers::contains)));
+    }
+
+    @Test
+    void intelsCodeIsTogether() {
+        assertEquals(
+                List.of(),
+                names(
+                        Product.of("quern-compiler"),
+                        type ->
+                                type.getSimpleName().matches(".*(Intel|Igc|Avc|Media)([A-Z].*)?")
+                                        && !type.getPackageName().startsWith(ROOT + ".intel")));
+    }
+
+    @Test
+    void nothingShippedUsesWhatIsNot() {
+        Predicate<String> isUnshipped =
+                name -> name.startsWith(ROOT) && !Product.CLASSES.contain(name);
+        assertEquals(List.of(), names(Product.CLASSES, type -> uses(type, isUnshipped)));
+    }
+
+    /** Such a name says nothing of what the class is for, so several packages would pick it. */
+    @ParameterizedTest
+    @ValueSource(strings = {"Memory", "Layouts", "Access", "Lowering"})
+    void aVagueNameIsNotShared(String name) {
+        List<String> found =
+                names(
+                        Product.CLASSES,
+                        type -> type.isTopLevelClass() && type.getSimpleName().equals(name));
+        assertTrue(found.size() <= 1, found.toString());
+    }
+
     @Test
     void noPackageUsesALaterOne() {
         var upward = new TreeSet<String>();
-        for (JavaClass type : product) {
+        for (JavaClass type : Product.CLASSES) {
             for (Dependency dependency : type.getDirectDependenciesFromSelf()) {
                 JavaClass target = dependency.getTargetClass().getBaseComponentType();
                 if (target.getName().startsWith(ROOT) && layer(target) > layer(type)) {
@@ -135,6 +219,6 @@ class ArchitectureTest {
                 .ignoreDependency(
                         JavaClass.Predicates.resideInAPackage(ROOT + ".runtime"),
                         JavaClass.Predicates.resideInAnyPackage(ROOT + ".runtime.spi"))
-                .check(product);
+                .check(Product.CLASSES);
     }
 }
