@@ -43,9 +43,7 @@ final class ModuleWriter {
                 module.pointerBits() == 64
                         ? SpvAddressingModelPhysical64
                         : SpvAddressingModelPhysical32;
-        out =
-                new SpirvModule(
-                        SpirvModule.version(1, minorVersion()), addressing, SpvMemoryModelOpenCL);
+        out = new SpirvModule(minorVersion(), addressing, SpvMemoryModelOpenCL);
         types = new Types(out);
         variables = new Variables(out, types, module);
     }
@@ -71,11 +69,8 @@ final class ModuleWriter {
         }
         for (Function kernel : module.kernels()) addEntryPoint(kernel);
         int version = options.version().number();
-        out.strings()
-                .add(
-                        SpvOpSource,
-                        SpvSourceLanguageOpenCL_C,
-                        version / 100 * 100_000 + version / 10 % 10 * 1000);
+        int encoded = version / 100 * 100_000 + version / 10 % 10 * 1000;
+        out.strings().add(SpvOpSource, SpvSourceLanguageOpenCL_C, encoded);
         return out.bytes();
     }
 
@@ -102,13 +97,8 @@ final class ModuleWriter {
         int[] parameters = fn.params().stream().mapToInt(param -> typeOf(fn, param)).toArray();
         int result = types.of(fn.returnType());
         int control = fn.has(Function.Trait.NO_INLINE) ? SpvFunctionControlDontInlineMask : 0;
-        int id =
-                out.value(
-                        out.code(),
-                        SpvOpFunction,
-                        result,
-                        control,
-                        out.functionType(result, parameters));
+        int signature = out.functionType(result, parameters);
+        int id = out.value(out.code(), SpvOpFunction, result, control, signature);
         out.name(id, fn.name());
         ids.put(fn, id);
         for (Param param : fn.params()) {

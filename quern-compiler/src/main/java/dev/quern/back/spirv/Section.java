@@ -2,7 +2,6 @@ package dev.quern.back.spirv;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.nio.IntBuffer;
 import java.util.Arrays;
 
 /** A run of SPIR-V instructions. */
@@ -48,12 +47,8 @@ public final class Section {
         return all;
     }
 
-    int size() {
-        return size;
-    }
-
-    void writeTo(IntBuffer out) {
-        out.put(words, 0, size);
+    int[] words() {
+        return Arrays.copyOf(words, size);
     }
 
     private void begin(int opcode, int operandCount) {

@@ -24,12 +24,9 @@ import static org.lwjgl.util.spvc.Spv.SpvOpTypeVector;
 import static org.lwjgl.util.spvc.Spv.SpvOpTypeVoid;
 import static org.lwjgl.util.spvc.Spv.SpvOpVariable;
 
-import org.jspecify.annotations.Nullable;
-
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.IntBuffer;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -41,17 +38,18 @@ import java.util.TreeSet;
  * extension, string, type or constant gives the same one.
  */
 public final class SpirvModule {
-    private static final int HEADER_WORDS = 5;
-    private static final int[] NONE = {};
 
-    private final int version;
+    private final int minorVersion;
     private final int addressingModel;
     private final int memoryModel;
     private final Set<Integer> capabilities = new TreeSet<>();
     private final Set<String> extensions = new TreeSet<>();
     private final Map<String, Integer> importIds = new HashMap<>();
     private final Map<String, Integer> stringIds = new HashMap<>();
-    private final Map<Key, Integer> interned = new HashMap<>();
+
+    /** Types and constants, by their words. A buffer compares by its contents. */
+    private final Map<IntBuffer, Integer> interned = new HashMap<>();
+
     private final Section imports = new Section();
     private final Section entryPoints = new Section();
     private final Section executionModes = new Section();
@@ -63,21 +61,16 @@ public final class SpirvModule {
     private final Section code = new Section();
     private int bound = 1;
 
-    /** Starts a module whose {@code version} comes from {@link #version(int, int)}. */
-    public SpirvModule(int version, int addressingModel, int memoryModel) {
-        this.version = version;
+    /** Starts a module of SPIR-V 1.{@code minorVersion}. */
+    public SpirvModule(int minorVersion, int addressingModel, int memoryModel) {
+        this.minorVersion = minorVersion;
         this.addressingModel = addressingModel;
         this.memoryModel = memoryModel;
     }
 
-    /** A version as the header holds it. Later versions are larger numbers. */
-    public static int version(int major, int minor) {
-        return major << 16 | minor << 8;
-    }
-
     /** Whether the module's version is 1.{@code minor} or later. */
     public boolean isAtLeast(int minor) {
-        return version >= version(1, minor);
+        return minorVersion >= minor;
     }
 
     public int newId() {
@@ -135,9 +128,8 @@ public final class SpirvModule {
     }
 
     public void decorateMember(int struct, int member, int decoration, int... literals) {
-        decorations.add(
-                SpvOpMemberDecorate,
-                Section.concat(new int[] {struct, member, decoration}, literals));
+        int[] head = {struct, member, decoration};
+        decorations.add(SpvOpMemberDecorate, Section.concat(head, literals));
     }
 
     /** The strings, where {@code OpSource} also belongs. */
@@ -164,12 +156,8 @@ public final class SpirvModule {
 
     /** The one type with this opcode and these operands. */
     public int type(int opcode, int... operands) {
-        var key = new Key(opcode, 0, operands);
-        Integer known = interned.get(key);
-        if (known != null) return known;
-        int id = distinctType(opcode, operands);
-        interned.put(key, id);
-        return id;
+        return interned.computeIfAbsent(
+                key(opcode, 0, operands), _ -> distinctType(opcode, operands));
     }
 
     /** A new array or struct type, which can have decorations of its own. */
@@ -180,11 +168,11 @@ public final class SpirvModule {
     }
 
     public int voidType() {
-        return type(SpvOpTypeVoid, NONE);
+        return type(SpvOpTypeVoid);
     }
 
     public int boolType() {
-        return type(SpvOpTypeBool, NONE);
+        return type(SpvOpTypeBool);
     }
 
     /** An integer type with no sign. The caller declares its capability. */
@@ -216,12 +204,12 @@ public final class SpirvModule {
 
     /** The one constant, or {@code OpUndef}, with this opcode, type and operands. */
     public int constant(int opcode, int type, int... operands) {
-        var key = new Key(opcode, type, operands);
-        Integer known = interned.get(key);
-        if (known != null) return known;
-        int id = value(globals, opcode, type, operands);
-        interned.put(key, id);
-        return id;
+        return interned.computeIfAbsent(
+                key(opcode, type, operands), _ -> value(globals, opcode, type, operands));
+    }
+
+    private static IntBuffer key(int opcode, int type, int[] operands) {
+        return IntBuffer.wrap(Section.concat(operands, opcode, type));
     }
 
     /** A number of a type that is {@code width} bits wide, from its zero-extended bits. */
@@ -237,57 +225,31 @@ public final class SpirvModule {
     }
 
     public int bool(boolean value) {
-        return constant(value ? SpvOpConstantTrue : SpvOpConstantFalse, boolType(), NONE);
+        return constant(value ? SpvOpConstantTrue : SpvOpConstantFalse, boolType());
     }
 
     /** A module-scope variable, with one initial value or none. */
     public int variable(int storageClass, int pointee, int... initializer) {
-        return value(
-                globals,
-                SpvOpVariable,
-                pointerType(storageClass, pointee),
-                Section.concat(new int[] {storageClass}, initializer));
+        int[] operands = Section.concat(new int[] {storageClass}, initializer);
+        return value(globals, SpvOpVariable, pointerType(storageClass, pointee), operands);
     }
 
     /** The module as a file holds it, little-endian. */
     public byte[] bytes() {
-        var needs = new Section();
-        for (int capability : capabilities) needs.add(SpvOpCapability, capability);
-        for (String extension : extensions) needs.add(SpvOpExtension, NONE, extension);
-        needs.addAll(imports);
-        needs.add(SpvOpMemoryModel, addressingModel, memoryModel);
-        List<Section> sections =
-                List.of(
-                        needs,
-                        entryPoints,
-                        executionModes,
-                        strings,
-                        names,
-                        decorations,
-                        globals,
-                        code);
-        int size = HEADER_WORDS;
-        for (Section section : sections) size += section.size();
-        var bytes = ByteBuffer.allocate(size * Integer.BYTES).order(ByteOrder.LITTLE_ENDIAN);
-        IntBuffer words = bytes.asIntBuffer();
-        words.put(new int[] {SpvMagicNumber, version, 0, bound, 0});
-        for (Section section : sections) section.writeTo(words);
+        var all = new Section();
+        for (int capability : capabilities) all.add(SpvOpCapability, capability);
+        for (String extension : extensions) all.add(SpvOpExtension, new int[0], extension);
+        all.addAll(imports);
+        all.add(SpvOpMemoryModel, addressingModel, memoryModel);
+        for (Section section :
+                List.of(entryPoints, executionModes, strings, names, decorations, globals, code))
+            all.addAll(section);
+
+        int version = 1 << 16 | minorVersion << 8;
+        int[] header = {SpvMagicNumber, version, 0, bound, 0};
+        int[] words = Section.concat(header, all.words());
+        var bytes = ByteBuffer.allocate(words.length * Integer.BYTES);
+        bytes.order(ByteOrder.LITTLE_ENDIAN).asIntBuffer().put(words);
         return bytes.array();
-    }
-
-    @SuppressWarnings("ArrayRecordComponent") // It compares the contents.
-    private record Key(int opcode, int type, int[] operands) {
-        @Override
-        public boolean equals(@Nullable Object other) {
-            return other instanceof Key key
-                    && opcode == key.opcode
-                    && type == key.type
-                    && Arrays.equals(operands, key.operands);
-        }
-
-        @Override
-        public int hashCode() {
-            return (Arrays.hashCode(operands) * 8191 + type) * 31 + opcode;
-        }
     }
 }

@@ -5,7 +5,7 @@
  * copies their values, so that class is not needed at run time.
  *
  * <pre>{@code
- * var module = new SpirvModule(SpirvModule.version(1, 3), SpvAddressingModelLogical, model);
+ * var module = new SpirvModule(3, SpvAddressingModelLogical, model);
  * int uint = module.intType(32);
  * int sum = module.value(module.code(), SpvOpIAdd, uint, x, module.uint(1));
  * }</pre>

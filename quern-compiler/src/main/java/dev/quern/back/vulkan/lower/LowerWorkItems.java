@@ -87,7 +87,7 @@ public final class LowerWorkItems implements Pass {
         };
     }
 
-    /** The place of one instruction. */
+    /** Builds the replacement for one instruction. */
     private final class Site {
         private final KernelInfo kernel;
         private final Builder b;
@@ -129,6 +129,7 @@ public final class LowerWorkItems implements Pass {
             };
         }
 
+        /** The host runs a range with uneven groups as several dispatches, each at an offset. */
         private Value ofSplitRange(Op op, int axis) {
             return switch (op) {
                 case GLOBAL_ID ->
@@ -172,6 +173,7 @@ public final class LowerWorkItems implements Pass {
             return Constant.i32(kernel.requiredGroupSize().get(axis));
         }
 
+        /** Without sub-groups on the device, each work-item is a sub-group of its own. */
         private Value alone(Inst inst) {
             return switch (inst.op()) {
                 case SUB_GROUP_ID -> input(SpvBuiltInLocalInvocationIndex);
@@ -222,8 +224,7 @@ public final class LowerWorkItems implements Pass {
         }
 
         private Value input(int builtIn, int axis) {
-            return b.extract(
-                    shader.call(b, new Intrinsic.Input(builtIn), Type.I32.withLanes(3)), axis);
+            return shader.input(b, builtIn, axis);
         }
 
         private Value specConstant(int id, int initial) {

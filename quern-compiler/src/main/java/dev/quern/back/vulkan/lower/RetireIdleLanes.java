@@ -60,8 +60,7 @@ public final class RetireIdleLanes implements Pass {
         Value width = side(b, entry, 0);
         if (shader.hasFlatGroups())
             width = b.mul(width, b.mul(side(b, entry, 1), side(b, entry, 2)));
-        var ids = new Intrinsic.Input(SpvBuiltInLocalInvocationId);
-        Value x = b.extract(shader.call(b, ids, Type.I32.withLanes(3)), 0);
+        Value x = shader.input(b, SpvBuiltInLocalInvocationId, 0);
         // The driver knows the width, so the test costs nothing where rows are full.
         Value isPadded = b.compare(Comparison.NE, b.op(Op.AND, width, LANES - 1), 0);
         b.branch(b.and(isPadded, b.compare(Comparison.UGE, x, width)), idle, body);

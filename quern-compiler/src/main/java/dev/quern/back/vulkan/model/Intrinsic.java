@@ -7,106 +7,68 @@ import dev.quern.ir.Type;
 
 import org.jspecify.annotations.Nullable;
 
+import java.util.Arrays;
 import java.util.List;
-import java.util.Optional;
 
 /** An operation that only Vulkan has. The comments give the operands of its calls. */
 public sealed interface Intrinsic {
     /** The components, as a key. A record's own {@code equals} is slow to link in a cold JVM. */
-    List<?> fields();
+    default List<?> fields() {
+        return switch (this) {
+            case Core core -> List.of(core.opcode, core.isPure);
+            case Extended extended -> List.of(extended.instruction);
+            case Input input -> List.of(input.builtIn);
+            case SpecConstant constant -> List.of(constant.id, constant.initial);
+            case Word word -> List.of(word.value, word.index);
+            case Length length -> List.of(length.memory);
+            case Size size -> List.of(size.memory);
+            case Check _ -> List.of();
+            case ByteAccess a -> List.of(a.memory, a.op, a.update, a.alignment, a.flags);
+            case ElementAccess a -> List.of(a.memory, a.view, a.opcode, a.isStrict);
+            case ImageAccess a ->
+                    Arrays.asList(a.opcode, a.image, a.type, a.channel, a.sampler, a.isPure);
+        };
+    }
 
     /** Whether the result depends on the operands and the work-item alone. */
     default boolean isPure() {
-        return true;
+        return !(this instanceof ByteAccess
+                || this instanceof ElementAccess
+                || this instanceof Check);
     }
 
     /**
      * A SPIR-V instruction whose operands are all ids. One that is not pure involves other lanes.
      */
-    record Core(int opcode, boolean isPure) implements Intrinsic {
-        @Override
-        public List<?> fields() {
-            return List.of(opcode, isPure);
-        }
-    }
+    record Core(int opcode, boolean isPure) implements Intrinsic {}
 
     /** An instruction of {@code GLSL.std.450}. */
-    record Extended(Glsl instruction) implements Intrinsic {
-        @Override
-        public List<?> fields() {
-            return List.of(instruction);
-        }
-    }
+    record Extended(Glsl instruction) implements Intrinsic {}
 
     /** (): a built-in input variable. */
-    record Input(int builtIn) implements Intrinsic {
-        @Override
-        public List<?> fields() {
-            return List.of(builtIn);
-        }
-    }
+    record Input(int builtIn) implements Intrinsic {}
 
     /** (): an i32 specialization constant. */
-    record SpecConstant(int id, int initial) implements Intrinsic {
-        @Override
-        public List<?> fields() {
-            return List.of(id, initial);
-        }
-    }
+    record SpecConstant(int id, int initial) implements Intrinsic {}
 
     /** (): one of the words that the host sets. */
-    record Word(HostValue value, int index) implements Intrinsic {
-        @Override
-        public List<?> fields() {
-            return List.of(value, index);
-        }
-    }
+    record Word(HostValue value, int index) implements Intrinsic {}
 
     /** (): the number of elements in memory whose size the host sets. */
-    record Length(ShaderMemory memory) implements Intrinsic {
-        @Override
-        public List<?> fields() {
-            return List.of(memory);
-        }
-    }
+    record Length(ShaderMemory memory) implements Intrinsic {}
 
     /** (): the bytes in the whole words of memory whose size the host sets. */
-    record Size(ShaderMemory memory) implements Intrinsic {
-        @Override
-        public List<?> fields() {
-            return List.of(memory);
-        }
-    }
+    record Size(ShaderMemory memory) implements Intrinsic {}
 
     /**
      * (byte offset, values): the IR's access {@code op}, of any type and alignment. It stands
      * between the lowering of pointers and the choice of element types.
      */
     record ByteAccess(ShaderMemory memory, Op op, AtomicOp update, int alignment, int flags)
-            implements Intrinsic {
-        @Override
-        public List<?> fields() {
-            return List.of(memory, op, update, alignment, flags);
-        }
-
-        @Override
-        public boolean isPure() {
-            return false;
-        }
-    }
+            implements Intrinsic {}
 
     /** (i1, i32 site, offset): an access is bad if the first is true. See {@link BoundsChecks}. */
-    record Check() implements Intrinsic {
-        @Override
-        public List<?> fields() {
-            return List.of();
-        }
-
-        @Override
-        public boolean isPure() {
-            return false;
-        }
-    }
+    record Check() implements Intrinsic {}
 
     /**
      * (index, values): a load, store or atomic instruction on an array of {@code view}. Values of 8
@@ -115,17 +77,7 @@ public sealed interface Intrinsic {
      * @param isStrict whether a load or store is volatile, or an atomic orders other accesses
      */
     record ElementAccess(ShaderMemory memory, Type view, int opcode, boolean isStrict)
-            implements Intrinsic {
-        @Override
-        public List<?> fields() {
-            return List.of(memory, view, opcode, isStrict);
-        }
-
-        @Override
-        public boolean isPure() {
-            return false;
-        }
-    }
+            implements Intrinsic {}
 
     /**
      * An image instruction: (coordinate), (coordinate, texel), (coordinate, level), (coordinate,
@@ -140,10 +92,5 @@ public sealed interface Intrinsic {
             ScalarType channel,
             @Nullable Descriptor sampler,
             boolean isPure)
-            implements Intrinsic {
-        @Override
-        public List<?> fields() {
-            return List.of(opcode, image, type, channel, Optional.ofNullable(sampler), isPure);
-        }
-    }
+            implements Intrinsic {}
 }

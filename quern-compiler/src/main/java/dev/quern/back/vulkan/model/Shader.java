@@ -125,8 +125,12 @@ public final class Shader {
 
     /** The number of work-groups along x, which no driver knows when it compiles. */
     public Value groupCount(Builder b) {
-        var groups = new Intrinsic.Input(SpvBuiltInNumWorkgroups);
-        return b.extract(call(b, groups, Type.I32.withLanes(3)), 0);
+        return input(b, SpvBuiltInNumWorkgroups, 0);
+    }
+
+    /** Reads one axis of a built-in input variable. */
+    public Value input(Builder b, int builtIn, int axis) {
+        return b.extract(call(b, new Intrinsic.Input(builtIn), Type.I32.withLanes(3)), axis);
     }
 
     /** Reads a word that the host sets. */

@@ -2,6 +2,7 @@ package dev.quern.back.vulkan.write;
 
 import static org.lwjgl.util.spvc.Spv.SpvOpCopyObject;
 import static org.lwjgl.util.spvc.Spv.SpvOpExtInst;
+import static org.lwjgl.util.spvc.Spv.SpvOpLoad;
 
 import dev.quern.back.spirv.Section;
 import dev.quern.back.spirv.SpirvModule;
@@ -19,19 +20,21 @@ import java.util.TreeSet;
 final class Body {
     final SpirvModule out;
     final Types types;
+    final Variables variables;
     final Section code = new Section();
 
     /** The function's own variables, which must come first in it. */
     final Section locals = new Section();
 
     /** The module-scope variables that it and its callees use. */
-    final SortedSet<Integer> variables = new TreeSet<>();
+    final SortedSet<Integer> used = new TreeSet<>();
 
     private final int[] ids;
 
-    Body(SpirvModule out, Types types, Function fn) {
+    Body(SpirvModule out, Types types, Variables variables, Function fn) {
         this.out = out;
         this.types = types;
+        this.variables = variables;
         ids = new int[fn.valueLimit()];
     }
 
@@ -68,8 +71,13 @@ final class Body {
         define(inst, SpvOpExtInst, Section.concat(head, operands(inst)));
     }
 
+    /** Loads a module-scope variable. */
+    int load(int type, int variable) {
+        return step(SpvOpLoad, type, use(variable));
+    }
+
     int use(int variable) {
-        variables.add(variable);
+        used.add(variable);
         return variable;
     }
 }

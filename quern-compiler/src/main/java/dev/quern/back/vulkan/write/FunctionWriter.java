@@ -61,15 +61,15 @@ final class FunctionWriter {
     /**
      * A function in the module.
      *
-     * @param variables the module-scope variables that it and its callees use
+     * @param used the module-scope variables that it and its callees use
      */
-    record Written(int id, Set<Integer> variables) {}
+    record Written(int id, Set<Integer> used) {}
 
     private final Shader shader;
     private final Function fn;
     private final Body body;
     private final SpirvModule out;
-    private final Variables variables;
+
     private final HostBlocks host;
     private final Map<Function, Written> callees;
     private final OperationWriter operations;
@@ -82,19 +82,18 @@ final class FunctionWriter {
             Shader shader,
             Function fn,
             Body body,
-            Variables variables,
             HostBlocks host,
             Map<Function, Written> callees) {
         this.shader = shader;
         this.fn = fn;
         this.body = body;
-        this.variables = variables;
+
         this.host = host;
         this.callees = callees;
         out = body.out;
         operations = new OperationWriter(body);
-        memory = new MemoryWriter(body, variables);
-        images = new ImageWriter(body, variables);
+        memory = new MemoryWriter(body);
+        images = new ImageWriter(body);
         labels = new int[fn.blockLimit()];
     }
 
@@ -131,7 +130,7 @@ final class FunctionWriter {
         code.addAll(body.locals);
         code.addAll(body.code);
         code.add(SpvOpFunctionEnd);
-        return new Written(id, body.variables);
+        return new Written(id, body.used);
     }
 
     private int label(Block block) {
@@ -164,38 +163,20 @@ final class FunctionWriter {
     }
 
     private void call(Inst call) {
+        Variables variables = body.variables;
         switch (shader.intrinsicOf(call)) {
             case null -> {
                 Written callee = Objects.requireNonNull(callees.get(call.callee()));
-                body.variables.addAll(callee.variables());
-                body.define(
-                        call,
-                        SpvOpFunctionCall,
-                        Section.concat(new int[] {callee.id()}, body.operands(call)));
+                body.used.addAll(callee.used());
+                int[] operands = Section.concat(new int[] {callee.id()}, body.operands(call));
+                body.define(call, SpvOpFunctionCall, operands);
             }
-            case Intrinsic.Core core
-                    when core.opcode() == SpvOpUMulExtended
-                            || core.opcode() == SpvOpSMulExtended -> {
-                // Of the product's two words, the call stands for the upper.
-                int word = body.types.of(call.type());
-                int pair = out.type(SpvOpTypeStruct, word, word);
-                int product = body.step(core.opcode(), pair, body.operands(call));
-                body.define(call, SpvOpCompositeExtract, product, 1);
-            }
-            case Intrinsic.Core core -> {
-                if (core.opcode() == SpvOpGroupNonUniformBallot)
-                    out.capability(SpvCapabilityGroupNonUniformBallot);
-                if (core.opcode() == SpvOpGroupNonUniformShuffle)
-                    out.capability(SpvCapabilityGroupNonUniformShuffle);
-                body.define(call, core.opcode(), body.operands(call));
-                if (call.type().isFloat()) out.decorate(body.id(call), SpvDecorationNoContraction);
-            }
+            case Intrinsic.Core core -> core(call, core.opcode());
             case Intrinsic.Extended extended -> body.extended(call, extended.instruction());
-            case Intrinsic.Input input ->
-                    body.define(
-                            call,
-                            SpvOpLoad,
-                            body.use(variables.input(input.builtIn(), call.type())));
+            case Intrinsic.Input input -> {
+                int variable = variables.input(input.builtIn(), call.type());
+                body.define(call, SpvOpLoad, body.use(variable));
+            }
             case Intrinsic.SpecConstant constant ->
                     body.alias(call, variables.specConstant(constant.id(), constant.initial()));
             case Intrinsic.Length length -> body.alias(call, variables.length(length.memory()));
@@ -203,13 +184,8 @@ final class FunctionWriter {
             case Intrinsic.Word word -> {
                 HostBlocks.Member member = host.member(word);
                 int type = out.pointerType(member.storageClass(), body.types.of(Type.I32));
-                int pointer =
-                        body.step(
-                                SpvOpAccessChain,
-                                type,
-                                body.use(member.variable()),
-                                out.uint(member.index()));
-                body.define(call, SpvOpLoad, pointer);
+                int[] path = {body.use(member.variable()), out.uint(member.index())};
+                body.define(call, SpvOpLoad, body.step(SpvOpAccessChain, type, path));
             }
             case Intrinsic.ElementAccess access -> memory.access(call, access);
             case Intrinsic.ImageAccess access -> images.write(call, access);
@@ -218,31 +194,42 @@ final class FunctionWriter {
         }
     }
 
+    private void core(Inst call, int opcode) {
+        if (opcode == SpvOpUMulExtended || opcode == SpvOpSMulExtended) {
+            // Of the product's two words, the call stands for the upper.
+            int word = body.types.of(call.type());
+            int pair = out.type(SpvOpTypeStruct, word, word);
+            int product = body.step(opcode, pair, body.operands(call));
+            body.define(call, SpvOpCompositeExtract, product, 1);
+            return;
+        }
+        if (opcode == SpvOpGroupNonUniformBallot)
+            out.capability(SpvCapabilityGroupNonUniformBallot);
+        if (opcode == SpvOpGroupNonUniformShuffle)
+            out.capability(SpvCapabilityGroupNonUniformShuffle);
+        body.define(call, opcode, body.operands(call));
+        if (call.type().isFloat()) out.decorate(body.id(call), SpvDecorationNoContraction);
+    }
+
     private void terminator(Inst inst, @Nullable Construct construct) {
         Section code = body.code;
         if (construct != null) {
+            int merge = label(construct.merge());
             Block latch = construct.latch();
-            if (latch == null) code.add(SpvOpSelectionMerge, label(construct.merge()), 0);
-            else
-                code.add(
-                        SpvOpLoopMerge,
-                        label(construct.merge()),
-                        label(latch),
-                        loopControl(construct.flags()));
+            if (latch == null) code.add(SpvOpSelectionMerge, merge, 0);
+            else code.add(SpvOpLoopMerge, merge, label(latch), loopControl(construct.flags()));
         }
         switch (inst.op()) {
             case JUMP -> code.add(SpvOpBranch, label(inst.block(0)));
-            case BRANCH ->
-                    code.add(
-                            SpvOpBranchConditional,
-                            body.id(inst.operand(0)),
-                            label(inst.block(0)),
-                            label(inst.block(1)));
+            case BRANCH -> {
+                int test = body.id(inst.operand(0));
+                code.add(SpvOpBranchConditional, test, label(inst.block(0)), label(inst.block(1)));
+            }
             case SWITCH -> code.add(SpvOpSwitch, cases(inst));
-            case RET ->
-                    code.add(
-                            inst.operandCount() == 0 ? SpvOpReturn : SpvOpReturnValue,
-                            body.operands(inst));
+            case RET -> {
+                if (inst.operandCount() == 0) code.add(SpvOpReturn);
+                else code.add(SpvOpReturnValue, body.id(inst.operand(0)));
+            }
             default -> code.add(SpvOpUnreachable);
         }
     }

@@ -4,6 +4,7 @@ import static org.lwjgl.util.spvc.Spv.SpvDecorationBlock;
 import static org.lwjgl.util.spvc.Spv.SpvDecorationOffset;
 import static org.lwjgl.util.spvc.Spv.SpvOpTypeStruct;
 import static org.lwjgl.util.spvc.Spv.SpvStorageClassPushConstant;
+import static org.lwjgl.util.spvc.Spv.SpvStorageClassUniform;
 
 import dev.quern.analysis.CallGraph;
 import dev.quern.back.spirv.SpirvModule;
@@ -40,10 +41,9 @@ final class HostBlocks {
             for (Inst call : CallGraph.calls(fn)) {
                 if (!(shader.intrinsicOf(call) instanceof Intrinsic.Word word)) continue;
                 HostValue value = word.value();
-                (value.place() == HostValue.Place.PUSH_CONSTANTS
-                                ? pushed
-                                : buffers.computeIfAbsent(value, _ -> new TreeMap<>()))
-                        .put(value.offset() + word.index() * Integer.BYTES, word);
+                int offset = value.offset() + word.index() * Integer.BYTES;
+                if (value.place() == HostValue.Place.PUSH_CONSTANTS) pushed.put(offset, word);
+                else buffers.computeIfAbsent(value, _ -> new TreeMap<>()).put(offset, word);
             }
         }
         if (!pushed.isEmpty()) {
@@ -51,18 +51,18 @@ final class HostBlocks {
             out.name(variable, "push_constants");
             define(pushed, variable, SpvStorageClassPushConstant);
         }
-        buffers.forEach((value, words) -> {
-            boolean isUniform = value.place() == HostValue.Place.UNIFORM_BUFFER;
+        for (var buffer : buffers.entrySet()) {
+            HostValue value = buffer.getKey();
             int storageClass =
-                    variables.storageClass(
-                            isUniform
-                                    ? ShaderMemory.Kind.UNIFORM_BUFFER
-                                    : ShaderMemory.Kind.STORAGE_BUFFER);
+                    value.place() == HostValue.Place.UNIFORM_BUFFER
+                            ? SpvStorageClassUniform
+                            : variables.storageClass(ShaderMemory.Kind.STORAGE_BUFFER);
+            int block = block(out, buffer.getValue());
             define(
-                    words,
-                    variables.bound(storageClass, block(out, words), value.descriptor()),
+                    buffer.getValue(),
+                    variables.bound(storageClass, block, value.descriptor()),
                     storageClass);
-        });
+        }
     }
 
     private static int block(SpirvModule out, SortedMap<Integer, Intrinsic.Word> words) {

@@ -22,7 +22,6 @@ import static org.lwjgl.util.spvc.Spv.SpvOpImageQuerySizeLod;
 import static org.lwjgl.util.spvc.Spv.SpvOpImageRead;
 import static org.lwjgl.util.spvc.Spv.SpvOpImageSampleExplicitLod;
 import static org.lwjgl.util.spvc.Spv.SpvOpImageWrite;
-import static org.lwjgl.util.spvc.Spv.SpvOpLoad;
 import static org.lwjgl.util.spvc.Spv.SpvOpSampledImage;
 import static org.lwjgl.util.spvc.Spv.SpvOpTypeImage;
 import static org.lwjgl.util.spvc.Spv.SpvOpTypeInt;
@@ -45,11 +44,10 @@ final class ImageWriter {
 
     private final Body body;
     private final SpirvModule out;
-    private final Variables variables;
 
-    ImageWriter(Body body, Variables variables) {
+    ImageWriter(Body body) {
         this.body = body;
-        this.variables = variables;
+
         out = body.out;
     }
 
@@ -61,30 +59,20 @@ final class ImageWriter {
                     default -> body.types.of(Type.F32);
                 };
         int type = imageType(access.type(), channel);
-        int image =
-                body.step(
-                        SpvOpLoad,
-                        type,
-                        body.use(
-                                variables.handle(
-                                        access.image(), type, decorations(access.type()))));
+        int variable = body.variables.handle(access.image(), type, decorations(access.type()));
+        int image = body.load(type, variable);
         int texel = out.vectorType(channel, 4);
         int[] operands = body.operands(call);
         switch (access.opcode()) {
             case SpvOpImageWrite -> {
                 out.capability(SpvCapabilityStorageImageWriteWithoutFormat);
-                int color =
-                        access.channel() == ScalarType.INT
-                                ? body.step(SpvOpBitcast, texel, operands[1])
-                                : operands[1];
-                body.code.add(SpvOpImageWrite, image, operands[0], color);
+                if (access.channel() == ScalarType.INT)
+                    operands[1] = body.step(SpvOpBitcast, texel, operands[1]);
+                body.code.add(SpvOpImageWrite, image, operands[0], operands[1]);
             }
             case SpvOpImageRead, SpvOpImageFetch, SpvOpImageSampleExplicitLod -> {
-                int value =
-                        body.step(
-                                access.opcode(),
-                                texel,
-                                readOperands(access, type, image, operands));
+                int[] read = readOperands(access, type, image, operands);
+                int value = body.step(access.opcode(), texel, read);
                 if (access.channel() == ScalarType.INT) body.define(call, SpvOpBitcast, value);
                 else body.alias(call, value);
             }
@@ -115,11 +103,7 @@ final class ImageWriter {
             return new int[] {image, operands[0], SpvImageOperandsLodMask, out.uint(0)};
         }
         int samplerType = out.type(SpvOpTypeSampler);
-        int sampler =
-                body.step(
-                        SpvOpLoad,
-                        samplerType,
-                        body.use(variables.handle(descriptor, samplerType)));
+        int sampler = body.load(samplerType, body.variables.handle(descriptor, samplerType));
         int pair =
                 body.step(SpvOpSampledImage, out.type(SpvOpTypeSampledImage, type), image, sampler);
         return operands.length == 2
@@ -138,14 +122,9 @@ final class ImageWriter {
             dimension = SpvDim1D;
             out.capability(isSampled ? SpvCapabilitySampled1D : SpvCapabilityImage1D);
         }
+        int arrayed = shape.isArray() ? 1 : 0;
+        int use = isSampled ? SAMPLED : STORAGE;
         return out.type(
-                SpvOpTypeImage,
-                channel,
-                dimension,
-                0,
-                shape.isArray() ? 1 : 0,
-                0,
-                isSampled ? SAMPLED : STORAGE,
-                SpvImageFormatUnknown);
+                SpvOpTypeImage, channel, dimension, 0, arrayed, 0, use, SpvImageFormatUnknown);
     }
 }

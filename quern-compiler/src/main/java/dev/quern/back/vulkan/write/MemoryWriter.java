@@ -53,9 +53,9 @@ final class MemoryWriter {
     private final Variables variables;
     private final Map<ShaderMemory, Integer> locals = new HashMap<>();
 
-    MemoryWriter(Body body, Variables variables) {
+    MemoryWriter(Body body) {
         this.body = body;
-        this.variables = variables;
+        variables = body.variables;
         out = body.out;
     }
 
@@ -73,11 +73,8 @@ final class MemoryWriter {
                 !isFenced && inst.operandCount() > 0 && inst.operand(0) instanceof Constant.Scalar c
                         ? c.bits()
                         : Fences.ALL;
-        body.code.add(
-                SpvOpControlBarrier,
-                scope,
-                isFenced ? out.uint(SpvScopeDevice) : scope,
-                semantics(flags));
+        int memoryScope = isFenced ? out.uint(SpvScopeDevice) : scope;
+        body.code.add(SpvOpControlBarrier, scope, memoryScope, semantics(flags));
     }
 
     private static boolean isBeside(Inst inst, Op neighbour) {
@@ -91,13 +88,11 @@ final class MemoryWriter {
      * Local memory is always fenced. That costs little, and kernels that forget to ask rely on it.
      */
     private int semantics(long fences) {
-        return out.uint(
-                SpvMemorySemanticsAcquireReleaseMask
-                        | SpvMemorySemanticsWorkgroupMemoryMask
-                        | ((fences & Fences.GLOBAL) != 0 ? SpvMemorySemanticsUniformMemoryMask : 0)
-                        | ((fences & (Fences.GLOBAL | Fences.IMAGE)) != 0
-                                ? SpvMemorySemanticsImageMemoryMask
-                                : 0));
+        int mask = SpvMemorySemanticsAcquireReleaseMask | SpvMemorySemanticsWorkgroupMemoryMask;
+        if ((fences & Fences.GLOBAL) != 0) mask |= SpvMemorySemanticsUniformMemoryMask;
+        if ((fences & (Fences.GLOBAL | Fences.IMAGE)) != 0)
+            mask |= SpvMemorySemanticsImageMemoryMask;
+        return out.uint(mask);
     }
 
     void size(Inst call, ShaderMemory memory) {
@@ -116,24 +111,19 @@ final class MemoryWriter {
         int pointer = pointer(access, element, call.operand(0));
         boolean isNarrow = access.view().bits() < 32;
         if (access.opcode() == SpvOpLoad) {
-            int value =
-                    body.step(
-                            SpvOpLoad,
-                            element,
-                            Section.concat(new int[] {pointer}, modifiers(access)));
+            int value = body.step(SpvOpLoad, element, withModifiers(access, pointer));
             if (isNarrow) body.define(call, SpvOpUConvert, value);
             else body.alias(call, value);
         } else if (access.opcode() == SpvOpStore) {
             int value = body.id(call.operand(1));
             if (isNarrow) value = body.step(SpvOpUConvert, element, value);
-            body.code.add(
-                    SpvOpStore, Section.concat(new int[] {pointer, value}, modifiers(access)));
+            body.code.add(SpvOpStore, withModifiers(access, pointer, value));
         } else {
             atomic(call, access, pointer);
         }
     }
 
-    private static int[] modifiers(Intrinsic.ElementAccess access) {
+    private static int[] withModifiers(Intrinsic.ElementAccess access, int... operands) {
         ShaderMemory memory = access.memory();
         boolean isAddressed = memory.kind() == ShaderMemory.Kind.ADDRESSED;
         // Memory reached by address has no variable to decorate as Coherent.
@@ -142,8 +132,9 @@ final class MemoryWriter {
                         || (isAddressed && memory.traits().contains(ShaderMemory.Trait.COHERENT));
         int mask = isVolatile ? SpvMemoryAccessVolatileMask : 0;
         if (isAddressed)
-            return new int[] {mask | SpvMemoryAccessAlignedMask, Lanes.bytes(access.view())};
-        return isVolatile ? new int[] {mask} : new int[0];
+            return Section.concat(
+                    operands, mask | SpvMemoryAccessAlignedMask, Lanes.bytes(access.view()));
+        return isVolatile ? Section.concat(operands, mask) : operands;
     }
 
     private int pointer(Intrinsic.ElementAccess access, int element, Value position) {
@@ -154,11 +145,9 @@ final class MemoryWriter {
             return body.step(SpvOpConvertUToPtr, type, index);
         if (memory.kind() == ShaderMemory.Kind.FUNCTION)
             return body.step(SpvOpAccessChain, type, local(memory), index);
-        int variable = body.use(variables.view(memory, access.view()));
-        int[] path =
-                memory.hasOneElementType()
-                        ? new int[] {variable}
-                        : new int[] {variable, out.uint(0)};
+        int[] path = {body.use(variables.view(memory, access.view()))};
+        // A buffer's array is the one member of a block.
+        if (!memory.hasOneElementType()) path = Section.concat(path, out.uint(0));
         boolean isInQuad =
                 memory.kind() == ShaderMemory.Kind.UNIFORM_BUFFER && !access.view().isVector();
         if (!isInQuad && !Variables.hasRows(memory))
@@ -166,10 +155,8 @@ final class MemoryWriter {
         int width = out.uint(isInQuad ? 4 : Variables.ROW);
         int uint = body.types.of(Type.I32);
         int row = body.step(SpvOpUDiv, uint, index, width);
-        return body.step(
-                SpvOpAccessChain,
-                type,
-                Section.concat(path, row, body.step(SpvOpUMod, uint, index, width)));
+        int column = body.step(SpvOpUMod, uint, index, width);
+        return body.step(SpvOpAccessChain, type, Section.concat(path, row, column));
     }
 
     private int local(ShaderMemory memory) {

@@ -55,15 +55,12 @@ final class OperationWriter {
 
     private void arithmetic(Inst inst) {
         Glsl extended = extended(inst.op());
+        boolean isNot = inst.is(Op.XOR) && Constant.matches(inst.operand(1), -1);
         if (extended != null) {
             body.extended(inst, extended);
-        } else if (inst.op() == Op.XOR
-                && Constant.matches(inst.operand(1), -1)
-                && types.holder(inst.type()).equals(inst.type())) {
-            body.define(
-                    inst,
-                    inst.type().bits() == 1 ? SpvOpLogicalNot : SpvOpNot,
-                    body.id(inst.operand(0)));
+        } else if (isNot && types.holder(inst.type()).equals(inst.type())) {
+            int opcode = inst.type().bits() == 1 ? SpvOpLogicalNot : SpvOpNot;
+            body.define(inst, opcode, body.id(inst.operand(0)));
         } else {
             int opcode = Opcodes.of(inst);
             if (opcode < 0) throw new IllegalStateException(inst + " was not lowered");
@@ -115,11 +112,8 @@ final class OperationWriter {
         Type to = types.holder(cast.type());
         int value = body.id(cast.operand(0));
         if (!from.equals(to)) {
-            value =
-                    body.step(
-                            Lanes.bytes(from) == Lanes.bytes(to) ? SpvOpBitcast : SpvOpUConvert,
-                            types.of(to),
-                            value);
+            int opcode = Lanes.bytes(from) == Lanes.bytes(to) ? SpvOpBitcast : SpvOpUConvert;
+            value = body.step(opcode, types.of(to), value);
         }
         if (cast.op() == Op.TRUNC && !to.equals(cast.type())) {
             int mask = body.id(Constant.of(to, (1L << cast.type().bits()) - 1));
@@ -143,10 +137,8 @@ final class OperationWriter {
     private void moveLane(Inst inst) {
         boolean extracts = inst.op() == Op.EXTRACT;
         if (!(inst.operand(extracts ? 1 : 2) instanceof Constant.Scalar index)) {
-            body.define(
-                    inst,
-                    extracts ? SpvOpVectorExtractDynamic : SpvOpVectorInsertDynamic,
-                    body.operands(inst));
+            int opcode = extracts ? SpvOpVectorExtractDynamic : SpvOpVectorInsertDynamic;
+            body.define(inst, opcode, body.operands(inst));
             return;
         }
         int lane = (int) (index.bits() % inst.operand(0).type().lanes());
@@ -168,6 +160,7 @@ final class OperationWriter {
     /** Writes a chain of inserts as one vector. */
     private void construct(Inst last) {
         var lanes = new int[last.type().lanes()];
+        Type element = last.type().element();
         Value rest = last;
         do {
             var insert = (Inst) rest;
@@ -177,14 +170,8 @@ final class OperationWriter {
         } while (isPlainInsert(rest) && feedsInsert((Inst) rest));
         for (int i = 0; i < lanes.length; i++) {
             if (lanes[i] != 0) continue;
-            lanes[i] =
-                    rest instanceof Constant constant
-                            ? body.id(constant.lane(i))
-                            : body.step(
-                                    SpvOpCompositeExtract,
-                                    types.of(last.type().element()),
-                                    body.id(rest),
-                                    i);
+            if (rest instanceof Constant constant) lanes[i] = body.id(constant.lane(i));
+            else lanes[i] = body.step(SpvOpCompositeExtract, types.of(element), body.id(rest), i);
         }
         body.define(last, SpvOpCompositeConstruct, lanes);
     }

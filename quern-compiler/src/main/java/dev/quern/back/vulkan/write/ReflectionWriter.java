@@ -10,6 +10,7 @@ import dev.quern.abi.KernelInfo;
 import dev.quern.abi.Parameter;
 import dev.quern.back.spirv.Section;
 import dev.quern.back.spirv.SpirvModule;
+import dev.quern.back.vulkan.model.Descriptor;
 import dev.quern.back.vulkan.model.EntryPoint;
 import dev.quern.back.vulkan.model.HostValue;
 import dev.quern.back.vulkan.model.Lanes;
@@ -23,7 +24,6 @@ import dev.quern.transform.lower.printf.PrintfTable;
 
 import java.util.Arrays;
 import java.util.HexFormat;
-import java.util.List;
 import java.util.Map;
 
 /** Tells the host how to call each kernel, in clspv's non-semantic instructions. */
@@ -51,24 +51,21 @@ final class ReflectionWriter {
 
     /** Takes the id of each kernel's function, and the size of each local variable by its id. */
     void write(Map<EntryPoint, Integer> kernels, Map<Integer, Integer> localSizes) {
-        shader.pushConstants()
-                .forEach((op, value) -> {
-                    if (op.fields().size() == 2) report(op, numbers(value.offset(), value.size()));
-                });
+        for (var pushed : shader.pushConstants().entrySet()) {
+            // A buffer's address has a third field, and is reported with the buffer.
+            if (pushed.getKey().fields().size() == 2)
+                report(pushed.getKey(), range(pushed.getValue()));
+        }
         if (!shader.hasFixedGroupSizes())
             report(ReflectionOp.SPEC_CONSTANT_WORKGROUP_SIZE, numbers(0, 1, 2));
-        shader.specIds()
-                .forEach((op, id) ->
-                        report(
-                                op,
-                                op.fields().size() == 1
-                                        ? numbers(id)
-                                        : numbers(id, id + 1, id + 2)));
-        shader.literalSamplers()
-                .forEach((bits, sampler) ->
-                        report(
-                                ReflectionOp.LITERAL_SAMPLER,
-                                numbers(sampler.set(), sampler.binding(), bits)));
+        for (var spec : shader.specIds().entrySet()) {
+            var ids = new int[spec.getKey().fields().size()];
+            Arrays.setAll(ids, i -> out.uint(spec.getValue() + i));
+            report(spec.getKey(), ids);
+        }
+        for (var sampler : shader.literalSamplers().entrySet()) {
+            reportWith(ReflectionOp.LITERAL_SAMPLER, binding(sampler.getValue()), sampler.getKey());
+        }
         for (Shader.SharedBuffer buffer : shader.sharedBuffers()) sharedBuffer(buffer);
         PrintfTable printf = shader.printf();
         if (printf != null) messages(printf);
@@ -79,16 +76,23 @@ final class ReflectionWriter {
 
     private int report(ReflectionOp op, int... operands) {
         out.extension("SPV_KHR_non_semantic_info", 6);
-        int set =
-                out.instructionSet(
-                        op.isQuerns()
-                                ? "NonSemantic.Quern.Reflection.1"
-                                : "NonSemantic.ClspvReflection.5");
-        return out.value(
-                out.code(),
-                SpvOpExtInst,
-                out.voidType(),
-                Section.concat(new int[] {set, op.number()}, operands));
+        String set =
+                op.isQuerns() ? "NonSemantic.Quern.Reflection.1" : "NonSemantic.ClspvReflection.5";
+        int[] head = {out.instructionSet(set), op.number()};
+        return out.value(out.code(), SpvOpExtInst, out.voidType(), Section.concat(head, operands));
+    }
+
+    /** Reports some ids, and then some numbers. */
+    private void reportWith(ReflectionOp op, int[] ids, int... values) {
+        report(op, Section.concat(ids, numbers(values)));
+    }
+
+    private int[] binding(Descriptor descriptor) {
+        return numbers(descriptor.set(), descriptor.binding());
+    }
+
+    private int[] range(HostValue pushed) {
+        return numbers(pushed.offset(), pushed.size());
     }
 
     private int[] numbers(int... values) {
@@ -100,23 +104,15 @@ final class ReflectionWriter {
     private void sharedBuffer(Shader.SharedBuffer buffer) {
         ShaderMemory memory = buffer.memory();
         HostValue address = shader.pushConstants().get(buffer.report());
-        int[] place =
-                address != null
-                        ? numbers(address.offset(), address.size())
-                        : numbers(memory.descriptor().set(), memory.descriptor().binding());
+        int[] place = address != null ? range(address) : binding(memory.descriptor());
         byte[] data = memory.data();
         if (data == null) {
-            report(buffer.report(), Section.concat(place, out.uint((int) memory.size())));
+            reportWith(buffer.report(), place, (int) memory.size());
             return;
         }
         for (int at = 0; at < data.length; at += Shader.MAX_DATA_BYTES) {
-            int text =
-                    out.string(
-                            HexFormat.of()
-                                    .formatHex(
-                                            data,
-                                            at,
-                                            Math.min(data.length, at + Shader.MAX_DATA_BYTES)));
+            int end = Math.min(data.length, at + Shader.MAX_DATA_BYTES);
+            int text = out.string(HexFormat.of().formatHex(data, at, end));
             if (at == 0) report(buffer.report(), Section.concat(place, text));
             else report(ReflectionOp.MORE_DATA, text);
         }
@@ -128,12 +124,8 @@ final class ReflectionWriter {
             String text = new String(message.text().getBytes(ISO_8859_1), UTF_8);
             int[] operands = {out.uint(id++), out.string(text)};
             for (Type type : message.arguments()) {
-                operands =
-                        Section.concat(
-                                operands,
-                                out.uint(
-                                        Math.ceilDiv(Lanes.bytes(type), Integer.BYTES)
-                                                * Integer.BYTES));
+                int words = Math.ceilDiv(Lanes.bytes(type), Integer.BYTES);
+                operands = Section.concat(operands, out.uint(words * Integer.BYTES));
             }
             report(ReflectionOp.PRINTF_INFO, operands);
         }
@@ -144,42 +136,27 @@ final class ReflectionWriter {
         int name = out.string(info.name());
         // clvk binds the buffer for every kernel, but makes its set only for those with the flag.
         int flags = out.uint(shader.printf() != null ? MAY_USE_PRINTF : 0);
-        int kernel =
-                report(
-                        ReflectionOp.KERNEL,
-                        function,
-                        name,
-                        out.uint(info.parameters().size()),
-                        flags,
-                        out.string(info.attributes()));
-        List<Integer> size = info.requiredGroupSize();
-        if (!size.isEmpty()) {
-            report(
-                    ReflectionOp.PROPERTY_REQUIRED_WORKGROUP_SIZE,
-                    Section.concat(
-                            new int[] {kernel}, numbers(size.get(0), size.get(1), size.get(2))));
+        int count = out.uint(info.parameters().size());
+        int attributes = out.string(info.attributes());
+        int kernel = report(ReflectionOp.KERNEL, function, name, count, flags, attributes);
+        int[] size = info.requiredGroupSize().stream().mapToInt(side -> side).toArray();
+        if (size.length > 0)
+            reportWith(ReflectionOp.PROPERTY_REQUIRED_WORKGROUP_SIZE, new int[] {kernel}, size);
+        for (var argument : entry.arguments().entrySet()) {
+            int ordinal = argument.getKey();
+            argument(
+                    kernel, ordinal, argument.getValue(), describe(info.parameters().get(ordinal)));
         }
-        entry.arguments()
-                .forEach((ordinal, argument) ->
-                        argument(
-                                kernel,
-                                ordinal,
-                                argument,
-                                describe(info.parameters().get(ordinal))));
         for (EntryPoint.Fact fact : entry.facts()) {
-            report(
-                    fact.report(),
-                    Section.concat(
-                            new int[] {kernel},
-                            numbers(fact.ordinal(), fact.value().offset(), fact.value().size())));
+            int[] head = {kernel, out.uint(fact.ordinal())};
+            report(fact.report(), Section.concat(head, range(fact.value())));
         }
-        entry.identityIds()
-                .forEach((ordinal, id) ->
-                        report(
-                                ReflectionOp.BUFFER_IDENTITY,
-                                name,
-                                out.uint(ordinal),
-                                out.uint(id)));
+        for (var id : entry.identityIds().entrySet())
+            report(
+                    ReflectionOp.BUFFER_IDENTITY,
+                    name,
+                    out.uint(id.getKey()),
+                    out.uint(id.getValue()));
     }
 
     private void argument(int kernel, int ordinal, ShaderArgument argument, int info) {
@@ -188,7 +165,7 @@ final class ReflectionWriter {
         switch (argument) {
             case ShaderArgument.Bound bound -> {
                 op = bound.report();
-                place = numbers(bound.descriptor().set(), bound.descriptor().binding());
+                place = binding(bound.descriptor());
             }
             case ShaderArgument.Sized sized -> {
                 op = ReflectionOp.ARGUMENT_WORKGROUP;
@@ -197,19 +174,15 @@ final class ReflectionWriter {
             case ShaderArgument.ByValue value -> {
                 HostValue holder = value.holder();
                 op = report(value);
+                boolean isPushed = holder.place() == HostValue.Place.PUSH_CONSTANTS;
+                place = isPushed ? new int[0] : binding(holder.descriptor());
                 place =
-                        holder.place() == HostValue.Place.PUSH_CONSTANTS
-                                ? numbers(holder.offset() + value.offset(), value.size())
-                                : numbers(
-                                        holder.descriptor().set(),
-                                        holder.descriptor().binding(),
-                                        value.offset(),
-                                        value.size());
+                        Section.concat(
+                                place, numbers(holder.offset() + value.offset(), value.size()));
             }
         }
-        report(
-                op,
-                Section.concat(Section.concat(new int[] {kernel, out.uint(ordinal)}, place), info));
+        int[] head = {kernel, out.uint(ordinal)};
+        report(op, Section.concat(Section.concat(head, place), info));
     }
 
     private static ReflectionOp report(ShaderArgument.ByValue value) {

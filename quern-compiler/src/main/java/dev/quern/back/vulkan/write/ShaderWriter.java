@@ -62,13 +62,9 @@ public final class ShaderWriter {
     private ShaderWriter(Shader shader) {
         this.shader = shader;
         boolean isPhysical = shader.has(VulkanFeature.PHYSICAL_STORAGE_BUFFERS);
-        out =
-                new SpirvModule(
-                        SpirvModule.version(1, shader.options().spirvMinor()),
-                        isPhysical
-                                ? SpvAddressingModelPhysicalStorageBuffer64
-                                : SpvAddressingModelLogical,
-                        SpvMemoryModelGLSL450);
+        int addressing =
+                isPhysical ? SpvAddressingModelPhysicalStorageBuffer64 : SpvAddressingModelLogical;
+        out = new SpirvModule(shader.options().spirvMinor(), addressing, SpvMemoryModelGLSL450);
         out.capability(SpvCapabilityShader);
         if (isPhysical) {
             out.capability(SpvCapabilityPhysicalStorageBufferAddresses);
@@ -107,7 +103,7 @@ public final class ShaderWriter {
         }
         FunctionWriter.Written kernel = Objects.requireNonNull(written.get(entry.function()));
         int[] used = {};
-        for (int variable : kernel.variables()) {
+        for (int variable : kernel.used()) {
             if (out.isAtLeast(4) || variables.isInput(variable))
                 used = Section.concat(used, variable);
         }
@@ -118,8 +114,8 @@ public final class ShaderWriter {
     private FunctionWriter.Written function(Function fn, HostBlocks host) {
         try {
             Map<Block, Construct> constructs = Structurizer.run(fn, loopResults.falseExits(fn));
-            var body = new Body(out, types, fn);
-            return new FunctionWriter(shader, fn, body, variables, host, written).write(constructs);
+            var body = new Body(out, types, variables, fn);
+            return new FunctionWriter(shader, fn, body, host, written).write(constructs);
         } catch (TargetException e) {
             throw e;
         } catch (RuntimeException e) {
@@ -144,10 +140,8 @@ public final class ShaderWriter {
         Arrays.setAll(size, axis -> variables.specConstant(axis, 1));
         if (shader.hasFlatGroups()) {
             int plane = variables.specOperation(SpvOpIMul, size[0], size[1]);
-            size =
-                    new int[] {
-                        variables.specOperation(SpvOpIMul, plane, size[2]), out.uint(1), out.uint(1)
-                    };
+            int volume = variables.specOperation(SpvOpIMul, plane, size[2]);
+            size = new int[] {volume, out.uint(1), out.uint(1)};
         }
         int id = out.constant(SpvOpSpecConstantComposite, types.of(Type.I32.withLanes(3)), size);
         out.decorate(id, SpvDecorationBuiltIn, SpvBuiltInWorkgroupSize);
@@ -169,26 +163,21 @@ public final class ShaderWriter {
     }
 
     private void declareMode(int function, VulkanOptions.FloatMode.Kind kind, int bits) {
-        int[] modeAndCapability =
+        int mode =
                 switch (kind) {
-                    case DENORM_PRESERVE ->
-                            new int[] {SpvExecutionModeDenormPreserve, SpvCapabilityDenormPreserve};
-                    case DENORM_FLUSH_TO_ZERO ->
-                            new int[] {
-                                SpvExecutionModeDenormFlushToZero, SpvCapabilityDenormFlushToZero
-                            };
-                    case SIGNED_ZERO_INF_NAN_PRESERVE ->
-                            new int[] {
-                                SpvExecutionModeSignedZeroInfNanPreserve,
-                                SpvCapabilitySignedZeroInfNanPreserve
-                            };
-                    case ROUND_TO_NEAREST_EVEN ->
-                            new int[] {
-                                SpvExecutionModeRoundingModeRTE, SpvCapabilityRoundingModeRTE
-                            };
+                    case DENORM_PRESERVE -> SpvExecutionModeDenormPreserve;
+                    case DENORM_FLUSH_TO_ZERO -> SpvExecutionModeDenormFlushToZero;
+                    case SIGNED_ZERO_INF_NAN_PRESERVE -> SpvExecutionModeSignedZeroInfNanPreserve;
+                    case ROUND_TO_NEAREST_EVEN -> SpvExecutionModeRoundingModeRTE;
                 };
-        out.executionMode(function, modeAndCapability[0], bits);
-        out.capability(modeAndCapability[1]);
+        out.executionMode(function, mode, bits);
+        out.capability(
+                switch (kind) {
+                    case DENORM_PRESERVE -> SpvCapabilityDenormPreserve;
+                    case DENORM_FLUSH_TO_ZERO -> SpvCapabilityDenormFlushToZero;
+                    case SIGNED_ZERO_INF_NAN_PRESERVE -> SpvCapabilitySignedZeroInfNanPreserve;
+                    case ROUND_TO_NEAREST_EVEN -> SpvCapabilityRoundingModeRTE;
+                });
         out.extension("SPV_KHR_float_controls", 4);
     }
 }

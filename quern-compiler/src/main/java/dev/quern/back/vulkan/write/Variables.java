@@ -42,13 +42,11 @@ import dev.quern.ir.Type;
 import dev.quern.options.VulkanFeature;
 
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import java.util.function.IntSupplier;
 
 /** The module-scope variables and specialization constants, each made when it is first used. */
 final class Variables {
@@ -61,8 +59,13 @@ final class Variables {
     private final boolean impliesStorage;
     private final SpirvModule out;
     private final Types types;
-    private final Map<List<Object>, Integer> made = new HashMap<>();
-    private final Set<Integer> inputs = new HashSet<>();
+    private final Map<Integer, Integer> inputs = new HashMap<>();
+    private final Map<Integer, Integer> specConstants = new HashMap<>();
+    private final Map<Type, Integer> blocks = new HashMap<>();
+
+    /** The variables for memory, images and samplers, by what they show and as which type. */
+    private final Map<List<?>, Integer> views = new HashMap<>();
+
     private final SortedMap<Integer, Integer> localSizes = new TreeMap<>();
 
     Variables(Shader shader, SpirvModule out, Types types) {
@@ -71,45 +74,29 @@ final class Variables {
         this.types = types;
     }
 
-    private int once(IntSupplier maker, Object... key) {
-        Integer known = made.get(List.of(key));
-        if (known != null) return known;
-        int id = maker.getAsInt();
-        made.put(List.of(key), id);
-        return id;
-    }
-
     boolean isInput(int variable) {
-        return inputs.contains(variable);
+        return inputs.containsValue(variable);
     }
 
     int input(int builtIn, Type type) {
-        return once(
-                () -> {
+        if (builtIn == SpvBuiltInSubgroupSize || builtIn == SpvBuiltInSubgroupLocalInvocationId)
+            out.capability(SpvCapabilityGroupNonUniform);
+        return inputs.computeIfAbsent(
+                builtIn,
+                _ -> {
                     int id = out.variable(SpvStorageClassInput, types.of(type));
                     out.decorate(id, SpvDecorationBuiltIn, builtIn);
-                    if (builtIn == SpvBuiltInSubgroupSize
-                            || builtIn == SpvBuiltInSubgroupLocalInvocationId) {
-                        out.capability(SpvCapabilityGroupNonUniform);
-                    }
-                    inputs.add(id);
                     return id;
-                },
-                "input",
-                builtIn);
+                });
     }
 
     int specConstant(int specId, int initial) {
-        return once(
-                () -> {
-                    int id =
-                            out.value(
-                                    out.globals(), SpvOpSpecConstant, types.of(Type.I32), initial);
-                    out.decorate(id, SpvDecorationSpecId, specId);
-                    return id;
-                },
-                "spec",
-                specId);
+        Integer known = specConstants.get(specId);
+        if (known != null) return known;
+        int id = out.value(out.globals(), SpvOpSpecConstant, types.of(Type.I32), initial);
+        out.decorate(id, SpvDecorationSpecId, specId);
+        specConstants.put(specId, id);
+        return id;
     }
 
     /** An operation on two specialization constants. */
@@ -168,24 +155,16 @@ final class Variables {
 
     /** The variable through which memory is seen as an array of {@code view}. */
     int view(ShaderMemory memory, Type view) {
-        return switch (memory.kind()) {
-            case STORAGE_BUFFER -> once(() -> storageBuffer(memory, view), memory, view);
-            case UNIFORM_BUFFER -> once(() -> uniformBuffer(memory), memory);
-            default -> once(() -> array(memory), memory);
-        };
+        if (memory.kind() == ShaderMemory.Kind.STORAGE_BUFFER)
+            return views.computeIfAbsent(List.of(memory, view), _ -> storageBuffer(memory, view));
+        boolean isUniform = memory.kind() == ShaderMemory.Kind.UNIFORM_BUFFER;
+        return views.computeIfAbsent(
+                List.of(memory), _ -> isUniform ? uniformBuffer(memory) : array(memory));
     }
 
     private int storageBuffer(ShaderMemory memory, Type view) {
         int element = elementType(memory, view);
-        int block =
-                once(
-                        () ->
-                                block(
-                                        strided(
-                                                out.distinctType(SpvOpTypeRuntimeArray, element),
-                                                view)),
-                        "block",
-                        view);
+        int block = blocks.computeIfAbsent(view, _ -> block(view, SpvOpTypeRuntimeArray, element));
         int id = bound(storageClass(memory.kind()), block, memory.descriptor());
         Set<ShaderMemory.Trait> traits = memory.traits();
         if (traits.contains(ShaderMemory.Trait.COHERENT)) out.decorate(id, SpvDecorationCoherent);
@@ -201,16 +180,14 @@ final class Variables {
     private int uniformBuffer(ShaderMemory memory) {
         Type quad = Type.I32.withLanes(4);
         int length = out.uint((int) Math.max(1, memory.size() / Lanes.bytes(quad)));
-        int array = strided(out.distinctType(SpvOpTypeArray, types.of(quad), length), quad);
-        return bound(SpvStorageClassUniform, block(array), memory.descriptor());
+        int block = block(quad, SpvOpTypeArray, types.of(quad), length);
+        return bound(SpvStorageClassUniform, block, memory.descriptor());
     }
 
-    private int strided(int array, Type element) {
+    /** A block whose one member is a new array type with this opcode and these operands. */
+    private int block(Type element, int opcode, int... operands) {
+        int array = out.distinctType(opcode, operands);
         out.decorate(array, SpvDecorationArrayStride, Lanes.bytes(element));
-        return array;
-    }
-
-    private int block(int array) {
         int struct = out.distinctType(SpvOpTypeStruct, array);
         out.decorate(struct, SpvDecorationBlock);
         out.decorateMember(struct, 0, SpvDecorationOffset, 0);
@@ -251,14 +228,13 @@ final class Variables {
 
     /** An image or a sampler, as one type. */
     int handle(Descriptor descriptor, int type, int... decorations) {
-        return once(
-                () -> {
+        return views.computeIfAbsent(
+                List.of(descriptor, type),
+                _ -> {
                     int id = bound(SpvStorageClassUniformConstant, type, descriptor);
                     for (int decoration : decorations) out.decorate(id, decoration);
                     return id;
-                },
-                descriptor,
-                type);
+                });
     }
 
     /** A variable with a binding. */
