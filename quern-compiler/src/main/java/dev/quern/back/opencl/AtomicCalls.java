@@ -61,14 +61,8 @@ final class AtomicCalls {
     }
 
     private static Atomic ordered(Call call, int orderAt) {
-        Ordering ordering = ordering(call, orderAt, orderAt + 1);
+        Ordering ordering = Ordering.of(call, orderAt, orderAt + 1);
         return new Atomic(call.code(), call.value(0), IrTypes.of(call.scalar()), ordering);
-    }
-
-    private static Ordering ordering(Call call, int orderAt, int scopeAt) {
-        Ordering ordering = Ordering.STRICT;
-        if (orderAt < call.count()) ordering = ordering.withOrder(call.value(orderAt));
-        return scopeAt < call.count() ? ordering.withScope(call.value(scopeAt)) : ordering;
     }
 
     /**
@@ -84,8 +78,8 @@ final class AtomicCalls {
         int replacement =
                 code.retype(code.id(desired), code.types.of(desired.type()), code.types.of(bits));
         int found =
-                new Atomic(code, call.value(0), bits, ordering(call, 3, 5))
-                        .compareExchange(expected, replacement, ordering(call, 4, 5));
+                new Atomic(code, call.value(0), bits, Ordering.of(call, 3, 5))
+                        .compareExchange(expected, replacement, Ordering.of(call, 4, 5));
         int failed = code.emit(SpvOpINotEqual, Type.I1, found, expected);
         code.onlyIf(failed, () -> code.emit(SpvOpStore, Type.VOID, place, found));
         // Compares again, since Intel's GPU compiler aborts on an OpLogicalNot here.

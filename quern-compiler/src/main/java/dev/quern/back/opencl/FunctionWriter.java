@@ -89,11 +89,8 @@ final class FunctionWriter {
 
     private int variable(Inst alloca) {
         int data = code.types.bytes(Types.unit(alloca.size(), alloca.alignment()), alloca.size());
-        int id =
-                code.emit(
-                        SpvOpVariable,
-                        code.types.pointer(alloca.type(), data),
-                        SpvStorageClassFunction);
+        int type = code.types.pointer(alloca.type(), data);
+        int id = code.emit(SpvOpVariable, type, SpvStorageClassFunction);
         code.out.decorate(id, SpvDecorationAlignment, alloca.alignment());
         return id;
     }
@@ -169,11 +166,8 @@ final class FunctionWriter {
         int[] arguments = code.ids(inst.operands());
         for (Param param : callee.params()) {
             int i = param.index();
-            arguments[i] =
-                    code.retype(
-                            arguments[i],
-                            code.types.of(param.type()),
-                            module.typeOf(callee, param));
+            int from = code.types.of(param.type());
+            arguments[i] = code.retype(arguments[i], from, module.typeOf(callee, param));
         }
         int[] operands = Section.concat(new int[] {module.idOf(callee)}, arguments);
         return code.emit(SpvOpFunctionCall, code.types.of(inst.type()), operands);

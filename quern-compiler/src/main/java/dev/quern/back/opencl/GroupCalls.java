@@ -3,6 +3,7 @@ package dev.quern.back.opencl;
 import static org.lwjgl.util.spvc.Spv.*;
 
 import dev.quern.builtin.Overload;
+import dev.quern.ir.Type;
 
 import org.jspecify.annotations.Nullable;
 
@@ -46,13 +47,7 @@ final class GroupCalls {
                     call -> call.emitTest(SpvOpGroupAll, scope(call, scope), call.predicate(0));
             case "any" ->
                     call -> call.emitTest(SpvOpGroupAny, scope(call, scope), call.predicate(0));
-            case "broadcast" ->
-                    call ->
-                            call.emit(
-                                    SpvOpGroupBroadcast,
-                                    scope(call, scope),
-                                    call.id(0),
-                                    localId(call));
+            case "broadcast" -> call -> broadcast(call, scope);
             default -> null;
         };
     }
@@ -80,10 +75,13 @@ final class GroupCalls {
         return call.emit(opcode, scope(call, scope), operation(call), call.id(0));
     }
 
-    private static int localId(Call call) {
+    private static int broadcast(Call call, int scope) {
+        int group = scope(call, scope);
+        int value = call.id(0);
         int[] axes = Arrays.copyOfRange(call.ids(), 1, call.count());
-        if (axes.length == 1) return axes[0];
-        return call.code().vector(call.value(1).type().withLanes(axes.length), axes);
+        Type type = call.value(1).type().withLanes(axes.length);
+        int localId = axes.length == 1 ? axes[0] : call.code().vector(type, axes);
+        return call.emit(SpvOpGroupBroadcast, group, value, localId);
     }
 
     private static @Nullable CallWriter intel(String operation) {

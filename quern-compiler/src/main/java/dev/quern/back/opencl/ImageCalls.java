@@ -91,24 +91,21 @@ final class ImageCalls {
         Code code = call.code();
         int pair = code.out.type(SpvOpTypeSampledImage, code.types.of(call.value(0).type()));
         int[] head = {code.emit(SpvOpSampledImage, pair, call.id(0), call.id(1)), call.id(2)};
-        if (call.count() > 3) code.out.capability(SpvCapabilityImageMipmap);
-        int[] operands =
-                switch (call.count()) {
-                    case 3 ->
-                            Section.concat(
-                                    head,
-                                    SpvImageOperandsLodMask,
-                                    code.types.constant(Type.F32, 0));
-                    case 4 -> Section.concat(head, SpvImageOperandsLodMask, call.id(3));
-                    default ->
-                            shape(call) == ImageShape.IMAGE3D
-                                    ? Section.concat(
-                                            head, SpvImageOperandsLodMask, levelInVolume(call))
-                                    : Section.concat(
-                                            head, SpvImageOperandsGradMask, call.id(3), call.id(4));
-                };
+
+        int[] operands = Section.concat(head, level(call));
         int texel = code.emit(SpvOpImageSampleExplicitLod, call.type().withLanes(4), operands);
         return shape(call).isDepth() ? call.emit(SpvOpCompositeExtract, texel, 0) : texel;
+    }
+
+    /** The image operands that choose the mip level of a read with a sampler. */
+    private static int[] level(Call call) {
+        if (call.count() == 3)
+            return new int[] {SpvImageOperandsLodMask, call.code().types.constant(Type.F32, 0)};
+        call.code().out.capability(SpvCapabilityImageMipmap);
+        if (call.count() == 4) return new int[] {SpvImageOperandsLodMask, call.id(3)};
+        if (shape(call) == ImageShape.IMAGE3D)
+            return new int[] {SpvImageOperandsLodMask, levelInVolume(call)};
+        return new int[] {SpvImageOperandsGradMask, call.id(3), call.id(4)};
     }
 
     /**

@@ -83,16 +83,12 @@ final class LegalizeForOpenCl extends Legalize {
     private static boolean mergeRepeatedEdges(Block source) {
         Inst terminator = source.terminator();
         var seen = new HashSet<Block>();
-        boolean changed = false;
         var repeated = new LinkedHashSet<Block>();
         for (int i = 0; i < terminator.blockCount(); i++) {
             if (!seen.add(terminator.block(i))) repeated.add(terminator.block(i));
         }
-        for (Block target : repeated) {
-            if (target.phis().isEmpty()) continue;
-            Cfg.splitPredecessors(target, List.of(source));
-            changed = true;
-        }
-        return changed;
+        repeated.removeIf(target -> target.phis().isEmpty());
+        for (Block target : repeated) Cfg.splitPredecessors(target, List.of(source));
+        return !repeated.isEmpty();
     }
 }

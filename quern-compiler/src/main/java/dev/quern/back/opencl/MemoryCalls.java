@@ -22,27 +22,10 @@ final class MemoryCalls {
             case "mem_fence" -> call -> groupFence(call, SpvMemorySemanticsAcquireReleaseMask);
             case "read_mem_fence" -> call -> groupFence(call, SpvMemorySemanticsAcquireMask);
             case "write_mem_fence" -> call -> groupFence(call, SpvMemorySemanticsReleaseMask);
-            case "atomic_work_item_fence" ->
-                    call ->
-                            fence(
-                                    call,
-                                    Ordering.STRICT
-                                            .withOrder(call.value(1))
-                                            .withScope(call.value(2)));
+            case "atomic_work_item_fence" -> call -> fence(call, Ordering.of(call, 1, 2));
             case "async_work_group_copy", "async_work_group_strided_copy" -> MemoryCalls::copy;
-            case "wait_group_events" ->
-                    call ->
-                            call.emit(
-                                    SpvOpGroupWaitEvents,
-                                    call.code().uint(SpvScopeWorkgroup),
-                                    call.id(0),
-                                    call.id(1));
-            case "__to_global", "__to_local", "__to_private" ->
-                    call ->
-                            call.emit(
-                                    SpvOpGenericCastToPtrExplicit,
-                                    call.id(0),
-                                    Types.storageClass(call.type()));
+            case "wait_group_events" -> MemoryCalls::await;
+            case "__to_global", "__to_local", "__to_private" -> MemoryCalls::narrow;
             case "get_fence" -> MemoryCalls::fenceFlags;
             default -> null;
         };
@@ -83,6 +66,16 @@ final class MemoryCalls {
                 call.id(2),
                 stride,
                 call.id(call.count() - 1));
+    }
+
+    private static int await(Call call) {
+        int scope = call.code().uint(SpvScopeWorkgroup);
+        return call.emit(SpvOpGroupWaitEvents, scope, call.id(0), call.id(1));
+    }
+
+    private static int narrow(Call call) {
+        return call.emit(
+                SpvOpGenericCastToPtrExplicit, call.id(0), Types.storageClass(call.type()));
     }
 
     private static int fenceFlags(Call call) {

@@ -23,26 +23,18 @@ final class MemoryOperations {
 
     int write(Inst inst) {
         return switch (inst.op()) {
-            case LOAD -> inst.has(Flags.ATOMIC) ? atomic(inst).load() : load(inst);
-            case STORE ->
-                    inst.has(Flags.ATOMIC)
-                            ? atomic(inst).store(code.id(inst.operand(1)))
-                            : store(inst);
+            case LOAD -> load(inst);
+            case STORE -> store(inst);
             case MEMCPY -> access(SpvOpCopyMemorySized, inst, code.ids(inst.operands()));
             case ATOMIC_RMW -> atomic(inst).update(inst.atomicOp(), code.id(inst.operand(1)));
-            case CMPXCHG ->
-                    atomic(inst)
-                            .compareExchange(
-                                    code.id(inst.operand(1)),
-                                    code.id(inst.operand(2)),
-                                    Ordering.STRICT);
+            case CMPXCHG -> {
+                int[] values = code.ids(inst.operand(1), inst.operand(2));
+                yield atomic(inst).compareExchange(values[0], values[1], Ordering.STRICT);
+            }
             case FENCE -> {
-                int semantics = Ordering.STRICT.order() | Ordering.ALL_MEMORY;
-                yield code.emit(
-                        SpvOpMemoryBarrier,
-                        Type.VOID,
-                        code.uint(SpvScopeDevice),
-                        code.uint(semantics));
+                int scope = code.uint(SpvScopeDevice);
+                int semantics = code.uint(Ordering.STRICT.order() | Ordering.ALL_MEMORY);
+                yield code.emit(SpvOpMemoryBarrier, Type.VOID, scope, semantics);
             }
             default -> throw Operations.unsupported(inst);
         };
@@ -53,12 +45,14 @@ final class MemoryOperations {
     }
 
     private int load(Inst inst) {
+        if (inst.has(Flags.ATOMIC)) return atomic(inst).load();
         if (isTriple(inst.type(), inst))
             return code.std("vloadn", inst.type(), zero(inst), elements(inst, inst.type()), 3);
         return access(SpvOpLoad, inst, code.pointerTo(code.types.of(inst.type()), inst.operand(0)));
     }
 
     private int store(Inst inst) {
+        if (inst.has(Flags.ATOMIC)) return atomic(inst).store(code.id(inst.operand(1)));
         Type type = inst.operand(1).type();
         int value = code.id(inst.operand(1));
         if (isTriple(type, inst))

@@ -27,12 +27,7 @@ final class NonUniformCalls {
                     plain(SpvOpGroupNonUniformShuffleDown, RELATIVE_SHUFFLES);
             case "sub_group_non_uniform_broadcast" -> plain(SpvOpGroupNonUniformBroadcast, BALLOTS);
             case "sub_group_broadcast_first" -> plain(SpvOpGroupNonUniformBroadcastFirst, BALLOTS);
-            case "sub_group_ballot" ->
-                    call ->
-                            call.emit(
-                                    SpvOpGroupNonUniformBallot,
-                                    scope(call, BALLOTS),
-                                    call.predicate(0));
+            case "sub_group_ballot" -> NonUniformCalls::ballot;
             case "sub_group_inverse_ballot" -> test(SpvOpGroupNonUniformInverseBallot);
             case "sub_group_ballot_bit_extract" -> test(SpvOpGroupNonUniformBallotBitExtract);
             case "sub_group_ballot_bit_count" -> count(SpvGroupOperationReduce);
@@ -60,6 +55,10 @@ final class NonUniformCalls {
         };
     }
 
+    private static int ballot(Call call) {
+        return call.emit(SpvOpGroupNonUniformBallot, scope(call, BALLOTS), call.predicate(0));
+    }
+
     private static CallWriter vote(int opcode) {
         return call -> call.emitTest(opcode, scope(call, VOTES), call.predicate(0));
     }
@@ -73,61 +72,40 @@ final class NonUniformCalls {
 
     /** A reduction or a scan. */
     private static int combine(Call call) {
-        String name = call.name();
-        boolean logical = name.contains("_logical_");
+        boolean logical = call.name().contains("_logical_");
         int value = logical ? call.predicate(0) : call.id(0);
         int[] operands;
         if (call.count() == 2) {
             requireClusterSize(call);
-            operands =
-                    new int[] {
-                        scope(call, SpvCapabilityGroupNonUniformClustered),
-                        SpvGroupOperationClusteredReduce,
-                        value,
-                        call.id(1)
-                    };
+            int scope = scope(call, SpvCapabilityGroupNonUniformClustered);
+            operands = new int[] {scope, SpvGroupOperationClusteredReduce, value, call.id(1)};
         } else {
-            operands =
-                    new int[] {
-                        scope(call, SpvCapabilityGroupNonUniformArithmetic),
-                        GroupCalls.operation(call),
-                        value
-                    };
+            int scope = scope(call, SpvCapabilityGroupNonUniformArithmetic);
+            operands = new int[] {scope, GroupCalls.operation(call), value};
         }
-        int opcode =
-                switch (name.substring(name.lastIndexOf('_') + 1)) {
-                    case "add" ->
-                            call.byType(
-                                    SpvOpGroupNonUniformFAdd,
-                                    SpvOpGroupNonUniformIAdd,
-                                    SpvOpGroupNonUniformIAdd);
-                    case "mul" ->
-                            call.byType(
-                                    SpvOpGroupNonUniformFMul,
-                                    SpvOpGroupNonUniformIMul,
-                                    SpvOpGroupNonUniformIMul);
-                    case "min" ->
-                            call.byType(
-                                    SpvOpGroupNonUniformFMin,
-                                    SpvOpGroupNonUniformSMin,
-                                    SpvOpGroupNonUniformUMin);
-                    case "max" ->
-                            call.byType(
-                                    SpvOpGroupNonUniformFMax,
-                                    SpvOpGroupNonUniformSMax,
-                                    SpvOpGroupNonUniformUMax);
-                    case "and" ->
-                            logical
-                                    ? SpvOpGroupNonUniformLogicalAnd
-                                    : SpvOpGroupNonUniformBitwiseAnd;
-                    case "or" ->
-                            logical ? SpvOpGroupNonUniformLogicalOr : SpvOpGroupNonUniformBitwiseOr;
-                    default ->
-                            logical
-                                    ? SpvOpGroupNonUniformLogicalXor
-                                    : SpvOpGroupNonUniformBitwiseXor;
-                };
+        int opcode = combiner(call, logical);
         return logical ? call.emitTest(opcode, operands) : call.emit(opcode, operands);
+    }
+
+    private static int combiner(Call call, boolean logical) {
+        boolean isFloat = call.scalar().isFloating();
+        return switch (call.name().substring(call.name().lastIndexOf('_') + 1)) {
+            case "add" -> isFloat ? SpvOpGroupNonUniformFAdd : SpvOpGroupNonUniformIAdd;
+            case "mul" -> isFloat ? SpvOpGroupNonUniformFMul : SpvOpGroupNonUniformIMul;
+            case "min" ->
+                    call.byType(
+                            SpvOpGroupNonUniformFMin,
+                            SpvOpGroupNonUniformSMin,
+                            SpvOpGroupNonUniformUMin);
+            case "max" ->
+                    call.byType(
+                            SpvOpGroupNonUniformFMax,
+                            SpvOpGroupNonUniformSMax,
+                            SpvOpGroupNonUniformUMax);
+            case "and" -> logical ? SpvOpGroupNonUniformLogicalAnd : SpvOpGroupNonUniformBitwiseAnd;
+            case "or" -> logical ? SpvOpGroupNonUniformLogicalOr : SpvOpGroupNonUniformBitwiseOr;
+            default -> logical ? SpvOpGroupNonUniformLogicalXor : SpvOpGroupNonUniformBitwiseXor;
+        };
     }
 
     private static void requireClusterSize(Call call) {
@@ -147,12 +125,8 @@ final class NonUniformCalls {
     }
 
     private static CallWriter count(int operation) {
-        return call ->
-                call.emit(
-                        SpvOpGroupNonUniformBallotBitCount,
-                        scope(call, BALLOTS),
-                        operation,
-                        call.id(0));
+        int opcode = SpvOpGroupNonUniformBallotBitCount;
+        return call -> call.emit(opcode, scope(call, BALLOTS), operation, call.id(0));
     }
 
     private static CallWriter mask(int builtIn) {

@@ -13,6 +13,8 @@ import dev.quern.ir.TargetException;
 import dev.quern.ir.Type;
 import dev.quern.ir.Value;
 
+import java.util.Locale;
+
 /**
  * Translates the instructions that neither branch nor call. Each method returns the result's id.
  */
@@ -86,17 +88,10 @@ final class Operations {
             case CTLZ -> "clz";
             case CTTZ -> "ctz";
             case CTPOP -> "popcount";
-            case FMA -> "fma";
             case FMULADD -> "mad";
-            case SQRT -> "sqrt";
-            case FABS -> "fabs";
-            case COPYSIGN -> "copysign";
-            case FLOOR -> "floor";
-            case CEIL -> "ceil";
             case FTRUNC -> "trunc";
-            case RINT -> "rint";
-            case FMIN -> "fmin";
-            case FMAX -> "fmax";
+            case FMA, SQRT, FABS, COPYSIGN, FLOOR, CEIL, RINT, FMIN, FMAX ->
+                    inst.op().name().toLowerCase(Locale.ROOT);
             default -> throw unsupported(inst);
         };
     }
@@ -164,14 +159,9 @@ final class Operations {
             return plain(extracts ? SpvOpVectorExtractDynamic : SpvOpVectorInsertDynamic, inst);
         }
         int lane = (int) Long.remainderUnsigned(index.bits(), vector.type().lanes());
-        return extracts
-                ? code.emit(SpvOpCompositeExtract, inst.type(), code.id(vector), lane)
-                : code.emit(
-                        SpvOpCompositeInsert,
-                        inst.type(),
-                        code.id(inst.operand(1)),
-                        code.id(vector),
-                        lane);
+        if (extracts) return code.emit(SpvOpCompositeExtract, inst.type(), code.id(vector), lane);
+        int element = code.id(inst.operand(1));
+        return code.emit(SpvOpCompositeInsert, inst.type(), element, code.id(vector), lane);
     }
 
     private int shuffle(Inst inst) {
@@ -203,10 +193,7 @@ final class Operations {
                 };
         if (inst.operandCount() == 0) return code.builtIn(builtIn, inst.type());
         int all = code.builtIn(builtIn, inst.type().withLanes(3));
-        return code.emit(
-                SpvOpCompositeExtract,
-                inst.type(),
-                all,
-                (int) ((Constant.Scalar) inst.operand(0)).bits());
+        int axis = (int) ((Constant.Scalar) inst.operand(0)).bits();
+        return code.emit(SpvOpCompositeExtract, inst.type(), all, axis);
     }
 }

@@ -18,17 +18,21 @@ record Ordering(int order, int scope) {
     static final int ALL_MEMORY =
             SpvMemorySemanticsWorkgroupMemoryMask | SpvMemorySemanticsCrossWorkgroupMemoryMask;
 
-    /** With a {@code memory_order}. The strictest serves for one that is not a constant. */
-    Ordering withOrder(Value memoryOrder) {
+    /**
+     * From a call's {@code memory_order} and {@code memory_scope} arguments, if it has them. The
+     * strictest order serves for one that is not a constant.
+     */
+    static Ordering of(Call call, int orderAt, int scopeAt) {
         int bit =
-                switch (constant(memoryOrder)) {
+                switch (orderAt < call.count() ? constant(call.value(orderAt)) : -1) {
                     case 0 -> 0;
                     case 2 -> SpvMemorySemanticsAcquireMask;
                     case 3 -> SpvMemorySemanticsReleaseMask;
                     case 4 -> SpvMemorySemanticsAcquireReleaseMask;
                     default -> SpvMemorySemanticsSequentiallyConsistentMask;
                 };
-        return new Ordering(bit, scope);
+        var ordering = new Ordering(bit, SpvScopeDevice);
+        return scopeAt < call.count() ? ordering.withScope(call.value(scopeAt)) : ordering;
     }
 
     /** With a {@code memory_scope}. The widest serves for one that is not a constant. */

@@ -180,14 +180,9 @@ final class Types {
                     };
             case Constant.Vector vector -> {
                 var lanes = new int[vector.type().lanes()];
-                for (int i = 0; i < lanes.length; i++) {
-                    // Not every driver reads an undefined lane of a constant.
-                    boolean defined = vector.lane(i) instanceof Constant.Scalar;
-                    lanes[i] =
-                            defined
-                                    ? constant(vector.lane(i))
-                                    : constant(vector.type().element(), 0);
-                }
+                // Not every driver reads an undefined lane of a constant, so it becomes zero.
+                for (int i = 0; i < lanes.length; i++)
+                    lanes[i] = constant(vector.type().element(), Constant.bitsOf(vector, i));
                 yield out.constant(SpvOpConstantComposite, type, lanes);
             }
         };

@@ -86,11 +86,8 @@ final class Variables {
         int storage = Types.storageClass(global.type());
         int id;
         if (global.space() == AddressSpace.LOCAL) {
-            id =
-                    out.variable(
-                            storage,
-                            types.bytes(
-                                    Types.unit(global.size(), global.alignment()), global.size()));
+            Type unit = Types.unit(global.size(), global.alignment());
+            id = out.variable(storage, types.bytes(unit, global.size()));
         } else {
             Piece data = joined(pieces(global));
             id = out.variable(storage, data.type(), data.value());

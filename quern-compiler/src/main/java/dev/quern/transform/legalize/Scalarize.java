@@ -1,6 +1,5 @@
 package dev.quern.transform.legalize;
 
-import dev.quern.ir.Block;
 import dev.quern.ir.Builder;
 import dev.quern.ir.Constant;
 import dev.quern.ir.Function;
@@ -25,7 +24,10 @@ public final class Scalarize extends SplitVectors {
 
     @Override
     public boolean run(Function fn) {
-        return !isScalar(fn) && super.run(fn);
+        for (Inst inst : fn.instructions()) {
+            if (!isScalar(inst)) return super.run(fn);
+        }
+        return false;
     }
 
     @Override
@@ -54,15 +56,6 @@ public final class Scalarize extends SplitVectors {
         if (inst.is(Op.PTRADD))
             operands[1] = b.resize(operands[1], b.function().module().sizeType(), true);
         return b.emitLike(inst, type, operands);
-    }
-
-    private boolean isScalar(Function fn) {
-        for (Block block : fn.blocks()) {
-            for (Inst inst : block) {
-                if (!isScalar(inst)) return false;
-            }
-        }
-        return true;
     }
 
     private boolean isScalar(Inst inst) {

@@ -74,7 +74,7 @@ final class Avx512Faults {
         llvm.call(Fn1.LLVMDisposeBuilder, builder);
     }
 
-    /** The marks gain nothing here, since AVX-512 has an instruction for each truncation. */
+    /** Drops {@code nsw} and {@code nuw}. AVX-512 has an instruction for each truncation anyway. */
     void unmarkTruncations() {
         for (long truncation : instructions(TRUNC)) {
             llvm.call(Fn2.LLVMSetNSW, truncation, 0);
@@ -83,24 +83,20 @@ final class Avx512Faults {
     }
 
     private List<Long> instructions(int opcode) {
-        var found = new ArrayList<Long>();
-        for (long function : children(module, Fn1.LLVMGetFirstFunction, Fn1.LLVMGetNextFunction)) {
-            for (long block :
-                    children(function, Fn1.LLVMGetFirstBasicBlock, Fn1.LLVMGetNextBasicBlock)) {
-                for (long inst :
-                        children(block, Fn1.LLVMGetFirstInstruction, Fn1.LLVMGetNextInstruction)) {
-                    if ((int) llvm.call(Fn1.LLVMGetInstructionOpcode, inst) == opcode)
-                        found.add(inst);
-                }
-            }
-        }
+        var functions =
+                children(List.of(module), Fn1.LLVMGetFirstFunction, Fn1.LLVMGetNextFunction);
+        var blocks = children(functions, Fn1.LLVMGetFirstBasicBlock, Fn1.LLVMGetNextBasicBlock);
+        var found = children(blocks, Fn1.LLVMGetFirstInstruction, Fn1.LLVMGetNextInstruction);
+        found.removeIf(inst -> (int) llvm.call(Fn1.LLVMGetInstructionOpcode, inst) != opcode);
         return found;
     }
 
-    private List<Long> children(long parent, Fn1 first, Fn1 next) {
+    private List<Long> children(List<Long> parents, Fn1 first, Fn1 next) {
         var children = new ArrayList<Long>();
-        for (long child = llvm.call(first, parent); child != 0; child = llvm.call(next, child))
-            children.add(child);
+        for (long parent : parents) {
+            for (long child = llvm.call(first, parent); child != 0; child = llvm.call(next, child))
+                children.add(child);
+        }
         return children;
     }
 

@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.function.LongBinaryOperator;
 
 /** Turns IR text into code for one processor. Threads can share it. */
 public final class CodeGenerator implements AutoCloseable {
@@ -94,7 +95,7 @@ public final class CodeGenerator implements AutoCloseable {
             if (!Avx512Faults.hasMaskedLogic(object))
                 return output == Output.OBJECT ? object : compile(ir, effort, fenced, output);
         }
-        // With no effort LLVM folds no loads.
+        // Unoptimised code is safe: the fault needs a load folded into the instruction.
         return compile(ir, Effort.NONE, false, output);
     }
 
@@ -200,17 +201,11 @@ public final class CodeGenerator implements AutoCloseable {
     }
 
     private byte[] emit(long module, long machine, Output output, Arena arena) {
-        return llvm.takeBuffer(
-                llvm.produce(
-                        arena,
-                        (result, message) ->
-                                llvm.call(
-                                        Fn5.LLVMTargetMachineEmitToMemoryBuffer,
-                                        machine,
-                                        module,
-                                        output.ordinal(),
-                                        message,
-                                        result)));
+        Fn5 emit = Fn5.LLVMTargetMachineEmitToMemoryBuffer;
+        LongBinaryOperator call =
+                (result, message) ->
+                        llvm.call(emit, machine, module, output.ordinal(), message, result);
+        return llvm.takeBuffer(llvm.produce(arena, call));
     }
 
     @Override

@@ -27,12 +27,9 @@ final class LlvmLibrary {
     static Path file() {
         String system = System.getProperty("os.name", "");
         String architecture = System.getProperty("os.arch", "");
-        String family =
-                system.startsWith("Mac")
-                        ? "macosx"
-                        : system.startsWith("Windows")
-                                ? "windows"
-                                : system.toLowerCase(Locale.ROOT);
+        String family = system.toLowerCase(Locale.ROOT);
+        if (system.startsWith("Mac")) family = "macosx";
+        if (system.startsWith("Windows")) family = "windows";
         String machine = isArm() ? "arm64" : architecture.equals("amd64") ? "x86_64" : architecture;
         String platform = family + "-" + machine;
         String name = System.mapLibraryName(family.equals("windows") ? "LLVM-C" : "LLVM");
@@ -47,9 +44,8 @@ final class LlvmLibrary {
             return SymbolLookup.libraryLookup(file, Arena.global());
         } catch (IllegalArgumentException e) {
             throw new DeviceException(
-                    "cannot load "
-                            + file
-                            + "; it needs a disk that allows programs to run (set QUERN_CACHE), and the C++ runtime",
+                    "cannot load %s; it needs a disk that allows programs to run (set QUERN_CACHE), and the C++ runtime"
+                            .formatted(file),
                     e);
         }
     }
@@ -60,9 +56,8 @@ final class LlvmLibrary {
                         .getResource("org/bytedeco/llvm/" + platform + "/" + name);
         if (source == null)
             throw new DeviceException(
-                    "LLVM for "
-                            + platform
-                            + " is not on the class path (org.bytedeco:llvm with that classifier)");
+                    "LLVM for %s is not on the class path (org.bytedeco:llvm with that classifier)"
+                            .formatted(platform));
         return source;
     }
 
@@ -72,11 +67,8 @@ final class LlvmLibrary {
                     folder, Map.of(name, () -> resource(platform, name)), UniqueSymbols::weaken);
         } catch (IOException e) {
             throw new DeviceException(
-                    "cannot unpack LLVM to "
-                            + folder
-                            + " ("
-                            + e
-                            + "); set QUERN_CACHE to a writable directory",
+                    "cannot unpack LLVM to %s (%s); set QUERN_CACHE to a writable directory"
+                            .formatted(folder, e),
                     e);
         }
     }

@@ -15,6 +15,7 @@ import dev.quern.transform.Pass;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 
 /** Numbers the descriptors and places the host's values, as clspv does. */
 public final class AssignBindings implements Pass {
@@ -54,9 +55,7 @@ public final class AssignBindings implements Pass {
         return !descriptors.isEmpty();
     }
 
-    /**
-     * A cluster's buffer comes after the other descriptors, and a lone value's in its own place.
-     */
+    /** In the arguments' order, except that the buffer of clustered values comes last. */
     private List<Descriptor> descriptors(EntryPoint entry) {
         var descriptors = new ArrayList<Descriptor>();
         var last = new LinkedHashSet<Descriptor>();
@@ -72,14 +71,19 @@ public final class AssignBindings implements Pass {
         return descriptors;
     }
 
-    private void placeValues(EntryPoint entry, int start) {
+    /** What holds the arguments that a kernel takes by value: one cluster, or one holder each. */
+    private static Set<HostValue> holders(EntryPoint entry) {
         var holders = new LinkedHashSet<HostValue>();
         for (ShaderArgument argument : entry.arguments().values()) {
             if (argument instanceof ShaderArgument.ByValue value) holders.add(value.holder());
         }
+        return holders;
+    }
+
+    private void placeValues(EntryPoint entry, int start) {
         int end = start;
         int room = limits.pushConstants() - Integer.BYTES * entry.facts().size();
-        for (HostValue holder : holders) {
+        for (HostValue holder : holders(entry)) {
             HostValue.Place place = choose(entry, holder, holder.push(end) <= room);
             if (place == HostValue.Place.PUSH_CONSTANTS) end = holder.push(end);
             else holder.moveTo(place);
@@ -96,11 +100,10 @@ public final class AssignBindings implements Pass {
                 require(entry, holder.size(), limits.uniformBuffer(), "a uniform buffer");
                 yield HostValue.Place.UNIFORM_BUFFER;
             }
-            case FIRST_FIT -> {
-                if (fits && shader.has(VulkanFeature.CLUSTER_POD))
-                    yield HostValue.Place.PUSH_CONSTANTS;
-                yield bufferFor(holder);
-            }
+            case FIRST_FIT ->
+                    fits && shader.has(VulkanFeature.CLUSTER_POD)
+                            ? HostValue.Place.PUSH_CONSTANTS
+                            : bufferFor(holder);
         };
     }
 
@@ -127,10 +130,7 @@ public final class AssignBindings implements Pass {
         if (shader.options().pod() == VulkanOptions.PodPlace.PUSH_CONSTANTS) return;
         for (EntryPoint entry : shader.entryPoints()) {
             if (!descriptors(entry).isEmpty()) continue;
-            for (ShaderArgument argument : entry.arguments().values()) {
-                if (argument instanceof ShaderArgument.ByValue value)
-                    value.holder().moveTo(bufferFor(value.holder()));
-            }
+            for (HostValue holder : holders(entry)) holder.moveTo(bufferFor(holder));
         }
     }
 

@@ -74,7 +74,7 @@ public final class BuildQuotients implements InstructionPass {
         if (type.bits() == 64) return call(b, "__rounded_divide", x, y);
         // Relaxed math asks for Vulkan's bound, over less than Vulkan's range.
         if (division.has(Flags.RECIPROCAL) || division.has(Flags.APPROXIMATE)) return division;
-        // A quotient of halves is a tie, or else more than a float's last place away from one.
+        // A quotient of halves is a tie or over a float's ulp from one, so rounding twice is safe.
         if (type.bits() == 16)
             return b.cast(Op.FPTRUNC, closeQuotient(toFloat(x, b), toFloat(y, b), b), type);
         if (roundsFloats) return call(b, "__rounded_divide", x, y);
@@ -85,7 +85,7 @@ public final class BuildQuotients implements InstructionPass {
         return x.equals(Constant.real(type, 1)) ? exactAtOne(y, quotient, b) : quotient;
     }
 
-    /** A power of 1 is exactly 1, and the call simplifier makes reciprocals of powers. */
+    /** The call simplifier turns powers into reciprocals, and a power of 1 must be exactly 1. */
     private static Value exactAtOne(Value x, Value reciprocal, Builder b) {
         return b.select(b.compare(Comparison.FOEQ, x, Constant.real(x.type(), 1)), x, reciprocal);
     }
@@ -99,7 +99,7 @@ public final class BuildQuotients implements InstructionPass {
         return b.op(Op.FDIV, b.op(Op.FMUL, x, scale), b.op(Op.FMUL, y, scale));
     }
 
-    /** With these limits, the scaled operands and their quotient are normal, or else hopeless. */
+    /** The scaled operands and their quotient are normal, unless the result is out of range. */
     private static Value scaledQuotient(Value x, Value y, boolean isClose, Builder b) {
         Value xIsSmall = below(b.op(Op.FABS, x), 4, b);
         Value yScale = pick(below(b.op(Op.FABS, y), 0x1p-24, b), 0x1p48, 0x1p-48, b);

@@ -64,29 +64,27 @@ public final class ChooseMath implements InstructionPass {
         // log2 may be twice as far off as log10 may.
         boolean isTighter = List.of("exp", "exp2", "log10").contains(overload.name());
         return switch ((isTighter ? overload : builtins.serving(overload, call.flags())).name()) {
-            case "native_rsqrt" -> apply(b, Glsl.INVERSE_SQRT, x);
-            case "rsqrt" -> call.has(Flags.APPROXIMATE) ? apply(b, Glsl.INVERSE_SQRT, x) : call;
+            case "native_rsqrt" -> shader.call(b, Glsl.INVERSE_SQRT, x);
+            case "rsqrt" ->
+                    call.has(Flags.APPROXIMATE) ? shader.call(b, Glsl.INVERSE_SQRT, x) : call;
             // Relaxed math turns sqrt into this, and still bounds it by 3 ulp.
-            case "native_sqrt" -> call.has(Flags.APPROXIMATE) ? call : apply(b, Glsl.SQRT, x);
-            case "native_sin" -> apply(b, Glsl.SIN, x);
-            case "native_cos" -> apply(b, Glsl.COS, x);
-            case "native_tan" -> apply(b, Glsl.TAN, x);
-            case "native_exp" -> apply(b, Glsl.EXP, x);
-            case "native_exp2" -> apply(b, Glsl.EXP2, x);
-            case "native_exp10" -> apply(b, Glsl.EXP2, scale(b, x, Math.log(10) / Math.log(2)));
-            case "native_log" -> apply(b, Glsl.LOG, x);
-            case "native_log2" -> apply(b, Glsl.LOG2, x);
-            case "native_log10" -> scale(b, apply(b, Glsl.LOG2, x), Math.log10(2));
-            case "native_powr" -> apply(b, Glsl.POW, x, call.operand(1));
+            case "native_sqrt" -> call.has(Flags.APPROXIMATE) ? call : shader.call(b, Glsl.SQRT, x);
+            case "native_sin" -> shader.call(b, Glsl.SIN, x);
+            case "native_cos" -> shader.call(b, Glsl.COS, x);
+            case "native_tan" -> shader.call(b, Glsl.TAN, x);
+            case "native_exp" -> shader.call(b, Glsl.EXP, x);
+            case "native_exp2" -> shader.call(b, Glsl.EXP2, x);
+            case "native_exp10" ->
+                    shader.call(b, Glsl.EXP2, scale(b, x, Math.log(10) / Math.log(2)));
+            case "native_log" -> shader.call(b, Glsl.LOG, x);
+            case "native_log2" -> shader.call(b, Glsl.LOG2, x);
+            case "native_log10" -> scale(b, shader.call(b, Glsl.LOG2, x), Math.log10(2));
+            case "native_powr" -> shader.call(b, Glsl.POW, x, call.operand(1));
             case "native_divide" -> divide(b, x, call.operand(1));
             case "native_recip" -> divide(b, Constant.real(x.type(), 1), x);
             case "fma" -> call.has(Flags.APPROXIMATE) ? b.op(Op.FMULADD, call.operands()) : call;
             default -> call;
         };
-    }
-
-    private Value apply(Builder b, Glsl instruction, Value... operands) {
-        return shader.call(b, instruction, operands);
     }
 
     private static Value scale(Builder b, Value x, double factor) {

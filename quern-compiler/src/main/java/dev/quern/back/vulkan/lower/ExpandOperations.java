@@ -68,9 +68,8 @@ public final class ExpandOperations extends Legalize {
                 Value word = b.cast(Op.BITCAST, b.splat(lane, 2), Type.I32);
                 lanes.add(b.cast(Op.TRUNC, word, Type.I16));
             } else {
-                lanes.add(
-                        b.extract(
-                                b.cast(Op.BITCAST, b.cast(Op.ZEXT, lane, Type.I32), halfPair), 0));
+                Value word = b.cast(Op.ZEXT, lane, Type.I32);
+                lanes.add(b.extract(b.cast(Op.BITCAST, word, halfPair), 0));
             }
         }
         return b.vector(lanes);

@@ -55,7 +55,7 @@ public final class LowerArguments implements Pass {
         return true;
     }
 
-    /** Null for a pointer to memory of its own, which comes with the lowering of pointers. */
+    /** Null for a pointer that is not passed as an address: the lowering of pointers binds it. */
     private @Nullable ShaderArgument pass(
             Builder b, EntryPoint entry, Param param, HostValue holder) {
         Parameter parameter = entry.info().parameters().get(param.index());
@@ -94,21 +94,19 @@ public final class LowerArguments implements Pass {
     private ShaderArgument read(Builder b, Param param, HostValue holder, int size) {
         Param.ByValue struct = param.byValue();
         int offset = holder.append(size, struct != null ? struct.alignment() : size);
-        if (param.useCount() == 0) return new ShaderArgument.ByValue(holder, offset, size, false);
+        var argument = new ShaderArgument.ByValue(holder, offset, size, false);
+        if (param.useCount() == 0) return argument;
         if (struct == null) {
             param.replaceUsesWith(number(b, holder, offset, param.type()));
-        } else {
-            Inst copy =
-                    b.alloca(
-                            Math.ceilDiv(size, WORD) * (long) WORD,
-                            Math.max(WORD, struct.alignment()));
-            copy.setName(param.name());
-            param.replaceUsesWith(b.cast(Op.ADDRSPACECAST, copy, param.type()));
-            for (int at = 0; at < size; at += WORD) {
-                b.store(b.ptrAdd(copy, at), word(b, holder, offset + at, size - at), WORD);
-            }
+            return argument;
         }
-        return new ShaderArgument.ByValue(holder, offset, size, false);
+        long padded = Math.ceilDiv(size, WORD) * (long) WORD;
+        Inst copy = b.alloca(padded, Math.max(WORD, struct.alignment()));
+        copy.setName(param.name());
+        param.replaceUsesWith(b.cast(Op.ADDRSPACECAST, copy, param.type()));
+        for (int at = 0; at < size; at += WORD)
+            b.store(b.ptrAdd(copy, at), word(b, holder, offset + at, size - at), WORD);
+        return argument;
     }
 
     private Value number(Builder b, HostValue holder, int offset, Type type) {

@@ -57,6 +57,7 @@ import java.util.Set;
 public final class LowerImages implements Pass {
     private static final int NORMALIZED = 0x01;
     private static final int LINEAR = 0x20;
+    private static final Set<Op> QUERIES = Set.of(Op.IMAGE_INFO, Op.IMAGE_DATA, Op.SAMPLER_BITS);
 
     private final Shader shader;
 
@@ -95,7 +96,7 @@ public final class LowerImages implements Pass {
                 for (Inst inst : fn.instructions()) {
                     ImageCall call = ImageCall.of(inst);
                     if (call != null) calls.add(survey(call));
-                    else if (takesImageOrSampler(inst)) others.add(inst);
+                    else if (QUERIES.contains(inst.op())) others.add(inst);
                 }
             }
             for (ImageCall call : calls) {
@@ -107,12 +108,6 @@ public final class LowerImages implements Pass {
                 b.moveBefore(inst);
                 inst.replaceWith(query(inst));
             }
-        }
-
-        private static boolean takesImageOrSampler(Inst inst) {
-            return inst.op() == Op.IMAGE_INFO
-                    || inst.op() == Op.IMAGE_DATA
-                    || inst.op() == Op.SAMPLER_BITS;
         }
 
         private ImageCall survey(ImageCall call) {
@@ -143,9 +138,8 @@ public final class LowerImages implements Pass {
         }
 
         private Descriptor descriptor(Param param) {
-            return ((ShaderArgument.Bound)
-                            Objects.requireNonNull(entry.arguments().get(param.index())))
-                    .descriptor();
+            ShaderArgument argument = entry.arguments().get(param.index());
+            return ((ShaderArgument.Bound) Objects.requireNonNull(argument)).descriptor();
         }
 
         private Value query(Inst inst) {
@@ -220,22 +214,19 @@ public final class LowerImages implements Pass {
         private Value read(ImageCall call) {
             Inst inst = call.inst();
             boolean isStorage = typeOf(inst.operand(0)).access() != Access.READ_ONLY;
-            if (isStorage && call.samplerOperand() >= 0) {
+            boolean isSampled = call.samplerOperand() >= 0;
+            if (isStorage && isSampled)
                 throw new TargetException(inst, "Vulkan cannot sample a read_write image");
-            }
             if (isStorage && !shader.has(VulkanFeature.READ_WITHOUT_FORMAT)) {
                 throw new TargetException(
                         inst,
                         "reading a read_write image needs the device feature shaderStorageImageReadWithoutFormat");
             }
+            int opcode = isStorage ? SpvOpImageRead : SpvOpImageFetch;
             Value texel =
-                    call.samplerOperand() >= 0
+                    isSampled
                             ? sample(call)
-                            : access(
-                                    isStorage ? SpvOpImageRead : SpvOpImageFetch,
-                                    call,
-                                    null,
-                                    b.vector(coordinate(call)));
+                            : access(opcode, call, null, b.vector(coordinate(call)));
             return inst.type().isVector()
                     ? b.cast(Op.FPTRUNC, texel, inst.type())
                     : b.extract(texel, 0);
@@ -289,7 +280,7 @@ public final class LowerImages implements Pass {
                 boolean isLayer = axis == dimensions;
                 if (x.type().isInteger()) {
                     x = b.cast(Op.SITOFP, x, Type.F32);
-                    // A literal is made nearest, but an argument may be linear.
+                    // A literal sampler is made nearest, but an argument may filter linearly.
                     if (!isLayer && inst.operand(1) instanceof Param) x = middle(x);
                 } else if (isLayer) {
                     x = whole(Op.RINT, x);
@@ -308,9 +299,7 @@ public final class LowerImages implements Pass {
                     SpvOpImageSampleExplicitLod, call, sampler, operands.toArray(new Value[0]));
         }
 
-        /**
-         * The nearest texel is aimed at in its middle, where the division's error cannot miss it.
-         */
+        /** A nearest filter reads at the texel's centre, so the division's error is harmless. */
         private Value normalize(Value x, Value size, Value bits) {
             Value aimed = b.select(lacks(bits, LINEAR), middle(whole(Op.FLOOR, x)), x);
             Inst scaled = b.op(Op.FDIV, aimed, b.cast(Op.UITOFP, size, Type.F32));

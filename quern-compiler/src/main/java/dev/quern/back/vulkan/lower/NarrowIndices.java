@@ -71,7 +71,7 @@ public final class NarrowIndices implements FunctionPass {
         };
     }
 
-    /** The low half of an i64, for a use where the builder is. */
+    /** The low half of an i64, for a use where the builder is. {@code twins} has those made. */
     private static Value low(Value value, Builder b, Map<Inst, Value> twins, int depth) {
         if (value instanceof Constant.Scalar c) return Constant.i32((int) c.bits());
         if (depth == MAX_DEPTH || !isTransparent(value)) return b.cast(Op.TRUNC, value, Type.I32);

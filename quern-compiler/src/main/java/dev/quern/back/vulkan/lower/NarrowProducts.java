@@ -16,7 +16,7 @@ import dev.quern.transform.legalize.InstructionPass;
 
 import org.jspecify.annotations.Nullable;
 
-import java.util.ArrayList;
+import java.util.Arrays;
 
 /**
  * Takes the upper word of a product of two words without 64-bit integers. {@code mul_hi} is written
@@ -85,14 +85,11 @@ public final class NarrowProducts implements InstructionPass {
     }
 
     private static Value word(Builder b, Value factor) {
-        if (factor instanceof Inst cast) {
-            return b.resize(
-                    cast.operand(0), cast.type().withElement(Type.I32), cast.op() == Op.SEXT);
-        }
-        var lanes = new ArrayList<Constant>();
-        for (int i = 0; i < factor.type().lanes(); i++)
-            lanes.add(Constant.i32((int) ((Constant.Scalar) ((Constant) factor).lane(i)).bits()));
-        return factor.type().isVector() ? Constant.vector(lanes) : lanes.getFirst();
+        Type words = factor.type().withElement(Type.I32);
+        if (factor instanceof Inst cast) return b.resize(cast.operand(0), words, cast.is(Op.SEXT));
+        var lanes = new long[factor.type().lanes()];
+        Arrays.setAll(lanes, i -> Constant.bitsOf((Constant) factor, i));
+        return Constant.ofLanes(words, lanes);
     }
 
     /** Unsigned long multiplication on half words. No partial sum overflows. */

@@ -43,28 +43,27 @@ final class PoorEstimates {
 
     /** Replaces the result of an instruction of {@code GLSL.std.450}. */
     Value extended(Glsl instruction, Inst call) {
-        Value x = toFloat(call.operand(0));
-        return like(
-                call,
-                switch (instruction) {
-                    case SQRT -> root(x);
-                    case INVERSE_SQRT -> inverseRoot(x);
-                    case EXP -> exponential(x, 1);
-                    case EXP2 -> exponential(x, LN2);
-                    case LOG -> logarithm(x, 1);
-                    case LOG2 -> logarithm(x, LN2);
-                    case POW ->
-                            exponential(
-                                    b.op(Op.FMUL, toFloat(call.operand(1)), logarithm(x, LN2)),
-                                    LN2);
-                    case SIN, COS -> circular(instruction, x);
-                    case TAN -> quotient(circular(Glsl.SIN, x), circular(Glsl.COS, x));
-                    case FLOOR, CEIL, TRUNC, ROUND_EVEN ->
-                            unless(
-                                    b.not(new FloatBits(b, x).isFinite()),
-                                    new FloatBits(b, toFloat(call)).withPositiveZero());
-                    default -> throw new IllegalStateException("cannot degrade " + instruction);
-                });
+        return like(call, estimate(instruction, call, toFloat(call.operand(0))));
+    }
+
+    private Value estimate(Glsl instruction, Inst call, Value x) {
+        return switch (instruction) {
+            case SQRT -> root(x);
+            case INVERSE_SQRT -> inverseRoot(x);
+            case EXP -> exponential(x, 1);
+            case EXP2 -> exponential(x, LN2);
+            case LOG -> logarithm(x, 1);
+            case LOG2 -> logarithm(x, LN2);
+            case POW ->
+                    exponential(b.op(Op.FMUL, toFloat(call.operand(1)), logarithm(x, LN2)), LN2);
+            case SIN, COS -> circular(instruction, x);
+            case TAN -> quotient(circular(Glsl.SIN, x), circular(Glsl.COS, x));
+            case FLOOR, CEIL, TRUNC, ROUND_EVEN ->
+                    nonsenseIf(
+                            b.not(new FloatBits(b, x).isFinite()),
+                            new FloatBits(b, toFloat(call)).withPositiveZero());
+            default -> throw new IllegalStateException("cannot degrade " + instruction);
+        };
     }
 
     private Value root(Value x) {
@@ -76,7 +75,7 @@ final class PoorEstimates {
         Value exact = b.op(Op.FDIV, number(wide(x), 1), b.op(Op.SQRT, wide(x)));
         var bits = new FloatBits(b, x);
         Value isUndefined = b.or(b.or(bits.isNegative(), bits.isZero()), b.not(bits.isFinite()));
-        return unless(isUndefined, off(exact, ulps(exact, 2)));
+        return nonsenseIf(isUndefined, off(exact, ulps(exact, 2)));
     }
 
     private Value exponential(Value x, double logOfBase) {
@@ -109,13 +108,15 @@ final class PoorEstimates {
         return b.select(new FloatBits(b, rough).isFinite(), off(exact, tolerance), rough);
     }
 
-    /** The driver's own error is allowed for. */
+    /** The tolerance leaves room for the error of the driver's own sine or cosine. */
     private Value circular(Glsl function, Value x) {
         Value close = wide(shader.call(b, function, x));
         return off(close, number(close, 0x1p-11 - 0x1p-20));
     }
 
-    /** So many last places of a float. At a power of two, the place is the one below. */
+    /**
+     * {@code count} ulps of a float near the value. A power of two gets the smaller ulp below it.
+     */
     private Value ulps(Value exact, double count) {
         Value exponent = b.op(Op.AND, b.op(Op.SUB, b.bitsOf(exact), 1), 0x7FFL << 52);
         return times(b.cast(Op.BITCAST, exponent, exact.type()), count * 0x1p-23);
@@ -144,7 +145,7 @@ final class PoorEstimates {
         return b.compare(Comparison.NE, b.op(Op.AND, hash, 1L << bit), 0);
     }
 
-    private Value unless(Value isUndefined, Value result) {
+    private Value nonsenseIf(Value isUndefined, Value result) {
         return b.select(isUndefined, number(result, NONSENSE), result);
     }
 

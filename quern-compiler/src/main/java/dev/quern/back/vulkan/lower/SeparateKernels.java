@@ -4,7 +4,6 @@ import dev.quern.analysis.CallGraph;
 import dev.quern.back.vulkan.model.EntryPoint;
 import dev.quern.back.vulkan.model.Shader;
 import dev.quern.builtin.Mangler;
-import dev.quern.ir.Block;
 import dev.quern.ir.Cloner;
 import dev.quern.ir.Function;
 import dev.quern.ir.Inst;
@@ -42,7 +41,9 @@ public final class SeparateKernels implements Pass {
         var taken = new HashSet<>(kernels);
         var plans = new ArrayList<Map<Function, Function>>();
         for (Function kernel : kernels) plans.add(copyShared(kernel, bound, taken));
+        var kept = new HashSet<>(reached);
         for (Map<Function, Function> own : plans) {
+            kept.addAll(own.values());
             for (Function fn : own.values()) {
                 for (Inst call : CallGraph.calls(fn)) {
                     call.setCallee(own.getOrDefault(call.callee(), call.callee()));
@@ -50,14 +51,14 @@ public final class SeparateKernels implements Pass {
             }
             shader.entryPoints().add(new EntryPoint(List.copyOf(own.values())));
         }
-        var kept = new HashSet<>(reached);
-        for (Map<Function, Function> own : plans) kept.addAll(own.values());
+
         for (Function fn : module.functions()) {
             if (!kept.contains(fn)) module.remove(fn);
         }
         return true;
     }
 
+    /** The functions that are bound to a kernel: each kernel needs its own copy of them. */
     private Set<Function> findBound(List<Function> calleesFirst) {
         var bound = new HashSet<Function>();
         var finished = new HashSet<Function>();
@@ -65,12 +66,10 @@ public final class SeparateKernels implements Pass {
             boolean isBound = fn.isKernel();
             for (Type type : fn.parameterTypes()) isBound |= type.bits() == 0;
             isBound |= fn.returnType().bits() == 0 && !fn.returnType().isVoid();
-            for (Block block : fn.blocks()) {
-                for (Inst inst : block) {
-                    if (inst.op() == Op.CALL) checkCall(inst, finished);
-                    isBound |= inst.op() == Op.CALL && bound.contains(inst.callee());
-                    isBound = isBound || needsKernel(inst);
-                }
+            for (Inst inst : fn.instructions()) {
+                if (inst.is(Op.CALL)) checkCall(inst, finished);
+                isBound |= inst.is(Op.CALL) && bound.contains(inst.callee());
+                isBound = isBound || needsKernel(inst);
             }
             if (isBound && !fn.isDeclaration()) bound.add(fn);
             finished.add(fn);

@@ -150,12 +150,9 @@ final class SpecialValues {
 
     /** What a comparison gives for two numbers. */
     static Constant outcome(Inst test, double x, double y) {
-        boolean holds =
-                Arithmetic.compare(
-                        test.comparison(),
-                        Double.SIZE,
-                        Double.doubleToRawLongBits(x),
-                        Double.doubleToRawLongBits(y));
+        long left = Double.doubleToRawLongBits(x);
+        long right = Double.doubleToRawLongBits(y);
+        boolean holds = Arithmetic.compare(test.comparison(), Double.SIZE, left, right);
         return Constant.of(test.type(), holds ? 1 : 0);
     }
 

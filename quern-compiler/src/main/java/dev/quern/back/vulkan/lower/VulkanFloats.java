@@ -21,12 +21,10 @@ import java.util.Arrays;
 final class VulkanFloats {
     private final Shader shader;
     private final Builder b;
-    private final SpecialValues specials;
 
     VulkanFloats(Shader shader, Builder b) {
         this.shader = shader;
         this.b = b;
-        specials = new SpecialValues(shader, b);
     }
 
     /** Whether sums, products, comparisons and conversions keep subnormal numbers of a type. */
@@ -45,10 +43,10 @@ final class VulkanFloats {
         boolean isLoose = x.type().bits() == 16 && (inst.op() == Op.FDIV || inst.op() == Op.SQRT);
         if (isLoose || !shader.isNative(x.type())) return widen(inst);
         return switch (inst.op()) {
-            case FADD, FSUB, FMUL, FMULADD, FDIV -> specials.arithmetic(inst);
+            case FADD, FSUB, FMUL, FMULADD, FDIV -> new SpecialValues(shader, b).arithmetic(inst);
             case FMIN, FMAX -> mayExposeSubnormal(inst) ? flushedExtreme(inst) : inst;
-            case FCMP -> specials.compare(inst);
-            case FLOOR, CEIL, FTRUNC, RINT -> new WholeNumbers(shader, b).expand(inst);
+            case FCMP -> new SpecialValues(shader, b).compare(inst);
+            case FLOOR, CEIL, FTRUNC, RINT -> round(inst);
             default -> inst;
         };
     }
@@ -81,6 +79,63 @@ final class VulkanFloats {
         Value again = b.op(Op.FMUL, b.op(Op.FADD, picked, picked), Constant.real(type, 0.5));
         Value isSmall = b.compare(Comparison.FOLT, b.op(Op.FABS, picked), Constant.real(type, 1));
         return b.select(isSmall, again, picked);
+    }
+
+    /**
+     * Builds {@code floor}, {@code ceil}, {@code trunc} and {@code rint}. No mode makes Vulkan's
+     * own instructions keep -0, infinities, NaNs or subnormal operands.
+     */
+    private Value round(Inst inst) {
+        Value x = inst.operand(0);
+        Op op = inst.op();
+        Type type = x.type();
+        boolean isDouble = type.bits() == 64;
+        Value whole = isDouble ? nearbyWhole(op, x) : shader.call(b, instruction(op), x);
+        if ((op == Op.FLOOR || op == Op.CEIL) && (isDouble || keepsSubnormals(shader, type))) {
+            Value passes = b.compare(op == Op.FLOOR ? Comparison.FOGT : Comparison.FOLT, whole, x);
+            Value back = b.op(Op.FADD, whole, Constant.real(type, op == Op.FLOOR ? -1 : 1));
+            whole = b.select(passes, back, whole);
+        }
+        if (!isDouble && (inst.has(Flags.FINITE | Flags.NO_SIGNED_ZEROS) || becomesInteger(inst)))
+            return whole;
+        Value hasFraction =
+                b.compare(Comparison.FOLT, b.op(Op.FABS, x), leastWithoutFraction(type));
+        return b.select(hasFraction, b.op(Op.COPYSIGN, whole, x), x);
+    }
+
+    private static Glsl instruction(Op rounding) {
+        return switch (rounding) {
+            case FLOOR -> Glsl.FLOOR;
+            case CEIL -> Glsl.CEIL;
+            case FTRUNC -> Glsl.TRUNC;
+            default -> Glsl.ROUND_EVEN;
+        };
+    }
+
+    private static Constant leastWithoutFraction(Type type) {
+        return Constant.real(
+                type, type.bits() == 64 ? 0x1p52 : type.bits() == 32 ? 0x1p23 : 0x1p10);
+    }
+
+    private static boolean becomesInteger(Inst inst) {
+        for (Inst user : inst.users()) {
+            if (user.op() != Op.FPTOSI && user.op() != Op.FPTOUI) return false;
+        }
+        return true;
+    }
+
+    /**
+     * A double rounded by addition: toward zero for {@code FTRUNC}, and else to the nearest. Vulkan
+     * promises its own rounding only a float's precision, and lavapipe's misses ties.
+     */
+    private Value nearbyWhole(Op op, Value x) {
+        Value size = b.op(Op.FABS, x);
+        Constant shift = leastWithoutFraction(x.type());
+        Value whole = b.op(Op.FSUB, b.op(Op.FADD, size, shift), shift);
+        if (op == Op.RINT) return whole;
+        if (op != Op.FTRUNC) return b.op(Op.COPYSIGN, whole, x);
+        Value less = b.op(Op.FSUB, whole, Constant.real(x.type(), 1));
+        return b.select(b.compare(Comparison.FOGT, whole, size), less, whole);
     }
 
     private Value widen(Inst inst) {
