@@ -34,7 +34,6 @@ public final class Ranges {
      * @param groupSize the three sizes of every group, or empty if they are not known
      */
     public record Launch(long largestId, List<Integer> groupSize) {
-        public static final Launch ANY = new Launch(-1, List.of());
 
         private IntRange of(Inst query) {
             int bits = query.type().bits();

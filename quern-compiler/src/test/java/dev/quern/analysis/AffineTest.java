@@ -42,7 +42,7 @@ class AffineTest {
         Affine form = Affine.of(offsetOf(store), _ -> true);
         assertEquals(factors, form.terms().values().toString());
         assertEquals(constant, form.constant());
-        var ranges = new Ranges(fn, Ranges.Launch.ANY);
+        var ranges = new Ranges(fn, Snippets.ANY_LAUNCH);
         assertEquals(cannotWrap, form.cannotWrap(term -> ranges.at(term, store.parent())));
     }
 

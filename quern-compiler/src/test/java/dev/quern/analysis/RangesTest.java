@@ -68,7 +68,7 @@ class RangesTest {
 
     @Test
     void idsAreUnknownWithoutALaunch() {
-        assertEquals("any", bounds("*p = get_local_id(0);", Ranges.Launch.ANY));
+        assertEquals("any", bounds("*p = get_local_id(0);", Snippets.ANY_LAUNCH));
     }
 
     @Test
@@ -84,7 +84,7 @@ class RangesTest {
             int bits = List.of(8, 8, 32, 64).get(round % 4);
             String text = randomLoop(random, bits);
             Function fn = Snippets.parse(text);
-            var ranges = new Ranges(fn, Ranges.Launch.ANY);
+            var ranges = new Ranges(fn, Snippets.ANY_LAUNCH);
             var claims = new HashMap<List<Object>, IntRange>();
             for (int run = 0; run < 4; run++) {
                 var values = new HashMap<Value, Long>();

@@ -23,6 +23,8 @@ import java.util.List;
 
 /** Small functions for the analyses to look at. */
 final class Snippets {
+    static final Ranges.Launch ANY_LAUNCH = new Ranges.Launch(-1, List.of());
+
     private Snippets() {}
 
     static Function parse(String ir) {

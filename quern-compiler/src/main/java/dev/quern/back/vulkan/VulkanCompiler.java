@@ -7,7 +7,6 @@ import dev.quern.back.vulkan.lower.AssignBindings;
 import dev.quern.back.vulkan.lower.BuildQuotients;
 import dev.quern.back.vulkan.lower.ChooseMath;
 import dev.quern.back.vulkan.lower.DegradeFloats;
-import dev.quern.back.vulkan.lower.ExpandOffsetGuards;
 import dev.quern.back.vulkan.lower.ExpandOperations;
 import dev.quern.back.vulkan.lower.HideMergeMasks;
 import dev.quern.back.vulkan.lower.HideSignExtensions;
@@ -43,6 +42,7 @@ import dev.quern.transform.Steps;
 import dev.quern.transform.call.InlineCalls;
 import dev.quern.transform.call.ReturnAtTraps;
 import dev.quern.transform.legalize.DropOffsetGuards;
+import dev.quern.transform.legalize.ExpandScales;
 import dev.quern.transform.legalize.FlushSubnormals;
 import dev.quern.transform.legalize.GuardOffsets;
 import dev.quern.transform.loop.HoistInvariants;
@@ -105,7 +105,7 @@ public final class VulkanCompiler {
         steps.add(dropGuards).when(isChecked);
         steps.optimise(Pipeline.afterLinking());
         steps.add(dropGuards).when(isChecked);
-        steps.add(new ExpandOffsetGuards()).when(isChecked);
+        steps.add(new ExpandScales(false)).when(isChecked);
         // A module with checks reports a trap instead.
         steps.add(new ReturnAtTraps()).when(!isChecked);
         steps.add(quotients).needs(LINKED).undoes(LINKED).ensures(BUILT_QUOTIENTS);

@@ -1,21 +1,15 @@
 package dev.quern.transform.legalize;
 
+import dev.quern.analysis.Affine;
 import dev.quern.analysis.Ranges;
 import dev.quern.ir.Builder;
-import dev.quern.ir.Constant;
 import dev.quern.ir.Function;
 import dev.quern.ir.Inst;
 import dev.quern.ir.Op;
 import dev.quern.transform.FunctionPass;
 
-/** Makes a plain product of each guarded offset that the facts of a launch keep within reach. */
-public final class DropOffsetGuards implements FunctionPass {
-    private final Ranges.Launch launch;
-
-    public DropOffsetGuards(Ranges.Launch launch) {
-        this.launch = launch;
-    }
-
+/** Turns each {@code SCALE} into a plain product where its index is proven not to overflow. */
+public record DropOffsetGuards(Ranges.Launch launch) implements FunctionPass {
     @Override
     public boolean run(Function fn) {
         boolean changed = false;
@@ -23,7 +17,7 @@ public final class DropOffsetGuards implements FunctionPass {
         for (Inst inst : fn.instructions()) {
             if (inst.op() != Op.SCALE) continue;
             if (ranges == null) ranges = new Ranges(fn, launch);
-            long size = ((Constant.Scalar) inst.operand(1)).bits();
+            long size = Affine.factorOf(inst);
             if (!GuardOffsets.isInReach(ranges.at(inst.operand(0), inst.parent()), size)) continue;
             inst.replaceWith(Builder.before(inst).op(Op.MUL, inst.operand(0), size));
             changed = true;

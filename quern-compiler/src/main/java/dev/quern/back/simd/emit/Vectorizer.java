@@ -23,6 +23,7 @@ import dev.quern.transform.FunctionPass;
 import dev.quern.transform.PassDriver;
 import dev.quern.transform.Remarks;
 import dev.quern.transform.flow.SimplifyCfg;
+import dev.quern.transform.legalize.ExpandScales;
 import dev.quern.transform.memory.PromoteLocals;
 import dev.quern.transform.scalar.RemoveDeadCode;
 
@@ -129,7 +130,7 @@ public final class Vectorizer {
         var barriers = new Barriers(chunk, MemoryEffects.listens(kernel));
         new GroupLoops(this, chunk, barriers, calleesAskPosition).run();
         output.remove(chunk);
-        driver.run(List.of(new ExpandScales()), output);
+        driver.run(List.of(new ExpandScales(true)), output);
         driver.run(cleanUp(), output);
         return new GroupCode(
                 output,

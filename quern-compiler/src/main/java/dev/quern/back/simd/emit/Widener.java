@@ -2,7 +2,6 @@ package dev.quern.back.simd.emit;
 
 import dev.quern.analysis.Affine;
 import dev.quern.back.simd.isa.Processor;
-import dev.quern.back.simd.plan.PointerCode;
 import dev.quern.back.simd.plan.Shape;
 import dev.quern.ir.Builder;
 import dev.quern.ir.Constant;
@@ -10,6 +9,7 @@ import dev.quern.ir.Inst;
 import dev.quern.ir.Op;
 import dev.quern.ir.Type;
 import dev.quern.ir.Value;
+import dev.quern.transform.legalize.ExpandScales;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -107,11 +107,10 @@ final class Widener {
                 && (inst.op() == Op.SEXT || inst.op() == Op.ZEXT))
             return lanes.wraps(first, stride, inst.op() == Op.SEXT);
         Value any = Constant.FALSE;
-        if (inst.op() == Op.SCALE)
-            any =
-                    b.not(
-                            PointerCode.isInReach(
-                                    b, operands.getFirst().first(), Affine.factorOf(inst)));
+        if (inst.op() == Op.SCALE) {
+            Value index = operands.getFirst().first();
+            any = b.not(ExpandScales.isInReach(b, index, Affine.factorOf(inst)));
+        }
         for (Wide operand : operands) {
             if (operand instanceof Wide.Wrapping) any = b.or(any, LaneBuilder.wraps(operand));
         }

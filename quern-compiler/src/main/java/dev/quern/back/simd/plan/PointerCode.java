@@ -6,6 +6,7 @@ import dev.quern.ir.Comparison;
 import dev.quern.ir.Constant;
 import dev.quern.ir.Op;
 import dev.quern.ir.Value;
+import dev.quern.transform.legalize.ExpandScales;
 
 /** Emits what {@link Pointers} computes, on 64-bit integers or on vectors of them. */
 public final class PointerCode {
@@ -29,12 +30,7 @@ public final class PointerCode {
 
     /** The offset, or {@code LOST} if it would overflow into the allocation number. */
     public static Value confined(Builder b, Value offset) {
-        return b.select(isInReach(b, offset, 1), offset, Constant.of(offset.type(), Pointers.LOST));
-    }
-
-    /** Whether the product of these is small enough that {@code SCALE} gives it unchanged. */
-    public static Value isInReach(Builder b, Value index, long size) {
-        long limit = Pointers.indexLimit(size);
-        return b.compare(Comparison.ULT, b.op(Op.ADD, index, limit), 2 * limit);
+        Value fits = ExpandScales.isInReach(b, offset, 1);
+        return b.select(fits, offset, Constant.of(offset.type(), Pointers.LOST));
     }
 }
