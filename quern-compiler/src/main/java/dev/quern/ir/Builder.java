@@ -112,12 +112,8 @@ public final class Builder {
     }
 
     public Inst compare(Comparison comparison, Value left, Value right) {
-        Inst inst =
-                emit(
-                        comparison.isFloat() ? Op.FCMP : Op.ICMP,
-                        left.type().withElement(Type.I1),
-                        left,
-                        right);
+        Op op = comparison.isFloat() ? Op.FCMP : Op.ICMP;
+        Inst inst = emit(op, left.type().withElement(Type.I1), left, right);
         inst.setComparison(comparison);
         return inst;
     }
@@ -144,10 +140,8 @@ public final class Builder {
 
     /** Truncates or extends an integer as needed. */
     public Value resize(Value value, Type type, boolean signed) {
-        return cast(
-                type.bits() < value.type().bits() ? Op.TRUNC : signed ? Op.SEXT : Op.ZEXT,
-                value,
-                type);
+        Op op = type.bits() < value.type().bits() ? Op.TRUNC : signed ? Op.SEXT : Op.ZEXT;
+        return cast(op, value, type);
     }
 
     /**
@@ -183,12 +177,8 @@ public final class Builder {
         var picks = new ArrayList<Constant>(lanes.length);
         for (int lane : lanes)
             picks.add(lane < 0 ? Constant.undefined(Type.I32) : Constant.i32(lane));
-        return emit(
-                Op.SHUFFLE,
-                new Type.Vector(first.type().element(), lanes.length),
-                first,
-                second,
-                Constant.vector(picks));
+        Type type = new Type.Vector(first.type().element(), lanes.length);
+        return emit(Op.SHUFFLE, type, first, second, Constant.vector(picks));
     }
 
     /** A vector with {@code scalar} in every lane, or the scalar itself for one lane. */
@@ -220,11 +210,8 @@ public final class Builder {
 
     /** Offsets a pointer by bytes. If either is a vector, so is the result. */
     public Inst ptrAdd(Value pointer, Value offset) {
-        return emit(
-                Op.PTRADD,
-                pointer.type().withLanes(Math.max(pointer.type().lanes(), offset.type().lanes())),
-                pointer,
-                offset);
+        int lanes = Math.max(pointer.type().lanes(), offset.type().lanes());
+        return emit(Op.PTRADD, pointer.type().withLanes(lanes), pointer, offset);
     }
 
     public Value ptrAdd(Value pointer, long offset) {
@@ -259,13 +246,8 @@ public final class Builder {
     }
 
     public Inst atomic(AtomicOp atomicOp, Value pointer, Value value) {
-        Inst inst =
-                access(
-                        Op.ATOMIC_RMW,
-                        value.type(),
-                        value.type().storeSize(function().module().pointerBits()),
-                        pointer,
-                        value);
+        int size = value.type().storeSize(function().module().pointerBits());
+        Inst inst = access(Op.ATOMIC_RMW, value.type(), size, pointer, value);
         inst.setAtomicOp(atomicOp);
         return inst;
     }

@@ -72,9 +72,7 @@ public final class Function {
     }
 
     public List<Type> parameterTypes() {
-        var types = new ArrayList<Type>();
-        for (Param param : params) types.add(param.type());
-        return types;
+        return Value.types(params);
     }
 
     public boolean has(Trait trait) {

@@ -224,24 +224,8 @@ public enum Op {
     /** Whether the first two operands can be exchanged. */
     public boolean isCommutative() {
         return switch (this) {
-            case ADD,
-                    MUL,
-                    AND,
-                    OR,
-                    XOR,
-                    SMIN,
-                    SMAX,
-                    UMIN,
-                    UMAX,
-                    SADD_SAT,
-                    UADD_SAT,
-                    FADD,
-                    FMUL,
-                    FMA,
-                    FMULADD,
-                    FMIN,
-                    FMAX ->
-                    true;
+            case ADD, MUL, AND, OR, XOR, SMIN, SMAX, UMIN, UMAX, SADD_SAT, UADD_SAT -> true;
+            case FADD, FMUL, FMA, FMULADD, FMIN, FMAX -> true;
             default -> false;
         };
     }

@@ -7,16 +7,15 @@ public final class Param extends Local {
     /** The callee gets a pointer to its own private copy of this many bytes. */
     public record ByValue(long size, int alignment) {}
 
-    private final int index;
     private @Nullable ByValue byValue;
 
     Param(int index, Type type) {
         super(index, type);
-        this.index = index;
     }
 
+    /** Its position. A function numbers its parameters first, so this is also its id. */
     public int index() {
-        return index;
+        return id();
     }
 
     /** The struct that this pointer passes by value, or null. */
@@ -30,6 +29,6 @@ public final class Param extends Local {
 
     @Override
     public String toString() {
-        return "%" + (name() == null ? "arg" + index : name());
+        return "%" + (name() == null ? "arg" + id() : name());
     }
 }

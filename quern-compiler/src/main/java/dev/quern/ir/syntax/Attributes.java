@@ -13,15 +13,7 @@ final class Attributes {
 
     /** The words that end a run, apart from types and the starts of constants. */
     private static final Set<String> STOPS =
-            Set.of(
-                    "to",
-                    "global",
-                    "constant",
-                    "alias",
-                    "ifunc",
-                    "personality",
-                    "prefix",
-                    "prologue");
+            StatementParser.words("to global constant alias ifunc personality prefix prologue");
 
     final Set<String> words = new HashSet<>();
     int alignment;

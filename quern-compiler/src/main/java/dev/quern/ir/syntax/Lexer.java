@@ -71,7 +71,6 @@ final class Lexer {
                     case '%' -> Kind.LOCAL;
                     case '@' -> Kind.GLOBAL;
                     case '#' -> Kind.GROUP;
-
                     case '!' -> named ? Kind.METADATA : Kind.PUNCTUATION;
                     default -> Characters.isNameCharacter(c) ? Kind.WORD : Kind.PUNCTUATION;
                 };

@@ -7,7 +7,10 @@ import java.util.StringJoiner;
 
 /** A type of LLVM, with its size and alignment in bytes under SPIR's data layout. */
 public sealed interface LlvmType {
-    long size();
+    /** Floats, pointers, vectors and handles are aligned to their size. */
+    default long size() {
+        return alignment();
+    }
 
     int alignment();
 
@@ -54,11 +57,6 @@ public sealed interface LlvmType {
     /** A floating-point type, such as {@code float} or {@code fp128}. */
     record Real(String name, int bits) implements LlvmType {
         @Override
-        public long size() {
-            return alignment();
-        }
-
-        @Override
         public int alignment() {
             return powerOfTwoBytes(bits);
         }
@@ -72,11 +70,6 @@ public sealed interface LlvmType {
     /** A pointer. The pointee of an old typed pointer is dropped. */
     record Pointer(int space, int alignment) implements LlvmType {
         @Override
-        public long size() {
-            return alignment;
-        }
-
-        @Override
         public String toString() {
             return space == 0 ? "ptr" : "ptr addrspace(" + space + ")";
         }
@@ -84,11 +77,6 @@ public sealed interface LlvmType {
 
     /** A vector of integers, floats or pointers. */
     record Vector(LlvmType scalar, int lanes, boolean isScalable) implements LlvmType {
-        @Override
-        public long size() {
-            return alignment();
-        }
-
         @Override
         public int alignment() {
             return powerOfTwoBytes(
@@ -206,11 +194,6 @@ public sealed interface LlvmType {
 
     /** A target's own type, such as an image. It is as large as a pointer. */
     record Target(String name, List<String> parameters, int alignment) implements LlvmType {
-        @Override
-        public long size() {
-            return alignment;
-        }
-
         @Override
         public String toString() {
             var text = new StringJoiner(", ", "target(", ")").add('"' + name + '"');

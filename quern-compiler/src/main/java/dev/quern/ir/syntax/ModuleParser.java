@@ -142,15 +142,9 @@ public final class ModuleParser {
             alignment = Math.max(alignment, Attributes.parse(in, types).alignment);
         Map<String, Metadata> attachments = MetadataParser.attachments(in);
         Attributes.parse(in, types);
+        if (alignment == 0) alignment = type.alignment();
+        int space = attributes.space;
         globals.add(
-                new GlobalSyntax(
-                        name,
-                        attributes.space,
-                        isConstant,
-                        type,
-                        value,
-                        alignment != 0 ? alignment : type.alignment(),
-                        attachments,
-                        at));
+                new GlobalSyntax(name, space, isConstant, type, value, alignment, attachments, at));
     }
 }

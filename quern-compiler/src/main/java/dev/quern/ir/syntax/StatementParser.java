@@ -39,7 +39,7 @@ final class StatementParser {
         this.values = values;
     }
 
-    private static Set<String> words(String text) {
+    static Set<String> words(String text) {
         return Set.of(text.split(" "));
     }
 
@@ -287,9 +287,8 @@ final class StatementParser {
             }
             case "cmpxchg" -> {
                 list(3);
-                result =
-                        new LlvmType.Struct(
-                                "", List.of(operands.get(1).type(), TypeParser.I1), false);
+                LlvmType old = operands.get(1).type();
+                result = new LlvmType.Struct("", List.of(old, TypeParser.I1), false);
             }
             case "va_arg" -> {
                 operand();

@@ -42,10 +42,9 @@ final class ArgumentLayouts {
     }
 
     private static DataLayout numeric(@Nullable ScalarType scalar, long lanes, long size) {
-        boolean isValid = scalar != null && List.of(1L, 2L, 3L, 4L, 8L, 16L).contains(lanes);
-        return scalar != null && isValid
-                ? new DataLayout.Numeric(scalar, (int) lanes)
-                : new DataLayout.Opaque(size);
+        if (scalar == null || !List.of(1L, 2L, 3L, 4L, 8L, 16L).contains(lanes))
+            return new DataLayout.Opaque(size);
+        return new DataLayout.Numeric(scalar, (int) lanes);
     }
 
     /** From a type's name in {@code !kernel_arg_base_type}. */
@@ -87,19 +86,15 @@ final class ArgumentLayouts {
         if (layout != null) return layout;
         var fields = new ArrayList<DataLayout.Field>();
         for (int i = 0; i < struct.fields().size(); i++) {
-            fields.add(
-                    new DataLayout.Field(
-                            "field" + i, struct.offset(i), of(struct.fields().get(i))));
+            DataLayout member = of(struct.fields().get(i));
+            fields.add(new DataLayout.Field("field" + i, struct.offset(i), member));
         }
+        String name = struct.name().substring(struct.name().indexOf('.') + 1);
         // LLVM's type for a union is one of its members, and not always the first.
         layout =
                 struct.name().startsWith("union.")
                         ? new DataLayout.Opaque(struct.size())
-                        : new DataLayout.Struct(
-                                struct.name().substring(struct.name().indexOf('.') + 1),
-                                false,
-                                fields,
-                                struct.size());
+                        : new DataLayout.Struct(name, false, fields, struct.size());
         known.put(struct, layout);
         return layout;
     }
@@ -127,31 +122,23 @@ final class ArgumentLayouts {
     }
 
     private Metadata unqualified(Metadata type) {
-        var wrappers =
-                List.of(
-                        "DW_TAG_typedef",
-                        "DW_TAG_const_type",
-                        "DW_TAG_volatile_type",
-                        "DW_TAG_restrict_type",
-                        "DW_TAG_atomic_type",
-                        "DW_TAG_enumeration_type");
         Metadata node = type;
-        for (int i = 0; i < MAX_DEPTH && wrappers.contains(metadata.text(node, "tag")); i++)
+        for (int i = 0; i < MAX_DEPTH && isAlias(metadata.text(node, "tag")); i++)
             node = metadata.field(node, "baseType");
         return metadata.resolve(node);
+    }
+
+    /** Whether a debug type has the layout of its base type. */
+    private static boolean isAlias(String tag) {
+        return tag.matches("DW_TAG_(typedef|(const|volatile|restrict|atomic|enumeration)_type)");
     }
 
     private @Nullable DataLayout describedSized(Metadata node, long size) {
         String encoding = metadata.text(node, "encoding");
         if (encoding.equals("DW_ATE_boolean")) return new DataLayout.Numeric(ScalarType.BOOL, 1);
         if (!encoding.isEmpty()) {
-            return numeric(
-                    scalar(
-                            size,
-                            encoding.equals("DW_ATE_float"),
-                            encoding.startsWith("DW_ATE_signed")),
-                    1,
-                    size);
+            boolean isFloat = encoding.equals("DW_ATE_float");
+            return numeric(scalar(size, isFloat, encoding.startsWith("DW_ATE_signed")), 1, size);
         }
         return switch (metadata.text(node, "tag")) {
             case "DW_TAG_array_type" -> describedArray(node, size);
@@ -184,11 +171,8 @@ final class ArgumentLayouts {
             DataLayout layout = described(metadata.field(member, "baseType"));
             long offset = metadata.number(metadata.field(member, "offset")) / 8;
             if (layout == null || offset + layout.size() > size) return null;
-            fields.add(
-                    new DataLayout.Field(
-                            isBase ? "base" + fields.size() : metadata.text(member, "name"),
-                            offset,
-                            layout));
+            String name = isBase ? "base" + fields.size() : metadata.text(member, "name");
+            fields.add(new DataLayout.Field(name, offset, layout));
         }
         return new DataLayout.Struct(metadata.text(node, "name"), isUnion, fields, size);
     }

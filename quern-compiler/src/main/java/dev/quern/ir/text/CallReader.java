@@ -49,11 +49,9 @@ final class CallReader {
         String written = s.callee();
         int at = s.operand(0).offset();
         if (written == null) {
-            throw new Unsupported(
-                    at,
-                    s.operand(0).term() instanceof Operand.Other(String what)
-                            ? what
-                            : "a call through a pointer");
+            if (s.operand(0).term() instanceof Operand.Other(String what))
+                throw new Unsupported(at, what);
+            throw new Unsupported(at, "a call through a pointer");
         }
         String name = reader.unaliased(written);
         for (String hint : HINTS) {
@@ -89,7 +87,7 @@ final class CallReader {
 
     /** The IR has no {@code frem}, so that is a call too. */
     List<Value> remainder(Statement s) {
-        List<Value> operands = List.of(values.value(s.operand(0)), values.value(s.operand(1)));
+        List<Value> operands = values.all(s.operands());
         Type type = operands.getFirst().type();
         if (!type.isFloat()) throw values.illTyped(s);
         String name = IrPrinter.intrinsicName("quern.frem", List.of(type));
@@ -161,10 +159,8 @@ final class CallReader {
         Value differs = b.compare(Comparison.NE, b.op(signed ? Op.SDIV : Op.UDIV, product, x), y);
         Value overflows = b.and(b.compare(Comparison.NE, x, 0), differs);
         if (!signed) return overflows;
-        return b.or(
-                overflows,
-                b.and(
-                        b.compare(Comparison.EQ, x, -1),
-                        b.compare(Comparison.EQ, y, 1L << (type.bits() - 1))));
+        Value negates = b.compare(Comparison.EQ, x, -1);
+        Value isLeast = b.compare(Comparison.EQ, y, 1L << (type.bits() - 1));
+        return b.or(overflows, b.and(negates, isLeast));
     }
 }

@@ -61,7 +61,7 @@ final class FunctionPrinter {
         if (!fn.isDeclaration() && isHidden) out.append("internal ");
         convention(fn);
         type(fn.returnType()).append(' ');
-        module.symbol(fn).append('(');
+        out.append(module.symbol(fn)).append('(');
         for (Param param : fn.params()) {
             if (param.index() > 0) out.append(", ");
             type(param.type());
@@ -277,7 +277,7 @@ final class FunctionPrinter {
             closeParameters(callee);
             out.append(' ');
         }
-        module.symbol(callee).append('(');
+        out.append(module.symbol(callee)).append('(');
         for (int i = 0; i < call.operandCount(); i++) {
             Syntax.type(out.append(i > 0 ? ", " : ""), call.operand(i).type());
             if (i < callee.params().size()) byValue(callee.param(i));
@@ -369,7 +369,7 @@ final class FunctionPrinter {
 
     private void value(StringBuilder line, Value value) {
         if (value instanceof Local local) names.append(line, local);
-        else if (value instanceof Global global) module.symbol(global);
+        else if (value instanceof Global global) line.append(module.symbol(global));
         else Syntax.constant(line, (Constant) value, jit);
     }
 }

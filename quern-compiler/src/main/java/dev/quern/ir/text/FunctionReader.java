@@ -6,6 +6,7 @@ import dev.quern.ir.Constant;
 import dev.quern.ir.Flags;
 import dev.quern.ir.Function;
 import dev.quern.ir.Inst;
+import dev.quern.ir.Location;
 import dev.quern.ir.Op;
 import dev.quern.ir.Param;
 import dev.quern.ir.Type;
@@ -98,10 +99,8 @@ final class FunctionReader {
     }
 
     private void read(Statement statement) {
-        MetadataTable metadata = reader.metadata;
-        b.setLocation(
-                reader.located(
-                        metadata.location(statement.attachments().get("dbg")), statement.offset()));
+        Location debug = reader.metadata.location(statement.attachments().get("dbg"));
+        b.setLocation(reader.located(debug, statement.offset()));
         Inst before = b.block().last();
         List<Value> parts =
                 statement.opcode().equals("phi") ? phi(statement) : instructions.read(statement);
@@ -122,16 +121,10 @@ final class FunctionReader {
     }
 
     private static boolean fit(List<Value> parts, LlvmType type, int at) {
-        List<Part> wanted = Part.of(type, at);
-        boolean fits = parts.size() == wanted.size();
-        for (int i = 0; fits && i < parts.size(); i++)
-            fits = parts.get(i).type().equals(wanted.get(i).type());
-        return fits;
+        return Value.types(parts).equals(Part.types(type, at));
     }
 
-    /**
-     * An operand for existing values. Its name holds a NUL, so it clashes with none in the text.
-     */
+    /** Wraps values as an operand. A NUL in its name keeps it apart from those in the text. */
     Operand standingFor(List<Value> parts, LlvmType type, int at) {
         if (!fit(parts, type, at)) throw reader.error(at, "this is not of type " + type);
         String name = "\0" + values.size();
@@ -235,16 +228,16 @@ final class FunctionReader {
         };
     }
 
+    /** The {@link #value} of each operand. */
+    List<Value> all(List<Operand> operands) {
+        return operands.stream().map(this::value).toList();
+    }
+
     private Value vector(Type type, List<Operand> elements) {
-        var lanes = new ArrayList<Value>();
+        List<Value> lanes = all(elements);
         var known = new ArrayList<Constant>();
-        for (Operand element : elements) {
-            lanes.add(value(element));
-            known.add(
-                    lanes.getLast() instanceof Constant constant
-                            ? constant
-                            : Constant.undefined(type.element()));
-        }
+        for (Value lane : lanes)
+            known.add(lane instanceof Constant fixed ? fixed : Constant.undefined(type.element()));
         Value vector = Constant.vector(known);
         for (int i = 0; i < lanes.size(); i++) {
             if (!(lanes.get(i) instanceof Constant)) vector = b.insert(vector, lanes.get(i), i);
@@ -275,11 +268,10 @@ final class FunctionReader {
             }
             case Operand.Bits(BigInteger bits) when shape.size() > 1 -> {
                 for (Part part : shape) {
-                    var limb =
-                            new Constant.Scalar(
-                                    part.stored(),
-                                    bits.shiftRight(8 * (int) part.offset()).longValue());
-                    parts.add(Constant.of(part.type(), limb.bits()));
+                    long limb = bits.shiftRight(8 * (int) part.offset()).longValue();
+                    parts.add(
+                            Constant.of(
+                                    part.type(), new Constant.Scalar(part.stored(), limb).bits()));
                 }
             }
             case Operand.Elements(List<Operand> members) when !Part.isWhole(operand.type()) -> {

@@ -114,12 +114,11 @@ final class GlobalReader {
                 }
                 for (int i = 0; i < elements.size(); i++) {
                     Operand element = elements.get(i);
-                    write(
-                            element,
-                            offset
-                                    + (type instanceof LlvmType.Struct struct
-                                            ? struct.offset(i)
-                                            : i * element.type().size()));
+                    long at =
+                            type instanceof LlvmType.Struct struct
+                                    ? struct.offset(i)
+                                    : i * element.type().size();
+                    write(element, offset + at);
                 }
             }
             default -> {
@@ -132,10 +131,8 @@ final class GlobalReader {
     }
 
     private void writeBits(BigInteger bits, Operand value, long offset) {
-        int width =
-                value.type() instanceof LlvmType.Int(int count)
-                        ? count
-                        : 8 * (int) value.type().size();
+        LlvmType type = value.type();
+        int width = type instanceof LlvmType.Int(int count) ? count : 8 * (int) type.size();
         reserve(offset + Math.ceilDiv(width, 8), value);
         for (int low = 0; low < width; low += 8) {
             int mask = (1 << Math.min(width - low, 8)) - 1;

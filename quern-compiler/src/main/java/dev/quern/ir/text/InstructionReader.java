@@ -123,9 +123,8 @@ final class InstructionReader {
         if (op == null) throw new Unsupported(s.offset(), "the instruction '" + s.opcode() + "'");
         Comparison relation = op.kind() == Op.Kind.COMPARE ? relation(s, op) : null;
         if (op == Op.FCMP && relation == null) {
-            return List.of(
-                    Constant.of(
-                            Part.whole(s.type(), s.offset()), s.words().contains("true") ? 1 : 0));
+            Type truth = Part.whole(s.type(), s.offset());
+            return List.of(Constant.of(truth, s.words().contains("true") ? 1 : 0));
         }
         if (WideIntegers.isWide(s.type()) || WideIntegers.isWide(s.operand(0).type())) {
             return new WideReader(values, s).read(op, relation);
@@ -134,10 +133,8 @@ final class InstructionReader {
         var operands = new Value[s.operands().size()];
         for (int i = 0; i < operands.length; i++) {
             boolean isLane = (op == Op.EXTRACT || op == Op.INSERT) && i == operands.length - 1;
-            operands[i] =
-                    isLane
-                            ? memory.index(s.operand(i), Type.I32, false)
-                            : values.value(s.operand(i));
+            Operand operand = s.operand(i);
+            operands[i] = isLane ? memory.index(operand, Type.I32, false) : values.value(operand);
         }
         if (op == Op.BITCAST && (type.bits() == 0 || operands[0].type().bits() == 0)) {
             return List.of(castHandle(s, operands[0], type));
@@ -178,15 +175,12 @@ final class InstructionReader {
             }
             case "switch" -> {
                 boolean isWide = WideIntegers.isWide(s.operand(0).type());
-                Value selector =
+                List<Value> keys =
                         isWide
-                                ? new WideReader(values, s).caseNumber()
-                                : values.value(s.operand(0));
-                var cases = new ArrayList<Value>();
-                for (int i = 1; i < targets.size(); i++)
-                    cases.add(isWide ? Constant.i32(i) : values.value(s.operand(i)));
-                Inst inst = b.switchOn(selector, targets.getFirst());
-                for (int i = 1; i < targets.size(); i++) inst.add(cases.get(i - 1), targets.get(i));
+                                ? new WideReader(values, s).switchOperands()
+                                : values.all(s.operands());
+                Inst inst = b.switchOn(keys.getFirst(), targets.getFirst());
+                for (int i = 1; i < targets.size(); i++) inst.add(keys.get(i), targets.get(i));
             }
             case "ret" -> ret(s);
             default -> b.unreachable();

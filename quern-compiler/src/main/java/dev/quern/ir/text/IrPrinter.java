@@ -12,6 +12,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.StringJoiner;
 
 /** Writes a module as LLVM's text. */
 public final class IrPrinter {
@@ -137,32 +138,26 @@ public final class IrPrinter {
         return mode == Mode.JIT && !exported.contains(name);
     }
 
-    StringBuilder symbol(Function fn) {
+    String symbol(Function fn) {
         return symbol(fn.name(), !fn.isDeclaration() && isInternal(fn.name()));
     }
 
-    StringBuilder symbol(Global global) {
+    String symbol(Global global) {
         return symbol(global.name(), isInternal(global.name()));
     }
 
     /** The prefix keeps a user's {@code memcpy} from capturing the calls that LLVM itself makes. */
-    private StringBuilder symbol(String name, boolean internal) {
-        return out.append('@').append(Syntax.name(internal ? "q.".concat(name) : name));
+    private String symbol(String name, boolean internal) {
+        return "@".concat(Syntax.name(internal ? "q.".concat(name) : name));
     }
 
     private void printGlobal(Global global) {
         boolean isHidden =
                 isInternal(global.name())
                         || (mode.isExport() && global.space() != AddressSpace.GLOBAL);
-        symbol(global).append(isHidden ? " = internal" : " =");
+        out.append(symbol(global)).append(isHidden ? " = internal" : " =");
         Syntax.space(out, global.space()).append(global.isReadOnly() ? " constant " : " global ");
-        List<Piece> pieces = pieces(global);
-        if (pieces.size() == 1 && pieces.getFirst() instanceof Bytes) {
-            printPiece(global, pieces.getFirst(), true);
-        } else {
-            printPieces(global, pieces, false).append(' ');
-            printPieces(global, pieces, true);
-        }
+        printContents(global);
         out.append(", align ").append(global.alignment());
         if (mode.isSpir() && !global.sourceName().equals(global.name())) {
             out.append(", !quern.name !{").append(MetadataPrinter.text(global.sourceName()));
@@ -171,70 +166,60 @@ public final class IrPrinter {
         out.append('\n');
     }
 
-    /** A field of the packed struct that stands for a global's contents. */
-    private sealed interface Piece {}
+    /** A field of the packed struct that stands for a global's contents, as text. */
+    private record Field(String type, String value) {}
 
-    private record Bytes(long from, long to) implements Piece {}
+    private void printContents(Global global) {
+        List<Field> fields = fields(global);
+        if (fields.size() == 1 && global.addresses().isEmpty()) {
+            out.append(fields.getFirst().type()).append(' ').append(fields.getFirst().value());
+            return;
+        }
+        var types = new StringJoiner(", ", "<{ ", " }>").setEmptyValue("<{ }>");
+        var values = new StringJoiner(", ", "<{ ", " }>").setEmptyValue("<{ }>");
+        for (Field field : fields) {
+            types.add(field.type());
+            values.add(String.join(" ", field.type(), field.value()));
+        }
+        out.append(types).append(' ').append(values);
+    }
 
-    private record Pointer(Global.Address address) implements Piece {}
-
-    private List<Piece> pieces(Global global) {
-        var pieces = new ArrayList<Piece>();
+    private List<Field> fields(Global global) {
+        var fields = new ArrayList<Field>();
         var addresses = new ArrayList<>(global.addresses());
         if (addresses.size() > 1) addresses.sort(Comparator.comparingLong(Global.Address::at));
         long at = 0;
         for (Global.Address address : addresses) {
-            addBytes(pieces, global, at, address.at());
-            pieces.add(new Pointer(address));
+            addBytes(fields, global, at, address.at());
+            fields.add(pointer(address.target(), address.offset()));
             at = address.at() + module.pointerBits() / 8;
         }
-        addBytes(pieces, global, at, global.size());
-        return pieces;
+        addBytes(fields, global, at, global.size());
+        return fields;
     }
 
-    /** The zeros past the end of the data are a piece of their own, however many they are. */
-    private static void addBytes(List<Piece> pieces, Global global, long from, long to) {
+    /** The zeros past the end of the data are a field of their own, however many they are. */
+    private void addBytes(List<Field> fields, Global global, long from, long to) {
         if (from >= to) return;
         long split = Math.clamp(global.data().length, from, to);
-        if (from < split) pieces.add(new Bytes(from, split));
-        if (split < to) pieces.add(new Bytes(split, to));
+        if (from < split) {
+            String bytes = Syntax.quote(global.data(), (int) from, (int) split);
+            fields.add(new Field(byteArray(split - from), "c".concat(bytes)));
+        }
+        boolean undefined = global.space() == AddressSpace.LOCAL && mode != Mode.JIT;
+        String fill = undefined ? "undef" : "zeroinitializer";
+        if (split < to) fields.add(new Field(byteArray(to - split), fill));
     }
 
-    private StringBuilder printPieces(Global global, List<Piece> pieces, boolean withValues) {
-        out.append("<{");
-        for (int i = 0; i < pieces.size(); i++) {
-            out.append(i == 0 ? " " : ", ");
-            printPiece(global, pieces.get(i), withValues);
-        }
-        return out.append(" }>");
+    private static String byteArray(long length) {
+        return "[".concat(Long.toString(length)).concat(" x i8]");
     }
 
-    private void printPiece(Global global, Piece piece, boolean withValue) {
-        if (piece instanceof Bytes(long from, long to)) {
-            out.append('[').append(to - from).append(" x i8]");
-            if (withValue) printBytes(global, from, to);
-        } else if (piece instanceof Pointer(Global.Address address)) {
-            Syntax.type(out, address.target().type());
-            if (withValue) printAddress(address);
-        }
-    }
-
-    private void printBytes(Global global, long from, long to) {
-        if (from < global.data().length) {
-            Syntax.quote(out.append(" c"), global.data(), (int) from, (int) to);
-        } else {
-            boolean undefined = global.space() == AddressSpace.LOCAL && mode != Mode.JIT;
-            out.append(undefined ? " undef" : " zeroinitializer");
-        }
-    }
-
-    private void printAddress(Global.Address address) {
-        out.append(' ');
-        if (address.offset() == 0) {
-            symbol(address.target());
-            return;
-        }
-        Syntax.type(out.append("getelementptr (i8, "), address.target().type()).append(' ');
-        symbol(address.target()).append(", i64 ").append(address.offset()).append(')');
+    private Field pointer(Global target, long offset) {
+        String type = target.type().toString();
+        if (offset == 0) return new Field(type, symbol(target));
+        return new Field(
+                type,
+                "getelementptr (i8, " + type + " " + symbol(target) + ", i64 " + offset + ")");
     }
 }

@@ -150,22 +150,17 @@ public final class IrReader {
                 byValue.put(types.size(), new Param.ByValue(copied.size(), alignment));
             }
             if (isKernel) types.add(kernels.parameterType(function, i));
-            else
-                for (Part part : Part.of(formal.type(), formal.name().offset()))
-                    types.add(part.type());
+            else types.addAll(Part.types(formal.type(), formal.name().offset()));
         }
-        Function fn =
-                module.addFunction(
-                        function.name(), resultType(function.result(), function.offset()), types);
+        Type result = resultType(function.result(), function.offset());
+        Function fn = module.addFunction(function.name(), result, types);
         for (Param param : fn.params()) param.setByValue(byValue.get(param.index()));
         addTraits(function, fn);
         if (!defines) return;
         Metadata subprogram = function.attachments().get("dbg");
         Metadata column = metadata.item(function.attachments().get("quern.column"), 0);
-        fn.setLocation(
-                located(
-                        metadata.place(subprogram, metadata.field(subprogram, "line"), column),
-                        function.offset()));
+        Location debug = metadata.place(subprogram, metadata.field(subprogram, "line"), column);
+        fn.setLocation(located(debug, function.offset()));
         if (isKernel) fn.setKernelInfo(kernels.read(function, fn));
     }
 
@@ -189,10 +184,8 @@ public final class IrReader {
 
     /** The declaration of an intrinsic that is not an operation. It is made at the first call. */
     Function intrinsic(String name, Type result, List<Value> arguments, int at) {
-        Function fn = module.function(name);
-        if (fn != null) return fn;
         if (module.global(name) != null) throw error(at, "@" + name + " is not a function");
-        fn = module.addFunction(name, result, arguments.stream().map(Value::type).toList());
+        Function fn = module.declare(name, result, Value.types(arguments));
         FunctionSyntax declared = functions.get(name);
         if (declared != null) addTraits(declared, fn);
         return fn;

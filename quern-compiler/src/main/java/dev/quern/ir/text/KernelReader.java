@@ -78,11 +78,8 @@ final class KernelReader {
             String name = name(kernel, param.index());
             while (!names.add(name)) name += "_";
             String type = argument(kernel, "type", param.index());
-            parameters.add(
-                    new Parameter(
-                            name,
-                            type.isEmpty() ? param.type().toString() : type,
-                            kind(kernel, param)));
+            if (type.isEmpty()) type = param.type().toString();
+            parameters.add(new Parameter(name, type, kind(kernel, param)));
         }
         Metadata description = kernel.attachments().get("quern.kernel");
         try {
@@ -201,11 +198,9 @@ final class KernelReader {
     private KernelInfo described(Metadata node, List<Parameter> inferred) {
         var parameters = new ArrayList<Parameter>();
         for (Metadata parameter : metadata.items(metadata.item(node, 1))) {
+            Parameter.Kind kind = describedKind(metadata.item(parameter, 2));
             parameters.add(
-                    new Parameter(
-                            metadata.text(parameter, 0),
-                            metadata.text(parameter, 1),
-                            describedKind(metadata.item(parameter, 2))));
+                    new Parameter(metadata.text(parameter, 0), metadata.text(parameter, 1), kind));
         }
         for (int i = 0; i < Math.min(parameters.size(), inferred.size()); i++) {
             if (!agree(parameters.get(i).kind(), inferred.get(i).kind())) {

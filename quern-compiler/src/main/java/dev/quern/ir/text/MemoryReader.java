@@ -34,18 +34,9 @@ final class MemoryReader {
             case "getelementptr" -> List.of(address(s));
             case "alloca" -> List.of(alloca(s));
             case "load" ->
-                    load(
-                            values.value(s.operand(0)),
-                            s.type(),
-                            alignment(s, s.type()),
-                            flags,
-                            s.offset());
+                    load(values.value(s.operand(0)), s.type(), alignment(s), flags, s.offset());
             case "store" -> {
-                store(
-                        values.value(s.operand(1)),
-                        s.operand(0),
-                        alignment(s, s.operand(0).type()),
-                        flags);
+                store(values.value(s.operand(1)), s.operand(0), alignment(s), flags);
                 yield List.of();
             }
             case "atomicrmw" -> List.of(update(s, flags));
@@ -57,7 +48,9 @@ final class MemoryReader {
         };
     }
 
-    private static int alignment(Statement s, LlvmType data) {
+    /** As written, or else that of one lane of the data. */
+    private static int alignment(Statement s) {
+        LlvmType data = s.type().isVoid() ? s.operand(0).type() : s.type();
         return s.alignment() != 0 ? s.alignment() : data.scalar().alignment();
     }
 
@@ -92,11 +85,8 @@ final class MemoryReader {
                 offset = Constant.of(size, times(known.signed(), step.bytes()));
                 if (steps.size() > 1 && Constant.matches(offset, 0)) continue;
             } else if (step.bytes() != 1 || offset.type().bits() < Integer.SIZE) {
-                Inst product =
-                        b.op(
-                                Op.MUL,
-                                b.resize(offset, offset.type().withElement(size), true),
-                                step.bytes());
+                Value wide = b.resize(offset, offset.type().withElement(size), true);
+                Inst product = b.op(Op.MUL, wide, step.bytes());
                 if (s.words().contains("inbounds")) product.setFlags(Flags.NO_SIGNED_WRAP);
                 offset = product;
             }
@@ -161,16 +151,8 @@ final class MemoryReader {
     private Inst update(Statement s, int flags) {
         for (AtomicOp atomicOp : AtomicOp.values()) {
             if (!atomicOp.keyword().equals(s.words().getLast())) continue;
-            Value pointer = values.value(s.operand(0));
-            Value operand = values.value(s.operand(1));
-            Inst inst =
-                    b.access(
-                            Op.ATOMIC_RMW,
-                            operand.type(),
-                            alignment(s, s.type()),
-                            pointer,
-                            operand);
-            inst.setAtomicOp(atomicOp);
+            Inst inst = b.atomic(atomicOp, values.value(s.operand(0)), values.value(s.operand(1)));
+            inst.setAlignment(alignment(s));
             return inst.withFlags(flags);
         }
         throw new Unsupported(s.offset(), "the atomic operation '" + s.words().getLast() + "'");
@@ -180,16 +162,10 @@ final class MemoryReader {
         LlvmType type = s.operand(1).type();
         if (type instanceof LlvmType.Pointer)
             throw new Unsupported(s.offset(), "cmpxchg on pointers");
-        Value pointer = values.value(s.operand(0));
-        Value expected = values.value(s.operand(1));
-        Inst old =
-                b.access(
-                        Op.CMPXCHG,
-                        expected.type(),
-                        alignment(s, type),
-                        pointer,
-                        expected,
-                        values.value(s.operand(2)));
+        Value[] operands = values.all(s.operands()).toArray(new Value[0]);
+        Value expected = operands[1];
+        int alignment = s.alignment() != 0 ? s.alignment() : type.scalar().alignment();
+        Inst old = b.access(Op.CMPXCHG, expected.type(), alignment, operands);
         return List.of(old, b.compare(Comparison.EQ, old, expected));
     }
 }

@@ -78,11 +78,8 @@ final class MetadataPrinter {
     String subprogram(Function fn, Location location) {
         String file = file(location.file());
         if (compileUnit.isEmpty()) {
-            compileUnit =
-                    distinct(
-                            "!DICompileUnit(language: DW_LANG_OpenCL, file: "
-                                    + file
-                                    + ", emissionKind: LineTablesOnly)");
+            String unit = "language: DW_LANG_OpenCL, file: " + file;
+            compileUnit = distinct("!DICompileUnit(" + unit + ", emissionKind: LineTablesOnly)");
         }
         return distinct(
                 "!DISubprogram(name: "
@@ -94,20 +91,15 @@ final class MetadataPrinter {
 
     /** The scope of a function's locations in a file other than its own. */
     String fileScope(String subprogram, String file) {
-        return node(
-                "!DILexicalBlockFile(scope: "
-                        + subprogram
-                        + (", file: " + file(file) + ", discriminator: 0)"));
+        String place = "scope: " + subprogram + ", file: " + file(file);
+        return node("!DILexicalBlockFile(" + place + ", discriminator: 0)");
     }
 
     String kernel(KernelInfo info) {
         var parameters = new ArrayList<String>();
         for (Parameter parameter : info.parameters()) {
-            parameters.add(
-                    tuple(
-                            text(parameter.name()),
-                            text(parameter.typeName()),
-                            kind(parameter.kind())));
+            String kind = kind(parameter.kind());
+            parameters.add(tuple(text(parameter.name()), text(parameter.typeName()), kind));
         }
         var groupSize = new ArrayList<String>();
         for (int size : info.requiredGroupSize()) groupSize.add(number(size));

@@ -31,6 +31,10 @@ record Part(Type type, Type stored, long offset) {
         return parts;
     }
 
+    static List<Type> types(LlvmType type, int at) {
+        return of(type, at).stream().map(Part::type).toList();
+    }
+
     /** Whether a value of this type is one value in the IR. */
     static boolean isWhole(LlvmType type) {
         return !WideIntegers.isWide(type.scalar())

@@ -18,6 +18,7 @@ import dev.quern.ir.syntax.Statement;
 import dev.quern.ir.verify.Verifier;
 import dev.quern.ir.verify.Violation;
 import dev.quern.source.Diagnostic;
+import dev.quern.source.Span;
 
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -53,14 +54,9 @@ final class Skeleton {
             for (Violation violation : Verifier.verify(skeleton.fn)) {
                 Statement origin = skeleton.origins.get(violation.inst());
                 String subject = origin == null ? "" : "this " + origin.opcode() + " ";
-                faults.add(
-                        Diagnostic.error(
-                                syntax.span(origin == null ? function.offset() : origin.offset()),
-                                "in @%s: %s%s"
-                                        .formatted(
-                                                function.name(),
-                                                subject,
-                                                violation.message().replace(" (call)", ""))));
+                Span span = syntax.span(origin == null ? function.offset() : origin.offset());
+                String message = subject + violation.message().replace(" (call)", "");
+                faults.add(Diagnostic.error(span, "in @" + function.name() + ": " + message));
             }
         }
         return faults;

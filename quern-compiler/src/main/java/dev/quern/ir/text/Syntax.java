@@ -30,20 +30,18 @@ final class Syntax {
     }
 
     static String quote(String text) {
-        var out = new StringBuilder();
         byte[] bytes = text.getBytes(UTF_8);
-        quote(out, bytes, 0, bytes.length);
-        return out.toString();
+        return quote(bytes, 0, bytes.length);
     }
 
-    static void quote(StringBuilder out, byte[] bytes, int from, int to) {
-        out.append('"');
+    static String quote(byte[] bytes, int from, int to) {
+        var out = new StringBuilder("\"");
         for (int i = from; i < to; i++) {
             int b = bytes[i] & 0xff;
             if (b >= ' ' && b <= '~' && b != '"' && b != '\\') out.append((char) b);
             else hex(out.append('\\'), b, 2);
         }
-        out.append('"');
+        return out.append('"').toString();
     }
 
     private static void hex(StringBuilder out, long bits, int digits) {
@@ -120,11 +118,8 @@ final class Syntax {
         if (type.isFloat()) real(out, scalar);
         else if (type.bits() == 1) out.append(scalar.bits() != 0);
         else if (type.isInteger()) out.append(scalar.signed());
-        else
-            out.append(
-                    type.isPointer() || Handles.isForeignPointer(type)
-                            ? "null"
-                            : "zeroinitializer");
+        else if (type.isPointer() || Handles.isForeignPointer(type)) out.append("null");
+        else out.append("zeroinitializer");
     }
 
     /** LLVM reads a decimal as a double, and every half and float is exactly some double. */
@@ -136,10 +131,8 @@ final class Syntax {
             hex(out.append("0xH"), bits, 4);
         } else if (scalar.type().bits() == 32) {
             // Widening by hand keeps the payload of a signalling NaN.
-            hex(
-                    out.append("0x"),
-                    (bits >>> 31 << 63) | (0x7ffL << 52) | ((bits & 0x7fffff) << 29),
-                    16);
+            long wide = (bits >>> 31 << 63) | (0x7ffL << 52) | ((bits & 0x7fffff) << 29);
+            hex(out.append("0x"), wide, 16);
         } else {
             hex(out.append("0x"), bits, 16);
         }

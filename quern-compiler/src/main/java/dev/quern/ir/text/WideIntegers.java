@@ -120,12 +120,8 @@ final class WideIntegers {
         for (int i = 0; i < count; i++) {
             Value carry = Constant.i64(0);
             for (int j = 0; i + j < count; j++) {
-                Value total =
-                        b.add(
-                                b.add(
-                                        b.mul(widen(x.get(i)), widen(y.get(j))),
-                                        widen(result.get(i + j))),
-                                carry);
+                Value partial = b.mul(widen(x.get(i)), widen(y.get(j)));
+                Value total = b.add(b.add(partial, widen(result.get(i + j))), carry);
                 result.set(i + j, b.cast(Op.TRUNC, total, Type.I32));
                 carry = b.op(Op.LSHR, total, LIMB);
             }
@@ -148,12 +144,11 @@ final class WideIntegers {
         for (int i = 0; i < count; i++) {
             Value pair =
                     op == Op.SHL
-                            ? b.op(
-                                    Op.LSHR,
-                                    b.op(Op.SHL, join(limbs.get(i), neighbours.get(i)), within),
-                                    LIMB)
-                            : b.op(Op.LSHR, join(neighbours.get(i), limbs.get(i)), within);
-            result.add(b.cast(Op.TRUNC, pair, Type.I32));
+                            ? join(limbs.get(i), neighbours.get(i))
+                            : join(neighbours.get(i), limbs.get(i));
+            Value shifted = b.op(op == Op.SHL ? Op.SHL : Op.LSHR, pair, within);
+            if (op == Op.SHL) shifted = b.op(Op.LSHR, shifted, LIMB);
+            result.add(b.cast(Op.TRUNC, shifted, Type.I32));
         }
         return masked(result);
     }
@@ -215,11 +210,7 @@ final class WideIntegers {
         String name = "wide divide i" + bits;
         Function fn = module.function(name);
         if (fn != null) return fn;
-        fn =
-                module.addFunction(
-                        module.freeName(name),
-                        Type.VOID,
-                        arguments.stream().map(Value::type).toList());
+        fn = module.addFunction(module.freeName(name), Type.VOID, Value.types(arguments));
         new WideIntegers(new Builder(fn.addBlock()), bits).longDivision(fn);
         return fn;
     }
@@ -270,16 +261,10 @@ final class WideIntegers {
         List<Value> top = shift(Op.LSHR, magnitude, excess);
         Value inexact = compare(Comparison.NE, shift(Op.SHL, top, excess), magnitude);
         Type real = type.bits() == 64 ? Type.F64 : Type.F32;
-        Value rounded =
-                b.cast(
-                        Op.UITOFP,
-                        b.or(low(top, Type.I64), b.cast(Op.ZEXT, inexact, Type.I64)),
-                        real);
-        Value exponent =
-                b.resize(
-                        b.op(Op.ADD, excess, real.bits() == 64 ? 1023 : 127),
-                        Type.integer(real.bits()),
-                        false);
+        Value sticky = b.or(low(top, Type.I64), b.cast(Op.ZEXT, inexact, Type.I64));
+        Value rounded = b.cast(Op.UITOFP, sticky, real);
+        Value biased = b.op(Op.ADD, excess, real.bits() == 64 ? 1023 : 127);
+        Value exponent = b.resize(biased, Type.integer(real.bits()), false);
         Value scale = b.cast(Op.BITCAST, b.op(Op.SHL, exponent, real.bits() == 64 ? 52 : 23), real);
         Value scaled = b.op(Op.FMUL, rounded, scale);
         return b.cast(Op.FPTRUNC, b.select(negative, b.op(Op.FNEG, scaled), scaled), type);
@@ -292,16 +277,10 @@ final class WideIntegers {
         Value rest = b.op(Op.FABS, whole);
         var limbs = new ArrayList<>(zero());
         for (int i = count - 1; i >= 0; i--) {
-            Value limb =
-                    b.op(
-                            Op.FTRUNC,
-                            b.op(Op.FMUL, rest, Constant.real(real, Math.scalb(1.0, -LIMB * i))));
+            double weight = Math.scalb(1.0, LIMB * i);
+            Value limb = b.op(Op.FTRUNC, b.op(Op.FMUL, rest, Constant.real(real, 1 / weight)));
             limbs.set(i, b.cast(Op.FPTOUI, limb, Type.I32));
-            rest =
-                    b.op(
-                            Op.FSUB,
-                            rest,
-                            b.op(Op.FMUL, limb, Constant.real(real, Math.scalb(1.0, LIMB * i))));
+            rest = b.op(Op.FSUB, rest, b.op(Op.FMUL, limb, Constant.real(real, weight)));
         }
         return negatedIf(
                 signed ? b.compare(Comparison.FOLT, whole, 0) : Constant.FALSE, masked(limbs));

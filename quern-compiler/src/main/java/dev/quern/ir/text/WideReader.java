@@ -75,37 +75,31 @@ final class WideReader {
                 wide.compare(keepsFirst, operand(1), operand(2)), operand(1), operand(2));
     }
 
-    /** The position of the case that a switch takes, counted from 1; 0 for its default. */
-    Value caseNumber() {
+    /** A switch's selector and cases as {@code i32}: each case becomes its position, from 1. */
+    List<Value> switchOperands() {
         WideIntegers wide = arithmetic(s.operand(0).type());
-        Value number = Constant.i32(0);
+        var keys = new ArrayList<Value>(List.of(Constant.i32(0)));
         for (int i = 1; i < s.operands().size(); i++) {
             if (!s.operand(i).type().equals(s.operand(0).type())) throw values.illTyped(s);
-            number =
-                    b.select(
-                            wide.compare(Comparison.EQ, operand(0), operand(i)),
-                            Constant.i32(i),
-                            number);
+            Value matches = wide.compare(Comparison.EQ, operand(0), operand(i));
+            keys.add(Constant.i32(i));
+            keys.set(0, b.select(matches, keys.getLast(), keys.getFirst()));
         }
-        return number;
+        return keys;
     }
 
     private List<Value> cast(Op op, LlvmType from, LlvmType to) {
         boolean signed = op == Op.SEXT || op == Op.SITOFP || op == Op.FPTOSI;
         return switch (op) {
             case TRUNC, ZEXT, SEXT -> resize(operand(0), from, to, signed);
-            case PTRTOINT ->
-                    resize(
-                            List.of(b.emit(op, Type.I64, values.value(s.operand(0)))),
-                            new LlvmType.Int(64),
-                            to,
-                            false);
-            case INTTOPTR ->
-                    List.of(
-                            b.emit(
-                                    op,
-                                    Part.whole(to, s.offset()),
-                                    arithmetic(from).low(operand(0), Type.I64)));
+            case PTRTOINT -> {
+                Value address = b.emit(op, Type.I64, values.value(s.operand(0)));
+                yield resize(List.of(address), new LlvmType.Int(64), to, false);
+            }
+            case INTTOPTR -> {
+                Type pointer = Part.whole(to, s.offset());
+                yield List.of(b.emit(op, pointer, arithmetic(from).low(operand(0), Type.I64)));
+            }
             case SITOFP, UITOFP -> List.of(forFloats(from).toFloat(operand(0), real(to), signed));
             case FPTOSI, FPTOUI ->
                     forFloats(to).fromFloat(values.value(s.operand(0)), real(from), signed);
@@ -117,15 +111,10 @@ final class WideReader {
     private List<Value> resize(List<Value> value, LlvmType from, LlvmType to, boolean signed) {
         WideIntegers source = arithmetic(from);
         if (!WideIntegers.isWide(to)) return List.of(source.low(value, Part.whole(to, s.offset())));
-        List<Value> limbs =
-                WideIntegers.isWide(from)
-                        ? value
-                        : new WideIntegers(b, Long.SIZE)
-                                .split(b.resize(value.getFirst(), Type.I64, signed));
-        return arithmetic(to)
-                .extend(
-                        signed && WideIntegers.isWide(from) ? source.signExtended(limbs) : limbs,
-                        signed);
+        if (WideIntegers.isWide(from))
+            return arithmetic(to).extend(signed ? source.signExtended(value) : value, signed);
+        List<Value> limbs = source.split(b.resize(value.getFirst(), Type.I64, signed));
+        return arithmetic(to).extend(limbs, signed);
     }
 
     private Type real(LlvmType type) {
@@ -148,11 +137,8 @@ final class WideReader {
         if (bits % Integer.SIZE != 0 || bits > WideIntegers.MAX_BITS)
             throw new Unsupported(s.offset(), "a bitcast of i" + bits);
         if (!splits) return List.of(b.cast(Op.BITCAST, b.vector(operand(0)), vector));
-        Value words =
-                b.cast(
-                        Op.BITCAST,
-                        values.value(s.operand(0)),
-                        Type.I32.withLanes(bits / Integer.SIZE));
+        Type asLimbs = Type.I32.withLanes(bits / Integer.SIZE);
+        Value words = b.cast(Op.BITCAST, values.value(s.operand(0)), asLimbs);
         var limbs = new ArrayList<Value>();
         for (int i = 0; i < words.type().lanes(); i++) limbs.add(b.extract(words, i));
         return limbs;

@@ -82,7 +82,6 @@ final class WideVectorReader {
         int size = parts.size() / vector.lanes();
         var lanes = new ArrayList<Operand>();
         for (int i = 0; i < vector.lanes(); i++) {
-
             List<Value> lane =
                     isWideVector(vector)
                             ? parts.subList(i * size, (i + 1) * size)

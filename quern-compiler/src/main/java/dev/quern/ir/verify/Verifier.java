@@ -89,11 +89,9 @@ public final class Verifier {
             if (address.at() < 0 || address.at() + module.pointerBits() / 8 > global.size()) {
                 faults.add("has an address outside its data");
             }
-            if (module.global(address.target().name()) != address.target()) {
-                faults.add(
-                        "holds the address of "
-                                + address.target()
-                                + ", which is not in the module");
+            Global target = address.target();
+            if (module.global(target.name()) != target) {
+                faults.add("holds the address of " + target + ", which is not in the module");
             }
         }
         for (String fault : faults) found.add(new Violation(global.name(), null, fault));
