@@ -19,13 +19,10 @@ public final class Allocations {
         table = new Allocation[count];
     }
 
-    private Allocations(Allocations other) {
-        count = other.count;
-        table = other.table.clone();
-    }
-
     Allocations copy() {
-        return new Allocations(this);
+        var copy = new Allocations(count - 1);
+        copy.table = table.clone();
+        return copy;
     }
 
     /** Gives an allocation the next number, and returns a pointer to its start. */
@@ -42,16 +39,10 @@ public final class Allocations {
 
     void place(Global global, int number, MemorySegment memory) {
         boolean readOnly = global.isReadOnly() || global.space() == AddressSpace.CONSTANT;
+        String name = global.sourceName();
         table[number] =
                 new Allocation(
-                        global.sourceName(),
-                        false,
-                        global.space(),
-                        readOnly,
-                        memory,
-                        0,
-                        global.size(),
-                        null);
+                        name, false, global.space(), readOnly, memory, 0, global.size(), null);
     }
 
     /** The allocation that a pointer belongs to, or null. */

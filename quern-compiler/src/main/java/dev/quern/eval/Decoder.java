@@ -79,17 +79,8 @@ final class Decoder {
             decodeLevel(dominators.order(), null, new Loops(function, dominators));
         }
         for (Step branch : branches) resolveTargets(branch);
-        enter.to = frame.presetStart();
-        enter.values = frame.presets();
-        enter.unset = frame.unset();
-        return new Routine(
-                entry,
-                frame.parameters(),
-                frame.result(),
-                frame.end(),
-                frame.privateEnd(),
-                depth,
-                !subGroupBlocks.isEmpty());
+        frame.fillEntry(enter);
+        return frame.routine(entry, depth, !subGroupBlocks.isEmpty());
     }
 
     private void copyIfByValue(Param param, Inst source) {

@@ -32,22 +32,20 @@ import java.util.Objects;
 final class Frame {
     private static final int NONE = -1;
 
-    private record UnsetRegister(int number, long bits, @Nullable String variable) {}
+    /** A register that entry sets, with its undefined bits and the variable that it holds. */
+    private record Preset(long value, long undefined, @Nullable String variable) {}
 
     private final RegisterCode code;
     private final Function function;
     private final int[] registers;
     private final BitSet inRegisters = new BitSet();
-    private final Map<Long, Integer> scalarConstants = new HashMap<>();
-    private final Map<Constant, Integer> otherConstants = new HashMap<>();
+    private final Map<Constant, Integer> constants = new HashMap<>();
     private final Map<Param, Integer> copies = new HashMap<>();
     private final Map<Integer, ArrayDeque<Integer>> freeByLanes = new HashMap<>();
-    private final List<UnsetRegister> unset = new ArrayList<>();
+    private final List<Preset> presets = new ArrayList<>();
     private final long privateStart;
     private final int parameters;
     private final int result;
-    private final int presetStart;
-    private long[] presets = new long[16];
     private int end;
     private long privateEnd;
 
@@ -68,7 +66,6 @@ final class Frame {
             inRegisters.set(inst.id(), wholeType(inst) != null);
         }
         Map<Inst, Inst> borrowers = assignResults();
-        presetStart = end;
         for (Inst alloca : allocas) placeVariable(alloca);
         for (Param param : function.params()) placeCopy(param);
         for (Map.Entry<Inst, Inst> borrower : borrowers.entrySet()) {
@@ -181,41 +178,32 @@ final class Frame {
         Type whole = wholeType(alloca);
         registers[alloca.id()] =
                 whole != null
-                        ? presetUndefined(whole, alloca.name())
-                        : preset(reserve(alloca, false, alloca.size()));
-    }
-
-    private int presetUndefined(Type type, @Nullable String variable) {
-        int first = preset(new long[type.lanes()]);
-        for (int lane = 0; lane < type.lanes(); lane++) markUndefined(first + lane, type, variable);
-        return first;
-    }
-
-    private void markUndefined(int register, Type type, @Nullable String variable) {
-        unset.add(
-                new UnsetRegister(
-                        register, Arithmetic.mask(OperationDecoder.width(type)), variable));
+                        ? preset(Constant.undefined(whole), alloca.name())
+                        : reserve(alloca, false, alloca.size());
     }
 
     private void placeCopy(Param param) {
         Param.ByValue byValue = param.byValue();
         if (byValue == null) return;
-        copies.put(param, preset(reserve(param, function.isKernel(), byValue.size())));
+        copies.put(param, reserve(param, function.isKernel(), byValue.size()));
     }
 
-    private long reserve(Local variable, boolean isArgument, long size) {
+    /** Gives a variable private memory, and returns the register that holds its address. */
+    private int reserve(Local variable, boolean isArgument, long size) {
         String name = Objects.requireNonNullElse(variable.name(), "(unnamed)");
         long address = code.addPrivate(name, isArgument, privateEnd, size);
         privateEnd += Math.min(size, Long.MAX_VALUE / 2 - privateEnd);
-        return address;
+        return preset(Constant.i64(address), null);
     }
 
-    private int preset(long... values) {
-        int first = take(values.length);
-        int count = end - presetStart;
-        if (count > presets.length) presets = Arrays.copyOf(presets, 2 * count);
-        System.arraycopy(values, 0, presets, first - presetStart, values.length);
-        return first;
+    /** Gives a constant its registers. All presets lie together at the end of the frame. */
+    private int preset(Constant constant, @Nullable String variable) {
+        long all = Arithmetic.mask(OperationDecoder.width(constant.type()));
+        for (int lane = 0; lane < constant.type().lanes(); lane++) {
+            long undefined = constant.lane(lane) instanceof Constant.Undefined ? all : 0;
+            presets.add(new Preset(Constant.bitsOf(constant, lane), undefined, variable));
+        }
+        return take(constant.type().lanes());
     }
 
     /** Whether this is a load or store of a variable that lives in registers. */
@@ -228,20 +216,12 @@ final class Frame {
     /** The value's first register. For an alloca that lives in registers, its contents' first. */
     int of(Value value) {
         if (value instanceof Local local) return copies.getOrDefault(local, incoming(local));
-        if (value instanceof Global global) return scalar(code.use(global));
-        var constant = (Constant) value;
-        if (constant instanceof Constant.Scalar scalar) return scalar(scalar.bits());
-        Integer known = otherConstants.get(constant);
-        if (known != null) return known;
-        var lanes = new long[constant.type().lanes()];
-        for (int i = 0; i < lanes.length; i++) lanes[i] = Constant.bitsOf(constant, i);
-        int first = preset(lanes);
-        for (int i = 0; i < lanes.length; i++) {
-            if (constant.lane(i) instanceof Constant.Undefined)
-                markUndefined(first + i, constant.type(), null);
-        }
-        otherConstants.put(constant, first);
-        return first;
+        Constant constant =
+                value instanceof Global global ? Constant.i64(code.use(global)) : (Constant) value;
+        // Scalars with the same bits share a register, whatever their types.
+        if (constant instanceof Constant.Scalar scalar) constant = Constant.i64(scalar.bits());
+        if (!constants.containsKey(constant)) constants.put(constant, preset(constant, null));
+        return constants.get(constant);
     }
 
     /** As {@link #of}, but for a struct passed by value, the pointer to the caller's own. */
@@ -254,45 +234,25 @@ final class Frame {
         return registers[phi.id()] + phi.type().lanes();
     }
 
-    private int scalar(long bits) {
-        Integer known = scalarConstants.get(bits);
-        if (known != null) return known;
-        int register = preset(bits);
-        scalarConstants.put(bits, register);
-        return register;
-    }
-
-    int parameters() {
-        return parameters;
-    }
-
     int result() {
         return result;
     }
 
-    int presetStart() {
-        return presetStart;
-    }
-
-    long[] presets() {
-        return Arrays.copyOf(presets, end - presetStart);
-    }
-
-    Step.Unset unset() {
-        var bits = new long[end - presetStart];
-        @Nullable String[] names = new String[bits.length];
-        for (UnsetRegister register : unset) {
-            bits[register.number() - presetStart] = register.bits();
-            names[register.number() - presetStart] = register.variable();
+    /** Fills in the step that sets the presets, once all constants have their registers. */
+    void fillEntry(Step enter) {
+        enter.to = end - presets.size();
+        enter.values = new long[presets.size()];
+        var undefined = new long[presets.size()];
+        @Nullable String[] names = new String[presets.size()];
+        for (int i = 0; i < presets.size(); i++) {
+            enter.values[i] = presets.get(i).value();
+            undefined[i] = presets.get(i).undefined();
+            names[i] = presets.get(i).variable();
         }
-        return new Step.Unset(bits, names, privateStart, privateEnd);
+        enter.unset = new Step.Unset(undefined, names, privateStart, privateEnd);
     }
 
-    int end() {
-        return end;
-    }
-
-    long privateEnd() {
-        return privateEnd;
+    Routine routine(int entry, int depth, boolean usesSubGroups) {
+        return new Routine(entry, parameters, result, end, privateEnd, depth, usesSubGroups);
     }
 }

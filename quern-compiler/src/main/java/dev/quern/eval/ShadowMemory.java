@@ -69,10 +69,9 @@ final class ShadowMemory {
         long at = place(allocation, pointer);
         for (int lane = 0; lane < s.lanes; lane++, at += size) {
             long bits = state == null ? 0 : state.get(at, size) & Arithmetic.mask(s.bits);
-            shadow.set(
-                    s.to + lane,
-                    bits,
-                    state == null || bits == 0 ? null : state.origin(at, size, allocation.name()));
+            String origin =
+                    state == null || bits == 0 ? null : state.origin(at, size, allocation.name());
+            shadow.set(s.to + lane, bits, origin);
         }
     }
 
@@ -99,11 +98,8 @@ final class ShadowMemory {
             long bits = shadow.undefined(first + lane);
             any |= bits;
             if (state == null) continue;
-            state.set(
-                    place(allocation, r[s.a]) + (long) lane * size,
-                    size,
-                    bits,
-                    shadow.origin(first + lane, 1));
+            long at = place(allocation, r[s.a]) + (long) lane * size;
+            state.set(at, size, bits, shadow.origin(first + lane, 1));
         }
         if (state != null || any == 0) return;
         var bytes = new byte[size * s.lanes];

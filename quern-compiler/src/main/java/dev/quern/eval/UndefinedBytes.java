@@ -74,10 +74,7 @@ public final class UndefinedBytes {
     private void setOrigin(long at, long size, @Nullable String origin) {
         if (size == 0) return;
         if (origins == null) origins = new String[(bits.length >> WORD_SHIFT) + 1];
-        Arrays.fill(
-                origins,
-                (int) (at >> WORD_SHIFT),
-                (int) ((at + size - 1) >> WORD_SHIFT) + 1,
-                origin);
+        int last = (int) ((at + size - 1) >> WORD_SHIFT);
+        Arrays.fill(origins, (int) (at >> WORD_SHIFT), last + 1, origin);
     }
 }
