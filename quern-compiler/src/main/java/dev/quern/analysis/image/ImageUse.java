@@ -20,6 +20,13 @@ public record ImageUse(ImageCall call, List<Integer> images, @Nullable Origin sa
         return call.kind();
     }
 
+    /** Whether this image argument, sampler argument or literal sampler is an operand. */
+    public boolean takes(Origin origin) {
+        return origin.equals(sampler)
+                || (origin instanceof Origin.Argument argument
+                        && images.contains(argument.index()));
+    }
+
     public @Nullable Location location() {
         return call.inst().location();
     }

@@ -22,6 +22,7 @@ import dev.quern.source.Diagnostic;
 import dev.quern.transform.scalar.RemoveUnusedSymbols;
 
 import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -58,12 +59,9 @@ final class Constructors {
             if (!global.name().equals(LIST) || global.value() == null) continue;
             for (Operand entry : elements(global.value())) {
                 List<Operand> fields = elements(entry);
+                Operand.Term named = fields.size() > 1 ? fields.get(1).term() : Operand.Fill.ZERO;
                 Function fn =
-                        fields.size() > 1
-                                        && fields.get(1).term()
-                                                instanceof Operand.Symbol(String name)
-                                ? module.function(name)
-                                : null;
+                        named instanceof Operand.Symbol(String name) ? module.function(name) : null;
                 if (fn == null
                         || fn.isDeclaration()
                         || !fn.params().isEmpty()
@@ -97,12 +95,12 @@ final class Constructors {
      */
     private void run() {
         List<Global> globals = module.globals();
-        Map<Global, byte[]> first = evaluate(false);
-        Map<Global, byte[]> shifted = evaluate(true);
+        Map<Global, MemorySegment> first = evaluate(false);
+        Map<Global, MemorySegment> shifted = evaluate(true);
         for (Global global : globals) {
-            byte[] data = first.get(global);
-            byte[] other = shifted.get(global);
-            if (data == null || other == null) continue;
+            if (!first.containsKey(global) || !shifted.containsKey(global)) continue;
+            byte[] data = first.get(global).toArray(ValueLayout.JAVA_BYTE);
+            byte[] other = shifted.get(global).toArray(ValueLayout.JAVA_BYTE);
             var words = ByteBuffer.wrap(data).order(ByteOrder.LITTLE_ENDIAN);
             var addresses = new ArrayList<Global.Address>();
             for (int i = 0; i < data.length; i++) {
@@ -122,7 +120,7 @@ final class Constructors {
     }
 
     /** The bytes of the global variables that the constructor can reach, once it has run. */
-    private Map<Global, byte[]> evaluate(boolean renumbered) {
+    private Map<Global, MemorySegment> evaluate(boolean renumbered) {
         Features host = features.withPointerBits(Long.SIZE);
         Module copy =
                 PointerWidth.change(Cloner.extract(module, List.of(constructor)), features, host);
@@ -137,34 +135,24 @@ final class Constructors {
         var code =
                 new RegisterCode(Objects.requireNonNull(copy.function(constructor.name())), true);
         Map<Global, Integer> numbers = Pointers.numberGlobals(copy);
-        var memory = new IdentityHashMap<Global, byte[]>();
+        var memory = new IdentityHashMap<Global, MemorySegment>();
         long total = code.footprint();
         for (Global global : copy.globals()) total += global.size();
         if (total > MAX_BYTES) throw failure("needs more than " + MAX_BYTES + " bytes");
         for (Global global : copy.globals()) {
             if (global.space() != AddressSpace.GLOBAL) continue;
-            var data = new byte[(int) global.size()];
-            Pointers.initialize(global, MemorySegment.ofArray(data), numbers);
+            MemorySegment data = MemorySegment.ofArray(new byte[(int) global.size()]);
+            Pointers.initialize(global, data, numbers);
             memory.put(global, data);
         }
-        RegisterCode.Variables variables =
-                global ->
-                        memory.containsKey(global)
-                                ? MemorySegment.ofArray(memory.get(global))
-                                : null;
-        finish(new Interpreter(code, code.allocate(variables), Constructors::soleWorkItem, null));
+        finish(new Interpreter(code, code.allocate(memory::get), Constructors::soleWorkItem, null));
         return memory;
     }
 
     private static long soleWorkItem(Op query, int dimension) {
         return switch (query) {
-            case GLOBAL_SIZE,
-                    LOCAL_SIZE,
-                    ENQUEUED_LOCAL_SIZE,
-                    NUM_GROUPS,
-                    WORK_DIM,
-                    MAX_SUB_GROUP_SIZE ->
-                    1;
+            case GLOBAL_SIZE, LOCAL_SIZE, ENQUEUED_LOCAL_SIZE, NUM_GROUPS -> 1;
+            case WORK_DIM, MAX_SUB_GROUP_SIZE -> 1;
             default -> 0;
         };
     }

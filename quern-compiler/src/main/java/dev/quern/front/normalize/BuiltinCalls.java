@@ -103,8 +103,19 @@ public final class BuiltinCalls {
     private static boolean fits(Function fn, Overload overload) {
         return fn.returnType().equals(IrTypes.of(overload.result()))
                 && fn.has(Function.Trait.VARIADIC) == overload.variadic()
-                && fn.parameterTypes()
-                        .equals(overload.parameters().stream().map(IrTypes::of).toList());
+                && takes(overload, fn.parameterTypes());
+    }
+
+    private static boolean takes(Overload overload, List<Type> types) {
+        return overload.parameters().stream().map(IrTypes::of).toList().equals(types);
+    }
+
+    /** The first overload of a builtin whose parameters have these types in the IR, or null. */
+    public static @Nullable Overload overload(Builtins builtins, String name, List<Type> types) {
+        for (Overload overload : builtins.overloads(name)) {
+            if (takes(overload, types)) return overload;
+        }
+        return null;
     }
 
     private void makeSamplers() {

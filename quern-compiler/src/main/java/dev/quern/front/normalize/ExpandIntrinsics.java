@@ -1,9 +1,9 @@
 package dev.quern.front.normalize;
 
+import dev.quern.builtin.Family;
 import dev.quern.builtin.IrTypes;
 import dev.quern.builtin.Overload;
 import dev.quern.builtin.table.Builtins;
-import dev.quern.builtin.type.CType;
 import dev.quern.builtin.type.ScalarType;
 import dev.quern.ir.Builder;
 import dev.quern.ir.Comparison;
@@ -21,6 +21,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Locale;
 
 /**
@@ -28,6 +29,34 @@ import java.util.Locale;
  * calls of builtins. One that is unknown, or has the wrong types, stays as it is.
  */
 public final class ExpandIntrinsics {
+    /** Those that only annotate their first operand, and give it back. */
+    private static final List<String> IDENTITIES =
+            Family.words(
+                    """
+                    expect expect.with.probability annotation ptr.annotation canonicalize
+                    launder.invariant.group strip.invariant.group arithmetic.fence
+                    """);
+
+    /** Those that may do nothing and give zero. */
+    private static final List<String> NO_OPS =
+            Family.words(
+                    """
+                    donothing sideeffect prefetch stacksave stackrestore
+                    invariant.start invariant.end is.constant
+                    """);
+
+    /** Those that are the builtin of the same name. */
+    private static final List<String> MATH =
+            Family.words(
+                    """
+                    exp exp2 exp10 log log2 log10 pow ldexp round
+                    sin cos tan asin acos atan atan2 sinh cosh tanh
+                    """);
+
+    /** The reductions, each named after its {@link Op}. */
+    private static final List<String> REDUCTIONS =
+            Family.words("add mul and or xor smin smax umin umax fadd fmul fmin fmax");
+
     private final Module module;
     private final Builtins builtins;
 
@@ -68,51 +97,23 @@ public final class ExpandIntrinsics {
         if (stem.startsWith("vector.reduce."))
             return reduce(b, stem.substring("vector.reduce.".length()), x, type);
         boolean keepsType = x.length > 0 && x[0].type().equals(type);
-        return switch (stem) {
-            case "expect",
-                    "expect.with.probability",
-                    "annotation",
-                    "ptr.annotation",
-                    "launder.invariant.group",
-                    "strip.invariant.group",
-                    "arithmetic.fence",
-                    "canonicalize" ->
-                    keepsType ? x[0] : null;
-            case "donothing",
-                    "sideeffect",
-                    "prefetch",
-                    "stacksave",
-                    "stackrestore",
-                    "invariant.start",
-                    "invariant.end",
-                    "is.constant" ->
-                    Constant.zero(type);
-            case "trap" ->
-                    call.next() != null && call.next().op() == Op.UNREACHABLE
-                            ? Constant.zero(type)
-                            : null;
-            case "memcpy", "memmove", "memset" ->
-                    MemoryLoops.expand(call, stem) ? Constant.zero(type) : null;
-            case "ptrmask" ->
-                    keepsType
-                                    && x.length == 2
-                                    && x[1].type().equals(module.sizeType())
-                                    && type instanceof Type.Pointer
-                            ? b.ptrAdd(
-                                    x[0],
-                                    b.sub(
-                                            Constant.zero(x[1].type()),
-                                            b.and(
-                                                    b.cast(Op.PTRTOINT, x[0], x[1].type()),
-                                                    b.not(x[1]))))
-                            : null;
-            default ->
-                    x.length == 0
-                            ? null
-                            : x[0].type().isInteger()
-                                    ? onIntegers(b, stem, x, type)
-                                    : x[0].type().isFloat() ? onFloats(b, stem, x, type) : null;
-        };
+        if (IDENTITIES.contains(stem)) return keepsType ? x[0] : null;
+        boolean isTrap =
+                stem.equals("trap") && call.next() != null && call.next().is(Op.UNREACHABLE);
+        if (isTrap || NO_OPS.contains(stem) || MemoryLoops.expand(call, stem))
+            return Constant.zero(type);
+        if (x.length == 0) return null;
+        if (stem.equals("ptrmask")) return keepsType && x.length == 2 ? mask(b, x[0], x[1]) : null;
+        if (x[0].type().isInteger()) return onIntegers(b, stem, x, type);
+        return x[0].type().isFloat() ? onFloats(b, stem, x, type) : null;
+    }
+
+    /** Steps back by the bits that the mask clears, so that the pointer keeps its allocation. */
+    private @Nullable Value mask(Builder b, Value pointer, Value mask) {
+        Type size = module.sizeType();
+        if (!(pointer.type() instanceof Type.Pointer) || !mask.type().equals(size)) return null;
+        Value cleared = b.and(b.cast(Op.PTRTOINT, pointer, size), b.not(mask));
+        return b.ptrAdd(pointer, b.sub(Constant.zero(size), cleared));
     }
 
     private static boolean are(Value[] x, int count, Type type) {
@@ -153,10 +154,8 @@ public final class ExpandIntrinsics {
         Value x = b.resize(value, type.withElement(Type.integer(width)), false);
         for (int step = unit; step < width; step *= 2) {
             long lowHalves = Long.divideUnsigned(-1, (1L << step) + 1);
-            x =
-                    b.or(
-                            b.op(Op.SHL, b.op(Op.AND, x, lowHalves), step),
-                            b.op(Op.AND, b.op(Op.LSHR, x, step), lowHalves));
+            Value raised = b.op(Op.SHL, b.op(Op.AND, x, lowHalves), step);
+            x = b.or(raised, b.op(Op.AND, b.op(Op.LSHR, x, step), lowHalves));
         }
         return width == type.bits()
                 ? x
@@ -168,26 +167,6 @@ public final class ExpandIntrinsics {
         if (type.lanes() != real.lanes() || type.isVector() != real.isVector()) return null;
         return switch (stem) {
             case "roundeven", "nearbyint" -> are(x, 1, type) ? b.op(Op.RINT, x[0]) : null;
-            case "exp",
-                    "exp2",
-                    "exp10",
-                    "log",
-                    "log2",
-                    "log10",
-                    "sin",
-                    "cos",
-                    "tan",
-                    "asin",
-                    "acos",
-                    "atan",
-                    "atan2",
-                    "sinh",
-                    "cosh",
-                    "tanh",
-                    "pow",
-                    "round",
-                    "ldexp" ->
-                    builtin(b, stem, type, x);
             case "frem" -> builtin(b, "fmod", type, x);
             case "powi" -> builtin(b, "pown", type, x);
             case "minimum", "maximum" ->
@@ -201,40 +180,26 @@ public final class ExpandIntrinsics {
             case "fptosi.sat", "fptoui.sat" -> {
                 if (!type.isInteger() || type.bits() == 1 || UnusualIntegers.isUnusual(type))
                     yield null;
-                yield builtin(
-                        b,
-                        "convert_"
-                                + ScalarType.integer(type.bits() / 8, stem.startsWith("fptosi"))
-                                + "_sat",
-                        type,
-                        x);
+                ScalarType to = ScalarType.integer(type.bits() / 8, stem.startsWith("fptosi"));
+                yield builtin(b, "convert_" + to + "_sat", type, x);
             }
             case "is.fpclass" ->
                     x.length == 2 && x[1] instanceof Constant.Scalar classes && type.bits() == 1
                             ? isInClass(b, x[0], classes.bits())
                             : null;
-            default -> null;
+            default -> MATH.contains(stem) ? builtin(b, stem, type, x) : null;
         };
     }
 
     /** Calls the scalar overload for each lane; null if there is none for these types. */
     private @Nullable Value builtin(Builder b, String name, Type result, Value[] x) {
-        var parameters = new ArrayList<CType>();
+        var elements = new ArrayList<Type>();
         for (Value argument : x) {
-            Type element = argument.type().element();
-            boolean fits =
-                    (element.isFloat() || element.equals(Type.I32))
-                            && (!argument.type().isVector()
-                                    || argument.type().lanes() == result.lanes());
-            if (!fits) return null;
-            parameters.add(
-                    !element.isFloat()
-                            ? ScalarType.INT
-                            : element.bits() == 16
-                                    ? ScalarType.HALF
-                                    : element.bits() == 32 ? ScalarType.FLOAT : ScalarType.DOUBLE);
+            if (argument.type().isVector() && argument.type().lanes() != result.lanes())
+                return null;
+            elements.add(argument.type().element());
         }
-        Overload overload = builtins.exactly(name, parameters);
+        Overload overload = BuiltinCalls.overload(builtins, name, elements);
         if (overload == null || !IrTypes.of(overload.result()).equals(result.element()))
             return null;
         Value whole = Constant.undefined(result);
@@ -250,16 +215,10 @@ public final class ExpandIntrinsics {
 
     /** Unlike the IR's own, these give NaN if either is, and put -0 below +0. */
     private static Value extreme(Builder b, boolean least, Value x, Value y) {
-        Value tie =
-                b.cast(
-                        Op.BITCAST,
-                        b.op(least ? Op.OR : Op.AND, b.bitsOf(x), b.bitsOf(y)),
-                        x.type());
-        Value ordered =
-                b.select(
-                        b.compare(Comparison.FOEQ, x, y),
-                        tie,
-                        b.op(least ? Op.FMIN : Op.FMAX, x, y));
+        Value tieBits = b.op(least ? Op.OR : Op.AND, b.bitsOf(x), b.bitsOf(y));
+        Value tie = b.cast(Op.BITCAST, tieBits, x.type());
+        Value equal = b.compare(Comparison.FOEQ, x, y);
+        Value ordered = b.select(equal, tie, b.op(least ? Op.FMIN : Op.FMAX, x, y));
         return b.select(
                 b.compare(Comparison.FUNO, x, y), Constant.real(x.type(), Double.NaN), ordered);
     }
@@ -286,40 +245,18 @@ public final class ExpandIntrinsics {
             long[] range = magnitudes[i < 6 ? i : 11 - i];
             Value tested = i < 2 ? b.op(Op.AND, bits, sign - 1) : bits;
             long low = range[0] + (i >= 2 && i < 6 ? sign : 0);
-            found =
-                    b.or(
-                            found,
-                            b.compare(
-                                    Comparison.ULE,
-                                    b.op(Op.SUB, tested, low),
-                                    range[1] - range[0]));
+            Value distance = b.op(Op.SUB, tested, low);
+            found = b.or(found, b.compare(Comparison.ULE, distance, range[1] - range[0]));
         }
         return found;
     }
 
     /** Float sums and products start from a first operand, and go in the order of the lanes. */
     private static @Nullable Value reduce(Builder b, String name, Value[] x, Type type) {
-        Op op =
-                switch (name) {
-                    case "add",
-                            "mul",
-                            "and",
-                            "or",
-                            "xor",
-                            "smin",
-                            "smax",
-                            "umin",
-                            "umax",
-                            "fadd",
-                            "fmul",
-                            "fmin",
-                            "fmax" ->
-                            Op.valueOf(name.toUpperCase(Locale.ROOT));
-                    default -> null;
-                };
+        if (!REDUCTIONS.contains(name)) return null;
+        Op op = Op.valueOf(name.toUpperCase(Locale.ROOT));
         boolean hasStart = op == Op.FADD || op == Op.FMUL;
-        if (op == null || x.length != (hasStart ? 2 : 1) || (hasStart && !x[0].type().equals(type)))
-            return null;
+        if (x.length != (hasStart ? 2 : 1) || (hasStart && !x[0].type().equals(type))) return null;
         Value vector = x[x.length - 1];
         boolean fits = name.startsWith("f") ? type.isFloat() : type.isInteger();
         if (!fits || !vector.type().isVector() || !vector.type().element().equals(type))

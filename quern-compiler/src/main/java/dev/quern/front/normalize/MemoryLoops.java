@@ -17,20 +17,18 @@ import org.jspecify.annotations.Nullable;
 final class MemoryLoops {
     private MemoryLoops() {}
 
-    /** Puts a loop ahead of a call of memcpy, memmove or memset, unless its types are wrong. */
+    /** If this is a well-typed call of memcpy, memmove or memset, puts a loop ahead of it. */
     static boolean expand(Inst call, String name) {
         boolean fills = name.equals("memset");
-        if (call.operandCount() != 4
+        if (!(fills || name.equals("memcpy") || name.equals("memmove"))
+                || call.operandCount() != 4
                 || !(call.operand(0).type() instanceof Type.Pointer)
                 || !(fills
                         ? call.operand(1).type().equals(Type.I8)
                         : call.operand(1).type() instanceof Type.Pointer)
                 || !(call.operand(2).type() instanceof Type.Int)) return false;
         Builder b = Builder.before(call);
-        int step =
-                Math.min(
-                        Math.min(Math.max(call.alignment(), 1), Integer.BYTES),
-                        divisor(call.operand(2)));
+        int step = Math.clamp(call.alignment(), 1, divisor(call.operand(2)));
         Value length = b.resize(call.operand(2), b.function().module().sizeType(), false);
         Value pieces = b.op(Op.LSHR, length, Integer.numberOfTrailingZeros(step));
         Value backwards =

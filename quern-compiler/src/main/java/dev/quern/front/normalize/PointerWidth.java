@@ -108,14 +108,13 @@ public final class PointerWidth {
         if (movesPointer(inst)) {
             convertAccess(b, inst);
         } else if (inst.op().kind() == Op.Kind.WORK_ITEM && inst.operandCount() > 0) {
-            inst.replaceWith(b.resize(b.emitLike(inst, size, inst.operands()), inst.type(), false));
+            retype(b, inst, size);
         } else if (inst.op() == Op.PTRADD) {
             inst.setOperand(1, resized(b, inst.operand(1), size));
         } else if (inst.op() == Op.MEMCPY || inst.op() == Op.MEMSET) {
             inst.setOperand(2, resized(b, inst.operand(2), size));
         } else if (inst.op() == Op.PTRTOINT) {
-            inst.replaceWith(
-                    b.resize(b.emit(Op.PTRTOINT, size, inst.operand(0)), inst.type(), false));
+            retype(b, inst, size);
         } else if (inst.op() == Op.INTTOPTR) {
             inst.replaceWith(toPointer(b, inst));
         } else if (inst.op() == Op.CALL && inst.callee().isDeclaration()) {
@@ -123,13 +122,13 @@ public final class PointerWidth {
             for (Param param : callee.params())
                 inst.setOperand(
                         param.index(), resized(b, inst.operand(param.index()), param.type()));
-            if (callee.returnType().equals(inst.type())) return;
-            inst.replaceWith(
-                    b.resize(
-                            b.emitLike(inst, callee.returnType(), inst.operands()),
-                            inst.type(),
-                            false));
+            if (!callee.returnType().equals(inst.type())) retype(b, inst, callee.returnType());
         }
+    }
+
+    /** Remakes an instruction with the target's result type, and resizes that for its users. */
+    private static void retype(Builder b, Inst inst, Type type) {
+        inst.replaceWith(b.resize(b.emitLike(inst, type, inst.operands()), inst.type(), false));
     }
 
     private static Value resized(Builder b, Value value, Type type) {
@@ -147,10 +146,8 @@ public final class PointerWidth {
         } else if (widens) {
             throw tooNarrow(access.location(), "this keeps a pointer in memory");
         } else if (access.op() == Op.STORE && type.isPointer()) {
-            b.store(
-                    b.ptrAdd(access.operand(0), Integer.BYTES),
-                    Constant.i32(0),
-                    Math.min(access.alignment(), Integer.BYTES));
+            Value upperHalf = b.ptrAdd(access.operand(0), Integer.BYTES);
+            b.store(upperHalf, Constant.i32(0), Math.min(access.alignment(), Integer.BYTES));
         }
     }
 

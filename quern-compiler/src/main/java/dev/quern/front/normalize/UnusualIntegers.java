@@ -81,22 +81,8 @@ public final class UnusualIntegers {
         }
         return hasTruth
                 && switch (inst.op()) {
-                    case AND,
-                            OR,
-                            XOR,
-                            ZEXT,
-                            SEXT,
-                            SELECT,
-                            PHI,
-                            EXTRACT,
-                            INSERT,
-                            SHUFFLE,
-                            BRANCH,
-                            CALL,
-                            RET,
-                            SUB_GROUP_BALLOT,
-                            SUB_GROUP_SHUFFLE ->
-                            false;
+                    case AND, OR, XOR, ZEXT, SEXT, SELECT, PHI, EXTRACT, INSERT, SHUFFLE -> false;
+                    case BRANCH, CALL, RET, SUB_GROUP_BALLOT, SUB_GROUP_SHUFFLE -> false;
                     default -> true;
                 };
     }
@@ -140,16 +126,7 @@ public final class UnusualIntegers {
             case PHI -> b.emit(Op.PHI, wide);
             case SELECT ->
                     b.select(inst.operand(0), unsigned(inst.operand(1)), unsigned(inst.operand(2)));
-            case ICMP ->
-                    inst.comparison().isSigned()
-                            ? b.compare(
-                                    inst.comparison(),
-                                    signed(inst.operand(0)),
-                                    signed(inst.operand(1)))
-                            : b.compare(
-                                    inst.comparison(),
-                                    unsigned(inst.operand(0)),
-                                    unsigned(inst.operand(1)));
+            case ICMP -> compare(inst.comparison(), inst.operand(0), inst.operand(1));
             case TRUNC, ZEXT, BITCAST ->
                     finish(b.resize(unsigned(inst.operand(0)), wide, false), type);
             case SEXT -> finish(b.resize(signed(inst.operand(0)), wide, true), type);
@@ -158,13 +135,16 @@ public final class UnusualIntegers {
                     finish(b.emit(inst.op(), wide, unsigned(inst.operand(0))), type);
             case LOAD -> finish(access(inst, type, null), type);
             case STORE -> access(inst, inst.operand(1).type(), unsigned(inst.operand(1)));
-            default ->
-                    throw new TargetException(
-                            inst,
-                            "this "
-                                    + inst.op().text()
-                                    + " is not supported on integers of such a width");
+            default -> {
+                String problem = " is not supported on integers of such a width";
+                throw new TargetException(inst, "this " + inst.op().text() + problem);
+            }
         };
+    }
+
+    private Value compare(Comparison relation, Value x, Value y) {
+        if (relation.isSigned()) return b.compare(relation, signed(x), signed(y));
+        return b.compare(relation, unsigned(x), unsigned(y));
     }
 
     private Value arithmetic(Inst inst) {
@@ -196,17 +176,15 @@ public final class UnusualIntegers {
             Type piece = Type.integer(Byte.SIZE * Integer.highestOneBit(size - offset));
             Value pointer = b.ptrAdd(inst.operand(0), offset);
             int shift = Byte.SIZE * offset;
-            Inst part =
-                    stored == null
-                            ? b.emitLike(inst, piece, pointer)
-                            : b.emitLike(
-                                    inst,
-                                    Type.VOID,
-                                    pointer,
-                                    b.cast(Op.TRUNC, b.op(Op.LSHR, stored, shift), piece));
-            part.setAlignment(Integer.lowestOneBit(inst.alignment() | offset));
-            if (stored == null)
+            Inst part;
+            if (stored == null) {
+                part = b.emitLike(inst, piece, pointer);
                 loaded = b.or(loaded, b.op(Op.SHL, b.cast(Op.ZEXT, part, wide), shift));
+            } else {
+                Value bytes = b.cast(Op.TRUNC, b.op(Op.LSHR, stored, shift), piece);
+                part = b.emitLike(inst, Type.VOID, pointer, bytes);
+            }
+            part.setAlignment(Integer.lowestOneBit(inst.alignment() | offset));
         }
         return loaded;
     }

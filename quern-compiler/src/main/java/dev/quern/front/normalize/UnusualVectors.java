@@ -52,13 +52,8 @@ public final class UnusualVectors {
         Value lanes = cast.operand(0);
         Value bits = lanes.type().isVector() ? Constant.zero(cast.type()) : lanes;
         for (int lane = 0; lanes.type().isVector() && lane < lanes.type().lanes(); lane++) {
-            bits =
-                    b.or(
-                            bits,
-                            b.op(
-                                    Op.SHL,
-                                    b.cast(Op.ZEXT, b.extract(lanes, lane), cast.type()),
-                                    lane));
+            Value bit = b.cast(Op.ZEXT, b.extract(lanes, lane), cast.type());
+            bits = b.or(bits, b.op(Op.SHL, bit, lane));
         }
         cast.replaceWith(bits);
     }

@@ -70,13 +70,8 @@ record IgcBuiltin(Operation operation, ImageShape shape) {
                     case "OCL ld_rw", "OCL ldui_rw" -> Operation.LOAD_WRITABLE;
                     case "OCL ldmcs" -> Operation.LOAD_CONTROL;
                     case "OCL ld2dms", "OCL ld2dmsui" -> Operation.LOAD_SAMPLE;
-                    case "write f",
-                            "write ui",
-                            "write u1i",
-                            "write u2i",
-                            "write u3i",
-                            "write u4i" ->
-                            Operation.WRITE;
+                    case "write f", "write ui" -> Operation.WRITE;
+                    case "write u1i", "write u2i", "write u3i", "write u4i" -> Operation.WRITE;
                     default -> null;
                 };
         if (shape == null || operation == null) return null;

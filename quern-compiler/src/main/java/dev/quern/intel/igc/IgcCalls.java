@@ -4,7 +4,6 @@ import dev.quern.abi.Addressing;
 import dev.quern.abi.Filter;
 import dev.quern.abi.ImageShape;
 import dev.quern.abi.SamplerState;
-import dev.quern.builtin.IrTypes;
 import dev.quern.builtin.Overload;
 import dev.quern.builtin.table.Builtins;
 import dev.quern.front.normalize.BuiltinCalls;
@@ -25,7 +24,6 @@ import dev.quern.transform.scalar.RemoveUnusedSymbols;
 import org.jspecify.annotations.Nullable;
 
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -92,15 +90,9 @@ public final class IgcCalls {
                     "get_image_channel_order",
                     "get_image_channel_data_type",
                     "get_image_num_mip_levels" ->
-                    builtin(call, name, List.of(HandleOrigins.image(call, 0)));
+                    query(call, name);
             case "get_image_array_size", "get_image1d_array_size", "get_image2d_array_size" ->
-                    b.resize(
-                            builtin(
-                                    call,
-                                    "get_image_array_size",
-                                    List.of(HandleOrigins.image(call, 0))),
-                            Type.I32,
-                            false);
+                    b.resize(query(call, "get_image_array_size"), Type.I32, false);
             case "get_address_mode" -> addressMode(b, samplerBits(b, call));
             // The answer is in IGC's legacy encoding, as the address mode is.
             case "is_normalized_coords" -> b.op(Op.SHL, b.op(Op.AND, samplerBits(b, call), 1), 3);
@@ -108,6 +100,10 @@ public final class IgcCalls {
             case "get_snap_wa_reqd" -> Constant.i32(0);
             default -> onMedia(b, call, name);
         };
+    }
+
+    private Value query(Inst call, String name) {
+        return builtin(call, name, List.of(HandleOrigins.image(call, 0)));
     }
 
     private static Value samplerBits(Builder b, Inst call) {
@@ -118,11 +114,8 @@ public final class IgcCalls {
     private static Value addressMode(Builder b, Value bits) {
         int table = 0;
         for (Addressing mode : Addressing.values()) {
-            table |=
-                    (int)
-                                    SamplerEncoding.LEGACY.encode(
-                                            new SamplerState(false, mode, Filter.NEAREST))
-                            << (4 * mode.ordinal());
+            var sampler = new SamplerState(false, mode, Filter.NEAREST);
+            table |= (int) SamplerEncoding.LEGACY.encode(sampler) << (4 * mode.ordinal());
         }
         Value place = b.op(Op.SHL, b.op(Op.AND, bits, 0x0E), 1);
         return b.op(Op.AND, b.op(Op.LSHR, Constant.i32(table), place), 0xF);
@@ -140,10 +133,8 @@ public final class IgcCalls {
         Matcher block = BLOCK.matcher(name);
         if (block.matches()) {
             arguments.set(0, HandleOrigins.image(call, 0));
-            return builtin(
-                    call,
-                    block.replaceFirst("intel_sub_group_block_$1$2").replace("1", ""),
-                    arguments);
+            String transfer = block.replaceFirst("intel_sub_group_block_$1$2").replace("1", "");
+            return builtin(call, transfer, arguments);
         }
         String analytics = "intel_work_group_" + name.replace("_SLM", "");
         int last = arguments.size() - 1;
@@ -185,21 +176,11 @@ public final class IgcCalls {
                         && call.users().stream()
                                 .allMatch(
                                         user -> user.op() == Op.BITCAST && user.type().isInteger());
-        Value texel =
-                builtin(
-                        call,
-                        isSigned
-                                ? "read_imagei"
-                                : call.type().isFloat() ? "read_imagef" : "read_imageui",
-                        arguments);
+        String read = call.type().isFloat() ? "read_imagef" : "read_imageui";
+        Value texel = builtin(call, isSigned ? "read_imagei" : read, arguments);
+        Constant zero = Constant.zero(Type.F32);
         if (!texel.type().isVector())
-            texel =
-                    b.vector(
-                            List.of(
-                                    texel,
-                                    Constant.zero(Type.F32),
-                                    Constant.zero(Type.F32),
-                                    Constant.real(Type.F32, 1)));
+            texel = b.vector(List.of(texel, zero, zero, Constant.real(Type.F32, 1)));
         return b.cast(Op.BITCAST, texel, call.type());
     }
 
@@ -215,26 +196,17 @@ public final class IgcCalls {
      * centre.
      */
     private void sampleLevel(Builder b, Inst call, ImageShape shape, List<Value> arguments) {
-        Value image = arguments.getFirst();
         Value whole = arguments.removeLast();
         Value level = call.operand(2);
         Value place = b.cast(Op.SITOFP, whole, whole.type().withElement(Type.F32));
         List<Value> lanes =
                 IgcBuiltin.lanes(b, place, place.type().lanes(), place, place.type().lanes());
         for (int axis = 0; axis < shape.dimensions(); axis++) {
-            Value full =
-                    builtin(
-                            call,
-                            "get_image_" + List.of("width", "height", "depth").get(axis),
-                            List.of(image));
+            Value full = query(call, "get_image_" + List.of("width", "height", "depth").get(axis));
             Value size =
                     b.op(Op.UMAX, b.op(Op.LSHR, full, b.op(Op.AND, level, Integer.SIZE - 1)), 1);
-            lanes.set(
-                    axis,
-                    b.op(
-                            Op.FDIV,
-                            b.op(Op.FADD, lanes.get(axis), Constant.real(Type.F32, 0.5)),
-                            b.cast(Op.UITOFP, size, Type.F32)));
+            Value centre = b.op(Op.FADD, lanes.get(axis), Constant.real(Type.F32, 0.5));
+            lanes.set(axis, b.op(Op.FDIV, centre, b.cast(Op.UITOFP, size, Type.F32)));
         }
         int bits = new SamplerState(true, Addressing.CLAMP_TO_EDGE, Filter.NEAREST).bits();
         arguments.add(b.emit(Op.MAKE_SAMPLER, Type.Handle.SAMPLER, Constant.i32(bits)));
@@ -251,24 +223,16 @@ public final class IgcCalls {
         }
         if (!Constant.matches(call.operand(3), 0)) arguments.add(call.operand(3));
         int channels = ((Type.Image) arguments.getFirst().type()).shape().isDepth() ? 1 : 4;
-        arguments.add(
-                b.vector(
-                        IgcBuiltin.lanes(
-                                b,
-                                color,
-                                color.type().lanes(),
-                                Constant.zero(color.type().element()),
-                                channels)));
+        Constant zero = Constant.zero(color.type().element());
+        arguments.add(b.vector(IgcBuiltin.lanes(b, color, color.type().lanes(), zero, channels)));
         return builtin(call, color.type().isFloat() ? "write_imagef" : "write_imageui", arguments);
     }
 
     /** Calls the overload that takes these arguments, ahead of the call that it stands in for. */
     private Value builtin(Inst call, String name, List<Value> arguments) {
-        List<Type> types = arguments.stream().map(Value::type).toList();
-        for (Overload overload : builtins.overloads(name)) {
-            if (!overload.parameters().stream().map(IrTypes::of).toList().equals(types)) continue;
+        Overload overload = BuiltinCalls.overload(builtins, name, Value.types(arguments));
+        if (overload != null)
             return Builder.before(call).call(overload.declareIn(module), arguments);
-        }
         throw new TargetException(
                 call,
                 "'%s' stands for '%s', which does not take such an image or such arguments"
@@ -289,7 +253,7 @@ public final class IgcCalls {
                 arguments[i] = HandleOrigins.image(call, i);
             if (isNew) arguments[first + images] = HandleOrigins.sampler(call, first + images);
         }
-        List<Type> types = Arrays.stream(arguments).map(Value::type).toList();
+        List<Type> types = Value.types(List.of(arguments));
         Function callee = module.declare(name, call.type(), types);
         callee.traits().add(Function.Trait.CONVERGENT);
         if (!callee.parameterTypes().equals(types)) throw IgcBuiltin.mistyped(call);

@@ -12,13 +12,11 @@ import dev.quern.ir.syntax.ModuleSyntax;
 import dev.quern.ir.syntax.Operand;
 import dev.quern.ir.syntax.Statement;
 import dev.quern.source.Diagnostic;
-
-import org.jspecify.annotations.Nullable;
+import dev.quern.source.Span;
 
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 
@@ -79,13 +77,8 @@ public final class IgcProfile {
     public List<Diagnostic> check(ModuleSyntax syntax) {
         var violations = new ArrayList<Diagnostic>();
         for (GlobalSyntax global : syntax.globals()) {
-            report(
-                    syntax,
-                    global.name(),
-                    global.offset(),
-                    List.of(fault(global.type())),
-                    null,
-                    violations);
+            Span span = syntax.span(global.offset());
+            violations.addAll(errors(span, global.name(), List.of(fault(global.type()))));
         }
         for (FunctionSyntax fn : syntax.functions()) {
             // A declaration is checked where it is called.
@@ -93,39 +86,29 @@ public final class IgcProfile {
             var signature = new ArrayList<>(List.of(fault(fn.result())));
             for (Formal formal : fn.parameters())
                 signature.add(fault(formal.byValue() != null ? formal.byValue() : formal.type()));
-            report(syntax, fn.name(), fn.offset(), signature, null, violations);
+            violations.addAll(errors(syntax.span(fn.offset()), fn.name(), signature));
             for (Labelled block : fn.blocks()) {
-                for (Statement statement : block.statements()) {
-                    Location origin =
-                            syntax.metadata().location(statement.attachments().get("dbg"));
-                    report(
-                            syntax,
-                            fn.name(),
-                            statement.offset(),
-                            faults(statement),
-                            origin,
-                            violations);
+                for (Statement s : block.statements()) {
+                    Location origin = syntax.metadata().location(s.attachments().get("dbg"));
+                    for (Diagnostic error : errors(syntax.span(s.offset()), fn.name(), faults(s))) {
+                        violations.add(
+                                origin == null
+                                        ? error
+                                        : error.note("it was compiled from " + origin));
+                    }
                 }
             }
         }
         return violations;
     }
 
-    private static void report(
-            ModuleSyntax syntax,
-            String symbol,
-            int offset,
-            List<String> faults,
-            @Nullable Location origin,
-            List<Diagnostic> violations) {
-        for (String fault : new LinkedHashSet<>(faults)) {
-            if (fault.isEmpty()) continue;
-            Diagnostic error =
-                    Diagnostic.error(
-                            syntax.span(offset),
-                            "in @" + symbol + ": the igc profile has no " + fault);
-            violations.add(origin == null ? error : error.note("it was compiled from " + origin));
-        }
+    private static List<Diagnostic> errors(Span span, String symbol, List<String> faults) {
+        String start = "in @" + symbol + ": the igc profile has no ";
+        return faults.stream()
+                .filter(fault -> !fault.isEmpty())
+                .distinct()
+                .map(fault -> Diagnostic.error(span, start + fault))
+                .toList();
     }
 
     private List<String> faults(Statement statement) {
@@ -163,16 +146,13 @@ public final class IgcProfile {
                             ? "vector of the size of " + type
                             : fault(vector.scalar());
             case LlvmType.Struct struct -> {
-                if (!judged.containsKey(struct)) {
-                    judged.put(
-                            struct,
-                            struct.fields().stream()
-                                    .map(this::fault)
-                                    .filter(fault -> !fault.isEmpty())
-                                    .findFirst()
-                                    .orElse(""));
+                if (judged.containsKey(struct)) yield judged.get(struct);
+                String first = "";
+                for (LlvmType field : struct.fields()) {
+                    if (first.isEmpty()) first = fault(field);
                 }
-                yield judged.getOrDefault(struct, "");
+                judged.put(struct, first);
+                yield first;
             }
         };
     }

@@ -103,48 +103,32 @@ public final class ResolveIgcBuiltins implements Pass {
             if (builtin == null) return intrinsic("flushsampler", Type.VOID, List.of(), List.of());
             builtin.check(call);
             boolean samples = builtin.operation().samples();
-            List<Value> place =
-                    IgcBuiltin.lanes(
-                            b,
-                            call.operand(samples ? 2 : 1),
-                            builtin.shape().axes(),
-                            samples ? FLOAT_ZERO : ZERO,
-                            3);
+            Value coordinate = call.operand(samples ? 2 : 1);
+            Value zero = samples ? FLOAT_ZERO : ZERO;
+            List<Value> place = IgcBuiltin.lanes(b, coordinate, builtin.shape().axes(), zero, 3);
             Value image = image(call);
             String name = builtin.operation().intrinsic;
             Type result = call.type();
             return switch (builtin.operation()) {
-                case SAMPLE ->
-                        sample(
-                                call,
-                                name,
-                                image,
-                                join(List.of(call.operand(3)), place, List.of(FLOAT_ZERO)));
+                case SAMPLE -> {
+                    List<Value> numbers =
+                            join(List.of(call.operand(3)), place, List.of(FLOAT_ZERO));
+                    yield sample(call, name, image, numbers);
+                }
                 case SAMPLE_BY_GRADIENTS ->
                         sample(call, name, image, withGradients(call, builtin.shape(), place));
-                case LOAD ->
-                        intrinsic(
-                                name,
-                                result,
-                                List.of(result, image.type()),
-                                join(
-                                        List.of(
-                                                place.get(0),
-                                                place.get(1),
-                                                call.operand(2),
-                                                place.get(2),
-                                                image),
-                                        NO_OFFSETS,
-                                        List.of()));
-                case LOAD_WRITABLE ->
-                        b.cast(
-                                Op.BITCAST,
-                                intrinsic(
-                                        name,
-                                        Type.F32.withLanes(4),
-                                        List.of(image.type()),
-                                        join(List.of(image), place, List.of(call.operand(2)))),
-                                result);
+                case LOAD -> {
+                    // The mip level goes between the second coordinate and the third.
+                    place.add(2, call.operand(2));
+                    List<Value> arguments = join(place, List.of(image), NO_OFFSETS);
+                    yield intrinsic(name, result, List.of(result, image.type()), arguments);
+                }
+                case LOAD_WRITABLE -> {
+                    List<Value> arguments = join(List.of(image), place, List.of(call.operand(2)));
+                    Type texel = Type.F32.withLanes(4);
+                    Value loaded = intrinsic(name, texel, List.of(image.type()), arguments);
+                    yield b.cast(Op.BITCAST, loaded, result);
+                }
                 case LOAD_CONTROL ->
                         intrinsic(
                                 name,
@@ -197,11 +181,8 @@ public final class ResolveIgcBuiltins implements Pass {
         }
 
         private Value write(Inst call, String name, Value image, List<Value> place) {
-            Value color =
-                    b.cast(
-                            Op.BITCAST,
-                            call.operand(2),
-                            call.operand(2).type().withElement(Type.F32));
+            Value given = call.operand(2);
+            Value color = b.cast(Op.BITCAST, given, given.type().withElement(Type.F32));
             List<Value> rest =
                     IgcBuiltin.lanes(
                             b, color, color.type().lanes(), Constant.undefined(Type.F32), 4);
@@ -248,7 +229,7 @@ public final class ResolveIgcBuiltins implements Pass {
         private Value intrinsic(
                 String stem, Type result, List<Type> overloaded, List<Value> arguments) {
             String name = IrPrinter.intrinsicName(INTRINSIC + stem, overloaded);
-            List<Type> types = arguments.stream().map(Value::type).toList();
+            List<Type> types = Value.types(arguments);
             return b.call(b.function().module().declare(name, result, types), arguments);
         }
     }

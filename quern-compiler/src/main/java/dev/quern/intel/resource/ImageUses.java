@@ -10,30 +10,18 @@ import dev.quern.ir.Function;
 import org.jspecify.annotations.Nullable;
 
 import java.util.ArrayList;
-import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 
 /** All that a kernel does with its images and samplers. Arguments are named by their positions. */
 public final class ImageUses {
     private final List<Problem> problems = new ArrayList<>();
     private final List<ImageUse> uses;
     private final Map<Integer, MediaRole> roles;
-    private final List<Set<ScalarType>> sampledTypes = new ArrayList<>();
-    private final @Nullable Problem obstacle;
 
     private ImageUses(Function kernel) {
         uses = List.copyOf(new UseFinder(kernel, problems).find());
         roles = new MediaArguments(kernel.kernelInfo(), uses, problems).classify();
-        for (int i = 0; i < kernel.params().size(); i++) {
-            sampledTypes.add(EnumSet.noneOf(ScalarType.class));
-        }
-        for (ImageUse use : uses) {
-            ScalarType type = use.call().sampledType();
-            if (type != null) sampledTypes.get(use.images().getFirst()).add(type);
-        }
-        obstacle = findObstacle(uses);
     }
 
     /** Analyses a kernel in which every function that takes an image has been inlined. */
@@ -53,17 +41,14 @@ public final class ImageUses {
 
     /** The calls that take an image or sampler argument, or a literal sampler. */
     public List<ImageUse> taking(Origin origin) {
-        int index = origin instanceof Origin.Argument argument ? argument.index() : -1;
-        var found = new ArrayList<ImageUse>();
-        for (ImageUse use : uses) {
-            if (origin.equals(use.sampler()) || use.images().contains(index)) found.add(use);
-        }
-        return found;
+        return uses.stream().filter(use -> use.takes(origin)).toList();
     }
 
     /** Whether an image is read or written as {@code FLOAT}, {@code INT} or {@code UINT}. */
     public boolean isUsedAs(int image, ScalarType type) {
-        return sampledTypes.get(image).contains(type);
+        return uses.stream()
+                .anyMatch(use ->
+                        use.call().sampledType() == type && use.images().getFirst() == image);
     }
 
     /** An argument's part in Intel's media extensions, or null if it is an ordinary one. */
@@ -73,10 +58,6 @@ public final class ImageUses {
 
     /** Why no device of Quern's can run the kernel, or null if they can. */
     public @Nullable Problem whyUnrunnable() {
-        return obstacle;
-    }
-
-    private static @Nullable Problem findObstacle(List<ImageUse> uses) {
         for (ImageUse use : uses) {
             String reason =
                     switch (use.kind()) {

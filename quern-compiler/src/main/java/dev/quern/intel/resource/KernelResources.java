@@ -59,9 +59,8 @@ public final class KernelResources {
     }
 
     public Snap snapOf(Origin sampler) {
-        boolean samples = false;
-        for (ImageUse use : uses.taking(sampler)) samples |= use.kind() == ImageCall.Kind.READ;
-        if (!samples) return Snap.NO;
+        if (uses.taking(sampler).stream().noneMatch(use -> use.kind() == ImageCall.Kind.READ))
+            return Snap.NO;
         if (!(sampler instanceof Origin.Literal literal)) return Snap.AT_RUN_TIME;
         return picksTexels(literal, EnumSet.of(Addressing.CLAMP)) ? Snap.YES : Snap.NO;
     }

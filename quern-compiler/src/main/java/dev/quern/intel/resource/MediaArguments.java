@@ -80,11 +80,7 @@ final class MediaArguments {
 
     private boolean isUsedBy(int index, Kind kind) {
         var argument = new Origin.Argument(index);
-        for (ImageUse use : uses) {
-            boolean involved = use.images().contains(index) || argument.equals(use.sampler());
-            if (involved && use.kind() == kind) return true;
-        }
-        return false;
+        return uses.stream().anyMatch(use -> use.kind() == kind && use.takes(argument));
     }
 
     private void markBlock(ImageUse use) {
