@@ -43,6 +43,9 @@ module dev.quern.compiler {
             dev.quern.vulkan;
     exports dev.quern.eval to
             dev.quern.cpu,
+            dev.quern.runtime,
+            dev.quern.vulkan;
+    exports dev.quern.front.link to
             dev.quern.runtime;
     exports dev.quern.intel.resource to
             dev.quern.runtime,

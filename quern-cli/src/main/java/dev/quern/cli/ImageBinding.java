@@ -16,6 +16,7 @@ import dev.quern.intel.resource.ImageUses;
 import dev.quern.runtime.Device;
 import dev.quern.runtime.Image;
 import dev.quern.runtime.Kernel;
+import dev.quern.runtime.internal.Internals;
 import dev.quern.runtime.picture.PictureWriter;
 
 import java.io.IOException;
@@ -27,7 +28,7 @@ import java.util.List;
 record ImageBinding(Image value, ImageData first, boolean isDeep) implements Binding.Data {
     static ImageBinding parse(String text, Kernel kernel, int index, ImageShape shape)
             throws IOException {
-        ImageUses uses = kernel.imageUses();
+        ImageUses uses = Internals.imageUses(kernel);
         ScalarType sampled = null;
         for (ScalarType type : List.of(ScalarType.UINT, ScalarType.INT, ScalarType.FLOAT)) {
             if (uses.isUsedAs(index, type)) sampled = type;

@@ -27,7 +27,7 @@ import dev.quern.options.BuildOptions;
 import dev.quern.options.Features;
 import dev.quern.options.VulkanFeature;
 import dev.quern.options.VulkanOptions;
-import dev.quern.runtime.DeviceLimits;
+import dev.quern.runtime.spi.BackendLimits;
 import dev.quern.source.IncludeResolver;
 import dev.quern.transform.Remarks;
 import dev.quern.transform.Steps;
@@ -205,7 +205,7 @@ final class OptTarget {
         boolean mayNarrow = !lanes.isSet() && !summary.seesSubGroups();
         return new SimdCompiler(
                         kernel, processor, library, options, !unchecked.isSet(), Remarks.NONE)
-                .steps(variant, mayNarrow, DeviceLimits.host(1, 0).printfBuffer());
+                .steps(variant, mayNarrow, BackendLimits.host(1, 0).printfBuffer());
     }
 
     /** As many dimensions as the kernel asks about. */

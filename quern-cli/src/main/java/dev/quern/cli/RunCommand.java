@@ -15,6 +15,7 @@ import dev.quern.runtime.Kernel;
 import dev.quern.runtime.LaunchException;
 import dev.quern.runtime.Program;
 import dev.quern.runtime.Range;
+import dev.quern.runtime.internal.Internals;
 
 import org.jspecify.annotations.Nullable;
 
@@ -188,7 +189,7 @@ final class RunCommand extends ProgramCommand {
     }
 
     private DefaultRange.Choice defaultRange(Kernel kernel, Bindings bindings) {
-        Footprint footprint = kernel.footprint();
+        Footprint footprint = Internals.footprint(kernel);
         List<Long> group = sizes(local);
         // The runtime's own check words the refusal of sizes that no group can have.
         if (local.isSet()) range(group, group, List.of());

@@ -74,7 +74,12 @@ class ArchitectureTest {
                     "back",
                     "compiler",
                     "",
+                    "runtime.spi",
+                    "runtime.core",
+                    "runtime.debug",
+                    "runtime.picture",
                     "runtime",
+                    "runtime.internal",
                     "cpu",
                     "vulkan",
                     "cli.syntax",
@@ -209,16 +214,12 @@ class ArchitectureTest {
         assertEquals(Set.of(), upward);
     }
 
-    /** The runtime's API and its service interface are two halves of one contract. */
     @Test
     void packagesFormNoCycle() {
         SlicesRuleDefinition.slices()
                 .matching(ROOT + ".(**)")
                 .should()
                 .beFreeOfCycles()
-                .ignoreDependency(
-                        JavaClass.Predicates.resideInAPackage(ROOT + ".runtime"),
-                        JavaClass.Predicates.resideInAnyPackage(ROOT + ".runtime.spi"))
                 .check(Product.CLASSES);
     }
 }

@@ -12,6 +12,7 @@ import dev.quern.options.BuildOptions;
 import dev.quern.runtime.Buffer;
 import dev.quern.runtime.Device;
 import dev.quern.runtime.Range;
+import dev.quern.runtime.internal.Internals;
 import dev.quern.source.Source;
 import dev.quern.testing.Lavapipe;
 import dev.quern.testing.Tool;
@@ -112,7 +113,9 @@ class LinkingTest {
         for (String name : List.of("debug", Lavapipe.device())) {
             try (Device device = Device.open(name)) {
                 Buffer out = device.allocate(16);
-                device.load(program, BuildOptions.NONE).kernel("k").run(Range.of(1), out);
+                Internals.load(device, program, BuildOptions.NONE)
+                        .kernel("k")
+                        .run(Range.of(1), out);
                 assertArrayEquals(new int[] {12, 10, 1, 42}, out.toIntArray());
             }
         }
@@ -170,7 +173,7 @@ class LinkingTest {
         Module program = ModuleLinker.program(List.of(read(main), read(helper), read(outer)));
         try (Device device = Device.open("debug")) {
             Buffer out = device.allocate(4);
-            device.load(program, BuildOptions.NONE).kernel("k").run(Range.of(1), out);
+            Internals.load(device, program, BuildOptions.NONE).kernel("k").run(Range.of(1), out);
             assertArrayEquals(new int[] {21}, out.toIntArray());
         }
     }

@@ -12,6 +12,7 @@ import dev.quern.options.BuildOptions;
 import dev.quern.runtime.Buffer;
 import dev.quern.runtime.Device;
 import dev.quern.runtime.Range;
+import dev.quern.runtime.internal.Internals;
 import dev.quern.source.Source;
 import dev.quern.testing.Checkout;
 import dev.quern.testing.Tool;
@@ -64,7 +65,10 @@ class ObjectFormatTest {
         try (Device device = Device.open("debug")) {
             Buffer out = device.allocate(16);
             Buffer bytes = device.buffer(new byte[] {0, 40});
-            device.load(ModuleLinker.program(List.of(LinkingTest.read(whole))), BuildOptions.NONE)
+            Internals.load(
+                            device,
+                            ModuleLinker.program(List.of(LinkingTest.read(whole))),
+                            BuildOptions.NONE)
                     .kernel("k")
                     .run(Range.of(1), out, bytes, (short) -3);
             assertArrayEquals(new int[] {-6, 10, 1, 13}, out.toIntArray());

@@ -56,6 +56,9 @@ final class CompiledKernel implements AutoCloseable {
     /** The launch block with the addresses of the program's variables filled in. */
     final byte[] launchTemplate;
 
+    /** Where in the launch block the printf buffer is described, or -1. */
+    long printfPlace = -1;
+
     private final long frameSize;
     private final long savedSize;
     private final boolean hasBarriers;
@@ -88,7 +91,9 @@ final class CompiledKernel implements AutoCloseable {
         hasBarriers = group.hasBarriers();
         launchTemplate = new byte[Math.toIntExact(plan.launchSize())];
         for (Global global : plan.globals()) {
-            if (global.space() == AddressSpace.LOCAL) continue;
+            long place = Objects.requireNonNull(plan.of(global)).place();
+            if (variables.isPrintfBuffer(global)) printfPlace = place;
+            if (global.space() == AddressSpace.LOCAL || variables.isPrintfBuffer(global)) continue;
             MemorySegment memory = variables.segment(global);
             if (memory == null) {
                 libraryTables.add(HostStorage.allocate(global.size()));
@@ -98,7 +103,7 @@ final class CompiledKernel implements AutoCloseable {
             MemorySegment.ofArray(launchTemplate)
                     .set(
                             ValueLayout.JAVA_LONG_UNALIGNED,
-                            Objects.requireNonNull(plan.of(global)).place() + LaunchBlock.BASE,
+                            place + LaunchBlock.BASE,
                             memory.address());
         }
     }

@@ -7,9 +7,9 @@ import dev.quern.cpu.jit.CodeGenerator;
 import dev.quern.cpu.jit.Linkers;
 import dev.quern.cpu.jit.Llvm;
 import dev.quern.options.Features;
-import dev.quern.runtime.DeviceInfo;
-import dev.quern.runtime.DeviceLimits;
 import dev.quern.runtime.spi.Backend;
+import dev.quern.runtime.spi.BackendInfo;
+import dev.quern.runtime.spi.BackendLimits;
 import dev.quern.runtime.spi.CacheDirectory;
 import dev.quern.runtime.spi.DeviceOptions;
 import dev.quern.runtime.spi.Executable;
@@ -44,7 +44,7 @@ final class CpuBackend implements Backend {
     /** Where each kernel's IR and assembly are written, or null. */
     final @Nullable Path dump;
 
-    private final DeviceInfo info;
+    private final BackendInfo info;
     private final LargePages pages = new LargePages();
 
     CpuBackend(DeviceOptions options) {
@@ -70,8 +70,8 @@ final class CpuBackend implements Backend {
                         + processor.lanes()
                         + " lanes";
         info =
-                new DeviceInfo(
-                        "cpu", description, features, DeviceLimits.host(threads, PRIVATE_MEMORY));
+                new BackendInfo(
+                        "cpu", description, features, BackendLimits.host(threads, PRIVATE_MEMORY));
         int megabytes = options.integer("cache", CACHE_MEGABYTES, 0, Integer.MAX_VALUE);
         cache = new CodeCache(CacheDirectory.path().resolve("code"), (long) megabytes << 20);
         generator = new CodeGenerator(llvm, processor);
@@ -79,7 +79,7 @@ final class CpuBackend implements Backend {
     }
 
     @Override
-    public DeviceInfo info() {
+    public BackendInfo info() {
         return info;
     }
 

@@ -1,12 +1,10 @@
 package dev.quern.cpu;
 
 import dev.quern.ir.Function;
-import dev.quern.ir.Global;
 import dev.quern.runtime.spi.Executable;
 import dev.quern.runtime.spi.HostVariables;
 import dev.quern.runtime.spi.KernelCode;
 import dev.quern.runtime.spi.ProgramCode;
-import dev.quern.runtime.spi.Storage;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -21,7 +19,7 @@ final class CpuExecutable implements Executable {
     CpuExecutable(CpuBackend backend, ProgramCode program) {
         this.backend = backend;
         this.program = program;
-        variables = new HostVariables(program.module());
+        variables = new HostVariables(program);
     }
 
     @Override
@@ -34,11 +32,6 @@ final class CpuExecutable implements Executable {
             kernels.add(code);
         }
         return code;
-    }
-
-    @Override
-    public Storage storage(Global variable) {
-        return variables.storage(variable);
     }
 
     @Override

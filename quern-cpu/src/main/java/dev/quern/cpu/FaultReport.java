@@ -8,11 +8,11 @@ import dev.quern.back.simd.plan.Variant;
 import dev.quern.back.simd.plan.WorkerBlock;
 import dev.quern.eval.Pointers;
 import dev.quern.ir.Location;
-import dev.quern.runtime.BadAccess;
-import dev.quern.runtime.LaunchException;
-import dev.quern.runtime.Range;
-import dev.quern.runtime.WorkItem;
+import dev.quern.runtime.spi.AccessFault;
 import dev.quern.runtime.spi.Faults;
+import dev.quern.runtime.spi.ItemId;
+import dev.quern.runtime.spi.KernelFault;
+import dev.quern.runtime.spi.NdRange;
 
 import org.jspecify.annotations.Nullable;
 
@@ -22,12 +22,12 @@ import java.lang.foreign.ValueLayout;
 /** Turns the record that machine code leaves in a worker's block into an exception. */
 final class FaultReport {
     private final CompiledKernel kernel;
-    private final Range range;
+    private final NdRange range;
     private final MemorySegment launch;
     private final MemorySegment worker;
     private final long code;
 
-    FaultReport(CompiledKernel kernel, Range range, MemorySegment launch, MemorySegment worker) {
+    FaultReport(CompiledKernel kernel, NdRange range, MemorySegment launch, MemorySegment worker) {
         this.kernel = kernel;
         this.range = range;
         this.launch = launch;
@@ -36,7 +36,7 @@ final class FaultReport {
     }
 
     /** Null if the worker only stopped because it was told to. */
-    @Nullable LaunchException exception() {
+    @Nullable KernelFault exception() {
         FaultSite site = siteOf(code);
         int lane = (int) (code >>> WorkerBlock.LANE_SHIFT) & 0xFF;
         long offset = field(WorkerBlock.FAULT_OFFSET, 0);
@@ -61,7 +61,7 @@ final class FaultReport {
         return kernel.sites.get((int) (faultCode & ((1 << WorkerBlock.LANE_SHIFT) - 1)) - 1);
     }
 
-    private LaunchException badAccess(FaultSite site, int lane, long offset) {
+    private KernelFault badAccess(FaultSite site, int lane, long offset) {
         long number = code >>> WorkerBlock.NUMBER_SHIFT;
         Allocation target =
                 kernel.allocations.stream()
@@ -99,7 +99,7 @@ final class FaultReport {
         return Faults.badAccess(
                 kernel.info.name(),
                 location,
-                new BadAccess(
+                new AccessFault(
                         kindOf(target, number),
                         target == null ? "" : target.name(),
                         size,
@@ -109,15 +109,16 @@ final class FaultReport {
                         workItem(lane)));
     }
 
-    private BadAccess.Target kindOf(@Nullable Allocation target, long number) {
-        if (target == null) return number == 0 ? BadAccess.Target.NULL : BadAccess.Target.UNKNOWN;
-        if (!target.isArgument()) return BadAccess.Target.VARIABLE;
+    private AccessFault.Target kindOf(@Nullable Allocation target, long number) {
+        if (target == null)
+            return number == 0 ? AccessFault.Target.NULL : AccessFault.Target.UNKNOWN;
+        if (!target.isArgument()) return AccessFault.Target.VARIABLE;
         return launch.get(ValueLayout.JAVA_LONG, target.place() + LaunchBlock.POINTER) == 0
-                ? BadAccess.Target.NULL
-                : BadAccess.Target.ARGUMENT;
+                ? AccessFault.Target.NULL
+                : AccessFault.Target.ARGUMENT;
     }
 
-    private WorkItem workItem(int lane) {
+    private ItemId workItem(int lane) {
         long x = field(WorkerBlock.LOCAL_ID, 0) + lane;
         if (kernel.variant.grouping() != Grouping.LINEAR)
             return inGroup(x, field(WorkerBlock.LOCAL_ID, 1), field(WorkerBlock.LOCAL_ID, 2));
@@ -126,10 +127,10 @@ final class FaultReport {
         return inGroup(x % width, x / width % height, x / width / height);
     }
 
-    private WorkItem inGroup(long x, long y, long z) {
+    private ItemId inGroup(long x, long y, long z) {
         long[] id = {groupStart(0) + x, groupStart(1) + y, groupStart(2) + z};
         Variant variant = kernel.variant;
-        return new WorkItem(id[variant.turned(0)], id[variant.turned(1)], id[variant.turned(2)]);
+        return new ItemId(id[variant.turned(0)], id[variant.turned(1)], id[variant.turned(2)]);
     }
 
     private long groupStart(int dimension) {

@@ -11,10 +11,11 @@ import dev.quern.back.simd.plan.MemoryPlan;
 import dev.quern.back.simd.plan.Variant;
 import dev.quern.back.simd.plan.WorkerBlock;
 import dev.quern.eval.Pointers;
-import dev.quern.runtime.Range;
 import dev.quern.runtime.spi.Argument;
 import dev.quern.runtime.spi.Faults;
+import dev.quern.runtime.spi.HostVariables;
 import dev.quern.runtime.spi.Launch;
+import dev.quern.runtime.spi.NdRange;
 
 import org.jspecify.annotations.Nullable;
 
@@ -39,7 +40,7 @@ final class Job implements Workers.Task {
     private static final long LARGEST_BATCH = 1 << 18;
 
     private final CompiledKernel kernel;
-    private final Range range;
+    private final NdRange range;
     private final Launch launch;
     private final long groups;
     private MemorySegment block = MemorySegment.NULL;
@@ -49,7 +50,7 @@ final class Job implements Workers.Task {
     private volatile boolean stopped;
     private @Nullable RuntimeException failure;
 
-    Job(CompiledKernel kernel, Range range, Launch launch) {
+    Job(CompiledKernel kernel, NdRange range, Launch launch) {
         this.kernel = kernel;
         this.range = range;
         this.launch = launch;
@@ -91,6 +92,10 @@ final class Job implements Workers.Task {
                 ValueLayout.JAVA_BYTE,
                 0,
                 kernel.launchTemplate.length);
+        if (kernel.printfPlace >= 0) {
+            long buffer = HostVariables.printfBuffer(launch).address();
+            block.set(LONG, kernel.printfPlace + LaunchBlock.BASE, buffer);
+        }
         for (int d = 0; d < 3; d++) {
             block.set(LONG, LaunchBlock.GLOBAL_SIZE + 8L * d, range.global(d));
             block.set(LONG, LaunchBlock.GROUP_SIZE + 8L * d, range.local(d));

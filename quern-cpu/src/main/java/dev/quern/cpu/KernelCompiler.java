@@ -13,7 +13,7 @@ import dev.quern.ir.Function;
 import dev.quern.ir.Module;
 import dev.quern.ir.TargetException;
 import dev.quern.ir.text.IrPrinter;
-import dev.quern.runtime.DeviceException;
+import dev.quern.runtime.spi.CodedException;
 import dev.quern.runtime.spi.Faults;
 import dev.quern.runtime.spi.HostVariables;
 import dev.quern.runtime.spi.ProgramCode;
@@ -85,7 +85,7 @@ final class KernelCompiler {
         try {
             result = simd.compile(linked, wanted, mayNarrow);
         } catch (TargetException e) {
-            throw new DeviceException(Objects.requireNonNull(e.getMessage()), e);
+            throw new CodedException(Objects.requireNonNull(e.getMessage()), e);
         } catch (LimitException e) {
             throw Faults.limit(info().name(), e.what, e.needed, e.limit);
         }
@@ -139,7 +139,7 @@ final class KernelCompiler {
                     directory.resolve(info().name() + ".s"),
                     backend.generator.compile(ir, effort, CodeGenerator.Output.ASSEMBLY));
         } catch (IOException e) {
-            throw new DeviceException("cannot write to " + directory + ": " + e, e);
+            throw new CodedException("cannot write to " + directory + ": " + e, e);
         }
     }
 }

@@ -9,7 +9,7 @@ import dev.quern.ir.Constant;
 import dev.quern.ir.Function;
 import dev.quern.ir.Inst;
 import dev.quern.ir.Op;
-import dev.quern.runtime.Range;
+import dev.quern.runtime.spi.NdRange;
 
 import org.jspecify.annotations.Nullable;
 
@@ -37,7 +37,7 @@ final class LaneDimension {
     }
 
     /** The best dimension for a range. */
-    int of(Range range, boolean seesGroups, int lanes) {
+    int of(NdRange range, boolean seesGroups, int lanes) {
         if (range.dimensions() == 1) return 0;
         double[] known = costs;
         if (known == null) costs = known = new double[] {cost(0), cost(1), cost(2)};

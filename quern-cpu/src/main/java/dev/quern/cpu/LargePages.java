@@ -1,7 +1,7 @@
 package dev.quern.cpu;
 
 import dev.quern.cpu.jit.NativeCall;
-import dev.quern.runtime.DeviceException;
+import dev.quern.runtime.spi.CodedException;
 import dev.quern.runtime.spi.HostStorage;
 
 import java.lang.foreign.Arena;
@@ -37,8 +37,7 @@ final class LargePages {
         long skipped = Math.floorMod(allocated.getAndIncrement(), STARTS) * STAGGER;
         long length = size + skipped + PAGE;
         long mapped = call("mmap", 0, length, READ_AND_WRITE, PRIVATE_AND_ANONYMOUS, -1, 0);
-        if (mapped == -1)
-            throw new DeviceException("cannot allocate " + size + " bytes: out of memory");
+        if (mapped == -1) throw CodedException.outOfMemory(size);
         long start = Math.ceilDiv(mapped, PAGE) * PAGE;
         call("madvise", start, skipped + size, WANTS_LARGE_PAGES);
         Arena arena = Arena.ofShared();

@@ -3,9 +3,9 @@ package dev.quern.cpu;
 import dev.quern.back.simd.plan.Grouping;
 import dev.quern.back.simd.plan.Variant;
 import dev.quern.back.simd.plan.Waiting;
-import dev.quern.runtime.Range;
 import dev.quern.runtime.spi.Argument;
 import dev.quern.runtime.spi.Launch;
+import dev.quern.runtime.spi.NdRange;
 
 import java.lang.foreign.MemorySegment;
 import java.util.List;
@@ -34,7 +34,7 @@ final class LaunchPlanner {
     private final LaneDimension laneDimension;
 
     /** A range, with a local size if the kernel can see it, and the code that fits it. */
-    record Plan(Range range, Variant variant) {}
+    record Plan(NdRange range, Variant variant) {}
 
     LaunchPlanner(
             CpuBackend backend,
@@ -49,7 +49,7 @@ final class LaunchPlanner {
 
     /** Plans a launch. A {@code general} variant suits more launches, and is a little slower. */
     Plan plan(Launch launch, boolean general) {
-        Range range =
+        NdRange range =
                 traits.seesGroups() ? launch.groupedRange(fitting(DEFAULT_GROUP)) : launch.range();
         // One that waits may count on those before it, and on their updates being seen.
         boolean waits = traits.waiting() != Waiting.NEVER;
@@ -106,7 +106,7 @@ final class LaunchPlanner {
         return Math.clamp(PRIVATE_ROOM / Math.max(1, traits.privateSize()), 1, items);
     }
 
-    private static Range turned(Range range, int along) {
+    private static NdRange turned(NdRange range, int along) {
         var global = new long[range.dimensions()];
         var local = new long[global.length];
         var offset = new long[global.length];
@@ -116,14 +116,14 @@ final class LaunchPlanner {
             local[d] = range.local(from);
             offset[d] = range.offset(from);
         }
-        return Range.of(global).withLocal(local).withOffset(offset);
+        return NdRange.of(global).withLocal(local).withOffset(offset);
     }
 
-    private static long groupItems(Range range) {
+    private static long groupItems(NdRange range) {
         return range.local(0) * range.local(1) * range.local(2);
     }
 
-    private Grouping grouping(Range range, boolean fixedSize) {
+    private Grouping grouping(NdRange range, boolean fixedSize) {
         if (!traits.seesGroups()) return Grouping.FREE;
         long row = range.local(0);
         if (row == groupItems(range)) return Grouping.ROWS;
@@ -152,8 +152,8 @@ final class LaunchPlanner {
      * The range with its groups. Those that the device cuts are small enough to keep every thread
      * busy.
      */
-    Range groups(Plan plan, CompiledKernel code) {
-        Range range = plan.range();
+    NdRange groups(Plan plan, CompiledKernel code) {
+        NdRange range = plan.range();
         if (plan.variant().grouping() != Grouping.FREE) return range;
         // Narrower vector code still relies on the planned alignment, but scalar code does not.
         int lanes = code.variant.lanes() == 1 ? 1 : plan.variant().lanes();

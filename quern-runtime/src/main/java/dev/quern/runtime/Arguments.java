@@ -1,41 +1,32 @@
 package dev.quern.runtime;
 
-import dev.quern.abi.Access;
 import dev.quern.abi.AddressSpace;
-import dev.quern.abi.DataLayout;
 import dev.quern.abi.ImageShape;
 import dev.quern.abi.KernelInfo;
 import dev.quern.abi.Parameter;
+import dev.quern.runtime.core.ArgumentCheck;
+import dev.quern.runtime.core.KernelArgument;
+import dev.quern.runtime.core.MemoryView;
 import dev.quern.runtime.spi.Argument;
-import dev.quern.runtime.spi.HostStorage;
 
 import org.jspecify.annotations.Nullable;
 
 import java.lang.foreign.MemorySegment;
 import java.lang.reflect.Array;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeSet;
 
-/** Checks one launch's arguments, and keeps their memory from being freed until it is closed. */
+/** Turns one launch's Java values into the core's arguments, and keeps them from being closed. */
 final class Arguments implements AutoCloseable {
-    private record PipeEnd(Pipe pipe, Access access) {}
 
-    private final Program program;
     private final Device device;
     private final KernelInfo kernel;
     private final List<Resource> held = new ArrayList<>();
-    private final List<PipeEnd> pipes = new ArrayList<>();
-    private int pipesTaken;
-    private List<HostStorage> toStage = List.of();
-    private List<MemorySegment> closable = List.of();
-    private List<Resource> included = List.of();
 
-    Arguments(Program program, KernelInfo kernel) {
-        this.program = program;
-        this.device = program.device();
+    Arguments(Device device, KernelInfo kernel) {
+        this.device = device;
         this.kernel = kernel;
     }
 
@@ -67,127 +58,68 @@ final class Arguments implements AutoCloseable {
         return "kernel " + kernel.name() + "(" + String.join(", ", parameters) + ")";
     }
 
-    List<Argument> bind(@Nullable Object[] values) {
+    List<KernelArgument> bind(@Nullable Object[] values) {
         List<Parameter> parameters = kernel.parameters();
         if (values.length != parameters.size()) {
             String takes = parameters.size() == 1 ? "1 argument" : parameters.size() + " arguments";
             throw new ArgumentException(
                     signature(kernel) + " takes " + takes + ", not " + values.length);
         }
-        var arguments = new ArrayList<Argument>(values.length);
+        var arguments = new ArrayList<KernelArgument>(values.length);
         for (int i = 0; i < values.length; i++) arguments.add(bind(parameters.get(i), values[i]));
         return arguments;
     }
 
-    private Argument bind(Parameter parameter, @Nullable Object value) {
+    private KernelArgument bind(Parameter parameter, @Nullable Object value) {
         if (parameter.kind() instanceof Parameter.ByValue byValue) {
             byte[] bytes = ValueBytes.encode(byValue.layout(), value);
-            if (bytes != null) return new Argument.Bytes(bytes);
+            if (bytes != null) return new KernelArgument.Plain(new Argument.Bytes(bytes));
             throw mismatch(parameter, ValueBytes.expectation(byValue.layout()), value);
         }
         if (parameter.kind() instanceof Parameter.Pointer pointer) {
             if (pointer.space() != AddressSpace.LOCAL) return bindBuffer(parameter, value);
-            if (value instanceof Local local) return new Argument.LocalMemory(local.size());
+            if (value instanceof Local local)
+                return new KernelArgument.Plain(new Argument.LocalMemory(local.size()));
             throw mismatch(parameter, "Local.bytes(n)", value);
         }
         if (parameter.kind() instanceof Parameter.Image image) {
             return bindImage(parameter, image.shape(), value);
         }
         if (parameter.kind() instanceof Parameter.Pipe end) return bindPipe(parameter, end, value);
-        if (value instanceof Sampler sampler) return new Argument.Sampler(sampler.state().bits());
+        if (value instanceof Sampler sampler)
+            return new KernelArgument.Plain(new Argument.Sampler(sampler.state().bits()));
         throw mismatch(parameter, "a Sampler", value);
     }
 
-    private Argument bindImage(Parameter parameter, ImageShape shape, @Nullable Object value) {
+    private KernelArgument bindImage(
+            Parameter parameter, ImageShape shape, @Nullable Object value) {
         if (!(value instanceof Image image) || image.descriptor().shape() != shape) {
             throw mismatch(parameter, "an Image of shape " + shape, value);
         }
         hold(parameter, image);
-        return new Argument.Image(image.descriptor(), memoryOf(parameter, image.texels()));
+        return new KernelArgument.Image(image.descriptor(), memoryOf(parameter, image.texels()));
     }
 
-    private Argument bindBuffer(Parameter parameter, @Nullable Object value) {
-        if (value == null) return new Argument.Null();
+    private KernelArgument bindBuffer(Parameter parameter, @Nullable Object value) {
+        if (value == null) return new KernelArgument.Plain(new Argument.Null());
         if (!(value instanceof Buffer buffer)) throw mismatch(parameter, "a Buffer or null", value);
         return memoryOf(parameter, buffer);
     }
 
-    private Argument.Memory memoryOf(Parameter parameter, Buffer buffer) {
+    private MemoryView memoryOf(Parameter parameter, Buffer buffer) {
         hold(parameter, buffer);
-        if (buffer.isWrapped()) share(parameter, buffer);
-        return new Argument.Memory(buffer.storage());
+        return buffer.view();
     }
 
-    private void share(Parameter parameter, Buffer buffer) {
-        var storage = (HostStorage) buffer.storage();
-        MemorySegment segment = storage.segment();
-        if (!segment.scope().isAlive()) {
-            throw new IllegalStateException(
-                    subject(parameter) + ": the arena of the buffer's segment is closed");
-        }
-        if (!segment.isAccessibleBy(Thread.currentThread())) {
-            throw new IllegalStateException(
-                    subject(parameter) + ": the buffer's segment is confined to another thread");
-        }
-        if (!segment.isNative() || !device.backend().usesHostMemory()) {
-            toStage = with(toStage, storage);
-        } else if (buffer.isInSharedArena() && device.backend().usesAddresses()) {
-            if (closable.stream().noneMatch(other -> other.scope().equals(segment.scope())))
-                closable = with(closable, segment);
-        }
-    }
-
-    /** Most launches leave these lists empty, and so need not make them. */
-    private static <T> List<T> with(List<T> list, T element) {
-        List<T> longer = list.isEmpty() ? new ArrayList<>() : list;
-        longer.add(element);
-        return longer;
-    }
-
-    private Argument bindPipe(Parameter parameter, Parameter.Pipe end, @Nullable Object value) {
+    private KernelArgument bindPipe(
+            Parameter parameter, Parameter.Pipe end, @Nullable Object value) {
         if (!(value instanceof Pipe pipe)) throw mismatch(parameter, "a Pipe", value);
-        long size = end.packet().size();
-        if (!(end.packet() instanceof DataLayout.Opaque) && size != pipe.packetSize()) {
-            throw mismatch(parameter, "a Pipe with packets of " + size + " bytes", value);
-        }
-        for (PipeEnd other : pipes) {
-            if (other.pipe() != pipe || other.access() == end.access()) continue;
-            throw new ArgumentException(
-                    subject(parameter) + ": one launch cannot both read and write a pipe");
+        if (!ArgumentCheck.fits(end, pipe.packetSize())) {
+            throw mismatch(
+                    parameter, "a Pipe with packets of " + end.packet().size() + " bytes", value);
         }
         hold(parameter, pipe);
-        pipes.add(new PipeEnd(pipe, end.access()));
-        return new Argument.Memory(pipe.storage());
-    }
-
-    /** One segment from each arena that must be held open while the kernel runs. */
-    List<MemorySegment> closableSegments() {
-        return closable;
-    }
-
-    /** The wrapped segments that the device cannot use in place. */
-    List<HostStorage> toStage() {
-        return toStage;
-    }
-
-    /** Adds memory that stands in for an argument to {@link #claims}. */
-    void include(Resource standIn) {
-        included = with(included, standIn);
-    }
-
-    /** What a compilation for this launch may use. */
-    List<Claim> claims() {
-        var claims = new ArrayList<Claim>();
-        program.addClaimTo(claims);
-        for (Resource resource : held) resource.addClaimTo(claims);
-        for (Resource resource : included) resource.addClaimTo(claims);
-        return claims;
-    }
-
-    /** Waits until no other launch uses the pipes among the arguments. */
-    void takePipes() throws InterruptedException {
-        if (pipes.size() > 1) pipes.sort(Comparator.comparingLong(end -> end.pipe().serial()));
-        for (; pipesTaken < pipes.size(); pipesTaken++) pipes.get(pipesTaken).pipe().beginLaunch();
+        return pipe.core();
     }
 
     private void hold(Parameter parameter, Resource resource) {
@@ -208,8 +140,7 @@ final class Arguments implements AutoCloseable {
     }
 
     private String subject(Parameter parameter) {
-        return "kernel '%s': parameter '%s' (%s)"
-                .formatted(kernel.name(), parameter.name(), parameter.typeName());
+        return ArgumentCheck.subject(kernel, parameter);
     }
 
     private static String describe(@Nullable Object value) {
@@ -225,10 +156,6 @@ final class Arguments implements AutoCloseable {
 
     @Override
     public void close() {
-        try {
-            for (int i = 0; i < pipesTaken; i++) pipes.get(i).pipe().endLaunch();
-        } finally {
-            for (Resource resource : held) resource.leave();
-        }
+        for (Resource resource : held) resource.leave();
     }
 }

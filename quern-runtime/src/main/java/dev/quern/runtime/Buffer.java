@@ -1,9 +1,10 @@
 package dev.quern.runtime;
 
-import dev.quern.runtime.spi.HostStorage;
-import dev.quern.runtime.spi.Storage;
+import dev.quern.runtime.core.MemoryView;
+import dev.quern.runtime.core.Rect;
+import dev.quern.runtime.core.Transfer;
+import dev.quern.runtime.spi.CodedException;
 
-import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 
 /**
@@ -13,44 +14,28 @@ import java.lang.foreign.MemorySegment;
  * <p>A range that does not lie inside the buffer is an {@link ArgumentException}.
  */
 public final class Buffer extends Resource {
-    private final Storage storage;
-    private final boolean isWrapped;
-    private final boolean isInSharedArena;
+    private final MemoryView view;
 
-    /** A buffer that owns its storage. */
-    Buffer(Device device, Storage storage) {
+    /** Takes over the reference to the view's allocation, which has {@code ownBytes} of its own. */
+    Buffer(Device device, MemoryView view, long ownBytes) {
         super(device, "buffer");
-        this.storage = storage;
-        isWrapped = false;
-        isInSharedArena = false;
-        claim(storage.size() + MemoryPressure.BLOCK, storage::free);
-    }
-
-    /** A buffer whose bytes are a segment of the user's, whatever the device. */
-    Buffer(Device device, MemorySegment segment) {
-        super(device, "buffer");
-        storage = HostStorage.wrap(segment);
-        isWrapped = true;
-        isInSharedArena =
-                segment.isNative()
-                        && !segment.scope().equals(Arena.global().scope())
-                        && segment.isAccessibleBy(Thread.ofPlatform().unstarted(() -> {}));
+        this.view = view;
+        claim(ownBytes + MemoryPressure.BLOCK, view.allocation());
     }
 
     /** The size in bytes. */
     public long size() {
-        return storage.size();
+        return view.size();
     }
 
     /** Fills {@code to} with the bytes that start at {@code offset}. */
     public void read(long offset, MemorySegment to) {
         requireInside(offset, to.byteSize());
-        enter();
-        try {
-            storage.read(offset, to);
-        } finally {
-            leave();
-        }
+        read(Rect.of(offset, to.byteSize()), to);
+    }
+
+    void read(Rect rect, MemorySegment to) {
+        run(Transfer.read(view, rect, to, rect.packedAt(0)));
     }
 
     /** Fills the remaining elements of {@code to}, and leaves its position as it was. */
@@ -91,12 +76,11 @@ public final class Buffer extends Resource {
     /** Copies all of {@code from} to the bytes that start at {@code offset}. */
     public void write(long offset, MemorySegment from) {
         requireInside(offset, from.byteSize());
-        enter();
-        try {
-            storage.write(offset, from);
-        } finally {
-            leave();
-        }
+        write(Rect.of(offset, from.byteSize()), from);
+    }
+
+    void write(Rect rect, MemorySegment from) {
+        run(Transfer.write(view, rect, from, rect.packedAt(0)));
     }
 
     /** Copies the remaining elements of {@code from}, and leaves its position as it was. */
@@ -179,15 +163,14 @@ public final class Buffer extends Resource {
     /** Repeats {@code pattern} over a range whose size is a multiple of the pattern's. */
     public void fill(long offset, long size, MemorySegment pattern) {
         requireInside(offset, size);
-        if (pattern.byteSize() == 0 || size % pattern.byteSize() != 0) {
-            throw new ArgumentException(
-                    "cannot fill " + size + " bytes with a pattern of " + pattern.byteSize());
-        }
-        enter();
+        fill(Rect.of(offset, size), pattern);
+    }
+
+    void fill(Rect rect, MemorySegment pattern) {
         try {
-            storage.fill(offset, size, pattern);
-        } finally {
-            leave();
+            run(Transfer.fill(view, rect, pattern));
+        } catch (CodedException e) {
+            throw Reports.of(e);
         }
     }
 
@@ -233,18 +216,24 @@ public final class Buffer extends Resource {
         }
         requireInside(offset, size);
         target.requireInside(targetOffset, size);
+        copyTo(Rect.of(offset, size), target, Rect.of(targetOffset, size));
+    }
+
+    void copyTo(Rect rect, Buffer target, Rect targetRect) {
         enter();
         try {
-            target.receive(targetOffset, storage, offset, size);
+            target.run(Transfer.copy(view, rect, target.view, targetRect));
         } finally {
             leave();
         }
     }
 
-    private void receive(long offset, Storage source, long sourceOffset, long size) {
+    private void run(Transfer transfer) {
         enter();
         try {
-            source.copyTo(sourceOffset, storage, offset, size);
+            device().queue().run(transfer);
+        } catch (CodedException e) {
+            throw Reports.of(e);
         } finally {
             leave();
         }
@@ -267,23 +256,15 @@ public final class Buffer extends Resource {
     }
 
     void requireInside(long offset, long count) {
-        if (offset < 0 || count < 0 || count > size() - offset) {
-            throw new ArgumentException(
-                    count + " bytes at offset " + offset + " do not fit a buffer of " + size());
+        try {
+            view.requireInside(offset, count);
+        } catch (CodedException e) {
+            throw Reports.of(e);
         }
     }
 
-    Storage storage() {
-        return storage;
-    }
-
-    boolean isWrapped() {
-        return isWrapped;
-    }
-
-    /** Whether the memory is in an arena of the user's, which another thread might close. */
-    boolean isInSharedArena() {
-        return isInSharedArena;
+    MemoryView view() {
+        return view;
     }
 
     @Override

@@ -7,12 +7,10 @@ import java.lang.ref.PhantomReference;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.atomic.AtomicInteger;
 
 /**
- * What a device or a resource has outside the Java heap. It is freed once its owner is closed or
- * unreachable, and nothing else holds it. A resource's claim holds its device's, and a compilation
- * holds those of its launch.
+ * The references that a device or a resource has to objects of the core. They are released once the
+ * owner is closed or unreachable, and closing a device releases those of its resources.
  */
 final class Claim {
     private static final Cleaner CLEANER = Cleaner.create();
@@ -20,24 +18,23 @@ final class Claim {
 
     private final @Nullable Claim parent;
     private final Set<Claim> children = ConcurrentHashMap.newKeySet();
-    private final AtomicInteger holds = new AtomicInteger(1);
+
     private final PhantomReference<Object> owner;
     private final long bytes;
-    private final Runnable free;
+    private final Runnable release;
     private final Cleaner.Cleanable ownersHold;
 
     /**
-     * Starts with the owner's hold.
+     * Takes over references.
      *
      * @param parent the device's claim, or null for a device
-     * @param free must not refer to the owner or its device, or they would stay reachable
+     * @param release must not refer to the owner or its device, or they would stay reachable
      */
-    Claim(Object owner, @Nullable Claim parent, long bytes, Runnable free) {
+    Claim(Object owner, @Nullable Claim parent, long bytes, Runnable release) {
         this.owner = new PhantomReference<>(owner, null);
         this.parent = parent;
         this.bytes = bytes;
-        this.free = free;
-        if (parent != null) parent.hold();
+        this.release = release;
         MemoryPressure.add(bytes);
         ownersHold = CLEANER.register(owner, this::disown);
         siblings().add(this);
@@ -59,9 +56,7 @@ final class Claim {
         return parent == null ? DEVICES : parent.children;
     }
 
-    /**
-     * Ends the owner's hold, and for a device those of its resources. Only the first call counts.
-     */
+    /** Only the first call counts. */
     void close() {
         ownersHold.clean();
     }
@@ -71,22 +66,8 @@ final class Claim {
         try {
             for (Claim child : List.copyOf(children)) child.close();
         } finally {
-            release();
-        }
-    }
-
-    /** Puts off the freeing until {@link #release}. The owner must be open. */
-    void hold() {
-        holds.incrementAndGet();
-    }
-
-    void release() {
-        if (holds.decrementAndGet() > 0) return;
-        MemoryPressure.add(-bytes);
-        try {
-            free.run();
-        } finally {
-            if (parent != null) parent.release();
+            MemoryPressure.add(-bytes);
+            release.run();
         }
     }
 }

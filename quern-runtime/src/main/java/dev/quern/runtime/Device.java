@@ -4,61 +4,53 @@ import dev.quern.abi.ChannelOrder;
 import dev.quern.abi.ImageDescriptor;
 import dev.quern.abi.ImageFormat;
 import dev.quern.abi.ImageShape;
-import dev.quern.builtin.library.Library;
-import dev.quern.compiler.Compiler;
-import dev.quern.ir.Cloner;
-import dev.quern.ir.Module;
 import dev.quern.options.BuildOptions;
-import dev.quern.runtime.spi.Backend;
-import dev.quern.runtime.spi.Storage;
+import dev.quern.runtime.core.Binary;
+import dev.quern.runtime.core.Context;
+import dev.quern.runtime.core.DeviceProgram;
+import dev.quern.runtime.core.LaunchOptions;
+import dev.quern.runtime.core.OpenDevice;
+import dev.quern.runtime.core.PacketPipe;
+import dev.quern.runtime.core.Queue;
+import dev.quern.runtime.spi.CodedException;
 import dev.quern.source.BuildException;
 import dev.quern.source.IncludeResolver;
 import dev.quern.source.Source;
-import dev.quern.transform.Remarks;
-import dev.quern.transform.lower.pipe.Ring;
 
 import org.jspecify.annotations.Nullable;
 
 import java.awt.image.BufferedImage;
-import java.io.Flushable;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.lang.foreign.MemorySegment;
 import java.lang.ref.Reference;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicLong;
-import java.util.concurrent.locks.Lock;
-import java.util.concurrent.locks.ReentrantLock;
 
 /**
  * Something that runs kernels. Closing it closes the programs and buffers that it has made. One
  * that is never closed is freed some time after it and all of those become unreachable.
  */
 public final class Device implements AutoCloseable {
-    private final Backend backend;
+    private final OpenDevice device;
+    private final Context context;
+
+    /** Every call waits for its command, and calls from different threads run side by side. */
+    private final Queue queue;
+
     private final DeviceInfo info;
-    private final Library library;
     private final Lifetime lifetime = new Lifetime("device");
-    private final Watchdog watchdog = new Watchdog();
     private final Claim claim;
-    private final Lock stagingTurn = new ReentrantLock();
-    private final AtomicLong pipesMade = new AtomicLong();
-    private final Object printing = new Object();
-    private volatile @Nullable Appendable printfOutput;
+    private final Printer printer = new Printer();
 
-    private Device(Backend backend) {
-        this.backend = backend;
-        this.info = backend.info();
-        this.library = new Library(info.features());
-        claim = new Claim(this, null, MemoryPressure.DEVICE, closer(watchdog, backend));
-    }
-
-    private static Runnable closer(Watchdog watchdog, Backend backend) {
-        return () -> {
-            watchdog.stop();
-            backend.close();
-        };
+    private Device(OpenDevice device) {
+        this.device = device;
+        info = Reports.of(device.info());
+        context = new Context(List.of(device));
+        queue = Queue.outOfOrder(context, device);
+        // The queue keeps both.
+        device.release();
+        context.release();
+        claim = new Claim(this, null, MemoryPressure.DEVICE, queue::release);
     }
 
     /**
@@ -79,12 +71,27 @@ public final class Device implements AutoCloseable {
      */
     public static Device open(String name) {
         MemoryPressure.makeRoom();
-        return new Device(Providers.open(name));
+        try {
+            return new Device(OpenDevice.open(name, MemoryPressure::collect));
+        } catch (CodedException e) {
+            throw Reports.of(e);
+        }
     }
 
     /** Describes each device on the class path, by name. One that is unavailable says why. */
     public static List<DeviceInfo> list() {
-        return Providers.list();
+        return OpenDevice.names().stream().map(Device::describe).toList();
+    }
+
+    private static DeviceInfo describe(String name) {
+        try {
+            OpenDevice device = OpenDevice.open(name, MemoryPressure::collect);
+            DeviceInfo info = Reports.of(device.info());
+            device.release();
+            return info;
+        } catch (CodedException e) {
+            return DeviceInfo.unavailable(name, OpenDevice.whyUnavailable(name, e));
+        }
     }
 
     /** The name, extensions and limits of this device. */
@@ -94,7 +101,7 @@ public final class Device implements AutoCloseable {
 
     /** Whether this device's kernels have {@link Kernel#withBugChecks}, as {@code debug}'s do. */
     public boolean findsBugs() {
-        return backend.findsBugs();
+        return device.findsBugs();
     }
 
     /**
@@ -130,14 +137,11 @@ public final class Device implements AutoCloseable {
     public Program build(List<Source> sources, BuildOptions options, IncludeResolver includes) {
         lifetime.enter();
         try {
-            Compiler.Result built =
-                    new Compiler(info.features()).compile(sources, options, includes);
-            return new Program(
-                    this,
-                    built.module(),
-                    options,
-                    built.warnings(),
-                    Remarks.of(options, sources, includes));
+            Binary binary = Binary.build(sources, options, includes, info.features());
+            MemoryPressure.makeRoom();
+            return new Program(this, DeviceProgram.load(context, device, binary));
+        } catch (CodedException e) {
+            throw Reports.of(e);
         } finally {
             leave();
         }
@@ -153,32 +157,17 @@ public final class Device implements AutoCloseable {
     }
 
     /**
-     * Makes a program of IR, such as the IR reader gives. The module is left as it is.
-     *
-     * @throws BuildException if the device cannot run it
-     */
-    public Program load(Module module, BuildOptions options) {
-        lifetime.enter();
-        try {
-            Module copy = Cloner.extract(module, module.kernels());
-            Remarks remarks = Remarks.of(options, List.of(), IncludeResolver.none());
-            return new Program(this, copy, options, List.of(), remarks);
-        } finally {
-            leave();
-        }
-    }
-
-    /**
      * A buffer of {@code size} bytes, all zero.
      *
      * @throws DeviceException if the device has no room for it
      */
     public Buffer allocate(long size) {
-        if (size < 0) throw new ArgumentException("a buffer cannot have " + size + " bytes");
-        requireAllocatable(size);
         lifetime.enter();
         try {
-            return new Buffer(this, storage(size));
+            MemoryPressure.makeRoom();
+            return new Buffer(this, context.allocate(size), size);
+        } catch (CodedException e) {
+            throw Reports.of(e);
         } finally {
             leave();
         }
@@ -194,10 +183,11 @@ public final class Device implements AutoCloseable {
      */
     public Buffer buffer(MemorySegment segment) {
         if (segment.isReadOnly()) return copyOf(segment);
-        requireAllocatable(segment.byteSize());
         lifetime.enter();
         try {
-            return new Buffer(this, segment);
+            return new Buffer(this, context.wrap(segment), 0);
+        } catch (CodedException e) {
+            throw Reports.of(e);
         } finally {
             leave();
         }
@@ -250,14 +240,14 @@ public final class Device implements AutoCloseable {
      * @throws DeviceException if it is beyond the device's limits
      */
     public Image image(ImageDescriptor descriptor) {
-        Image.requireWithin(info.limits(), descriptor);
+        requireWithinLimits(descriptor);
         return new Image(descriptor, allocate(descriptor.byteSize()), true);
     }
 
     /** An image over a segment of exactly its size, shared as by {@link #buffer(MemorySegment)}. */
     public Image image(ImageDescriptor descriptor, MemorySegment texels) {
         requireTexels(descriptor, texels);
-        Image.requireWithin(info.limits(), descriptor);
+        requireWithinLimits(descriptor);
         return new Image(descriptor, buffer(texels), true);
     }
 
@@ -267,7 +257,7 @@ public final class Device implements AutoCloseable {
             throw new ArgumentException("the buffer belongs to another device");
         }
         texels.requireInside(0, descriptor.byteSize());
-        Image.requireWithin(info.limits(), descriptor);
+        requireWithinLimits(descriptor);
         texels.enter();
         try {
             return new Image(descriptor, texels, false);
@@ -357,19 +347,12 @@ public final class Device implements AutoCloseable {
      * @throws DeviceException if the device has no pipes, or no room for this one
      */
     public Pipe pipe(int packetSize, int capacity) {
-        if (!info.features().hasPipes()) {
-            throw new DeviceException("device '" + info.name() + "' has no pipes");
-        }
-        if (packetSize < 1 || capacity < 1 || capacity > Ring.MAX_CAPACITY) {
-            throw new ArgumentException(
-                    "a pipe holds 1 to %s packets of at least a byte, not %s of %s bytes"
-                            .formatted(Ring.MAX_CAPACITY, capacity, packetSize));
-        }
-        long size = Ring.HEADER_BYTES + (long) packetSize * capacity;
-        requireAllocatable(size);
         lifetime.enter();
         try {
-            return new Pipe(this, storage(size), packetSize, capacity, pipesMade.incrementAndGet());
+            MemoryPressure.makeRoom();
+            return new Pipe(this, new PacketPipe(context, packetSize, capacity));
+        } catch (CodedException e) {
+            throw Reports.of(e);
         } finally {
             leave();
         }
@@ -382,15 +365,11 @@ public final class Device implements AutoCloseable {
         Reference.reachabilityFence(this);
     }
 
-    private Storage storage(long size) {
-        return MemoryPressure.allocate(() -> backend.allocate(size));
-    }
-
-    private void requireAllocatable(long size) {
-        long limit = info.limits().maxAllocation();
-        if (size > limit) {
-            throw new DeviceException(
-                    "cannot allocate " + size + " bytes: the device's limit is " + limit);
+    private void requireWithinLimits(ImageDescriptor descriptor) {
+        try {
+            device.requireWithinLimits(descriptor);
+        } catch (CodedException e) {
+            throw Reports.of(e);
         }
     }
 
@@ -399,45 +378,23 @@ public final class Device implements AutoCloseable {
      * System.out}, as at first. A launch's text arrives in one piece, when the launch ends.
      */
     public void setPrintfOutput(@Nullable Appendable output) {
-        printfOutput = output;
+        printer.sendTo(output);
     }
 
-    void print(String text) {
-        Appendable chosen = printfOutput;
-        Appendable output = chosen == null ? System.out : chosen;
-        synchronized (printing) {
-            try {
-                output.append(text);
-                if (output instanceof Flushable flushable) flushable.flush();
-            } catch (IOException e) {
-                throw new UncheckedIOException("cannot write printf output", e);
-            }
-        }
+    LaunchOptions launchOptions() {
+        return LaunchOptions.printingTo(printer);
     }
 
     Claim claim() {
         return claim;
     }
 
-    /** Held by the launch that has copies of wrapped segments in the device's own memory. */
-    Lock stagingTurn() {
-        return stagingTurn;
-    }
-
-    Backend backend() {
-        return backend;
-    }
-
-    Library library() {
-        return library;
+    Queue queue() {
+        return queue;
     }
 
     Lifetime lifetime() {
         return lifetime;
-    }
-
-    Watchdog watchdog() {
-        return watchdog;
     }
 
     /**
@@ -447,7 +404,11 @@ public final class Device implements AutoCloseable {
      */
     @Override
     public void close() {
-        if (lifetime.end()) claim.close();
+        try {
+            if (lifetime.end()) claim.close();
+        } catch (CodedException e) {
+            throw Reports.of(e);
+        }
     }
 
     @Override

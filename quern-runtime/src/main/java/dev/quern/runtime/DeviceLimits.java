@@ -28,19 +28,4 @@ public record DeviceLimits(
 
     /** The limits of a device that is unavailable. */
     static final DeviceLimits NONE = new DeviceLimits(0, 0, 0, 0, 0, 0, 0, 0, 0, 0);
-
-    /** The limits of a device that runs in host memory. */
-    public static DeviceLimits host(int computeUnits, long privateMemory) {
-        return new DeviceLimits(
-                computeUnits,
-                4096,
-                1 << 20,
-                privateMemory,
-                1L << 36,
-                4 << 20,
-                32768,
-                2048,
-                2048,
-                1 << 27);
-    }
 }

@@ -1,6 +1,6 @@
 package dev.quern.runtime;
 
-import dev.quern.ir.Location;
+import dev.quern.runtime.spi.Bug;
 
 import org.jspecify.annotations.Nullable;
 
@@ -51,11 +51,11 @@ public record Finding(
 
     /** The message, with the count if the bug happened more than once. */
     public String summary() {
-        return count == 1 ? message : message + " [" + count + " times]";
+        return Bug.text(null, message, count);
     }
 
     @Override
     public String toString() {
-        return site.location() == null ? summary() : site.location() + ": " + summary();
+        return Bug.text(site.location(), message, count);
     }
 }

@@ -3,8 +3,8 @@ package dev.quern.runtime;
 import dev.quern.abi.ChannelOrder;
 import dev.quern.abi.ImageDescriptor;
 import dev.quern.abi.ImageFormat;
-import dev.quern.abi.ImageShape;
 import dev.quern.abi.ScalarType;
+import dev.quern.runtime.core.Rect;
 import dev.quern.runtime.picture.PictureWriter;
 import dev.quern.runtime.picture.Texels;
 
@@ -16,6 +16,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.Consumer;
 
 /**
  * Texels on a device. Reads, writes and copies move them as they are stored, with no conversion. On
@@ -25,10 +26,6 @@ import java.util.Locale;
  * {@link ArgumentException}.
  */
 public final class Image extends Resource {
-    /** Moves one run of bytes, which lies at one offset in the image and at another when packed. */
-    private interface Mover {
-        void move(long offset, long packedOffset, long size);
-    }
 
     private final ImageDescriptor descriptor;
     private final Buffer texels;
@@ -86,7 +83,7 @@ public final class Image extends Resource {
     /** Copies a region into {@code to}. */
     public void read(Region region, MemorySegment to) {
         requireSize(region, to.byteSize());
-        move(region, (offset, packed, size) -> texels.read(offset, to.asSlice(packed, size)));
+        move(region, rect -> texels.read(rect, to));
     }
 
     /** Fills the remaining elements of {@code to}, and leaves its position as it was. */
@@ -117,7 +114,7 @@ public final class Image extends Resource {
     /** Copies {@code from} into a region. */
     public void write(Region region, MemorySegment from) {
         requireSize(region, from.byteSize());
-        move(region, (offset, packed, size) -> texels.write(offset, from.asSlice(packed, size)));
+        move(region, rect -> texels.write(rect, from));
     }
 
     /** Copies the remaining elements of {@code from}, and leaves its position as it was. */
@@ -239,7 +236,7 @@ public final class Image extends Resource {
         }
         MemorySegment texel = Texels.allocate(format(), 1);
         new Texels(format(), texel).set(0, stored);
-        move(region, (offset, _, size) -> texels.fill(offset, size, texel));
+        move(region, rect -> texels.fill(rect, texel));
     }
 
     private static double toSrgb(double linear) {
@@ -265,22 +262,21 @@ public final class Image extends Resource {
         }
         region.requireInside(descriptor);
         targetRegion.requireInside(target.descriptor);
-        try (Buffer packed = device().allocate(bytesOf(region))) {
-            copyTo(region, packed, 0);
-            target.copyFrom(packed, 0, targetRegion);
-        }
+        move(
+                region,
+                rect -> target.move(targetRegion, to -> texels.copyTo(rect, target.texels, to)));
     }
 
     /** Copies a region into a buffer, from byte {@code offset} on. */
     public void copyTo(Region region, Buffer target, long offset) {
         requireRoom(region, target, offset);
-        move(region, (from, packed, size) -> texels.copyTo(from, target, offset + packed, size));
+        move(region, rect -> texels.copyTo(rect, target, rect.packedAt(offset)));
     }
 
     /** Fills a region from the bytes of a buffer that start at {@code offset}. */
     public void copyFrom(Buffer source, long offset, Region region) {
         requireRoom(region, source, offset);
-        move(region, (to, packed, size) -> source.copyTo(offset + packed, texels, to, size));
+        move(region, rect -> source.copyTo(rect.packedAt(offset), texels, rect));
     }
 
     private MemorySegment copyOf(Region region) {
@@ -289,21 +285,12 @@ public final class Image extends Resource {
         return copy;
     }
 
-    private void move(Region region, Mover mover) {
+    private void move(Region region, Consumer<Rect> mover) {
         region.requireInside(descriptor);
         if (region.texels() == 0) return;
-        long rows = (long) region.height() * region.depth();
-        long rowSize = (long) region.width() * format().texelSize();
-        long start = region.rowOffset(descriptor, 0);
         enter();
         try {
-            if (region.rowOffset(descriptor, rows - 1) - start == (rows - 1) * rowSize) {
-                mover.move(start, 0, rows * rowSize);
-                return;
-            }
-            for (long row = 0; row < rows; row++) {
-                mover.move(region.rowOffset(descriptor, row), row * rowSize, rowSize);
-            }
+            mover.accept(region.in(descriptor));
         } finally {
             leave();
         }
@@ -341,25 +328,6 @@ public final class Image extends Resource {
         if (other.device() != device()) {
             throw new ArgumentException("cannot copy between different devices");
         }
-    }
-
-    /** Refuses an image that is larger than the device allows. */
-    static void requireWithin(DeviceLimits limits, ImageDescriptor image) {
-        int side =
-                image.shape() == ImageShape.IMAGE1D_BUFFER
-                        ? limits.maxImageBufferSize()
-                        : image.shape() == ImageShape.IMAGE3D
-                                ? limits.maxImage3dSize()
-                                : limits.maxImage2dSize();
-        String excess;
-        if (Math.max(image.width(), Math.max(image.height(), image.depth())) > side) {
-            excess = side + " texels a side";
-        } else if (image.layers() > limits.maxImageLayers()) {
-            excess = limits.maxImageLayers() + " layers";
-        } else {
-            return;
-        }
-        throw new DeviceException("cannot make a " + image + ": the device's limit is " + excess);
     }
 
     Buffer texels() {

@@ -4,15 +4,14 @@ import dev.quern.abi.KernelInfo;
 import dev.quern.abi.Parameter;
 import dev.quern.analysis.Footprint;
 import dev.quern.intel.resource.ImageUses;
-import dev.quern.options.Flag;
-import dev.quern.runtime.spi.Argument;
-import dev.quern.runtime.spi.Faults;
-import dev.quern.runtime.spi.KernelCode;
+import dev.quern.runtime.core.DeviceKernel;
+import dev.quern.runtime.core.KernelLaunch;
+import dev.quern.runtime.core.LaunchOptions;
+import dev.quern.runtime.spi.CodedException;
 
 import org.jspecify.annotations.Nullable;
 
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
@@ -36,20 +35,14 @@ import java.util.concurrent.TimeUnit;
  * </table>
  */
 public final class Kernel {
-    private final KernelState state;
-    private final long timeoutNanos;
-    private final boolean boundsChecks;
-    private final boolean bugChecks;
+    private final Program program;
+    private final DeviceKernel kernel;
+    private final LaunchOptions options;
 
-    Kernel(KernelState state) {
-        this(state, Submission.NO_TIMEOUT, true, false);
-    }
-
-    private Kernel(KernelState state, long timeoutNanos, boolean boundsChecks, boolean bugChecks) {
-        this.state = state;
-        this.timeoutNanos = timeoutNanos;
-        this.boundsChecks = boundsChecks;
-        this.bugChecks = bugChecks;
+    Kernel(Program program, DeviceKernel kernel, LaunchOptions options) {
+        this.program = program;
+        this.kernel = kernel;
+        this.options = options;
     }
 
     /** The name in the source. */
@@ -59,7 +52,7 @@ public final class Kernel {
 
     /** The program that this kernel belongs to. */
     public Program program() {
-        return state.program();
+        return program;
     }
 
     /** The name, type and layout of each parameter, in order. */
@@ -69,30 +62,39 @@ public final class Kernel {
 
     /** The parameters and attributes. */
     public KernelInfo info() {
-        return state.info();
+        return kernel.info();
     }
 
-    /** What the kernel does with each of its images and samplers. */
-    public ImageUses imageUses() {
-        return state.imageUses();
+    // Their types are not exported, so these two are reached through internal.Internals.
+
+    ImageUses imageUses() {
+        return kernel.imageUses();
     }
 
-    /** Where the work-items read and write the arguments. It is worked out anew at each call. */
-    public Footprint footprint() {
-        return state.footprint();
+    Footprint footprint() {
+        try {
+            return kernel.footprint();
+        } catch (CodedException e) {
+            throw Reports.of(e);
+        }
     }
 
     /** The most work-items that a group of this kernel can have. */
     public int maxWorkGroupSize() {
-        long required = 1;
-        for (int size : info().requiredGroupSize()) required = Math.min(required * size, 1L << 31);
-        int limit = state.maxGroupSize();
-        return info().requiredGroupSize().isEmpty() ? limit : (int) Math.min(required, limit);
+        try {
+            return kernel.maxWorkGroupSize();
+        } catch (CodedException e) {
+            throw Reports.of(e);
+        }
     }
 
     /** The bytes that the kernel's local variables take, without its local arguments. */
     public long localMemory() {
-        return state.localMemory();
+        try {
+            return kernel.localMemory();
+        } catch (CodedException e) {
+            throw Reports.of(e);
+        }
     }
 
     /**
@@ -102,7 +104,8 @@ public final class Kernel {
      */
     public Kernel withTimeout(Duration timeout) {
         if (!timeout.isPositive()) throw new ArgumentException("a timeout must be above zero");
-        return new Kernel(state, TimeUnit.NANOSECONDS.convert(timeout), boundsChecks, bugChecks);
+        return new Kernel(
+                program, kernel, options.withTimeout(TimeUnit.NANOSECONDS.convert(timeout)));
     }
 
     /**
@@ -110,7 +113,7 @@ public final class Kernel {
      * crash the process. The {@code debug} device checks regardless.
      */
     public Kernel withoutBoundsChecks() {
-        return new Kernel(state, timeoutNanos, false, bugChecks);
+        return new Kernel(program, kernel, options.withoutBoundsChecks());
     }
 
     /**
@@ -121,12 +124,12 @@ public final class Kernel {
      * @throws DeviceException unless the device {@linkplain Device#findsBugs finds bugs}
      */
     public Kernel withBugChecks() {
-        Device device = program().device();
-        if (!device.findsBugs()) {
-            throw new DeviceException(
-                    "device '" + device.info().name() + "' does not look for bugs; 'debug' does");
+        try {
+            kernel.requireFindsBugs();
+        } catch (CodedException e) {
+            throw Reports.of(e);
         }
-        return new Kernel(state, timeoutNanos, boundsChecks, true);
+        return new Kernel(program, kernel, options.withBugChecks());
     }
 
     /**
@@ -165,54 +168,20 @@ public final class Kernel {
         submit(range, arguments, true);
     }
 
-    /**
-     * Checks a launch and, unless it is empty, prepares or runs it while its arguments are held
-     * open.
-     */
+    /** Prepares or runs a launch while its arguments are held open. */
     private void submit(Range range, @Nullable Object @Nullable [] arguments, boolean runs) {
         // Java passes a lone null as the array itself.
         @Nullable Object[] values = arguments == null ? new Object[1] : arguments;
-        program().enter();
-        try (var held = new Arguments(program(), info())) {
-            List<Argument> checked = held.bind(values);
-            var submission = new Submission(state, held, timeoutNanos);
-            if (!state.isInspected()) submission.compile(state::inspect);
-            boolean uniform = program().options().has(Flag.UNIFORM_WORK_GROUP_SIZE);
-            Range fitted = RangeCheck.fit(range, info(), state.maxGroupSize(), uniform);
-            requireLocalMemory(checked);
-            // The bug checks tell more about a wrong image format: the call and its line.
-            if (!bugChecks) ImageChecks.requireFittingFormats(info(), imageUses(), checked);
-            state.check(range, checked);
-            if (fitted.size() == 0) return;
-            KernelCode code = state.code(boundsChecks, submission);
-            if (!runs) submission.prepare(code, fitted, checked);
-            else if (bugChecks) runChecked(submission, code, fitted, checked);
-            else submission.run(code, fitted, checked);
+        program.enter();
+        try (var held = new Arguments(program.device(), info())) {
+            var launch = new KernelLaunch(kernel, range.core(), held.bind(values), options);
+            if (runs) program.device().queue().run(launch);
+            else launch.prepare();
+        } catch (CodedException e) {
+            throw Reports.of(e);
         } finally {
-            program().leave();
+            program.leave();
         }
-    }
-
-    private void requireLocalMemory(List<Argument> arguments) {
-        long needed = state.localMemory();
-        for (Argument argument : arguments) {
-            if (argument instanceof Argument.LocalMemory local) {
-                needed += Math.min(local.size(), Long.MAX_VALUE - needed);
-            }
-        }
-        long limit = program().device().info().limits().localMemory();
-        if (needed > limit) throw Faults.limit(name(), "bytes of local memory", needed, limit);
-    }
-
-    private void runChecked(
-            Submission submission, KernelCode code, Range range, List<Argument> arguments) {
-        var findings = new ArrayList<Finding>();
-        try {
-            submission.run(launch -> code.runChecked(launch, findings), range, arguments);
-        } catch (LaunchException e) {
-            throw e.with(findings);
-        }
-        if (!findings.isEmpty()) throw LaunchException.bugsFound(name(), findings);
     }
 
     @Override

@@ -1,7 +1,5 @@
 package dev.quern.runtime;
 
-import dev.quern.ir.Location;
-
 import org.jspecify.annotations.Nullable;
 
 import java.util.List;
@@ -37,34 +35,21 @@ public final class LaunchException extends RuntimeException {
     private final String kernel;
     private final transient @Nullable Location location;
     private final transient @Nullable BadAccess badAccess;
-    private transient List<Finding> findings = List.of();
+    private final transient List<Finding> findings;
 
-    /** For devices, which make these through {@link dev.quern.runtime.spi.Faults}. */
-    public LaunchException(
+    LaunchException(
             Kind kind,
             String kernel,
+            String message,
             @Nullable Location location,
-            String problem,
-            @Nullable BadAccess badAccess) {
-        super((location == null ? "" : location + ": ") + "kernel '" + kernel + "': " + problem);
+            @Nullable BadAccess badAccess,
+            List<Finding> findings) {
+        super(message);
         this.kind = kind;
         this.kernel = kernel;
         this.location = location;
         this.badAccess = badAccess;
-    }
-
-    static LaunchException bugsFound(String kernel, List<Finding> findings) {
-        var problem =
-                new StringBuilder(findings.size() == 1 ? "1 bug" : findings.size() + " bugs")
-                        .append(" found");
-        for (Finding finding : findings) problem.append('\n').append(finding);
-        return new LaunchException(Kind.BUGS_FOUND, kernel, null, problem.toString(), null)
-                .with(findings);
-    }
-
-    LaunchException with(List<Finding> found) {
-        findings = List.copyOf(found);
-        return this;
+        this.findings = findings;
     }
 
     /** The bugs that {@link Kernel#withBugChecks} saw before the launch ended, in that order. */

@@ -1,7 +1,6 @@
 package dev.quern.runtime;
 
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.Supplier;
 
 /**
  * Counts the bytes of every {@link Claim}, and starts a collection when they have grown. The
@@ -46,18 +45,8 @@ final class MemoryPressure {
         return BYTES.get() - LOWEST.get() > allowedGrowth;
     }
 
-    /** Allocates, and collects before it gives up, since a GPU may fill up sooner. */
-    static <T> T allocate(Supplier<T> allocation) {
-        makeRoom();
-        try {
-            return allocation.get();
-        } catch (DeviceException _) {
-            collect();
-            return allocation.get();
-        }
-    }
-
-    private static synchronized void collect() {
+    /** Collects now. A device asks for this before it gives up, since a GPU may fill up sooner. */
+    static synchronized void collect() {
         long before = BYTES.get();
         System.gc();
         Claim.closeUnreachable();

@@ -1,9 +1,9 @@
 package dev.quern.runtime;
 
-import org.jspecify.annotations.Nullable;
+import dev.quern.runtime.spi.CodedException;
+import dev.quern.runtime.spi.NdRange;
 
-import java.util.Arrays;
-import java.util.StringJoiner;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The work-items of a launch, in one to three dimensions. Ranges are immutable.
@@ -16,123 +16,90 @@ import java.util.StringJoiner;
  * Without a local size, the kernel's {@code reqd_work_group_size} applies, or the device chooses.
  */
 public final class Range {
-    private static final long[] NONE = {};
+    private final NdRange range;
 
-    private final long[] global;
-    private final long[] local;
-    private final long[] offset;
-
-    private Range(long[] global, long[] local, long[] offset) {
-        this.global = global;
-        this.local = local;
-        this.offset = offset;
+    private Range(NdRange range) {
+        this.range = range;
     }
 
     /** A range with these global sizes. If one is 0, a launch does nothing. */
     public static Range of(long... global) {
-        if (global.length < 1 || global.length > 3) {
-            throw new ArgumentException("a range has 1 to 3 dimensions, not " + global.length);
+        try {
+            return new Range(NdRange.of(global));
+        } catch (CodedException e) {
+            throw Reports.of(e);
         }
-        long count = 1;
-        for (long size : global) {
-            if (size < 0) throw new ArgumentException("negative global size " + text(global));
-            if (size > Long.MAX_VALUE / count) {
-                throw new ArgumentException("global size " + text(global) + " is too large");
-            }
-            count *= Math.max(size, 1);
-        }
-        return new Range(global.clone(), NONE, NONE);
     }
 
     /** This range with a work-group size, one number for each dimension. */
     public Range withLocal(long... sizes) {
-        requireEach("local size", sizes, 1);
-        return new Range(global, sizes.clone(), offset);
+        try {
+            return new Range(range.withLocal(sizes));
+        } catch (CodedException e) {
+            throw Reports.of(e);
+        }
     }
 
     /** This range with global ids that start at these numbers, one for each dimension. */
     public Range withOffset(long... offsets) {
-        requireEach("offset", offsets, 0);
-        for (int d = 0; d < offsets.length; d++) {
-            if (offsets[d] > Long.MAX_VALUE - global[d]) {
-                throw new ArgumentException("offset " + text(offsets) + " is too large");
-            }
-        }
-        return new Range(global, local, offsets.clone());
-    }
-
-    private void requireEach(String what, long[] numbers, long least) {
-        if (numbers.length != global.length) {
-            throw new ArgumentException(
-                    "%s %s and global size %s differ in their number of dimensions"
-                            .formatted(what, text(numbers), text(global)));
-        }
-        for (long number : numbers) {
-            if (number < least) {
-                throw new ArgumentException(what + " " + text(numbers) + " is below " + least);
-            }
+        try {
+            return new Range(range.withOffset(offsets));
+        } catch (CodedException e) {
+            throw Reports.of(e);
         }
     }
 
     /** How many dimensions the range has: 1, 2 or 3. */
     public int dimensions() {
-        return global.length;
+        return range.dimensions();
     }
 
     /** The global size in a dimension; 1 past the last. */
     public long global(int dimension) {
-        return dimension < global.length ? global[dimension] : 1;
+        return range.global(dimension);
     }
 
     /** Whether a local size was given. */
     public boolean hasLocal() {
-        return local.length > 0;
+        return range.hasLocal();
     }
 
     /** The local size in a dimension; 1 past the last, or if there is no local size. */
     public long local(int dimension) {
-        return dimension < local.length ? local[dimension] : 1;
+        return range.local(dimension);
     }
 
     /** The first global id in a dimension. */
     public long offset(int dimension) {
-        return dimension < offset.length ? offset[dimension] : 0;
+        return range.offset(dimension);
     }
 
     /** The number of work-groups in a dimension, a smaller last one included. */
     public long groups(int dimension) {
-        return Math.ceilDiv(global(dimension), local(dimension));
+        return range.groups(dimension);
     }
 
     /** The number of work-items in all. */
     public long size() {
-        return global(0) * global(1) * global(2);
+        return range.size();
     }
 
-    /** Sizes as in {@code 16x16}. */
-    static String text(long... numbers) {
-        var text = new StringJoiner("x");
-        for (long number : numbers) text.add(Long.toString(number));
-        return text.toString();
+    NdRange core() {
+        return range;
     }
 
     @Override
     public boolean equals(@Nullable Object other) {
-        return other instanceof Range range
-                && Arrays.equals(global, range.global)
-                && Arrays.equals(local, range.local)
-                && Arrays.equals(offset, range.offset);
+        return other instanceof Range that && range.equals(that.range);
     }
 
     @Override
     public int hashCode() {
-        return Arrays.deepHashCode(new long[][] {global, local, offset});
+        return range.hashCode();
     }
 
     @Override
     public String toString() {
-        return text(global)
-                + (hasLocal() ? " in groups of " + text(local) : "")
-                + (offset.length > 0 ? " from " + Arrays.toString(offset) : "");
+        return range.toString();
     }
 }

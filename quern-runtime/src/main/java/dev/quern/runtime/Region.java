@@ -1,6 +1,7 @@
 package dev.quern.runtime;
 
 import dev.quern.abi.ImageDescriptor;
+import dev.quern.runtime.core.Rect;
 
 /**
  * A box of texels in one mip level of an image. An array's layers are its last axis: y for a 1D
@@ -47,11 +48,13 @@ public record Region(int x, int y, int z, int width, int height, int depth, int 
         }
     }
 
-    /** Where one of the region's rows starts in an image, in bytes. */
-    long rowOffset(ImageDescriptor image, long row) {
-        long line = (z + row / height) * image.extent(1, level) + y + row % height;
-        long texel = line * image.extent(0, level) + x;
-        return image.levelOffset(level) + texel * image.format().texelSize();
+    /** Its bytes among an image's texels. */
+    Rect in(ImageDescriptor image) {
+        long texel = image.format().texelSize();
+        long rowPitch = texel * image.extent(0, level);
+        long slicePitch = rowPitch * image.extent(1, level);
+        long offset = image.levelOffset(level) + z * slicePitch + y * rowPitch + x * texel;
+        return new Rect(offset, width * texel, height, depth, rowPitch, slicePitch);
     }
 
     @Override

@@ -1,9 +1,11 @@
 package dev.quern.runtime;
 
+import dev.quern.runtime.core.Counted;
+import dev.quern.runtime.spi.CodedException;
+
 import org.jspecify.annotations.Nullable;
 
 import java.lang.ref.Reference;
-import java.util.List;
 
 /**
  * Something that a device has made, and that closes on its own or with the device. One that is
@@ -24,14 +26,9 @@ public abstract class Resource implements AutoCloseable {
         return device;
     }
 
-    /** Takes on memory outside the heap, which {@code free} gives back as a {@link Claim} says. */
-    final void claim(long bytes, Runnable free) {
-        claim = new Claim(this, device.claim(), bytes, free);
-    }
-
-    final void addClaimTo(List<Claim> claims) {
-        Claim own = claim;
-        if (own != null) claims.add(own);
+    /** Takes over a reference to something that has this many bytes outside the heap. */
+    final void claim(long bytes, Counted counted) {
+        claim = new Claim(this, device.claim(), bytes, counted::release);
     }
 
     /** Keeps this and its device open until {@link #leave}. */
@@ -62,6 +59,8 @@ public abstract class Resource implements AutoCloseable {
         if (!device.lifetime().tryEnter()) return;
         try {
             dispose();
+        } catch (CodedException e) {
+            throw Reports.of(e);
         } finally {
             device.lifetime().leave();
         }

@@ -1,9 +1,11 @@
 package dev.quern.runtime;
 
+import dev.quern.runtime.spi.ItemId;
+
 /** A work-item's global id. A dimension that the range lacks is 0. */
 public record WorkItem(long x, long y, long z) {
     @Override
     public String toString() {
-        return "(" + x + ", " + y + ", " + z + ")";
+        return new ItemId(x, y, z).toString();
     }
 }

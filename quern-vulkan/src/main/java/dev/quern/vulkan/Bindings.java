@@ -5,11 +5,10 @@ import dev.quern.abi.ImageDescriptor;
 import dev.quern.abi.Parameter;
 import dev.quern.abi.SamplerState;
 import dev.quern.back.vulkan.model.BoundsChecks;
-import dev.quern.ir.Global;
-import dev.quern.runtime.Range;
 import dev.quern.runtime.spi.Argument;
 import dev.quern.runtime.spi.Faults;
 import dev.quern.runtime.spi.Launch;
+import dev.quern.runtime.spi.NdRange;
 import dev.quern.spirv.reflect.Entry;
 import dev.quern.spirv.reflect.Field;
 import dev.quern.spirv.reflect.ReflectionOp;
@@ -43,7 +42,6 @@ final class Bindings implements AutoCloseable {
      */
     private static final long ADDRESSABLE = (1L << Integer.SIZE) - (16 << 20);
 
-    private final VulkanProgram program;
     private final VulkanBackend backend;
     private final Interface layout;
     private final Plan plan;
@@ -56,7 +54,7 @@ final class Bindings implements AutoCloseable {
     private @Nullable GpuBuffer control;
 
     Bindings(VulkanProgram program, Interface layout, Plan plan, Launch launch) {
-        this.program = program;
+
         this.layout = layout;
         this.plan = plan;
         this.launch = launch;
@@ -179,8 +177,10 @@ final class Bindings implements AutoCloseable {
     private GpuBuffer buffer(Entry entry) {
         int ordinal = ordinal(entry);
         Extra extra = extra(ordinal);
-        if (extra instanceof Extra.Variable(Global variable))
-            return program.storage(variable).buffer();
+        if (extra instanceof Extra.Variable)
+            return launch.printf() instanceof VulkanStorage printf
+                    ? printf.buffer()
+                    : backend.nothing.buffer();
         if (extra != null) return newControl();
         VulkanStorage storage = storage(ordinal);
         if (storage == null) return backend.nothing.buffer();
@@ -199,8 +199,10 @@ final class Bindings implements AutoCloseable {
         control = block;
         MemorySegment words = block.memory().fill((byte) 0);
         words.set(ValueLayout.JAVA_INT, ControlBlock.SIXTEEN, 16);
-        launch.cancellation()
-                .onCancel(() -> words.set(ValueLayout.JAVA_INT, ControlBlock.CANCELLED, 1));
+        // Only a launch with a timeout polls, and the launches of a batch share a cancellation.
+        if (launch.hasTimeout())
+            launch.cancellation()
+                    .onCancel(() -> words.set(ValueLayout.JAVA_INT, ControlBlock.CANCELLED, 1));
         return block;
     }
 
@@ -285,7 +287,7 @@ final class Bindings implements AutoCloseable {
     }
 
     byte[] pushConstants(Dispatches.Box box) {
-        Range range = plan.range();
+        NdRange range = plan.range();
         for (Entry entry : layout.entries) {
             switch (entry.op()) {
                 case PUSH_CONSTANT_GLOBAL_OFFSET -> putAxes(entry, range::offset);
@@ -322,7 +324,7 @@ final class Bindings implements AutoCloseable {
 
     @Override
     public void close() {
-        launch.cancellation().onCancel(null);
+        if (launch.hasTimeout()) launch.cancellation().onCancel(null);
         if (control != null) control.close();
         for (GpuBuffer block : blocks.values()) block.close();
     }

@@ -12,7 +12,7 @@ import dev.quern.options.Features;
 import dev.quern.options.VulkanFeature;
 import dev.quern.options.VulkanOptions;
 import dev.quern.options.VulkanOptions.FloatMode.Kind;
-import dev.quern.runtime.DeviceLimits;
+import dev.quern.runtime.spi.BackendLimits;
 import dev.quern.vulkan.driver.Adapter;
 import dev.quern.vulkan.driver.GpuBuffer;
 
@@ -168,12 +168,12 @@ final class Capabilities {
         return target.hasSubGroups() ? features.with("cl_intel_media_block_io") : features;
     }
 
-    static DeviceLimits limits(Adapter adapter) {
+    static BackendLimits limits(Adapter adapter) {
         VkPhysicalDeviceLimits limits = adapter.limits();
         long allocation = Integer.toUnsignedLong(limits.maxStorageBufferRange());
         long memory = adapter.properties11().maxMemoryAllocationSize();
         if (Long.compareUnsigned(memory, allocation) < 0) allocation = memory;
-        return new DeviceLimits(
+        return new BackendLimits(
                 1,
                 Math.min(
                         limits.maxComputeWorkGroupInvocations(), limits.maxComputeWorkGroupSize(0)),

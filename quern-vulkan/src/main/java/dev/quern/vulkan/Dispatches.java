@@ -1,6 +1,6 @@
 package dev.quern.vulkan;
 
-import dev.quern.runtime.Range;
+import dev.quern.runtime.spi.NdRange;
 
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -32,13 +32,13 @@ final class Dispatches {
     private final int[] maxGroups;
 
     /** With {@code overhangs}, a last group has the full size too. */
-    Dispatches(Range range, boolean overhangs, int[] maxGroups) {
+    Dispatches(NdRange range, boolean overhangs, int[] maxGroups) {
         this.maxGroups = maxGroups;
         pending = new ArrayDeque<>(regions(range, overhangs));
     }
 
     /** Up to eight boxes, which differ in the size of their groups. */
-    static List<Box> regions(Range range, boolean overhangs) {
+    static List<Box> regions(NdRange range, boolean overhangs) {
         var regions = new ArrayList<Box>();
         for (int corner = 0; corner < 8; corner++) {
             var box = new Box(new int[3], new long[3], new long[3]);

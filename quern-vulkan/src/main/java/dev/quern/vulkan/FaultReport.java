@@ -2,11 +2,12 @@ package dev.quern.vulkan;
 
 import dev.quern.abi.KernelInfo;
 import dev.quern.back.vulkan.model.BoundsChecks;
-import dev.quern.runtime.BadAccess;
-import dev.quern.runtime.LaunchException;
-import dev.quern.runtime.WorkItem;
+import dev.quern.eval.Pointers;
+import dev.quern.runtime.spi.AccessFault;
 import dev.quern.runtime.spi.Argument;
 import dev.quern.runtime.spi.Faults;
+import dev.quern.runtime.spi.ItemId;
+import dev.quern.runtime.spi.KernelFault;
 import dev.quern.runtime.spi.Launch;
 import dev.quern.runtime.spi.Storage;
 
@@ -15,7 +16,7 @@ import java.lang.foreign.ValueLayout;
 
 /** Turns the record that a work-item leaves of its fault into an exception. */
 final class FaultReport {
-    private record Target(BadAccess.Target kind, String name, long size, boolean isReadOnly) {}
+    private record Target(AccessFault.Target kind, String name, long size, boolean isReadOnly) {}
 
     private FaultReport() {}
 
@@ -28,9 +29,9 @@ final class FaultReport {
         };
     }
 
-    static LaunchException of(
+    static KernelFault of(
             KernelInfo kernel, BoundsChecks checks, MemorySegment record, Launch launch) {
-        var item = new WorkItem(id(record, 0), id(record, 1), id(record, 2));
+        var item = new ItemId(id(record, 0), id(record, 1), id(record, 2));
         BoundsChecks.Site site = checks.site(record.get(ValueLayout.JAVA_INT, BoundsChecks.SITE));
         if (!(site instanceof BoundsChecks.Access access))
             return Faults.unreachable(kernel.name(), site.location(), item);
@@ -43,11 +44,11 @@ final class FaultReport {
         return Faults.badAccess(
                 kernel.name(),
                 site.location(),
-                new BadAccess(
+                new AccessFault(
                         target.kind(),
                         target.name(),
                         target.size(),
-                        offset,
+                        Pointers.reported(offset),
                         access.size(),
                         access.isWrite(),
                         item));
@@ -65,16 +66,17 @@ final class FaultReport {
 
                 yield new Target(
                         argument instanceof Argument.Null
-                                ? BadAccess.Target.NULL
-                                : BadAccess.Target.ARGUMENT,
+                                ? AccessFault.Target.NULL
+                                : AccessFault.Target.ARGUMENT,
                         kernel.parameters().get(ordinal).name(),
                         sizeOf(argument),
                         false);
             }
             case BoundsChecks.Variable(String name, long size, boolean isReadOnly) ->
-                    new Target(BadAccess.Target.VARIABLE, name, size, isReadOnly);
-            case BoundsChecks.Nothing.NULL -> new Target(BadAccess.Target.NULL, "", 0, false);
-            case BoundsChecks.Nothing.UNKNOWN -> new Target(BadAccess.Target.UNKNOWN, "", 0, false);
+                    new Target(AccessFault.Target.VARIABLE, name, size, isReadOnly);
+            case BoundsChecks.Nothing.NULL -> new Target(AccessFault.Target.NULL, "", 0, false);
+            case BoundsChecks.Nothing.UNKNOWN ->
+                    new Target(AccessFault.Target.UNKNOWN, "", 0, false);
         };
     }
 }

@@ -3,8 +3,10 @@ package dev.quern.vulkan;
 import dev.quern.abi.KernelInfo;
 import dev.quern.back.vulkan.model.BoundsChecks;
 import dev.quern.runtime.spi.Cancellation;
+import dev.quern.runtime.spi.KernelFault;
 import dev.quern.runtime.spi.Launch;
 import dev.quern.spirv.reflect.Reflection;
+import dev.quern.vulkan.driver.Commands;
 import dev.quern.vulkan.driver.Gpu;
 import dev.quern.vulkan.driver.Shader;
 import dev.quern.vulkan.driver.Specialization;
@@ -13,10 +15,12 @@ import dev.quern.vulkan.lower.Extra;
 import org.jspecify.annotations.Nullable;
 
 import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
 
 /** One variant of a kernel as a Vulkan shader, and the running of it. */
 final class KernelModule implements AutoCloseable {
@@ -61,6 +65,7 @@ final class KernelModule implements AutoCloseable {
                 new Launch(
                         launch.range(),
                         launch.arguments(),
+                        launch.printf(),
                         new Cancellation(),
                         false,
                         launch.compiler());
@@ -93,18 +98,72 @@ final class KernelModule implements AutoCloseable {
                 Dispatches.Box box = dispatches.next(maxItems);
                 Specialization specialization = bindings.specialization(box);
                 if (!compiled.contains(specialization)) prepare(plan, launch);
-                int[] groups = Arrays.stream(box.groups()).mapToInt(Math::toIntExact).toArray();
+
                 long start = System.nanoTime();
-                dispatch(bindings, specialization, box, groups);
+                dispatch(bindings, specialization, box, groupsOf(box));
                 if (System.nanoTime() - start < QUICK_NANOS)
                     maxItems = Math.min(8 * maxItems, MAX_ITEMS);
             }
-            MemorySegment record = bindings.faultRecord();
-            // A kernel that is cancelled leaves its loops early, which may itself lead to a fault.
-            if (record != null && checks != null && !cancellation.isCancelled())
-                throw FaultReport.of(layout.kernel, checks, record, launch);
-            return cancellation.isCancelled() || !bindings.wasCapped();
+            return isComplete(bindings, launch);
         }
+    }
+
+    /** Throws the fault of a launch that has run, or tells whether its loops ran to their ends. */
+    private boolean isComplete(Bindings bindings, Launch launch) {
+        // A kernel that is cancelled leaves its loops early, which may itself lead to a fault.
+        if (launch.cancellation().isCancelled()) return true;
+        MemorySegment record = bindings.faultRecord();
+        if (record != null && checks != null)
+            throw FaultReport.of(layout.kernel, checks, record, launch);
+        return !bindings.wasCapped();
+    }
+
+    /**
+     * A launch as a step of a submission; null if it is too large to go without a chance to stop.
+     */
+    GpuBatch.@Nullable Step asStep(Plan plan, Launch launch, Supplier<KernelFault> capped) {
+        if (plan.range().size() > MAX_ITEMS) return null;
+        var boxes = new ArrayList<Dispatches.Box>();
+        var dispatches = new Dispatches(plan.range(), plan.variant().trimsRange(), maxGroups);
+        while (dispatches.hasNext()) boxes.add(dispatches.next(MAX_ITEMS));
+        var bindings = new Bindings(program, layout, plan, launch);
+        try {
+            for (Dispatches.Box box : boxes) {
+                if (!compiled.contains(bindings.specialization(box))) prepare(plan, launch);
+            }
+        } catch (RuntimeException e) {
+            bindings.close();
+            throw e;
+        }
+        return new GpuBatch.Step() {
+            @Override
+            public void record(Commands commands) {
+                bindings.ready(commands);
+                for (Dispatches.Box box : boxes) {
+                    long pipeline = shader.pipeline(bindings.specialization(box));
+                    commands.dispatch(
+                            shader,
+                            pipeline,
+                            bindings.handles(),
+                            bindings.pushConstants(box),
+                            groupsOf(box));
+                }
+            }
+
+            @Override
+            public void check() {
+                if (!isComplete(bindings, launch)) throw capped.get();
+            }
+
+            @Override
+            public void close() {
+                bindings.close();
+            }
+        };
+    }
+
+    private static int[] groupsOf(Dispatches.Box box) {
+        return Arrays.stream(box.groups()).mapToInt(Math::toIntExact).toArray();
     }
 
     private void dispatch(

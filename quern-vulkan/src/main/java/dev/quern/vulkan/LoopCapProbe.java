@@ -4,10 +4,10 @@ import dev.quern.builtin.library.Library;
 import dev.quern.compiler.Compiler;
 import dev.quern.ir.Module;
 import dev.quern.options.BuildOptions;
-import dev.quern.runtime.Range;
 import dev.quern.runtime.spi.Argument;
 import dev.quern.runtime.spi.Cancellation;
 import dev.quern.runtime.spi.Launch;
+import dev.quern.runtime.spi.NdRange;
 import dev.quern.vulkan.lower.Variant;
 
 import java.lang.foreign.MemorySegment;
@@ -36,11 +36,12 @@ final class LoopCapProbe {
         Module module = new Compiler(library.features()).compile(SOURCE, "").module();
         int[] state = {ITERATIONS, 0};
         VulkanStorage storage = backend.copyOf(MemorySegment.ofArray(state));
-        try (var program = new VulkanProgram(backend, BuildOptions.NONE, library)) {
+        try (var program = new VulkanProgram(backend, BuildOptions.NONE, library, null)) {
             var launch =
                     new Launch(
-                            Range.of(1).withLocal(1),
+                            NdRange.of(1).withLocal(1),
                             List.of(new Argument.Memory(storage)),
+                            null,
                             new Cancellation(),
                             false,
                             Runnable::run);

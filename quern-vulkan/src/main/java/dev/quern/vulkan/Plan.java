@@ -1,6 +1,6 @@
 package dev.quern.vulkan;
 
-import dev.quern.runtime.Range;
+import dev.quern.runtime.spi.NdRange;
 import dev.quern.vulkan.lower.Variant;
 
 /**
@@ -10,4 +10,4 @@ import dev.quern.vulkan.lower.Variant;
  * @param subGroupSize the size to ask the driver for, or 0
  * @param integerBorders whether the images that are read beyond their borders hold integers
  */
-record Plan(Range range, Variant variant, int subGroupSize, boolean integerBorders) {}
+record Plan(NdRange range, Variant variant, int subGroupSize, boolean integerBorders) {}

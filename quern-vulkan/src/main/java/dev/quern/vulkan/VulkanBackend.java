@@ -2,10 +2,11 @@ package dev.quern.vulkan;
 
 import dev.quern.builtin.library.Library;
 import dev.quern.options.VulkanOptions;
-import dev.quern.runtime.DeviceInfo;
 import dev.quern.runtime.spi.Backend;
+import dev.quern.runtime.spi.BackendInfo;
 import dev.quern.runtime.spi.Executable;
 import dev.quern.runtime.spi.ProgramCode;
+import dev.quern.runtime.spi.Work;
 import dev.quern.vulkan.driver.Adapter;
 import dev.quern.vulkan.driver.Gpu;
 import dev.quern.vulkan.driver.Samplers;
@@ -13,6 +14,7 @@ import dev.quern.vulkan.driver.Samplers;
 import org.jspecify.annotations.Nullable;
 
 import java.lang.foreign.MemorySegment;
+import java.util.List;
 
 /** An open {@code vulkan} device. */
 final class VulkanBackend implements Backend {
@@ -24,7 +26,7 @@ final class VulkanBackend implements Backend {
     /** Bound in place of a null buffer, since Vulkan needs some buffer there. */
     final VulkanStorage nothing;
 
-    private final DeviceInfo info;
+    private final BackendInfo info;
     private @Nullable Integer loopCap;
 
     private VulkanBackend(Gpu gpu, Settings settings) {
@@ -33,7 +35,7 @@ final class VulkanBackend implements Backend {
         Adapter adapter = gpu.adapter();
         target = Capabilities.target(adapter, settings, false);
         info =
-                new DeviceInfo(
+                new BackendInfo(
                         VulkanProvider.NAME,
                         adapter.description(),
                         Capabilities.features(target, settings),
@@ -53,7 +55,7 @@ final class VulkanBackend implements Backend {
     }
 
     @Override
-    public DeviceInfo info() {
+    public BackendInfo info() {
         return info;
     }
 
@@ -81,7 +83,18 @@ final class VulkanBackend implements Backend {
 
     @Override
     public Executable load(ProgramCode program) {
-        return new VulkanProgram(this, program.options(), program.library());
+        return new VulkanProgram(
+                this, program.options(), program.library(), program.printfVariable());
+    }
+
+    @Override
+    public void run(List<Work> batch, Work.Progress progress) {
+        GpuBatch.run(gpu, batch, progress);
+    }
+
+    @Override
+    public long submissions() {
+        return gpu.submissions();
     }
 
     /** After how many iterations the driver ends a work-item's loops, or 0 if it never does. */

@@ -3,16 +3,19 @@ package dev.quern.vulkan;
 import dev.quern.abi.KernelInfo;
 import dev.quern.analysis.KernelSummary;
 import dev.quern.ir.Function;
-import dev.quern.runtime.LaunchException;
-import dev.quern.runtime.Range;
 import dev.quern.runtime.spi.Argument;
+import dev.quern.runtime.spi.ErrorCode;
 import dev.quern.runtime.spi.Faults;
 import dev.quern.runtime.spi.KernelCode;
+import dev.quern.runtime.spi.KernelFault;
 import dev.quern.runtime.spi.Launch;
+import dev.quern.runtime.spi.NdRange;
 import dev.quern.vulkan.driver.Adapter;
 import dev.quern.vulkan.driver.SubGroupSizes;
 import dev.quern.vulkan.lower.KernelTraits;
 import dev.quern.vulkan.lower.Variant;
+
+import org.jspecify.annotations.Nullable;
 
 import java.util.HashMap;
 import java.util.List;
@@ -70,27 +73,42 @@ final class VulkanKernel {
         return traits.libraryLocalMemory();
     }
 
-    KernelCode code(boolean checksBounds) {
-        return new KernelCode() {
-            @Override
-            public void prepare(Launch launch) {
-                Plan plan = plan(launch, checksBounds);
-                module(plan, launch).prepare(plan, launch);
-            }
+    /** The kernel with or without its bounds checks. */
+    final class Code implements KernelCode {
+        private final boolean checksBounds;
 
-            @Override
-            public void run(Launch launch) {
-                VulkanKernel.this.run(plan(launch, checksBounds), launch);
-            }
-        };
+        private Code(boolean checksBounds) {
+            this.checksBounds = checksBounds;
+        }
+
+        @Override
+        public void prepare(Launch launch) {
+            Plan plan = plan(launch, checksBounds);
+            module(plan, launch).prepare(plan, launch);
+        }
+
+        @Override
+        public void run(Launch launch) {
+            Plan plan = plan(launch, checksBounds);
+            if (!module(plan, launch).run(plan, launch)) throw capped();
+        }
+
+        /** Null if the launch must run by itself. */
+        GpuBatch.@Nullable Step asStep(Launch launch) {
+            Plan plan = plan(launch, checksBounds);
+            return module(plan, launch).asStep(plan, launch, VulkanKernel.this::capped);
+        }
     }
 
-    private void run(Plan plan, Launch launch) {
-        if (module(plan, launch).run(plan, launch)) return;
+    KernelCode code(boolean checksBounds) {
+        return new Code(checksBounds);
+    }
+
+    private KernelFault capped() {
         String problem =
                 "the Vulkan driver ends a work-item's loops after about %s iterations in all, and this launch needs more; its results are incomplete"
                         .formatted(program.backend().loopCap(program.library()));
-        throw new LaunchException(LaunchException.Kind.LIMIT, info.name(), null, problem, null);
+        return new KernelFault(ErrorCode.LIMIT, info.name(), null, problem);
     }
 
     private KernelModule module(Plan plan, Launch launch) {
@@ -109,7 +127,7 @@ final class VulkanKernel {
     }
 
     private Plan plan(Launch launch, boolean checksBounds) {
-        Range range = grouped(launch);
+        NdRange range = grouped(launch);
         requireWithinLimits(range);
         boolean isUniform = true;
         for (int d = 0; d < 3; d++) isUniform &= range.global(d) % range.local(d) == 0;
@@ -144,8 +162,8 @@ final class VulkanKernel {
         return alignments;
     }
 
-    private Range grouped(Launch launch) {
-        Range range = launch.range();
+    private NdRange grouped(Launch launch) {
+        NdRange range = launch.range();
         if (traits.seesGroups()) return range.hasLocal() ? range : evenlyGrouped(launch);
         if (range.hasLocal() && range.local(2) <= adapter.limits().maxComputeWorkGroupSize(2))
             return range;
@@ -157,14 +175,14 @@ final class VulkanKernel {
         return range.withLocal(local);
     }
 
-    private Range evenlyGrouped(Launch launch) {
+    private NdRange evenlyGrouped(Launch launch) {
         int items = Math.min(TILE_ITEMS, maxGroupSize());
-        Range range = launch.groupedRange(items);
+        NdRange range = launch.groupedRange(items);
         int deepest = adapter.limits().maxComputeWorkGroupSize(2);
         return range.local(2) <= deepest ? range : launch.groupedRange(deepest);
     }
 
-    private void requireWithinLimits(Range range) {
+    private void requireWithinLimits(NdRange range) {
         for (int d = 0; d < range.dimensions(); d++) {
             int side = adapter.limits().maxComputeWorkGroupSize(d);
             if (range.local(d) > side) {

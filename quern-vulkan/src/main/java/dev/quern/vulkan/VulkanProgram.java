@@ -9,10 +9,11 @@ import dev.quern.options.BuildOptions;
 import dev.quern.options.Flag;
 import dev.quern.options.VulkanFeature;
 import dev.quern.options.VulkanOptions;
-import dev.quern.runtime.DeviceException;
-import dev.quern.runtime.LaunchException;
+import dev.quern.runtime.spi.CodedException;
+import dev.quern.runtime.spi.ErrorCode;
 import dev.quern.runtime.spi.Executable;
 import dev.quern.runtime.spi.KernelCode;
+import dev.quern.runtime.spi.KernelFault;
 import dev.quern.spirv.reflect.Entry;
 import dev.quern.spirv.reflect.Field;
 import dev.quern.vulkan.lower.Variant;
@@ -27,7 +28,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -38,15 +38,24 @@ final class VulkanProgram implements Executable {
     private final BuildOptions options;
     private final Library library;
     private final VulkanOptions target;
+
+    /** The variables that each launch passes as buffers: the printf buffer, if there is one. */
+    private final List<Global> passed;
+
     private final Map<Function, VulkanKernel> kernels = new ConcurrentHashMap<>();
 
     // This object guards the rest.
-    private final Map<Global, VulkanStorage> hostVariables = new LinkedHashMap<>();
+
     private final Map<ByteBuffer, VulkanStorage> constants = new HashMap<>();
     private final List<KernelModule> modules = new ArrayList<>();
     private @Nullable VulkanStorage variables;
 
-    VulkanProgram(VulkanBackend backend, BuildOptions options, Library library) {
+    VulkanProgram(
+            VulkanBackend backend,
+            BuildOptions options,
+            Library library,
+            @Nullable Global printfVariable) {
+        passed = printfVariable == null ? List.of() : List.of(printfVariable);
         this.backend = backend;
         this.options = options;
         this.library = library;
@@ -85,25 +94,10 @@ final class VulkanProgram implements Executable {
         return of(kernel).libraryLocalMemory();
     }
 
-    /** The runtime asks before any kernel is compiled, so each such variable gets a buffer. */
-    @Override
-    public synchronized VulkanStorage storage(Global variable) {
-        VulkanStorage storage = hostVariables.get(variable);
-        if (storage == null) {
-            storage = backend.allocate(variable.size());
-            hostVariables.put(variable, storage);
-            storage.write(0, MemorySegment.ofArray(variable.data()));
-        }
-        return storage;
-    }
-
     /** Makes the module of one variant, which lasts until the program is closed. */
     KernelModule compile(Function kernel, Variant variant) {
         String name = kernel.kernelInfo().name();
-        List<Global> passed;
-        synchronized (this) {
-            passed = List.copyOf(hostVariables.keySet());
-        }
+
         KernelModule module;
         try {
             VariantLowering.Result lowered = VariantLowering.run(kernel, variant, passed, library);
@@ -115,15 +109,7 @@ final class VulkanProgram implements Executable {
                     new KernelModule(
                             this, kernel.kernelInfo(), spirv, lowered.extras(), lowered.checks());
         } catch (TargetException e) {
-            var failure =
-                    new LaunchException(
-                            LaunchException.Kind.UNSUPPORTED,
-                            name,
-                            e.location(),
-                            e.problem(),
-                            null);
-            failure.initCause(e);
-            throw failure;
+            throw new KernelFault(ErrorCode.UNSUPPORTED, name, e.location(), e.problem());
         }
         synchronized (this) {
             modules.add(module);
@@ -137,7 +123,7 @@ final class VulkanProgram implements Executable {
         try {
             Files.write(Files.createDirectories(folder).resolve(kernel + ".spv"), spirv);
         } catch (IOException e) {
-            throw new DeviceException("cannot write to " + folder + ": " + e, e);
+            throw new CodedException("cannot write to " + folder + ": " + e, e);
         }
     }
 
@@ -169,7 +155,7 @@ final class VulkanProgram implements Executable {
     @Override
     public synchronized void close() {
         for (KernelModule module : modules) module.close();
-        for (VulkanStorage storage : hostVariables.values()) storage.free();
+
         for (VulkanStorage storage : constants.values()) storage.free();
         if (variables != null) variables.free();
     }

@@ -4,6 +4,7 @@ import dev.quern.abi.ImageDescriptor;
 import dev.quern.runtime.spi.Argument;
 import dev.quern.runtime.spi.HostStorage;
 import dev.quern.runtime.spi.Storage;
+import dev.quern.runtime.spi.Work;
 import dev.quern.vulkan.driver.Commands;
 import dev.quern.vulkan.driver.Gpu;
 import dev.quern.vulkan.driver.GpuBuffer;
@@ -14,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 import java.lang.foreign.MemorySegment;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -34,7 +36,9 @@ final class VulkanStorage implements Storage {
     /** Where a {@linkplain #slice view} starts in the buffer. */
     private final long start;
 
-    private final boolean isView;
+    /** The storage that a view is cut from, which has the twins; otherwise this. */
+    private final VulkanStorage whole;
+
     private final GpuBuffer buffer;
 
     /** Guarded by this object. Once there is a twin, all access goes through the queue. */
@@ -46,12 +50,13 @@ final class VulkanStorage implements Storage {
     /** The twin that a kernel has written since the buffer was last up to date. */
     private @Nullable GpuImage written;
 
-    private VulkanStorage(Gpu gpu, long size, GpuBuffer buffer, long start, boolean isView) {
+    private VulkanStorage(
+            Gpu gpu, long size, GpuBuffer buffer, long start, @Nullable VulkanStorage whole) {
         this.gpu = gpu;
         this.size = size;
         this.buffer = buffer;
         this.start = start;
-        this.isView = isView;
+        this.whole = whole == null ? this : whole;
     }
 
     /** New memory, all zero. */
@@ -66,7 +71,7 @@ final class VulkanStorage implements Storage {
             buffer.close();
             throw e;
         }
-        return new VulkanStorage(gpu, size, buffer, 0, false);
+        return new VulkanStorage(gpu, size, buffer, 0, null);
     }
 
     /** A buffer's or an image's memory; null for any other argument. */
@@ -78,14 +83,14 @@ final class VulkanStorage implements Storage {
         };
     }
 
-    /** Neither a view nor the storage that it is cut from may have a twin. */
+    /** A view has no twin of its own: kernels sample its texels in software. */
     @Override
     public VulkanStorage slice(long offset, long length) {
-        return new VulkanStorage(gpu, length, buffer, start + offset, true);
+        return new VulkanStorage(gpu, length, buffer, start + offset, whole);
     }
 
     boolean isView() {
-        return isView;
+        return whole != this;
     }
 
     /** The first byte's offset in {@link #buffer}. */
@@ -115,11 +120,17 @@ final class VulkanStorage implements Storage {
 
     /** Brings the buffer up to date for the commands that follow. */
     void readyBuffer(Commands commands, boolean writes) {
+        if (isView()) {
+            whole.readyBuffer(commands, writes);
+            return;
+        }
         if (written != null) commands.copy(written, buffer);
-        commands.whenSubmitted(() -> {
-            written = null;
-            if (writes) current.clear();
-        });
+        track(
+                commands,
+                () -> {
+                    written = null;
+                    if (writes) current.clear();
+                });
     }
 
     /** Brings a twin up to date for the commands that follow. */
@@ -128,20 +139,38 @@ final class VulkanStorage implements Storage {
             readyBuffer(commands, false);
             commands.copy(buffer, twin);
         }
-        commands.whenSubmitted(() -> {
-            if (writes) {
+        track(
+                commands,
+                () -> {
+                    if (writes) {
+                        current.clear();
+                        written = twin;
+                    }
+                    current.add(twin);
+                });
+    }
+
+    /** Notes a change in which copies are up to date, unless the commands never run. */
+    private void track(Commands commands, Runnable change) {
+        commands.atEndOfStep(() -> {
+            GpuImage wasWritten = written;
+            Set<GpuImage> wereCurrent = Set.copyOf(current);
+            change.run();
+            commands.ifAbandoned(() -> {
+                written = wasWritten;
                 current.clear();
-                written = twin;
-            }
-            current.add(twin);
+                current.addAll(wereCurrent);
+            });
         });
     }
 
     /** Works on the memory in place if the host can, and tells whether it could. */
-    private synchronized boolean inPlace(Consumer<Storage> action) {
-        if (!buffer.isMapped() || !twins.isEmpty()) return false;
-        action.accept(HostStorage.wrap(buffer.memory().asSlice(start, size)));
-        return true;
+    private boolean inPlace(Consumer<Storage> action) {
+        synchronized (whole) {
+            if (!buffer.isMapped() || !whole.twins.isEmpty()) return false;
+            action.accept(HostStorage.wrap(buffer.memory().asSlice(start, size)));
+            return true;
+        }
     }
 
     @Override
@@ -207,23 +236,46 @@ final class VulkanStorage implements Storage {
             read(offset, host.segment().asSlice(targetOffset, count));
             return;
         }
-        var other = (VulkanStorage) target;
-        long from = start + offset;
-        long to = other.start + targetOffset;
-        boolean overlaps = sharesBufferWith(other) && Math.abs(from - to) < count;
-        try (GpuBuffer between =
-                overlaps ? new GpuBuffer(gpu, count, GpuBuffer.Place.DEVICE) : null) {
-            gpu.run(commands -> {
-                readyBuffer(commands, false);
-                other.readyBuffer(commands, true);
-                if (between == null) {
-                    commands.copy(buffer, from, other.buffer, to, count);
-                } else {
-                    commands.copy(buffer, from, between, 0, count);
-                    commands.copy(between, 0, buffer, to, count);
-                }
-            });
+        try (GpuBatch.Step copy =
+                copying(
+                        (VulkanStorage) target,
+                        List.of(new Work.Run(offset, targetOffset, count)))) {
+            gpu.run(copy::record);
         }
+    }
+
+    /** A copy as a step of a submission. A run may overlap itself, but no other. */
+    GpuBatch.Step copying(VulkanStorage target, List<Work.Run> runs) {
+        long longest = 0;
+        for (Work.Run run : runs) {
+            long distance = Math.abs(start + run.from() - target.start - run.to());
+            if (sharesBufferWith(target) && distance < run.size())
+                longest = Math.max(longest, run.size());
+        }
+        GpuBuffer between =
+                longest == 0 ? null : new GpuBuffer(gpu, longest, GpuBuffer.Place.DEVICE);
+        return new GpuBatch.Step() {
+            @Override
+            public void record(Commands commands) {
+                readyBuffer(commands, false);
+                target.readyBuffer(commands, true);
+                for (Work.Run run : runs) {
+                    long from = start + run.from();
+                    long to = target.start + run.to();
+                    if (between == null || Math.abs(from - to) >= run.size()) {
+                        commands.copy(buffer, from, target.buffer, to, run.size());
+                    } else {
+                        commands.copy(buffer, from, between, 0, run.size());
+                        commands.copy(between, 0, buffer, to, run.size());
+                    }
+                }
+            }
+
+            @Override
+            public void close() {
+                if (between != null) between.close();
+            }
+        };
     }
 
     @Override

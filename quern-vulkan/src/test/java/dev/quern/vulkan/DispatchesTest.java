@@ -4,7 +4,7 @@ import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import dev.quern.runtime.Range;
+import dev.quern.runtime.spi.NdRange;
 
 import org.junit.jupiter.api.Test;
 
@@ -18,8 +18,8 @@ class DispatchesTest {
     void boxesCoverEachWorkItemOnceWithinTheLimits() {
         var random = new Random(1);
         for (int trial = 0; trial < 500; trial++) {
-            Range range =
-                    Range.of(random.longs(3, 1, 14).toArray())
+            NdRange range =
+                    NdRange.of(random.longs(3, 1, 14).toArray())
                             .withLocal(random.longs(3, 1, 5).toArray());
             int[] maxGroups = random.ints(3, 1, 6).toArray();
             var dispatches = new Dispatches(range, false, maxGroups);
@@ -39,7 +39,7 @@ class DispatchesTest {
         }
     }
 
-    private static long[] ids(Range range, Dispatches.Box box, int d) {
+    private static long[] ids(NdRange range, Dispatches.Box box, int d) {
         long first = box.first()[d] * range.local(d);
         long end = first + box.groups()[d] * box.local()[d];
         assertTrue(end <= range.global(d));
@@ -48,7 +48,7 @@ class DispatchesTest {
 
     @Test
     void overhangingGroupsNeedOneDispatch() {
-        List<Dispatches.Box> boxes = Dispatches.regions(Range.of(100, 9).withLocal(16, 8), true);
+        List<Dispatches.Box> boxes = Dispatches.regions(NdRange.of(100, 9).withLocal(16, 8), true);
         assertEquals(1, boxes.size());
         assertArrayEquals(new long[] {7, 2, 1}, boxes.getFirst().groups());
         assertArrayEquals(new int[] {16, 8, 1}, boxes.getFirst().local());

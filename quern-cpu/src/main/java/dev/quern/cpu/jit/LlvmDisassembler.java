@@ -2,7 +2,7 @@ package dev.quern.cpu.jit;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.quern.runtime.DeviceException;
+import dev.quern.runtime.spi.CodedException;
 import dev.quern.source.Disassembler;
 
 import java.io.IOException;
@@ -26,7 +26,7 @@ public final class LlvmDisassembler implements Disassembler {
         Path library;
         try {
             library = LlvmLibrary.file();
-        } catch (DeviceException e) {
+        } catch (CodedException e) {
             throw new IOException(e.getMessage(), e);
         }
         Path folder = Files.createTempDirectory("quern-bitcode");

@@ -1,7 +1,7 @@
 package dev.quern.cpu.jit;
 
-import dev.quern.runtime.DeviceException;
 import dev.quern.runtime.spi.CacheDirectory;
+import dev.quern.runtime.spi.CodedException;
 import dev.quern.runtime.spi.NativeLibraries;
 
 import java.io.IOException;
@@ -43,7 +43,7 @@ final class LlvmLibrary {
         try {
             return SymbolLookup.libraryLookup(file, Arena.global());
         } catch (IllegalArgumentException e) {
-            throw new DeviceException(
+            throw new CodedException(
                     "cannot load %s; it needs a disk that allows programs to run (set QUERN_CACHE), and the C++ runtime"
                             .formatted(file),
                     e);
@@ -55,7 +55,7 @@ final class LlvmLibrary {
                 Objects.requireNonNull(LlvmLibrary.class.getClassLoader())
                         .getResource("org/bytedeco/llvm/" + platform + "/" + name);
         if (source == null)
-            throw new DeviceException(
+            throw new CodedException(
                     "LLVM for %s is not on the class path (org.bytedeco:llvm with that classifier)"
                             .formatted(platform));
         return source;
@@ -66,7 +66,7 @@ final class LlvmLibrary {
             NativeLibraries.unpack(
                     folder, Map.of(name, () -> resource(platform, name)), UniqueSymbols::weaken);
         } catch (IOException e) {
-            throw new DeviceException(
+            throw new CodedException(
                     "cannot unpack LLVM to %s (%s); set QUERN_CACHE to a writable directory"
                             .formatted(folder, e),
                     e);

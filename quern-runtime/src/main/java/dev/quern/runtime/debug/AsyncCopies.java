@@ -1,8 +1,8 @@
 package dev.quern.runtime.debug;
 
-import dev.quern.runtime.Finding;
-import dev.quern.runtime.Finding.Kind;
-import dev.quern.runtime.Finding.Site;
+import dev.quern.runtime.spi.Bug;
+import dev.quern.runtime.spi.Bug.Kind;
+import dev.quern.runtime.spi.Bug.Site;
 
 import org.jspecify.annotations.Nullable;
 
@@ -80,7 +80,7 @@ final class AsyncCopies {
                                     ? "work-item %s %s".formatted(site.workItem(), problem)
                                     : "divergent copy: work-item %s starts this copy, but work-item %s %s"
                                             .formatted(site.workItem(), other.workItem(), problem);
-                    return new Finding(Kind.ASYNC_COPY_MISUSE, "", message, site, other, 1);
+                    return new Bug(Kind.ASYNC_COPY_MISUSE, "", message, site, other, 1);
                 });
     }
 }

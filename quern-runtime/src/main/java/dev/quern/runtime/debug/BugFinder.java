@@ -7,12 +7,12 @@ import dev.quern.eval.Pointers;
 import dev.quern.eval.RegisterCode;
 import dev.quern.eval.UndefinedBytes;
 import dev.quern.ir.Location;
-import dev.quern.runtime.Finding;
-import dev.quern.runtime.Finding.Kind;
-import dev.quern.runtime.Finding.Site;
-import dev.quern.runtime.Range;
-import dev.quern.runtime.WorkItem;
+import dev.quern.runtime.spi.Bug;
+import dev.quern.runtime.spi.Bug.Kind;
+import dev.quern.runtime.spi.Bug.Site;
 import dev.quern.runtime.spi.Faults;
+import dev.quern.runtime.spi.ItemId;
+import dev.quern.runtime.spi.NdRange;
 
 import org.jspecify.annotations.Nullable;
 
@@ -26,7 +26,7 @@ final class BugFinder {
     private final KernelInfo kernel;
     private final RegisterCode code;
     private final LaunchMemory memory;
-    private final Range range;
+    private final NdRange range;
     private final Ordering ordering;
     private final Findings findings = new Findings();
     private final AsyncCopies copies;
@@ -40,7 +40,7 @@ final class BugFinder {
     private long historyBytes;
     private Group group;
 
-    BugFinder(KernelInfo kernel, RegisterCode code, LaunchMemory memory, Range range) {
+    BugFinder(KernelInfo kernel, RegisterCode code, LaunchMemory memory, NdRange range) {
         this.kernel = kernel;
         this.code = code;
         this.memory = memory;
@@ -115,7 +115,7 @@ final class BugFinder {
     }
 
     /** The global id that goes with one of {@link Ordering}'s numbers. */
-    WorkItem workItem(long number) {
+    ItemId workItem(long number) {
         return new Group(range, Ordering.groupOf(number)).workItem(Ordering.indexOf(number));
     }
 
@@ -159,7 +159,7 @@ final class BugFinder {
                     String message =
                             "divergent barrier: work-item %s waits at this barrier, but work-item %s %s"
                                     .formatted(site.workItem(), other.workItem(), otherDoes);
-                    return new Finding(Kind.DIVERGENT_BARRIER, "", message, site, other, 1);
+                    return new Bug(Kind.DIVERGENT_BARRIER, "", message, site, other, 1);
                 });
     }
 }

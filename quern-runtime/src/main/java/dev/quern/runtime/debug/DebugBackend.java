@@ -1,9 +1,9 @@
 package dev.quern.runtime.debug;
 
 import dev.quern.options.Features;
-import dev.quern.runtime.DeviceInfo;
-import dev.quern.runtime.DeviceLimits;
 import dev.quern.runtime.spi.Backend;
+import dev.quern.runtime.spi.BackendInfo;
+import dev.quern.runtime.spi.BackendLimits;
 import dev.quern.runtime.spi.Executable;
 import dev.quern.runtime.spi.HostStorage;
 import dev.quern.runtime.spi.ProgramCode;
@@ -17,19 +17,19 @@ final class DebugBackend implements Backend {
     /** The most bytes for the state of all the work-items that wait for each other. */
     static final long GROUP_STATE = 256 << 20;
 
-    private final DeviceInfo info;
+    private final BackendInfo info;
 
     DebugBackend(Features features) {
         info =
-                new DeviceInfo(
+                new BackendInfo(
                         DebugProvider.NAME,
                         "interpreter of unoptimised IR, in pure Java",
                         features,
-                        DeviceLimits.host(1, PRIVATE_MEMORY));
+                        BackendLimits.host(1, PRIVATE_MEMORY));
     }
 
     @Override
-    public DeviceInfo info() {
+    public BackendInfo info() {
         return info;
     }
 

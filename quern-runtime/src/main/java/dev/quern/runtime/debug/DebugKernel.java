@@ -2,11 +2,11 @@ package dev.quern.runtime.debug;
 
 import dev.quern.abi.KernelInfo;
 import dev.quern.eval.RegisterCode;
-import dev.quern.runtime.Finding;
-import dev.quern.runtime.Range;
+import dev.quern.runtime.spi.Bug;
 import dev.quern.runtime.spi.HostVariables;
 import dev.quern.runtime.spi.KernelCode;
 import dev.quern.runtime.spi.Launch;
+import dev.quern.runtime.spi.NdRange;
 
 import java.util.List;
 
@@ -17,13 +17,13 @@ record DebugKernel(KernelInfo info, RegisterCode code, HostVariables variables)
 
     @Override
     public void run(Launch launch) {
-        Range range = launch.groupedRange(DEFAULT_GROUP_SIZE);
+        NdRange range = launch.groupedRange(DEFAULT_GROUP_SIZE);
         new Scheduler(info, code, memory(launch), range, launch.cancellation(), null).run();
     }
 
     @Override
-    public void runChecked(Launch launch, List<Finding> findings) {
-        Range range = launch.groupedRange(DEFAULT_GROUP_SIZE);
+    public void runChecked(Launch launch, List<Bug> findings) {
+        NdRange range = launch.groupedRange(DEFAULT_GROUP_SIZE);
         LaunchMemory memory = memory(launch);
         var finder = new BugFinder(info, code, memory, range);
         try {
@@ -34,6 +34,12 @@ record DebugKernel(KernelInfo info, RegisterCode code, HostVariables variables)
     }
 
     private LaunchMemory memory(Launch launch) {
-        return new LaunchMemory(info, code.allocate(variables::segment), launch);
+        return new LaunchMemory(
+                info,
+                code.allocate(global ->
+                        variables.isPrintfBuffer(global)
+                                ? HostVariables.printfBuffer(launch)
+                                : variables.segment(global)),
+                launch);
     }
 }

@@ -4,7 +4,6 @@ import dev.quern.abi.KernelInfo;
 import dev.quern.eval.RegisterCode;
 import dev.quern.ir.Cloner;
 import dev.quern.ir.Function;
-import dev.quern.ir.Global;
 import dev.quern.ir.Module;
 import dev.quern.options.Flag;
 import dev.quern.runtime.spi.Executable;
@@ -12,7 +11,6 @@ import dev.quern.runtime.spi.Faults;
 import dev.quern.runtime.spi.HostVariables;
 import dev.quern.runtime.spi.KernelCode;
 import dev.quern.runtime.spi.ProgramCode;
-import dev.quern.runtime.spi.Storage;
 import dev.quern.transform.legalize.FlushSubnormals;
 import dev.quern.transform.legalize.GuardOffsets;
 
@@ -23,7 +21,7 @@ final class DebugProgram implements Executable {
 
     DebugProgram(ProgramCode program) {
         this.program = program;
-        this.variables = new HostVariables(program.module());
+        this.variables = new HostVariables(program);
     }
 
     @Override
@@ -41,11 +39,6 @@ final class DebugProgram implements Executable {
             throw Faults.limit(info.name(), what, code.privateSize(), DebugBackend.PRIVATE_MEMORY);
         }
         return new DebugKernel(info, code, variables);
-    }
-
-    @Override
-    public Storage storage(Global variable) {
-        return variables.storage(variable);
     }
 
     @Override

@@ -8,10 +8,10 @@ import dev.quern.ir.Inst;
 import dev.quern.ir.Op;
 import dev.quern.ir.Param;
 import dev.quern.ir.Value;
-import dev.quern.runtime.BadAccess;
-import dev.quern.runtime.BadAccess.Target;
-import dev.quern.runtime.LaunchException;
+import dev.quern.runtime.spi.AccessFault;
+import dev.quern.runtime.spi.AccessFault.Target;
 import dev.quern.runtime.spi.Faults;
+import dev.quern.runtime.spi.KernelFault;
 
 import org.jspecify.annotations.Nullable;
 
@@ -22,12 +22,12 @@ import java.util.List;
 final class FaultReport {
     private FaultReport() {}
 
-    static LaunchException of(KernelInfo kernel, Item item, MemoryFault fault) {
+    static KernelFault of(KernelInfo kernel, Item item, MemoryFault fault) {
         return Faults.badAccess(
                 kernel.name(), item.interpreter().location(), access(kernel, item, fault));
     }
 
-    static BadAccess access(KernelInfo kernel, Item item, MemoryFault fault) {
+    static AccessFault access(KernelInfo kernel, Item item, MemoryFault fault) {
         Allocation allocation = fault.allocation();
         boolean isNull = Pointers.number(fault.pointer()) == 0;
         Target target = isNull ? Target.NULL : Target.UNKNOWN;
@@ -41,7 +41,7 @@ final class FaultReport {
             Param origin = origin(item.interpreter().trace(), fault.isWrite());
             if (origin != null) name = kernel.parameters().get(origin.index()).name();
         }
-        return new BadAccess(
+        return new AccessFault(
                 target,
                 name,
                 allocation == null ? 0 : allocation.size(),

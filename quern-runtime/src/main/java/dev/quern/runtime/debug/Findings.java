@@ -1,7 +1,7 @@
 package dev.quern.runtime.debug;
 
 import dev.quern.ir.Location;
-import dev.quern.runtime.Finding;
+import dev.quern.runtime.spi.Bug;
 
 import org.jspecify.annotations.Nullable;
 
@@ -14,7 +14,7 @@ import java.util.function.Supplier;
 /** Gathers a launch's findings. Each is described the first time, and after that only counted. */
 final class Findings {
     /** What makes two occurrences the same bug. The lines of a race come in order. */
-    private record Key(Finding.Kind kind, Line first, Line second, Object detail) {}
+    private record Key(Bug.Kind kind, Line first, Line second, Object detail) {}
 
     private record Line(String file, int number) {
         static final Line NONE = new Line("", 0);
@@ -25,10 +25,10 @@ final class Findings {
     }
 
     private static final class Tally {
-        final Finding first;
+        final Bug first;
         long count;
 
-        Tally(Finding first) {
+        Tally(Bug first) {
             this.first = first;
         }
     }
@@ -37,11 +37,11 @@ final class Findings {
 
     /** Counts an occurrence. Those on the same lines with an equal {@code detail} are one bug. */
     void add(
-            Finding.Kind kind,
+            Bug.Kind kind,
             @Nullable Location location,
             @Nullable Location other,
             Object detail,
-            Supplier<Finding> description) {
+            Supplier<Bug> description) {
         Line a = Line.of(location);
         Line b = Line.of(other);
         Key key =
@@ -51,12 +51,12 @@ final class Findings {
         tallies.computeIfAbsent(key, _ -> new Tally(description.get())).count++;
     }
 
-    List<Finding> list() {
-        var list = new ArrayList<Finding>();
+    List<Bug> list() {
+        var list = new ArrayList<Bug>();
         for (Tally tally : tallies.values()) {
-            Finding first = tally.first;
+            Bug first = tally.first;
             list.add(
-                    new Finding(
+                    new Bug(
                             first.kind(),
                             first.name(),
                             first.message(),

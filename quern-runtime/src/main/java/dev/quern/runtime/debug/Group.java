@@ -1,17 +1,17 @@
 package dev.quern.runtime.debug;
 
-import dev.quern.runtime.Range;
-import dev.quern.runtime.WorkItem;
+import dev.quern.runtime.spi.ItemId;
+import dev.quern.runtime.spi.NdRange;
 
 /** One work-group's place and size. The last group in a dimension may be smaller than the rest. */
 final class Group {
-    private final Range range;
+    private final NdRange range;
     private final long number;
     private final long[] id = new long[3];
     private final int[] size = new int[3];
 
     /** The group with this number, counting along the first dimension first. */
-    Group(Range range, long number) {
+    Group(NdRange range, long number) {
         this.range = range;
         this.number = number;
         long rest = number;
@@ -22,7 +22,7 @@ final class Group {
         }
     }
 
-    Range range() {
+    NdRange range() {
         return range;
     }
 
@@ -31,8 +31,8 @@ final class Group {
     }
 
     /** The global id of the work-item with this linear local id. */
-    WorkItem workItem(int index) {
-        return new WorkItem(globalId(index, 0), globalId(index, 1), globalId(index, 2));
+    ItemId workItem(int index) {
+        return new ItemId(globalId(index, 0), globalId(index, 1), globalId(index, 2));
     }
 
     long globalId(int index, int dimension) {

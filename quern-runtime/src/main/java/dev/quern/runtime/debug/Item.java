@@ -4,14 +4,14 @@ import dev.quern.eval.Allocations;
 import dev.quern.eval.Interpreter;
 import dev.quern.eval.RegisterCode;
 import dev.quern.ir.Op;
-import dev.quern.runtime.Range;
-import dev.quern.runtime.WorkItem;
+import dev.quern.runtime.spi.ItemId;
+import dev.quern.runtime.spi.NdRange;
 
 import org.jspecify.annotations.Nullable;
 
 /** A work-item in progress: its place in the range, and its interpreter. It is used again. */
 final class Item implements Interpreter.Position {
-    private final Range range;
+    private final NdRange range;
     private final int subGroupSize;
     private final Interpreter interpreter;
     private Group group;
@@ -59,7 +59,7 @@ final class Item implements Interpreter.Position {
         return index % subGroupSize;
     }
 
-    WorkItem id() {
+    ItemId id() {
         return group.workItem(index);
     }
 

@@ -11,10 +11,10 @@ import dev.quern.eval.UndefinedBytes;
 import dev.quern.ir.InnerArray;
 import dev.quern.ir.Inst;
 import dev.quern.ir.Location;
-import dev.quern.runtime.BadAccess;
-import dev.quern.runtime.Finding;
-import dev.quern.runtime.Finding.Kind;
-import dev.quern.runtime.Finding.Site;
+import dev.quern.runtime.spi.AccessFault;
+import dev.quern.runtime.spi.Bug;
+import dev.quern.runtime.spi.Bug.Kind;
+import dev.quern.runtime.spi.Bug.Site;
 import dev.quern.runtime.spi.Faults;
 import dev.quern.transform.lower.printf.LowerPrintf;
 
@@ -53,8 +53,8 @@ final class ItemMonitor implements Monitor {
                         null,
                         detail,
                         () -> {
-                            BadAccess access = FaultReport.access(finder.kernel(), item, fault);
-                            return new Finding(
+                            AccessFault access = FaultReport.access(finder.kernel(), item, fault);
+                            return new Bug(
                                     kind, access.name(), Faults.describe(access), site(), null, 1);
                         });
         long self = finder.ordering().workItem(item.index());
@@ -135,7 +135,7 @@ final class ItemMonitor implements Monitor {
         }
     }
 
-    private Finding race(Allocation allocation, Monitor.Access access, History.Conflict earlier) {
+    private Bug race(Allocation allocation, Monitor.Access access, History.Conflict earlier) {
         var other = new Site(finder.location(earlier.site()), finder.workItem(earlier.workItem()));
         String why;
         if (Ordering.groupOf(earlier.workItem())
@@ -163,7 +163,7 @@ final class ItemMonitor implements Monitor {
                                         ? ""
                                         : " on line " + other.location().line(),
                                 why);
-        return new Finding(Kind.DATA_RACE, allocation.name(), message, site(), other, 1);
+        return new Bug(Kind.DATA_RACE, allocation.name(), message, site(), other, 1);
     }
 
     private static String verb(boolean isWrite, boolean isAtomic) {
@@ -247,7 +247,7 @@ final class ItemMonitor implements Monitor {
                         location(),
                         null,
                         List.of(name, detail),
-                        () -> new Finding(kind, name, message.get(), site(), null, 1));
+                        () -> new Bug(kind, name, message.get(), site(), null, 1));
     }
 
     private @Nullable Location location() {

@@ -6,9 +6,9 @@ import dev.quern.eval.Interpreter.Status;
 import dev.quern.eval.MemoryFault;
 import dev.quern.eval.RegisterCode;
 import dev.quern.ir.Op;
-import dev.quern.runtime.Range;
 import dev.quern.runtime.spi.Cancellation;
 import dev.quern.runtime.spi.Faults;
+import dev.quern.runtime.spi.NdRange;
 
 import org.jspecify.annotations.Nullable;
 
@@ -30,7 +30,7 @@ final class Scheduler {
     private final KernelInfo kernel;
     private final RegisterCode code;
     private final LaunchMemory memory;
-    private final Range range;
+    private final NdRange range;
     private final Cancellation cancellation;
     private final @Nullable BugFinder finder;
 
@@ -43,7 +43,7 @@ final class Scheduler {
             KernelInfo kernel,
             RegisterCode code,
             LaunchMemory memory,
-            Range range,
+            NdRange range,
             Cancellation cancellation,
             @Nullable BugFinder finder) {
         this.kernel = kernel;

@@ -1,10 +1,10 @@
 package dev.quern.runtime.spi;
 
-import dev.quern.runtime.DeviceInfo;
+import java.util.List;
 
 /** An open device. */
 public interface Backend extends AutoCloseable {
-    DeviceInfo info();
+    BackendInfo info();
 
     /** Whether its kernels implement {@link KernelCode#runChecked}. */
     default boolean findsBugs() {
@@ -29,6 +29,19 @@ public interface Backend extends AutoCloseable {
 
     /** Takes a program. Work that concerns one kernel belongs in {@link Executable#prepare}. */
     Executable load(ProgramCode program);
+
+    /**
+     * Runs steps so that each sees what those before it wrote, and waits for them. One that fails
+     * does not stop the rest.
+     */
+    default void run(List<Work> batch, Work.Progress progress) {
+        for (int i = 0; i < batch.size(); i++) batch.get(i).run(i, progress);
+    }
+
+    /** How many times work has been handed to a driver's queue; 0 for a device that has none. */
+    default long submissions() {
+        return 0;
+    }
 
     /** Called after every executable is closed and all storage is freed, on any thread. */
     @Override

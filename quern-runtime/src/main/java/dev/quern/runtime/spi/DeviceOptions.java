@@ -1,7 +1,6 @@
 package dev.quern.runtime.spi;
 
 import dev.quern.options.Features;
-import dev.quern.runtime.ArgumentException;
 
 import org.jspecify.annotations.Nullable;
 
@@ -65,7 +64,7 @@ public final class DeviceOptions {
     }
 
     /** The error for a wrong option. */
-    public ArgumentException refusal(String problem) {
-        return new ArgumentException("device '" + device + "': " + problem);
+    public CodedException refusal(String problem) {
+        return new CodedException(ErrorCode.INVALID_VALUE, "device '" + device + "': " + problem);
     }
 }

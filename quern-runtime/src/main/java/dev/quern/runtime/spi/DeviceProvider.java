@@ -1,7 +1,5 @@
 package dev.quern.runtime.spi;
 
-import dev.quern.runtime.DeviceException;
-
 /** A kind of device. Every provider is made whenever any device is opened, so it holds nothing. */
 public interface DeviceProvider {
     String name();
@@ -9,7 +7,7 @@ public interface DeviceProvider {
     /**
      * Opens the device, reading every option that it knows.
      *
-     * @throws DeviceException with just the reason, if the device is unavailable
+     * @throws CodedException with just the reason, if the device is unavailable
      */
     Backend open(DeviceOptions options);
 }

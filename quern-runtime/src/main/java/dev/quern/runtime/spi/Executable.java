@@ -1,15 +1,11 @@
 package dev.quern.runtime.spi;
 
 import dev.quern.ir.Function;
-import dev.quern.ir.Global;
 
 /** A program on a device. */
 public interface Executable extends AutoCloseable {
     /** Makes the code of one of the module's kernels. The runtime keeps it for later launches. */
     KernelCode prepare(Function kernel, boolean boundsChecks);
-
-    /** The memory of one of the module's variables in the global address space. */
-    Storage storage(Global variable);
 
     /** The most work-items in a group of this kernel, if that is below the device's limit. */
     default int maxGroupSize(Function kernel) {

@@ -1,25 +1,23 @@
 package dev.quern.runtime.spi;
 
 import dev.quern.ir.Location;
-import dev.quern.runtime.BadAccess;
-import dev.quern.runtime.LaunchException;
-import dev.quern.runtime.LaunchException.Kind;
-import dev.quern.runtime.WorkItem;
 
 import org.jspecify.annotations.Nullable;
+
+import java.util.List;
 
 /** The errors that end a launch, in the same words on every device. */
 public final class Faults {
     private Faults() {}
 
     /** A bad access. One that lies inside its target is a write to constant memory. */
-    public static LaunchException badAccess(
-            String kernel, @Nullable Location location, BadAccess access) {
-        return new LaunchException(Kind.BAD_ACCESS, kernel, location, describe(access), access);
+    public static KernelFault badAccess(
+            String kernel, @Nullable Location location, AccessFault access) {
+        return new KernelFault(ErrorCode.BAD_ACCESS, kernel, location, describe(access), access);
     }
 
     /** What a bad access did, in words. */
-    public static String describe(BadAccess access) {
+    public static String describe(AccessFault access) {
         return "work-item %s %s %s at %s %s"
                 .formatted(
                         access.workItem(),
@@ -31,7 +29,7 @@ public final class Faults {
                         target(access));
     }
 
-    private static String target(BadAccess access) {
+    private static String target(AccessFault access) {
         String name = "'" + access.name() + "'";
         return switch (access.target()) {
             case ARGUMENT -> "of argument " + name + violation(access);
@@ -44,7 +42,7 @@ public final class Faults {
         };
     }
 
-    private static String violation(BadAccess access) {
+    private static String violation(AccessFault access) {
         if (access.offset() >= 0 && access.offset() <= access.targetSize() - access.size()) {
             return ", which is constant";
         }
@@ -56,11 +54,11 @@ public final class Faults {
     }
 
     /** Two work-items of one group wait at different barriers. */
-    public static LaunchException divergentBarrier(
+    public static KernelFault divergentBarrier(
             String kernel,
-            WorkItem first,
+            ItemId first,
             @Nullable Location firstBarrier,
-            WorkItem second,
+            ItemId second,
             @Nullable Location secondBarrier) {
         String other =
                 secondBarrier == null
@@ -71,32 +69,40 @@ public final class Faults {
         String problem =
                 "divergent barrier: work-item %s waits at this barrier, but work-item %s at %s"
                         .formatted(first, second, other);
-        return new LaunchException(Kind.DIVERGENT_BARRIER, kernel, firstBarrier, problem, null);
+        return new KernelFault(ErrorCode.DIVERGENT_BARRIER, kernel, firstBarrier, problem);
     }
 
     /** An access that must be aligned was not. */
-    public static LaunchException misaligned(
-            String kernel, @Nullable Location location, WorkItem item, int alignment) {
+    public static KernelFault misaligned(
+            String kernel, @Nullable Location location, ItemId item, int alignment) {
         String problem =
                 "work-item "
                         + item
                         + " accesses an address that is not a multiple of "
                         + alignment
                         + ", as its type requires (misaligned)";
-        return new LaunchException(Kind.BAD_ACCESS, kernel, location, problem, null);
+        return new KernelFault(ErrorCode.BAD_ACCESS, kernel, location, problem);
     }
 
     /** A work-item reached an {@code unreachable} instruction. */
-    public static LaunchException unreachable(
-            String kernel, @Nullable Location location, WorkItem item) {
+    public static KernelFault unreachable(String kernel, @Nullable Location location, ItemId item) {
         String problem =
                 "work-item " + item + " reached a trap, or code that is declared unreachable";
-        return new LaunchException(Kind.UNREACHABLE, kernel, location, problem, null);
+        return new KernelFault(ErrorCode.UNREACHABLE, kernel, location, problem);
+    }
+
+    /** The launch ran to its end, but these bugs were seen. */
+    public static KernelFault bugsFound(String kernel, List<Bug> bugs) {
+        var problem =
+                new StringBuilder(bugs.size() == 1 ? "1 bug" : bugs.size() + " bugs")
+                        .append(" found");
+        for (Bug bug : bugs) problem.append('\n').append(bug);
+        return new KernelFault(ErrorCode.BUGS_FOUND, kernel, null, problem.toString()).with(bugs);
     }
 
     /** The kernel needs too many of {@code what}, such as "bytes of local memory". */
-    public static LaunchException limit(String kernel, String what, long needed, long limit) {
+    public static KernelFault limit(String kernel, String what, long needed, long limit) {
         String problem = "needs " + needed + " " + what + ", but the limit is " + limit;
-        return new LaunchException(Kind.LIMIT, kernel, null, problem, null);
+        return new KernelFault(ErrorCode.LIMIT, kernel, null, problem);
     }
 }

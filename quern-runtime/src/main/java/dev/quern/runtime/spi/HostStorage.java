@@ -1,7 +1,5 @@
 package dev.quern.runtime.spi;
 
-import dev.quern.runtime.DeviceException;
-
 import org.jspecify.annotations.Nullable;
 
 import java.lang.foreign.Arena;
@@ -48,9 +46,9 @@ public final class HostStorage implements Storage {
                             ? LazyMemory.allocate(arena, size, ALIGNMENT, isZero)
                             : arena.allocate(size, ALIGNMENT),
                     arena);
-        } catch (OutOfMemoryError e) {
+        } catch (OutOfMemoryError _) {
             arena.close();
-            throw new DeviceException("cannot allocate " + size + " bytes: out of memory", e);
+            throw CodedException.outOfMemory(size);
         }
     }
 

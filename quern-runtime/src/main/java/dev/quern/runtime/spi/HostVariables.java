@@ -10,7 +10,6 @@ import org.jspecify.annotations.Nullable;
 import java.lang.foreign.MemorySegment;
 import java.util.IdentityHashMap;
 import java.util.Map;
-import java.util.Objects;
 
 /**
  * A program's global and constant variables in native memory, with their initial values. Pointers
@@ -20,22 +19,29 @@ public final class HostVariables implements AutoCloseable {
     private final Map<Global, Integer> numbers;
     private final IdentityHashMap<Global, MemorySegment> segments = new IdentityHashMap<>();
     private final @Nullable HostStorage memory;
+    private final @Nullable Global printfVariable;
 
     /** Lays out the variables of the unoptimised module. */
-    public HostVariables(Module module) {
+    public HostVariables(ProgramCode program) {
+        Module module = program.module();
+        printfVariable = program.printfVariable();
         numbers = Pointers.numberGlobals(module);
         long room = 0;
         for (Global global : module.globals()) {
-            if (global.space() != AddressSpace.LOCAL) room += global.size() + global.alignment();
+            if (isPlaced(global)) room += global.size() + global.alignment();
         }
         memory = room == 0 ? null : HostStorage.allocate(room);
         if (memory != null) place(module, memory.segment());
     }
 
+    private boolean isPlaced(Global global) {
+        return global.space() != AddressSpace.LOCAL && global != printfVariable;
+    }
+
     private void place(Module module, MemorySegment all) {
         long end = 0;
         for (Global global : module.globals()) {
-            if (global.space() == AddressSpace.LOCAL) continue;
+            if (!isPlaced(global)) continue;
             long start = end + Math.floorMod(-(all.address() + end), global.alignment());
             MemorySegment segment = all.asSlice(start, global.size());
             Pointers.initialize(global, segment, numbers);
@@ -49,14 +55,21 @@ public final class HostVariables implements AutoCloseable {
         return numbers.getOrDefault(global, 0);
     }
 
-    /** A variable's memory; null for a local variable, or one that came later. */
+    /**
+     * A variable's memory; null for a local variable, the printf buffer, or one that came later.
+     */
     public @Nullable MemorySegment segment(Global global) {
         return segments.get(global);
     }
 
-    /** Implements {@link Executable#storage}. */
-    public Storage storage(Global global) {
-        return HostStorage.wrap(Objects.requireNonNull(segments.get(global)));
+    /** Whether a variable's memory is that of {@link #printfBuffer}, and so differs by launch. */
+    public boolean isPrintfBuffer(Global global) {
+        return global == printfVariable;
+    }
+
+    /** A launch's printf buffer, which is empty if its kernel does not print. */
+    public static MemorySegment printfBuffer(Launch launch) {
+        return launch.printf() instanceof HostStorage host ? host.segment() : MemorySegment.NULL;
     }
 
     @Override

@@ -1,7 +1,5 @@
 package dev.quern.runtime.spi;
 
-import dev.quern.runtime.Finding;
-
 import java.util.List;
 
 /** A kernel that is ready to run. */
@@ -16,7 +14,7 @@ public interface KernelCode {
      * Runs as {@link #run} does, and adds the bugs that it sees to {@code findings}, even if it
      * throws. Only called if {@link Backend#findsBugs}.
      */
-    default void runChecked(Launch launch, List<Finding> findings) {
+    default void runChecked(Launch launch, List<Bug> findings) {
         throw new UnsupportedOperationException("this device does not look for bugs");
     }
 

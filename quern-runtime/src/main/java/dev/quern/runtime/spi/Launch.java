@@ -1,6 +1,6 @@
 package dev.quern.runtime.spi;
 
-import dev.quern.runtime.Range;
+import org.jspecify.annotations.Nullable;
 
 import java.util.List;
 
@@ -9,12 +9,14 @@ import java.util.List;
  *
  * @param range never empty; without a local size, the device chooses one
  * @param arguments one for each parameter
+ * @param printf this launch's memory for {@link ProgramCode#printfVariable}, if the kernel prints
  * @param hasTimeout whether a time limit may cancel it, as an interruption always may
  * @param compiler where the device does whatever compiling the launch needs
  */
 public record Launch(
-        Range range,
+        NdRange range,
         List<Argument> arguments,
+        @Nullable Storage printf,
         Cancellation cancellation,
         boolean hasTimeout,
         Compiler compiler) {
@@ -26,7 +28,7 @@ public record Launch(
          * launches. The program and the arguments' storage last until it ends, but it must not
          * touch their data.
          *
-         * @throws dev.quern.runtime.LaunchException on a timeout or an interrupt
+         * @throws KernelFault on a timeout or an interrupt
          */
         void compile(Runnable work);
     }
@@ -35,7 +37,7 @@ public record Launch(
      * The range with a local size: its own, or else one of at most {@code maxItems} work-items that
      * divides the global size, as wide as can be in the first dimension.
      */
-    public Range groupedRange(int maxItems) {
+    public NdRange groupedRange(int maxItems) {
         if (range.hasLocal()) return range;
         var local = new long[range.dimensions()];
         long room = maxItems;

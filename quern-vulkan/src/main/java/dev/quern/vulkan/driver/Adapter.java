@@ -23,7 +23,7 @@ import static org.lwjgl.vulkan.VK11.vkGetPhysicalDeviceFeatures2;
 import static org.lwjgl.vulkan.VK11.vkGetPhysicalDeviceProperties2;
 import static org.lwjgl.vulkan.VK12.VK_API_VERSION_1_2;
 
-import dev.quern.runtime.DeviceException;
+import dev.quern.runtime.spi.CodedException;
 
 import org.lwjgl.system.MemoryStack;
 import org.lwjgl.vulkan.VkExtensionProperties;
@@ -130,9 +130,9 @@ public final class Adapter {
             }
         }
         if (best != null) return best;
-        if (refused.isEmpty()) throw new DeviceException("no Vulkan driver finds a device");
+        if (refused.isEmpty()) throw new CodedException("no Vulkan driver finds a device");
         String problem = wanted.isEmpty() ? "will do" : "matches '" + wanted + "'";
-        throw new DeviceException(
+        throw new CodedException(
                 "no Vulkan device " + problem + "; there is: " + String.join(", ", refused));
     }
 

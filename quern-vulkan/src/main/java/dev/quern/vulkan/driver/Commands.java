@@ -70,15 +70,21 @@ public final class Commands {
                     | VK_ACCESS_TRANSFER_READ_BIT;
 
     private final Gpu gpu;
-    private final DescriptorPool descriptors;
+
     private final VkCommandBuffer buffer;
-    private final List<Runnable> whenSubmitted = new ArrayList<>();
+    private final List<Runnable> atEndOfStep = new ArrayList<>();
+    private final List<Runnable> ifAbandoned = new ArrayList<>();
+
+    /** One for each dispatch of a recording. They are kept for later recordings. */
+    private final List<DescriptorPool> descriptors = new ArrayList<>();
+
+    private int dispatches;
     private long pool;
     private long fence;
 
     Commands(Gpu gpu, int family) {
         this.gpu = gpu;
-        descriptors = new DescriptorPool(gpu);
+
         VkDevice device = gpu.device();
         try (MemoryStack stack = MemoryStack.stackPush()) {
             LongBuffer made = stack.mallocLong(1);
@@ -105,6 +111,7 @@ public final class Commands {
     }
 
     void begin() {
+        dispatches = 0;
         check(vkResetCommandPool(gpu.device(), pool, 0));
         check(vkResetFences(gpu.device(), fence));
         try (MemoryStack stack = MemoryStack.stackPush()) {
@@ -116,9 +123,20 @@ public final class Commands {
         }
     }
 
-    /** Runs an action once the commands are sure to run, and before any others are recorded. */
-    public void whenSubmitted(Runnable action) {
-        whenSubmitted.add(action);
+    /** Runs an action once the present launch or copy is recorded, and before the next is. */
+    public void atEndOfStep(Runnable action) {
+        atEndOfStep.add(action);
+    }
+
+    /** Ends a launch or a copy. Submitting ends the last. */
+    public void endStep() {
+        for (Runnable action : atEndOfStep) action.run();
+        atEndOfStep.clear();
+    }
+
+    /** Runs an action if the recording is never submitted. Later ones run first. */
+    public void ifAbandoned(Runnable undo) {
+        ifAbandoned.add(undo);
     }
 
     /** Copies bytes. The ranges must not overlap. */
@@ -178,7 +196,7 @@ public final class Commands {
     }
 
     /**
-     * Runs work-groups. One recording may do this once.
+     * Runs work-groups.
      *
      * @param handles for each of the shader's slots, a buffer, a view or a sampler
      * @param groups how many groups there are in x, y and z
@@ -189,7 +207,8 @@ public final class Commands {
         vkCmdBindPipeline(buffer, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline);
         try (MemoryStack stack = MemoryStack.stackPush()) {
             if (handles.length > 0) {
-                LongBuffer sets = descriptors.fill(shader, handles, stack);
+                if (dispatches == descriptors.size()) descriptors.add(new DescriptorPool(gpu));
+                LongBuffer sets = descriptors.get(dispatches++).fill(shader, handles, stack);
                 vkCmdBindDescriptorSets(
                         buffer, VK_PIPELINE_BIND_POINT_COMPUTE, shader.layout(), 0, sets, null);
             }
@@ -217,6 +236,7 @@ public final class Commands {
     }
 
     void submit(VkQueue queue) {
+        endStep();
         barrier(VK_PIPELINE_STAGE_HOST_BIT, VK_ACCESS_HOST_READ_BIT | VK_ACCESS_HOST_WRITE_BIT);
         check(vkEndCommandBuffer(buffer));
         gpu.requireValid();
@@ -227,8 +247,7 @@ public final class Commands {
                             .pCommandBuffers(stack.pointers(buffer));
             check(vkQueueSubmit(queue, info, fence));
         }
-        for (Runnable action : whenSubmitted) action.run();
-        whenSubmitted.clear();
+        ifAbandoned.clear();
     }
 
     void await() {
@@ -244,7 +263,8 @@ public final class Commands {
     }
 
     void destroy() {
-        descriptors.destroy();
+        ifAbandoned.reversed().forEach(Runnable::run);
+        descriptors.forEach(DescriptorPool::destroy);
         vkDestroyFence(gpu.device(), fence, null);
         vkDestroyCommandPool(gpu.device(), pool, null);
     }

@@ -6,7 +6,7 @@ import static org.lwjgl.vulkan.VK10.vkDeviceWaitIdle;
 import static org.lwjgl.vulkan.VK10.vkGetDeviceQueue;
 import static org.lwjgl.vulkan.VK12.VK_API_VERSION_1_2;
 
-import dev.quern.runtime.DeviceException;
+import dev.quern.runtime.spi.CodedException;
 
 import org.lwjgl.PointerBuffer;
 import org.lwjgl.system.MemoryStack;
@@ -34,6 +34,7 @@ public final class Gpu implements AutoCloseable {
     private final Object submitting = new Object();
 
     private final Deque<Commands> idle = new ArrayDeque<>();
+    private long submissions;
     private volatile boolean isLost;
 
     private Gpu(Instance instance, Adapter adapter, boolean hasAddresses) {
@@ -78,7 +79,7 @@ public final class Gpu implements AutoCloseable {
         try {
             Adapter adapter = Adapter.choose(instance, name);
             if (hasAddresses && !adapter.features12().bufferDeviceAddress()) {
-                throw new DeviceException(adapter.description() + " has no buffer addresses");
+                throw new CodedException(adapter.description() + " has no buffer addresses");
             }
             return new Gpu(instance, adapter, hasAddresses);
         } catch (RuntimeException | LinkageError e) {
@@ -104,6 +105,7 @@ public final class Gpu implements AutoCloseable {
                 commands.begin();
                 recorder.accept(commands);
                 commands.submit(queue);
+                submissions++;
             } catch (RuntimeException e) {
                 commands.destroy();
                 throw e;
@@ -117,6 +119,13 @@ public final class Gpu implements AutoCloseable {
             }
         }
         instance.requireNoMessages();
+    }
+
+    /** How many command buffers the queue has been given. */
+    public long submissions() {
+        synchronized (submitting) {
+            return submissions;
+        }
     }
 
     /** Throws if a call has failed. {@code action} completes "cannot ...". */

@@ -10,7 +10,7 @@ import static org.lwjgl.vulkan.VK10.vkEnumeratePhysicalDevices;
 import static org.lwjgl.vulkan.VK12.VK_API_VERSION_1_2;
 import static org.lwjgl.vulkan.VK13.VK_API_VERSION_1_3;
 
-import dev.quern.runtime.DeviceException;
+import dev.quern.runtime.spi.CodedException;
 
 import org.jspecify.annotations.Nullable;
 import org.lwjgl.PointerBuffer;
@@ -88,17 +88,17 @@ final class Instance implements AutoCloseable {
         try {
             Library.initialize();
         } catch (LinkageError e) {
-            throw new DeviceException("LWJGL's native library for this platform is missing", e);
+            throw new CodedException("LWJGL's native library for this platform is missing", e);
         }
         int version;
         try {
             lookForLoader();
             version = VK.getInstanceVersionSupported();
         } catch (LinkageError | IllegalArgumentException | IllegalStateException e) {
-            throw new DeviceException("no Vulkan loader is installed (Debian: libvulkan1)", e);
+            throw new CodedException("no Vulkan loader is installed (Debian: libvulkan1)", e);
         }
         if (version < VK_API_VERSION_1_2) {
-            throw new DeviceException("the Vulkan loader is older than version 1.2");
+            throw new CodedException("the Vulkan loader is older than version 1.2");
         }
     }
 
@@ -188,7 +188,7 @@ final class Instance implements AutoCloseable {
         for (String message = messages.poll(); message != null; message = messages.poll()) {
             text.add(message);
         }
-        throw new DeviceException(text.toString());
+        throw new CodedException(text.toString());
     }
 
     @Override

@@ -1,7 +1,7 @@
 package dev.quern.vulkan.driver;
 
-import dev.quern.runtime.DeviceException;
 import dev.quern.runtime.spi.CacheDirectory;
+import dev.quern.runtime.spi.CodedException;
 import dev.quern.runtime.spi.NativeLibraries;
 
 import org.lwjgl.Version;
@@ -80,7 +80,7 @@ final class LwjglLibraries {
                 file.deleteOnExit();
             return folder;
         } catch (IOException e) {
-            throw new DeviceException(
+            throw new CodedException(
                     "cannot unpack LWJGL (" + e + "); set QUERN_CACHE to a writable directory", e);
         }
     }

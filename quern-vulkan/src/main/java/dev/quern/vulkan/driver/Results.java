@@ -9,7 +9,8 @@ import static org.lwjgl.vulkan.VK10.VK_ERROR_OUT_OF_HOST_MEMORY;
 import static org.lwjgl.vulkan.VK10.VK_ERROR_TOO_MANY_OBJECTS;
 import static org.lwjgl.vulkan.VK10.VK_SUCCESS;
 
-import dev.quern.runtime.DeviceException;
+import dev.quern.runtime.spi.CodedException;
+import dev.quern.runtime.spi.ErrorCode;
 
 /** Vulkan's result codes as exceptions. */
 final class Results {
@@ -20,8 +21,12 @@ final class Results {
         if (result < VK_SUCCESS) throw failure(result, action);
     }
 
-    static DeviceException failure(int result, String action) {
-        return new DeviceException("cannot " + action + ": " + reason(result));
+    static CodedException failure(int result, String action) {
+        ErrorCode code =
+                result == VK_ERROR_OUT_OF_DEVICE_MEMORY
+                        ? ErrorCode.ALLOCATION_FAILURE
+                        : ErrorCode.DEVICE_FAILURE;
+        return new CodedException(code, "cannot " + action + ": " + reason(result));
     }
 
     private static String reason(int result) {

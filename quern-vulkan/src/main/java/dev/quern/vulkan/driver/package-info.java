@@ -5,7 +5,7 @@
  * images and {@link dev.quern.vulkan.driver.Shader}s, and runs {@link
  * dev.quern.vulkan.driver.Commands}. Each command sees all that earlier commands wrote, on any
  * thread, so callers need no barriers. A Vulkan error becomes a {@link
- * dev.quern.runtime.DeviceException}.
+ * dev.quern.runtime.spi.CodedException}.
  */
 @NullMarked
 package dev.quern.vulkan.driver;

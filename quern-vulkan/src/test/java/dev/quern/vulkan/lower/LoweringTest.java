@@ -18,6 +18,7 @@ import dev.quern.runtime.Device;
 import dev.quern.runtime.Kernel;
 import dev.quern.runtime.Program;
 import dev.quern.runtime.Range;
+import dev.quern.runtime.internal.Internals;
 
 import org.junit.jupiter.api.Test;
 
@@ -33,7 +34,7 @@ class LoweringTest {
                 VariantLowering.run(
                         module.kernels().getFirst(), variant, List.of(), new Library(Features.ALL));
         assertEquals(List.of(extras), result.extras());
-        Program program = device.load(result.module(), BuildOptions.NONE);
+        Program program = Internals.load(device, result.module(), BuildOptions.NONE);
         return program.kernels().getFirst().withTimeout(Duration.ofSeconds(20));
     }
 

@@ -17,6 +17,7 @@ import dev.quern.runtime.Kernel;
 import dev.quern.runtime.Local;
 import dev.quern.runtime.Range;
 import dev.quern.runtime.Sampler;
+import dev.quern.runtime.internal.Internals;
 import dev.quern.source.IncludeResolver;
 import dev.quern.source.Source;
 import dev.quern.testing.Corpus;
@@ -69,7 +70,7 @@ class CorpusKernelsTest {
                             ? Local.bytes(1024)
                             : device.allocate(1024);
             case Parameter.Image image -> {
-                boolean floats = kernel.imageUses().isUsedAs(index, ScalarType.FLOAT);
+                boolean floats = Internals.imageUses(kernel).isUsedAs(index, ScalarType.FLOAT);
                 var format =
                         new ImageFormat(
                                 ChannelOrder.RGBA,

@@ -1,0 +1,75 @@
+package dev.quern.runtime.core;
+
+import dev.quern.runtime.spi.HostStorage;
+import dev.quern.runtime.spi.Storage;
+
+import org.jspecify.annotations.Nullable;
+
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+
+/** A block of a context's memory. Commands reach it through {@link MemoryView}s. */
+public final class Allocation extends Counted {
+    private final Context context;
+
+    /** The storage on the context's first device, or the wrapped segment. */
+    private final Storage home;
+
+    /** Null if the home is the only copy that there will ever be. */
+    private final @Nullable Replicas replicas;
+
+    private final boolean isWrapped;
+    private final boolean isInSharedArena;
+
+    Allocation(Context context, Storage home, boolean isWrapped) {
+        super(context);
+        this.context = context;
+        this.home = home;
+        this.isWrapped = isWrapped;
+        replicas =
+                isWrapped || context.devices().size() == 1
+                        ? null
+                        : new Replicas(context.devices(), home);
+        isInSharedArena = isWrapped && isInSharedArena(((HostStorage) home).segment());
+    }
+
+    private static boolean isInSharedArena(MemorySegment segment) {
+        return segment.isNative()
+                && !segment.scope().equals(Arena.global().scope())
+                && segment.isAccessibleBy(Thread.ofPlatform().unstarted(() -> {}));
+    }
+
+    public Context context() {
+        return context;
+    }
+
+    public long size() {
+        return home.size();
+    }
+
+    /** Whether its bytes are a segment of the user's, whatever the device. */
+    boolean isWrapped() {
+        return isWrapped;
+    }
+
+    /** Whether that segment is in an arena which another thread might close. */
+    boolean isInSharedArena() {
+        return isInSharedArena;
+    }
+
+    /** The storage that a device uses, whatever it holds now. */
+    Storage storageOn(OpenDevice device) {
+        return replicas == null ? home : replicas.storageOn(device);
+    }
+
+    /** The same, with a range made ready for a use. */
+    Storage acquire(OpenDevice device, long offset, long size, Replicas.Use use) {
+        return replicas == null ? home : replicas.acquire(device, offset, size, use);
+    }
+
+    @Override
+    void free() {
+        if (replicas == null) home.free();
+        else replicas.free();
+    }
+}

@@ -1,0 +1,91 @@
+package dev.quern.runtime.core;
+
+import dev.quern.runtime.spi.Cancellation;
+import dev.quern.runtime.spi.Work;
+
+import org.jspecify.annotations.Nullable;
+
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * Runs commands that are ready, in order. Neighbours that need nothing of the host go to the device
+ * together.
+ */
+final class Batch implements Work.Progress {
+    private final OpenDevice device;
+    private final Cancellation cancellation;
+
+    /** The commands that have become {@link #steps}, and how many of those have finished. */
+    private final List<Pending> joined = new ArrayList<>();
+
+    private final List<Work> steps = new ArrayList<>();
+    private int finished;
+
+    private Batch(OpenDevice device, Cancellation cancellation) {
+        this.device = device;
+        this.cancellation = cancellation;
+    }
+
+    /** Finishes every one of the commands, whatever goes wrong. */
+    static void run(OpenDevice device, List<Pending> commands) {
+        Watchdog.Watch watch = device.watchdog().watch(LaunchOptions.NO_TIMEOUT);
+        try {
+            var batch = new Batch(device, watch.cancellation());
+            for (Pending pending : commands) batch.add(pending);
+            batch.submit();
+        } finally {
+            device.watchdog().finish(watch);
+        }
+    }
+
+    private void add(Pending pending) {
+        Throwable failure = null;
+        try {
+            pending.requireDependencies();
+            Work step = pending.command.asStep(device, cancellation);
+            if (step != null) {
+                joined.add(pending);
+                steps.add(step);
+                return;
+            }
+            submit();
+            pending.event.reach(Event.Status.RUNNING);
+            pending.command.run(device);
+        } catch (RuntimeException | Error e) {
+            failure = e;
+            submit();
+        }
+        pending.finish(failure);
+    }
+
+    private void submit() {
+        if (steps.isEmpty()) return;
+        try {
+            device.backend().run(steps, this);
+        } catch (RuntimeException | Error e) {
+            while (finished < joined.size()) joined.get(finished++).finish(e);
+        }
+        joined.clear();
+        steps.clear();
+        finished = 0;
+    }
+
+    @Override
+    public void started(int step) {
+        joined.get(step).event.reach(Event.Status.RUNNING);
+    }
+
+    @Override
+    public void finished(int step, @Nullable RuntimeException failure) {
+        Pending pending = joined.get(step);
+        finished = step + 1;
+        if (failure == null
+                && cancellation.isCancelled()
+                && pending.command instanceof KernelLaunch launch) {
+            pending.finish(launch.interrupted());
+        } else {
+            pending.finish(failure);
+        }
+    }
+}

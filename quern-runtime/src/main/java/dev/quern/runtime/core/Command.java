@@ -1,0 +1,31 @@
+package dev.quern.runtime.core;
+
+import dev.quern.runtime.spi.Cancellation;
+import dev.quern.runtime.spi.Work;
+
+import org.jspecify.annotations.Nullable;
+
+import java.util.List;
+
+/** Something for a device to do. Making one checks all that does not depend on the queue. */
+public abstract sealed class Command
+        permits KernelLaunch, Transfer, Mapping.Step, Migration, Marker {
+    Command() {}
+
+    /** What a queue keeps from being freed until the command has finished. */
+    abstract List<Counted> uses();
+
+    /** Refuses a queue of another context, or of a device that cannot run this. */
+    abstract void requireRunsOn(Queue queue);
+
+    /** Does the work by itself, and waits for it. */
+    abstract void run(OpenDevice device);
+
+    /**
+     * The work as a step of a batch, with its memory made ready on the device; or null if the host
+     * has a part in it, so that it must be {@link #run}.
+     */
+    @Nullable Work asStep(OpenDevice device, Cancellation cancellation) {
+        return null;
+    }
+}

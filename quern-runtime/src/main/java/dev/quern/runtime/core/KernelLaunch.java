@@ -1,0 +1,179 @@
+package dev.quern.runtime.core;
+
+import dev.quern.runtime.spi.Argument;
+import dev.quern.runtime.spi.Bug;
+import dev.quern.runtime.spi.Cancellation;
+import dev.quern.runtime.spi.CodedException;
+import dev.quern.runtime.spi.ErrorCode;
+import dev.quern.runtime.spi.Faults;
+import dev.quern.runtime.spi.KernelCode;
+import dev.quern.runtime.spi.KernelFault;
+import dev.quern.runtime.spi.Launch;
+import dev.quern.runtime.spi.NdRange;
+import dev.quern.runtime.spi.Storage;
+import dev.quern.runtime.spi.Work;
+
+import org.jspecify.annotations.Nullable;
+
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The command that runs a kernel over a range. */
+public final class KernelLaunch extends Command {
+    private final DeviceKernel kernel;
+    private final List<KernelArgument> given;
+    private final LaunchOptions options;
+    private final LaunchArguments arguments;
+    private final LaunchWaits waits;
+    private final NdRange range;
+
+    /**
+     * Checks a launch. A kernel's first also analyses it, and may time out or be interrupted.
+     *
+     * @param given one for each parameter; the launch keeps the list, so it must not change
+     */
+    public KernelLaunch(
+            DeviceKernel kernel, NdRange range, List<KernelArgument> given, LaunchOptions options) {
+        this.kernel = kernel;
+        this.given = given;
+        this.options = options;
+        ArgumentCheck.run(kernel.info(), given);
+        if (options.bugChecks()) kernel.requireFindsBugs();
+        arguments = new LaunchArguments(kernel, given);
+        waits = new LaunchWaits(kernel, arguments, options.timeoutNanos());
+        this.range = kernel.check(range, given, options, waits);
+    }
+
+    @Override
+    List<Counted> uses() {
+        return arguments.uses();
+    }
+
+    @Override
+    void requireRunsOn(Queue queue) {
+        queue.context().requireSame(kernel.program().context(), "the kernel");
+        if (queue.device() != kernel.device()) {
+            throw new CodedException(
+                    ErrorCode.INVALID_PROGRAM_EXECUTABLE,
+                    "kernel '" + kernel.info().name() + "' was built for another device");
+        }
+        for (int i = 0; i < given.size(); i++) {
+            MemoryView view = LaunchArguments.memoryOf(given.get(i));
+            if (view != null) queue.requireReaches(view);
+        }
+    }
+
+    /** Does the compiling that this launch would need, in place of running it. */
+    public void prepare() {
+        List<Argument> resolved = arguments.resolve();
+        if (range.size() == 0) return;
+        KernelCode code = kernel.code(options.boundsChecks(), waits);
+        PrintfBuffers buffers = kernel.printfBuffers();
+        Storage printf = buffers == null ? null : buffers.borrow();
+        try (var staging = new Staging(kernel.program().context(), kernel.device(), arguments)) {
+            if (!arguments.toStage().isEmpty()) {
+                var _ = kernel.writesWholeInts(waits);
+            }
+            code.prepare(launch(staging.replace(resolved), printf, new Cancellation()));
+        } finally {
+            if (buffers != null && printf != null) buffers.giveBack(printf);
+        }
+    }
+
+    @Override
+    @Nullable Work asStep(OpenDevice device, Cancellation cancellation) {
+        boolean isPlain =
+                !hasTimeout()
+                        && !options.bugChecks()
+                        && kernel.printfBuffers() == null
+                        && arguments.needOnlyTheDevice();
+        if (!isPlain || range.size() == 0) return null;
+        KernelCode code = kernel.code(options.boundsChecks(), waits);
+        return new Work.Dispatch(code, launch(arguments.resolve(), null, cancellation));
+    }
+
+    @Override
+    void run(OpenDevice device) {
+        List<Argument> resolved = arguments.resolve();
+        if (range.size() == 0) return;
+        KernelCode code = kernel.code(options.boundsChecks(), waits);
+        if (options.bugChecks()) runChecked(code, resolved);
+        else runPrinting(code, resolved);
+    }
+
+    private void runChecked(KernelCode code, List<Argument> resolved) {
+        var bugs = new ArrayList<Bug>();
+        try {
+            runPrinting(launch -> code.runChecked(launch, bugs), resolved);
+        } catch (KernelFault e) {
+            throw e.with(bugs);
+        }
+        if (!bugs.isEmpty()) throw Faults.bugsFound(kernel.info().name(), bugs);
+    }
+
+    private void runPrinting(KernelCode code, List<Argument> resolved) {
+        if (Thread.currentThread().isInterrupted()) throw interrupted();
+        PrintfBuffers buffers = kernel.printfBuffers();
+        Storage printf = buffers == null ? null : buffers.borrow();
+        try {
+            arguments.takePipes();
+            KernelCode safe = holding(arguments.closableSegments(), code);
+            if (arguments.toStage().isEmpty()) runWatched(safe, resolved, printf);
+            else runStaged(safe, resolved, printf);
+        } catch (InterruptedException _) {
+            throw interrupted();
+        } finally {
+            try {
+                if (buffers != null && printf != null)
+                    buffers.drain(printf, options.printfOutput());
+            } finally {
+                arguments.releasePipes();
+            }
+        }
+    }
+
+    private static KernelCode holding(List<MemorySegment> segments, KernelCode code) {
+        return segments.isEmpty()
+                ? code
+                : launch -> ArenaHold.during(segments, () -> code.run(launch));
+    }
+
+    private void runStaged(KernelCode code, List<Argument> resolved, @Nullable Storage printf)
+            throws InterruptedException {
+        try (var staging = new Staging(kernel.program().context(), kernel.device(), arguments)) {
+            List<Argument> staged = staging.replace(resolved);
+            staging.load(kernel.writesWholeInts(waits));
+            try {
+                runWatched(code, staged, printf);
+            } finally {
+                // Reading a device that has run nothing could still wait for its compiler.
+                if (!waits.gaveUpOnCompiler()) staging.store();
+            }
+        }
+    }
+
+    private void runWatched(KernelCode code, List<Argument> resolved, @Nullable Storage printf) {
+        Watchdog.Watch watch = waits.startWatch();
+        try {
+            code.run(launch(resolved, printf, watch.cancellation()));
+        } finally {
+            kernel.device().watchdog().finish(watch);
+        }
+        if (watch.cancellation().isCancelled())
+            throw watch.hasTimedOut() ? waits.timedOut() : interrupted();
+    }
+
+    private Launch launch(
+            List<Argument> resolved, @Nullable Storage printf, Cancellation cancellation) {
+        return new Launch(range, resolved, printf, cancellation, hasTimeout(), waits);
+    }
+
+    private boolean hasTimeout() {
+        return options.timeoutNanos() != LaunchOptions.NO_TIMEOUT;
+    }
+
+    KernelFault interrupted() {
+        return waits.interrupted("");
+    }
+}

@@ -1,0 +1,140 @@
+package dev.quern.runtime.core;
+
+import dev.quern.abi.KernelInfo;
+import dev.quern.runtime.spi.Argument;
+import dev.quern.runtime.spi.Backend;
+import dev.quern.runtime.spi.CodedException;
+import dev.quern.runtime.spi.ErrorCode;
+import dev.quern.runtime.spi.HostStorage;
+
+import org.jspecify.annotations.Nullable;
+
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+
+/** One launch's arguments as its device takes them, and what the host must do for their sake. */
+final class LaunchArguments {
+    private final DeviceKernel kernel;
+    private final List<KernelArgument> given;
+    private List<PacketPipe> pipes = List.of();
+    private int pipesTaken;
+    private List<HostStorage> toStage = List.of();
+    private List<MemorySegment> closable = List.of();
+    private List<Counted> standIns = List.of();
+
+    LaunchArguments(DeviceKernel kernel, List<KernelArgument> given) {
+        this.kernel = kernel;
+        this.given = given;
+    }
+
+    /** Null for an argument that has no memory. */
+    static @Nullable MemoryView memoryOf(KernelArgument argument) {
+        if (argument instanceof MemoryView view) return view;
+        if (argument instanceof KernelArgument.Plain) return null;
+        return argument instanceof KernelArgument.Image image
+                ? image.texels()
+                : ((PacketPipe) argument).memory();
+    }
+
+    /** Whether the launch can run with no part for the host: no pipes, and no segments to mind. */
+    boolean needOnlyTheDevice() {
+        for (KernelArgument argument : given) {
+            MemoryView view = memoryOf(argument);
+            if (argument instanceof PacketPipe || (view != null && view.allocation().isWrapped()))
+                return false;
+        }
+        return true;
+    }
+
+    /** Moves the arguments' memory to the device. Called once. */
+    List<Argument> resolve() {
+        var resolved = new ArrayList<Argument>(given.size());
+        for (int i = 0; i < given.size(); i++) {
+            KernelArgument argument = given.get(i);
+            MemoryView view = memoryOf(argument);
+            if (view == null) {
+                resolved.add(((KernelArgument.Plain) argument).value());
+                continue;
+            }
+            var memory = new Argument.Memory(view.forKernelOn(kernel.device()));
+            if (view.allocation().isWrapped())
+                share(i, view.allocation(), (HostStorage) memory.storage());
+            if (argument instanceof PacketPipe pipe) pipes = with(pipes, pipe);
+            resolved.add(
+                    argument instanceof KernelArgument.Image image
+                            ? new Argument.Image(image.descriptor(), memory)
+                            : memory);
+        }
+        return resolved;
+    }
+
+    private void share(int index, Allocation allocation, HostStorage storage) {
+        MemorySegment segment = storage.segment();
+        if (!segment.scope().isAlive())
+            throw unusable(index, "the arena of the buffer's segment is closed");
+        if (!segment.isAccessibleBy(Thread.currentThread()))
+            throw unusable(index, "the buffer's segment is confined to another thread");
+        Backend backend = kernel.device().backend();
+        if (!segment.isNative() || !backend.usesHostMemory()) {
+            toStage = with(toStage, storage);
+        } else if (allocation.isInSharedArena() && backend.usesAddresses()) {
+            if (closable.stream().noneMatch(other -> other.scope().equals(segment.scope())))
+                closable = with(closable, segment);
+        }
+    }
+
+    private CodedException unusable(int index, String problem) {
+        KernelInfo info = kernel.info();
+        return new CodedException(
+                ErrorCode.INVALID_HOST_MEMORY,
+                ArgumentCheck.subject(info, info.parameters().get(index)) + ": " + problem);
+    }
+
+    /** Most launches leave these lists empty, and so need not make them. */
+    private static <T> List<T> with(List<T> list, T element) {
+        List<T> longer = list.isEmpty() ? new ArrayList<>() : list;
+        longer.add(element);
+        return longer;
+    }
+
+    /** One segment from each arena that must be held open while the kernel runs. */
+    List<MemorySegment> closableSegments() {
+        return closable;
+    }
+
+    /** The wrapped segments that the device cannot use in place. */
+    List<HostStorage> toStage() {
+        return toStage;
+    }
+
+    /** Adds memory that stands in for an argument to {@link #uses}. */
+    void include(Counted standIn) {
+        standIns = with(standIns, standIn);
+    }
+
+    /** What the launch, or a compilation for it, may use. */
+    List<Counted> uses() {
+        var uses = new ArrayList<>(standIns);
+        uses.add(kernel.program());
+        for (KernelArgument argument : given) {
+            MemoryView view = memoryOf(argument);
+            if (view != null) uses.add(view.allocation());
+        }
+        return uses;
+    }
+
+    /** Waits until no other launch uses the pipes. {@link #releasePipes} must follow. */
+    void takePipes() throws InterruptedException {
+        if (pipes.size() > 1) pipes.sort(Comparator.comparingLong(PacketPipe::serial));
+        while (pipesTaken < pipes.size()) {
+            pipes.get(pipesTaken).turn().lockInterruptibly();
+            pipes.get(pipesTaken++).readyFor(kernel.device());
+        }
+    }
+
+    void releasePipes() {
+        while (pipesTaken > 0) pipes.get(--pipesTaken).turn().unlock();
+    }
+}

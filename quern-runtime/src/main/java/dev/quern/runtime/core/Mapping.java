@@ -1,0 +1,97 @@
+package dev.quern.runtime.core;
+
+import dev.quern.abi.Access;
+import dev.quern.runtime.spi.HostStorage;
+import dev.quern.runtime.spi.Storage;
+
+import java.lang.foreign.MemorySegment;
+import java.util.List;
+
+/**
+ * A view as host memory. Its segment is known at once, and has the view's bytes from the end of the
+ * {@link #map} command until {@link #unmap} starts. Memory that is on the host is not copied.
+ */
+public final class Mapping extends Counted {
+    private final MemoryView view;
+    private final OpenDevice device;
+    private final Access access;
+    private final HostStorage host;
+    private final boolean isInPlace;
+
+    private Mapping(
+            MemoryView view,
+            OpenDevice device,
+            Access access,
+            HostStorage host,
+            boolean isInPlace) {
+        super(view.allocation());
+        this.view = view;
+        this.device = device;
+        this.access = access;
+        this.host = host;
+        this.isInPlace = isInPlace;
+    }
+
+    /**
+     * A mapping that suits a queue's device. With {@code WRITE_ONLY} the segment starts with
+     * anything, and the host is to write all of it.
+     */
+    public static Mapping of(Queue queue, MemoryView view, Access access) {
+        queue.requireReaches(view);
+        view.requireHostAccess(access);
+        OpenDevice device = queue.device();
+        if (view.allocation().storageOn(device) instanceof HostStorage whole) {
+            return new Mapping(view, device, access, whole.slice(view.offset(), view.size()), true);
+        }
+        return new Mapping(view, device, access, HostStorage.allocate(view.size()), false);
+    }
+
+    /** Lasts until the mapping is freed. */
+    public MemorySegment segment() {
+        return access == Access.READ_ONLY ? host.segment().asReadOnly() : host.segment();
+    }
+
+    public Command map() {
+        return new Step(true);
+    }
+
+    public Command unmap() {
+        return new Step(false);
+    }
+
+    @Override
+    void free() {
+        host.free();
+    }
+
+    /**
+     * Either of the two commands. Both work on the mapping's device, whichever their queue's is.
+     */
+    final class Step extends Command {
+        private final boolean isMap;
+
+        private Step(boolean isMap) {
+            this.isMap = isMap;
+        }
+
+        @Override
+        List<Counted> uses() {
+            return List.of(Mapping.this);
+        }
+
+        @Override
+        void requireRunsOn(Queue queue) {
+            queue.requireReaches(view);
+        }
+
+        @Override
+        void run(OpenDevice ofQueue) {
+            if (access == (isMap ? Access.WRITE_ONLY : Access.READ_ONLY)) return;
+            Storage storage =
+                    view.acquire(device, isMap ? Replicas.Use.READ : Replicas.Use.REPLACE);
+            if (isInPlace) return;
+            if (isMap) storage.read(view.offset(), host.segment());
+            else storage.write(view.offset(), host.segment());
+        }
+    }
+}

@@ -1,0 +1,124 @@
+package dev.quern.runtime.core;
+
+import dev.quern.abi.Access;
+import dev.quern.runtime.spi.CodedException;
+import dev.quern.runtime.spi.ErrorCode;
+import dev.quern.runtime.spi.Storage;
+
+import org.jspecify.annotations.Nullable;
+
+import java.util.IdentityHashMap;
+import java.util.Set;
+
+/**
+ * A range of an allocation, with what kernels and the host may do to it. A command's offsets count
+ * from the view's start, and its bounds are the view's, in a kernel too.
+ */
+public final class MemoryView implements KernelArgument {
+    private final Allocation allocation;
+    private final long offset;
+    private final long size;
+    private final Access kernelAccess;
+    private final Set<Access> hostAccesses;
+
+    /** Devices tell by a storage's identity that two arguments are one buffer. */
+    private final IdentityHashMap<Storage, Storage> slices = new IdentityHashMap<>(1);
+
+    MemoryView(Allocation whole) {
+        this(whole, 0, whole.size(), Access.READ_WRITE, Set.of(Access.values()));
+    }
+
+    private MemoryView(
+            Allocation allocation,
+            long offset,
+            long size,
+            Access kernelAccess,
+            Set<Access> hostAccesses) {
+        this.allocation = allocation;
+        this.offset = offset;
+        this.size = size;
+        this.kernelAccess = kernelAccess;
+        this.hostAccesses = hostAccesses;
+    }
+
+    /** What to retain for as long as the view is used. */
+    public Allocation allocation() {
+        return allocation;
+    }
+
+    /** Where it starts in the allocation. */
+    public long offset() {
+        return offset;
+    }
+
+    public long size() {
+        return size;
+    }
+
+    /** A part of this view, with the same access. */
+    public MemoryView slice(long start, long length) {
+        requireInside(start, length);
+        return new MemoryView(allocation, offset + start, length, kernelAccess, hostAccesses);
+    }
+
+    /**
+     * This view with less access for kernels. An image parameter that needs more is refused. For a
+     * pointer it is a promise, as in OpenCL: a read-only view stays valid on the other devices.
+     */
+    public MemoryView forKernels(Access access) {
+        if (!allowsKernels(access)) throw cannotWiden();
+        return new MemoryView(allocation, offset, size, access, hostAccesses);
+    }
+
+    /** This view with less access for reads, writes and mappings, or with none for null. */
+    public MemoryView forHost(@Nullable Access access) {
+        if (access != null && !hostAccesses.contains(access)) throw cannotWiden();
+        Set<Access> allowed =
+                access == null
+                        ? Set.of()
+                        : access == Access.READ_WRITE ? hostAccesses : Set.of(access);
+        return new MemoryView(allocation, offset, size, kernelAccess, allowed);
+    }
+
+    private static CodedException cannotWiden() {
+        return new CodedException(
+                ErrorCode.INVALID_VALUE,
+                "a view cannot allow more than the one that it is made from");
+    }
+
+    boolean allowsKernels(Access access) {
+        return kernelAccess == Access.READ_WRITE || kernelAccess == access;
+    }
+
+    void requireHostAccess(Access access) {
+        if (hostAccesses.contains(access)) return;
+        throw new CodedException(
+                ErrorCode.INVALID_OPERATION,
+                "the host has no " + access.keyword() + " access to the buffer");
+    }
+
+    /** Refuses a range that does not lie inside the view. */
+    public void requireInside(long start, long length) {
+        if (start >= 0 && length >= 0 && length <= size - start) return;
+        throw new CodedException(
+                ErrorCode.INVALID_VALUE,
+                length + " bytes at offset " + start + " do not fit a buffer of " + size);
+    }
+
+    /** The whole allocation's storage on a device, with this view's range ready for a use. */
+    Storage acquire(OpenDevice device, Replicas.Use use) {
+        return allocation.acquire(device, offset, size, use);
+    }
+
+    /** Storage of just this range, ready for a kernel. */
+    Storage forKernelOn(OpenDevice device) {
+        Storage whole =
+                acquire(
+                        device,
+                        kernelAccess == Access.READ_ONLY ? Replicas.Use.READ : Replicas.Use.UPDATE);
+        if (size == whole.size()) return whole;
+        synchronized (slices) {
+            return slices.computeIfAbsent(whole, _ -> whole.slice(offset, size));
+        }
+    }
+}

@@ -1,0 +1,127 @@
+package dev.quern.runtime.core;
+
+import dev.quern.abi.ImageDescriptor;
+import dev.quern.abi.ImageShape;
+import dev.quern.builtin.library.Library;
+import dev.quern.runtime.spi.Backend;
+import dev.quern.runtime.spi.BackendInfo;
+import dev.quern.runtime.spi.BackendLimits;
+import dev.quern.runtime.spi.CodedException;
+import dev.quern.runtime.spi.ErrorCode;
+import dev.quern.runtime.spi.Storage;
+
+import java.util.List;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
+
+/** A device that is open, with what all its contexts and queues share. */
+public final class OpenDevice extends Counted {
+    private final Backend backend;
+    private final Library library;
+    private final Runnable reclaim;
+    private final Watchdog watchdog = new Watchdog();
+    private final Lock stagingTurn = new ReentrantLock();
+
+    private OpenDevice(Backend backend, Runnable reclaim) {
+        super(null);
+        this.backend = backend;
+        this.reclaim = reclaim;
+        library = new Library(backend.info().features());
+    }
+
+    /**
+     * Opens {@code name} or {@code name:option=value,...}.
+     *
+     * @param reclaim releases what it can when the device is full, before a second try
+     */
+    public static OpenDevice open(String request, Runnable reclaim) {
+        return new OpenDevice(Providers.open(request), reclaim);
+    }
+
+    /** The names of the devices on the class path, in order. Some may be unavailable. */
+    public static List<String> names() {
+        return Providers.names();
+    }
+
+    /** Just the reason in what {@link #open} threw for a device that is unavailable. */
+    public static String whyUnavailable(String name, CodedException failure) {
+        return Providers.reason(name, failure);
+    }
+
+    public BackendInfo info() {
+        return backend.info();
+    }
+
+    /** Whether launches may ask for {@link LaunchOptions#bugChecks}. */
+    public boolean findsBugs() {
+        return backend.findsBugs();
+    }
+
+    /** See {@link Backend#submissions}. */
+    public long submissions() {
+        return backend.submissions();
+    }
+
+    Storage allocate(long size) {
+        requireAllocatable(size);
+        try {
+            return backend.allocate(size);
+        } catch (CodedException _) {
+            reclaim.run();
+            return backend.allocate(size);
+        }
+    }
+
+    void requireAllocatable(long size) {
+        long limit = info().limits().maxAllocation();
+        if (size <= limit) return;
+        throw new CodedException(
+                ErrorCode.INVALID_BUFFER_SIZE,
+                "cannot allocate " + size + " bytes: the device's limit is " + limit);
+    }
+
+    /** Refuses an image that is larger than the device allows. */
+    public void requireWithinLimits(ImageDescriptor image) {
+        BackendLimits limits = info().limits();
+        int side =
+                image.shape() == ImageShape.IMAGE1D_BUFFER
+                        ? limits.maxImageBufferSize()
+                        : image.shape() == ImageShape.IMAGE3D
+                                ? limits.maxImage3dSize()
+                                : limits.maxImage2dSize();
+        String excess;
+        if (Math.max(image.width(), Math.max(image.height(), image.depth())) > side) {
+            excess = side + " texels a side";
+        } else if (image.layers() > limits.maxImageLayers()) {
+            excess = limits.maxImageLayers() + " layers";
+        } else {
+            return;
+        }
+        throw new CodedException(
+                ErrorCode.INVALID_IMAGE_SIZE,
+                "cannot make a " + image + ": the device's limit is " + excess);
+    }
+
+    Backend backend() {
+        return backend;
+    }
+
+    Library library() {
+        return library;
+    }
+
+    Watchdog watchdog() {
+        return watchdog;
+    }
+
+    /** Held by the launch that has copies of wrapped segments in the device's own memory. */
+    Lock stagingTurn() {
+        return stagingTurn;
+    }
+
+    @Override
+    void free() {
+        watchdog.stop();
+        backend.close();
+    }
+}

@@ -1,0 +1,79 @@
+package dev.quern.runtime.core;
+
+import dev.quern.runtime.spi.Backend;
+import dev.quern.runtime.spi.CodedException;
+import dev.quern.runtime.spi.DeviceOptions;
+import dev.quern.runtime.spi.DeviceProvider;
+import dev.quern.runtime.spi.ErrorCode;
+
+import java.util.List;
+import java.util.ServiceLoader;
+import java.util.TreeSet;
+
+/** Finds the devices on the class path. */
+final class Providers {
+    private Providers() {}
+
+    /** Opens {@code name} or {@code name:option=value,...}. */
+    static Backend open(String request) {
+        int colon = request.indexOf(':');
+        String name = colon < 0 ? request : request.substring(0, colon);
+        var options = new DeviceOptions(name, colon < 0 ? "" : request.substring(colon + 1));
+        DeviceProvider provider = find(name);
+        Backend backend;
+        try {
+            backend = provider.open(options);
+        } catch (CodedException | LinkageError e) {
+            if (e instanceof CodedException wrongOption
+                    && wrongOption.code() == ErrorCode.INVALID_VALUE) throw wrongOption;
+            throw new CodedException(
+                    ErrorCode.DEVICE_NOT_AVAILABLE, unavailable(name) + reason(e), e);
+        }
+        try {
+            options.requireAllRead();
+        } catch (CodedException unknownOption) {
+            backend.close();
+            throw unknownOption;
+        }
+        return backend;
+    }
+
+    private static String unavailable(String name) {
+        return "device '" + name + "' is unavailable: ";
+    }
+
+    /** Why a device is unavailable, from the failure to open it. */
+    static String reason(String name, CodedException failure) {
+        return failure.getMessage().replace(unavailable(name), "");
+    }
+
+    static List<String> names() {
+        var names = new TreeSet<String>();
+        for (DeviceProvider provider : all()) names.add(provider.name());
+        return List.copyOf(names);
+    }
+
+    /** Stops at the first match, since each further provider costs the opening of its jars. */
+    private static DeviceProvider find(String name) {
+        for (DeviceProvider provider : all()) {
+            if (provider.name().equals(name)) return provider;
+        }
+        throw unknown(name, String.join(", ", names()));
+    }
+
+    private static Iterable<DeviceProvider> all() {
+        return ServiceLoader.load(DeviceProvider.class, Providers.class.getClassLoader());
+    }
+
+    private static CodedException unknown(String name, String known) {
+        String hint = name.equals("cpu") ? " (cpu needs quern-cpu on the class path)" : "";
+        return new CodedException(
+                ErrorCode.DEVICE_NOT_FOUND,
+                "no device is named '" + name + "'; there is: " + known + hint);
+    }
+
+    private static String reason(Throwable failure) {
+        String message = failure.getMessage();
+        return failure instanceof CodedException && message != null ? message : failure.toString();
+    }
+}

@@ -1,0 +1,55 @@
+package dev.quern.runtime.internal;
+
+import dev.quern.analysis.Footprint;
+import dev.quern.front.link.ObjectFile;
+import dev.quern.intel.resource.ImageUses;
+import dev.quern.ir.Module;
+import dev.quern.options.BuildOptions;
+import dev.quern.runtime.Device;
+import dev.quern.runtime.Kernel;
+import dev.quern.runtime.Program;
+import dev.quern.source.IncludeResolver;
+import dev.quern.source.Source;
+
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Method;
+import java.util.List;
+import java.util.Objects;
+
+/** Calls whose signatures have the compiler's own types, which the supported API must not show. */
+public final class Internals {
+    private Internals() {}
+
+    /** Makes a program of IR. The module is left as it is. */
+    public static Program load(Device device, Module module, BuildOptions options) {
+        Source text = Source.of("<module>", new ObjectFile("<module>", module).text());
+        return device.build(List.of(text), options, IncludeResolver.none());
+    }
+
+    /** What a kernel does with each of its images and samplers. */
+    public static ImageUses imageUses(Kernel kernel) {
+        return (ImageUses) call(kernel, "imageUses");
+    }
+
+    /** Where a kernel's work-items read and write the arguments. It is worked out at each call. */
+    public static Footprint footprint(Kernel kernel) {
+        return (Footprint) call(kernel, "footprint");
+    }
+
+    /**
+     * Java has no access between public and package-private, but a module may reflect on itself.
+     */
+    private static Object call(Kernel kernel, String name) {
+        try {
+            Method method = Kernel.class.getDeclaredMethod(name);
+            method.setAccessible(true);
+            return Objects.requireNonNull(method.invoke(kernel));
+        } catch (InvocationTargetException e) {
+            if (e.getCause() instanceof RuntimeException failure) throw failure;
+            if (e.getCause() instanceof Error failure) throw failure;
+            throw new IllegalStateException(e);
+        } catch (ReflectiveOperationException e) {
+            throw new LinkageError("Kernel has no " + name, e);
+        }
+    }
+}

@@ -1,0 +1,24 @@
+package dev.quern.runtime.spi;
+
+/**
+ * A memory access that a kernel was not allowed to make.
+ *
+ * @param name the argument's or variable's name; empty if the pointer led to neither
+ * @param offset from the start of the target; {@code Long.MAX_VALUE} if 2^47 or more either way
+ */
+public record AccessFault(
+        Target target,
+        String name,
+        long targetSize,
+        long offset,
+        long size,
+        boolean isWrite,
+        ItemId workItem) {
+    /** What the pointer led to. */
+    public enum Target {
+        ARGUMENT,
+        VARIABLE,
+        NULL,
+        UNKNOWN
+    }
+}
