@@ -2,23 +2,30 @@ package dev.quern.vulkan.lower;
 
 import dev.quern.ir.Block;
 import dev.quern.ir.Builder;
+import dev.quern.ir.Cloner;
 import dev.quern.ir.Comparison;
 import dev.quern.ir.Function;
 import dev.quern.ir.Global;
+import dev.quern.ir.Module;
 import dev.quern.ir.Op;
 import dev.quern.ir.Type;
 import dev.quern.ir.Value;
-import dev.quern.transform.FunctionPass;
+import dev.quern.transform.Pass;
+import dev.quern.transform.PassDriver;
+import dev.quern.transform.call.InlineCalls;
+import dev.quern.transform.pipeline.Pipeline;
 
 import java.util.ArrayDeque;
 import java.util.HashSet;
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
- * Gives each endless loop an exit that is never taken. A driver that caps loops ends these too, and
- * a work-item can only come to {@link CheckLoopCap}'s check if some path leads there.
+ * If a loop is endless, gives every loop an exit that is never taken. A driver that caps loops ends
+ * such a loop too, and a work-item can only come to {@link CheckLoopCap}'s check if some path leads
+ * there.
  */
-final class ExitEndlessLoops implements FunctionPass {
+final class ExitEndlessLoops implements Pass {
     private final Global control;
 
     ExitEndlessLoops(Global control) {
@@ -26,10 +33,32 @@ final class ExitEndlessLoops implements FunctionPass {
     }
 
     @Override
-    public boolean run(Function fn) {
-        List<Block> endless =
-                PollInLoops.cycleHeads(fn).stream().filter(head -> !mayReturn(head)).toList();
-        for (Block head : endless) {
+    public boolean run(Module module) {
+        if (!hasEndlessLoop(module)) return false;
+        for (Function fn : module.functions()) {
+            if (!fn.isDeclaration()) addExits(fn);
+        }
+        return true;
+    }
+
+    /**
+     * Looks at an optimised copy, since a test such as {@code i >= 0u} is an exit until it folds.
+     */
+    private static boolean hasEndlessLoop(Module module) {
+        if (loopHeads(module).findAny().isEmpty()) return false;
+        Module copy = Cloner.extract(module, module.kernels());
+        new PassDriver().run(List.of(new InlineCalls(Pipeline.cleanUp())), copy);
+        return !loopHeads(copy).allMatch(ExitEndlessLoops::mayReturn);
+    }
+
+    private static Stream<Block> loopHeads(Module module) {
+        return module.functions().stream()
+                .filter(fn -> !fn.isDeclaration())
+                .flatMap(fn -> PollInLoops.cycleHeads(fn).stream());
+    }
+
+    private void addExits(Function fn) {
+        for (Block head : PollInLoops.cycleHeads(fn)) {
             Block body = head.splitAt(head.afterPhis());
             Block exit = fn.addBlock();
             var b = new Builder(head);
@@ -39,7 +68,6 @@ final class ExitEndlessLoops implements FunctionPass {
             b.moveToEnd(exit);
             b.retAnything();
         }
-        return !endless.isEmpty();
     }
 
     private static boolean mayReturn(Block start) {

@@ -199,6 +199,7 @@ class HostSurvivalTest {
                 """
                 kernel void empty(global int *p) { for (;;) {} }
                 kernel void one_lane(global int *p) { while (get_global_id(0) == 21) {} }
+                kernel void folded(volatile global int *p) { for (uint i = 0; i >= 0; i++) p[0] += i; }
                 kernel void waiting(global int *p) { for (;;) barrier(CLK_LOCAL_MEM_FENCE); }
                 kernel void tangled(global int *p) {
                     if (p[get_global_id(0)]) goto b;
