@@ -1,0 +1,1 @@
+kernel void scale(global float *x, float a) { x[get_global_id(0)] *= a; }
