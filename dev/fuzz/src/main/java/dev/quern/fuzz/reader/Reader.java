@@ -34,13 +34,20 @@ import java.util.regex.Pattern;
 
 /** The readers that Quern wrote, each called as the commands call it. */
 enum Reader {
-    OPENCL("docs/language.md", "dev.quern.*", "dev.quern.front.**", "dev.quern.source.**"),
+    OPENCL(
+            "docs/language.md",
+            "dev.quern.compiler.*",
+            "dev.quern.front.c.**",
+            "dev.quern.builtin.type.*",
+            "dev.quern.source.**"),
     LLVM(
             "docs/llvm.md",
             "dev.quern.ir.syntax.**",
             "dev.quern.ir.text.**",
             "dev.quern.ir.verify.**",
-            "dev.quern.llvm.**"),
+            "dev.quern.front.llvm.**",
+            "dev.quern.front.normalize.**",
+            "dev.quern.intel.igc.**"),
     REFLECTION("docs/moving-from-clspv.md", "dev.quern.spirv.**", "dev.quern.cli.inspect.**"),
     NPY("docs/command-line.md", "dev.quern.cli.data.**"),
     TEST_FILE("docs/test-files.md", "dev.quern.cli.**", "dev.quern.options.**");
