@@ -13,7 +13,6 @@ import dev.quern.back.simd.plan.WorkerBlock;
 import dev.quern.eval.Pointers;
 import dev.quern.runtime.spi.Argument;
 import dev.quern.runtime.spi.Faults;
-import dev.quern.runtime.spi.HostVariables;
 import dev.quern.runtime.spi.Launch;
 import dev.quern.runtime.spi.NdRange;
 
@@ -92,10 +91,8 @@ final class Job implements Workers.Task {
                 ValueLayout.JAVA_BYTE,
                 0,
                 kernel.launchTemplate.length);
-        if (kernel.printfPlace >= 0) {
-            long buffer = HostVariables.printfBuffer(launch).address();
-            block.set(LONG, kernel.printfPlace + LaunchBlock.BASE, buffer);
-        }
+        if (kernel.printfPlace >= 0)
+            block.set(LONG, kernel.printfPlace + LaunchBlock.BASE, launch.printfMemory().address());
         for (int d = 0; d < 3; d++) {
             block.set(LONG, LaunchBlock.GLOBAL_SIZE + 8L * d, range.global(d));
             block.set(LONG, LaunchBlock.GROUP_SIZE + 8L * d, range.local(d));

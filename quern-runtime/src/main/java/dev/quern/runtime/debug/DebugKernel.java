@@ -38,7 +38,7 @@ record DebugKernel(KernelInfo info, RegisterCode code, HostVariables variables)
                 info,
                 code.allocate(global ->
                         variables.isPrintfBuffer(global)
-                                ? HostVariables.printfBuffer(launch)
+                                ? launch.printfMemory()
                                 : variables.segment(global)),
                 launch);
     }

@@ -62,14 +62,9 @@ public final class HostVariables implements AutoCloseable {
         return segments.get(global);
     }
 
-    /** Whether a variable's memory is that of {@link #printfBuffer}, and so differs by launch. */
+    /** Whether a variable's memory is that of {@link Launch#printf}, and so differs by launch. */
     public boolean isPrintfBuffer(Global global) {
         return global == printfVariable;
-    }
-
-    /** A launch's printf buffer, which is empty if its kernel does not print. */
-    public static MemorySegment printfBuffer(Launch launch) {
-        return launch.printf() instanceof HostStorage host ? host.segment() : MemorySegment.NULL;
     }
 
     @Override

@@ -2,6 +2,7 @@ package dev.quern.runtime.spi;
 
 import org.jspecify.annotations.Nullable;
 
+import java.lang.foreign.MemorySegment;
 import java.util.List;
 
 /**
@@ -31,6 +32,11 @@ public record Launch(
          * @throws KernelFault on a timeout or an interrupt
          */
         void compile(Runnable work);
+    }
+
+    /** The printf buffer on a device that uses host memory; empty if the kernel does not print. */
+    public MemorySegment printfMemory() {
+        return printf instanceof HostStorage host ? host.segment() : MemorySegment.NULL;
     }
 
     /**
