@@ -21,6 +21,8 @@ import dev.quern.runtime.Range;
 import dev.quern.runtime.internal.Internals;
 
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 import java.time.Duration;
 import java.util.List;
@@ -45,8 +47,10 @@ class LoweringTest {
         return device.buffer(words);
     }
 
-    @Test
-    void cancellationEndsEndlessLoopsInEveryFunction() {
+    /** A function that calls a loop looks at the flag on every iteration, and others seldom. */
+    @ParameterizedTest
+    @CsvSource({"spin(p), 0", "1, 1023"})
+    void cancellationEndsEndlessLoopsInEveryFunction(String value, int iterations) {
         String source =
                 """
                 __attribute__((noinline)) int spin(volatile global int *p) {
@@ -57,9 +61,10 @@ class LoweringTest {
                 }
                 kernel void k(volatile global int *p) {
                     for (int i = 0; i < 3000; i++) p[2]++;
-                    if (p[3]) for (;;) p[4] = spin(p);
+                    if (p[3]) for (;;) p[4] = %s;
                 }
-                """;
+                """
+                        .formatted(value);
         try (Device device = Device.open("debug")) {
             Kernel kernel =
                     lower(
@@ -73,7 +78,7 @@ class LoweringTest {
             assertEquals(3000, data.toIntArray()[2]);
             Buffer endless = device.buffer(new int[] {0, 1, 0, 1, 0});
             kernel.run(Range.of(1), endless, control(device, 1));
-            assertEquals(1023, endless.toIntArray()[2]);
+            assertEquals(iterations, endless.toIntArray()[2]);
         }
     }
 

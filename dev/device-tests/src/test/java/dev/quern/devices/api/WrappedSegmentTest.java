@@ -245,7 +245,7 @@ class WrappedSegmentTest {
         }
     }
 
-    @OnEveryDevice
+    @OnEveryDevice(notOnVulkan = "launches run one after another")
     void aLaunchStartsAndEndsWhileAnotherUsesTheArray(Device device) throws Exception {
         String source =
                 """
