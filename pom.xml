@@ -235,7 +235,7 @@
             <configuration>
               <showWarnings>true</showWarnings>
               <compilerArgs>
-                <arg>-Xlint:all,-restricted,-processing,-serial,-classfile,-exports</arg>
+                <arg>-Xlint:all,-restricted,-processing,-serial,-classfile</arg>
                 <arg>-Werror</arg>
                 <arg>-XDcompilePolicy=simple</arg>
                 <arg>--should-stop=ifError=FLOW</arg>
