@@ -12,22 +12,24 @@ import java.util.List;
 
 /** An operation that only Vulkan has. The comments give the operands of its calls. */
 public sealed interface Intrinsic {
-    /** The components, as a key. A record's own {@code equals} is slow to link in a cold JVM. */
+    /**
+     * The components, as a key. A record's {@code equals}, like a pattern switch, is slow to link
+     * in a cold JVM.
+     */
     default List<?> fields() {
-        return switch (this) {
-            case Core core -> List.of(core.opcode, core.isPure);
-            case Extended extended -> List.of(extended.instruction);
-            case Input input -> List.of(input.builtIn);
-            case SpecConstant constant -> List.of(constant.id, constant.initial);
-            case Word word -> List.of(word.value, word.index);
-            case Length length -> List.of(length.memory);
-            case Size size -> List.of(size.memory);
-            case Check _ -> List.of();
-            case ByteAccess a -> List.of(a.memory, a.op, a.update, a.alignment, a.flags);
-            case ElementAccess a -> List.of(a.memory, a.view, a.opcode, a.isStrict);
-            case ImageAccess a ->
-                    Arrays.asList(a.opcode, a.image, a.type, a.channel, a.sampler, a.isPure);
-        };
+        if (this instanceof Core core) return List.of(core.opcode, core.isPure);
+        if (this instanceof Extended extended) return List.of(extended.instruction);
+        if (this instanceof Input input) return List.of(input.builtIn);
+        if (this instanceof SpecConstant constant) return List.of(constant.id, constant.initial);
+        if (this instanceof Word word) return List.of(word.value, word.index);
+        if (this instanceof Length length) return List.of(length.memory);
+        if (this instanceof Size size) return List.of(size.memory);
+        if (this instanceof Check) return List.of();
+        if (this instanceof ByteAccess a)
+            return List.of(a.memory, a.op, a.update, a.alignment, a.flags);
+        if (this instanceof ElementAccess a) return List.of(a.memory, a.view, a.opcode, a.isStrict);
+        var a = (ImageAccess) this;
+        return Arrays.asList(a.opcode, a.image, a.type, a.channel, a.sampler, a.isPure);
     }
 
     /** Whether the result depends on the operands and the work-item alone. */
