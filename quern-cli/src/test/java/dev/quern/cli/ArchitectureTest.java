@@ -182,10 +182,14 @@ class ArchitectureTest {
                                         && !type.getPackageName().startsWith(ROOT + ".intel")));
     }
 
+    /** The packaged runtime also holds a renamed copy of a library. */
+    private static boolean isOwn(String className) {
+        return className.startsWith(ROOT) && !className.startsWith(ROOT + ".runtime.shaded.");
+    }
+
     @Test
     void nothingShippedUsesWhatIsNot() {
-        Predicate<String> isUnshipped =
-                name -> name.startsWith(ROOT) && !Product.CLASSES.contain(name);
+        Predicate<String> isUnshipped = name -> isOwn(name) && !Product.CLASSES.contain(name);
         assertEquals(List.of(), names(Product.CLASSES, type -> uses(type, isUnshipped)));
     }
 
@@ -206,7 +210,7 @@ class ArchitectureTest {
         for (JavaClass type : Product.CLASSES) {
             for (Dependency dependency : type.getDirectDependenciesFromSelf()) {
                 JavaClass target = dependency.getTargetClass().getBaseComponentType();
-                if (target.getName().startsWith(ROOT) && layer(target) > layer(type)) {
+                if (isOwn(target.getName()) && layer(target) > layer(type)) {
                     upward.add(type.getName() + " uses " + target.getName());
                 }
             }
