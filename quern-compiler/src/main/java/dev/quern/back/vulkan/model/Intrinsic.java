@@ -7,8 +7,8 @@ import dev.quern.ir.Type;
 
 import org.jspecify.annotations.Nullable;
 
-import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 
 /** An operation that only Vulkan has. The comments give the operands of its calls. */
 public sealed interface Intrinsic {
@@ -29,7 +29,8 @@ public sealed interface Intrinsic {
             return List.of(a.memory, a.op, a.update, a.alignment, a.flags);
         if (this instanceof ElementAccess a) return List.of(a.memory, a.view, a.opcode, a.isStrict);
         var a = (ImageAccess) this;
-        return Arrays.asList(a.opcode, a.image, a.type, a.channel, a.sampler, a.isPure);
+        return List.of(
+                a.opcode, a.image, a.type, a.channel, Optional.ofNullable(a.sampler), a.isPure);
     }
 
     /** Whether the result depends on the operands and the work-item alone. */
