@@ -21,6 +21,8 @@ import java.util.Map;
  */
 public final class Ranges {
     // How far back a query looks, and at how many instructions in all.
+    private static final int BIT_DEPTH = 4;
+    private static final int BIT_STEPS = 8;
     private static final int QUICK_DEPTH = 8;
     private static final int QUICK_STEPS = 48;
     private static final int DEPTH = 16;
@@ -61,6 +63,14 @@ public final class Ranges {
     /** The range of a value, going by the few instructions that lead to it. */
     public static IntRange of(Value value) {
         return new Query(null, QUICK_STEPS).find(value, null, QUICK_DEPTH);
+    }
+
+    /**
+     * The bits that a value may have set, going by fewer instructions still. The bit rules ask this
+     * of every mask and shift, of which a hash function has thousands.
+     */
+    public static long possibleOnes(Value value) {
+        return new Query(null, BIT_STEPS).find(value, null, BIT_DEPTH).possibleOnes();
     }
 
     /** The range that a value has whenever a block that uses it runs. */

@@ -82,7 +82,7 @@ final class BitRules {
 
     private static Value mask(Inst and, long mask, Builder b) {
         Value x = and.operand(0);
-        long ones = Ranges.of(x).possibleOnes();
+        long ones = Ranges.possibleOnes(x);
         if ((ones & ~mask) == 0) return x;
         if ((ones & mask) == 0) return Constant.zero(and.type());
         if (mask == 1 && isWidenedBool(x)) return b.cast(Op.ZEXT, left(x), and.type());
@@ -96,9 +96,9 @@ final class BitRules {
             Constant.Scalar mask = constantOf(value, Op.AND);
             boolean merges = value.is(Op.OR) || value.is(Op.XOR);
             if (mask != null && (mask.bits() & wanted) == wanted) value = left(value);
-            else if (merges && (Ranges.of(right(value)).possibleOnes() & wanted) == 0)
+            else if (merges && (Ranges.possibleOnes(right(value)) & wanted) == 0)
                 value = left(value);
-            else if (merges && (Ranges.of(left(value)).possibleOnes() & wanted) == 0)
+            else if (merges && (Ranges.possibleOnes(left(value)) & wanted) == 0)
                 value = right(value);
             else break;
         }
@@ -123,7 +123,7 @@ final class BitRules {
         if (op == Op.LSHR && x.is(Op.SHL) && count((Inst) x) == count) {
             return b.op(Op.AND, left(x), all >>> count);
         }
-        if ((Ranges.of(x).possibleOnes() & kept) == 0) return Constant.zero(shift.type());
+        if ((Ranges.possibleOnes(x) & kept) == 0) return Constant.zero(shift.type());
         Value simpler = keeping(x, kept);
         return simpler == x ? shift : b.op(op, simpler, count);
     }
