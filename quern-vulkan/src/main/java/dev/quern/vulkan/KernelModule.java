@@ -68,7 +68,8 @@ final class KernelModule implements AutoCloseable {
                         launch.printf(),
                         new Cancellation(),
                         false,
-                        launch.compiler());
+                        launch.compiler(),
+                        launch.badReads());
         launch.compiler().compile(() -> compile(plan, idle));
     }
 

@@ -44,7 +44,8 @@ final class LoopCapProbe {
                             null,
                             new Cancellation(),
                             false,
-                            Runnable::run);
+                            Runnable::run,
+                            null);
             program.compile(module.kernels().getFirst(), Variant.PLAIN)
                     .run(new Plan(launch.range(), Variant.PLAIN, 0, false), launch);
             storage.read(0, MemorySegment.ofArray(state));

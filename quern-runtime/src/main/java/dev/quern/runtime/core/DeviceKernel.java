@@ -8,12 +8,14 @@ import dev.quern.compiler.Inspector;
 import dev.quern.intel.resource.ImageAnalysis;
 import dev.quern.intel.resource.ImageUses;
 import dev.quern.ir.Function;
+import dev.quern.ir.Location;
 import dev.quern.options.Flag;
 import dev.quern.runtime.spi.Argument;
 import dev.quern.runtime.spi.CodedException;
 import dev.quern.runtime.spi.ErrorCode;
 import dev.quern.runtime.spi.Faults;
 import dev.quern.runtime.spi.KernelCode;
+import dev.quern.runtime.spi.KernelFault;
 import dev.quern.runtime.spi.Launch;
 import dev.quern.runtime.spi.NdRange;
 
@@ -21,6 +23,9 @@ import org.jspecify.annotations.Nullable;
 
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
 
 /** What is worked out once for a kernel, on first use, and shared by all its launches. */
 public final class DeviceKernel {
@@ -35,6 +40,7 @@ public final class DeviceKernel {
     private final KernelInfo info;
     private final boolean isMotionEstimation;
     private final boolean needsUniformGroups;
+    private final Set<String> reportedLines = ConcurrentHashMap.newKeySet();
     private volatile @Nullable ImageUses imageUses;
     private volatile @Nullable KernelCode checked;
     private volatile @Nullable KernelCode unchecked;
@@ -142,6 +148,17 @@ public final class DeviceKernel {
         KernelCode code = program.executable().prepare(function, boundsChecks);
         if (boundsChecks) checked = code;
         else unchecked = code;
+    }
+
+    /** Passes on a launch's bad reads, but for those on lines that have been reported. */
+    @Nullable Consumer<KernelFault> badReads(LaunchOptions options) {
+        Consumer<KernelFault> report = options.badReads();
+        if (report == null) return null;
+        return read -> {
+            Location at = read.location();
+            if (reportedLines.add(at == null ? "" : at.file() + ":" + at.line()))
+                report.accept(read);
+        };
     }
 
     /** See {@link StoreWidths}. Only launches that copy wrapped segments ask. */

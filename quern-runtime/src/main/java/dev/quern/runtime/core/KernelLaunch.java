@@ -166,7 +166,14 @@ public final class KernelLaunch extends Command {
 
     private Launch launch(
             List<Argument> resolved, @Nullable Storage printf, Cancellation cancellation) {
-        return new Launch(range, resolved, printf, cancellation, hasTimeout(), waits);
+        return new Launch(
+                range,
+                resolved,
+                printf,
+                cancellation,
+                hasTimeout(),
+                waits,
+                kernel.badReads(options));
     }
 
     private boolean hasTimeout() {

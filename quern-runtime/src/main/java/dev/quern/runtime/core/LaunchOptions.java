@@ -1,5 +1,9 @@
 package dev.quern.runtime.core;
 
+import dev.quern.runtime.spi.KernelFault;
+
+import org.jspecify.annotations.Nullable;
+
 import java.util.function.Consumer;
 
 /**
@@ -8,25 +12,40 @@ import java.util.function.Consumer;
  * @param timeoutNanos how long it may run, or {@link #NO_TIMEOUT}
  * @param bugChecks whether to look for bugs, on a device that {@link OpenDevice#findsBugs}
  * @param printfOutput takes a launch's text in one piece when the launch ends, even if it fails
+ * @param badReads see {@link #toleratingBadReads}; null if a bad read fails the launch
  */
 public record LaunchOptions(
-        long timeoutNanos, boolean boundsChecks, boolean bugChecks, Consumer<String> printfOutput) {
+        long timeoutNanos,
+        boolean boundsChecks,
+        boolean bugChecks,
+        Consumer<String> printfOutput,
+        @Nullable Consumer<KernelFault> badReads) {
     public static final long NO_TIMEOUT = Long.MAX_VALUE;
 
     /** Bounds checks, and no timeout. */
     public static LaunchOptions printingTo(Consumer<String> printfOutput) {
-        return new LaunchOptions(NO_TIMEOUT, true, false, printfOutput);
+        return new LaunchOptions(NO_TIMEOUT, true, false, printfOutput, null);
     }
 
     public LaunchOptions withTimeout(long nanos) {
-        return new LaunchOptions(nanos, boundsChecks, bugChecks, printfOutput);
+        return new LaunchOptions(nanos, boundsChecks, bugChecks, printfOutput, badReads);
     }
 
     public LaunchOptions withoutBoundsChecks() {
-        return new LaunchOptions(timeoutNanos, false, bugChecks, printfOutput);
+        return new LaunchOptions(timeoutNanos, false, bugChecks, printfOutput, badReads);
     }
 
     public LaunchOptions withBugChecks() {
-        return new LaunchOptions(timeoutNanos, boundsChecks, true, printfOutput);
+        return new LaunchOptions(timeoutNanos, boundsChecks, true, printfOutput, badReads);
+    }
+
+    /**
+     * Lets a read out of bounds give zero, and the launch go on. A bad write still fails it.
+     *
+     * @param report is told of such reads before the launch's command finishes, on the thread that
+     *     runs it: once for each source line of each kernel, however many launches there are
+     */
+    public LaunchOptions toleratingBadReads(Consumer<KernelFault> report) {
+        return new LaunchOptions(timeoutNanos, boundsChecks, bugChecks, printfOutput, report);
     }
 }

@@ -4,6 +4,7 @@ import org.jspecify.annotations.Nullable;
 
 import java.lang.foreign.MemorySegment;
 import java.util.List;
+import java.util.function.Consumer;
 
 /**
  * One run of a kernel.
@@ -13,6 +14,7 @@ import java.util.List;
  * @param printf this launch's memory for {@link ProgramCode#printfVariable}, if the kernel prints
  * @param hasTimeout whether a time limit may cancel it, as an interruption always may
  * @param compiler where the device does whatever compiling the launch needs
+ * @param badReads takes the reads that gave zero, at the end; null if a bad read ends the launch
  */
 public record Launch(
         NdRange range,
@@ -20,7 +22,8 @@ public record Launch(
         @Nullable Storage printf,
         Cancellation cancellation,
         boolean hasTimeout,
-        Compiler compiler) {
+        Compiler compiler,
+        @Nullable Consumer<KernelFault> badReads) {
     /** Keeps compiling out of a launch's running time, and lets its caller stop waiting. */
     public interface Compiler {
         /**
