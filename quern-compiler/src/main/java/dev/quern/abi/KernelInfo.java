@@ -15,7 +15,8 @@ public record KernelInfo(
         List<Integer> requiredGroupSize,
         int requiredSubGroupSize,
         String attributes) {
-    private static final int DEFAULT_SUB_GROUP_SIZE = 16;
+    /** The sub-group size on the cpu and debug devices, for a kernel that requires none. */
+    public static final int DEFAULT_SUB_GROUP_SIZE = 16;
 
     public KernelInfo {
         parameters = List.copyOf(parameters);

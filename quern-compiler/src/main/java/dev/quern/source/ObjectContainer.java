@@ -39,6 +39,13 @@ public final class ObjectContainer {
                 .array();
     }
 
+    /** Whether a file starts as an object of any version does. */
+    public static boolean isObject(byte[] file) {
+        return isPacked(file)
+                || new String(file, 0, Math.min(file.length, HEADER_BYTES), UTF_8)
+                        .contains(HEADING.strip());
+    }
+
     /** Whether a file is of version 2 or later, even if it ends within the signature. */
     static boolean isPacked(byte[] file) {
         int length = Math.min(file.length, SIGNATURE.length);

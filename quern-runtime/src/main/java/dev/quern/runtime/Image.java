@@ -1,6 +1,5 @@
 package dev.quern.runtime;
 
-import dev.quern.abi.ChannelOrder;
 import dev.quern.abi.ImageDescriptor;
 import dev.quern.abi.ImageFormat;
 import dev.quern.abi.ScalarType;
@@ -227,20 +226,8 @@ public final class Image extends Resource {
         if (color.length != 1 && color.length != 4) {
             throw new ArgumentException("a colour has 1 or 4 values, not " + color.length);
         }
-        ChannelOrder order = format().order();
-        boolean curved = order == ChannelOrder.SRGBA || order == ChannelOrder.SBGRA;
-        var stored = new double[4];
-        for (int c = 0; c < 4; c++) {
-            double value = color[c % color.length];
-            stored[c] = curved && c < 3 ? toSrgb(value) : value;
-        }
-        MemorySegment texel = Texels.allocate(format(), 1);
-        new Texels(format(), texel).set(0, stored);
+        MemorySegment texel = Texels.ofColor(format(), color);
         move(region, rect -> texels.fill(rect, texel));
-    }
-
-    private static double toSrgb(double linear) {
-        return linear < 0.0031308 ? 12.92 * linear : 1.055 * Math.pow(linear, 1 / 2.4) - 0.055;
     }
 
     /** Copies the first mip level to an image of the same format and size. */

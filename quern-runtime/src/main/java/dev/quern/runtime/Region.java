@@ -50,11 +50,7 @@ public record Region(int x, int y, int z, int width, int height, int depth, int 
 
     /** Its bytes among an image's texels. */
     Rect in(ImageDescriptor image) {
-        long texel = image.format().texelSize();
-        long rowPitch = texel * image.extent(0, level);
-        long slicePitch = rowPitch * image.extent(1, level);
-        long offset = image.levelOffset(level) + z * slicePitch + y * rowPitch + x * texel;
-        return new Rect(offset, width * texel, height, depth, rowPitch, slicePitch);
+        return Rect.ofTexels(image, level, new long[] {x, y, z}, new long[] {width, height, depth});
     }
 
     @Override

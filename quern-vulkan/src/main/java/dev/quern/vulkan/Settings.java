@@ -14,6 +14,7 @@ import java.util.Objects;
  * The options that the device was opened with.
  *
  * @param gpu a part of the name of the Vulkan device to use
+ * @param index that device's place in the loader's list, or -1 for any
  * @param stages whether to keep buffers out of the host's reach even where memory is unified
  * @param degrades whether to make float instructions as poor as Vulkan allows
  * @param floatModes whether to declare float modes, and to rely on what is known of the driver's
@@ -23,6 +24,7 @@ import java.util.Objects;
  */
 record Settings(
         String gpu,
+        int index,
         boolean validates,
         boolean stages,
         boolean softwareImages,
@@ -41,6 +43,7 @@ record Settings(
         boolean degrades = options.flag("degrade", false);
         return new Settings(
                 Objects.requireNonNullElse(options.text("gpu"), ""),
+                options.integer("index", -1, 0, Integer.MAX_VALUE),
                 options.flag("validate", false),
                 options.flag("staging", false),
                 images.equals("software"),

@@ -5,11 +5,13 @@ import dev.quern.options.VulkanOptions;
 import dev.quern.runtime.spi.Backend;
 import dev.quern.runtime.spi.BackendInfo;
 import dev.quern.runtime.spi.Executable;
+import dev.quern.runtime.spi.Hardware;
 import dev.quern.runtime.spi.ProgramCode;
 import dev.quern.runtime.spi.Work;
 import dev.quern.vulkan.driver.Adapter;
 import dev.quern.vulkan.driver.Gpu;
 import dev.quern.vulkan.driver.Samplers;
+import dev.quern.vulkan.driver.SubGroupSizes;
 
 import org.jspecify.annotations.Nullable;
 
@@ -45,7 +47,12 @@ final class VulkanBackend implements Backend {
     }
 
     static VulkanBackend open(Settings settings) {
-        Gpu gpu = Gpu.open(settings.gpu(), settings.validates(), settings.flags().isPhysical());
+        Gpu gpu =
+                Gpu.open(
+                        settings.gpu(),
+                        settings.index(),
+                        settings.validates(),
+                        settings.flags().isPhysical());
         try {
             return new VulkanBackend(gpu, settings);
         } catch (RuntimeException e) {
@@ -57,6 +64,13 @@ final class VulkanBackend implements Backend {
     @Override
     public BackendInfo info() {
         return info;
+    }
+
+    @Override
+    public Hardware hardware() {
+        Adapter adapter = gpu.adapter();
+        SubGroupSizes sizes = adapter.subGroupSizes();
+        return new Hardware(adapter.gpu(), sizes.nearest(0), sizes.all());
     }
 
     @Override

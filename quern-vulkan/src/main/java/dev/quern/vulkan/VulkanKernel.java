@@ -30,9 +30,6 @@ final class VulkanKernel {
 
     private static final int TILE_ITEMS = 128;
 
-    /** Quern's sub-groups are no wider, since a ballot is 32 bits. */
-    private static final int WIDEST_SUB_GROUP = 32;
-
     private final VulkanProgram program;
     private final Adapter adapter;
     private final Function kernel;
@@ -64,9 +61,7 @@ final class VulkanKernel {
     private int subGroupSize() {
         SubGroupSizes sizes = adapter.subGroupSizes();
         if (!traits.usesSubGroups() || !sizes.canChoose()) return 0;
-        int required = info.requiredSubGroupSize();
-        int wanted = required != 0 ? required : Math.min(sizes.usual(), WIDEST_SUB_GROUP);
-        return Math.clamp(wanted, sizes.least(), sizes.most());
+        return sizes.nearest(info.requiredSubGroupSize());
     }
 
     long libraryLocalMemory() {

@@ -90,6 +90,14 @@ final class VulkanProgram implements Executable {
     }
 
     @Override
+    public int subGroupSize(Function kernel) {
+        return backend.gpu
+                .adapter()
+                .subGroupSizes()
+                .nearest(kernel.kernelInfo().requiredSubGroupSize());
+    }
+
+    @Override
     public long libraryLocalMemory(Function kernel) {
         return of(kernel).libraryLocalMemory();
     }

@@ -68,7 +68,7 @@ public final class Allocation extends Counted {
     }
 
     @Override
-    void free() {
+    protected void free() {
         if (replicas == null) home.free();
         else replicas.free();
     }

@@ -170,8 +170,9 @@ public final class Binary {
     /** Reads what {@link #save} gave, or an object or library from {@code quern clspv}. */
     public static Binary load(String name, byte[] bytes) {
         try {
+            if (!ObjectContainer.isObject(bytes))
+                throw new IOException(name + " is no Quern object");
             Source source = Source.decode(name, bytes);
-            if (!source.isObject()) throw new IOException(name + " is no Quern object");
             Kind kind = Kind.OBJECT;
             var flags = new ArrayList<String>();
             for (String line :

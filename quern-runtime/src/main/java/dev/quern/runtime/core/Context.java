@@ -64,7 +64,7 @@ public final class Context extends Counted {
     }
 
     @Override
-    void free() {
+    protected void free() {
         releaseAll(devices);
     }
 }

@@ -5,6 +5,8 @@ import dev.quern.runtime.spi.ErrorCode;
 
 import org.jspecify.annotations.Nullable;
 
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 
@@ -15,9 +17,10 @@ import java.util.concurrent.atomic.AtomicInteger;
 public abstract class Counted {
     private final AtomicInteger references = new AtomicInteger(1);
     private final @Nullable Counted parent;
+    private volatile @Nullable Deque<Runnable> whenFreed;
 
     /** A subclass's constructor must not fail, since this has retained the parent. */
-    Counted(@Nullable Counted parent) {
+    protected Counted(@Nullable Counted parent) {
         this.parent = parent;
         if (parent != null) parent.retain();
     }
@@ -31,9 +34,21 @@ public abstract class Counted {
         if (add(-1) > 0) return;
         try {
             free();
+            Deque<Runnable> actions = whenFreed;
+            if (actions != null) actions.forEach(Runnable::run);
         } finally {
             if (parent != null) parent.release();
         }
+    }
+
+    /**
+     * Adds an action for after it is freed. The last added runs first. The caller has a reference.
+     */
+    public final synchronized void whenFreed(Runnable action) {
+        Deque<Runnable> actions = whenFreed;
+        if (actions == null) actions = new ArrayDeque<>();
+        actions.push(action);
+        whenFreed = actions;
     }
 
     /** How many references there are: 0 once it is freed. */
@@ -65,5 +80,5 @@ public abstract class Counted {
     }
 
     /** Gives back what it has outside the heap. Called once, on any thread. */
-    abstract void free();
+    protected abstract void free();
 }

@@ -78,6 +78,15 @@ public final class DeviceKernel {
         return (int) Math.min(required, usage().maxGroupSize());
     }
 
+    public int subGroupSize() {
+        return program.executable().subGroupSize(function);
+    }
+
+    /** The bytes of a work-item's private variables, before any are optimised away. */
+    public long privateMemory() {
+        return KernelSummary.of(function).privateMemory();
+    }
+
     public ImageUses imageUses() {
         ImageUses uses = imageUses;
         if (uses == null) {

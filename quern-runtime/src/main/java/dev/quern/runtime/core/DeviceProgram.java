@@ -125,7 +125,7 @@ public final class DeviceProgram extends Counted {
     }
 
     @Override
-    void free() {
+    protected void free() {
         executable.close();
         if (printfBuffers != null) printfBuffers.free();
     }

@@ -3,6 +3,7 @@ package dev.quern.runtime.core;
 import dev.quern.abi.Access;
 import dev.quern.runtime.spi.HostStorage;
 import dev.quern.runtime.spi.Storage;
+import dev.quern.runtime.spi.Work;
 
 import java.lang.foreign.MemorySegment;
 import java.util.List;
@@ -12,7 +13,10 @@ import java.util.List;
  * {@link #map} command until {@link #unmap} starts. Memory that is on the host is not copied.
  */
 public final class Mapping extends Counted {
+    /** From the first byte of {@link #rect} to its last. */
     private final MemoryView view;
+
+    private final Rect rect;
     private final OpenDevice device;
     private final Access access;
     private final HostStorage host;
@@ -20,12 +24,14 @@ public final class Mapping extends Counted {
 
     private Mapping(
             MemoryView view,
+            Rect rect,
             OpenDevice device,
             Access access,
             HostStorage host,
             boolean isInPlace) {
         super(view.allocation());
         this.view = view;
+        this.rect = rect;
         this.device = device;
         this.access = access;
         this.host = host;
@@ -37,13 +43,21 @@ public final class Mapping extends Counted {
      * anything, and the host is to write all of it.
      */
     public static Mapping of(Queue queue, MemoryView view, Access access) {
-        queue.requireReaches(view);
-        view.requireHostAccess(access);
+        return of(queue, view, Rect.of(0, view.size()), access);
+    }
+
+    /** The same for a rectangle. The segment starts at its first byte, and keeps its pitches. */
+    public static Mapping of(Queue queue, MemoryView whole, Rect rect, Access wanted) {
+        queue.requireReaches(whole);
+        MemoryView view = whole.slice(rect.offset(), rect.span());
+        // The bytes between the rows must stay valid.
+        Access access = wanted == Access.WRITE_ONLY && rect.hasGaps() ? Access.READ_WRITE : wanted;
         OpenDevice device = queue.device();
-        if (view.allocation().storageOn(device) instanceof HostStorage whole) {
-            return new Mapping(view, device, access, whole.slice(view.offset(), view.size()), true);
+        if (view.allocation().storageOn(device) instanceof HostStorage home) {
+            return new Mapping(
+                    view, rect, device, access, home.slice(view.offset(), view.size()), true);
         }
-        return new Mapping(view, device, access, HostStorage.allocate(view.size()), false);
+        return new Mapping(view, rect, device, access, HostStorage.allocate(view.size()), false);
     }
 
     /** Lasts until the mapping is freed. */
@@ -60,7 +74,7 @@ public final class Mapping extends Counted {
     }
 
     @Override
-    void free() {
+    protected void free() {
         host.free();
     }
 
@@ -87,11 +101,11 @@ public final class Mapping extends Counted {
         @Override
         void run(OpenDevice ofQueue) {
             if (access == (isMap ? Access.WRITE_ONLY : Access.READ_ONLY)) return;
-            Storage storage =
-                    view.acquire(device, isMap ? Replicas.Use.READ : Replicas.Use.REPLACE);
+            Replicas.Use writing = rect.hasGaps() ? Replicas.Use.UPDATE : Replicas.Use.REPLACE;
+            Storage storage = view.acquire(device, isMap ? Replicas.Use.READ : writing);
             if (isInPlace) return;
             if (isMap) storage.read(view.offset(), host.segment());
-            else storage.write(view.offset(), host.segment());
+            else new Work.Copy(host, storage, rect.runsTo(rect, 0, view.offset())).run();
         }
     }
 }

@@ -5,40 +5,30 @@ import dev.quern.runtime.spi.CodedException;
 import dev.quern.runtime.spi.ErrorCode;
 import dev.quern.runtime.spi.Storage;
 
-import org.jspecify.annotations.Nullable;
-
 import java.util.IdentityHashMap;
-import java.util.Set;
 
 /**
- * A range of an allocation, with what kernels and the host may do to it. A command's offsets count
- * from the view's start, and its bounds are the view's, in a kernel too.
+ * A range of an allocation, with what kernels may do to it. A command's offsets count from the
+ * view's start, and its bounds are the view's, in a kernel too.
  */
 public final class MemoryView implements KernelArgument {
     private final Allocation allocation;
     private final long offset;
     private final long size;
     private final Access kernelAccess;
-    private final Set<Access> hostAccesses;
 
     /** Devices tell by a storage's identity that two arguments are one buffer. */
     private final IdentityHashMap<Storage, Storage> slices = new IdentityHashMap<>(1);
 
     MemoryView(Allocation whole) {
-        this(whole, 0, whole.size(), Access.READ_WRITE, Set.of(Access.values()));
+        this(whole, 0, whole.size(), Access.READ_WRITE);
     }
 
-    private MemoryView(
-            Allocation allocation,
-            long offset,
-            long size,
-            Access kernelAccess,
-            Set<Access> hostAccesses) {
+    private MemoryView(Allocation allocation, long offset, long size, Access kernelAccess) {
         this.allocation = allocation;
         this.offset = offset;
         this.size = size;
         this.kernelAccess = kernelAccess;
-        this.hostAccesses = hostAccesses;
     }
 
     /** What to retain for as long as the view is used. */
@@ -58,7 +48,7 @@ public final class MemoryView implements KernelArgument {
     /** A part of this view, with the same access. */
     public MemoryView slice(long start, long length) {
         requireInside(start, length);
-        return new MemoryView(allocation, offset + start, length, kernelAccess, hostAccesses);
+        return new MemoryView(allocation, offset + start, length, kernelAccess);
     }
 
     /**
@@ -66,35 +56,16 @@ public final class MemoryView implements KernelArgument {
      * pointer it is a promise, as in OpenCL: a read-only view stays valid on the other devices.
      */
     public MemoryView forKernels(Access access) {
-        if (!allowsKernels(access)) throw cannotWiden();
-        return new MemoryView(allocation, offset, size, access, hostAccesses);
+        if (!allowsKernels(access)) {
+            throw new CodedException(
+                    ErrorCode.INVALID_VALUE,
+                    "a view cannot allow more than the one that it is made from");
+        }
+        return new MemoryView(allocation, offset, size, access);
     }
 
-    /** This view with less access for reads, writes and mappings, or with none for null. */
-    public MemoryView forHost(@Nullable Access access) {
-        if (access != null && !hostAccesses.contains(access)) throw cannotWiden();
-        Set<Access> allowed =
-                access == null
-                        ? Set.of()
-                        : access == Access.READ_WRITE ? hostAccesses : Set.of(access);
-        return new MemoryView(allocation, offset, size, kernelAccess, allowed);
-    }
-
-    private static CodedException cannotWiden() {
-        return new CodedException(
-                ErrorCode.INVALID_VALUE,
-                "a view cannot allow more than the one that it is made from");
-    }
-
-    boolean allowsKernels(Access access) {
+    public boolean allowsKernels(Access access) {
         return kernelAccess == Access.READ_WRITE || kernelAccess == access;
-    }
-
-    void requireHostAccess(Access access) {
-        if (hostAccesses.contains(access)) return;
-        throw new CodedException(
-                ErrorCode.INVALID_OPERATION,
-                "the host has no " + access.keyword() + " access to the buffer");
     }
 
     /** Refuses a range that does not lie inside the view. */

@@ -8,6 +8,7 @@ import dev.quern.runtime.spi.BackendInfo;
 import dev.quern.runtime.spi.BackendLimits;
 import dev.quern.runtime.spi.CodedException;
 import dev.quern.runtime.spi.ErrorCode;
+import dev.quern.runtime.spi.Hardware;
 import dev.quern.runtime.spi.Storage;
 
 import java.util.List;
@@ -43,6 +44,11 @@ public final class OpenDevice extends Counted {
         return Providers.names();
     }
 
+    /** What to {@link #open} for each real GPU of this machine, best first. */
+    public static List<String> gpus() {
+        return Providers.gpus();
+    }
+
     /** Just the reason in what {@link #open} threw for a device that is unavailable. */
     public static String whyUnavailable(String name, CodedException failure) {
         return Providers.reason(name, failure);
@@ -50,6 +56,10 @@ public final class OpenDevice extends Counted {
 
     public BackendInfo info() {
         return backend.info();
+    }
+
+    public Hardware hardware() {
+        return backend.hardware();
     }
 
     /** Whether launches may ask for {@link LaunchOptions#bugChecks}. */
@@ -120,7 +130,7 @@ public final class OpenDevice extends Counted {
     }
 
     @Override
-    void free() {
+    protected void free() {
         watchdog.stop();
         backend.close();
     }

@@ -13,6 +13,7 @@ final class Pending {
     final Command command;
     final Event event;
     final List<Event> waitList;
+    private final Queue queue;
     private final List<Counted> held;
 
     /**
@@ -22,6 +23,7 @@ final class Pending {
     int blockers = 1;
 
     Pending(Queue queue, Command command, List<Event> waitList) {
+        this.queue = queue;
         this.command = command;
         this.waitList = List.copyOf(waitList);
         event = new Event(queue.context(), queue);
@@ -54,7 +56,12 @@ final class Pending {
                 if (first == null) first = e;
             }
         }
-        event.finish(first == null ? null : coded(first));
+        CodedException reason = first == null ? null : coded(first);
+        try {
+            if (reason != null) queue.reportFailure(event, reason);
+        } finally {
+            event.finish(reason);
+        }
     }
 
     private static CodedException coded(Throwable failure) {

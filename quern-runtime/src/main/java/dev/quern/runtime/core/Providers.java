@@ -6,6 +6,7 @@ import dev.quern.runtime.spi.DeviceOptions;
 import dev.quern.runtime.spi.DeviceProvider;
 import dev.quern.runtime.spi.ErrorCode;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.ServiceLoader;
 import java.util.TreeSet;
@@ -51,6 +52,14 @@ final class Providers {
         var names = new TreeSet<String>();
         for (DeviceProvider provider : all()) names.add(provider.name());
         return List.copyOf(names);
+    }
+
+    static List<String> gpus() {
+        var requests = new ArrayList<String>();
+        for (DeviceProvider provider : all()) {
+            for (String options : provider.gpus()) requests.add(provider.name() + ":" + options);
+        }
+        return requests;
     }
 
     /** Stops at the first match, since each further provider costs the opening of its jars. */

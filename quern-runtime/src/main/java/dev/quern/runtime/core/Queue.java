@@ -1,5 +1,7 @@
 package dev.quern.runtime.core;
 
+import dev.quern.runtime.spi.CodedException;
+
 import org.jspecify.annotations.Nullable;
 
 import java.util.ArrayDeque;
@@ -11,6 +13,7 @@ import java.util.Set;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.BiConsumer;
 
 /**
  * Commands for one device. An in-order queue runs each after the one before, and an out-of-order
@@ -49,6 +52,8 @@ public final class Queue extends Counted {
     /** Whether any enqueued command is unfinished. */
     private volatile boolean isBusy;
 
+    private volatile BiConsumer<Event, CodedException> onFailure = (_, _) -> {};
+
     // This object guards the rest.
     private final Set<Pending> unfinished = new LinkedHashSet<>();
     private List<Pending> unflushed = new ArrayList<>();
@@ -83,6 +88,17 @@ public final class Queue extends Counted {
 
     public OpenDevice device() {
         return device;
+    }
+
+    /**
+     * Sets who hears of each enqueued command that fails, before anything that waits for it does.
+     */
+    public void onFailure(BiConsumer<Event, CodedException> listener) {
+        onFailure = listener;
+    }
+
+    void reportFailure(Event event, CodedException failure) {
+        onFailure.accept(event, failure);
     }
 
     void requireReaches(MemoryView view) {
@@ -252,5 +268,5 @@ public final class Queue extends Counted {
     }
 
     @Override
-    void free() {}
+    protected void free() {}
 }

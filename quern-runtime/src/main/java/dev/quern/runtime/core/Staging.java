@@ -89,7 +89,7 @@ final class Staging implements AutoCloseable {
         Counted counted =
                 new Counted(context) {
                     @Override
-                    void free() {
+                    protected void free() {
                         copy.free();
                     }
                 };

@@ -1,6 +1,5 @@
 package dev.quern.runtime.core;
 
-import dev.quern.abi.Access;
 import dev.quern.runtime.spi.Cancellation;
 import dev.quern.runtime.spi.CodedException;
 import dev.quern.runtime.spi.ErrorCode;
@@ -34,7 +33,7 @@ public abstract sealed class Transfer extends Command {
     }
 
     public static Transfer read(MemoryView from, Rect rect, MemorySegment to, Rect hostRect) {
-        from.requireHostAccess(Access.READ_ONLY);
+
         return new WithHost(from, rect, to, hostRect, false);
     }
 
@@ -44,7 +43,7 @@ public abstract sealed class Transfer extends Command {
     }
 
     public static Transfer write(MemoryView to, Rect rect, MemorySegment from, Rect hostRect) {
-        to.requireHostAccess(Access.WRITE_ONLY);
+
         return new WithHost(to, rect, from, hostRect, true);
     }
 

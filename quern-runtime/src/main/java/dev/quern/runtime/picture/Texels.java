@@ -77,6 +77,28 @@ public final class Texels {
         return allocate(count * format.texelSize());
     }
 
+    /**
+     * One texel, as a kernel's write would convert a colour.
+     *
+     * @param color red, green, blue and alpha, or one value for all four
+     */
+    public static MemorySegment ofColor(ImageFormat format, double... color) {
+        ChannelOrder order = format.order();
+        boolean curved = order == ChannelOrder.SRGBA || order == ChannelOrder.SBGRA;
+        var stored = new double[4];
+        for (int c = 0; c < 4; c++) {
+            double value = color[c % color.length];
+            stored[c] = curved && c < ALPHA ? toSrgb(value) : value;
+        }
+        MemorySegment texel = allocate(format, 1);
+        new Texels(format, texel).set(0, stored);
+        return texel;
+    }
+
+    private static double toSrgb(double linear) {
+        return linear < 0.0031308 ? 12.92 * linear : 1.055 * Math.pow(linear, 1 / 2.4) - 0.055;
+    }
+
     private static MemorySegment allocate(long bytes) {
         return MemorySegment.ofArray(new long[(int) Math.ceilDiv(bytes, Long.BYTES)])
                 .asSlice(0, bytes);

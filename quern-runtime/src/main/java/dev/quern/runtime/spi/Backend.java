@@ -6,6 +6,10 @@ import java.util.List;
 public interface Backend extends AutoCloseable {
     BackendInfo info();
 
+    default Hardware hardware() {
+        return Hardware.HOST;
+    }
+
     /** Whether its kernels implement {@link KernelCode#runChecked}. */
     default boolean findsBugs() {
         return false;

@@ -12,6 +12,11 @@ public interface Executable extends AutoCloseable {
         return Integer.MAX_VALUE;
     }
 
+    /** The work-items in a full sub-group of this kernel. */
+    default int subGroupSize(Function kernel) {
+        return kernel.kernelInfo().subGroupSize();
+    }
+
     /** The bytes of the limited local memory that a kernel needs beyond those of its variables. */
     default long libraryLocalMemory(Function kernel) {
         return 0;

@@ -2,6 +2,7 @@ package dev.quern.vulkan.driver;
 
 import static org.lwjgl.vulkan.VK10.VK_API_VERSION_MAJOR;
 import static org.lwjgl.vulkan.VK10.VK_API_VERSION_MINOR;
+import static org.lwjgl.vulkan.VK10.VK_MEMORY_HEAP_DEVICE_LOCAL_BIT;
 import static org.lwjgl.vulkan.VK10.VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT;
 import static org.lwjgl.vulkan.VK10.VK_MEMORY_PROPERTY_HOST_CACHED_BIT;
 import static org.lwjgl.vulkan.VK10.VK_MEMORY_PROPERTY_HOST_COHERENT_BIT;
@@ -24,6 +25,7 @@ import static org.lwjgl.vulkan.VK11.vkGetPhysicalDeviceProperties2;
 import static org.lwjgl.vulkan.VK12.VK_API_VERSION_1_2;
 
 import dev.quern.runtime.spi.CodedException;
+import dev.quern.runtime.spi.Hardware;
 
 import org.lwjgl.system.MemoryStack;
 import org.lwjgl.vulkan.VkExtensionProperties;
@@ -44,10 +46,12 @@ import org.lwjgl.vulkan.VkPhysicalDeviceVulkan12Properties;
 import org.lwjgl.vulkan.VkQueueFamilyProperties;
 
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.stream.IntStream;
 
 /** A physical device of Vulkan 1.2 or later: what it has, and how much. */
 public final class Adapter {
@@ -113,17 +117,22 @@ public final class Adapter {
         vkGetPhysicalDeviceMemoryProperties(handle, memory);
     }
 
-    /** The best device whose name contains {@code wanted}, in any case. */
-    static Adapter choose(Instance instance, String wanted) {
+    /**
+     * The best device whose name contains {@code wanted}, in any case, at {@code index} unless that
+     * is -1.
+     */
+    static Adapter choose(Instance instance, String wanted, int index) {
         Adapter best = null;
         var refused = new ArrayList<String>();
-        for (VkPhysicalDevice device : instance.devices()) {
-            var basics = VkPhysicalDeviceProperties.create();
-            vkGetPhysicalDeviceProperties(device, basics);
+        List<VkPhysicalDevice> devices = instance.devices();
+        for (int i = 0; i < devices.size(); i++) {
+            VkPhysicalDevice device = devices.get(i);
+            VkPhysicalDeviceProperties basics = basicsOf(device);
             String name = basics.deviceNameString();
-            if (!name.toLowerCase(Locale.ROOT).contains(wanted.toLowerCase(Locale.ROOT))) {
+            if (!name.toLowerCase(Locale.ROOT).contains(wanted.toLowerCase(Locale.ROOT))
+                    || (index >= 0 && i != index)) {
                 refused.add(name);
-            } else if (basics.apiVersion() < VK_API_VERSION_1_2 || computeFamily(device) < 0) {
+            } else if (!willDo(device)) {
                 refused.add(name + " (which lacks Vulkan 1.2 compute)");
             } else if (best == null || rank(basics) < rank(best.properties.properties())) {
                 best = new Adapter(device);
@@ -132,8 +141,31 @@ public final class Adapter {
         if (best != null) return best;
         if (refused.isEmpty()) throw new CodedException("no Vulkan driver finds a device");
         String problem = wanted.isEmpty() ? "will do" : "matches '" + wanted + "'";
+        if (index >= 0) problem += " at index " + index;
         throw new CodedException(
                 "no Vulkan device " + problem + "; there is: " + String.join(", ", refused));
+    }
+
+    static List<Integer> realOnes(Instance instance) {
+        List<VkPhysicalDevice> devices = instance.devices();
+        return IntStream.range(0, devices.size())
+                .filter(i ->
+                        willDo(devices.get(i))
+                                && basicsOf(devices.get(i)).deviceType()
+                                        != VK_PHYSICAL_DEVICE_TYPE_CPU)
+                .boxed()
+                .sorted(Comparator.comparingInt(i -> rank(basicsOf(devices.get(i)))))
+                .toList();
+    }
+
+    private static VkPhysicalDeviceProperties basicsOf(VkPhysicalDevice device) {
+        var basics = VkPhysicalDeviceProperties.create();
+        vkGetPhysicalDeviceProperties(device, basics);
+        return basics;
+    }
+
+    private static boolean willDo(VkPhysicalDevice device) {
+        return basicsOf(device).apiVersion() >= VK_API_VERSION_1_2 && computeFamily(device) >= 0;
     }
 
     private static int rank(VkPhysicalDeviceProperties device) {
@@ -174,6 +206,17 @@ public final class Adapter {
                         properties12.driverInfoString(),
                         VK_API_VERSION_MAJOR(version),
                         VK_API_VERSION_MINOR(version));
+    }
+
+    public Hardware.Gpu gpu() {
+        long largest = 0;
+        for (int i = 0; i < memory.memoryHeapCount(); i++) {
+            if ((memory.memoryHeaps(i).flags() & VK_MEMORY_HEAP_DEVICE_LOCAL_BIT) != 0)
+                largest = Math.max(largest, memory.memoryHeaps(i).size());
+        }
+        VkPhysicalDeviceProperties basics = properties.properties();
+        return new Hardware.Gpu(
+                basics.deviceNameString(), basics.vendorID(), largest, hasUnifiedMemory());
     }
 
     /** In an encoding of the vendor's own. */

@@ -18,6 +18,7 @@ import org.lwjgl.vulkan.VkQueue;
 
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.List;
 import java.util.function.Consumer;
 
 /** An open Vulkan device with one compute queue. Threads may share it. */
@@ -71,13 +72,14 @@ public final class Gpu implements AutoCloseable {
     /**
      * Opens the best device whose name contains {@code name}: a real GPU if there is one.
      *
+     * @param index its place in the loader's list, or -1 for any
      * @param validates whether to run the validation layer, and throw on any message from it
      * @param hasAddresses whether shaders may take buffers by their addresses
      */
-    public static Gpu open(String name, boolean validates, boolean hasAddresses) {
+    public static Gpu open(String name, int index, boolean validates, boolean hasAddresses) {
         var instance = new Instance(validates);
         try {
-            Adapter adapter = Adapter.choose(instance, name);
+            Adapter adapter = Adapter.choose(instance, name, index);
             if (hasAddresses && !adapter.features12().bufferDeviceAddress()) {
                 throw new CodedException(adapter.description() + " has no buffer addresses");
             }
@@ -85,6 +87,15 @@ public final class Gpu implements AutoCloseable {
         } catch (RuntimeException | LinkageError e) {
             instance.close();
             throw e;
+        }
+    }
+
+    /**
+     * The places in the loader's list of the devices that will do and are not software, best first.
+     */
+    public static List<Integer> realOnes() {
+        try (var instance = new Instance(false)) {
+            return Adapter.realOnes(instance);
         }
     }
 

@@ -55,7 +55,7 @@ final class GlslHost implements Host {
     /** The local sizes that the {@code vulkan} device chooses in one and in two dimensions. */
     private static final List<List<Long>> GROUPS = List.of(List.of(128L), List.of(16L, 8L));
 
-    private final Gpu gpu = Gpu.open("", false, false);
+    private final Gpu gpu = Gpu.open("", -1, false, false);
     private final Samplers samplers = new Samplers(gpu);
 
     static boolean hasTwin(Workload workload) {

@@ -121,15 +121,8 @@ class MemoryTest {
                 var foreign = new Rig("debug")) {
             DeviceKernel add = rig.program(Rig.SOURCE).kernel("add");
             MemoryView a = rig.ints(1);
-            MemoryView readOnly = a.forHost(Access.READ_ONLY);
-            MemorySegment word = MemorySegment.ofArray(new int[1]);
-            assertArrayEquals(new int[] {1}, rig.read(readOnly));
-            assertCode(ErrorCode.INVALID_OPERATION, () -> Transfer.write(readOnly, 0, word));
-            assertCode(
-                    ErrorCode.INVALID_OPERATION,
-                    () -> Mapping.of(rig.queue, readOnly, Access.READ_WRITE));
-            assertCode(ErrorCode.INVALID_OPERATION, () -> rig.read(a.forHost(null)));
-            assertCode(ErrorCode.INVALID_VALUE, () -> readOnly.forHost(Access.READ_WRITE));
+            MemoryView readOnly = a.forKernels(Access.READ_ONLY);
+            assertCode(ErrorCode.INVALID_VALUE, () -> readOnly.forKernels(Access.READ_WRITE));
             assertCode(ErrorCode.INVALID_CONTEXT, () -> foreign.read(a));
             assertCode(
                     ErrorCode.INVALID_CONTEXT,
