@@ -8,16 +8,16 @@ import dev.quern.ir.Param;
 import dev.quern.ir.Type;
 import dev.quern.runtime.spi.Argument;
 import dev.quern.runtime.spi.Launch;
+import dev.quern.runtime.spi.NdRange;
 
 import org.jspecify.annotations.Nullable;
 
 import java.lang.foreign.MemorySegment;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.atomic.AtomicLongArray;
 
 /**
@@ -36,7 +36,9 @@ final class ArgumentFacts {
     /** A thread's copy of a buffer should stay in its cache. */
     private static final long LARGEST_PRIVATISED = 256 << 10;
 
-    private final BitSet indices = new BitSet();
+    private static final Variant.Fact ALIGNED = new Variant.Aligned();
+
+    private final boolean[] indices;
     private final int threads;
 
     /** By argument: the one value that it has had, or one of the two marks. */
@@ -46,11 +48,12 @@ final class ArgumentFacts {
 
     ArgumentFacts(Function kernel, int threads) {
         this.threads = threads;
+        indices = new boolean[kernel.params().size()];
         seen = new AtomicLongArray(kernel.params().size());
         boolean small = kernel.instructions().size() <= LARGEST_KERNEL;
         for (Param param : kernel.params()) {
             boolean isIndex = param.type() instanceof Type.Int && param.type().bits() >= 32;
-            indices.set(param.index(), isIndex);
+            indices[param.index()] = isIndex;
             seen.set(param.index(), small && isIndex && steers(param) ? UNSEEN : UNSTEADY);
             countersByArgument.add(PrivatisedCounters.of(param));
         }
@@ -80,27 +83,43 @@ final class ArgumentFacts {
     List<Variant.Fact> of(Launch launch, int lanes, boolean general, boolean distinctBuffers) {
         List<Argument> arguments = launch.arguments();
         var facts = new ArrayList<Variant.Fact>(arguments.size());
-        for (int i = 0; i < arguments.size(); i++) {
-            boolean isIndex = !general && indices.get(i);
-            facts.add(
-                    switch (arguments.get(i)) {
-                        case Argument.Image image ->
-                                new Variant.Format(
-                                        image.descriptor().field(ImageField.CHANNEL_ORDER),
-                                        image.descriptor().field(ImageField.CHANNEL_TYPE));
-                        case Argument.Sampler sampler -> new Variant.Exactly(sampler.bits());
-                        case Argument.Bytes value when isIndex -> ofIndex(i, value.bytes(), lanes);
-                        case Argument.Memory memory when distinctBuffers ->
-                                ofBuffer(i, memory.segment(), launch.range().size());
-                        default -> Variant.Fact.NONE;
-                    });
-        }
+        for (int i = 0; i < arguments.size(); i++)
+            facts.add(of(launch, i, lanes, general, distinctBuffers));
         return facts;
     }
 
+    /** Whether a launch has just the facts of a variant that is not general. */
+    boolean hold(Variant variant, Launch launch, boolean distinctBuffers) {
+        List<Variant.Fact> facts = variant.arguments();
+        for (int i = 0; i < facts.size(); i++) {
+            if (!Objects.equals(
+                    facts.get(i), of(launch, i, variant.lanes(), false, distinctBuffers)))
+                return false;
+        }
+        return true;
+    }
+
+    /** Each launch comes here, and a pattern switch is slow until the JVM has compiled it. */
+    private Variant.Fact of(
+            Launch launch, int index, int lanes, boolean general, boolean distinctBuffers) {
+        Argument argument = launch.arguments().get(index);
+        if (argument instanceof Argument.Memory memory && distinctBuffers)
+            return ofBuffer(index, memory, launch.range());
+        if (argument instanceof Argument.Bytes value && !general && indices[index])
+            return ofIndex(index, value.bytes(), lanes);
+        if (argument instanceof Argument.Image image) {
+            return new Variant.Format(
+                    image.descriptor().field(ImageField.CHANNEL_ORDER),
+                    image.descriptor().field(ImageField.CHANNEL_TYPE));
+        }
+        return argument instanceof Argument.Sampler sampler
+                ? new Variant.Exactly(sampler.bits())
+                : Variant.Fact.NONE;
+    }
+
     private Variant.Fact ofIndex(int index, byte[] bytes, int lanes) {
-        ByteBuffer buffer = ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN);
-        long value = bytes.length == Integer.BYTES ? buffer.getInt() : buffer.getLong();
+        long value = bytes[bytes.length - 1];
+        for (int i = bytes.length - 2; i >= 0; i--) value = (value << 8) | (bytes[i] & 0xFF);
         long before = seen.get(index);
         if (before != UNSTEADY) {
             boolean steady =
@@ -110,19 +129,21 @@ final class ArgumentFacts {
             seen.set(index, steady ? value : UNSTEADY);
             if (steady) return new Variant.Exactly(value);
         }
-        return lanes > 1 && value % lanes == 0 ? new Variant.Aligned() : Variant.Fact.NONE;
+        return lanes > 1 && value % lanes == 0 ? ALIGNED : Variant.Fact.NONE;
     }
 
     /**
      * Merging takes an atomic update for each element and thread, so there must be many more
      * updates than that.
      */
-    private Variant.Fact ofBuffer(int index, MemorySegment memory, long items) {
+    private Variant.Fact ofBuffer(int index, Argument.Memory buffer, NdRange range) {
         Variant.Counters counters = countersByArgument.get(index);
         if (counters == null) return Variant.Fact.NONE;
+        MemorySegment memory = buffer.segment();
         long size = memory.byteSize();
         boolean pays =
-                size <= LARGEST_PRIVATISED && size / counters.elementSize() * threads <= items;
+                size <= LARGEST_PRIVATISED
+                        && size / counters.elementSize() * threads <= range.size();
         return pays && memory.address() % counters.elementSize() == 0
                 ? counters
                 : Variant.Fact.NONE;

@@ -18,7 +18,6 @@ import dev.quern.runtime.spi.HostStorage;
 import dev.quern.runtime.spi.HostVariables;
 
 import java.lang.foreign.MemorySegment;
-import java.lang.foreign.ValueLayout;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -54,7 +53,7 @@ final class CompiledKernel implements AutoCloseable {
     final long framesStart;
 
     /** The launch block with the addresses of the program's variables filled in. */
-    final byte[] launchTemplate;
+    final long[] launchTemplate;
 
     /** Where in the launch block the printf buffer is described, or -1. */
     long printfPlace = -1;
@@ -89,7 +88,7 @@ final class CompiledKernel implements AutoCloseable {
         frameSize = plan.frameSize();
         savedSize = group.savedSize();
         hasBarriers = group.hasBarriers();
-        launchTemplate = new byte[Math.toIntExact(plan.launchSize())];
+        launchTemplate = new long[Math.toIntExact(plan.launchSize() / Long.BYTES)];
         for (Global global : plan.globals()) {
             long place = Objects.requireNonNull(plan.of(global)).place();
             if (variables.isPrintfBuffer(global)) printfPlace = place;
@@ -100,11 +99,7 @@ final class CompiledKernel implements AutoCloseable {
                 memory = libraryTables.getLast().segment();
                 Pointers.initialize(global, memory, plan.globalNumbers());
             }
-            MemorySegment.ofArray(launchTemplate)
-                    .set(
-                            ValueLayout.JAVA_LONG_UNALIGNED,
-                            place + LaunchBlock.BASE,
-                            memory.address());
+            launchTemplate[Invocation.word(place + LaunchBlock.BASE)] = memory.address();
         }
     }
 

@@ -96,6 +96,15 @@ final class LaunchPlanner {
         return new Plan(range, variant);
     }
 
+    /** Whether the special variant of an earlier launch over this range is this one's too. */
+    boolean suitsArguments(Variant variant, Launch launch) {
+        List<Argument> arguments = launch.arguments();
+        boolean distinct = variant.distinctBuffers();
+        return variant.smallBuffers() == areSmall(arguments)
+                && distinct == areDistinct(arguments)
+                && facts.hold(variant, launch, distinct && traits.waiting() == Waiting.NEVER);
+    }
+
     /** Whether the kernel means the same at any lane count, and the user has not chosen one. */
     boolean lanesAreFree() {
         return traits.subGroupSize() == 0 && backend.forcedLanes == 0;
@@ -172,8 +181,8 @@ final class LaunchPlanner {
     }
 
     private static boolean areSmall(List<Argument> arguments) {
-        for (Argument argument : arguments) {
-            if (memoryOf(argument).byteSize() > Integer.MAX_VALUE - (1 << 16)) return false;
+        for (int i = 0; i < arguments.size(); i++) {
+            if (memoryOf(arguments.get(i)).byteSize() > Integer.MAX_VALUE - (1 << 16)) return false;
         }
         return true;
     }

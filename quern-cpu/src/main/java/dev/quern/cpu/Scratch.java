@@ -22,7 +22,7 @@ final class Scratch {
      * before is gone.
      */
     MemorySegment reserve(long size, Object user) {
-        if (!program.refersTo(user)) {
+        if (program.get() != user) {
             program = new WeakReference<>(user);
             own = 0;
         }

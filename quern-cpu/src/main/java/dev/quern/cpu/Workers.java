@@ -4,9 +4,7 @@ import dev.quern.support.LargeStack;
 
 import org.jspecify.annotations.Nullable;
 
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Deque;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -48,7 +46,7 @@ final class Workers implements AutoCloseable {
     private final int count;
     private final List<Thread> helpers = new ArrayList<>();
     private final AtomicReference<@Nullable Offer> current = new AtomicReference<>();
-    private final Deque<Scratch> spare = new ArrayDeque<>();
+    private @Nullable Desk spare;
     private final AtomicInteger sleepers = new AtomicInteger();
     private volatile boolean closed;
 
@@ -61,16 +59,18 @@ final class Workers implements AutoCloseable {
         return count;
     }
 
-    /** Runs a task to its end. While the helpers serve another caller, this one works alone. */
-    void run(Task task, int participants) {
+    /**
+     * Runs a task to its end. While the helpers serve another caller, this one works alone.
+     *
+     * @param scratch the caller's, who is participant 0
+     */
+    void run(Task task, int participants, Scratch scratch) {
         var offer = new Offer(task, participants);
         boolean shared = participants > 1 && current.compareAndSet(null, offer);
-        Scratch scratch = borrow();
         try {
             if (shared) wake(participants - 1);
             task.run(0, scratch);
         } finally {
-            giveBack(scratch);
             if (shared) finish(offer);
         }
     }
@@ -133,18 +133,22 @@ final class Workers implements AutoCloseable {
         }
     }
 
-    synchronized Scratch borrow() {
-        return spare.isEmpty() ? new Scratch() : spare.pop();
+    synchronized Desk borrow() {
+        Desk desk = spare;
+        if (desk == null) return new Desk();
+        spare = desk.next;
+        return desk;
     }
 
-    synchronized void giveBack(Scratch scratch) {
-        spare.push(scratch);
+    synchronized void giveBack(Desk desk) {
+        desk.next = spare;
+        spare = desk;
     }
 
     @Override
     public synchronized void close() {
         closed = true;
         helpers.forEach(LockSupport::unpark);
-        spare.forEach(Scratch::free);
+        while (spare != null) borrow().free();
     }
 }

@@ -13,8 +13,8 @@ public final class MachineCode implements AutoCloseable {
     }
 
     /** Calls the entry point. */
-    public void call(long... arguments) {
-        NativeCall.call(entry, arguments);
+    public void call(long a, long b, long c, long d) {
+        NativeCall.call(entry, a, b, c, d, 0, 0, 0);
     }
 
     @Override

@@ -29,12 +29,18 @@ public final class NativeCall {
     /** Calls a function. If it returns a narrower integer, the upper bits mean nothing. */
     public static long call(MemorySegment function, long... arguments) {
         long[] a = Arrays.copyOf(arguments, MOST_ARGUMENTS);
+        return call(function, a[0], a[1], a[2], a[3], a[4], a[5], a[6]);
+    }
+
+    /** The same with no array. */
+    static long call(
+            MemorySegment function, long a, long b, long c, long d, long e, long f, long g) {
         try {
-            return (long) CALL.invokeExact(function, a[0], a[1], a[2], a[3], a[4], a[5], a[6]);
-        } catch (RuntimeException | Error e) {
-            throw e;
-        } catch (Throwable e) {
-            throw new IllegalStateException("a native call cannot throw", e);
+            return (long) CALL.invokeExact(function, a, b, c, d, e, f, g);
+        } catch (RuntimeException | Error thrown) {
+            throw thrown;
+        } catch (Throwable thrown) {
+            throw new IllegalStateException("a native call cannot throw", thrown);
         }
     }
 }

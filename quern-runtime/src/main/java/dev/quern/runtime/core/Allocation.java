@@ -19,6 +19,7 @@ public final class Allocation extends Counted {
     private final @Nullable Replicas replicas;
 
     private final boolean isWrapped;
+    private final boolean isPermanent;
     private final boolean isInSharedArena;
 
     Allocation(Context context, Storage home, boolean isWrapped) {
@@ -30,12 +31,16 @@ public final class Allocation extends Counted {
                 isWrapped || context.devices().size() == 1
                         ? null
                         : new Replicas(context.devices(), home);
-        isInSharedArena = isWrapped && isInSharedArena(((HostStorage) home).segment());
+        MemorySegment segment = isWrapped ? ((HostStorage) home).segment() : null;
+        isPermanent =
+                segment != null
+                        && segment.isNative()
+                        && segment.scope().equals(Arena.global().scope());
+        isInSharedArena = segment != null && !isPermanent && isShared(segment);
     }
 
-    private static boolean isInSharedArena(MemorySegment segment) {
+    private static boolean isShared(MemorySegment segment) {
         return segment.isNative()
-                && !segment.scope().equals(Arena.global().scope())
                 && segment.isAccessibleBy(Thread.ofPlatform().unstarted(() -> {}));
     }
 
@@ -52,9 +57,18 @@ public final class Allocation extends Counted {
         return isWrapped;
     }
 
+    /** Whether that segment is native memory in no arena, as a C program's is. */
+    boolean isPermanent() {
+        return isPermanent;
+    }
+
     /** Whether that segment is in an arena which another thread might close. */
     boolean isInSharedArena() {
         return isInSharedArena;
+    }
+
+    boolean hasReplicas() {
+        return replicas != null;
     }
 
     /** The storage that a device uses, whatever it holds now. */

@@ -42,6 +42,7 @@ final class Batch implements Work.Progress {
     private void add(Pending pending) {
         Throwable failure = null;
         try {
+            if (pending.awaitsItsBatch()) submit();
             pending.requireDependencies();
             Work step = pending.command.asStep(device, cancellation);
             if (step != null) {
@@ -50,7 +51,7 @@ final class Batch implements Work.Progress {
                 return;
             }
             submit();
-            pending.event.reach(Event.Status.RUNNING);
+            pending.event.start();
             pending.command.run(device);
         } catch (RuntimeException | Error e) {
             failure = e;
@@ -73,7 +74,7 @@ final class Batch implements Work.Progress {
 
     @Override
     public void started(int step) {
-        joined.get(step).event.reach(Event.Status.RUNNING);
+        joined.get(step).event.start();
     }
 
     @Override

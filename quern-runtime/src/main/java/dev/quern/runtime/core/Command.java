@@ -12,11 +12,24 @@ public abstract sealed class Command
         permits KernelLaunch, Transfer, Mapping.Step, Migration, Marker {
     Command() {}
 
-    /** What a queue keeps from being freed until the command has finished. */
+    /** What a queue keeps from being freed until the command has finished. It does not change. */
     abstract List<Counted> uses();
 
     /** Refuses a queue of another context, or of a device that cannot run this. */
     abstract void requireRunsOn(Queue queue);
+
+    /**
+     * Whether the thread that enqueues it should run it, if it need not wait. It then can wait for
+     * nothing that this thread does later.
+     */
+    boolean isBrief(OpenDevice device) {
+        return false;
+    }
+
+    /** The later of this {@link System#nanoTime} and the end of any compiling for the command. */
+    long afterCompiling(long nanos) {
+        return nanos;
+    }
 
     /** Does the work by itself, and waits for it. */
     abstract void run(OpenDevice device);

@@ -68,6 +68,13 @@ public abstract class Counted {
         }
     }
 
+    static boolean areAlive(List<Counted> all) {
+        for (int i = 0; i < all.size(); i++) {
+            if (all.get(i).references() == 0) return false;
+        }
+        return true;
+    }
+
     static void releaseAll(List<? extends Counted> all) {
         for (Counted each : all) each.release();
     }

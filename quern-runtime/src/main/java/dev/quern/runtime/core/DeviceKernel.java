@@ -147,7 +147,8 @@ public final class DeviceKernel {
         return Objects.requireNonNull(known(boundsChecks));
     }
 
-    private @Nullable KernelCode known(boolean boundsChecks) {
+    /** The same, or null if it has yet to be compiled. */
+    @Nullable KernelCode known(boolean boundsChecks) {
         return boundsChecks ? checked : unchecked;
     }
 

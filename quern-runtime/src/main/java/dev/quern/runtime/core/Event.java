@@ -6,7 +6,6 @@ import dev.quern.runtime.spi.ErrorCode;
 import org.jspecify.annotations.Nullable;
 
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Consumer;
@@ -29,26 +28,39 @@ public final class Event {
 
     private record Callback(Status status, Consumer<Event> action) {}
 
+    /** Another thread often ends a command sooner than a sleeping one could be woken. */
+    private static final long SPIN_NANOS = 20_000;
+
     private final Context context;
     private final @Nullable Queue queue;
-    private volatile Status status = Status.QUEUED;
-    private volatile @Nullable CodedException failure;
+    private final boolean isTimed;
+    private final long enqueuedAt;
+    private volatile Status status;
 
-    // This object guards the rest.
-    private final long[] nanos = new long[Status.FINISHED.ordinal() + 1];
-    private final List<Callback> callbacks = new ArrayList<>();
+    // This object guards the rest. A stage's fields are set before the status says so.
+    private long startedAt;
+    private long finishedAt;
+    private @Nullable CodedException failure;
+    private @Nullable List<Callback> callbacks;
+    private boolean hasSleepers;
 
-    Event(Context context, @Nullable Queue queue) {
+    /** A command needs no flush to start, so no event is seen before it is submitted. */
+    Event(Context context, @Nullable Queue queue, Status status, boolean isTimed) {
         this.context = context;
         this.queue = queue;
-        nanos[0] = System.nanoTime();
+        this.isTimed = isTimed;
+        enqueuedAt = now();
+        startedAt = enqueuedAt;
+        this.status = status;
     }
 
     /** An event that the user ends, by {@link #complete} or {@link #fail}. */
     public static Event user(Context context) {
-        var event = new Event(context, null);
-        event.reach(Status.SUBMITTED);
-        return event;
+        return new Event(context, null, Status.SUBMITTED, true);
+    }
+
+    private long now() {
+        return isTimed ? System.nanoTime() : 0;
     }
 
     public void complete() {
@@ -61,7 +73,7 @@ public final class Event {
     }
 
     private void endByUser(@Nullable CodedException reason) {
-        if (queue == null && advance(Status.FINISHED, reason)) return;
+        if (queue == null && advance(Status.FINISHED, reason, null)) return;
         throw new CodedException(
                 ErrorCode.INVALID_OPERATION, "only a user event can be ended, and only once");
     }
@@ -79,24 +91,32 @@ public final class Event {
         return status;
     }
 
+    boolean isFinished() {
+        return status == Status.FINISHED;
+    }
+
     /** The value of {@code CL_EVENT_COMMAND_EXECUTION_STATUS}, which is negative for a failure. */
-    public synchronized int openClStatus() {
-        CodedException reason = failure;
-        return reason == null ? status.openCl : reason.code().openCl();
+    public int openClStatus() {
+        Status stage = status;
+        CodedException reason = stage == Status.FINISHED ? failure : null;
+        return reason == null ? stage.openCl : reason.code().openCl();
     }
 
     /** Why it failed; null if it has not. */
     public @Nullable CodedException failure() {
-        return failure;
+        return isFinished() ? failure : null;
     }
 
     /**
-     * The {@link System#nanoTime} at which it reached a stage. The commands of one submission to a
-     * GPU all run from its start to its end.
+     * The {@link System#nanoTime} at which it reached a stage. Once a launch has finished, it
+     * counts as running from the end of its compiling. The commands of one submission to a GPU all
+     * run from its start to its end.
      */
     public synchronized long nanosAt(Status stage) {
-        if (status.compareTo(stage) >= 0) return nanos[stage.ordinal()];
-        throw new CodedException(ErrorCode.INVALID_OPERATION, "the event is still " + status);
+        if (status.compareTo(stage) < 0)
+            throw new CodedException(ErrorCode.INVALID_OPERATION, "the event is still " + status);
+        if (stage == Status.FINISHED) return finishedAt;
+        return stage == Status.RUNNING ? startedAt : enqueuedAt;
     }
 
     /**
@@ -106,6 +126,7 @@ public final class Event {
     public void when(Status stage, Consumer<Event> action) {
         synchronized (this) {
             if (status.compareTo(stage) < 0) {
+                if (callbacks == null) callbacks = new ArrayList<>(1);
                 callbacks.add(new Callback(stage, action));
                 return;
             }
@@ -114,17 +135,30 @@ public final class Event {
     }
 
     /**
-     * Flushes the queue and waits for the end. If the queue is idle, this thread runs its commands
-     * up to this one, and an interrupt then fails the launches among them. It does not end the
-     * wait.
+     * Waits for the end. If no other thread has started them, this one runs the queue's commands up
+     * to this one, and an interrupt then fails the launches among them. It does not end the wait.
      *
      * @throws CodedException the event's failure
      */
     public void await() {
-        if (queue != null && status != Status.FINISHED) queue.runUpTo(this);
+        if (!isFinished()) {
+            if (queue != null) queue.runUpTo(this);
+            if (!isFinished()) awaitAnotherThread();
+        }
+        CodedException reason = failure;
+        if (reason != null) throw reason;
+    }
+
+    private void awaitAnotherThread() {
+        long since = System.nanoTime();
+        while (System.nanoTime() - since < SPIN_NANOS) {
+            if (isFinished()) return;
+            Thread.onSpinWait();
+        }
         boolean wasInterrupted = false;
         synchronized (this) {
-            while (status != Status.FINISHED) {
+            hasSleepers = true;
+            while (!isFinished()) {
                 try {
                     wait();
                 } catch (InterruptedException _) {
@@ -133,34 +167,43 @@ public final class Event {
             }
         }
         if (wasInterrupted) Thread.currentThread().interrupt();
-        CodedException reason = failure;
-        if (reason != null) throw reason;
     }
 
-    void reach(Status stage) {
-        advance(stage, null);
+    void start() {
+        advance(Status.RUNNING, null, null);
     }
 
-    void finish(@Nullable CodedException reason) {
-        advance(Status.FINISHED, reason);
+    void finish(@Nullable CodedException reason, Command command) {
+        advance(Status.FINISHED, reason, command);
     }
 
-    /** Tells whether the stage was a later one. Those that are skipped get the same time. */
-    private boolean advance(Status stage, @Nullable CodedException reason) {
-        var due = new ArrayList<Callback>();
+    /** Tells whether the stage was a later one. One that is skipped gets the same time. */
+    private boolean advance(
+            Status stage, @Nullable CodedException reason, @Nullable Command ended) {
+        List<Callback> due;
         synchronized (this) {
-            if (status.compareTo(stage) >= 0) return false;
-            Arrays.fill(nanos, status.ordinal() + 1, stage.ordinal() + 1, System.nanoTime());
+            if (status == stage || status == Status.FINISHED) return false;
+            if (isTimed) {
+                finishedAt = System.nanoTime();
+                if (status != Status.RUNNING) startedAt = finishedAt;
+                else if (ended != null) startedAt = ended.afterCompiling(startedAt);
+            }
             failure = reason;
             status = stage;
-            for (Callback callback : callbacks) {
-                if (callback.status().compareTo(stage) <= 0) due.add(callback);
-            }
-            if (!due.isEmpty()) callbacks.removeIf(each -> each.status().compareTo(stage) <= 0);
-            if (stage == Status.FINISHED) notifyAll();
+            if (hasSleepers && stage == Status.FINISHED) notifyAll();
+            if (callbacks == null) return true;
+            due = takeDue(callbacks);
         }
         for (Callback callback : due) call(callback.action());
         return true;
+    }
+
+    private List<Callback> takeDue(List<Callback> all) {
+        var due = new ArrayList<Callback>();
+        var later = new ArrayList<Callback>();
+        for (Callback each : all) (each.status().compareTo(status) <= 0 ? due : later).add(each);
+        callbacks = later.isEmpty() ? null : later;
+        return due;
     }
 
     private void call(Consumer<Event> action) {

@@ -28,6 +28,12 @@ public final class KernelLaunch extends Command {
     private final LaunchWaits waits;
     private final NdRange range;
 
+    /** Whether the device can run it with no part for the host. */
+    private final boolean isPlain;
+
+    /** What a brief launch comes to, from its first run on. */
+    private volatile @Nullable Runnable bound;
+
     /**
      * Checks a launch. A kernel's first also analyses it, and may time out or be interrupted.
      *
@@ -43,6 +49,17 @@ public final class KernelLaunch extends Command {
         arguments = new LaunchArguments(kernel, given);
         waits = new LaunchWaits(kernel, arguments, options.timeoutNanos());
         this.range = kernel.check(range, given, options, waits);
+        isPlain =
+                !hasTimeout()
+                        && !options.bugChecks()
+                        && kernel.printfBuffers() == null
+                        && arguments.needOnlyTheDevice()
+                        && range.size() > 0;
+    }
+
+    /** The same launch, to be run once more. A brief one has all its work done already. */
+    public KernelLaunch again() {
+        return bound != null ? this : new KernelLaunch(kernel, range, given, options);
     }
 
     @Override
@@ -58,10 +75,18 @@ public final class KernelLaunch extends Command {
                     ErrorCode.INVALID_PROGRAM_EXECUTABLE,
                     "kernel '" + kernel.info().name() + "' was built for another device");
         }
-        for (int i = 0; i < given.size(); i++) {
-            MemoryView view = LaunchArguments.memoryOf(given.get(i));
-            if (view != null) queue.requireReaches(view);
-        }
+    }
+
+    @Override
+    boolean isBrief(OpenDevice device) {
+        if (bound != null) return true;
+        KernelCode code = kernel.known(options.boundsChecks());
+        return isPlain && arguments.stayInPlace() && code != null && code.isBrief(range);
+    }
+
+    @Override
+    long afterCompiling(long nanos) {
+        return waits.afterCompiling(nanos);
     }
 
     /** Does the compiling that this launch would need, in place of running it. */
@@ -83,18 +108,30 @@ public final class KernelLaunch extends Command {
 
     @Override
     @Nullable Work asStep(OpenDevice device, Cancellation cancellation) {
-        boolean isPlain =
-                !hasTimeout()
-                        && !options.bugChecks()
-                        && kernel.printfBuffers() == null
-                        && arguments.needOnlyTheDevice();
-        if (!isPlain || range.size() == 0) return null;
+        if (!isPlain || bound != null) return null;
         KernelCode code = kernel.code(options.boundsChecks(), waits);
+        if (isBrief(device)) return null;
         return new Work.Dispatch(code, launch(arguments.resolve(), null, cancellation));
     }
 
     @Override
     void run(OpenDevice device) {
+        if (!isBrief(device)) {
+            runInFull();
+            return;
+        }
+        if (Thread.currentThread().isInterrupted()) throw interrupted();
+        Runnable ready = bound;
+        if (ready == null) {
+            ready =
+                    kernel.code(options.boundsChecks(), waits)
+                            .bind(launch(arguments.resolve(), null, new Cancellation()));
+            bound = ready;
+        }
+        ready.run();
+    }
+
+    private void runInFull() {
         List<Argument> resolved = arguments.resolve();
         if (range.size() == 0) return;
         KernelCode code = kernel.code(options.boundsChecks(), waits);

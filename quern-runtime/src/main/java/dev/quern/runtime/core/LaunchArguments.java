@@ -22,11 +22,29 @@ final class LaunchArguments {
     private int pipesTaken;
     private List<HostStorage> toStage = List.of();
     private List<MemorySegment> closable = List.of();
-    private List<Counted> standIns = List.of();
+    private List<Counted> uses;
+    private boolean needOnlyTheDevice = true;
+    private boolean stayInPlace = true;
 
     LaunchArguments(DeviceKernel kernel, List<KernelArgument> given) {
         this.kernel = kernel;
         this.given = given;
+        uses = new ArrayList<>(given.size() + 1);
+        uses.add(kernel.program());
+        for (int i = 0; i < given.size(); i++) {
+            KernelArgument argument = given.get(i);
+            MemoryView view = memoryOf(argument);
+            if (view == null) continue;
+            Allocation allocation = view.allocation();
+            kernel.program().context().requireSame(allocation.context(), "the memory");
+            uses.add(allocation);
+            stayInPlace &= !allocation.hasReplicas();
+            if (argument instanceof PacketPipe
+                    || (allocation.isWrapped()
+                            && !(allocation.isPermanent()
+                                    && kernel.device().backend().usesHostMemory())))
+                needOnlyTheDevice = false;
+        }
     }
 
     /** Null for an argument that has no memory. */
@@ -40,12 +58,12 @@ final class LaunchArguments {
 
     /** Whether the launch can run with no part for the host: no pipes, and no segments to mind. */
     boolean needOnlyTheDevice() {
-        for (KernelArgument argument : given) {
-            MemoryView view = memoryOf(argument);
-            if (argument instanceof PacketPipe || (view != null && view.allocation().isWrapped()))
-                return false;
-        }
-        return true;
+        return needOnlyTheDevice;
+    }
+
+    /** Whether what {@link #resolve} gives would do for any later launch too. */
+    boolean stayInPlace() {
+        return stayInPlace;
     }
 
     /** Moves the arguments' memory to the device. Called once. */
@@ -111,17 +129,13 @@ final class LaunchArguments {
 
     /** Adds memory that stands in for an argument to {@link #uses}. */
     void include(Counted standIn) {
-        standIns = with(standIns, standIn);
+        // Whoever holds the earlier list will release just that.
+        uses = new ArrayList<>(uses);
+        uses.add(standIn);
     }
 
     /** What the launch, or a compilation for it, may use. */
     List<Counted> uses() {
-        var uses = new ArrayList<>(standIns);
-        uses.add(kernel.program());
-        for (KernelArgument argument : given) {
-            MemoryView view = memoryOf(argument);
-            if (view != null) uses.add(view.allocation());
-        }
         return uses;
     }
 

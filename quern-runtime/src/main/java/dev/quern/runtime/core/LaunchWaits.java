@@ -16,6 +16,7 @@ final class LaunchWaits implements Launch.Compiler {
     private @Nullable CompileLimit limit;
     private Watchdog.@Nullable Watch watch;
     private boolean isCompiling;
+    private volatile @Nullable Long compiledAt;
 
     LaunchWaits(DeviceKernel kernel, LaunchArguments arguments, long timeoutNanos) {
         this.kernel = kernel;
@@ -42,8 +43,15 @@ final class LaunchWaits implements Launch.Compiler {
         } catch (InterruptedException _) {
             throw interrupted(WHILE_COMPILING);
         } finally {
+            compiledAt = System.nanoTime();
             if (watch != null) watch.resume();
         }
+    }
+
+    /** See {@link Command#afterCompiling}. */
+    long afterCompiling(long nanos) {
+        Long end = compiledAt;
+        return end != null && end - nanos > 0 ? end : nanos;
     }
 
     /** Whether it was a compilation, or the wait for one, that ended the launch. */

@@ -99,6 +99,11 @@ public final class Mapping extends Counted {
         }
 
         @Override
+        boolean isBrief(OpenDevice ofQueue) {
+            return isInPlace;
+        }
+
+        @Override
         void run(OpenDevice ofQueue) {
             if (access == (isMap ? Access.WRITE_ONLY : Access.READ_ONLY)) return;
             Replicas.Use writing = rect.hasGaps() ? Replicas.Use.UPDATE : Replicas.Use.REPLACE;

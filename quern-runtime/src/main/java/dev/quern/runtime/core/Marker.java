@@ -34,5 +34,10 @@ public final class Marker extends Command {
     void requireRunsOn(Queue queue) {}
 
     @Override
+    boolean isBrief(OpenDevice device) {
+        return true;
+    }
+
+    @Override
     void run(OpenDevice device) {}
 }

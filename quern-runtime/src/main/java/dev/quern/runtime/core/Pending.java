@@ -5,10 +5,9 @@ import dev.quern.runtime.spi.ErrorCode;
 
 import org.jspecify.annotations.Nullable;
 
-import java.util.ArrayList;
 import java.util.List;
 
-/** A command from its enqueueing to its end. It holds what the command uses, and the queue. */
+/** A command from its enqueueing to its end. It holds what the command uses. */
 final class Pending {
     final Command command;
     final Event event;
@@ -16,26 +15,30 @@ final class Pending {
     private final Queue queue;
     private final List<Counted> held;
 
-    /**
-     * How many things it has yet to wait for: each unfinished event, and its flush. Its queue
-     * guards this.
-     */
-    int blockers = 1;
+    /** How many events it has yet to wait for. Its queue guards this. */
+    int blockers;
 
-    Pending(Queue queue, Command command, List<Event> waitList) {
+    Pending(Queue queue, Event event, Command command, List<Event> waitList) {
         this.queue = queue;
+        this.event = event;
         this.command = command;
         this.waitList = List.copyOf(waitList);
-        event = new Event(queue.context(), queue);
-        held = new ArrayList<>(command.uses());
-        held.add(queue);
+        held = command.uses();
         Counted.retainAll(held);
+    }
+
+    /** Whether an event of the wait list is unfinished: one earlier in the same batch. */
+    boolean awaitsItsBatch() {
+        for (int i = 0; i < waitList.size(); i++) {
+            if (!waitList.get(i).isFinished()) return true;
+        }
+        return false;
     }
 
     /** Throws if an event of the wait list has failed. All of them have finished. */
     void requireDependencies() {
-        for (Event dependency : waitList) {
-            CodedException failure = dependency.failure();
+        for (int i = 0; i < waitList.size(); i++) {
+            CodedException failure = waitList.get(i).failure();
             if (failure == null) continue;
             // Keeping only the first failure stops a long chain from nesting them.
             if (failure.code() == ErrorCode.DEPENDENCY_FAILED) throw failure;
@@ -49,24 +52,13 @@ final class Pending {
     /** Releases first, so that whoever has waited for the event finds the memory free. */
     void finish(@Nullable Throwable failure) {
         Throwable first = failure;
-        for (Counted each : held) {
+        for (int i = 0; i < held.size(); i++) {
             try {
-                each.release();
+                held.get(i).release();
             } catch (RuntimeException e) {
                 if (first == null) first = e;
             }
         }
-        CodedException reason = first == null ? null : coded(first);
-        try {
-            if (reason != null) queue.reportFailure(event, reason);
-        } finally {
-            event.finish(reason);
-        }
-    }
-
-    private static CodedException coded(Throwable failure) {
-        return failure instanceof CodedException coded
-                ? coded
-                : new CodedException(failure.toString(), failure);
+        queue.end(event, command, first);
     }
 }

@@ -4,12 +4,8 @@ import dev.quern.runtime.spi.CodedException;
 
 import org.jspecify.annotations.Nullable;
 
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Deque;
-import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Set;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -19,13 +15,19 @@ import java.util.function.BiConsumer;
  * Commands for one device. An in-order queue runs each after the one before, and an out-of-order
  * queue heeds only wait lists and barriers. Queues run side by side.
  *
- * <p>A command does not start before a flush or a wait, so that a chain reaches the device as one
- * batch. A failure passes to the commands that have its event in their wait lists, and they do not
- * run. The queue's own order passes on no failure.
+ * <p>Waking a thread takes longer than many commands do. So a brief command that need not wait runs
+ * as it is enqueued, and any other is left for the thread that waits for it. Failing that, a flush
+ * or {@link AutoFlush} calls another thread.
+ *
+ * <p>A failure passes to the commands that have its event in their wait lists, and they do not run.
+ * The queue's own order passes on no failure.
  */
 public final class Queue extends Counted {
-    /** A longer batch saves no more time, and a GPU needs memory for each step. */
-    private static final int LONGEST_BATCH = 256;
+    /** With more unfinished commands than this, an enqueue waits for half of them. */
+    private static final int MOST_UNFINISHED = 4096;
+
+    /** That wait has an end, since the running command may be waiting for the enqueuer. */
+    private static final long LONGEST_HOLD_MILLIS = 100;
 
     /** Only a program that does not wait at once needs threads. */
     private static final class Threads {
@@ -41,35 +43,37 @@ public final class Queue extends Counted {
     private final Context context;
     private final OpenDevice device;
     private final boolean isInOrder;
-    private final int mostBatches;
+    private final int mostRunners;
 
     /**
-     * The threads in {@link #run} that bypass the lists below. Each counts itself and then reads
-     * {@link #isBusy}, and the lists' side does the reverse, so one of the two sees the other.
+     * The threads that are running a command of their own, past the backlog. Each counts itself and
+     * then looks at the backlog, whose side does the reverse, so one of the two sees the other.
      */
     private final AtomicInteger callers = new AtomicInteger();
 
-    /** Whether any enqueued command is unfinished. */
-    private volatile boolean isBusy;
-
     private volatile BiConsumer<Event, CodedException> onFailure = (_, _) -> {};
+    private volatile boolean isTimed = true;
+    private volatile boolean isFlushDue;
 
     // This object guards the rest.
-    private final Set<Pending> unfinished = new LinkedHashSet<>();
-    private List<Pending> unflushed = new ArrayList<>();
+    private final Backlog backlog;
 
-    /** In order: all that have not started. Out of order: those among them that are ready. */
-    private final Deque<Pending> next = new ArrayDeque<>();
+    /** The commands of the backlog and of running batches. Together they hold one reference. */
+    private volatile int unfinished;
 
-    private @Nullable Event lastBarrier;
-    private int batches;
+    /** The threads that are running batches. */
+    private final List<Thread> runners = new ArrayList<>();
+
+    private boolean isRunnerOnItsWay;
+    private boolean isHoldingBack;
 
     private Queue(Context context, OpenDevice device, boolean isInOrder) {
         super(context);
         this.context = context;
         this.device = device;
         this.isInOrder = isInOrder;
-        mostBatches = isInOrder ? 1 : Math.max(2, device.info().limits().computeUnits());
+        backlog = new Backlog(isInOrder);
+        mostRunners = isInOrder ? 1 : Math.max(2, device.info().limits().computeUnits());
     }
 
     public static Queue inOrder(Context context, OpenDevice device) {
@@ -92,13 +96,15 @@ public final class Queue extends Counted {
 
     /**
      * Sets who hears of each enqueued command that fails, before anything that waits for it does.
+     * That may be before {@link #enqueue} has returned its event.
      */
     public void onFailure(BiConsumer<Event, CodedException> listener) {
         onFailure = listener;
     }
 
-    void reportFailure(Event event, CodedException failure) {
-        onFailure.accept(event, failure);
+    /** Sets whether later events have times, as they do at first. Without, all times are 0. */
+    public void keepTimes(boolean isOn) {
+        isTimed = isOn;
     }
 
     void requireReaches(MemoryView view) {
@@ -106,78 +112,185 @@ public final class Queue extends Counted {
     }
 
     /**
-     * Runs a command and waits for it. On an idle queue this thread does the work, with no event
-     * and no counting, so the caller must keep its references until this returns.
+     * Runs a command and waits for it. If it need not wait, this thread does the work, with no
+     * event and no counting, so the caller must keep its references until this returns.
      *
      * @throws CodedException if the command fails
      */
     public void run(Command command) {
         command.requireRunsOn(this);
-        boolean isAlone = callers.getAndIncrement() == 0;
-        try {
-            if (!isBusy && (isAlone || !(isInOrder || command instanceof Marker))) {
-                command.run(device);
-                return;
-            }
-        } finally {
-            if (callers.decrementAndGet() == 0 && isBusy) startWhatIsReady();
+        if (!enter(command)) {
+            defer(command, List.of()).await();
+            return;
         }
-        enqueue(command).await();
+        try {
+            command.run(device);
+        } finally {
+            leave();
+        }
     }
 
     public Event enqueue(Command command) {
         return enqueue(command, List.of());
     }
 
-    /** Adds a command that waits for these events, which may be of any queue of the context. */
+    /**
+     * Adds a command that waits for these events, which may be of any queue of the context. The
+     * caller must keep its references until this returns.
+     */
     public Event enqueue(Command command, List<Event> waitList) {
         command.requireRunsOn(this);
-        for (Event event : waitList) context.requireSame(event.context(), "an event");
-        var pending = new Pending(this, command, waitList);
-        var awaited = new ArrayList<>(waitList);
+        boolean isReady = true;
+        for (int i = 0; i < waitList.size(); i++) {
+            Event event = waitList.get(i);
+            context.requireSame(event.context(), "an event");
+            isReady &= event.isFinished() && event.failure() == null;
+        }
+        if (isReady && command.isBrief(device) && areAlive(command.uses()) && enter(command))
+            return runAtOnce(command);
+        Event event = defer(command, waitList);
+        if (unfinished > MOST_UNFINISHED) holdBack();
+        return event;
+    }
+
+    /** Tells whether this thread may run the command now, in which case it must {@link #leave}. */
+    private boolean enter(Command command) {
+        boolean awaitsAll = !isInOrder && command instanceof Marker;
+        if (!isClear(awaitsAll)) return false;
+        boolean isAlone = callers.getAndIncrement() == 0;
+        if ((isAlone || !(isInOrder || awaitsAll)) && isClear(awaitsAll)) return true;
+        leave();
+        return false;
+    }
+
+    private boolean isClear(boolean awaitsAll) {
+        return awaitsAll ? unfinished == 0 : backlog.isOpen();
+    }
+
+    private void leave() {
+        if (callers.decrementAndGet() == 0) flush();
+    }
+
+    private Event runAtOnce(Command command) {
+        Event event;
+        Throwable failure;
+        try {
+            event = new Event(context, this, Event.Status.RUNNING, isTimed);
+            failure = failureOf(command);
+        } finally {
+            leave();
+        }
+        end(event, command, failure);
+        return event;
+    }
+
+    private @Nullable Throwable failureOf(Command command) {
+        try {
+            command.run(device);
+            return null;
+        } catch (RuntimeException | Error e) {
+            return e;
+        }
+    }
+
+    /** Ends the event of a command that has run, or never will. */
+    void end(Event event, Command command, @Nullable Throwable failure) {
+        CodedException reason =
+                failure == null || failure instanceof CodedException
+                        ? (CodedException) failure
+                        : new CodedException(failure.toString(), failure);
+        try {
+            if (reason != null) onFailure.accept(event, reason);
+        } finally {
+            event.finish(reason, command);
+        }
+    }
+
+    private Event defer(Command command, List<Event> waitList) {
+        var event = new Event(context, this, Event.Status.SUBMITTED, isTimed);
+        var pending = new Pending(this, event, command, waitList);
+        List<Event> awaited;
         synchronized (this) {
-            if (isInOrder) next.add(pending);
-            else addImplicitWaits(pending, awaited);
-            pending.blockers += awaited.size();
-            unfinished.add(pending);
-            unflushed.add(pending);
-            isBusy = true;
+            if (unfinished == 0) retain();
+            unfinished = unfinished + 1;
+            awaited = backlog.add(pending);
         }
-        for (Event event : awaited) {
-            event.when(
-                    Event.Status.FINISHED,
-                    _ -> {
-                        if (unblock(pending)) startWhatIsReady();
-                    });
+        for (int i = 0; i < awaited.size(); i++) unblockAfter(awaited.get(i), pending);
+        if (!isFlushDue) {
+            isFlushDue = true;
+            AutoFlush.add(this);
         }
-        return pending.event;
+        return event;
     }
 
-    private void addImplicitWaits(Pending pending, List<Event> awaited) {
-        if (lastBarrier != null) awaited.add(lastBarrier);
-        if (!(pending.command instanceof Marker marker)) return;
-        if (pending.waitList.isEmpty()) {
-            for (Pending earlier : unfinished) awaited.add(earlier.event);
-        }
-        if (marker.isBarrier()) lastBarrier = pending.event;
+    private void unblockAfter(Event dependency, Pending pending) {
+        Queue other = dependency.queue();
+        // Whoever ends a command of this queue goes on to the next, or else flushes.
+        boolean needsFlush = other != this && !dependency.isFinished();
+        dependency.when(
+                Event.Status.FINISHED,
+                _ -> {
+                    if (unblock(pending) && needsFlush) flush();
+                });
+        if (needsFlush && other != null) other.flush();
     }
 
-    /** Tells whether the command now has nothing left to wait for. */
     private synchronized boolean unblock(Pending pending) {
-        if (--pending.blockers > 0) return false;
-        if (!isInOrder) next.add(pending);
+        return backlog.unblock(pending);
+    }
+
+    /** Waits while the backlog shrinks. One that is blocked may need this thread to go on. */
+    @SuppressWarnings("WaitNotInLoop") // The next enqueue waits again.
+    private void holdBack() {
+        flush();
+        synchronized (this) {
+            if (!isMoving() || runners.contains(Thread.currentThread())) return;
+            isHoldingBack = true;
+            try {
+                wait(LONGEST_HOLD_MILLIS);
+            } catch (InterruptedException _) {
+                Thread.currentThread().interrupt();
+            }
+        }
+    }
+
+    private boolean isMoving() {
+        return !runners.isEmpty() || backlog.ready() != null;
+    }
+
+    /** Calls a thread for what is ready. One that waits may still get there first. */
+    public void flush() {
+        if (unfinished > 0 && needsRunner()) Threads.POOL.execute(this::serve);
+    }
+
+    void flushAsDue() {
+        isFlushDue = false;
+        flush();
+    }
+
+    private synchronized boolean needsRunner() {
+        if (isRunnerOnItsWay || !mayStart()) return false;
+        isRunnerOnItsWay = true;
         return true;
     }
 
-    /** Lets all that has been enqueued start, and whatever it waits for in other queues. */
-    public void flush() {
-        submit();
-        startWhatIsReady();
+    private boolean mayStart() {
+        Pending next = backlog.ready();
+        return next != null
+                && runners.size() < mostRunners
+                && (callers.get() == 0 || !(isInOrder || next.command instanceof Marker));
     }
 
-    /** Waits for all that has been enqueued. Failures are left in their events. */
+    private void serve() {
+        synchronized (this) {
+            isRunnerOnItsWay = false;
+        }
+        runUpTo(null);
+    }
+
+    /** Waits for all that has been enqueued, and its callbacks. Failures are left in the events. */
     public void finish() {
-        run(Marker.plain());
+        if (unfinished > 0) defer(Marker.plain(), List.of()).await();
     }
 
     /** Flushes and releases. The queue lasts until its commands have finished. */
@@ -186,85 +299,40 @@ public final class Queue extends Counted {
         release();
     }
 
-    private void submit() {
-        List<Pending> flushed;
-        synchronized (this) {
-            flushed = unflushed;
-            unflushed = new ArrayList<>();
-        }
-        for (Pending pending : flushed) {
-            pending.event.reach(Event.Status.SUBMITTED);
-            for (Event dependency : pending.waitList) {
-                Queue other = dependency.queue();
-                if (other != null && other != this && dependency.status() == Event.Status.QUEUED)
-                    other.flush();
-            }
-        }
-        synchronized (this) {
-            for (Pending pending : flushed) unblock(pending);
-        }
-    }
-
-    /** Flushes, and runs on this thread what is ready and must come before the event's end. */
-    void runUpTo(Event awaited) {
-        submit();
+    /** Runs on this thread what is ready and, if an event is given, must come before its end. */
+    void runUpTo(@Nullable Event awaited) {
         // An interrupt from before the wait is not meant for these commands.
         while (!Thread.currentThread().isInterrupted()) {
             List<Pending> batch = take(awaited);
             if (batch.isEmpty()) break;
-            if (!isInOrder) startWhatIsReady();
-            execute(batch);
-        }
-        startWhatIsReady();
-    }
-
-    private void startWhatIsReady() {
-        while (true) {
-            List<Pending> batch = take(null);
-            if (batch.isEmpty()) return;
-            Threads.POOL.execute(() -> {
-                for (List<Pending> each = batch; !each.isEmpty(); each = take(null)) execute(each);
-            });
-        }
-    }
-
-    /**
-     * The next batch, which {@link #execute} must run. It stops at {@code last}, if that is given.
-     */
-    private synchronized List<Pending> take(@Nullable Event last) {
-        if (next.isEmpty() || batches == mostBatches) return List.of();
-        if (last != null && last.status() == Event.Status.FINISHED) return List.of();
-        if (callers.get() > 0 && (isInOrder || next.getFirst().command instanceof Marker))
-            return List.of();
-        var batch = new ArrayList<Pending>();
-        if (isInOrder) {
-            while (!next.isEmpty()
-                    && next.getFirst().blockers == 0
-                    && batch.size() < LONGEST_BATCH) {
-                batch.add(next.removeFirst());
-                if (batch.getLast().event == last) break;
+            try {
+                if (!isInOrder) flush();
+                Batch.run(device, batch);
+            } finally {
+                if (finished(batch)) release();
             }
-        } else if (last == null || next.getFirst().event == last) {
-            batch.add(next.removeFirst());
+            if (unfinished == 0) return;
         }
-        if (batch.isEmpty()) return batch;
-        batches++;
-        // The device must outlive the batch, whose last command may have had the last reference.
-        retain();
+        flush();
+    }
+
+    private synchronized List<Pending> take(@Nullable Event last) {
+        if (!mayStart() || (last != null && last.isFinished())) return List.of();
+        List<Pending> batch = backlog.take(last);
+        if (!batch.isEmpty()) runners.add(Thread.currentThread());
         return batch;
     }
 
-    private void execute(List<Pending> batch) {
-        try {
-            Batch.run(device, batch);
-        } finally {
-            synchronized (this) {
-                batches--;
-                for (Pending pending : batch) unfinished.remove(pending);
-                isBusy = !unfinished.isEmpty();
-            }
-            release();
+    /** Tells whether those were the last commands. */
+    private synchronized boolean finished(List<Pending> batch) {
+        runners.remove(Thread.currentThread());
+        backlog.finished(batch);
+        unfinished = unfinished - batch.size();
+        if (isHoldingBack && (unfinished <= MOST_UNFINISHED / 2 || !isMoving())) {
+            isHoldingBack = false;
+            notifyAll();
         }
+        return unfinished == 0;
     }
 
     @Override

@@ -17,6 +17,8 @@ import java.util.List;
  * finished, and unless the command is blocking, any thread must be able to reach it.
  */
 public abstract sealed class Transfer extends Command {
+    private static final long MOST_BRIEF_BYTES = 256 << 10;
+
     /** The bytes from the first to the last of those that it reads, or else writes. */
     final MemoryView view;
 
@@ -80,6 +82,11 @@ public abstract sealed class Transfer extends Command {
         queue.requireReaches(view);
     }
 
+    @Override
+    boolean isBrief(OpenDevice device) {
+        return rect.bytes() <= MOST_BRIEF_BYTES && device.backend().usesHostMemory();
+    }
+
     private static final class WithHost extends Transfer {
         private final MemorySegment host;
         private final Rect hostRect;
@@ -96,6 +103,12 @@ public abstract sealed class Transfer extends Command {
             this.host = host;
             this.hostRect = hostRect;
             this.isWrite = isWrite;
+        }
+
+        /** At any size, since many programs use their memory again without waiting. */
+        @Override
+        boolean isBrief(OpenDevice device) {
+            return true;
         }
 
         @Override

@@ -18,6 +18,22 @@ public interface KernelCode {
         throw new UnsupportedOperationException("this device does not look for bugs");
     }
 
+    /**
+     * Whether any launch over this range is sure to end within microseconds, on the caller's
+     * thread. Such a launch need not be watched, nor left to another thread.
+     */
+    default boolean isBrief(NdRange range) {
+        return false;
+    }
+
+    /**
+     * Does the part of {@link #run} that comes before any work-item, and gives the rest. That may
+     * be run many times, and by several threads at once.
+     */
+    default Runnable bind(Launch launch) {
+        return () -> run(launch);
+    }
+
     /** Does whatever compiling {@link #run} would need for this launch, through its compiler. */
     default void prepare(Launch launch) {}
 }

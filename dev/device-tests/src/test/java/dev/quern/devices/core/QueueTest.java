@@ -31,7 +31,6 @@ import org.junit.jupiter.api.Timeout;
 
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -133,29 +132,21 @@ class QueueTest {
     }
 
     @OnEveryDevice
-    void anEventGoesThroughItsStagesOnTheThreadThatWaits(String device) {
+    void anEventGoesThroughItsStages(String device) {
         try (var rig = new Rig(device)) {
-            Event event =
-                    rig.queue.enqueue(
-                            rig.launch(rig.program(Rig.SOURCE).kernel("twice"), 1, rig.ints(1)));
-            assertEquals(3, event.openClStatus());
+            Event gate = Event.user(rig.context);
+            DeviceKernel twice = rig.program(Rig.SOURCE).kernel("twice");
+            Event event = rig.queue.enqueue(rig.launch(twice, 1, rig.ints(1)), List.of(gate));
+            assertEquals(2, event.openClStatus());
             assertCode(ErrorCode.INVALID_OPERATION, () -> event.nanosAt(Event.Status.RUNNING));
-            var seen = new ArrayList<Event.Status>();
-            var threads = new HashSet<Thread>();
-            for (Event.Status stage : Event.Status.values()) {
-                event.when(
-                        stage,
-                        _ -> {
-                            seen.add(event.status());
-                            threads.add(Thread.currentThread());
-                        });
-            }
-            event.await();
-            assertEquals(List.of(Event.Status.values()), seen);
-            assertEquals(Set.of(Thread.currentThread()), threads);
-            List<Long> times = seen.stream().map(event::nanosAt).toList();
+            var seen = new ArrayList<Integer>();
+            for (Event.Status stage : Event.Status.values())
+                event.when(stage, _ -> seen.add(event.openClStatus()));
+            gate.complete();
+            rig.queue.finish();
+            assertEquals(List.of(2, 2, 1, 0), seen);
+            List<Long> times = Stream.of(Event.Status.values()).map(event::nanosAt).toList();
             assertEquals(times.stream().sorted().toList(), times);
-            assertEquals(0, event.openClStatus());
         }
     }
 
@@ -222,6 +213,8 @@ class QueueTest {
             rig.launch(twice, 4, a).prepare();
 
             long before = rig.queue.device().submissions();
+            Event gate = Event.user(rig.context);
+            rig.queue.enqueue(Marker.plain(), List.of(gate));
             List<Event> events =
                     Stream.of(
                                     rig.launch(add, 4, a, 10),
@@ -232,6 +225,7 @@ class QueueTest {
                                     rig.launch(add, 4, b, 100))
                             .map(rig.queue::enqueue)
                             .toList();
+            gate.complete();
             rig.queue.finish();
             assertEquals(
                     device.startsWith("vulkan") ? 1 : 0, rig.queue.device().submissions() - before);
