@@ -47,7 +47,7 @@ public final class Evaluator {
      */
     public @Nullable Constant call(List<Constant> arguments) {
         if (code == null) return null;
-        var interpreter = new Interpreter(code, code.allocate(_ -> null), (_, _) -> 0, null);
+        var interpreter = new Interpreter(code, code.allocate(_ -> null), (_, _) -> 0);
         interpreter.start(lanes(arguments));
         try {
             if (interpreter.resume() != Interpreter.Status.FINISHED) return null;

@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Consumer;
 
 /** Runs one work-item at a time, stopping wherever it needs others. It can be started again. */
 public final class Interpreter {
@@ -56,15 +57,26 @@ public final class Interpreter {
     private int depth;
     private int next;
 
-    /** With a monitor, the work-item runs more slowly and goes on after a bad access. */
+    /** One without a monitor, that stops at any bad access. */
+    public Interpreter(RegisterCode code, Allocations allocations, Position position) {
+        this(code, allocations, position, null, null);
+    }
+
+    /**
+     * With a monitor, the work-item runs more slowly and goes on after a bad access.
+     *
+     * @param badReads if given, takes the bad reads in place of the monitor; what lies outside
+     *     reads as zero
+     */
     public Interpreter(
             RegisterCode code,
             Allocations allocations,
             Position position,
-            @Nullable Monitor monitor) {
+            @Nullable Monitor monitor,
+            @Nullable Consumer<MemoryFault> badReads) {
         steps = code.steps();
         root = code.root();
-        memory = new InterpreterMemory(allocations, code.privateSize());
+        memory = new InterpreterMemory(allocations, code.privateSize(), badReads);
         this.position = position;
         registers = new long[root.registerEnd()];
         stack = new int[root.depth()];
@@ -155,7 +167,7 @@ public final class Interpreter {
                     r[s.to] = Arithmetic.compare(s.source.comparison(), s.bits, a, b) ? 1 : 0;
             case CAST -> r[s.to] = Arithmetic.cast(s.source.op(), s.bits, Long.bitCount(s.mask), a);
             case PTRADD, SUBSCRIPT -> r[s.to] = Pointers.advance(a, Arithmetic.signed(s.bits, b));
-            case LOAD -> memory.load(a, s.bits, s.lanes, r, s.to);
+            case LOAD -> memory.load(s, r);
             case STORE -> memory.store(a, s.bits, s.lanes, r, s.b);
             case ENTER -> System.arraycopy(s.values, 0, r, s.to, s.values.length);
             case WORK_ITEM -> r[s.to] = position.query(s.source.op(), (int) a) & s.mask;
@@ -164,7 +176,7 @@ public final class Interpreter {
             case INSERT -> r[s.to + (int) Long.remainderUnsigned(r[s.c], s.lanes)] = b;
             case ADDRESS_SPACE -> r[s.to] = memory.addressSpace(a);
             case IMAGE_INFO -> r[s.to] = memory.imageInfo(a, (int) b) & s.mask;
-            case MEMCPY -> memory.copy(a, b, r[s.c]);
+            case MEMCPY -> memory.copy(s, a, b, r[s.c]);
             case MEMSET -> memory.fill(a, (byte) b, r[s.c]);
             case ATOMIC_RMW, CMPXCHG -> atomic(s, r);
             default -> throw new AssertionError(s.kind);

@@ -3,16 +3,28 @@ package dev.quern.eval;
 import dev.quern.abi.AddressSpace;
 import dev.quern.abi.ImageDescriptor;
 import dev.quern.abi.ImageField;
+import dev.quern.ir.Flags;
+
+import org.jspecify.annotations.Nullable;
 
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
+import java.util.Arrays;
+import java.util.function.Consumer;
 
 /** Memory as one work-item sees it: the launch's allocations, and its own private bytes. */
 final class InterpreterMemory {
+    /** The bytes of an access that are in bounds: so many, after those that it skips. */
+    record Part(long skipped, long size) {}
+
     private final Allocations allocations;
     private final MemorySegment privateBytes;
 
-    InterpreterMemory(Allocations allocations, long privateSize) {
+    private final @Nullable Consumer<MemoryFault> badReads;
+
+    InterpreterMemory(
+            Allocations allocations, long privateSize, @Nullable Consumer<MemoryFault> badReads) {
+        this.badReads = badReads;
         this.allocations = allocations;
         this.privateBytes = zeroed(privateSize);
     }
@@ -21,6 +33,40 @@ final class InterpreterMemory {
     static MemorySegment zeroed(long size) {
         return MemorySegment.ofArray(new long[Math.toIntExact(Math.ceilDiv(size, 8))])
                 .asSlice(0, size);
+    }
+
+    /** Makes a step's load, which may be a bad read that is tolerated. */
+    void load(Step s, long[] registers) {
+        long pointer = registers[s.a];
+        int size = (s.bits + 7) >> 3;
+        Part part = tolerate(s, pointer, (long) size * s.lanes, size);
+        if (part == null) {
+            load(pointer, s.bits, s.lanes, registers, s.to);
+            return;
+        }
+        Arrays.fill(registers, s.to, s.to + s.lanes, 0);
+        if (part.size == 0) return;
+        int first = s.to + (int) part.skipped / size;
+        load(pointer + part.skipped, s.bits, (int) part.size / size, registers, first);
+    }
+
+    /** If a read is bad but tolerated, the whole elements of it that are in bounds; else null. */
+    @Nullable Part toleratedPart(Step s, long pointer, long size, int element) {
+        if (badReads == null || s.source.has(Flags.ATOMIC)) return null;
+        Allocation allocation = allocations.of(pointer);
+        if (allocation == null) return new Part(0, 0);
+        long offset = Pointers.offset(pointer);
+        if (allocation.contains(offset, size)) return null;
+        long skipped = Math.ceilDiv(Math.max(0, -offset), element) * element;
+        long inside = Math.min(size, allocation.size() - offset) - skipped;
+        return inside < element ? new Part(0, 0) : new Part(skipped, inside - inside % element);
+    }
+
+    private @Nullable Part tolerate(Step s, long pointer, long size, int element) {
+        Part part = toleratedPart(s, pointer, size, element);
+        if (part != null && badReads != null)
+            badReads.accept(new MemoryFault(allocations.of(pointer), pointer, size, false));
+        return part;
     }
 
     /** Reads {@code lanes} numbers of {@code bits} bits into the registers from {@code first}. */
@@ -44,7 +90,21 @@ final class InterpreterMemory {
         }
     }
 
-    void copy(long to, long from, long size) {
+    void copy(Step s, long to, long from, long size) {
+        if (size == 0) return;
+        Part part = tolerate(s, from, size, 1);
+        if (part == null) {
+            copy(to, from, size);
+            return;
+        }
+        check(to, size, true);
+        copy(to + part.skipped, from + part.skipped, part.size);
+        long end = part.skipped + part.size;
+        fill(to, (byte) 0, part.skipped);
+        fill(to + end, (byte) 0, size - end);
+    }
+
+    private void copy(long to, long from, long size) {
         if (size == 0) return;
         MemorySegment source = range(from, size, false);
         range(to, size, true).copyFrom(source);

@@ -1,6 +1,7 @@
 package dev.quern.eval;
 
 import dev.quern.abi.AddressSpace;
+import dev.quern.eval.InterpreterMemory.Part;
 import dev.quern.eval.Monitor.Access;
 import dev.quern.eval.Monitor.Use;
 import dev.quern.ir.AtomicOp;
@@ -59,15 +60,28 @@ final class ShadowMemory {
 
     private void load(Step s) {
         int size = laneSize(s);
-        long pointer = r[s.a];
-        Allocation allocation = reach(s, s.a, (long) size * s.lanes, false);
+        Part part = values.toleratedPart(s, r[s.a], (long) size * s.lanes, size);
+        if (part == null) {
+            load(s, reach(s, s.a, (long) size * s.lanes, false), 0, s.lanes);
+            return;
+        }
+        shadow.use(s.a, Use.ADDRESS);
+        for (int lane = 0; lane < s.lanes; lane++) shadow.set(s.to + lane, 0, null);
+        if (part.size() == 0) return;
+        Allocation allocation = values.check(r[s.a] + part.skipped(), part.size(), false);
+        load(s, allocation, (int) part.skipped() / size, (int) part.size() / size);
+    }
+
+    private void load(Step s, Allocation allocation, int firstLane, int lanes) {
+        int size = laneSize(s);
+        long pointer = r[s.a] + (long) firstLane * size;
         if (isShared(allocation)) {
             Access access = s.source.has(Flags.ATOMIC) ? Access.ATOMIC_READ : Access.READ;
-            monitor.sharedAccess(allocation, pointer, (long) size * s.lanes, access, s.source);
+            monitor.sharedAccess(allocation, pointer, (long) size * lanes, access, s.source);
         }
         UndefinedBytes state = stateOf(allocation, pointer);
         long at = place(allocation, pointer);
-        for (int lane = 0; lane < s.lanes; lane++, at += size) {
+        for (int lane = firstLane; lane < firstLane + lanes; lane++, at += size) {
             long bits = state == null ? 0 : state.get(at, size) & Arithmetic.mask(s.bits);
             String origin =
                     state == null || bits == 0 ? null : state.origin(at, size, allocation.name());
@@ -133,8 +147,24 @@ final class ShadowMemory {
         long from = r[s.b];
         long size = r[s.c];
         if (size == 0) return;
-        Allocation source = reach(s, s.b, size, false);
+        Part part = values.toleratedPart(s, from, size, 1);
+        if (part == null) {
+            copy(s, reach(s, s.b, size, false), reach(s, s.a, size, true), new Part(0, size));
+            return;
+        }
+        shadow.use(s.b, Use.ADDRESS);
         Allocation target = reach(s, s.a, size, true);
+        long end = part.skipped() + part.size();
+        if (part.size() > 0)
+            copy(s, values.check(from + part.skipped(), part.size(), false), target, part);
+        if (part.skipped() > 0) fill(s, target, to, (byte) 0, part.skipped());
+        if (end < size) fill(s, target, to + end, (byte) 0, size - end);
+    }
+
+    private void copy(Step s, Allocation source, Allocation target, Part part) {
+        long to = r[s.a] + part.skipped();
+        long from = r[s.b] + part.skipped();
+        long size = part.size();
         if (isShared(source)) monitor.sharedAccess(source, from, size, Access.READ, s.source);
         if (isShared(target))
             monitor.sharedAccess(
@@ -152,13 +182,14 @@ final class ShadowMemory {
     }
 
     private void fill(Step s) {
-        long to = r[s.a];
         long size = r[s.c];
-        if (size == 0) return;
-        Allocation target = reach(s, s.a, size, true);
+        if (size != 0) fill(s, reach(s, s.a, size, true), r[s.a], (byte) r[s.b], size);
+    }
+
+    private void fill(Step s, Allocation target, long to, byte value, long size) {
         if (isShared(target)) {
             monitor.sharedAccess(
-                    target, to, size, write(values.isFilled(to, (byte) r[s.b], size)), s.source);
+                    target, to, size, write(values.isFilled(to, value, size)), s.source);
         }
         UndefinedBytes state = stateOf(target, to);
         if (state != null) state.define(place(target, to), size);

@@ -11,6 +11,8 @@ import dev.quern.source.BuildException;
 
 import org.jspecify.annotations.Nullable;
 
+import java.util.Objects;
+
 /** Turns what the command core reports into the exceptions and records of this API. */
 final class Reports {
     private Reports() {}
@@ -58,7 +60,7 @@ final class Reports {
                 access.offset(),
                 access.size(),
                 access.isWrite(),
-                of(access.workItem()));
+                of(Objects.requireNonNull(access.workItem())));
     }
 
     private static Finding of(Bug bug) {

@@ -145,7 +145,7 @@ final class Constructors {
             Pointers.initialize(global, data, numbers);
             memory.put(global, data);
         }
-        finish(new Interpreter(code, code.allocate(memory::get), Constructors::soleWorkItem, null));
+        finish(new Interpreter(code, code.allocate(memory::get), Constructors::soleWorkItem));
         return memory;
     }
 

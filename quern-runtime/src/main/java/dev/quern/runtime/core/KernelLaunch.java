@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 
 /** The command that runs a kernel over a range. */
 public final class KernelLaunch extends Command {
@@ -141,12 +142,20 @@ public final class KernelLaunch extends Command {
 
     private void runChecked(KernelCode code, List<Argument> resolved) {
         var bugs = new ArrayList<Bug>();
+        Consumer<Bug> report = options.bugs();
         try {
-            runPrinting(launch -> code.runChecked(launch, bugs), resolved);
+            runPrinting(
+                    launch -> {
+                        KernelFault badAccess = code.runChecked(launch, bugs);
+                        if (badAccess != null && report != null) throw badAccess;
+                    },
+                    resolved);
         } catch (KernelFault e) {
             throw e.with(bugs);
+        } finally {
+            if (report != null) bugs.forEach(report);
         }
-        if (!bugs.isEmpty()) throw Faults.bugsFound(kernel.info().name(), bugs);
+        if (report == null && !bugs.isEmpty()) throw Faults.bugsFound(kernel.info().name(), bugs);
     }
 
     private void runPrinting(KernelCode code, List<Argument> resolved) {

@@ -5,8 +5,11 @@ import dev.quern.eval.RegisterCode;
 import dev.quern.runtime.spi.Bug;
 import dev.quern.runtime.spi.HostVariables;
 import dev.quern.runtime.spi.KernelCode;
+import dev.quern.runtime.spi.KernelFault;
 import dev.quern.runtime.spi.Launch;
 import dev.quern.runtime.spi.NdRange;
+
+import org.jspecify.annotations.Nullable;
 
 import java.util.List;
 
@@ -18,16 +21,21 @@ record DebugKernel(KernelInfo info, RegisterCode code, HostVariables variables)
     @Override
     public void run(Launch launch) {
         NdRange range = launch.groupedRange(DEFAULT_GROUP_SIZE);
-        new Scheduler(info, code, memory(launch), range, launch.cancellation(), null).run();
+        var badAccesses = new BadAccesses(info, launch.badReads());
+        new Scheduler(info, code, memory(launch), range, launch.cancellation(), null, badAccesses)
+                .run();
     }
 
     @Override
-    public void runChecked(Launch launch, List<Bug> findings) {
+    public @Nullable KernelFault runChecked(Launch launch, List<Bug> findings) {
         NdRange range = launch.groupedRange(DEFAULT_GROUP_SIZE);
         LaunchMemory memory = memory(launch);
         var finder = new BugFinder(info, code, memory, range);
+        var badAccesses = new BadAccesses(info, launch.badReads());
         try {
-            new Scheduler(info, code, memory, range, launch.cancellation(), finder).run();
+            new Scheduler(info, code, memory, range, launch.cancellation(), finder, badAccesses)
+                    .run();
+            return badAccesses.firstRefused();
         } finally {
             findings.addAll(finder.findings().list());
         }

@@ -2,12 +2,15 @@ package dev.quern.runtime.debug;
 
 import dev.quern.eval.Allocations;
 import dev.quern.eval.Interpreter;
+import dev.quern.eval.MemoryFault;
 import dev.quern.eval.RegisterCode;
 import dev.quern.ir.Op;
 import dev.quern.runtime.spi.ItemId;
 import dev.quern.runtime.spi.NdRange;
 
 import org.jspecify.annotations.Nullable;
+
+import java.util.function.Consumer;
 
 /** A work-item in progress: its place in the range, and its interpreter. It is used again. */
 final class Item implements Interpreter.Position {
@@ -16,6 +19,7 @@ final class Item implements Interpreter.Position {
     private final Interpreter interpreter;
     private Group group;
     private int index;
+    private int badAccessCount;
     private Interpreter.Status status = Interpreter.Status.FINISHED;
 
     Item(
@@ -23,22 +27,31 @@ final class Item implements Interpreter.Position {
             Allocations allocations,
             Group group,
             int subGroupSize,
-            @Nullable BugFinder finder) {
+            @Nullable BugFinder finder,
+            BadAccesses badAccesses) {
         this.range = group.range();
         this.group = group;
         this.subGroupSize = subGroupSize;
+        ItemMonitor monitor = finder == null ? null : new ItemMonitor(this, finder, badAccesses);
+        Consumer<MemoryFault> tolerate =
+                read -> {
+                    if (monitor != null) monitor.addFinding(read);
+                    badAccesses.tolerate(this, read);
+                };
         this.interpreter =
                 new Interpreter(
                         code,
                         allocations,
                         this,
-                        finder == null ? null : new ItemMonitor(this, finder));
+                        monitor,
+                        badAccesses.toleratesReads() ? tolerate : null);
     }
 
     /** Becomes the work-item with this linear local id. */
     void start(Group newGroup, int newIndex, long[] arguments) {
         group = newGroup;
         index = newIndex;
+        badAccessCount = 0;
         interpreter.start(arguments);
     }
 
@@ -53,6 +66,11 @@ final class Item implements Interpreter.Position {
 
     Interpreter interpreter() {
         return interpreter;
+    }
+
+    /** Gives the number of bad accesses so far, with this one. */
+    int countBadAccess() {
+        return ++badAccessCount;
     }
 
     int lane() {

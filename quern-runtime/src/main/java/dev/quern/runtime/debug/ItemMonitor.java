@@ -25,21 +25,24 @@ import java.util.function.Supplier;
 
 /** Turns what one work-item does into findings. */
 final class ItemMonitor implements Monitor {
-    /** A work-item with this many bad accesses is taken to be running away, and ends the launch. */
-    private static final int MAX_BAD_ACCESSES = 100_000;
 
     private final Item item;
     private final BugFinder finder;
-    private long counted = -1;
-    private int badAccesses;
+    private final BadAccesses badAccesses;
 
-    ItemMonitor(Item item, BugFinder finder) {
+    ItemMonitor(Item item, BugFinder finder, BadAccesses badAccesses) {
+        this.badAccesses = badAccesses;
         this.item = item;
         this.finder = finder;
     }
 
     @Override
     public void badAccess(MemoryFault fault) {
+        addFinding(fault);
+        badAccesses.refuse(item, fault);
+    }
+
+    void addFinding(MemoryFault fault) {
         Allocation allocation = fault.allocation();
         boolean isInside =
                 allocation != null
@@ -57,10 +60,6 @@ final class ItemMonitor implements Monitor {
                             return new Bug(
                                     kind, access.name(), Faults.describe(access), site(), null, 1);
                         });
-        long self = finder.ordering().workItem(item.index());
-        badAccesses = counted == self ? badAccesses + 1 : 1;
-        counted = self;
-        if (badAccesses >= MAX_BAD_ACCESSES) throw fault;
     }
 
     @Override

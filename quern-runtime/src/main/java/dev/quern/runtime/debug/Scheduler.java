@@ -33,6 +33,7 @@ final class Scheduler {
     private final NdRange range;
     private final Cancellation cancellation;
     private final @Nullable BugFinder finder;
+    private final BadAccesses badAccesses;
 
     /** Finished work-items, for reuse. A kernel whose work-items never wait needs only one. */
     private final ArrayDeque<Item> idle = new ArrayDeque<>();
@@ -45,13 +46,15 @@ final class Scheduler {
             LaunchMemory memory,
             NdRange range,
             Cancellation cancellation,
-            @Nullable BugFinder finder) {
+            @Nullable BugFinder finder,
+            BadAccesses badAccesses) {
         this.kernel = kernel;
         this.code = code;
         this.memory = memory;
         this.range = range;
         this.cancellation = cancellation;
         this.finder = finder;
+        this.badAccesses = badAccesses;
     }
 
     void run() {
@@ -60,6 +63,8 @@ final class Scheduler {
             for (long number = 0; number < groups; number++) run(new Group(range, number));
         } catch (Cancelled cancelled) {
             // The runtime knows why, and reports it.
+        } finally {
+            badAccesses.reportReads();
         }
     }
 
@@ -101,7 +106,8 @@ final class Scheduler {
             long needed = group.items() * code.footprint();
             throw Faults.limit(kernel.name(), what, needed, DebugBackend.GROUP_STATE);
         }
-        return new Item(code, memory.allocations(), group, kernel.subGroupSize(), finder);
+        return new Item(
+                code, memory.allocations(), group, kernel.subGroupSize(), finder, badAccesses);
     }
 
     /** Serves a sub-group's operations until each lane has finished or is at a barrier. */

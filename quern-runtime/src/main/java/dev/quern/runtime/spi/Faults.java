@@ -16,11 +16,27 @@ public final class Faults {
         return new KernelFault(ErrorCode.BAD_ACCESS, kernel, location, describe(access), access);
     }
 
+    /** A read that gave zero, in a launch that went on. */
+    public static KernelFault toleratedRead(
+            String kernel, @Nullable Location location, AccessFault access) {
+        String problem = describe(access) + "; what lies outside reads as zero";
+        return new KernelFault(ErrorCode.BAD_ACCESS, kernel, location, problem, access);
+    }
+
+    /** One tolerated read too many. A search that has left its buffer would never end on zeros. */
+    public static KernelFault runawayRead(
+            String kernel, @Nullable Location location, AccessFault access) {
+        String problem = describe(access) + ", after so many such reads that it may never stop";
+        return new KernelFault(ErrorCode.BAD_ACCESS, kernel, location, problem, access);
+    }
+
     /** What a bad access did, in words. */
     public static String describe(AccessFault access) {
-        return "work-item %s %s %s at %s %s"
+        return "%s %s %s at %s %s"
                 .formatted(
-                        access.workItem(),
+                        access.workItem() == null
+                                ? "a work-item"
+                                : "work-item " + access.workItem(),
                         access.isWrite() ? "writes" : "reads",
                         bytes(access.size()),
                         access.offset() == Long.MAX_VALUE

@@ -1,5 +1,7 @@
 package dev.quern.runtime.spi;
 
+import org.jspecify.annotations.Nullable;
+
 import java.util.List;
 
 /** A kernel that is ready to run. */
@@ -13,8 +15,10 @@ public interface KernelCode {
     /**
      * Runs as {@link #run} does, and adds the bugs that it sees to {@code findings}, even if it
      * throws. Only called if {@link Backend#findsBugs}.
+     *
+     * @return the first bad access that {@link #run} would have thrown, since this goes on
      */
-    default void runChecked(Launch launch, List<Bug> findings) {
+    default @Nullable KernelFault runChecked(Launch launch, List<Bug> findings) {
         throw new UnsupportedOperationException("this device does not look for bugs");
     }
 
