@@ -21,6 +21,7 @@
     <module>quern-runtime</module>
     <module>quern-cpu</module>
     <module>quern-vulkan</module>
+    <module>quern-driver</module>
     <module>quern-cli</module>
     <module>dev/device-tests</module>
     <module>dev/bench</module>

@@ -28,6 +28,11 @@
       <version>${project.version}</version>
     </dependency>
     <dependency>
+      <groupId>dev.quern</groupId>
+      <artifactId>quern-driver</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
       <groupId>com.grack</groupId>
       <artifactId>nanojson</artifactId>
       <version>1.9</version>

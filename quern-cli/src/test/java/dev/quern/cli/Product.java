@@ -13,7 +13,13 @@ import java.util.List;
 /** The classes that are shipped. */
 final class Product {
     static final List<String> MODULES =
-            List.of("quern-compiler", "quern-runtime", "quern-cpu", "quern-vulkan", "quern-cli");
+            List.of(
+                    "quern-compiler",
+                    "quern-runtime",
+                    "quern-cpu",
+                    "quern-vulkan",
+                    "quern-driver",
+                    "quern-cli");
 
     static final JavaClasses CLASSES =
             new ClassFileImporter()

@@ -3,6 +3,7 @@ package dev.quern.options;
 import dev.quern.source.BuildException;
 import dev.quern.source.Diagnostics;
 
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 
@@ -61,6 +62,18 @@ public record BuildOptions(
     public static int wordsTakenBy(String word) {
         if (OptionParser.WITH_VALUE.contains(word)) return 2;
         return OptionParser.recognises(word) ? 1 : 0;
+    }
+
+    /** A copy that also has a flag, but not those that it would imply. */
+    public BuildOptions with(Flag flag) {
+        var more = new HashSet<>(flags);
+        more.add(flag);
+        return new BuildOptions(version, macros, includeDirectories, more, nativeFunctions);
+    }
+
+    /** A copy for another version of the language. */
+    public BuildOptions with(LanguageVersion other) {
+        return new BuildOptions(other, macros, includeDirectories, flags, nativeFunctions);
     }
 
     public boolean has(Flag flag) {

@@ -19,7 +19,6 @@ import dev.quern.transform.Remarks;
 
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 
 /**
@@ -88,8 +87,7 @@ public final class Binary {
             BuildOptions options,
             IncludeResolver includes,
             Features features) {
-        return translate(
-                Kind.OBJECT, sources, with(options, Flag.COMPILE_ONLY), includes, features);
+        return translate(Kind.OBJECT, sources, options.with(Flag.COMPILE_ONLY), includes, features);
     }
 
     private static Binary translate(
@@ -127,7 +125,7 @@ public final class Binary {
         for (Flag flag :
                 List.of(Flag.CORRECTLY_ROUNDED_DIVIDE_SQRT, Flag.UNIFORM_WORK_GROUP_SIZE)) {
             if (inputs.stream().anyMatch(input -> input.options.has(flag)))
-                linked = with(linked, flag);
+                linked = linked.with(flag);
         }
         List<ObjectFile> objects = inputs.stream().map(Binary::objectFile).toList();
         try {
@@ -139,17 +137,6 @@ public final class Binary {
         } catch (BuildException e) {
             throw failure(ErrorCode.LINK_PROGRAM_FAILURE, e);
         }
-    }
-
-    private static BuildOptions with(BuildOptions options, Flag flag) {
-        var flags = new HashSet<>(options.flags());
-        flags.add(flag);
-        return new BuildOptions(
-                options.version(),
-                options.macros(),
-                options.includeDirectories(),
-                flags,
-                options.nativeFunctions());
     }
 
     private ObjectFile objectFile() {
@@ -198,6 +185,11 @@ public final class Binary {
                     ErrorCode.INVALID_PROGRAM_EXECUTABLE,
                     name + " must be linked before it can run");
         }
+        requireSuits(device);
+    }
+
+    /** Refuses a binary that was compiled for pointers of another width. */
+    public void requireSuits(BackendInfo device) {
         int bits = device.features().pointerBits();
         if (module.pointerBits() == bits) return;
         String problem =

@@ -1,5 +1,6 @@
 package dev.quern.runtime.core;
 
+import dev.quern.abi.ImageDescriptor;
 import dev.quern.runtime.spi.CodedException;
 import dev.quern.runtime.spi.ErrorCode;
 import dev.quern.runtime.spi.HostStorage;
@@ -48,6 +49,12 @@ public final class Context extends Counted {
         }
         devices.getFirst().requireAllocatable(segment.byteSize());
         return new MemoryView(new Allocation(this, HostStorage.wrap(segment), true));
+    }
+
+    /** Refuses an image that is larger than every device allows. */
+    public void requireWithinLimits(ImageDescriptor image) {
+        if (devices.stream().allMatch(device -> device.excessOf(image) != null))
+            devices.getFirst().requireWithinLimits(image);
     }
 
     void requireHas(OpenDevice device) {

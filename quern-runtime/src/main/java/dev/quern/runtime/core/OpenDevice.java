@@ -11,6 +11,8 @@ import dev.quern.runtime.spi.ErrorCode;
 import dev.quern.runtime.spi.Hardware;
 import dev.quern.runtime.spi.Storage;
 
+import org.jspecify.annotations.Nullable;
+
 import java.util.List;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
@@ -92,6 +94,15 @@ public final class OpenDevice extends Counted {
 
     /** Refuses an image that is larger than the device allows. */
     public void requireWithinLimits(ImageDescriptor image) {
+        String limit = excessOf(image);
+        if (limit == null) return;
+        throw new CodedException(
+                ErrorCode.INVALID_IMAGE_SIZE,
+                "cannot make a " + image + ": the device's limit is " + limit);
+    }
+
+    /** The limit that an image exceeds, or null. */
+    @Nullable String excessOf(ImageDescriptor image) {
         BackendLimits limits = info().limits();
         int side =
                 image.shape() == ImageShape.IMAGE1D_BUFFER
@@ -99,17 +110,11 @@ public final class OpenDevice extends Counted {
                         : image.shape() == ImageShape.IMAGE3D
                                 ? limits.maxImage3dSize()
                                 : limits.maxImage2dSize();
-        String excess;
-        if (Math.max(image.width(), Math.max(image.height(), image.depth())) > side) {
-            excess = side + " texels a side";
-        } else if (image.layers() > limits.maxImageLayers()) {
-            excess = limits.maxImageLayers() + " layers";
-        } else {
-            return;
-        }
-        throw new CodedException(
-                ErrorCode.INVALID_IMAGE_SIZE,
-                "cannot make a " + image + ": the device's limit is " + excess);
+        if (Math.max(image.width(), Math.max(image.height(), image.depth())) > side)
+            return side + " texels a side";
+        return image.layers() > limits.maxImageLayers()
+                ? limits.maxImageLayers() + " layers"
+                : null;
     }
 
     Backend backend() {

@@ -117,7 +117,7 @@ public final class PacketPipe implements KernelArgument {
         return memory.forKernelOn(allocation().context().devices().getFirst());
     }
 
-    MemoryView memory() {
+    public MemoryView memory() {
         return memory;
     }
 

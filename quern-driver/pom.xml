@@ -1,0 +1,32 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>dev.quern</groupId>
+    <artifactId>quern-parent</artifactId>
+    <version>0.1.0-SNAPSHOT</version>
+  </parent>
+
+  <artifactId>quern-driver</artifactId>
+  <description>The OpenCL 3.0 host API, as an installable client driver</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.quern</groupId>
+      <artifactId>quern-runtime</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <!-- Only for OpenCL's numbers, which the Java compiler copies. -->
+    <dependency>
+      <groupId>org.lwjgl</groupId>
+      <artifactId>lwjgl-opencl</artifactId>
+      <version>3.4.3</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.quern</groupId>
+      <artifactId>quern-testing</artifactId>
+    </dependency>
+  </dependencies>
+</project>

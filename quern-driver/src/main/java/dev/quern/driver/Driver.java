@@ -1,0 +1,35 @@
+package dev.quern.driver;
+
+import dev.quern.driver.api.EntryPoint;
+import dev.quern.driver.api.Platform;
+
+/** All that the C library calls. */
+public final class Driver {
+    private static volatile EntryPoint[] functions = {};
+
+    private Driver() {}
+
+    /**
+     * Called once, before any {@link #call}.
+     *
+     * @param platform the address of the library's platform object
+     * @param names the library's functions in its own order, separated by spaces
+     */
+    public static void start(long platform, String names) {
+        String[] each = names.strip().split(" ", -1);
+        var found = new EntryPoint[each.length];
+        for (int i = 0; i < each.length; i++) found[i] = EntryPoint.valueOf(each[i]);
+        Platform.start(platform);
+        functions = found;
+    }
+
+    /**
+     * Runs a function of the API. It never throws.
+     *
+     * @param arguments the address of its arguments, as 64-bit words
+     * @return its status or its pointer
+     */
+    public static long call(int function, long arguments) {
+        return functions[function].call(arguments);
+    }
+}

@@ -1,0 +1,111 @@
+package dev.quern.driver.api;
+
+import static dev.quern.driver.abi.Refusal.require;
+
+import static org.lwjgl.opencl.CL30.*;
+
+import dev.quern.driver.abi.Call;
+import dev.quern.driver.abi.HostStreams;
+import dev.quern.driver.abi.Pointers;
+import dev.quern.driver.abi.Refusal;
+import dev.quern.runtime.core.DeviceKernel;
+import dev.quern.runtime.core.KernelLaunch;
+import dev.quern.runtime.core.LaunchOptions;
+import dev.quern.runtime.spi.Bug;
+import dev.quern.runtime.spi.CodedException;
+import dev.quern.runtime.spi.ErrorCode;
+import dev.quern.runtime.spi.KernelFault;
+import dev.quern.runtime.spi.NdRange;
+
+/** The commands that run kernels, and what the host is told of their bad accesses and bugs. */
+final class Launches {
+    /** A kernel on one device, and how the driver launches it. */
+    record Target(DeviceKernel kernel, LaunchOptions options) {}
+
+    private Launches() {}
+
+    static Target target(ClProgram program, DeviceKernel kernel) {
+        Reporter reporter = program.context().reporter;
+        LaunchOptions options = LaunchOptions.printingTo(HostStreams::print);
+        boolean findsBugs = kernel.program().device().findsBugs();
+        if (findsBugs) options = options.reportingBugs(bug -> report(program, kernel, bug));
+        if (Settings.STRICT) return new Target(kernel, options);
+        // Where bugs are looked for, a bad read is one of them.
+        return new Target(
+                kernel,
+                options.toleratingBadReads(
+                        findsBugs ? _ -> {} : read -> reporter.report(read.getMessage())));
+    }
+
+    /** Reports a bug once for its place, however often the kernel is launched. */
+    private static void report(ClProgram program, DeviceKernel kernel, Bug bug) {
+        String name = kernel.info().name();
+        if (!program.findings.add(
+                name + " " + bug.kind() + " " + bug.name() + " " + bug.site().location())) return;
+        program.context()
+                .reporter
+                .reportFinding(
+                        Bug.text(
+                                bug.site().location(),
+                                "kernel '" + name + "': " + bug.message(),
+                                bug.count()));
+    }
+
+    /** Whether a command's failure is among the findings that have been reported. */
+    static boolean isFinding(CodedException failure) {
+        return failure instanceof KernelFault fault
+                && !fault.bugs().isEmpty()
+                && (fault.code() == ErrorCode.BAD_ACCESS
+                        || fault.code() == ErrorCode.DIVERGENT_BARRIER);
+    }
+
+    static void enqueueRange(Call call) {
+        ClQueue queue = ClQueue.of(call.word(0));
+        ClKernel kernel = ClKernel.of(call.word(1));
+        queue.enqueue(
+                call,
+                6,
+                CL_COMMAND_NDRANGE_KERNEL,
+                launch(queue, kernel, range(call, queue.device)));
+    }
+
+    static void enqueueTask(Call call) {
+        ClQueue queue = ClQueue.of(call.word(0));
+        ClKernel kernel = ClKernel.of(call.word(1));
+        queue.enqueue(call, 2, CL_COMMAND_TASK, launch(queue, kernel, NdRange.of(1).withLocal(1)));
+    }
+
+    private static NdRange range(Call call, ClDevice device) {
+        int dimensions = call.integer(2);
+        require(
+                dimensions >= 1 && dimensions <= 3,
+                CL_INVALID_WORK_DIMENSION,
+                "work_dim is not 1, 2 or 3");
+        // Since OpenCL 2.1, a launch with no global size does nothing.
+        NdRange range =
+                NdRange.of(
+                        call.word(4) == 0
+                                ? new long[dimensions]
+                                : Pointers.getWords(call.word(4), dimensions));
+        if (call.word(3) != 0)
+            range = range.withOffset(Pointers.getWords(call.word(3), dimensions));
+        if (call.word(5) == 0 || range.size() == 0) return range;
+        long[] local = Pointers.getWords(call.word(5), dimensions);
+        for (long size : local)
+            require(
+                    Long.compareUnsigned(size, device.limits().maxWorkGroupSize()) <= 0,
+                    CL_INVALID_WORK_ITEM_SIZE,
+                    "a local size is above CL_DEVICE_MAX_WORK_ITEM_SIZES");
+        return range.withLocal(local);
+    }
+
+    private static KernelLaunch launch(ClQueue queue, ClKernel kernel, NdRange range) {
+        queue.context().requireOwns(kernel, "the kernel");
+        Target target = kernel.on(queue.device);
+        if (target == null)
+            throw new Refusal(
+                    CL_INVALID_PROGRAM_EXECUTABLE,
+                    "the program is not built for the queue's device");
+        return new KernelLaunch(target.kernel(), range, kernel.arguments(), target.options());
+    }
+}
