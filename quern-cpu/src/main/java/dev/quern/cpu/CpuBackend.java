@@ -45,7 +45,7 @@ final class CpuBackend implements Backend {
     final @Nullable Path dump;
 
     private final BackendInfo info;
-    private final LargePages pages = new LargePages();
+    private final BufferMemory memory;
 
     CpuBackend(DeviceOptions options) {
         int threads =
@@ -76,6 +76,7 @@ final class CpuBackend implements Backend {
         cache = new CodeCache(CacheDirectory.path().resolve("code"), (long) megabytes << 20);
         generator = new CodeGenerator(llvm, processor);
         workers = new Workers(threads);
+        memory = new BufferMemory(workers);
     }
 
     @Override
@@ -85,7 +86,7 @@ final class CpuBackend implements Backend {
 
     @Override
     public Storage allocate(long size) {
-        return pages.allocate(size);
+        return memory.allocate(size);
     }
 
     @Override

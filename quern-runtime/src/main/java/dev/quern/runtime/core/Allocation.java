@@ -36,12 +36,11 @@ public final class Allocation extends Counted {
                 segment != null
                         && segment.isNative()
                         && segment.scope().equals(Arena.global().scope());
-        isInSharedArena = segment != null && !isPermanent && isShared(segment);
-    }
-
-    private static boolean isShared(MemorySegment segment) {
-        return segment.isNative()
-                && segment.isAccessibleBy(Thread.ofPlatform().unstarted(() -> {}));
+        isInSharedArena =
+                segment != null
+                        && segment.isNative()
+                        && !isPermanent
+                        && HostStorage.isUnconfined(segment);
     }
 
     public Context context() {

@@ -4,6 +4,7 @@ import org.jspecify.annotations.Nullable;
 
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.util.function.LongConsumer;
 
 /** Storage in the process's own memory. */
 public final class HostStorage implements Storage {
@@ -16,12 +17,26 @@ public final class HostStorage implements Storage {
     /** The same for memory that is taken anew at each launch. */
     private static final long LEAST_UNSET_SIZE = 256 << 10;
 
-    private final MemorySegment segment;
-    private final @Nullable Arena arena;
+    /** A thread copies or fills about this much at a time. */
+    private static final long PART = 512 << 10;
 
-    private HostStorage(MemorySegment segment, @Nullable Arena arena) {
+    /** A fill repeats a stretch of at most twice this size, which stays in the nearest cache. */
+    private static final long STRETCH = 8 << 10;
+
+    /** A device's threads, for large copies and fills. */
+    public interface Threads {
+        /** Calls {@code part} with each number below {@code count}, and waits for all. */
+        void forEach(long count, LongConsumer part);
+    }
+
+    private final MemorySegment segment;
+    private final @Nullable Runnable free;
+    private final @Nullable Threads threads;
+
+    private HostStorage(MemorySegment segment, @Nullable Runnable free, @Nullable Threads threads) {
         this.segment = segment;
-        this.arena = arena;
+        this.free = free;
+        this.threads = threads;
     }
 
     /** New native memory, all zero. */
@@ -45,21 +60,27 @@ public final class HostStorage implements Storage {
                     isLazy
                             ? LazyMemory.allocate(arena, size, ALIGNMENT, isZero)
                             : arena.allocate(size, ALIGNMENT),
-                    arena);
+                    arena::close,
+                    null);
         } catch (OutOfMemoryError _) {
             arena.close();
             throw CodedException.outOfMemory(size);
         }
     }
 
-    /** Memory that goes when its arena is closed, which {@link #free} does. */
-    public static HostStorage adopt(MemorySegment segment, Arena arena) {
-        return new HostStorage(segment, arena);
+    /** Memory that any thread may use, until {@link #free} runs the action. */
+    public static HostStorage adopt(MemorySegment segment, Runnable free, Threads threads) {
+        return new HostStorage(segment, free, threads);
     }
 
     /** Someone else's memory, with whatever alignment it has. */
     public static HostStorage wrap(MemorySegment segment) {
-        return new HostStorage(segment, null);
+        return new HostStorage(segment, null, null);
+    }
+
+    /** Whether other threads may use a segment. */
+    public static boolean isUnconfined(MemorySegment segment) {
+        return segment.isAccessibleBy(Thread.ofPlatform().unstarted(() -> {}));
     }
 
     /** The memory. That of a launch's argument is native. */
@@ -74,21 +95,56 @@ public final class HostStorage implements Storage {
 
     @Override
     public void read(long offset, MemorySegment to) {
-        MemorySegment.copy(segment, offset, to, 0, to.byteSize());
+        copy(segment, offset, to, 0, to.byteSize());
     }
 
     @Override
     public void write(long offset, MemorySegment from) {
-        MemorySegment.copy(from, 0, segment, offset, from.byteSize());
+        copy(from, 0, segment, offset, from.byteSize());
+    }
+
+    private void copy(MemorySegment from, long offset, MemorySegment to, long toOffset, long size) {
+        if (size < 2 * PART) MemorySegment.copy(from, offset, to, toOffset, size);
+        else copyLarge(from.asSlice(offset, size), to.asSlice(toOffset, size));
+    }
+
+    private void copyLarge(MemorySegment from, MemorySegment to) {
+        boolean overlap = from.asOverlappingSlice(to).isPresent();
+        // OpenCL programs read a buffer into the very memory that it was made over.
+        if (overlap && from.address() == to.address()) return;
+        if (threads == null || overlap || !isUnconfined(from) || !isUnconfined(to)) {
+            to.copyFrom(from);
+            return;
+        }
+        threads.forEach(
+                Math.ceilDiv(to.byteSize(), PART),
+                i -> part(to, i, PART).copyFrom(part(from, i, PART)));
+    }
+
+    private static MemorySegment part(MemorySegment whole, long index, long size) {
+        return whole.asSlice(index * size, Math.min(size, whole.byteSize() - index * size));
     }
 
     @Override
     public void fill(long offset, long size, MemorySegment pattern) {
         if (size == 0) return;
         MemorySegment range = segment.asSlice(offset, size);
+        if (threads == null || size < 2 * PART || !isUnconfined(pattern)) {
+            repeat(pattern, range);
+            return;
+        }
+        long each = Math.ceilDiv(PART, pattern.byteSize()) * pattern.byteSize();
+        threads.forEach(Math.ceilDiv(size, each), i -> repeat(pattern, part(range, i, each)));
+    }
+
+    private static void repeat(MemorySegment pattern, MemorySegment range) {
         range.copyFrom(pattern);
-        for (long done = pattern.byteSize(); done < size; done *= 2) {
-            MemorySegment.copy(range, 0, range, done, Math.min(done, size - done));
+        long size = range.byteSize();
+        long stretch = pattern.byteSize();
+        for (long done = stretch; done < size; ) {
+            MemorySegment.copy(range, 0, range, done, Math.min(stretch, size - done));
+            done += stretch;
+            if (stretch < STRETCH) stretch = done;
         }
     }
 
@@ -99,11 +155,11 @@ public final class HostStorage implements Storage {
 
     @Override
     public HostStorage slice(long offset, long size) {
-        return wrap(segment.asSlice(offset, size));
+        return new HostStorage(segment.asSlice(offset, size), null, threads);
     }
 
     @Override
     public void free() {
-        if (arena != null) arena.close();
+        if (free != null) free.run();
     }
 }
