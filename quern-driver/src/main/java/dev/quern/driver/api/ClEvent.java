@@ -25,6 +25,7 @@ final class ClEvent extends ClObject {
     private final @Nullable ClQueue queue;
 
     private final int type;
+    private final boolean isProfiled;
 
     /** What the host ended a user event with; the core knows only codes of its own. */
     private volatile int userStatus = CL_SUBMITTED;
@@ -35,6 +36,7 @@ final class ClEvent extends ClObject {
         this.queue = queue;
         this.type = type;
         context = queue.context();
+        isProfiled = queue.profiles();
     }
 
     private ClEvent(ClContext context) {
@@ -43,6 +45,7 @@ final class ClEvent extends ClObject {
         core = Event.user(context.core);
         queue = null;
         type = CL_COMMAND_USER;
+        isProfiled = false;
     }
 
     static ClEvent of(long handle) {
@@ -85,8 +88,11 @@ final class ClEvent extends ClObject {
     }
 
     static void waitFor(Call call) {
-        require(call.count(0) > 0, CL_INVALID_VALUE, "num_events is 0");
-        List<ClEvent> events = list(call.pointer(1, "event_list"), call.count(0), CL_INVALID_EVENT);
+        int count = call.count(0);
+        require(count > 0, CL_INVALID_VALUE, "num_events is 0");
+        long array = call.pointer(1, "event_list");
+        if (count == 1 && of(Pointers.getWord(array, 0)).core.openClStatus() == CL_COMPLETE) return;
+        List<ClEvent> events = list(array, count, CL_INVALID_EVENT);
         for (ClEvent event : events) events.getFirst().context.requireOwns(event, "an event");
         // This thread runs the first one's queue, and the other queues should not wait for that.
         for (ClEvent event : events) {
@@ -105,9 +111,9 @@ final class ClEvent extends ClObject {
             throw new Refusal(CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST, failure);
     }
 
-    /** Hosts poll and wait for callbacks without a flush, and other drivers let them. */
+    /** Spares a host that polls, or waits for a callback, the millisecond until a flush is due. */
     private void flush() {
-        if (queue != null && core.status() == Event.Status.QUEUED) queue.core.flush();
+        if (queue != null && core.status() == Event.Status.SUBMITTED) queue.core.flush();
     }
 
     private void noticed() {
@@ -150,7 +156,7 @@ final class ClEvent extends ClObject {
                     default -> throw Answer.unknown(call.integer(1));
                 };
         require(
-                event.queue != null && event.queue.profiles(),
+                event.isProfiled,
                 CL_PROFILING_INFO_NOT_AVAILABLE,
                 "the event is of no queue that profiles");
         require(

@@ -17,6 +17,7 @@ import dev.quern.runtime.spi.Argument;
 import org.jspecify.annotations.Nullable;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -29,11 +30,13 @@ final class ClKernel extends ClObject {
     final KernelInfo info;
     private final Map<ClDevice, Launches.Target> targets;
 
+    volatile Launches.@Nullable Latest latest;
+
     // This object guards the rest.
     private final @Nullable KernelArgument[] arguments;
 
-    /** The arguments as the last launch took them; null if one has been set since. */
-    private @Nullable List<KernelArgument> snapshot;
+    /** The arguments as the last launch took them; null if one has changed since. */
+    private volatile @Nullable List<KernelArgument> snapshot;
 
     private ClKernel(ClProgram program, Map<ClDevice, Launches.Target> targets) {
         super(program);
@@ -129,7 +132,8 @@ final class ClKernel extends ClObject {
 
     static void setArgument(Call call) {
         ClKernel kernel = of(call.word(0));
-        Parameter parameter = kernel.parameter(call.integer(1));
+        int index = call.integer(1);
+        Parameter parameter = kernel.parameter(index);
         KernelArgument argument;
         try {
             argument = kernel.argument(parameter.kind(), call.word(2), call.word(3));
@@ -138,10 +142,25 @@ final class ClKernel extends ClObject {
                     e.status(),
                     ArgumentCheck.subject(kernel.info, parameter) + ": " + e.getMessage());
         }
-        synchronized (kernel) {
-            kernel.arguments[call.integer(1)] = argument;
-            kernel.snapshot = null;
-        }
+        kernel.set(index, argument);
+    }
+
+    /** Many hosts set every argument before each launch, mostly to what it is already. */
+    private synchronized void set(int index, KernelArgument argument) {
+        if (isSame(argument, arguments[index])) return;
+        arguments[index] = argument;
+        snapshot = null;
+    }
+
+    private static boolean isSame(KernelArgument one, @Nullable KernelArgument other) {
+        if (one == other) return true;
+        if (!(one instanceof KernelArgument.Plain a && other instanceof KernelArgument.Plain b))
+            return false;
+        if (a.value() instanceof Argument.Bytes x && b.value() instanceof Argument.Bytes y)
+            return Arrays.equals(x.bytes(), y.bytes());
+        return a.value() instanceof Argument.LocalMemory x
+                && b.value() instanceof Argument.LocalMemory y
+                && x.size() == y.size();
     }
 
     private KernelArgument argument(Parameter.Kind kind, long size, long value) {
@@ -190,8 +209,12 @@ final class ClKernel extends ClObject {
     }
 
     /** All the arguments, as a list that never changes. */
-    synchronized List<KernelArgument> arguments() {
-        if (snapshot != null) return snapshot;
+    List<KernelArgument> arguments() {
+        List<KernelArgument> known = snapshot;
+        return known != null ? known : takeSnapshot();
+    }
+
+    private synchronized List<KernelArgument> takeSnapshot() {
         var all = new ArrayList<KernelArgument>(arguments.length);
         for (int i = 0; i < arguments.length; i++) {
             KernelArgument argument = arguments[i];

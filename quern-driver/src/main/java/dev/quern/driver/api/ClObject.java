@@ -52,7 +52,9 @@ abstract class ClObject extends Counted {
 
     /** Refuses with {@code status} if the host has no reference left. */
     final void releaseForHost(int status) {
-        int before = hostReferences.getAndUpdate(count -> Math.max(count - 1, 0));
+        int before;
+        do before = hostReferences.get();
+        while (before > 0 && !hostReferences.compareAndSet(before, before - 1));
         require(before > 0, status, "the object has been released as often as it was retained");
         if (before == 1) release();
     }

@@ -47,6 +47,7 @@ final class ClQueue extends ClObject {
                         ? Queue.outOfOrder(context.core, device.core)
                         : Queue.inOrder(context.core, device.core);
         core.onFailure(this::failed);
+        core.keepTimes(profiles());
     }
 
     static ClQueue of(long handle) {
@@ -96,6 +97,7 @@ final class ClQueue extends ClObject {
                 "a queue's order is fixed");
         Pointers.putWord(call.word(3), before);
         queue.flags = after;
+        queue.core.keepTimes(queue.profiles());
     }
 
     static void getInfo(Call call) {

@@ -9,6 +9,7 @@ import dev.quern.driver.abi.HostStreams;
 import dev.quern.driver.abi.Pointers;
 import dev.quern.driver.abi.Refusal;
 import dev.quern.runtime.core.DeviceKernel;
+import dev.quern.runtime.core.KernelArgument;
 import dev.quern.runtime.core.KernelLaunch;
 import dev.quern.runtime.core.LaunchOptions;
 import dev.quern.runtime.spi.Bug;
@@ -17,10 +18,16 @@ import dev.quern.runtime.spi.ErrorCode;
 import dev.quern.runtime.spi.KernelFault;
 import dev.quern.runtime.spi.NdRange;
 
+import java.util.List;
+
 /** The commands that run kernels, and what the host is told of their bad accesses and bugs. */
 final class Launches {
     /** A kernel on one device, and how the driver launches it. */
     record Target(DeviceKernel kernel, LaunchOptions options) {}
+
+    /** A kernel's last launch. The next is often the same, or differs only in its arguments. */
+    record Latest(
+            ClDevice device, NdRange range, List<KernelArgument> arguments, KernelLaunch launch) {}
 
     private Launches() {}
 
@@ -62,17 +69,37 @@ final class Launches {
     static void enqueueRange(Call call) {
         ClQueue queue = ClQueue.of(call.word(0));
         ClKernel kernel = ClKernel.of(call.word(1));
-        queue.enqueue(
-                call,
-                6,
-                CL_COMMAND_NDRANGE_KERNEL,
-                launch(queue, kernel, range(call, queue.device)));
+        Latest latest = kernel.latest;
+        KernelLaunch launch;
+        if (latest == null || latest.device != queue.device || !isRange(call, latest.range))
+            launch = launch(queue, kernel, range(call, queue.device));
+        else if (latest.arguments != kernel.arguments())
+            launch = launch(queue, kernel, latest.range);
+        else launch = latest.launch.again();
+        queue.enqueue(call, 6, CL_COMMAND_NDRANGE_KERNEL, launch);
     }
 
     static void enqueueTask(Call call) {
         ClQueue queue = ClQueue.of(call.word(0));
         ClKernel kernel = ClKernel.of(call.word(1));
         queue.enqueue(call, 2, CL_COMMAND_TASK, launch(queue, kernel, NdRange.of(1).withLocal(1)));
+    }
+
+    /** Whether {@link #range} would give this one. */
+    private static boolean isRange(Call call, NdRange range) {
+        long offset = call.word(3);
+        long global = call.word(4);
+        long local = call.word(5);
+        int dimensions = range.dimensions();
+        if (call.integer(2) != dimensions || global == 0 || (local != 0) != range.hasLocal())
+            return false;
+        for (int d = 0; d < dimensions; d++) {
+            if (Pointers.getWord(global, d) != range.global(d)
+                    || (local != 0 && Pointers.getWord(local, d) != range.local(d))
+                    || (offset == 0 ? 0 : Pointers.getWord(offset, d)) != range.offset(d))
+                return false;
+        }
+        return true;
     }
 
     private static NdRange range(Call call, ClDevice device) {
@@ -106,6 +133,9 @@ final class Launches {
             throw new Refusal(
                     CL_INVALID_PROGRAM_EXECUTABLE,
                     "the program is not built for the queue's device");
-        return new KernelLaunch(target.kernel(), range, kernel.arguments(), target.options());
+        List<KernelArgument> arguments = kernel.arguments();
+        var launch = new KernelLaunch(target.kernel(), range, arguments, target.options());
+        kernel.latest = new Latest(queue.device, range, arguments, launch);
+        return launch;
     }
 }

@@ -58,9 +58,20 @@ public final class KernelLaunch extends Command {
                         && range.size() > 0;
     }
 
-    /** The same launch, to be run once more. A brief one has all its work done already. */
+    private KernelLaunch(KernelLaunch plain) {
+        kernel = plain.kernel;
+        given = plain.given;
+        options = plain.options;
+        arguments = plain.arguments;
+        waits = new LaunchWaits(kernel, arguments, options.timeoutNanos());
+        range = plain.range;
+        isPlain = true;
+    }
+
+    /** The same launch, to be run once more, with as little as can be of its work done again. */
     public KernelLaunch again() {
-        return bound != null ? this : new KernelLaunch(kernel, range, given, options);
+        if (bound != null) return this;
+        return isPlain ? new KernelLaunch(this) : new KernelLaunch(kernel, range, given, options);
     }
 
     @Override

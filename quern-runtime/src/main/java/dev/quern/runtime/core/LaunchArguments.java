@@ -66,7 +66,7 @@ final class LaunchArguments {
         return stayInPlace;
     }
 
-    /** Moves the arguments' memory to the device. Called once. */
+    /** Moves the arguments' memory to the device. Called once, unless they need only that. */
     List<Argument> resolve() {
         var resolved = new ArrayList<Argument>(given.size());
         for (int i = 0; i < given.size(); i++) {
