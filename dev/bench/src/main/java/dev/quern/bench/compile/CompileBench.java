@@ -1,5 +1,6 @@
 package dev.quern.bench.compile;
 
+import dev.quern.bench.peer.ScratchFolder;
 import dev.quern.source.BuildException;
 
 import picocli.CommandLine;
@@ -8,7 +9,6 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 import java.io.IOException;
-import java.nio.file.Files;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.Callable;
@@ -61,15 +61,12 @@ public final class CompileBench implements Callable<Integer> {
         int status = 0;
         System.out.println("         ratio  times");
         for (Row row : rows) {
-            var races = new Races(Files.createTempDirectory("quern-bench"), rounds, sample);
             System.out.printf("%-9s", row.name().toLowerCase(Locale.ROOT));
-            try {
-                System.out.println(run(row, races));
+            try (var scratch = new ScratchFolder()) {
+                System.out.println(run(row, new Races(scratch, rounds, sample)));
             } catch (AssertionError | BuildException e) {
                 System.out.println("FAILED: " + e.getMessage());
                 status = 1;
-            } finally {
-                Races.delete(races.scratch());
             }
         }
         return status;

@@ -4,6 +4,7 @@ import dev.quern.Quern;
 import dev.quern.Target;
 import dev.quern.bench.compile.Race.Entrant;
 import dev.quern.bench.peer.Peer;
+import dev.quern.bench.peer.ScratchFolder;
 import dev.quern.options.BuildOptions;
 import dev.quern.source.IncludeResolver;
 import dev.quern.source.Source;
@@ -20,15 +21,13 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.stream.Stream;
 
 /**
  * The measurements. Every compiler must succeed, and no cache outlives a run.
  *
- * @param scratch an empty folder for outputs and caches
  * @param sample how many programs to take from a set
  */
-record Races(Path scratch, int rounds, int sample) {
+record Races(ScratchFolder scratch, int rounds, int sample) {
     private static final Path LAUNCHER = Checkout.ROOT.resolve("quern");
     private static final Path SAXPY = Checkout.ROOT.resolve("examples/saxpy.cl");
     private static final int WARM_UP_ROUNDS = 10;
@@ -85,7 +84,7 @@ record Races(Path scratch, int rounds, int sample) {
                             options);
             race.add(
                     process(Race.QUERN, quernCompile(program)),
-                    process("ocloc", ocloc.in(scratch)));
+                    process("ocloc", ocloc.in(scratch.resolve("."))));
         }
         return race;
     }
@@ -112,7 +111,7 @@ record Races(Path scratch, int rounds, int sample) {
                 host,
                 () -> {
                     String median =
-                            worker.environment(caches())
+                            worker.environment(scratch.caches())
                                     .environment(Peer.signalChaining())
                                     .run()
                                     .output()
@@ -167,32 +166,13 @@ record Races(Path scratch, int rounds, int sample) {
     }
 
     private Duration firstResult(Tool tool) throws IOException {
-        forgetKernels();
-        tool.environment(caches());
+        scratch.forgetKernels();
+        tool.environment(scratch.caches());
         return Race.time(() -> {
             String out = tool.run().output().strip();
             if (!out.equals("y = [12.0, 24.0, 36.0, 48.0]"))
                 throw new AssertionError("wrong result: " + out);
         });
-    }
-
-    private Map<String, String> caches() {
-        String folder = scratch.resolve("cache").toString();
-        return Map.of("QUERN_CACHE", folder, "POCL_CACHE_DIR", folder + "/pocl");
-    }
-
-    private void forgetKernels() throws IOException {
-        try (Stream<Path> entries = Files.list(Files.createDirectories(scratch.resolve("cache")))) {
-            for (Path entry : entries.toList()) {
-                if (!String.valueOf(entry.getFileName()).startsWith("llvm-")) delete(entry);
-            }
-        }
-    }
-
-    static void delete(Path folder) throws IOException {
-        try (Stream<Path> tree = Files.walk(folder)) {
-            for (Path path : tree.toList().reversed()) Files.delete(path);
-        }
     }
 
     private List<Corpus.Entry> programs(String set) {
