@@ -33,7 +33,7 @@ final class LlvmLibrary {
         String machine = isArm() ? "arm64" : architecture.equals("amd64") ? "x86_64" : architecture;
         String platform = family + "-" + machine;
         String name = System.mapLibraryName(family.equals("windows") ? "LLVM-C" : "LLVM");
-        Path folder = CacheDirectory.path().resolve("llvm-" + VERSION + "-" + platform);
+        Path folder = CacheDirectory.path().resolve("llvm-" + VERSION + "-isolated-" + platform);
         unpack(platform, name, folder);
         return folder.resolve(name);
     }
@@ -64,7 +64,7 @@ final class LlvmLibrary {
     private static void unpack(String platform, String name, Path folder) {
         try {
             NativeLibraries.unpack(
-                    folder, Map.of(name, () -> resource(platform, name)), UniqueSymbols::weaken);
+                    folder, Map.of(name, () -> resource(platform, name)), Isolation::apply);
         } catch (IOException e) {
             throw new CodedException(
                     "cannot unpack LLVM to %s (%s); set QUERN_CACHE to a writable directory"
