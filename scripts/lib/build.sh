@@ -6,6 +6,8 @@
 # process, and its class cache cannot go stale.
 # shellcheck source=scripts/lib/prelude.sh
 . "${BASH_SOURCE[0]%/*}/prelude.sh"
+# shellcheck source=scripts/lib/driver.sh
+. "$root/scripts/lib/driver.sh"
 
 builds=$root/.cache/build
 inputs=("$root"/pom.xml "$root"/{quern-*,dev/*}/pom.xml "$root"/{quern-*,dev/{accuracy,bench,fuzz,testing}}/src/main
@@ -44,7 +46,11 @@ find_recent_build() {
 
 make_build() {
     say "building; this happens once for each change to the sources"
-    find "$builds" -mindepth 1 -maxdepth 1 -mmin +120 ! -name lock -exec rm -rf {} +
+    # Someone may have the driver's folder in OCL_ICD_VENDORS.
+    local kept=$builds/lock
+    [ ! -d "$builds/driver" ] || kept=$builds/driver/..
+    find "$builds" -mindepth 1 -maxdepth 1 -mmin +120 ! -name lock ! -name driver \
+        ! -samefile "$kept" -exec rm -rf {} +
     build=$(mktemp -d "$builds/XXXXXX")
     chmod a+rx "$build"
     if ! maven --quiet "-Dlauncher.folder=$build" -Dmaven.test.skip=true package; then
@@ -53,7 +59,7 @@ make_build() {
     fi
     [ "$key" = "$(build_key)" ] || die "the sources changed during the build; try again"
     find_classpath quern-cli
-    train "$classpath" "$build/classes.aot" >"$build/training.log" 2>&1 ||
+    train "$classpath" "$build/classes.aot" dev.quern.cli.Training >"$build/training.log" 2>&1 ||
         say "commands will start slowly, since no class cache was made; see $build/training.log"
     echo "$build" >"$build/key"
     mv "$build/key" "$builds/$key.key"
@@ -80,6 +86,35 @@ require_build() {
     touch -r "$started" "$draft"
     mv "$draft" "$builds/recent"
     rm "$started"
+}
+
+# Sets $library to the OpenCL driver of $build, compiling it if need be.
+require_library() {
+    local version=${classpath%%.jar:*}
+    library=$build/driver/$driver_library
+    [ ! -f "$library" ] || return 0
+    mkdir -p "$build/driver" || die "cannot build the OpenCL driver"
+    compile_driver "$root/quern-driver/src/main/c/icd.c" "${version##*/quern-cli-}" "$build/driver"
+}
+
+# Prints the driver's folder. It is a link, which leads to the last build that was asked for it.
+print_driver() {
+    local folder=$build/driver
+    [ -f "$folder/done" ] || (
+        if have flock; then flock 9; fi
+        [ ! -f "$folder/done" ] || exit 0
+        [ ! -t 2 ] || say "building the OpenCL driver"
+        require_library
+        describe_driver "$classpath" "$folder"
+        train_driver "$classpath" "$folder" ||
+            say "programs will start slowly, since no class cache was made; see $folder/training.log"
+        touch "$folder/done"
+    ) 9>"$builds/lock" >&2
+    if [ ! "$builds/driver" -ef "$folder" ]; then
+        ln -s "$folder" "$builds/driver.$$"
+        mv -T "$builds/driver.$$" "$builds/driver"
+    fi
+    echo "$builds/driver"
 }
 
 # run_main MODULE CLASS ARGS... replaces this process with a main class.

@@ -48,11 +48,11 @@ case ${OSTYPE:-}:${LC_ALL:-${LC_CTYPE:-${LANG:-C}}} in
     linux*:C | linux*:POSIX | linux*:*.[Uu][Tt][Ff]*8) export LC_ALL=C.UTF-8 ;;
 esac
 
-# train CLASSPATH FILE records the classes of typical commands, as an ahead-of-time
+# train CLASSPATH FILE ARGS... records the classes that a main class uses, as an ahead-of-time
 # cache. The JVM does not notice every change to the jars, so FILE must be named after them.
 train() {
-    "$JAVA_HOME/bin/java" "${jvm_options[@]}" "-XX:AOTCacheOutput=$2.$$" -cp "$1" \
-        dev.quern.cli.Training && sync "$2.$$" && touch -r "$2.$$" "$2.made" && mv "$2.$$" "$2"
+    "$JAVA_HOME/bin/java" "${jvm_options[@]}" "-XX:AOTCacheOutput=$2.$$" -cp "$1" "${@:3}" &&
+        sync "$2.$$" && touch -r "$2.$$" "$2.made" && mv "$2.$$" "$2"
     rm -f "$2.$$" "$2.$$.config"
     [ -f "$2" ]
 }

@@ -9,6 +9,8 @@ final class Commands {
     static final String SUMMARY =
             """
               run FILE NAME=VALUE...  build a kernel and run it
+              exec -- COMMAND...      run any OpenCL program, with Quern as its driver
+              driver ACTION           install the OpenCL driver, uninstall it, or print its path
               compile FILE -o OUT     write SPIR-V for Vulkan or OpenCL, or LLVM IR
               check FILE              report errors and warnings
               test PATH...            run self-checking kernels in piglit's format
@@ -31,6 +33,8 @@ final class Commands {
     static Subcommand create(String name) {
         return switch (name) {
             case "run" -> new RunCommand();
+            case "exec" -> new ExecCommand();
+            case "driver" -> new DriverCommand();
             case "compile" -> new CompileCommand();
             case "check" -> new CheckCommand();
             case "test" -> new TestCommand();

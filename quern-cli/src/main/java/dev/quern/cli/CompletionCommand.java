@@ -9,6 +9,7 @@ import java.util.LinkedHashMap;
 final class CompletionCommand extends Subcommand {
     CompletionCommand() {
         super("SHELL", "Prints a script that completes commands and options in bash, zsh or fish.");
+        syntax.suggesting(Completion.SHELLS);
     }
 
     @Override

@@ -35,7 +35,11 @@ final class DeviceChoice {
 
     Device open() {
         if (timeout.isSet()) timeout.positive();
-        String name = device.text("cpu");
+        return open(device.text("cpu"));
+    }
+
+    /** Opens a device that the user named, or says what else there is. */
+    static Device open(String name) {
         try {
             return Device.open(name);
         } catch (ArgumentException e) {

@@ -1,13 +1,11 @@
 package dev.quern.cli;
 
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.PrintWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.stream.Stream;
 
 /**
@@ -47,8 +45,8 @@ public final class Training {
     /** Gives the exit status of each command. */
     static List<Integer> run(PrintWriter log) throws IOException {
         Path folder = Files.createTempDirectory("quern-training");
-        try (InputStream kernels = Training.class.getResourceAsStream("training.cl")) {
-            Files.copy(Objects.requireNonNull(kernels), folder.resolve("training.cl"));
+        try {
+            Files.writeString(folder.resolve("training.cl"), dev.quern.driver.Training.kernels());
             // A new constant keeps the cpu device from finding machine code in its cache.
             String source = " @training.cl -I @ -DSEED=" + (System.nanoTime() & Integer.MAX_VALUE);
             var statuses = new ArrayList<Integer>();

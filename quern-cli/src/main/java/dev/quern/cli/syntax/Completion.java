@@ -55,6 +55,8 @@ public final class Completion {
                 text.append(arm("*:" + command + ":" + option + ":*", option.suggestions));
             }
             text.append(arm("*:" + command + ":*:-*", syntax.names()));
+            if (!syntax.operandSuggestions.isEmpty())
+                text.append(arm("2:" + command + ":*", syntax.operandSuggestions));
         });
         return text.toString();
     }
@@ -68,14 +70,19 @@ public final class Completion {
         text.append(quote(String.join(" ", commands.keySet()))).append('\n');
         commands.forEach((command, syntax) -> {
             for (Option option : syntax.options) text.append(fish(command, option));
+            if (syntax.operandSuggestions.isEmpty()) return;
+            text.append(fishWithin(command)).append(" -f -a ");
+            text.append(quote(String.join(" ", syntax.operandSuggestions))).append('\n');
         });
         return text.toString();
     }
 
+    private static String fishWithin(String command) {
+        return "complete -c quern -n '__fish_seen_subcommand_from " + command + "'";
+    }
+
     private static String fish(String command, Option option) {
-        var line =
-                new StringBuilder(
-                        "complete -c quern -n '__fish_seen_subcommand_from " + command + "'");
+        var line = new StringBuilder(fishWithin(command));
         for (String name : option.names) {
             line.append(
                     name.startsWith("--")

@@ -16,6 +16,7 @@ public final class Syntax {
     private static final int LINE_WIDTH = 80;
 
     final List<Option> options = new ArrayList<>();
+    List<String> operandSuggestions = List.of();
     private final Option help = new Option("-h, --help", "", "Show this help.");
     private final List<String> operands = new ArrayList<>();
     private final String operandLabel;
@@ -45,6 +46,11 @@ public final class Syntax {
         var option = new Option(names, label, help);
         options.add(option);
         return option;
+    }
+
+    /** Names the operands that shell completion offers, in place of files. */
+    public void suggesting(List<String> words) {
+        operandSuggestions = words;
     }
 
     /** Adds a paragraph to the end of the help. */
