@@ -141,6 +141,7 @@ final class OptTarget {
                                 List.of(),
                                 true,
                                 !unchecked.isSet(),
+                                false,
                                 true,
                                 true,
                                 Map.of(),

@@ -67,7 +67,15 @@ class PipelineOrderTest {
                         on ? Map.of(0, ChannelType.UNORM_INT8) : Map.<Integer, ChannelType>of();
                 var variant =
                         new dev.quern.vulkan.lower.Variant(
-                                List.of(), on, on, on, on, images, null, Map.of(0, on ? 4 : 16));
+                                List.of(),
+                                on,
+                                on,
+                                false,
+                                on,
+                                on,
+                                images,
+                                null,
+                                Map.of(0, on ? 4 : 16));
                 yield new VariantLowering(KERNEL, variant, List.of(), LIBRARY)
                         .steps()
                         .then(steps("vulkan", on));

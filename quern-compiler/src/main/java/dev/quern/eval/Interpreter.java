@@ -138,7 +138,11 @@ public final class Interpreter {
                     case UNREACHABLE -> {
                         return Status.UNREACHABLE;
                     }
-                    default -> compute(s, r);
+                    default -> {
+                        // A tolerated read asks where the work-item is.
+                        stack[depth] = at - 1;
+                        compute(s, r);
+                    }
                 }
             }
             return Status.PAUSED;

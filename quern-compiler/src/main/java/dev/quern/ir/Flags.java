@@ -58,5 +58,12 @@ public final class Flags {
     /** On a {@code urem} that wraps a vector subscript: a subscript out of range is a bug. */
     public static final int SUBSCRIPT = 1 << 15;
 
+    /**
+     * On a load: what lies out of bounds reads as zero. If it was combined from several, its size
+     * is the offset at which theirs wrap round, or 0. With {@link #CHECK_ONLY}, it gives 1 if in
+     * bounds, else 0.
+     */
+    public static final int RECOVERS = 1 << 16;
+
     private Flags() {}
 }

@@ -1,5 +1,7 @@
 package dev.quern.support;
 
+import org.jspecify.annotations.Nullable;
+
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 
@@ -20,7 +22,7 @@ public final class LargeStack {
     }
 
     /** Waits for work on another thread, and throws what it threw. */
-    public static <T> T await(Future<T> work) throws InterruptedException {
+    public static <T extends @Nullable Object> T await(Future<T> work) throws InterruptedException {
         try {
             return work.get();
         } catch (ExecutionException e) {
@@ -34,13 +36,12 @@ public final class LargeStack {
      * Waits to the end even if interrupted, and throws what the work threw. An interrupt runs
      * {@code cancel}, and is set again afterwards.
      */
-    public static void join(Future<?> work, Runnable cancel) {
+    public static <T extends @Nullable Object> T join(Future<T> work, Runnable cancel) {
         boolean isInterrupted = false;
         try {
             while (true) {
                 try {
-                    await(work);
-                    return;
+                    return await(work);
                 } catch (InterruptedException _) {
                     isInterrupted = true;
                     cancel.run();

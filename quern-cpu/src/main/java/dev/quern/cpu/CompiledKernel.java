@@ -2,8 +2,10 @@ package dev.quern.cpu;
 
 import dev.quern.abi.AddressSpace;
 import dev.quern.abi.KernelInfo;
+import dev.quern.back.simd.SimdCompiler;
 import dev.quern.back.simd.emit.GroupCode;
 import dev.quern.back.simd.plan.Allocation;
+import dev.quern.back.simd.plan.BadReads;
 import dev.quern.back.simd.plan.FaultSite;
 import dev.quern.back.simd.plan.LaunchBlock;
 import dev.quern.back.simd.plan.MemoryPlan;
@@ -33,10 +35,16 @@ final class CompiledKernel implements AutoCloseable {
     /** Is the same for all kernels of a program, and for no others. */
     final Object program;
 
+    /** The variant that was asked for, and the one that was made, perhaps with fewer lanes. */
+    final Variant wanted;
+
     final Variant variant;
+
+    final BadReads badReads;
     final MachineCode code;
     final List<Allocation> allocations;
     final List<FaultSite> sites;
+    final RecoveredReads recoveredReads;
     final boolean usesTable;
 
     /** Whether the code might spill more than it may take of the caller's stack. */
@@ -65,17 +73,22 @@ final class CompiledKernel implements AutoCloseable {
 
     CompiledKernel(
             KernelInfo info,
-            Variant variant,
-            MemoryPlan plan,
-            GroupCode group,
+            Variant wanted,
+            BadReads badReads,
+            SimdCompiler.Result result,
             MachineCode code,
             HostVariables variables) {
+        MemoryPlan plan = result.plan();
+        GroupCode group = result.code();
         this.info = info;
         program = variables;
-        this.variant = variant;
+        this.wanted = wanted;
+        this.badReads = badReads;
+        variant = result.variant();
         this.code = code;
         allocations = plan.allocations();
         sites = group.sites();
+        recoveredReads = new RecoveredReads(group.recordedReads());
         usesTable = group.usesTable();
         needsLargeStack = valueBytes(group.module()) > CALLER_STACK_BYTES;
         hasCounters = variant.arguments().stream().anyMatch(Variant.Counters.class::isInstance);

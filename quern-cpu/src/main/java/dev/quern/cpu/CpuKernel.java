@@ -1,6 +1,9 @@
 package dev.quern.cpu;
 
+import dev.quern.back.simd.SimdCompiler;
+import dev.quern.back.simd.plan.BadReads;
 import dev.quern.back.simd.plan.Variant;
+import dev.quern.back.simd.plan.Waiting;
 import dev.quern.runtime.spi.KernelCode;
 import dev.quern.runtime.spi.Launch;
 import dev.quern.runtime.spi.NdRange;
@@ -8,8 +11,11 @@ import dev.quern.support.LargeStack;
 
 import org.jspecify.annotations.Nullable;
 
+import java.util.EnumMap;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Queue;
+import java.util.concurrent.Callable;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** A kernel with the variants that have been compiled for it. */
@@ -21,22 +27,32 @@ final class CpuKernel implements KernelCode {
     private static final long MOST_BRIEF_STEPS = 1 << 16;
 
     /** How a launch was planned. Most are like the one before. */
-    private record Choice(NdRange range, Variant wanted, Invocation.Shape shape) {}
+    private record Choice(
+            NdRange range, Variant wanted, BadReads badReads, Invocation.Shape shape) {}
 
     private final CpuBackend backend;
     private final KernelCompiler compiler;
     private final LaunchPlanner planner;
-    private final Map<Variant, CompiledKernel> variants = new ConcurrentHashMap<>();
+    private final Map<BadReads, Map<Variant, CompiledKernel>> variants =
+            new EnumMap<>(BadReads.class);
+
+    /** The code that a launch starts with if it tolerates bad reads. */
+    private final BadReads tolerant;
+
     private final long mostBriefItems;
     private volatile @Nullable Choice latest;
 
     CpuKernel(CpuBackend backend, KernelCompiler compiler) {
         this.backend = backend;
         this.compiler = compiler;
+        for (BadReads each : BadReads.values()) variants.put(each, new ConcurrentHashMap<>());
+        KernelTraits traits = KernelTraits.of(compiler.linked());
+        // A group that is put off for a restart may be the one that another waits for.
+        tolerant = traits.waiting() == Waiting.NEVER ? BadReads.RESTART : BadReads.RECOVER;
         planner =
                 new LaunchPlanner(
                         backend,
-                        KernelTraits.of(compiler.linked()),
+                        traits,
                         new ArgumentFacts(compiler.linked(), backend.workers.count()),
                         new LaneDimension(compiler.linked()));
         mostBriefItems = MOST_BRIEF_STEPS / Steps.mostOf(compiler.linked());
@@ -58,7 +74,7 @@ final class CpuKernel implements KernelCode {
     }
 
     private final class Bound implements Runnable {
-        private final Invocation invocation;
+        private volatile Invocation invocation;
         private final boolean isBrief;
 
         Bound(Invocation invocation, boolean isBrief) {
@@ -68,15 +84,31 @@ final class CpuKernel implements KernelCode {
 
         @Override
         public void run() {
-            if (invocation.kernel.needsLargeStack) runOnLargeStack();
-            else Job.run(invocation, backend.workers, isBrief);
+            Invocation first = invocation;
+            Queue<Job.Stretch> left = run(first, null);
+            if (left == null) return;
+            Invocation second = recovering(first);
+            invocation = second;
+            var _ = run(second, left);
         }
 
-        private void runOnLargeStack() {
-            LargeStack.join(
-                    backend.largeStacks.submit(() -> Job.run(invocation, backend.workers, isBrief)),
-                    invocation.launch.cancellation()::cancel);
+        private @Nullable Queue<Job.Stretch> run(
+                Invocation what, @Nullable Queue<Job.Stretch> given) {
+            if (!what.kernel.needsLargeStack) return Job.run(what, backend.workers, isBrief, given);
+            Callable<@Nullable Queue<Job.Stretch>> job =
+                    () -> Job.run(what, backend.workers, isBrief, given);
+            return LargeStack.join(
+                    backend.largeStacks.submit(job), what.launch.cancellation()::cancel);
         }
+    }
+
+    /** The same launch, in the same chunks, by code that later launches then start with. */
+    private Invocation recovering(Invocation stopped) {
+        CompiledKernel old = stopped.kernel;
+        CompiledKernel code =
+                compiled(old.wanted, old.variant.lanes(), BadReads.RECOVER, stopped.launch);
+        latest = null;
+        return new Invocation(new Invocation.Shape(code, stopped.range), stopped.launch);
     }
 
     @Override
@@ -85,39 +117,53 @@ final class CpuKernel implements KernelCode {
     }
 
     private Invocation.Shape shapeFor(Launch launch) {
+        BadReads badReads = launch.badReads() == null ? BadReads.FAIL : tolerant;
         Choice choice = latest;
         if (choice == null
+                || choice.badReads() != badReads
                 || !choice.range().equals(launch.range())
                 || !planner.suitsArguments(choice.wanted(), launch)) {
-            choice = choose(launch);
+            choice = choose(launch, badReads);
             latest = choice;
         }
         return choice.shape();
     }
 
-    private Choice choose(Launch launch) {
+    private Choice choose(Launch launch, BadReads badReads) {
         LaunchPlanner.Plan plan = planner.plan(launch, false);
         Variant wanted = plan.variant();
-        CompiledKernel code = variants.get(wanted);
+        CompiledKernel code = variants(badReads).get(wanted);
         if (code == null) {
-            if (variants.size() >= MOST_SPECIAL_VARIANTS) plan = planner.plan(launch, true);
-            code = compiled(plan.variant(), launch);
+            if (variants(badReads).size() >= MOST_SPECIAL_VARIANTS)
+                plan = planner.plan(launch, true);
+            int lanes = planner.lanesAreFree() ? SimdCompiler.ANY_LANES : plan.variant().lanes();
+            code = compiled(plan.variant(), lanes, badReads, launch);
         }
+        if (badReads == BadReads.RESTART)
+            code = variants(BadReads.RECOVER).getOrDefault(code.wanted, code);
         return new Choice(
-                launch.range(), wanted, new Invocation.Shape(code, planner.groups(plan, code)));
+                launch.range(),
+                wanted,
+                badReads,
+                new Invocation.Shape(code, planner.groups(plan, code)));
     }
 
-    private CompiledKernel compiled(Variant variant, Launch launch) {
-        if (!variants.containsKey(variant))
-            launch.compiler().compile(() -> variants.computeIfAbsent(variant, this::compile));
-        return Objects.requireNonNull(variants.get(variant));
+    private Map<Variant, CompiledKernel> variants(BadReads badReads) {
+        return Objects.requireNonNull(variants.get(badReads));
     }
 
-    private CompiledKernel compile(Variant variant) {
-        return compiler.compile(variant, planner.lanesAreFree());
+    private CompiledKernel compiled(Variant variant, int lanes, BadReads badReads, Launch launch) {
+        Map<Variant, CompiledKernel> known = variants(badReads);
+        if (!known.containsKey(variant))
+            launch.compiler()
+                    .compile(() ->
+                            known.computeIfAbsent(
+                                    variant, _ -> compiler.compile(variant, lanes, badReads)));
+        return Objects.requireNonNull(known.get(variant));
     }
 
     void close() {
-        variants.values().forEach(CompiledKernel::close);
+        for (Map<Variant, CompiledKernel> known : variants.values())
+            known.values().forEach(CompiledKernel::close);
     }
 }

@@ -1,6 +1,7 @@
 package dev.quern.cpu;
 
 import dev.quern.back.simd.plan.Allocation;
+import dev.quern.back.simd.plan.BadReads;
 import dev.quern.back.simd.plan.FaultSite;
 import dev.quern.back.simd.plan.Grouping;
 import dev.quern.back.simd.plan.LaunchBlock;
@@ -35,6 +36,30 @@ final class FaultReport {
         code = field(WorkerBlock.FAULT, 0);
     }
 
+    /** Whether the worker stopped at a read so that other code could take over. */
+    boolean asksForRestart() {
+        return kernel.badReads == BadReads.RESTART
+                && siteOf(code).kind() == FaultSite.Kind.RESTARTABLE_READ;
+    }
+
+    /** The number of the group that the worker stopped in. */
+    long group() {
+        long number = 0;
+        for (int d = 2; d >= 0; d--)
+            number = number * range.groups(d) + field(WorkerBlock.GROUP_ID, d);
+        return number;
+    }
+
+    /** The number, in that group, of the chunk that stopped. */
+    int chunk() {
+        return worker.get(ValueLayout.JAVA_INT, WorkerBlock.CHUNK);
+    }
+
+    KernelFault toleratedRead(FaultSite site, long number, long offset) {
+        AccessFault read = access(number, offset, site.size(), false, null);
+        return Faults.toleratedRead(kernel.info.name(), site.location(), read);
+    }
+
     /** Null if the worker only stopped because it was told to. */
     @Nullable KernelFault exception() {
         FaultSite site = siteOf(code);
@@ -53,7 +78,17 @@ final class FaultReport {
                             siteOf(offset).location());
             case MISALIGNED ->
                     Faults.misaligned(name, site.location(), workItem(lane), site.size());
-            case READ, WRITE -> badAccess(site, lane, offset);
+            case RUNAWAY_READ ->
+                    Faults.runawayRead(
+                            name,
+                            site.location(),
+                            access(
+                                    code >>> WorkerBlock.NUMBER_SHIFT,
+                                    offset,
+                                    site.size(),
+                                    false,
+                                    workItem(lane)));
+            case READ, RESTARTABLE_READ, WRITE -> badAccess(site, lane, offset);
         };
     }
 
@@ -63,11 +98,7 @@ final class FaultReport {
 
     private KernelFault badAccess(FaultSite site, int lane, long offset) {
         long number = code >>> WorkerBlock.NUMBER_SHIFT;
-        Allocation target =
-                kernel.allocations.stream()
-                        .filter(each -> each.number() == number)
-                        .findFirst()
-                        .orElse(null);
+        Allocation target = allocation(number);
         long size = target == null ? 0 : target.sizeIn(launch);
         boolean isWrite = site.kind() == FaultSite.Kind.WRITE;
         boolean refused = isWrite && target != null && target.readOnly();
@@ -99,14 +130,27 @@ final class FaultReport {
         return Faults.badAccess(
                 kernel.info.name(),
                 location,
-                new AccessFault(
-                        kindOf(target, number),
-                        target == null ? "" : target.name(),
-                        size,
-                        Pointers.reported(offset),
-                        bytes,
-                        isWrite,
-                        workItem(lane)));
+                access(number, offset, bytes, isWrite, workItem(lane)));
+    }
+
+    private @Nullable Allocation allocation(long number) {
+        return kernel.allocations.stream()
+                .filter(each -> each.number() == number)
+                .findFirst()
+                .orElse(null);
+    }
+
+    private AccessFault access(
+            long number, long offset, int bytes, boolean isWrite, @Nullable ItemId item) {
+        Allocation target = allocation(number);
+        return new AccessFault(
+                kindOf(target, number),
+                target == null ? "" : target.name(),
+                target == null ? 0 : target.sizeIn(launch),
+                Pointers.reported(offset),
+                bytes,
+                isWrite,
+                item);
     }
 
     private AccessFault.Target kindOf(@Nullable Allocation target, long number) {

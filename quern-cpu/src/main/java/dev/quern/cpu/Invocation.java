@@ -4,6 +4,7 @@ import dev.quern.abi.DataLayout;
 import dev.quern.abi.ImageField;
 import dev.quern.abi.Parameter;
 import dev.quern.back.simd.plan.Allocation;
+import dev.quern.back.simd.plan.BadReads;
 import dev.quern.back.simd.plan.Grouping;
 import dev.quern.back.simd.plan.LaunchBlock;
 import dev.quern.back.simd.plan.MemoryPlan;
@@ -78,6 +79,7 @@ final class Invocation {
         workerSize = kernel.framesStart + kernel.framesSize(shape.chunks);
         List<Argument> arguments = launch.arguments();
         for (int i = 0; i < kernel.slots.length; i++) pass(i, arguments.get(i));
+        workerSize += kernel.recoveredReads.size();
         block[word(LaunchBlock.SAVED_AREA)] = workerSize;
         workerSize += kernel.savedSize(shape.chunks);
         if (workerSize > LARGEST_GROUP)
@@ -151,6 +153,10 @@ final class Invocation {
         block[word(slot + LaunchBlock.SIZE)] = size;
     }
 
+    long savedArea() {
+        return block[word(LaunchBlock.SAVED_AREA)];
+    }
+
     /** Writes the launch block. */
     MemorySegment describeIn(Scratch scratch) {
         MemorySegment memory = scratch.reserve(8L * block.length, kernel.program);
@@ -170,6 +176,8 @@ final class Invocation {
     MemorySegment workerIn(Scratch scratch, MemorySegment described) {
         MemorySegment worker = scratch.reserve(workerSize, kernel.program);
         worker.set(LONG, WorkerBlock.FAULT, 0);
+        if (kernel.badReads == BadReads.RECOVER) worker.set(LONG, WorkerBlock.FIRST_CHUNK, 0);
+        kernel.recoveredReads.clear(worker, savedArea());
         if (kernel.usesTable) fillTable(worker, described);
         return worker;
     }

@@ -1,15 +1,21 @@
 package dev.quern.cpu;
 
+import dev.quern.back.simd.plan.BadReads;
 import dev.quern.back.simd.plan.LaunchBlock;
 import dev.quern.back.simd.plan.Variant;
 import dev.quern.back.simd.plan.WorkerBlock;
 import dev.quern.runtime.spi.Cancellation;
+import dev.quern.runtime.spi.KernelFault;
 import dev.quern.runtime.spi.NdRange;
 
 import org.jspecify.annotations.Nullable;
 
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
+import java.util.List;
+import java.util.Objects;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicLongArray;
 
 /**
@@ -29,31 +35,54 @@ final class Job implements Workers.Task {
     /** The most work-items between two looks for a request to stop. */
     private static final long LARGEST_BATCH = 1 << 18;
 
+    /** Some groups that are still to run, less the first chunks of each. */
+    record Stretch(long first, long end, int firstChunk) {}
+
     private final Invocation invocation;
     private final CompiledKernel kernel;
     private final Desk desk;
+
+    /** What an earlier job left to this one, in place of the whole range. */
+    private final @Nullable Queue<Stretch> given;
+
+    /** What is left for other code, once a read has {@linkplain BadReads#RESTART asked} for it. */
+    private volatile @Nullable Queue<Stretch> left;
+
+    private volatile @Nullable List<KernelFault> toleratedReads;
     private int shares = 1;
     private AtomicLongArray taken = NOT_SHARED;
     private volatile boolean stopped;
     private volatile @Nullable RuntimeException failure;
 
-    private Job(Invocation invocation, Desk desk) {
+    private Job(Invocation invocation, Desk desk, @Nullable Queue<Stretch> given) {
+        this.given = given;
         this.invocation = invocation;
         this.desk = desk;
         kernel = invocation.kernel;
     }
 
-    /** Runs a launch. A brief one is a single call on this thread, which nothing cancels. */
-    static void run(Invocation invocation, Workers workers, boolean isBrief) {
+    /**
+     * Runs a launch. A brief one is a single call on this thread, which nothing cancels.
+     *
+     * @param given the result of an earlier run, to do just that; null to run all the groups
+     * @return what is left for code that recovers from bad reads; null if the launch is over
+     */
+    static @Nullable Queue<Stretch> run(
+            Invocation invocation,
+            Workers workers,
+            boolean isBrief,
+            @Nullable Queue<Stretch> given) {
         Desk desk = workers.borrow();
         try {
             desk.load(invocation);
-            var job = new Job(invocation, desk);
+            var job = new Job(invocation, desk, given);
             if (isBrief) job.runAlone();
             else job.runOn(workers);
             if (job.stopped) desk.forget();
+            job.reportReads();
             RuntimeException failure = job.failure;
             if (failure != null) throw failure;
+            return job.stopped ? null : job.left;
         } finally {
             workers.giveBack(desk);
         }
@@ -61,7 +90,8 @@ final class Job implements Workers.Task {
 
     private void runAlone() {
         if (kernel.hasCounters) forEachCopyOfCounters(desk.worker, false);
-        runGroups(0, invocation.groups, desk.worker);
+        if (given != null) runGiven(given, desk.worker);
+        else runGroups(0, invocation.groups, desk.worker);
         if (kernel.hasCounters) forEachCopyOfCounters(desk.worker, true);
     }
 
@@ -88,7 +118,8 @@ final class Job implements Workers.Task {
             MemorySegment worker =
                     participant == 0 ? desk.worker : invocation.workerIn(scratch, desk.block);
             if (kernel.hasCounters) forEachCopyOfCounters(worker, false);
-            for (int i = 0; i < shares; i++) runShare((participant + i) % shares, worker);
+            if (given != null) runGiven(given, worker);
+            else for (int i = 0; i < shares; i++) runShare((participant + i) % shares, worker);
             if (kernel.hasCounters) forEachCopyOfCounters(worker, true);
         } catch (RuntimeException e) {
             fail(e);
@@ -126,10 +157,55 @@ final class Job implements Workers.Task {
         }
     }
 
+    private void runGiven(Queue<Stretch> stretches, MemorySegment worker) {
+        for (Stretch next; !stopped && (next = stretches.poll()) != null; ) {
+            worker.set(ValueLayout.JAVA_INT, WorkerBlock.FIRST_CHUNK, next.firstChunk());
+            runGroups(next.first(), next.end(), worker);
+        }
+        worker.set(LONG, WorkerBlock.FIRST_CHUNK, 0);
+    }
+
     private void runGroups(long first, long end, MemorySegment worker) {
+        if (left != null) {
+            leave(new Stretch(first, end, 0));
+            return;
+        }
         kernel.code.call(desk.block.address(), worker.address(), first, end);
-        if (worker.get(LONG, WorkerBlock.FAULT) != 0)
-            fail(new FaultReport(kernel, invocation.range, desk.block, worker).exception());
+        if (kernel.recoveredReads.takeCount(worker))
+            keep(kernel.recoveredReads.takeNew(worker, invocation.savedArea(), reportOf(worker)));
+        if (worker.get(LONG, WorkerBlock.FAULT) != 0) afterFault(end, worker);
+    }
+
+    private FaultReport reportOf(MemorySegment worker) {
+        return new FaultReport(kernel, invocation.range, desk.block, worker);
+    }
+
+    private void afterFault(long end, MemorySegment worker) {
+        FaultReport report = reportOf(worker);
+        if (!report.asksForRestart()) {
+            fail(report.exception());
+            return;
+        }
+        long group = report.group();
+        leave(new Stretch(group, group + 1, report.chunk()));
+        if (group + 1 < end) leave(new Stretch(group + 1, end, 0));
+        worker.set(LONG, WorkerBlock.FAULT, 0);
+    }
+
+    private synchronized void leave(Stretch stretch) {
+        Queue<Stretch> stretches = left == null ? new ConcurrentLinkedQueue<>() : left;
+        stretches.add(stretch);
+        left = stretches;
+    }
+
+    private synchronized void keep(List<KernelFault> reads) {
+        if (toleratedReads == null) toleratedReads = reads;
+        else toleratedReads.addAll(reads);
+    }
+
+    private void reportReads() {
+        List<KernelFault> reads = toleratedReads;
+        if (reads != null) reads.forEach(Objects.requireNonNull(invocation.launch.badReads()));
     }
 
     private synchronized void fail(@Nullable RuntimeException reason) {

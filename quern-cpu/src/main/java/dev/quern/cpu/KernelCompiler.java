@@ -6,6 +6,7 @@ import dev.quern.back.simd.SimdCompiler;
 import dev.quern.back.simd.emit.GroupCode;
 import dev.quern.back.simd.emit.SplitLargeFunctions;
 import dev.quern.back.simd.emit.Vectorizer;
+import dev.quern.back.simd.plan.BadReads;
 import dev.quern.back.simd.plan.Variant;
 import dev.quern.cpu.jit.CodeGenerator;
 import dev.quern.ir.Flags;
@@ -77,13 +78,11 @@ final class KernelCompiler {
         return linked;
     }
 
-    /**
-     * Compiles a variant, or if {@code mayNarrow} the same with fewer lanes where that is faster.
-     */
-    CompiledKernel compile(Variant wanted, boolean mayNarrow) {
+    /** Compiles a variant, with the lanes that {@link SimdCompiler#compile} is asked for. */
+    CompiledKernel compile(Variant wanted, int lanes, BadReads badReads) {
         SimdCompiler.Result result;
         try {
-            result = simd.compile(linked, wanted, mayNarrow);
+            result = simd.compile(linked, wanted, lanes, badReads);
         } catch (TargetException e) {
             throw new CodedException(Objects.requireNonNull(e.getMessage()), e);
         } catch (LimitException e) {
@@ -102,9 +101,9 @@ final class KernelCompiler {
                         () -> backend.generator.compile(ir, effort, CodeGenerator.Output.OBJECT));
         return new CompiledKernel(
                 info(),
-                result.variant(),
-                result.plan(),
-                code,
+                wanted,
+                badReads,
+                result,
                 backend.linkers.link(object, Vectorizer.ENTRY),
                 variables);
     }

@@ -48,12 +48,15 @@ final class Bindings implements AutoCloseable {
     private final Launch launch;
     private final long[] handles;
     private final byte[] pushed;
+    private final long controlSize;
     private final Map<Integer, Integer> constants = new HashMap<>();
     private final Map<Slot, GpuBuffer> blocks = new HashMap<>();
     private final List<Consumer<Commands>> preparations = new ArrayList<>();
     private @Nullable GpuBuffer control;
 
-    Bindings(VulkanProgram program, Interface layout, Plan plan, Launch launch) {
+    /** The control block gets room for so many notes of tolerated reads. */
+    Bindings(VulkanProgram program, Interface layout, Plan plan, Launch launch, int notes) {
+        controlSize = ControlBlock.SIZE + (long) Long.BYTES * notes;
 
         this.layout = layout;
         this.plan = plan;
@@ -195,7 +198,7 @@ final class Bindings implements AutoCloseable {
     }
 
     private GpuBuffer newControl() {
-        var block = new GpuBuffer(backend.gpu, ControlBlock.SIZE, GpuBuffer.Place.HOST);
+        var block = new GpuBuffer(backend.gpu, controlSize, GpuBuffer.Place.HOST);
         control = block;
         MemorySegment words = block.memory().fill((byte) 0);
         words.set(ValueLayout.JAVA_INT, ControlBlock.SIXTEEN, 16);
@@ -314,6 +317,11 @@ final class Bindings implements AutoCloseable {
         if (control == null) return null;
         MemorySegment words = control.memory();
         return words.get(ValueLayout.JAVA_INT, BoundsChecks.SITE) == 0 ? null : words;
+    }
+
+    /** The note at an offset in the control block. */
+    long note(int offset) {
+        return control == null ? 0 : control.memory().get(ValueLayout.JAVA_LONG, offset);
     }
 
     /** Whether the kernel has found that the driver cut a loop short. */

@@ -11,6 +11,8 @@ import dev.quern.runtime.spi.KernelFault;
 import dev.quern.runtime.spi.Launch;
 import dev.quern.runtime.spi.Storage;
 
+import org.jspecify.annotations.Nullable;
+
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 
@@ -33,25 +35,43 @@ final class FaultReport {
             KernelInfo kernel, BoundsChecks checks, MemorySegment record, Launch launch) {
         var item = new ItemId(id(record, 0), id(record, 1), id(record, 2));
         BoundsChecks.Site site = checks.site(record.get(ValueLayout.JAVA_INT, BoundsChecks.SITE));
+        long offset = record.get(ValueLayout.JAVA_LONG, BoundsChecks.OFFSET);
+        if (site instanceof BoundsChecks.Runaway(BoundsChecks.Access read))
+            return Faults.runawayRead(
+                    kernel.name(),
+                    site.location(),
+                    faultOf(read, describe(read.target(), kernel, launch), offset, item));
         if (!(site instanceof BoundsChecks.Access access))
             return Faults.unreachable(kernel.name(), site.location(), item);
 
         Target target = describe(access.target(), kernel, launch);
-        long offset = record.get(ValueLayout.JAVA_LONG, BoundsChecks.OFFSET);
         boolean isInside = offset >= 0 && offset <= target.size() - access.size();
         if (isInside && !(access.isWrite() && target.isReadOnly()))
             return Faults.misaligned(kernel.name(), site.location(), item, access.alignment());
         return Faults.badAccess(
+                kernel.name(), site.location(), faultOf(access, target, offset, item));
+    }
+
+    /** The tolerated read that has left a note. */
+    static KernelFault ofNote(
+            KernelInfo kernel, BoundsChecks.Access read, long note, Launch launch) {
+        Target target = describe(read.target(), kernel, launch);
+        return Faults.toleratedRead(
                 kernel.name(),
-                site.location(),
-                new AccessFault(
-                        target.kind(),
-                        target.name(),
-                        target.size(),
-                        Pointers.reported(offset),
-                        access.size(),
-                        access.isWrite(),
-                        item));
+                read.location(),
+                faultOf(read, target, note ^ BoundsChecks.NOTED, null));
+    }
+
+    private static AccessFault faultOf(
+            BoundsChecks.Access access, Target target, long offset, @Nullable ItemId item) {
+        return new AccessFault(
+                target.kind(),
+                target.name(),
+                target.size(),
+                Pointers.reported(offset),
+                access.size(),
+                access.isWrite(),
+                item);
     }
 
     private static long id(MemorySegment record, int dimension) {

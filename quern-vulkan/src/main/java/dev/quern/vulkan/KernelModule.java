@@ -18,6 +18,7 @@ import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
@@ -40,6 +41,9 @@ final class KernelModule implements AutoCloseable {
     private final @Nullable BoundsChecks checks;
     private final int[] maxGroups = new int[3];
 
+    /** By note. Threads may race to set these: the runtime drops a second report of a line. */
+    private final boolean[] reported;
+
     KernelModule(
             VulkanProgram program,
             KernelInfo info,
@@ -47,6 +51,7 @@ final class KernelModule implements AutoCloseable {
             List<Extra> extras,
             @Nullable BoundsChecks checks) {
         this.checks = checks;
+        reported = new boolean[checks == null ? 0 : checks.notedReads().size()];
         this.program = program;
         gpu = program.backend().gpu;
         layout = new Interface(program, info, Reflection.read(spirv), extras);
@@ -73,8 +78,12 @@ final class KernelModule implements AutoCloseable {
         launch.compiler().compile(() -> compile(plan, idle));
     }
 
+    private Bindings bind(Plan plan, Launch launch) {
+        return new Bindings(program, layout, plan, launch, reported.length);
+    }
+
     private void compile(Plan plan, Launch launch) {
-        try (var bindings = new Bindings(program, layout, plan, launch)) {
+        try (var bindings = bind(plan, launch)) {
             for (Dispatches.Box box :
                     Dispatches.regions(plan.range(), plan.variant().trimsRange())) {
                 Specialization specialization = bindings.specialization(box);
@@ -91,7 +100,7 @@ final class KernelModule implements AutoCloseable {
         Cancellation cancellation = launch.cancellation();
         var dispatches = new Dispatches(plan.range(), plan.variant().trimsRange(), maxGroups);
         long maxItems = launch.hasTimeout() ? FIRST_ITEMS : MAX_ITEMS;
-        try (var bindings = new Bindings(program, layout, plan, launch)) {
+        try (var bindings = bind(plan, launch)) {
             while (dispatches.hasNext()
                     && !cancellation.isCancelled()
                     && !bindings.wasCapped()
@@ -113,10 +122,23 @@ final class KernelModule implements AutoCloseable {
     private boolean isComplete(Bindings bindings, Launch launch) {
         // A kernel that is cancelled leaves its loops early, which may itself lead to a fault.
         if (launch.cancellation().isCancelled()) return true;
+        if (checks != null) reportReads(checks, bindings, launch);
         MemorySegment record = bindings.faultRecord();
         if (record != null && checks != null)
             throw FaultReport.of(layout.kernel, checks, record, launch);
         return !bindings.wasCapped();
+    }
+
+    private void reportReads(BoundsChecks checks, Bindings bindings, Launch launch) {
+        for (int i = 0; i < reported.length; i++) {
+            long note = reported[i] ? 0 : bindings.note(checks.noteOffset(i));
+            if (note == 0) continue;
+            reported[i] = true;
+            Objects.requireNonNull(launch.badReads())
+                    .accept(
+                            FaultReport.ofNote(
+                                    layout.kernel, checks.notedReads().get(i), note, launch));
+        }
     }
 
     /**
@@ -127,7 +149,7 @@ final class KernelModule implements AutoCloseable {
         var boxes = new ArrayList<Dispatches.Box>();
         var dispatches = new Dispatches(plan.range(), plan.variant().trimsRange(), maxGroups);
         while (dispatches.hasNext()) boxes.add(dispatches.next(MAX_ITEMS));
-        var bindings = new Bindings(program, layout, plan, launch);
+        var bindings = bind(plan, launch);
         try {
             for (Dispatches.Box box : boxes) {
                 if (!compiled.contains(bindings.specialization(box))) prepare(plan, launch);

@@ -138,6 +138,7 @@ final class VulkanKernel {
                         groupSize,
                         !isUniform && !traits.seesGroups(),
                         checksBounds,
+                        checksBounds && launch.badReads() != null,
                         traits.mayLoop() && !isCapped && launch.hasTimeout(),
                         isCapped,
                         software == null ? images.toSaturate(launch.arguments()) : Map.of(),

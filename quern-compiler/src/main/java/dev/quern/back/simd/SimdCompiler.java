@@ -9,6 +9,7 @@ import dev.quern.back.simd.emit.InTurns;
 import dev.quern.back.simd.emit.SplitLargeFunctions;
 import dev.quern.back.simd.emit.Vectorizer;
 import dev.quern.back.simd.isa.Processor;
+import dev.quern.back.simd.plan.BadReads;
 import dev.quern.back.simd.plan.MemoryPlan;
 import dev.quern.back.simd.plan.Variant;
 import dev.quern.back.simd.prepare.CpuPipeline;
@@ -51,6 +52,9 @@ public record SimdCompiler(
         BuildOptions options,
         boolean boundsChecks,
         Remarks remarks) {
+    /** Asks for the lane count, up to the variant's, that is fastest. */
+    public static final int ANY_LANES = 0;
+
     /** What the vectorizer and its analyses rely on. */
     private static final Form[] VECTORIZABLE = {
         LINKED,
@@ -80,7 +84,13 @@ public record SimdCompiler(
         steps.translate("lower-pipes", module -> LowerPipes.run(module, library.builtins()));
         steps.add("lower-printf", module -> LowerPrintf.run(module, printfBuffer) != null)
                 .ensures(NO_PRINTF);
-        return steps.then(kernelSteps()).then(new Compilation(variant, mayNarrow).steps());
+        return steps.then(kernelSteps())
+                .then(
+                        new Compilation(
+                                        variant,
+                                        mayNarrow ? ANY_LANES : variant.lanes(),
+                                        BadReads.FAIL)
+                                .steps());
     }
 
     /** A copy of the kernel, after the steps that do not depend on the launch. */
@@ -89,12 +99,13 @@ public record SimdCompiler(
     }
 
     /**
-     * Compiles a variant, or if {@code mayNarrow} the same with fewer lanes where that is faster.
+     * Compiles a variant.
      *
      * @param linked the result of {@link #link}, which is left as it is
+     * @param lanes the variant's, fewer, or {@link #ANY_LANES}
      */
-    public Result compile(Function linked, Variant variant, boolean mayNarrow) {
-        var compilation = new Compilation(variant, mayNarrow);
+    public Result compile(Function linked, Variant variant, int lanes, BadReads badReads) {
+        var compilation = new Compilation(variant, lanes, badReads);
         new PassDriver().run(compilation.steps(), linked.module());
         return Objects.requireNonNull(compilation.result);
     }
@@ -126,22 +137,26 @@ public record SimdCompiler(
 
     /** The steps for one variant, and what they hand to each other beside the IR. */
     private final class Compilation {
-        private final boolean mayNarrow;
+        private final int wantedLanes;
+        private final BadReads badReads;
         private final Map<Inst, List<Inst>> combined = new HashMap<>();
         private Variant variant;
         private @Nullable Module linked;
         private @Nullable Vectorizer vectorizer;
         private @Nullable Result result;
 
-        Compilation(Variant variant, boolean mayNarrow) {
+        Compilation(Variant variant, int wantedLanes, BadReads badReads) {
             this.variant = variant;
-            this.mayNarrow = mayNarrow;
+            this.wantedLanes = wantedLanes;
+            this.badReads = badReads;
         }
 
         Steps steps() {
             Steps steps = scalarSteps();
             steps.add("combine-accesses", this::combineAccesses).needs(VECTORIZABLE);
-            steps.translate("choose-lanes", this::chooseLanes).when(mayNarrow).needs(VECTORIZABLE);
+            steps.translate("choose-lanes", this::chooseLanes)
+                    .when(wantedLanes != variant.lanes())
+                    .needs(VECTORIZABLE);
             steps.add("unroll-row-walks", this::unrollRowWalks).needs(VECTORIZABLE);
             steps.translate("vectorize", this::vectorize)
                     .needs(VECTORIZABLE)
@@ -160,7 +175,7 @@ public record SimdCompiler(
             steps.translate("copy-kernel", this::copy).needs(ONE_KERNEL);
             int subGroupSize = source.kernelInfo().subGroupSize();
             boolean fusedFma = library.features().fusedFma();
-            CpuPipeline.addTo(steps, variant, subGroupSize, fusedFma, boundsChecks);
+            CpuPipeline.addTo(steps, variant, subGroupSize, fusedFma, boundsChecks, badReads);
             steps.add("in-turns", InTurns.passes(variant.lanes()))
                     .when(variant.inTurns())
                     .needs(VECTORIZABLE);
@@ -180,7 +195,7 @@ public record SimdCompiler(
                         "variables and arguments in memory",
                         plan.numberLimit(),
                         Pointers.MAX_NUMBER);
-            vectorizer = new Vectorizer(variant, plan, processor, boundsChecks);
+            vectorizer = new Vectorizer(variant, plan, processor, boundsChecks, badReads);
             return vectorizer;
         }
 
@@ -192,7 +207,10 @@ public record SimdCompiler(
 
         /** Code for one lane is prepared differently, so that choice starts the variant again. */
         private Module chooseLanes(Module module) {
-            int lanes = vectorizer(module).bestLanes(kernelOf(module));
+            int lanes =
+                    wantedLanes == ANY_LANES
+                            ? vectorizer(module).bestLanes(kernelOf(module))
+                            : wantedLanes;
             if (lanes == variant.lanes()) return module;
             variant = variant.withLanes(lanes);
             vectorizer = null;

@@ -83,8 +83,13 @@ final class AddArguments {
             extents.put(
                     argument, new BoundsChecks.Extent(start < 0 ? null : first + start, first + i));
         }
-        return new BoundsChecks(
-                first + extras.indexOf(new Extra.Control()), extents, !variant.checksLoopCap());
+        var checks =
+                new BoundsChecks(
+                        first + extras.indexOf(new Extra.Control()),
+                        extents,
+                        !variant.checksLoopCap());
+        if (variant.toleratesReads()) checks.tolerateReads(ControlBlock.SIZE);
+        return checks;
     }
 
     private void copy(Function original) {

@@ -7,7 +7,7 @@ import dev.quern.ir.Module;
 
 /**
  * The offsets of the 32-bit words through which a running kernel and its host signal each other.
- * They follow the record of {@link BoundsChecks}.
+ * They follow the record of {@link BoundsChecks}, and its notes of tolerated reads follow them.
  */
 public final class ControlBlock {
     /** The host makes this non-zero to end the launch. */

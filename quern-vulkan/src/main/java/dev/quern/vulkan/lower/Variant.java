@@ -14,6 +14,7 @@ import java.util.Map;
  * @param groupSize the three sizes of every group, or empty to leave them to the pipeline
  * @param trimsRange whether groups may overhang the range, so that some work-items must do nothing
  * @param checksBounds whether bad accesses are reported
+ * @param toleratesReads whether a bad read gives zero, and is only noted
  * @param polls whether loops watch for cancellation
  * @param checksLoopCap whether the kernel finds out if the driver cut a loop short
  * @param saturated by position, the channel types of the Vulkan images that not every colour fits
@@ -24,6 +25,7 @@ public record Variant(
         List<Integer> groupSize,
         boolean trimsRange,
         boolean checksBounds,
+        boolean toleratesReads,
         boolean polls,
         boolean checksLoopCap,
         Map<Integer, ChannelType> saturated,
@@ -34,7 +36,7 @@ public record Variant(
 
     /** A kernel as it is written. */
     public static final Variant PLAIN =
-            new Variant(List.of(), false, false, false, false, Map.of(), null, Map.of());
+            new Variant(List.of(), false, false, false, false, false, Map.of(), null, Map.of());
 
     /** The format of each image and the bits of each sampler, by their arguments' positions. */
     public record Sampling(Map<Integer, ImageFormat> formats, Map<Integer, Integer> samplers) {}

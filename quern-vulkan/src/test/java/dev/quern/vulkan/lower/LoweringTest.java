@@ -71,7 +71,8 @@ class LoweringTest {
                             device,
                             source,
                             new Variant(
-                                    List.of(), false, false, true, false, Map.of(), null, Map.of()),
+                                    List.of(), false, false, false, true, false, Map.of(), null,
+                                    Map.of()),
                             new Extra.Control());
             Buffer data = device.allocate(20);
             kernel.run(Range.of(1), data, control(device, 0));
@@ -91,7 +92,8 @@ class LoweringTest {
                             device,
                             source,
                             new Variant(
-                                    List.of(), false, false, false, true, Map.of(), null, Map.of()),
+                                    List.of(), false, false, false, false, true, Map.of(), null,
+                                    Map.of()),
                             new Extra.Control());
             Buffer data = device.allocate(8);
             Buffer control = control(device, 0);
@@ -118,8 +120,8 @@ class LoweringTest {
                             device,
                             source,
                             new Variant(
-                                    List.of(), false, false, false, false, Map.of(), sampling,
-                                    Map.of()),
+                                    List.of(), false, false, false, false, false, Map.of(),
+                                    sampling, Map.of()),
                             new Extra.ImageSize(0, ImageField.WIDTH));
             Buffer out = device.allocate(24);
             kernel.run(Range.of(6), device.buffer(new float[] {1, 2, 3}), 0, out, 3);

@@ -102,7 +102,7 @@ final class Rig implements AutoCloseable {
                 kernel, NdRange.of(items), arguments, LaunchOptions.printingTo(printed::add));
     }
 
-    private static KernelArgument argument(Object value) {
+    static KernelArgument argument(Object value) {
         if (value instanceof KernelArgument argument) return argument;
         byte[] bytes =
                 MemorySegment.ofArray(new int[] {(int) value}).toArray(ValueLayout.JAVA_BYTE);

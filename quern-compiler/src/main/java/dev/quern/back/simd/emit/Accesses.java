@@ -1,6 +1,8 @@
 package dev.quern.back.simd.emit;
 
 import dev.quern.abi.AddressSpace;
+import dev.quern.analysis.IntRange;
+import dev.quern.analysis.Ranges;
 import dev.quern.back.simd.plan.Allocation;
 import dev.quern.back.simd.plan.LaunchBlock;
 import dev.quern.back.simd.plan.Pointee;
@@ -42,6 +44,7 @@ final class Accesses {
     private final SharedMemory shared;
     private final PrivateMemory privates;
     private final Atomics atomics;
+    private final Recovery recovery;
     private final Map<Param, TableEntry> parameterEntries = new HashMap<>();
 
     Accesses(
@@ -58,9 +61,11 @@ final class Accesses {
         environment = lanes.environment;
         checks = new CheckEmitter(lanes, faults);
         var scattered = new ScatteredMemory(lanes, vectorizer);
-        shared = new SharedMemory(vectorizer, lanes, values, checks, scattered);
+        var interleaving = new Interleaving(lanes);
+        shared = new SharedMemory(vectorizer, lanes, values, checks, scattered, interleaving);
         privates = new PrivateMemory(lanes, checks, scattered);
         atomics = new Atomics(lanes, checks);
+        recovery = new Recovery(vectorizer, lanes, checks, faults, interleaving);
     }
 
     /** Emits a load, a store or an atomic operation, and gives the components of its result. */
@@ -130,6 +135,42 @@ final class Accesses {
     }
 
     private List<Value> perform(ResolvedAccess access, AddressSpace space, boolean alignedBase) {
+        return perform(access, alignedBase, () -> performOrFail(access, space, alignedBase));
+    }
+
+    /** Emits an access as {@code usual} does, and lets it recover if it is marked to. */
+    private List<Value> perform(
+            ResolvedAccess access, boolean alignedBase, Supplier<List<Value>> usual) {
+        Inst inst = access.inst();
+        if (!inst.has(Flags.RECOVERS)) return usual.get();
+        if (inst.has(Flags.CHECK_ONLY)) {
+            Value fits = checks.fits(access, access.offsets().linearStart(), access.bytes());
+            return Collections.nCopies(
+                    access.components(), b.resize(fits, access.element(), false));
+        }
+        if (!access.checked() || staysInside(access)) return usual.get();
+        return recovery.around(
+                access,
+                usual,
+                offsets -> {
+                    if (access.granule() == 0) return shared.loadComponent(access, offsets);
+                    Value narrow =
+                            offsets.type().isVector()
+                                    ? b.resize(offsets, lanes.vectorType(Type.I32), false)
+                                    : offsets;
+                    return privates.loadComponent(access, narrow, alignedBase);
+                });
+    }
+
+    /** Whether the range of a variable's offsets shows that no check of them can fail. */
+    private static boolean staysInside(ResolvedAccess access) {
+        if (!(access.size() instanceof Constant.Scalar size)) return false;
+        IntRange range = Ranges.of(Pointee.of(access.inst()).offset());
+        return range.min() >= 0 && range.max() <= size.bits() - access.bytes();
+    }
+
+    private List<Value> performOrFail(
+            ResolvedAccess access, AddressSpace space, boolean alignedBase) {
         Inst inst = access.inst();
         if (inst.has(Flags.CHECK_ONLY)) {
             checks.requireCheaply(access);
@@ -197,7 +238,11 @@ final class Accesses {
                                     0,
                                     checked,
                                     List.of());
-                    return perform(access, space, wholeGranules);
+                    // A read that only seems to be outside must not give zero.
+                    return perform(
+                            access.withSize(entry.privateSize),
+                            false,
+                            () -> performOrFail(access, space, wholeGranules));
                 };
         Supplier<List<Value>> inShared =
                 () -> {

@@ -2,6 +2,7 @@ package dev.quern.back.simd.emit;
 
 import dev.quern.back.simd.plan.FaultSite;
 import dev.quern.back.simd.plan.Shape;
+import dev.quern.ir.Block;
 import dev.quern.ir.Builder;
 import dev.quern.ir.Comparison;
 import dev.quern.ir.Constant;
@@ -10,6 +11,8 @@ import dev.quern.ir.Op;
 import dev.quern.ir.Type;
 import dev.quern.ir.Value;
 
+import org.jspecify.annotations.Nullable;
+
 import java.util.List;
 
 /** Emits the tests that keep accesses inside their allocations. */
@@ -17,6 +20,9 @@ final class CheckEmitter {
     private final LaneBuilder lanes;
     private final Builder b;
     private final FaultExits faults;
+
+    /** Where an access that is out of bounds goes on; null if it ends the launch. */
+    @Nullable Block recovery;
 
     CheckEmitter(LaneBuilder lanes, FaultExits faults) {
         this.lanes = lanes;
@@ -40,22 +46,29 @@ final class CheckEmitter {
         return b.op(Op.UDIV, b.op(Op.ADD, limit, size - 1), size);
     }
 
-    private Value limit(ResolvedAccess access, long span) {
+    /** The least offset from which {@code span} bytes do not fit. */
+    Value limit(ResolvedAccess access, long span) {
         return b.op(Op.USUB_SAT, access.size(), span - 1);
     }
 
-    /** Ends the launch unless every active lane is in bounds. */
+    private void requireInside(Value condition, Runnable failure) {
+        if (recovery != null) lanes.expect(condition, recovery);
+        else faults.require(condition, failure);
+    }
+
+    /** Goes on only if every active lane is in bounds. */
     void require(ResolvedAccess access) {
         if (!access.checked()) return;
         if (access.offsets().shape().isUniform()) {
             Value offset = access.offsets().linearStart();
-            faults.require(
+            requireInside(
                     fits(access, offset, access.bytes()),
                     () -> faults.fail(access.site(), lanes.mask, access.number(), offset));
             return;
         }
         LaneOffsets.Scaled scaled = access.offsets().scaled().get();
-        requireNone(outside(scaled, limit(access, access.bytes())), access, access.site(), scaled);
+        Value faulty = lanes.where(outside(scaled, limit(access, access.bytes())));
+        requireInside(lanes.none(faulty), () -> fail(faulty, access, access.site(), scaled));
     }
 
     private Value outside(LaneOffsets.Scaled scaled, Value limit) {
@@ -69,19 +82,10 @@ final class CheckEmitter {
                 Comparison.UGE, scaled.index(), lanes.spread(b.resize(count, type, false)));
     }
 
-    private void requireNone(
+    private void fail(
             Value faulty, ResolvedAccess access, FaultSite site, LaneOffsets.Scaled scaled) {
-        Value active = lanes.where(faulty);
-        faults.require(
-                lanes.none(active),
-                () -> {
-                    Value lane = lanes.firstOf(active);
-                    faults.fail(
-                            site,
-                            active,
-                            access.number(),
-                            scaled.apply(lanes, b.extract(scaled.index(), lane), Type.I64));
-                });
+        Value index = b.extract(scaled.index(), lanes.firstOf(faulty));
+        faults.fail(site, faulty, access.number(), scaled.apply(lanes, index, Type.I64));
     }
 
     /** As {@link #require}, for an access whose lanes' offsets are not needed afterwards. */
@@ -118,7 +122,7 @@ final class CheckEmitter {
 
     /** Checks all lanes with one test. The host works out from the stride which lane failed. */
     private void requireWhole(ResolvedAccess access, Value fits) {
-        faults.require(
+        requireInside(
                 fits,
                 () ->
                         faults.fail(
@@ -147,6 +151,7 @@ final class CheckEmitter {
         }
         LaneOffsets.Scaled scaled = access.offsets().scaled().get();
         Value low = b.op(Op.AND, scaled.plus(b, bias).vector(lanes, Type.I32), alignment - 1);
-        requireNone(b.compare(Comparison.NE, low, 0), access, site, scaled);
+        Value faulty = lanes.where(b.compare(Comparison.NE, low, 0));
+        faults.require(lanes.none(faulty), () -> fail(faulty, access, site, scaled));
     }
 }

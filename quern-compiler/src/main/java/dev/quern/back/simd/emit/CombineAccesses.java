@@ -108,7 +108,8 @@ final class CombineAccesses {
                                 && seed.sharesBase(other)
                                 && seed.offset().isLike(other.offset())
                                 && other.size() == seed.size()
-                                && isNumber(other);
+                                && isNumber(other)
+                                && (!other.inst().has(Flags.RECOVERS) || wrapsAlike(seed, other));
                 if (fits && passed.stream().noneMatch(between -> mayOverlap(between, other)))
                     byDistance.putIfAbsent(seed.distanceTo(other), other);
                 if (op == Op.STORE || other.inst().op() == Op.STORE) passed.add(other);
@@ -126,6 +127,22 @@ final class CombineAccesses {
             edits.add(() -> combine(seed, run));
         }
         return order;
+    }
+
+    /**
+     * Whether a read can still be told its own offset when it is out of bounds. It can if no index
+     * wraps between the two, or if the offsets wrap with it: see {@link #periodOf}.
+     */
+    private static boolean wrapsAlike(Known seed, Known other) {
+        return seed.offset().showsWraps() == other.offset().showsWraps()
+                && !other.offset().mayWrapFrom(seed.offset());
+    }
+
+    /** The offset at which an unsigned index starts again from 0, as {@code i - 1} does; or 0. */
+    private static long periodOf(Affine offset) {
+        if (!offset.showsWraps()) return 0;
+        Affine.Index index = offset.indices().getFirst();
+        return index.extension().op() == Op.ZEXT ? index.factor() << Integer.SIZE : 0;
     }
 
     private static boolean isNumber(Known access) {
@@ -164,6 +181,7 @@ final class CombineAccesses {
         Inst whole;
         if (model.op() == Op.LOAD) {
             whole = b.emitLike(model, element.withLanes(parts.size()), pointer);
+            if (whole.has(Flags.RECOVERS)) whole.setSize(periodOf(seed.offset()));
             for (int i = 0; i < parts.size(); i++)
                 parts.get(i)
                         .replaceUsesWith(

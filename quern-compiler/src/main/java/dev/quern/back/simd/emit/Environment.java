@@ -23,7 +23,8 @@ final class Environment {
     static final int CONTROL = 2;
     static final int SAVED = 3;
     static final int LANES = 4;
-    static final int BUFFERS = 5;
+    static final int RECORDS = 5;
+    static final int BUFFERS = 6;
 
     final Value launch;
     final Value worker;

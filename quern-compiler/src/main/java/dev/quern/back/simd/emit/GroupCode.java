@@ -8,6 +8,7 @@ import java.util.List;
 /**
  * A vectorized kernel.
  *
+ * @param recordedReads the reads that have a record, in order of index
  * @param usesTable whether it reads the worker's allocation table
  * @param hasBarriers whether each chunk of a group needs a frame of its own
  * @param savedSize the bytes that one chunk keeps across barriers
@@ -16,6 +17,7 @@ import java.util.List;
 public record GroupCode(
         Module module,
         List<FaultSite> sites,
+        List<FaultSite> recordedReads,
         boolean usesTable,
         boolean hasBarriers,
         long savedSize,

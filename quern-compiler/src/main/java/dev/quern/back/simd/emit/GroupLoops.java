@@ -1,5 +1,6 @@
 package dev.quern.back.simd.emit;
 
+import dev.quern.back.simd.plan.BadReads;
 import dev.quern.back.simd.plan.FaultSite;
 import dev.quern.back.simd.plan.Grouping;
 import dev.quern.back.simd.plan.LaunchBlock;
@@ -55,6 +56,7 @@ final class GroupLoops {
     private final Function chunk;
     private final Barriers barriers;
     private final boolean publishesPosition;
+    private final boolean mayStartLate;
     private final Function fn;
     private final Builder b;
     private final Environment environment;
@@ -79,6 +81,7 @@ final class GroupLoops {
         this.barriers = barriers;
         this.publishesPosition = publishesPosition;
         variant = vectorizer.variant;
+        mayStartLate = vectorizer.badReads == BadReads.RECOVER && barriers.all().isEmpty();
         fn =
                 vectorizer.output.addFunction(
                         Vectorizer.ENTRY,
@@ -290,6 +293,13 @@ final class GroupLoops {
                     running,
                     done);
             b.moveToEnd(running);
+        }
+        if (mayStartLate) {
+            Value first = environment.read(b, Type.I32, WorkerBlock.FIRST_CHUNK);
+            Block due = fn.addBlock();
+            b.branch(b.compare(Comparison.UGE, chunkIndex, first), due, done)
+                    .setFlags(Flags.LIKELY);
+            b.moveToEnd(due);
         }
         if (publishesPosition) environment.publishPosition(b);
         List<Block> blocks = region.blocks;

@@ -111,7 +111,7 @@ final class Interleaving {
     }
 
     /** What these were split from, if they are its components in order. */
-    private @Nullable Value wholeOf(List<Value> node) {
+    @Nullable Value wholeOf(List<Value> node) {
         Source first = sources.get(node.getFirst());
         if (first == null
                 || first.whole().type().lanes()

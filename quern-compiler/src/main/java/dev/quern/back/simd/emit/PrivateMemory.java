@@ -30,12 +30,7 @@ final class PrivateMemory {
     /** Emits any memory instruction. No other work-item can see it, so none needs to be atomic. */
     List<Value> perform(ResolvedAccess access, List<Wide> operands, boolean alignedBase) {
         checks.require(access);
-        int piece = Math.min(access.elementSize(), access.granule());
-        if (lanes.count == 1) piece = access.elementSize();
-        else if (alignedBase
-                ? access.offsets().shape().commonZeros() < Integer.numberOfTrailingZeros(piece)
-                : access.inst().alignment() < piece) piece = 1;
-        else if (!alignedBase) checks.requireAligned(access, Constant.i64(0), piece);
+        int piece = checkedPiece(access, alignedBase);
         Value offset =
                 access.offsets().shape().isUniform()
                         ? access.offsets().linearStart()
@@ -57,6 +52,24 @@ final class PrivateMemory {
                         Atomics.updated(b, access.inst(), results.getLast(), stored));
         }
         return results;
+    }
+
+    /** How many bytes move at a time. Ends the launch if the offsets are no multiples of that. */
+    private int checkedPiece(ResolvedAccess access, boolean alignedBase) {
+        if (lanes.count == 1) return access.elementSize();
+        int piece = Math.min(access.elementSize(), access.granule());
+        if (alignedBase) {
+            int zeros = access.offsets().shape().commonZeros();
+            return zeros < Integer.numberOfTrailingZeros(piece) ? 1 : piece;
+        }
+        if (access.inst().alignment() < piece) return 1;
+        checks.requireAligned(access, Constant.i64(0), piece);
+        return piece;
+    }
+
+    /** Loads one component of an access, at offsets that are in bounds. */
+    Value loadComponent(ResolvedAccess access, Value offset, boolean alignedBase) {
+        return load(access, offset, checkedPiece(access, alignedBase));
     }
 
     private Value load(ResolvedAccess access, Value offset, int piece) {

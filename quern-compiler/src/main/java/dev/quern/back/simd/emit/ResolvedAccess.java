@@ -1,6 +1,7 @@
 package dev.quern.back.simd.emit;
 
 import dev.quern.back.simd.plan.FaultSite;
+import dev.quern.back.simd.plan.Pointee;
 import dev.quern.ir.Builder;
 import dev.quern.ir.Constant;
 import dev.quern.ir.Flags;
@@ -52,9 +53,18 @@ record ResolvedAccess(
         return elementSize() * components();
     }
 
+    ResolvedAccess withSize(Value other) {
+        return new ResolvedAccess(
+                inst, base, other, number, offsets, granule, aliasClass, checked, parts);
+    }
+
     FaultSite site() {
         return new FaultSite(
-                inst.op() == Op.LOAD ? FaultSite.Kind.READ : FaultSite.Kind.WRITE,
+                inst.op() != Op.LOAD
+                        ? FaultSite.Kind.WRITE
+                        : Pointee.isTolerable(inst) && !inst.has(Flags.RECOVERS)
+                                ? FaultSite.Kind.RESTARTABLE_READ
+                                : FaultSite.Kind.READ,
                 inst.location(),
                 bytes(),
                 inst.has(Flags.CHECK_ONLY) && offsets.shape().isUniform()

@@ -75,7 +75,8 @@ final class SharedMemory {
             LaneBuilder lanes,
             WideValues values,
             CheckEmitter checks,
-            ScatteredMemory scattered) {
+            ScatteredMemory scattered,
+            Interleaving interleaving) {
         this.lanes = lanes;
         this.checks = checks;
         this.scattered = scattered;
@@ -83,7 +84,7 @@ final class SharedMemory {
         processor = vectorizer.processor;
         offsetType = vectorizer.variant.smallBuffers() ? Type.I32 : Type.I64;
         b = lanes.b;
-        interleaving = new Interleaving(lanes);
+        this.interleaving = interleaving;
     }
 
     /** Gives the components: scalars if the address is uniform, otherwise vectors. */
@@ -165,6 +166,26 @@ final class SharedMemory {
                                 run.isWhole()
                                         ? List.of(gather.get())
                                         : interleaving.split(gather.get(), components)));
+    }
+
+    /**
+     * Loads one component of an access, at 64-bit offsets that are in bounds. Inactive lanes get
+     * any value.
+     */
+    Value loadComponent(ResolvedAccess access, Value offsets) {
+        Shape shape = access.offsets().shape();
+        Type element = access.element();
+        if (shape.isUniform()) return access.load(b, element, b.ptrAdd(access.base(), offsets));
+        if (access.components() == 1
+                && shape.isLinear()
+                && shape.stride() == access.elementSize()
+                && processor.masks(access.elementSize())) {
+            Value start = unwrapped(access, access.offsets().linearStart());
+            Value pointer = b.ptrAdd(access.base(), start);
+            return access.load(b, Op.MASKED_LOAD, lanes.vectorType(element), pointer, lanes.mask);
+        }
+        Value narrow = b.resize(offsets, lanes.vectorType(offsetType), false);
+        return scattered.load(access, narrow, element, 1);
     }
 
     private List<Value> components(Run run, List<Value> loaded) {
@@ -320,8 +341,11 @@ final class SharedMemory {
     private Value checkedStart(ResolvedAccess access, Run run) {
         Value start = lowest(run, access.offsets().linearStart());
         checks.requireSpan(access, start, run.bytes());
-        if (lanes.isFull()) return start;
-        // An inactive lane's index may have wrapped. Valid offsets are right in their low 32 bits.
+        return lanes.isFull() ? start : unwrapped(access, start);
+    }
+
+    /** An inactive lane's index may have wrapped. Valid offsets are right in their low 32 bits. */
+    private Value unwrapped(ResolvedAccess access, Value start) {
         boolean wraps = access.offsets().shape().kind() == Shape.Kind.WRAPPING;
         return wraps ? b.resize(b.resize(start, Type.I32, false), Type.I64, true) : start;
     }

@@ -4,6 +4,7 @@ import dev.quern.abi.AddressSpace;
 import dev.quern.analysis.Loop;
 import dev.quern.back.simd.isa.Processor;
 import dev.quern.back.simd.plan.AccessPatterns;
+import dev.quern.back.simd.plan.BadReads;
 import dev.quern.back.simd.plan.Explanations;
 import dev.quern.back.simd.plan.FaultSite;
 import dev.quern.back.simd.plan.LaneAnalyses;
@@ -11,6 +12,7 @@ import dev.quern.back.simd.plan.LaneAnalysis;
 import dev.quern.back.simd.plan.LaneChoice;
 import dev.quern.back.simd.plan.MemoryEffects;
 import dev.quern.back.simd.plan.MemoryPlan;
+import dev.quern.back.simd.plan.ReadRecords;
 import dev.quern.back.simd.plan.Variant;
 import dev.quern.back.simd.prepare.PartialUnrolling;
 import dev.quern.ir.Function;
@@ -32,6 +34,7 @@ import org.jspecify.annotations.Nullable;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
@@ -49,21 +52,29 @@ public final class Vectorizer {
     final MemoryPlan plan;
     final Processor processor;
     final boolean boundsChecks;
+    final BadReads badReads;
     final Module output = new Module(64);
 
     final LaneAnalyses analyses;
     private final IdentityHashMap<LaneAnalysis, Function> emitted = new IdentityHashMap<>();
     private final List<FaultSite> sites = new ArrayList<>();
+    private final Map<FaultSite, Integer> records = new LinkedHashMap<>();
     private Map<Inst, List<Inst>> combined = Map.of();
     private int laneAccesses;
     private boolean usesTable;
     private boolean calleesAskPosition;
 
-    public Vectorizer(Variant variant, MemoryPlan plan, Processor processor, boolean boundsChecks) {
+    public Vectorizer(
+            Variant variant,
+            MemoryPlan plan,
+            Processor processor,
+            boolean boundsChecks,
+            BadReads badReads) {
         this.variant = variant;
         this.plan = plan;
         this.processor = processor;
         this.boundsChecks = boundsChecks;
+        this.badReads = badReads;
         analyses = new LaneAnalyses(variant);
     }
 
@@ -135,6 +146,7 @@ public final class Vectorizer {
         return new GroupCode(
                 output,
                 List.copyOf(sites),
+                List.copyOf(records.keySet()),
                 usesTable,
                 !barriers.all().isEmpty(),
                 barriers.savedSize(),
@@ -204,6 +216,11 @@ public final class Vectorizer {
     long addSite(FaultSite site) {
         sites.add(site);
         return sites.size();
+    }
+
+    /** The index of a read's record: see {@link ReadRecords}. */
+    int recordOf(FaultSite read) {
+        return records.computeIfAbsent(read, _ -> records.size());
     }
 
     /** Whether there is room for one more access that is scalarized. */

@@ -23,6 +23,10 @@ public record FaultSite(
     /** What goes wrong. */
     public enum Kind {
         READ,
+        /** A bad read that stops code for {@link BadReads#RESTART} without failing its launch. */
+        RESTARTABLE_READ,
+        /** A bad read past {@link ReadRecords#MOST_RECOVERIES}. */
+        RUNAWAY_READ,
         WRITE,
         MISALIGNED,
         UNREACHABLE,

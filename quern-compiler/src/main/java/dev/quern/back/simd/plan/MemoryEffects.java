@@ -15,6 +15,8 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
 
 /** What the instructions of a kernel's functions do to memory, calls included. */
 public final class MemoryEffects {
@@ -43,6 +45,37 @@ public final class MemoryEffects {
                         .anyMatch(
                                 fn -> fn.instructions().stream().anyMatch(MemoryEffects::isOrdered))
                 && new MemoryEffects().of(kernel).listens;
+    }
+
+    /**
+     * Tells which of a kernel's instructions may not be run twice: those that change memory outside
+     * the work-group, unless with plain stores to an argument that the kernel does not read.
+     */
+    public Predicate<Inst> lastingIn(Function kernel, boolean argumentsAreApart) {
+        Set<Value> reads = of(kernel).reads;
+        boolean knowsReads =
+                argumentsAreApart
+                        && reads.stream().allMatch(read -> isInGroup(read) || isBuffer(read));
+        Set<Value> read = reads.stream().map(MemoryEffects::ownerOf).collect(Collectors.toSet());
+        return inst -> {
+            for (Value written : of(inst).writes) {
+                if (isInGroup(written)) continue;
+                Value owner = ownerOf(written);
+                // An atomic update reads too.
+                if (!knowsReads || !(owner instanceof Param) || read.contains(owner)) return true;
+            }
+            return false;
+        };
+    }
+
+    private static boolean isInGroup(Value origin) {
+        AddressSpace space = Address.spaceOf(origin);
+        return space == AddressSpace.PRIVATE || space == AddressSpace.LOCAL;
+    }
+
+    /** The image whose texels an origin is; any other origin itself. */
+    private static Value ownerOf(Value origin) {
+        return origin.is(Op.IMAGE_DATA) ? ((Inst) origin).operand(0) : origin;
     }
 
     Footprint of(Inst inst) {

@@ -40,6 +40,13 @@ public record Pointee(Value origin, Value offset) {
         return isAccess(user) && (user.operandCount() == 1 || !user.operand(1).equals(pointer));
     }
 
+    /**
+     * Whether an instruction is a read that may give zero for lack of memory: any but an atomic.
+     */
+    public static boolean isTolerable(Inst inst) {
+        return inst.op() == Op.LOAD && !inst.has(Flags.ATOMIC);
+    }
+
     /** Leaves only the bounds check of a load or a store: see {@link Flags#CHECK_ONLY}. */
     public static void onlyCheck(Inst access, long stride) {
         access.setFlags(Flags.CHECK_ONLY | Flags.VOLATILE);

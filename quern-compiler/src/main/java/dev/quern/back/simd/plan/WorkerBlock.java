@@ -2,7 +2,8 @@ package dev.quern.back.simd.plan;
 
 /**
  * Byte offsets in the memory that one thread runs its work-groups in. After these fields come the
- * allocation table, local variables, private frames, local arguments and the saved area.
+ * allocation table, local variables, private frames, local arguments, {@link ReadRecords} and the
+ * saved area.
  */
 public final class WorkerBlock {
     /** Not zero after a fault: 1 + the site's index, with the lane and allocation shifted in. */
@@ -24,6 +25,12 @@ public final class WorkerBlock {
     public static final long GROUP_ID = 40;
     public static final long LOCAL_SIZE = 64;
     public static final long CHUNK = 88;
+
+    /** How often the code has recovered from a bad read. */
+    public static final long RECOVERIES = 96;
+
+    /** Code that takes over after a restart leaves out the chunks of a group before this one. */
+    public static final long FIRST_CHUNK = 104;
 
     /** Room for an offset of each lane. */
     public static final long LANE_OFFSETS = 128;

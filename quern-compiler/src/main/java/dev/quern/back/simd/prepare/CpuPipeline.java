@@ -3,6 +3,7 @@ package dev.quern.back.simd.prepare;
 import static dev.quern.transform.Form.*;
 
 import dev.quern.analysis.Ranges;
+import dev.quern.back.simd.plan.BadReads;
 import dev.quern.back.simd.plan.Variant;
 import dev.quern.transform.Repeat;
 import dev.quern.transform.Steps;
@@ -32,7 +33,8 @@ public final class CpuPipeline {
             Variant variant,
             int subGroupSize,
             boolean fusedFma,
-            boolean boundsChecks) {
+            boolean boundsChecks,
+            BadReads badReads) {
         steps.add(new BindArguments(variant)).needs(ONE_KERNEL);
         var groupSize = new ArrayList<>(variant.groupSize());
         if (!groupSize.isEmpty()) Collections.swap(groupSize, 0, variant.laneDimension());
@@ -62,9 +64,12 @@ public final class CpuPipeline {
         steps.add(new RebasePointers(boundsChecks))
                 .needs(SCALAR_ARITHMETIC, NO_BLOCK_MEMORY)
                 .ensures(REBASED_POINTERS);
-        steps.add(new ForwardStores(variant))
+        steps.add(new ForwardStores(variant, badReads))
                 .when(variant.smallBuffers())
                 .needs(ONE_KERNEL, SIMPLE_LOOPS, REBASED_POINTERS);
+        steps.add(new MarkRecoveringReads(variant, badReads))
+                .when(badReads != BadReads.FAIL)
+                .needs(ONE_KERNEL, ONE_EXIT, SIMPLE_LOOPS, REBASED_POINTERS);
         steps.add(new HoistChecks())
                 .when(variant.lanes() == 1 && variant.smallBuffers())
                 .needs(SIMPLE_LOOPS, REBASED_POINTERS);

@@ -4,7 +4,9 @@ import dev.quern.analysis.Dominators;
 import dev.quern.analysis.Loop;
 import dev.quern.ir.Block;
 import dev.quern.ir.Builder;
+import dev.quern.ir.Cloner;
 import dev.quern.ir.Constant;
+import dev.quern.ir.Flags;
 import dev.quern.ir.Inst;
 import dev.quern.ir.Op;
 import dev.quern.ir.Value;
@@ -132,6 +134,34 @@ public final class FirstIteration {
     Builder behindIf(Value condition) {
         Block exit = Cfg.splitPredecessors(loop.exits().getFirst(), List.of(loop.header()));
         return onlyIf(condition, exit.terminator());
+    }
+
+    /**
+     * Runs a copy of a loop that {@link #leavesByHeader} in its place, unless the condition holds.
+     * Later changes are made only to the original.
+     */
+    void copyUnless(Value condition) {
+        Block header = loop.header();
+        Block test = ahead().block();
+        entry = Cfg.splitPredecessors(header, List.of(test));
+        Block exit = Cfg.splitPredecessors(loop.exits().getFirst(), List.of(header));
+        for (Inst inst : header) {
+            List<Inst> outside = inst.users().stream().filter(user -> !loop.defines(user)).toList();
+            if (outside.isEmpty()) continue;
+            Inst result = Builder.phi(exit, inst.type());
+            for (Inst user : outside) user.replaceOperand(inst, result);
+            result.add(inst, header);
+        }
+
+        Block otherEntry = header.function().addBlock();
+        var cloner = new Cloner(header.function());
+        cloner.map(entry, otherEntry);
+        cloner.copyBlocks(loop.blocks());
+        new Builder(otherEntry).jump(cloner.copyOf(header));
+        for (Inst result : exit.phis())
+            result.add(cloner.copyOf(result.operand(0)), cloner.copyOf(header));
+        test.terminator().erase();
+        new Builder(test).branch(condition, entry, otherEntry).setFlags(Flags.LIKELY);
     }
 
     private static Builder onlyIf(Value condition, Inst before) {

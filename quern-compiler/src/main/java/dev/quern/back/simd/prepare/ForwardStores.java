@@ -4,6 +4,7 @@ import dev.quern.analysis.Affine;
 import dev.quern.analysis.Dominators;
 import dev.quern.analysis.Loop;
 import dev.quern.analysis.Loops;
+import dev.quern.back.simd.plan.BadReads;
 import dev.quern.back.simd.plan.Pointee;
 import dev.quern.back.simd.plan.Variant;
 import dev.quern.ir.Builder;
@@ -21,7 +22,7 @@ import java.util.OptionalLong;
  * Passes in a register what one iteration of a loop stores and the next one loads, as in a running
  * sum or a dynamic programme. The way through memory would bound the loop's speed.
  */
-record ForwardStores(Variant variant) implements FunctionPass {
+record ForwardStores(Variant variant, BadReads badReads) implements FunctionPass {
 
     @Override
     public boolean run(Function fn) {
@@ -45,9 +46,12 @@ record ForwardStores(Variant variant) implements FunctionPass {
                                         other.op() == Op.STORE && aliases.mayOverlap(load, other))
                                 .toList();
                 if (stores.size() != 1 || !feeds(stores.getFirst(), load, loop, first)) continue;
-                if (mayWrap(stores.getFirst(), load, loop))
+                if (mayWrap(stores.getFirst(), load, loop)) {
+                    // A load that has wrapped would have to give zero, not what was stored.
+                    if (badReads != BadReads.FAIL) continue;
                     Pointee.onlyCheck(
                             Builder.before(load).emitLike(load, load.type(), load.operand(0)), 0);
+                }
                 forward(stores.getFirst(), load, first);
                 changed = true;
             }

@@ -31,6 +31,9 @@ import java.util.OptionalLong;
  * <p>The loop gets new counters for its iterations and its offsets, so it touches what was checked
  * however the old ones wrap. Buffers are below 2 GiB, where an index that wraps leads out of
  * bounds, so a valid kernel sees no change.
+ *
+ * <p>A read that {@linkplain Flags#RECOVERS recovers} cannot end the launch ahead of the loop. If
+ * it would leave its buffer, a copy of the loop runs that has kept its checks.
  */
 final class HoistChecks implements FunctionPass {
     /** With any stride, this many iterations run past the end of any buffer. */
@@ -46,6 +49,9 @@ final class HoistChecks implements FunctionPass {
      */
     private record Walk(Inst access, long stride, Affine.@Nullable Index index, long step) {}
 
+    /** An offset that stands for some of a walk's; those before it are {@code stride} apart. */
+    private record Sample(Value offset, long stride) {}
+
     @Override
     public boolean run(Function fn) {
         var dominators = new Dominators(fn);
@@ -56,11 +62,22 @@ final class HoistChecks implements FunctionPass {
             CountedLoop counted = CountedLoop.of(loop);
             if (counted == null || !first.knowsEntry()) continue;
             List<Walk> walks = walks(loop, first);
+            // Work-items that run different copies would wait at different barriers.
+            if (hasBarrier(loop)) walks.removeIf(walk -> walk.access().has(Flags.RECOVERS));
             if (walks.isEmpty()) continue;
             hoist(loop, first, counted, walks);
             changed = true;
         }
         return changed;
+    }
+
+    private static boolean hasBarrier(Loop loop) {
+        for (Block block : loop.blocks()) {
+            for (Inst inst : block) {
+                if (inst.op() == Op.BARRIER) return true;
+            }
+        }
+        return false;
     }
 
     private static List<Walk> walks(Loop loop, FirstIteration first) {
@@ -104,6 +121,15 @@ final class HoistChecks implements FunctionPass {
         Value iterations = b.select(entered, b.op(Op.ADD, lastIteration, 1), Constant.i64(0));
         // This computes each first offset and its parts, ahead of the checks.
         for (Walk walk : walks) first.valueOf(walk.access().operand(0));
+        Value inside = null;
+        for (Walk walk : walks) {
+            if (!walk.access().has(Flags.RECOVERS)) continue;
+            for (Sample sample : samples(b, first, walk, lastIteration)) {
+                Value fits = fits(b, walk.access(), pointerTo(b, first, walk, sample));
+                inside = inside == null ? fits : b.and(inside, fits);
+            }
+        }
+        if (inside != null) first.copyUnless(inside);
         Builder checks = first.aheadIf(entered);
         for (Walk walk : walks) hoist(checks, first, walk, lastIteration);
         Inst branch = loop.header().terminator();
@@ -121,35 +147,54 @@ final class HoistChecks implements FunctionPass {
 
     private static void hoist(Builder b, FirstIteration first, Walk walk, Value lastIteration) {
         Inst access = walk.access();
-        var start = (Inst) first.valueOf(access.operand(0));
-        Value origin = start.operand(0);
-        Value last = b.add(start.operand(1), b.op(Op.MUL, lastIteration, walk.stride()));
-        check(b, access, origin, start.operand(1), 0);
-        check(b, access, origin, last, walk.stride());
-        Affine.Index index = walk.index();
-        if (index != null) {
-            Value unwrapped =
-                    b.add(
-                            first.valueOf(index.extension()),
-                            b.op(Op.MUL, lastIteration, walk.step()));
-            Value wrapped =
-                    b.cast(index.extension().op(), b.resize(unwrapped, Type.I32, false), Type.I64);
-            check(
-                    b,
-                    access,
-                    origin,
-                    b.add(last, b.op(Op.MUL, b.sub(wrapped, unwrapped), index.factor())),
-                    0);
+        if (!access.has(Flags.RECOVERS)) {
+            for (Sample sample : samples(b, first, walk, lastIteration))
+                check(b, access, pointerTo(b, first, walk, sample), sample.stride());
         }
+        Inst start = startOf(first, walk);
         access.setOperand(
                 0,
                 Builder.before(access)
-                        .ptrAdd(origin, first.count(start.operand(1), walk.stride())));
+                        .ptrAdd(start.operand(0), first.count(start.operand(1), walk.stride())));
         access.setFlags(access.flags() | Flags.PROVEN);
     }
 
-    private static void check(Builder b, Inst access, Value origin, Value offset, long stride) {
-        Value pointer = b.ptrAdd(origin, offset);
+    private static Inst startOf(FirstIteration first, Walk walk) {
+        return (Inst) first.valueOf(walk.access().operand(0));
+    }
+
+    private static Value pointerTo(Builder b, FirstIteration first, Walk walk, Sample sample) {
+        return b.ptrAdd(startOf(first, walk).operand(0), sample.offset());
+    }
+
+    /** The offsets that are in bounds only if the whole walk is. */
+    private static List<Sample> samples(
+            Builder b, FirstIteration first, Walk walk, Value lastIteration) {
+        Value start = startOf(first, walk).operand(1);
+        Value last = b.add(start, b.op(Op.MUL, lastIteration, walk.stride()));
+        var samples =
+                new ArrayList<>(List.of(new Sample(start, 0), new Sample(last, walk.stride())));
+        Affine.Index index = walk.index();
+        if (index == null) return samples;
+        Value unwrapped =
+                b.add(first.valueOf(index.extension()), b.op(Op.MUL, lastIteration, walk.step()));
+        Value wrapped =
+                b.cast(index.extension().op(), b.resize(unwrapped, Type.I32, false), Type.I64);
+        Value lost = b.op(Op.MUL, b.sub(wrapped, unwrapped), index.factor());
+        samples.add(new Sample(b.add(last, lost), 0));
+        return samples;
+    }
+
+    /** Whether a load would be in bounds at this pointer. */
+    private static Value fits(Builder b, Inst load, Value pointer) {
+        Type element = Type.integer(Byte.SIZE * load.type().element().storeSize(64));
+        Inst probe = b.emitLike(load, element.withLanes(load.type().lanes()), pointer);
+        Pointee.onlyCheck(probe, 0);
+        probe.setFlags(probe.flags() | Flags.RECOVERS);
+        return b.compare(Comparison.NE, b.lane(probe, 0), 0);
+    }
+
+    private static void check(Builder b, Inst access, Value pointer, long stride) {
         Inst check =
                 access.op() == Op.LOAD
                         ? b.emitLike(access, access.type(), pointer)

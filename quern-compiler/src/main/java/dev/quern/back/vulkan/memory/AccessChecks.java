@@ -7,9 +7,12 @@ import dev.quern.back.vulkan.model.Intrinsic;
 import dev.quern.back.vulkan.model.Lanes;
 import dev.quern.back.vulkan.model.Shader;
 import dev.quern.back.vulkan.model.ShaderArgument;
+import dev.quern.ir.AtomicOp;
+import dev.quern.ir.Block;
 import dev.quern.ir.Builder;
 import dev.quern.ir.Comparison;
 import dev.quern.ir.Constant;
+import dev.quern.ir.Flags;
 import dev.quern.ir.Global;
 import dev.quern.ir.Inst;
 import dev.quern.ir.Op;
@@ -24,6 +27,7 @@ import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.IntFunction;
 
 /**
  * Tests the accesses of one function against the variables and arguments that they may reach. Each
@@ -35,6 +39,30 @@ final class AccessChecks {
 
     /** The bytes of a variable or an argument within their memory, and its place among several. */
     private record Bounds(Value choice, Value start, Value size) {}
+
+    /**
+     * What a test found.
+     *
+     * @param isOutside whether a read that is tolerated is out of bounds; it is not bad for that
+     * @param offset from the start of what the access is meant for, which has {@code room} bytes
+     * @param sites one for each thing that it may be meant for, and {@code choice} tells which
+     */
+    record Verdict(
+            Value isBad,
+            Value isOutside,
+            Value offset,
+            Value room,
+            List<BoundsChecks.Access> sites,
+            Value choice) {
+        static final Verdict UNCHECKED =
+                new Verdict(
+                        Constant.FALSE,
+                        Constant.FALSE,
+                        Constant.FALSE,
+                        Constant.FALSE,
+                        List.of(),
+                        Constant.FALSE);
+    }
 
     private final Shader shader;
     private final EntryPoint entry;
@@ -54,13 +82,13 @@ final class AccessChecks {
         offsetType = memory.offsetType();
     }
 
-    /** Tests an access of this type through {@code pointer}, and tells whether it is bad. */
-    Value test(Inst access, Tagged pointer, Type type) {
+    /** Tests an access of this type through {@code pointer}. */
+    Verdict test(Inst access, Tagged pointer, Type type) {
         List<Value> objects = memory.pointsTo().touchedBy(access.operand(0));
         objects.remove(PointsTo.NOWHERE);
         boolean isMixed = memory.isMixed(memory.pointsTo().of(access.operand(0)));
         if (!isMixed && objects.size() == 1 && isUnchecked(objects.getFirst()))
-            return Constant.FALSE;
+            return Verdict.UNCHECKED;
         objects.sort(Comparator.comparingLong(object -> memory.placeOf(object).offset()));
 
         boolean isWrite = access.op() != Op.LOAD;
@@ -72,7 +100,7 @@ final class AccessChecks {
         int alignment = Integer.lowestOneBit(Math.max(1, access.alignment()) | size | widest);
         var targets = new ArrayList<BoundsChecks.Target>(List.of(Nothing.values()));
         for (Value object : objects) targets.add(targetOf(object));
-        var sites = new ArrayList<BoundsChecks.Site>();
+        var sites = new ArrayList<BoundsChecks.Access>();
         for (BoundsChecks.Target target : targets)
             sites.add(new BoundsChecks.Access(access.location(), isWrite, size, alignment, target));
 
@@ -81,10 +109,86 @@ final class AccessChecks {
 
         Value low = b.resize(areBuffers ? pointer.offset() : offset, Type.I32, false);
         Value excess = b.op(Op.AND, low, alignment - 1);
+        Value leaves = leaves(offset, size, bounds.size());
+        Value isMisaligned = b.compare(Comparison.NE, excess, 0);
+        boolean tolerates = checks.toleratesReads() && !isWrite && !access.has(Flags.ATOMIC);
+        // A misaligned read that is partly inside would give the wrong elements.
         Value isBad =
-                b.or(leaves(offset, size, bounds.size()), b.compare(Comparison.NE, excess, 0));
-        check(isBad, b.op(Op.ADD, bounds.choice(), checks.number(sites)), offset);
-        return isBad;
+                tolerates
+                        ? b.and(isMisaligned, overlaps(offset, size, bounds.size()))
+                        : b.or(leaves, isMisaligned);
+        check(
+                isBad,
+                b.op(Op.ADD, bounds.choice(), checks.number(List.copyOf(sites))),
+                offset,
+                false);
+        return new Verdict(
+                isBad,
+                tolerates ? leaves : Constant.FALSE,
+                offset,
+                bounds.size(),
+                sites,
+                bounds.choice());
+    }
+
+    private Value overlaps(Value offset, int size, Value room) {
+        return b.and(
+                b.compare(Comparison.SGT, offset, -size), b.compare(Comparison.SLT, offset, room));
+    }
+
+    /**
+     * Gives a tolerated read's value with zeros for the elements that are outside, and leaves a
+     * note for the host if there are any.
+     *
+     * @param element reads one element, by its index, of a vector that is partly outside
+     */
+    Value tolerate(Verdict verdict, Value whole, IntFunction<Value> element) {
+        Type type = whole.type();
+        Block outside = b.function().addBlock();
+        Block join = b.function().addBlock();
+        Inst result = Builder.phi(join, type);
+        result.add(whole, b.block());
+        b.branch(verdict.isOutside(), outside, join);
+
+        b.moveToEnd(outside);
+        note(verdict);
+        int size = Lanes.bytes(type.element());
+        var elements = new ArrayList<Value>();
+        for (int i = 0; type.isVector() && i < type.lanes(); i++) {
+            Value leaves =
+                    leaves(b.op(Op.ADD, verdict.offset(), (long) i * size), size, verdict.room());
+            elements.add(b.select(leaves, Constant.zero(type.element()), element.apply(i)));
+        }
+        result.add(type.isVector() ? b.vector(elements) : Constant.zero(type), b.block());
+        b.jump(join);
+        b.moveToEnd(join);
+        return result;
+    }
+
+    private void note(Verdict verdict) {
+        List<BoundsChecks.Site> runaways =
+                verdict.sites().stream().<BoundsChecks.Site>map(BoundsChecks.Runaway::new).toList();
+        check(
+                Constant.TRUE,
+                b.op(Op.ADD, verdict.choice(), checks.number(runaways)),
+                verdict.offset(),
+                true);
+        Value place =
+                b.op(
+                        Op.ADD,
+                        b.op(Op.MUL, verdict.choice(), Long.BYTES),
+                        checks.noteOffset(checks.note(verdict.sites())));
+        List<Value> words = FaultState.wordsOf(b, verdict.offset());
+        Value high = b.op(Op.XOR, words.getLast(), BoundsChecks.NOTED >> Integer.SIZE);
+        // Work-items race to store a note, so it goes in one piece.
+        var store =
+                new Intrinsic.ByteAccess(
+                        Objects.requireNonNull(entry.faultRecord()),
+                        Op.STORE,
+                        AtomicOp.XCHG,
+                        Long.BYTES,
+                        0);
+        shader.call(b, store, Type.VOID, place, b.vector(List.of(words.getFirst(), high)));
     }
 
     /** One comparison, with a limit that does not change in a loop. */
@@ -96,11 +200,11 @@ final class AccessChecks {
     /** Notes that a work-item has come to an {@code unreachable} instruction. */
     void reached(Inst unreachable) {
         int site = checks.number(List.of(new BoundsChecks.Unreachable(unreachable.location())));
-        check(Constant.TRUE, Constant.i32(site), Constant.zero(offsetType));
+        check(Constant.TRUE, Constant.i32(site), Constant.zero(offsetType), false);
     }
 
-    private void check(Value isBad, Value site, Value offset) {
-        shader.call(b, new Intrinsic.Check(), Type.VOID, isBad, site, offset);
+    private void check(Value isBad, Value site, Value offset, boolean isTolerated) {
+        shader.call(b, new Intrinsic.Check(isTolerated), Type.VOID, isBad, site, offset);
     }
 
     private boolean isBuffer(Value object) {

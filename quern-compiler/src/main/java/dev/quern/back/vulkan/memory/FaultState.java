@@ -29,10 +29,14 @@ final class FaultState {
     /** The record is in host memory, which is slow to read from a GPU. */
     private static final int ITERATIONS_PER_POLL = 1 << 16;
 
+    /** A work-item with this many tolerated reads is taken to be running away. */
+    private static final int MOST_TOLERATED = 100_000;
+
     private enum Word {
         SITE,
         OFFSET_LOW,
         OFFSET_HIGH,
+        TOLERATED,
         ITERATIONS,
         STOPPING
     }
@@ -96,13 +100,26 @@ final class FaultState {
     /** Keeps a check that fails, unless an earlier one has. */
     void note(Builder b, Value isBad, Value site, Value offset) {
         Value isFirst = b.and(isBad, b.not(isSet(b, Word.SITE)));
+        List<Value> halves = wordsOf(b, offset);
+        setIf(b, isFirst, Word.SITE, site);
+        setIf(b, isFirst, Word.OFFSET_LOW, halves.getFirst());
+        setIf(b, isFirst, Word.OFFSET_HIGH, halves.getLast());
+    }
+
+    /** The low and the high word of an offset as 64 bits. */
+    static List<Value> wordsOf(Builder b, Value offset) {
         Value high =
                 offset.type().bits() == Long.SIZE
                         ? b.cast(Op.TRUNC, b.op(Op.LSHR, offset, Integer.SIZE), Type.I32)
                         : b.op(Op.ASHR, offset, Integer.SIZE - 1);
-        setIf(b, isFirst, Word.SITE, site);
-        setIf(b, isFirst, Word.OFFSET_LOW, b.resize(offset, Type.I32, false));
-        setIf(b, isFirst, Word.OFFSET_HIGH, high);
+        return List.of(b.resize(offset, Type.I32, false), high);
+    }
+
+    /** Counts a tolerated read if it is bad, and tells whether that was one too many. */
+    Value countTolerated(Builder b, Value isBad) {
+        Value count = b.add(get(b, Word.TOLERATED), b.cast(Op.ZEXT, isBad, Type.I32));
+        set(b, Word.TOLERATED, count);
+        return b.compare(Comparison.UGE, count, MOST_TOLERATED);
     }
 
     private void setIf(Builder b, Value condition, Word word, Value value) {

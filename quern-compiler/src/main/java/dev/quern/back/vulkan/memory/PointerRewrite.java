@@ -338,11 +338,29 @@ final class PointerRewrite {
             operands[i] = operands[i].type().isPointer() ? pack(operands[i]) : plain(operands[i]);
         }
         Type type = inst.type().isPointer() ? shader.module().sizeType() : plainType(inst.type());
-        Value isBad =
-                checks == null
-                        ? Constant.FALSE
-                        : checks.test(
-                                inst, place, inst.op() == Op.STORE ? operands[1].type() : type);
+        if (checks == null) return accessUnless(Constant.FALSE, inst, place, type, operands);
+        AccessChecks.Verdict verdict =
+                checks.test(inst, place, inst.op() == Op.STORE ? operands[1].type() : type);
+        Value whole = accessUnless(verdict.isBad(), inst, place, type, operands);
+        if (verdict.isOutside() == Constant.FALSE) return whole;
+        // A buffer may give nothing of a vector that straddles its end. Other memory is padded.
+        boolean readsAgain =
+                inst.alignment() > Lanes.bytes(type.element())
+                        && memory.touchedBy(inst.operand(0)).stream()
+                                .anyMatch(region -> !region.memory.hasOneElementType());
+        return checks.tolerate(
+                verdict,
+                whole,
+                i -> readsAgain ? element(inst, place, type.element(), i) : b.extract(whole, i));
+    }
+
+    private Value element(Inst load, Tagged start, Type type, int index) {
+        Value offset = b.op(Op.ADD, start.offset(), (long) index * Lanes.bytes(type));
+        return accessUnless(
+                Constant.FALSE, load, new Tagged(start.tag(), offset), type, new Value[1]);
+    }
+
+    private Value accessUnless(Value isBad, Inst inst, Tagged place, Type type, Value[] operands) {
         var byMemory = new LinkedHashMap<Object, List<Region>>();
         boolean writesBuffer = false;
         for (Region region : memory.touchedBy(inst.operand(0))) {
@@ -416,13 +434,11 @@ final class PointerRewrite {
                         ? deviceAddress(place, regions)
                         : b.resize(place.offset(), Type.I32, false);
         AtomicOp update = inst.op() == Op.ATOMIC_RMW ? inst.atomicOp() : AtomicOp.XCHG;
+        // One element of a vector has only its own alignment.
+        boolean isElement = inst.type().isVector() && !type.isVector();
+        int alignment = isElement ? Lanes.bytes(type) : Math.max(1, inst.alignment());
         var access =
-                new Intrinsic.ByteAccess(
-                        region.memory,
-                        inst.op(),
-                        update,
-                        Math.max(1, inst.alignment()),
-                        inst.flags());
+                new Intrinsic.ByteAccess(region.memory, inst.op(), update, alignment, inst.flags());
         return shader.call(b, access, type, operands);
     }
 }

@@ -130,8 +130,13 @@ public record ReportFaults(Shader shader) implements Pass {
         Block report = isKernel ? fn.addBlock() : null;
         for (Inst inst : fn.instructions()) {
             Builder b = Builder.before(inst);
-            if (isCheck(inst)) {
-                state.note(b, inst.operand(0), inst.operand(1), inst.operand(2));
+            if (shader.intrinsicOf(inst) instanceof Intrinsic.Check(boolean isTolerated)) {
+                Value isBad = inst.operand(0);
+                state.note(
+                        b,
+                        isTolerated ? state.countTolerated(b, isBad) : isBad,
+                        inst.operand(1),
+                        inst.operand(2));
                 inst.erase();
             } else if (inst.op() == Op.CALL && tracking.contains(inst.callee())) {
                 state.save(b);

@@ -5,6 +5,7 @@ import dev.quern.ir.Location;
 import org.jspecify.annotations.Nullable;
 
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
@@ -27,6 +28,12 @@ public final class BoundsChecks {
 
     public static final int RECORD_SIZE = 28;
 
+    /**
+     * A tolerated read's note is its 64-bit offset with this bit flipped, so that 0 stands for
+     * none.
+     */
+    public static final long NOTED = Long.MIN_VALUE;
+
     /** One way for one instruction to fail. */
     public sealed interface Site {
         @Nullable Location location();
@@ -36,6 +43,14 @@ public final class BoundsChecks {
     public record Access(
             @Nullable Location location, boolean isWrite, int size, int alignment, Target target)
             implements Site {}
+
+    /** A tolerated read, when its work-item has made so many that it may never stop. */
+    public record Runaway(Access read) implements Site {
+        @Override
+        public @Nullable Location location() {
+            return read.location();
+        }
+    }
 
     /** Code that is declared unreachable. */
     public record Unreachable(@Nullable Location location) implements Site {}
@@ -66,6 +81,9 @@ public final class BoundsChecks {
     private final Map<Integer, Extent> extents;
     private final boolean endsLoops;
     private final List<Site> sites = new ArrayList<>();
+    private final List<Access> notedReads = new ArrayList<>();
+    private final Map<List<Access>, Integer> firstNotes = new HashMap<>();
+    private int notesStart;
 
     /**
      * Describes the kernel's arguments.
@@ -78,6 +96,34 @@ public final class BoundsChecks {
         this.recordOrdinal = recordOrdinal;
         this.extents = Map.copyOf(extents);
         this.endsLoops = endsLoops;
+    }
+
+    /** Lets bad reads give zero. Their notes lie from this offset on in the record's buffer. */
+    public void tolerateReads(int start) {
+        notesStart = start;
+    }
+
+    public boolean toleratesReads() {
+        return notesStart != 0;
+    }
+
+    /** Gives reads consecutive notes, unless they have them, and returns the first's index. */
+    public int note(List<Access> reads) {
+        return firstNotes.computeIfAbsent(
+                reads,
+                _ -> {
+                    notedReads.addAll(reads);
+                    return notedReads.size() - reads.size();
+                });
+    }
+
+    /** The reads that have a note, in order of index. */
+    public List<Access> notedReads() {
+        return notedReads;
+    }
+
+    public int noteOffset(int index) {
+        return notesStart + Long.BYTES * index;
     }
 
     public int recordOrdinal() {

@@ -24,7 +24,7 @@ public sealed interface Intrinsic {
         if (this instanceof Word word) return List.of(word.value, word.index);
         if (this instanceof Length length) return List.of(length.memory);
         if (this instanceof Size size) return List.of(size.memory);
-        if (this instanceof Check) return List.of();
+        if (this instanceof Check check) return List.of(check.isTolerated);
         if (this instanceof ByteAccess a)
             return List.of(a.memory, a.op, a.update, a.alignment, a.flags);
         if (this instanceof ElementAccess a) return List.of(a.memory, a.view, a.opcode, a.isStrict);
@@ -70,8 +70,12 @@ public sealed interface Intrinsic {
     record ByteAccess(ShaderMemory memory, Op op, AtomicOp update, int alignment, int flags)
             implements Intrinsic {}
 
-    /** (i1, i32 site, offset): an access is bad if the first is true. See {@link BoundsChecks}. */
-    record Check() implements Intrinsic {}
+    /**
+     * (i1, i32 site, offset): an access is bad if the first is true. See {@link BoundsChecks}.
+     *
+     * @param isTolerated whether it is a fault only once the work-item has had very many
+     */
+    record Check(boolean isTolerated) implements Intrinsic {}
 
     /**
      * (index, values): a load, store or atomic instruction on an array of {@code view}. Values of 8
