@@ -26,6 +26,18 @@
     </dependency>
     <dependency>
       <groupId>dev.quern</groupId>
+      <artifactId>quern-cpu</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.quern</groupId>
+      <artifactId>quern-vulkan</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.quern</groupId>
       <artifactId>quern-testing</artifactId>
     </dependency>
   </dependencies>

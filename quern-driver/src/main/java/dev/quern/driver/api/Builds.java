@@ -61,7 +61,7 @@ final class Builds {
         run(
                 program,
                 devices,
-                Pointers.getString(call.word(3)),
+                call.word(3),
                 new Statuses(CL_INVALID_BUILD_OPTIONS, CL_BUILD_PROGRAM_FAILURE),
                 callback,
                 (device, options) -> {
@@ -82,7 +82,7 @@ final class Builds {
         run(
                 program,
                 devices,
-                Pointers.getString(call.word(3)),
+                call.word(3),
                 new Statuses(CL_INVALID_COMPILER_OPTIONS, CL_COMPILE_PROGRAM_FAILURE),
                 callback,
                 (device, options) -> translate(program, device, options, includes, true));
@@ -204,14 +204,20 @@ final class Builds {
     private static void run(
             ClProgram program,
             List<ClDevice> devices,
-            String text,
+            long optionsAddress,
             Statuses statuses,
             Callback callback,
             Step step) {
+        String text = Pointers.getString(optionsAddress);
         program.startBuild(devices, text);
         Refusal refusal = null;
         try {
-            BuildOptions options = BuildOptions.parse(text);
+            // Hosts that pass no options at all get their kernels' parameters described elsewhere
+            // too.
+            BuildOptions options =
+                    optionsAddress == 0
+                            ? BuildOptions.NONE.with(Flag.KERNEL_ARG_INFO)
+                            : BuildOptions.parse(text);
             for (ClDevice device : devices) {
                 Build build = attempt(program, device, text, () -> step.run(device, options));
                 if (build.status() == CL_BUILD_ERROR)

@@ -10,7 +10,9 @@ import dev.quern.abi.Parameter;
 import dev.quern.driver.abi.Call;
 import dev.quern.driver.abi.Pointers;
 import dev.quern.driver.abi.Refusal;
+import dev.quern.options.Flag;
 import dev.quern.runtime.core.ArgumentCheck;
+import dev.quern.runtime.core.DeviceKernel;
 import dev.quern.runtime.core.KernelArgument;
 import dev.quern.runtime.spi.Argument;
 
@@ -28,6 +30,7 @@ final class ClKernel extends ClObject {
 
     final ClProgram program;
     final KernelInfo info;
+    final boolean describesParameters;
     private final Map<ClDevice, Launches.Target> targets;
 
     volatile Launches.@Nullable Latest latest;
@@ -42,7 +45,9 @@ final class ClKernel extends ClObject {
         super(program);
         this.program = program;
         this.targets = targets;
-        info = targets.values().iterator().next().kernel().info();
+        DeviceKernel first = targets.values().iterator().next().kernel();
+        info = first.info();
+        describesParameters = first.program().binary().options().has(Flag.KERNEL_ARG_INFO);
         arguments = new KernelArgument[info.parameters().size()];
         program.addKernels(1);
     }
@@ -179,9 +184,12 @@ final class ClKernel extends ClObject {
             long handle = value == 0 ? 0 : Pointers.getWord(value, 0);
             return handle == 0 ? NULL : owned(ClBuffer.of(handle), CL_INVALID_MEM_OBJECT).view;
         }
-        require(value != 0, CL_INVALID_ARG_VALUE, "arg_value is null");
+        require(
+                value != 0 || kind instanceof Parameter.Sampler,
+                CL_INVALID_ARG_VALUE,
+                "arg_value is null");
         requireSize(size, Long.BYTES);
-        long handle = Pointers.getWord(value, 0);
+        long handle = value == 0 ? 0 : Pointers.getWord(value, 0);
         if (kind instanceof Parameter.Image declared) {
             ClImage image = owned(ClImage.of(handle), CL_INVALID_MEM_OBJECT);
             if (image.descriptor.shape() != declared.shape())

@@ -31,7 +31,7 @@ final class ClQueue extends ClObject {
     final ClDevice device;
     private final ClContext context;
     private final PropertyList properties;
-    private volatile long flags;
+    private final long flags;
 
     /** The last command that failed of itself, until the host has been given its status. */
     private final AtomicReference<@Nullable Event> unnoticed = new AtomicReference<>();
@@ -83,21 +83,6 @@ final class ClQueue extends ClObject {
     private static long requireOnHost(long flags) {
         if ((flags & ~ON_HOST_PROPERTIES) == 0) return flags;
         throw Refusal.unknown(CL_INVALID_VALUE, "queue properties", flags);
-    }
-
-    /** OpenCL 1.0's way to turn profiling on and off. */
-    static void setProperty(Call call) {
-        ClQueue queue = of(call.word(0));
-        long changed = requireOnHost(call.word(1));
-        long before = queue.flags;
-        long after = call.flag(2) ? before | changed : before & ~changed;
-        require(
-                ((before ^ after) & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) == 0,
-                CL_INVALID_QUEUE_PROPERTIES,
-                "a queue's order is fixed");
-        Pointers.putWord(call.word(3), before);
-        queue.flags = after;
-        queue.core.keepTimes(queue.profiles());
     }
 
     static void getInfo(Call call) {

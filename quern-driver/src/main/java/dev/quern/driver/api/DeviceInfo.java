@@ -36,6 +36,15 @@ final class DeviceInfo {
 
     private static final int CACHE_LINE = 64;
 
+    /** What every device with doubles has. The directed roundings are those of conversions. */
+    private static final long DOUBLE_ARITHMETIC =
+            CL_FP_INF_NAN
+                    | CL_FP_DENORM
+                    | CL_FP_FMA
+                    | CL_FP_ROUND_TO_NEAREST
+                    | CL_FP_ROUND_TO_ZERO
+                    | CL_FP_ROUND_TO_INF;
+
     private final ClDevice device;
     private final Features features;
     private final BackendLimits limits;
@@ -218,7 +227,7 @@ final class DeviceInfo {
                                     | CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT
                                     | (features.fusedFma() ? CL_FP_FMA : 0));
             case CL_DEVICE_DOUBLE_FP_CONFIG ->
-                    Answer.words(features.hasDouble() ? basics | CL_FP_DENORM | CL_FP_FMA : 0);
+                    Answer.words(features.hasDouble() ? DOUBLE_ARITHMETIC : 0);
             case CL_DEVICE_HALF_FP_CONFIG -> Answer.words(features.hasHalf() ? basics : 0);
             case CL_DEVICE_SINGLE_FP_ATOMIC_CAPABILITIES_EXT -> floatAtomics("fp32");
             case CL_DEVICE_DOUBLE_FP_ATOMIC_CAPABILITIES_EXT -> floatAtomics("fp64");

@@ -34,7 +34,7 @@ final class Dispatch {
             case clRetainCommandQueue -> ClQueue.of(first).retainForHost();
             case clReleaseCommandQueue -> ClQueue.release(call);
             case clGetCommandQueueInfo -> ClQueue.getInfo(call);
-            case clSetCommandQueueProperty -> ClQueue.setProperty(call);
+
             case clFlush -> ClQueue.of(first).core.flush();
             case clFinish -> ClQueue.of(first).finish();
             case clEnqueueMarker -> ClQueue.enqueueMarker(call);
@@ -146,7 +146,8 @@ final class Dispatch {
             }
             case clSVMAlloc, clSVMFree, clCreateProgramWithIL, clSetDefaultDeviceCommandQueue ->
                     ClContext.of(first);
-            case clEnqueueNativeKernel,
+            case clSetCommandQueueProperty,
+                    clEnqueueNativeKernel,
                     clEnqueueSVMFree,
                     clEnqueueSVMMemcpy,
                     clEnqueueSVMMemFill,

@@ -41,7 +41,12 @@ final class KernelQueries {
     }
 
     static void getArgumentInfo(Call call) {
-        Parameter parameter = ClKernel.of(call.word(0)).parameter(call.integer(1));
+        ClKernel kernel = ClKernel.of(call.word(0));
+        Parameter parameter = kernel.parameter(call.integer(1));
+        require(
+                kernel.describesParameters,
+                CL_KERNEL_ARG_INFO_NOT_AVAILABLE,
+                "the program was built without -cl-kernel-arg-info");
         call.answer(
                 3,
                 switch (call.integer(2)) {

@@ -123,7 +123,10 @@ public final class Binary {
         BuildOptions linked = options;
         // These take effect only after linking.
         for (Flag flag :
-                List.of(Flag.CORRECTLY_ROUNDED_DIVIDE_SQRT, Flag.UNIFORM_WORK_GROUP_SIZE)) {
+                List.of(
+                        Flag.CORRECTLY_ROUNDED_DIVIDE_SQRT,
+                        Flag.UNIFORM_WORK_GROUP_SIZE,
+                        Flag.KERNEL_ARG_INFO)) {
             if (inputs.stream().anyMatch(input -> input.options.has(flag)))
                 linked = linked.with(flag);
         }
