@@ -10,6 +10,7 @@ import dev.quern.runtime.Range;
 import dev.quern.testing.Corpus;
 import dev.quern.testing.Lavapipe;
 
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.function.Executable;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -167,6 +168,23 @@ class AccuracyTest {
             double[] sines = probe.run(calls).first().array();
 
             assertEquals(1, Arrays.stream(sines).max().orElseThrow());
+        }
+    }
+
+    /** Programs compare these with their host's, and allow a difference of one place. */
+    @Test
+    void steepArcTangentsAreWithinOnePlace() {
+        var slopes = new float[8192];
+        for (int i = 0; i < slopes.length; i++) slopes[i] = 1.6f + i / 1000f;
+        String source = "kernel void f(global float *x) { x += get_global_id(0); *x = atan(*x); }";
+        try (Device device = Configuration.FULL.open("debug")) {
+            Buffer x = device.buffer(slopes);
+
+            device.build(source).kernel("f").run(Range.of(slopes.length), x);
+
+            float[] angles = x.toFloatArray();
+            for (int i = 0; i < slopes.length; i++)
+                assertEquals(StrictMath.atan(slopes[i]), angles[i], Math.ulp(1f));
         }
     }
 }

@@ -11,6 +11,8 @@
 #define LOG2_E_REST 0x1.4ae0cp-26f
 #define PI 0x1.921fb6p+1f
 #define PI_REST -0x1.777a5cp-24f
+#define PI_FACTOR 0x1.001d0cp+0f
+#define PI_COFACTOR 0x1.91f21ap+1f
 #define INVERSE_PI 0x1.45f306p-2f
 #else
 #define LN2 0x1.62e42fefa39efp-1
@@ -24,5 +26,7 @@
 #define LOG2_E_REST 0x1.777d0ffda0d24p-56
 #define PI 0x1.921fb54442d18p+1
 #define PI_REST 0x1.1a62633145c07p-53
+#define PI_FACTOR 0x1.0000000000012p+0
+#define PI_COFACTOR 0x1.921fb54442cfcp+1
 #define INVERSE_PI 0x1.45f306dc9c883p-2
 #endif
