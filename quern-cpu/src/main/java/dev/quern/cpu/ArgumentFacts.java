@@ -18,7 +18,6 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Objects;
-import java.util.concurrent.atomic.AtomicLongArray;
 
 /**
  * Chooses what a variant may assume about each argument. A small integer that steers a loop or an
@@ -41,20 +40,20 @@ final class ArgumentFacts {
     private final boolean[] indices;
     private final int threads;
 
-    /** By argument: the one value that it has had, or one of the two marks. */
-    private final AtomicLongArray seen;
+    /** By argument: the one value that it has had, or one of the two marks. Threads may race. */
+    private final long[] seen;
 
     private final List<Variant.@Nullable Counters> countersByArgument = new ArrayList<>();
 
     ArgumentFacts(Function kernel, int threads) {
         this.threads = threads;
         indices = new boolean[kernel.params().size()];
-        seen = new AtomicLongArray(kernel.params().size());
+        seen = new long[kernel.params().size()];
         boolean small = kernel.instructions().size() <= LARGEST_KERNEL;
         for (Param param : kernel.params()) {
             boolean isIndex = param.type() instanceof Type.Int && param.type().bits() >= 32;
             indices[param.index()] = isIndex;
-            seen.set(param.index(), small && isIndex && steers(param) ? UNSEEN : UNSTEADY);
+            seen[param.index()] = small && isIndex && steers(param) ? UNSEEN : UNSTEADY;
             countersByArgument.add(PrivatisedCounters.of(param));
         }
     }
@@ -120,13 +119,13 @@ final class ArgumentFacts {
     private Variant.Fact ofIndex(int index, byte[] bytes, int lanes) {
         long value = bytes[bytes.length - 1];
         for (int i = bytes.length - 2; i >= 0; i--) value = (value << 8) | (bytes[i] & 0xFF);
-        long before = seen.get(index);
+        long before = seen[index];
         if (before != UNSTEADY) {
             boolean steady =
                     value >= 0
                             && value <= LARGEST_CONSTANT
                             && (before == UNSEEN || before == value);
-            seen.set(index, steady ? value : UNSTEADY);
+            seen[index] = steady ? value : UNSTEADY;
             if (steady) return new Variant.Exactly(value);
         }
         return lanes > 1 && value % lanes == 0 ? ALIGNED : Variant.Fact.NONE;

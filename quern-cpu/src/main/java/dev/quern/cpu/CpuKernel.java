@@ -11,6 +11,7 @@ import dev.quern.support.LargeStack;
 
 import org.jspecify.annotations.Nullable;
 
+import java.util.Arrays;
 import java.util.EnumMap;
 import java.util.Map;
 import java.util.Objects;
@@ -26,7 +27,9 @@ final class CpuKernel implements KernelCode {
     /** With no more steps than this, a launch ends before another thread could be of use. */
     private static final long MOST_BRIEF_STEPS = 1 << 16;
 
-    /** How a launch was planned. Most are like the one before. */
+    private static final int RECENT_CHOICES = 8;
+
+    /** How a launch was planned. Most are like one of the last few. */
     private record Choice(
             NdRange range, Variant wanted, BadReads badReads, Invocation.Shape shape) {}
 
@@ -40,15 +43,19 @@ final class CpuKernel implements KernelCode {
     private final BadReads tolerant;
 
     private final long mostBriefItems;
-    private volatile @Nullable Choice latest;
+    private final boolean neverWaits;
+
+    /** Latest first. Threads may race for it, since a lost choice is only made again. */
+    private final @Nullable Choice[] recent = new Choice[RECENT_CHOICES];
 
     CpuKernel(CpuBackend backend, KernelCompiler compiler) {
         this.backend = backend;
         this.compiler = compiler;
         for (BadReads each : BadReads.values()) variants.put(each, new ConcurrentHashMap<>());
         KernelTraits traits = KernelTraits.of(compiler.linked());
+        neverWaits = traits.waiting() == Waiting.NEVER;
         // A group that is put off for a restart may be the one that another waits for.
-        tolerant = traits.waiting() == Waiting.NEVER ? BadReads.RESTART : BadReads.RECOVER;
+        tolerant = neverWaits ? BadReads.RESTART : BadReads.RECOVER;
         planner =
                 new LaunchPlanner(
                         backend,
@@ -61,6 +68,15 @@ final class CpuKernel implements KernelCode {
     @Override
     public boolean isBrief(NdRange range) {
         return range.size() <= mostBriefItems;
+    }
+
+    @Override
+    public boolean isLikelyBrief(NdRange range) {
+        for (Choice choice : recent) {
+            if (choice != null && choice.range().equals(range))
+                return neverWaits && choice.shape().pace.isQuick();
+        }
+        return false;
     }
 
     @Override
@@ -107,7 +123,7 @@ final class CpuKernel implements KernelCode {
         CompiledKernel old = stopped.kernel;
         CompiledKernel code =
                 compiled(old.wanted, old.variant.lanes(), BadReads.RECOVER, stopped.launch);
-        latest = null;
+        Arrays.fill(recent, null);
         return new Invocation(new Invocation.Shape(code, stopped.range), stopped.launch);
     }
 
@@ -118,14 +134,15 @@ final class CpuKernel implements KernelCode {
 
     private Invocation.Shape shapeFor(Launch launch) {
         BadReads badReads = launch.badReads() == null ? BadReads.FAIL : tolerant;
-        Choice choice = latest;
-        if (choice == null
-                || choice.badReads() != badReads
-                || !choice.range().equals(launch.range())
-                || !planner.suitsArguments(choice.wanted(), launch)) {
-            choice = choose(launch, badReads);
-            latest = choice;
+        for (Choice choice : recent) {
+            if (choice != null
+                    && choice.badReads() == badReads
+                    && choice.range().equals(launch.range())
+                    && planner.suitsArguments(choice.wanted(), launch)) return choice.shape();
         }
+        Choice choice = choose(launch, badReads);
+        System.arraycopy(recent, 0, recent, 1, recent.length - 1);
+        recent[0] = choice;
         return choice.shape();
     }
 

@@ -31,6 +31,7 @@ final class Invocation {
 
     /** The part that depends only on the code and the range. */
     static final class Shape {
+        final Pace pace = new Pace();
         private final CompiledKernel kernel;
         private final NdRange range;
         private final long groups;
@@ -60,6 +61,7 @@ final class Invocation {
     final CompiledKernel kernel;
     final NdRange range;
     final Launch launch;
+    final Pace pace;
     final long groups;
 
     /** The launch block, but for the addresses of the structs that lie in it. */
@@ -72,6 +74,7 @@ final class Invocation {
         this.launch = launch;
         kernel = shape.kernel;
         range = shape.range;
+        pace = shape.pace;
         groups = shape.groups;
         block = shape.block.clone();
         if (kernel.printfPlace >= 0)
@@ -160,7 +163,7 @@ final class Invocation {
     /** Writes the launch block. */
     MemorySegment describeIn(Scratch scratch) {
         MemorySegment memory = scratch.reserve(8L * block.length, kernel.program);
-        MemorySegment.copy(block, 0, memory, LONG, 0, block.length);
+        MemorySegment.copy(MemorySegment.ofArray(block), 0, memory, 0, 8L * block.length);
         for (int i = 0; hasStructs && i < kernel.slots.length; i++) {
             long slot = kernel.slots[i];
             if (isStruct(i))

@@ -49,6 +49,10 @@ final class Job implements Workers.Task {
     private volatile @Nullable Queue<Stretch> left;
 
     private volatile @Nullable List<KernelFault> toleratedReads;
+
+    /** How many groups the caller ran before it asked for help. */
+    private long headStart;
+
     private int shares = 1;
     private AtomicLongArray taken = NOT_SHARED;
     private volatile boolean stopped;
@@ -97,14 +101,32 @@ final class Job implements Workers.Task {
 
     private void runOn(Workers workers) {
         Cancellation cancellation = invocation.launch.cancellation();
-        shares = (int) Math.min(invocation.groups, workers.count());
-        taken = new AtomicLongArray(shares * SPACING);
         try {
             cancellation.onCancel(this::stop);
+            if (given == null && invocation.pace.isQuick()) startAlone();
+            if (headStart == invocation.groups) return;
+            shares = (int) Math.min(invocation.groups - headStart, workers.count());
+            taken = new AtomicLongArray(shares * SPACING);
             workers.run(this, shares, desk.workerScratch);
         } finally {
             cancellation.onCancel(null);
         }
+    }
+
+    /** Runs ever larger batches, for as long as the launch is as quick as those before it. */
+    private void startAlone() {
+        long start = System.nanoTime();
+        long nanos = 0;
+        long groups = invocation.groups;
+        if (kernel.hasCounters) forEachCopyOfCounters(desk.worker, false);
+        while (headStart < groups && nanos < Pace.QUICK_NANOS && !stopped) {
+            long end = Math.min(groups, headStart == 0 ? Math.ceilDiv(groups, 16) : 4 * headStart);
+            runGroups(headStart, end, desk.worker);
+            headStart = end;
+            nanos = System.nanoTime() - start;
+        }
+        if (kernel.hasCounters) forEachCopyOfCounters(desk.worker, true);
+        invocation.pace.record(nanos);
     }
 
     private void stop() {
@@ -119,7 +141,7 @@ final class Job implements Workers.Task {
                     participant == 0 ? desk.worker : invocation.workerIn(scratch, desk.block);
             if (kernel.hasCounters) forEachCopyOfCounters(worker, false);
             if (given != null) runGiven(given, worker);
-            else for (int i = 0; i < shares; i++) runShare((participant + i) % shares, worker);
+            else runShares(participant, worker);
             if (kernel.hasCounters) forEachCopyOfCounters(worker, true);
         } catch (RuntimeException e) {
             fail(e);
@@ -144,14 +166,23 @@ final class Job implements Workers.Task {
         }
     }
 
+    private void runShares(int participant, MemorySegment worker) {
+        boolean isTimed =
+                participant == 0 && headStart == 0 && invocation.range.size() <= Pace.MOST_ITEMS;
+        long start = isTimed ? System.nanoTime() : 0;
+        for (int i = 0; i < shares; i++) runShare((participant + i) % shares, worker);
+        if (isTimed) invocation.pace.record(System.nanoTime() - start);
+    }
+
     private void runShare(int share, MemorySegment worker) {
         NdRange range = invocation.range;
-        long size = Math.ceilDiv(invocation.groups, shares);
+        long size = Math.ceilDiv(invocation.groups - headStart, shares);
         long items = range.local(0) * range.local(1) * range.local(2);
         long batch = Math.max(1, Math.min(size / BATCHES_A_SHARE, LARGEST_BATCH / items));
-        long end = Math.min(invocation.groups, (share + 1) * size);
+        long start = headStart + share * size;
+        long end = Math.min(invocation.groups, start + size);
         while (!stopped) {
-            long first = share * size + taken.getAndAdd(share * SPACING, batch);
+            long first = start + taken.getAndAdd(share * SPACING, batch);
             if (first >= end) return;
             runGroups(first, Math.min(end, first + batch), worker);
         }

@@ -30,7 +30,7 @@ public final class Pointers {
 
     public static byte[] getBytes(long address, long size) {
         var bytes = new byte[Math.toIntExact(size)];
-        MemorySegment.copy(ALL, JAVA_BYTE, address, bytes, 0, bytes.length);
+        MemorySegment.copy(ALL, address, MemorySegment.ofArray(bytes), 0, size);
         return bytes;
     }
 
@@ -59,7 +59,8 @@ public final class Pointers {
 
     /** Does nothing for a null pointer. */
     public static void putBytes(long address, byte[] bytes) {
-        if (address != 0) MemorySegment.copy(bytes, 0, ALL, JAVA_BYTE, address, bytes.length);
+        if (address != 0)
+            MemorySegment.copy(MemorySegment.ofArray(bytes), 0, ALL, address, bytes.length);
     }
 
     public static MemorySegment segment(long address, long size) {

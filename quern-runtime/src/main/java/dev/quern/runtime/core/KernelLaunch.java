@@ -92,8 +92,18 @@ public final class KernelLaunch extends Command {
     @Override
     boolean isBrief(OpenDevice device) {
         if (bound != null) return true;
-        KernelCode code = kernel.known(options.boundsChecks());
-        return isPlain && arguments.stayInPlace() && code != null && code.isBrief(range);
+        KernelCode code = codeInPlace();
+        return code != null && (code.isBrief(range) || code.isLikelyBrief(range));
+    }
+
+    private boolean isSurelyBrief() {
+        KernelCode code = codeInPlace();
+        return code != null && code.isBrief(range);
+    }
+
+    /** The kernel's code, if it has any yet, and the launch has nothing to do but run it. */
+    private @Nullable KernelCode codeInPlace() {
+        return isPlain && arguments.stayInPlace() ? kernel.known(options.boundsChecks()) : null;
     }
 
     @Override
@@ -122,18 +132,18 @@ public final class KernelLaunch extends Command {
     @Nullable Work asStep(OpenDevice device, Cancellation cancellation) {
         if (!isPlain || bound != null) return null;
         KernelCode code = kernel.code(options.boundsChecks(), waits);
-        if (isBrief(device)) return null;
+        if (isSurelyBrief()) return null;
         return new Work.Dispatch(code, launch(arguments.resolve(), null, cancellation));
     }
 
     @Override
     void run(OpenDevice device) {
-        if (!isBrief(device)) {
+        Runnable ready = bound;
+        if (ready == null && !isSurelyBrief()) {
             runInFull();
             return;
         }
         if (Thread.currentThread().isInterrupted()) throw interrupted();
-        Runnable ready = bound;
         if (ready == null) {
             ready =
                     kernel.code(options.boundsChecks(), waits)

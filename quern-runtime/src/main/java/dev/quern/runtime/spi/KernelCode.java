@@ -31,6 +31,14 @@ public interface KernelCode {
     }
 
     /**
+     * Whether such launches have lately ended within microseconds, and one that does not will still
+     * wait for nothing else.
+     */
+    default boolean isLikelyBrief(NdRange range) {
+        return false;
+    }
+
+    /**
      * Does the part of {@link #run} that comes before any work-item, and gives the rest. That may
      * be run many times, and by several threads at once.
      */

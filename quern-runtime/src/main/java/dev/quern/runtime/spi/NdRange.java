@@ -121,6 +121,7 @@ public final class NdRange {
 
     @Override
     public boolean equals(@Nullable Object other) {
+        if (other == this) return true;
         return other instanceof NdRange range
                 && Arrays.equals(global, range.global)
                 && Arrays.equals(local, range.local)

@@ -36,7 +36,7 @@ import java.util.stream.IntStream;
 /** When commands start, and on which thread. */
 @Timeout(value = 120, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
 class SchedulingTest {
-    /** Two kernels that do the same, but the loop makes a queue put the second off. */
+    /** Two kernels that do the same, but a queue puts off the second unless it has been quick. */
     private static final String STEPS =
             """
             kernel void brief(global uint *a, int n) { *a = *a * 31 + n; }
@@ -107,6 +107,31 @@ class SchedulingTest {
     }
 
     @Test
+    void aLongLaunchAfterQuickOnesRunsEachWorkItemOnce() {
+        try (var rig = new Rig("cpu:threads=3")) {
+            String source =
+                    """
+                    kernel void count(global uint *a, global int *total, int n) {
+                        uint x = get_global_id(0);
+                        for (int i = 100; i < n; i++) x = x / 3 * 5 + 1;
+                        a[get_global_id(0)] += x == 0xFFFFFFFF ? 2 : 1;
+                        atomic_inc(total);
+                    }
+                    """;
+            DeviceKernel count = rig.program(source).kernel("count");
+            int items = 100;
+            MemoryView a = rig.ints(new int[items]);
+            MemoryView total = rig.ints(0);
+            int launches = 20_000;
+            for (int i = 0; i < launches; i++)
+                rig.queue.enqueue(
+                        rig.launch(count, items, a, total, i % 500 == 499 ? 20_001 : 101));
+            assertArrayEquals(IntStream.range(0, items).map(_ -> launches).toArray(), rig.read(a));
+            assertArrayEquals(new int[] {launches * items}, rig.read(total));
+        }
+    }
+
+    @Test
     void anEnqueueDoesNotRunAKernelThatWaitsForTheHost() {
         try (var rig = new Rig("cpu")) {
             DeviceKernel spin =
@@ -114,7 +139,7 @@ class SchedulingTest {
                             .kernel("spin");
             MemoryView flag = rig.ints(1);
             Queue other = rig.own(Queue.inOrder(rig.context, rig.queue.device()));
-            rig.queue.run(rig.launch(spin, 1, flag));
+            for (int i = 0; i < 5000; i++) rig.queue.run(rig.launch(spin, 1, flag));
             other.run(Transfer.write(flag, 0, MemorySegment.ofArray(new int[] {0})));
             Event spinning = rig.queue.enqueue(rig.launch(spin, 1, flag));
             assertNotEquals(0, spinning.openClStatus());
@@ -210,7 +235,7 @@ class SchedulingTest {
                 waitList = List.of();
                 if (queue == queues.getLast()) queue.enqueue(Marker.barrier());
             }
-            int n = 100 + random.nextInt(100);
+            int n = 100 + random.nextInt(random.nextInt(8) == 0 ? 10_000 : 100);
             last = queue.enqueue(rig.launch(kernels.get(random.nextInt(2)), 1, sum, n), waitList);
             last.when(Event.Status.FINISHED, _ -> callbacks.incrementAndGet());
             expected = expected * 31 + n;

@@ -2,6 +2,8 @@ package dev.quern.back.simd.plan;
 
 import dev.quern.ir.AtomicOp;
 
+import org.jspecify.annotations.Nullable;
+
 import java.util.List;
 
 /**
@@ -33,6 +35,28 @@ public record Variant(
         List<Fact> arguments) {
     public static final int MOST_LANES = 64;
     public static final long LARGEST_PLAIN_RANGE = 1L << 32;
+
+    // A record's own equals and hashCode take milliseconds to link, and a first launch needs them.
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Variant that
+                && lanes == that.lanes
+                && dimensions == that.dimensions
+                && laneDimension == that.laneDimension
+                && grouping == that.grouping
+                && groupSize.equals(that.groupSize)
+                && fullChunks == that.fullChunks
+                && inTurns == that.inTurns
+                && hasOffset == that.hasOffset
+                && smallBuffers == that.smallBuffers
+                && distinctBuffers == that.distinctBuffers
+                && arguments.equals(that.arguments);
+    }
+
+    @Override
+    public int hashCode() {
+        return 31 * groupSize.hashCode() + lanes;
+    }
 
     /** What is known of one argument. */
     public sealed interface Fact {
