@@ -113,6 +113,25 @@ class PipeTest {
                 .forEach((scope, size) -> reserve(device, scope, size));
     }
 
+    @OnEveryDevice
+    void aGroupMayKeepItsReservationInLocalMemory(Device device) {
+        String source =
+                """
+                kernel void k(write_only pipe int out) {
+                    local reserve_id_t shared;
+                    reserve_id_t id = work_group_reserve_write_pipe(out, get_local_size(0));
+                    if (get_local_id(0) == 0) shared = id;
+                    barrier(CLK_LOCAL_MEM_FENCE);
+                    int value = get_local_id(0);
+                    write_pipe(out, shared, value, &value);
+                    work_group_commit_write_pipe(out, shared);
+                }
+                """;
+        Pipe pipe = device.pipe(4, 6);
+        device.build(source).kernel("k").run(Range.of(6).withLocal(3), pipe);
+        assertArrayEquals(new int[] {0, 1, 2, 0, 1, 2}, drain(pipe));
+    }
+
     private static void reserve(Device device, String scope, int size) {
         String options =
                 ("-DSIZE=%2$s -DRESERVE_WRITE=%1$sreserve_write_pipe -DRESERVE_READ=%1$sreserve_read_pipe"

@@ -79,8 +79,10 @@ final class VariableRules {
         }
         if (type instanceof ImageType) return "an image can only be a function's parameter";
         if (type instanceof PipeType) return "a pipe can only be a function's parameter";
-        if (type.equals(OpaqueType.RESERVATION) && space != AddressSpace.PRIVATE)
-            return "a reservation can only be a private variable";
+        if (type.equals(OpaqueType.RESERVATION)
+                && space != AddressSpace.PRIVATE
+                && space != AddressSpace.LOCAL)
+            return "a reservation can only be a private or local variable";
         if (type.equals(OpaqueType.EVENT) && space != AddressSpace.PRIVATE)
             return "an event can only be a private variable";
         if (!type.equals(OpaqueType.SAMPLER)) return null;
