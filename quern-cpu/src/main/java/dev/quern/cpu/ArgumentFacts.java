@@ -78,7 +78,7 @@ final class ArgumentFacts {
         return false;
     }
 
-    /** The facts for a launch. A {@code general} variant assumes only what it must. */
+    /** The facts for a launch. A {@code general} variant assumes nothing of integers. */
     List<Variant.Fact> of(Launch launch, int lanes, boolean general, boolean distinctBuffers) {
         List<Argument> arguments = launch.arguments();
         var facts = new ArrayList<Variant.Fact>(arguments.size());

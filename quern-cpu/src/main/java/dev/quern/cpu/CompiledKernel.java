@@ -15,7 +15,6 @@ import dev.quern.eval.Pointers;
 import dev.quern.ir.Function;
 import dev.quern.ir.Global;
 import dev.quern.ir.Inst;
-import dev.quern.ir.Module;
 import dev.quern.runtime.spi.HostStorage;
 import dev.quern.runtime.spi.HostVariables;
 
@@ -49,6 +48,9 @@ final class CompiledKernel implements AutoCloseable {
 
     /** Whether the code might spill more than it may take of the caller's stack. */
     final boolean needsLargeStack;
+
+    /** The size of the IR that LLVM was given. */
+    final int instructions;
 
     final boolean hasCounters;
     final boolean prefersTiles;
@@ -90,7 +92,10 @@ final class CompiledKernel implements AutoCloseable {
         sites = group.sites();
         recoveredReads = new RecoveredReads(group.recordedReads());
         usesTable = group.usesTable();
-        needsLargeStack = valueBytes(group.module()) > CALLER_STACK_BYTES;
+        var all = new ArrayList<Inst>();
+        for (Function fn : group.module().functions()) all.addAll(fn.instructions());
+        instructions = all.size();
+        needsLargeStack = valueBytes(all) > CALLER_STACK_BYTES;
         hasCounters = variant.arguments().stream().anyMatch(Variant.Counters.class::isInstance);
         prefersTiles = group.prefersTiles();
         slots = new long[info.parameters().size()];
@@ -116,11 +121,9 @@ final class CompiledKernel implements AutoCloseable {
         }
     }
 
-    private static long valueBytes(Module module) {
+    private static long valueBytes(List<Inst> instructions) {
         long bytes = 0;
-        for (Function fn : module.functions()) {
-            for (Inst inst : fn.instructions()) bytes += inst.type().storeSize(64);
-        }
+        for (Inst inst : instructions) bytes += inst.type().storeSize(64);
         return bytes;
     }
 

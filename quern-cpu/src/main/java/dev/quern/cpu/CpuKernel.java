@@ -24,6 +24,14 @@ final class CpuKernel implements KernelCode {
     /** After this many variants, a new kind of launch gets general code, which others can share. */
     private static final int MOST_SPECIAL_VARIANTS = 6;
 
+    /**
+     * Once its variants have this many instructions, some tenths of a second of compiling, only a
+     * large launch gets another that is exact.
+     */
+    private static final long INSTRUCTION_BUDGET = 5000;
+
+    private static final long LARGE_LAUNCH = 1 << 18;
+
     /** With no more steps than this, a launch ends before another thread could be of use. */
     private static final long MOST_BRIEF_STEPS = 1 << 16;
 
@@ -147,12 +155,11 @@ final class CpuKernel implements KernelCode {
     }
 
     private Choice choose(Launch launch, BadReads badReads) {
-        LaunchPlanner.Plan plan = planner.plan(launch, false);
+        LaunchPlanner.Plan plan = planner.plan(launch, LaunchPlanner.Fit.EXACT);
         Variant wanted = plan.variant();
         CompiledKernel code = variants(badReads).get(wanted);
         if (code == null) {
-            if (variants(badReads).size() >= MOST_SPECIAL_VARIANTS)
-                plan = planner.plan(launch, true);
+            plan = affordable(plan, launch, variants(badReads));
             int lanes = planner.lanesAreFree() ? SimdCompiler.ANY_LANES : plan.variant().lanes();
             code = compiled(plan.variant(), lanes, badReads, launch);
         }
@@ -163,6 +170,20 @@ final class CpuKernel implements KernelCode {
                 wanted,
                 badReads,
                 new Invocation.Shape(code, planner.groups(plan, code)));
+    }
+
+    /** The closest plan whose code is there, or is still worth compiling. */
+    private LaunchPlanner.Plan affordable(
+            LaunchPlanner.Plan exact, Launch launch, Map<Variant, CompiledKernel> known) {
+        boolean hasRoom = known.size() < MOST_SPECIAL_VARIANTS;
+        long spent = 0;
+        for (CompiledKernel code : known.values()) spent += code.instructions;
+        if (hasRoom && (spent < INSTRUCTION_BUDGET || launch.range().size() >= LARGE_LAUNCH))
+            return exact;
+        LaunchPlanner.Plan loose = planner.plan(launch, LaunchPlanner.Fit.LOOSE);
+        return hasRoom || known.containsKey(loose.variant())
+                ? loose
+                : planner.plan(launch, LaunchPlanner.Fit.GENERAL);
     }
 
     private Map<Variant, CompiledKernel> variants(BadReads badReads) {

@@ -36,6 +36,15 @@ final class LaunchPlanner {
     /** A range, with a local size if the kernel can see it, and the code that fits it. */
     record Plan(NdRange range, Variant variant) {}
 
+    /** How closely a variant fits its launch. Each suits more launches than the one before. */
+    enum Fit {
+        EXACT,
+        /** Assumes nothing of the global size or of integer arguments. */
+        LOOSE,
+        /** Assumes only what it must. */
+        GENERAL
+    }
+
     LaunchPlanner(
             CpuBackend backend,
             KernelTraits traits,
@@ -47,8 +56,9 @@ final class LaunchPlanner {
         this.facts = facts;
     }
 
-    /** Plans a launch. A {@code general} variant suits more launches, and is a little slower. */
-    Plan plan(Launch launch, boolean general) {
+    Plan plan(Launch launch, Fit fit) {
+        boolean exact = fit == Fit.EXACT;
+        boolean general = fit == Fit.GENERAL;
         NdRange range =
                 traits.seesGroups() ? launch.groupedRange(fitting(DEFAULT_GROUP)) : launch.range();
         // One that waits may count on those before it, and on their updates being seen.
@@ -72,8 +82,9 @@ final class LaunchPlanner {
                     case ROWS -> range.local(0);
                     case LINEAR -> groupItems(range);
                 };
-        int lanes = general ? lanes(Integer.MAX_VALUE, 0) : lanes(row, range.size());
-        boolean full = (fixedSize || (grouping == Grouping.FREE && !general)) && row % lanes == 0;
+        boolean knowsRow = grouping == Grouping.FREE ? exact : !general;
+        int lanes = lanes(knowsRow ? row : Integer.MAX_VALUE, exact ? range.size() : 0);
+        boolean full = (fixedSize || (grouping == Grouping.FREE && exact)) && row % lanes == 0;
         List<Integer> size =
                 fixedSize
                         ? List.of((int) range.local(0), (int) range.local(1), (int) range.local(2))
@@ -92,11 +103,11 @@ final class LaunchPlanner {
                         hasOffset,
                         areSmall(arguments),
                         distinct,
-                        facts.of(launch, lanes, general, distinct && !waits));
+                        facts.of(launch, lanes, !exact, distinct && !waits));
         return new Plan(range, variant);
     }
 
-    /** Whether the special variant of an earlier launch over this range is this one's too. */
+    /** Whether the exact variant of an earlier launch over this range is this one's too. */
     boolean suitsArguments(Variant variant, Launch launch) {
         List<Argument> arguments = launch.arguments();
         boolean distinct = variant.distinctBuffers();

@@ -2,6 +2,7 @@ package dev.quern.cpu;
 
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.quern.runtime.Buffer;
 import dev.quern.runtime.Device;
@@ -10,9 +11,15 @@ import dev.quern.runtime.Program;
 import dev.quern.runtime.Range;
 
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /** What the device assumes about one launch never leaks into another, and it says what it chose. */
 class VariantsTest {
@@ -44,6 +51,32 @@ class VariantsTest {
                 Arrays.fill(expected, 0, n, Math.max(radius, 0));
                 assertArrayEquals(expected, out.toIntArray(), "round " + round);
             }
+        }
+    }
+
+    @Test
+    void smallLaunchesOfALargeKernelShareItsSecondVariant(@TempDir Path dump) throws IOException {
+        String source =
+                "kernel void k(global int *out, global const int *in, int n, int start) {"
+                        + "int i = get_global_id(0), at = start + i; if (i >= n) return;"
+                        + "at = in[at] + 1;".repeat(700)
+                        + "out[i] = at; }";
+        Path written = dump.resolve("k.s");
+        try (Device device = Device.open("cpu:dump=" + dump)) {
+            Kernel kernel = device.build(source).kernel("k");
+            Buffer in = device.buffer(IntStream.range(0, 2000).toArray());
+            var compiled = new ArrayList<Integer>();
+            for (int size : new int[] {64, 1, 2, 7, 16, 33, 512}) {
+                Buffer out = device.buffer(new int[size]);
+                kernel.run(Range.of(size), out, in, size, size % 3);
+                assertArrayEquals(
+                        IntStream.range(0, size).map(i -> size % 3 + i + 700).toArray(),
+                        out.toIntArray());
+                if (Files.deleteIfExists(written)) compiled.add(size);
+            }
+            assertEquals(List.of(64, 1), compiled);
+            kernel.prepare(Range.of(1 << 18), device.allocate(4), in, 0, 0);
+            assertTrue(Files.exists(written), "a large launch gets code of its own");
         }
     }
 
