@@ -187,4 +187,20 @@ class AccuracyTest {
                 assertEquals(StrictMath.atan(slopes[i]), angles[i], Math.ulp(1f));
         }
     }
+
+    /** Programs choose an octant by these, and expect their host to choose the same. */
+    @Test
+    void sineAndCosineAgreeOnTheDiagonals() {
+        String source = "kernel void f(global float2 *x) { *x = (float2)(sin(x->x), cos(x->x)); }";
+        try (Device device = Configuration.FULL.open("debug")) {
+            for (int eighths : new int[] {1, 3}) {
+                Buffer x = device.buffer(new float[] {(float) (eighths * Math.PI / 4), 0});
+
+                device.build(source).kernel("f").run(Range.of(1), x);
+
+                for (float each : x.toFloatArray())
+                    assertEquals((float) Math.sqrt(0.5), Math.abs(each));
+            }
+        }
+    }
 }

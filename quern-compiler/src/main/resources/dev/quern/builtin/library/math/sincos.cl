@@ -12,7 +12,8 @@ T sincos(T x, private T *cosine) {
         rounded = reduced.y;
     }
     T square = r * r;
-    T sin_r = mad(r * square, sin_tail(square), r);
+    // In this order both are rounded correctly at pi/4, where programs compare them.
+    T sin_r = mad(r, square * sin_tail(square), r);
     T cos_r = mad(square, cos_tail(square), (T)1);
     return flip_sign(turn_by_quarters(sin_r, cos_r, bits_of(rounded), cosine), bits_of(x));
 }
