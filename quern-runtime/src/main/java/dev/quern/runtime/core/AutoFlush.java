@@ -10,7 +10,9 @@ import java.util.concurrent.locks.LockSupport;
  */
 final class AutoFlush {
     private static final long TICK_NANOS = 1_000_000;
-    private static final int IDLE_TICKS = 32;
+
+    /** Each tick interrupts a running kernel, so a long one should not have many. */
+    private static final int IDLE_TICKS = 4;
 
     private static final List<Queue> DUE = new ArrayList<>();
 

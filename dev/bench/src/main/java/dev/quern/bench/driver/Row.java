@@ -72,12 +72,12 @@ record Row(String title, String measure, String figure, Unit unit) {
         rows.add(new Row("  resident then", "first", "resident", Unit.MEGABYTES));
         rows.add(
                 new Row(
-                        "growth over a million objects",
+                        "growth over the first 100,000 objects",
                         "objects",
-                        "growth1",
+                        "settling",
                         Unit.MORE_MEGABYTES));
-        rows.add(new Row("  over a second million", "objects", "growth2", Unit.MORE_MEGABYTES));
-        rows.add(new Row("  over a third", "objects", "growth3", Unit.MORE_MEGABYTES));
+        rows.add(new Row("  over the next million", "objects", "million", Unit.MORE_MEGABYTES));
+        rows.add(new Row("  over a million more", "objects", "another", Unit.MORE_MEGABYTES));
 
         addFreshToo(rows, "empty kernel, clFinish", "finish", Unit.MICROSECONDS);
         addFreshToo(rows, "empty kernel, clWaitForEvents", "event", Unit.MICROSECONDS);

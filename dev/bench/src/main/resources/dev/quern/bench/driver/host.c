@@ -11,7 +11,7 @@
 #include <unistd.h>
 
 enum { ITEMS = 64, CHAIN = 10000, ROUNDS = 15, OBJECTS = 1000000, SMALL = 4096, LARGE = 256 << 20 };
-static const double WARM_UP = 1.5e6;
+static const double WARM_UP = 1e6;
 
 static const char *source =
     "kernel void empty(global int *a) {}\n"
@@ -317,13 +317,18 @@ static void make_objects(void)
     OK(clReleaseCommandQueue(own));
 }
 
+static void report_growth_over(int objects, const char *name)
+{
+    double before = resident();
+    for (int made = 0; made < objects; made += 10) make_objects();
+    printf("%s %f\n", name, resident() - before);
+}
+
 static void report_growth(void)
 {
-    for (int million = 1; million <= 3; million++) {
-        double before = resident();
-        for (int made = 0; made < OBJECTS; made += 10) make_objects();
-        printf("growth%d %f\n", million, resident() - before);
-    }
+    report_growth_over(OBJECTS / 10, "settling");
+    report_growth_over(OBJECTS, "million");
+    report_growth_over(OBJECTS, "another");
 }
 
 // Times one round as the first thing that the process does, and more after a warm-up.
