@@ -61,6 +61,7 @@ public final class CpuPipeline {
         steps.add(new LowerSwitches()).undoes(SIMPLE_LOOPS).ensures(NO_SWITCHES);
         steps.add(new UnifyExits()).needs(REDUCIBLE).undoes(SIMPLE_LOOPS).ensures(ONE_EXIT);
         steps.add(new NormalizeLoops()).needs(REDUCIBLE).ensures(SIMPLE_LOOPS);
+        steps.add(new ProveParameters()).when(boundsChecks).needs(ONE_KERNEL, NO_BLOCK_MEMORY);
         steps.add(new RebasePointers(boundsChecks))
                 .needs(SCALAR_ARITHMETIC, NO_BLOCK_MEMORY)
                 .ensures(REBASED_POINTERS);
