@@ -17,9 +17,14 @@ import dev.quern.runtime.spi.KernelFault;
 import dev.quern.runtime.spi.NdRange;
 
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 
@@ -167,6 +172,82 @@ class BadReadTest {
                 MemoryView a = t.rig.ints(ints(4096, _ -> 5));
                 t.run(NdRange.of(4096).withLocal(64), in, a);
                 assertArrayEquals(ints(4096, i -> 5 + at(i + 1, 4096)), t.rig.read(a), body);
+            }
+        }
+    }
+
+    @OnEveryDevice(
+            notOnVulkan = "its barriers must be reached by all, and it has no order of groups")
+    void aBadReadKeepsCountsWaitsAndEarlyReturns(String device) {
+        Map<String, IntUnaryOperator> bodies =
+                Map.of(
+                        "atomic_inc(a + (in[i + 1] == 0));",
+                        i -> i == 0 ? 65535 : i == 1 ? 1 : 0,
+                        "if (l < 32) { a[i] += 1; return; } int x = in[i + 1]; barrier(1); a[i] += x;",
+                        i -> i % 64 < 32 ? 1 : at(i + 1, 65536),
+                        "int x = in[i - 1]; if (i > 0) while (!atomic_or(a + i - 1, 0)); atomic_xchg(a + i, x + 1);",
+                        i -> i + 1);
+        try (var t = new Tolerant(device)) {
+            MemoryView in = counting(t, 65536);
+            bodies.forEach((body, expected) -> {
+                t.build(
+                        "kernel void k(global int *in, global int *a) {"
+                                + " int i = get_global_id(0), l = get_local_id(0); "
+                                + body
+                                + " }");
+                int size = body.startsWith("atomic_inc") ? 2 : 65536;
+                MemoryView a = t.rig.ints(new int[size]);
+                t.run(NdRange.of(65536).withLocal(64), in, a);
+                assertArrayEquals(ints(size, expected), t.rig.read(a), body);
+            });
+        }
+    }
+
+    @OnEveryDevice(everyWidth = true)
+    void aParameterHasOnlyTheRoomOfItsSmallestArgument(String device) {
+        try (var t = new Tolerant(device)) {
+            t.build(
+                    """
+                    __attribute__((noinline)) int second(int *p) { return p[1]; }
+                    __attribute__((noinline)) int third(int *p) { return second(p + 1); }
+                    __attribute__((noinline)) int before(int *p) { return p[-1]; }
+                    kernel void k(global int *a) {
+                        int i = get_global_id(0), three[3] = {i, i, i}, two[2] = {7, 7}, next[2] = {9, 9};
+                        a[i] = third(three) + third(two) + before(next);
+                    }
+                    """);
+            MemoryView a = t.rig.ints(new int[40]);
+            t.run(NdRange.of(40), a);
+            assertArrayEquals(ints(40, i -> i), t.rig.read(a));
+            assertEquals(List.of(1, 3), t.lines());
+        }
+    }
+
+    @Test
+    void kernelsThatCanRestartKeepTheirMachineCode(@TempDir Path dump) throws IOException {
+        List<String> bodies =
+                List.of(
+                        "a[i] += 2 * in[i];",
+                        "for (int j = 0; j < n; j++) a[i * n + j] = in[i * n + j];",
+                        "local int t[64]; int s = 0; for (int j = 0; j < n; j++) { t[l] = in[i + j]; barrier(1); s += t[63 - l]; barrier(1); } a[i] = s;");
+        try (var t = new Tolerant("cpu:cache=0,dump=" + dump)) {
+            MemoryView in = counting(t, 64 * 100);
+            MemoryView a = counting(t, 64 * 100);
+            List<LaunchOptions> modes = List.of(LaunchOptions.printingTo(_ -> {}), t.options);
+            for (String body : bodies) {
+                t.build(
+                        "kernel void k(global int *in, global int *a, int n) {"
+                                + " int i = get_global_id(0), l = get_local_id(0); "
+                                + body
+                                + " }");
+                var assembly = new ArrayList<String>();
+                for (LaunchOptions mode : modes) {
+                    t.options = mode;
+                    t.run(NdRange.of(64).withLocal(64), in, a, 100);
+                    assembly.add(Files.readString(dump.resolve("k.s")));
+                    Files.delete(dump.resolve("k.s"));
+                }
+                assertEquals(assembly.getFirst(), assembly.getLast(), body);
             }
         }
     }
