@@ -6,6 +6,7 @@ import dev.quern.runtime.Buffer;
 import dev.quern.runtime.Device;
 import dev.quern.runtime.Kernel;
 import dev.quern.runtime.Range;
+import dev.quern.testing.InstructionSets;
 
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -30,9 +31,13 @@ class DivisionTest {
     @ParameterizedTest
     @CsvSource({"short, 16", "ushort, 16", "int, 32", "uint, 32", "long, 64", "ulong, 64"})
     void matchesJava(String type, int bits) {
+        for (String device : InstructionSets.devices()) compare(device, type, bits);
+    }
+
+    private static void compare(String name, String type, int bits) {
         var random = new Random(bits);
         var number = new Integers(bits, !type.startsWith("u"));
-        try (Device device = Device.open()) {
+        try (Device device = Device.open(name)) {
             Kernel kernel = device.build(SOURCE, "-DT=" + type).kernel("k");
             for (int round = 0; round < 40; round++) {
                 long same = number.divisor(random);

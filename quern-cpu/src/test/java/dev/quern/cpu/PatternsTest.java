@@ -17,6 +17,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Random;
+import java.util.stream.IntStream;
 
 /** Every rewrite of accesses and loops gives the interpreter's result, at every width. */
 class PatternsTest {
@@ -35,6 +36,31 @@ class PatternsTest {
     @MethodSource("dev.quern.testing.InstructionSets#devices")
     void agreesAtEachInstructionSet(String device) throws IOException {
         compare(device);
+    }
+
+    /** Local memory is stored by blending, which must keep what the idle lanes' places hold. */
+    @ParameterizedTest
+    @MethodSource("dev.quern.testing.InstructionSets#devices")
+    void aGuardedStoreLeavesItsNeighboursInLocalMemory(String name) {
+        String source =
+                """
+                kernel void k(global int *out) {
+                    local int tile[70];
+                    int i = get_local_id(0);
+                    tile[i] = i;
+                    if (i < 6) tile[64 + i] = 64 + i;
+                    barrier(CLK_LOCAL_MEM_FENCE);
+                    if (i % 5 == 0) tile[i + 6] = -1;
+                    barrier(CLK_LOCAL_MEM_FENCE);
+                    out[i] = tile[i + 6];
+                }
+                """;
+        try (Device device = Device.open(name);
+                Buffer out = device.allocate(4 * 64)) {
+            device.build(source).kernel("k").run(Range.of(64).withLocal(64), out);
+            int[] expected = IntStream.range(0, 64).map(i -> i % 5 == 0 ? -1 : i + 6).toArray();
+            assertArrayEquals(expected, out.toIntArray());
+        }
     }
 
     private static void compare(String device) throws IOException {

@@ -140,3 +140,26 @@ PATTERN(long_chain_of_constants) {
     TEN(TEN(a = 3 * a + (b >> 3) + 7; b += odd ? a >> 5 : 9;))
     out[ID] = a + b;
 }
+
+// Guards that whole vectors pass, that split one, and that none passes, up to the buffer's end.
+PATTERN(guarded_ends) {
+    int i = get_global_id(0), last = (1 << 17) - 1;
+    if (get_global_id(1) != 0) return;
+    if (i < 37) out[last - 36 + i] = in[last - 36 + i];
+    if (i >= 5 && i < 70) out[i - 5] = in[i - 5] + 1;
+    if (in[i] & 1) ((global short *)out)[1000 + i] = in[i];
+    if (i % 3 != 1) out[2000 + 2 * i] = i;
+}
+
+// Masks of 32-bit and 64-bit data, joined with a uniform test, that are carried round a loop.
+PATTERN(carried_masks) {
+    int i = get_global_id(1) * n + get_global_id(0), steps = 0;
+    ulong wide = (uint)in[i];
+    bool flag = in[i] & 4;
+    while (steps < n && wide > 9) {
+        flag = (wide & 2) ? !flag : flag && steps != 3;
+        wide = flag ? wide / 2 : wide - wide / 4;
+        steps++;
+    }
+    out[i] = flag ? steps : -steps;
+}

@@ -8,6 +8,7 @@ import dev.quern.back.simd.emit.GroupCode;
 import dev.quern.back.simd.emit.InTurns;
 import dev.quern.back.simd.emit.SplitLargeFunctions;
 import dev.quern.back.simd.emit.Vectorizer;
+import dev.quern.back.simd.emit.WidenMasks;
 import dev.quern.back.simd.isa.Processor;
 import dev.quern.back.simd.plan.BadReads;
 import dev.quern.back.simd.plan.MemoryPlan;
@@ -167,6 +168,7 @@ public record SimdCompiler(
             steps.add(new SplitLargeFunctions()).needs(VECTORIZED);
             // A split adds accesses, which may make blocks too long again.
             steps.add(new CutLongBlocks()).needs(VECTORIZED);
+            steps.add(new WidenMasks(processor)).needs(VECTORIZED);
             return steps.output(VECTORIZED);
         }
 

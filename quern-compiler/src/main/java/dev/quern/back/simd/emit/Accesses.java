@@ -191,7 +191,7 @@ final class Accesses {
                 || (ordered && access.components() == 1))
             return atomics.perform(access, operands, space == AddressSpace.LOCAL);
         if (inst.op() == Op.LOAD) return shared.load(access);
-        shared.store(access, operands);
+        shared.store(access, operands, space == AddressSpace.LOCAL);
         return List.of();
     }
 

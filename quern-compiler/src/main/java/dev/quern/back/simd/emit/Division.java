@@ -27,7 +27,8 @@ final class Division {
         boolean leftToLlvm =
                 divisor instanceof Constant.Scalar known
                         ? !wide || !processor.hasWideIntegers() || Long.bitCount(known.bits()) == 1
-                        : wide && !processor.hasWideIntegers();
+                        // Two lanes to a register gain nothing over the scalar divider.
+                        : wide && processor.lanes() < 8;
         if (leftToLlvm) return lanes.mixed(op, dividend, divisor);
         Value quotient =
                 !wide
@@ -74,11 +75,8 @@ final class Division {
         Value quotient = Constant.zero(dividend.type());
         Value rest = dividend;
         for (int round = 0; round < 2; round++) {
-            Value estimate =
-                    b.cast(
-                            Op.FPTOUI,
-                            lanes.mixed(Op.FMUL, real(rest, false, false), reciprocal),
-                            dividend.type());
+            Value ratio = lanes.mixed(Op.FMUL, real(rest, false, false), reciprocal);
+            Value estimate = truncated(ratio, round == 0, dividend.type());
             quotient = b.add(quotient, estimate);
             rest = b.sub(rest, lanes.mixed(Op.MUL, estimate, divisor));
         }
@@ -88,6 +86,19 @@ final class Division {
                         b.compare(Comparison.UGE, rest, lanes.spread(divisor)),
                         dividend.type(),
                         false));
+    }
+
+    /**
+     * An integer that is no more than a ratio. Without an instruction for it, adding 2^52 leaves 52
+     * bits in a double's low end: the high ones of a first estimate, and all 18 of a second.
+     */
+    private Value truncated(Value ratio, boolean isFirst, Type type) {
+        if (processor.hasWideIntegers()) return b.cast(Op.FPTOUI, ratio, type);
+        Type reals = ratio.type();
+        Value scaled = isFirst ? b.op(Op.FMUL, ratio, Constant.real(reals, 0x1p-12)) : ratio;
+        Value sum = b.op(Op.FADD, b.op(Op.FTRUNC, scaled), Constant.real(reals, 0x1p52));
+        Value bits = b.cast(Op.BITCAST, sum, type);
+        return isFirst ? b.op(Op.SHL, bits, 12) : b.op(Op.AND, bits, 0xFFFFFFFFL);
     }
 
     private Value wideSigned(Value dividend, Value divisor) {

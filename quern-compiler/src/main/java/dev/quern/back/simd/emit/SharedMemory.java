@@ -70,6 +70,15 @@ final class SharedMemory {
         }
     }
 
+    /** How a run is stored. */
+    private enum Store {
+        /** It is dense, and all lanes are active. */
+        WHOLE,
+        MASKED,
+        /** The gaps and the inactive lanes get back what they had. */
+        BLENDED
+    }
+
     SharedMemory(
             Vectorizer vectorizer,
             LaneBuilder lanes,
@@ -144,17 +153,16 @@ final class SharedMemory {
                     () -> List.of(gather.get()));
         }
         if (run == null) return interleaving.split(gather.get(), components);
-        if (access.offsets().shape().isLinear()
-                && (lanes.isFull()
-                        || (run.step() == 1
-                                && components == 1
-                                && processor.masks(run.elementSize())))) {
-            Value start = checkedStart(access, run);
-            if (lanes.isFull()) return components(run, loadRun(access, run, start));
-            Type type = lanes.vectorType(element);
-            Value pointer = b.ptrAdd(access.base(), start);
-            return List.of(access.load(b, Op.MASKED_LOAD, type, pointer, lanes.mask));
-        }
+        boolean isLinear = access.offsets().shape().isLinear();
+        if (isLinear && lanes.isFull())
+            return components(run, loadRun(access, run, checkedStart(access, run)));
+        boolean masks =
+                isLinear
+                        && run.step() == 1
+                        && components == 1
+                        && processor.masks(run.elementSize());
+        if (masks && (processor.hasMaskRegisters() || !access.checked()))
+            return List.of(loadMasked(access, run, checkedStart(access, run)));
         // Inside the allocation, loading for inactive lanes does no harm.
         var start = new Value[1];
         return components(
@@ -162,10 +170,19 @@ final class SharedMemory {
                 lanes.either(
                         rare -> start[0] = testedStart(access, run, rare),
                         () -> loadRun(access, run, start[0]),
-                        () ->
-                                run.isWhole()
-                                        ? List.of(gather.get())
-                                        : interleaving.split(gather.get(), components)));
+                        () -> {
+                            if (masks)
+                                return List.of(
+                                        loadMasked(access, run, startCheckedByLane(access, run)));
+                            return run.isWhole()
+                                    ? List.of(gather.get())
+                                    : interleaving.split(gather.get(), components);
+                        }));
+    }
+
+    private Value loadMasked(ResolvedAccess access, Run run, Value start) {
+        Type type = lanes.vectorType(run.element());
+        return access.load(b, Op.MASKED_LOAD, type, b.ptrAdd(access.base(), start), lanes.mask);
     }
 
     /**
@@ -227,7 +244,8 @@ final class SharedMemory {
         return parts;
     }
 
-    void store(ResolvedAccess access, List<Wide> parts) {
+    /** With {@code isOwn}, no other thread uses the memory. */
+    void store(ResolvedAccess access, List<Wide> parts, boolean isOwn) {
         if (access.offsets().shape().isUniform()) {
             checks.require(access);
             Value pointer = b.ptrAdd(access.base(), access.offsets().linearStart());
@@ -239,7 +257,7 @@ final class SharedMemory {
             return;
         }
         List<Value> vectors = parts.stream().map(lanes::vector).toList();
-        storeVectors(access, isPacked(access) ? List.of(pack(access, vectors)) : vectors);
+        storeVectors(access, isPacked(access) ? List.of(pack(access, vectors)) : vectors, isOwn);
     }
 
     private Value pack(ResolvedAccess access, List<Value> vectors) {
@@ -257,39 +275,59 @@ final class SharedMemory {
         return words;
     }
 
-    private void storeVectors(ResolvedAccess access, List<Value> vectors) {
+    private void storeVectors(ResolvedAccess access, List<Value> vectors, boolean isOwn) {
         Run run = runOf(access, vectors.getFirst().type().element(), vectors.size());
-        boolean masks = run != null && processor.masks(run.elementSize());
-        if (run == null || Math.abs(run.step()) < run.components() || (!masks && !run.isDense())) {
+        if (run == null || Math.abs(run.step()) < run.components()) {
             scatter(access, vectors);
-        } else if (access.offsets().shape().isLinear() && (lanes.isFull() || masks)) {
-            storeRun(access, run, checkedStart(access, run), vectors, masks);
-        } else {
-            var start = new Value[1];
-            lanes.either(
-                    rare -> {
-                        start[0] = testedStart(access, run, rare);
-                        if (!masks && !lanes.isFull()) lanes.expect(lanes.all(lanes.mask), rare);
-                    },
-                    () -> {
-                        storeRun(access, run, start[0], vectors, masks);
-                        return List.of();
-                    },
-                    () -> {
-                        scatter(access, vectors);
-                        return List.of();
-                    });
+            return;
         }
+        boolean isLinear = access.offsets().shape().isLinear();
+        boolean canMask = processor.masks(run.elementSize());
+        Store way;
+        if (run.isDense() && lanes.isFull()) way = Store.WHOLE;
+        else if (isOwn && !processor.hasMaskRegisters() && Integer.bitCount(run.length()) == 1)
+            way = Store.BLENDED;
+        else if (canMask && !processor.storesMaskedSlowly()) way = Store.MASKED;
+        else if (run.isDense()) way = Store.WHOLE;
+        else {
+            scatter(access, vectors);
+            return;
+        }
+        if (isLinear && (way == Store.MASKED || (way == Store.WHOLE && lanes.isFull()))) {
+            storeRun(access, run, checkedStart(access, run), vectors, way);
+            return;
+        }
+        var start = new Value[1];
+        lanes.either(
+                rare -> {
+                    start[0] = testedStart(access, run, rare);
+                    if (way == Store.WHOLE && !lanes.isFull())
+                        lanes.expect(lanes.all(lanes.mask), rare);
+                },
+                () -> {
+                    storeRun(access, run, start[0], vectors, way);
+                    return List.of();
+                },
+                () -> {
+                    if (isLinear && canMask)
+                        storeRun(
+                                access,
+                                run,
+                                startCheckedByLane(access, run),
+                                vectors,
+                                Store.MASKED);
+                    else scatter(access, vectors);
+                    return List.of();
+                });
     }
 
     private void scatter(ResolvedAccess access, List<Value> vectors) {
         scattered.store(access, checkedOffsets(access), interleaving.join(vectors), vectors.size());
     }
 
-    /** Without {@code masks}, the run is dense and all lanes are active. */
     private void storeRun(
-            ResolvedAccess access, Run run, Value start, List<Value> vectors, boolean masks) {
-        boolean plain = !masks || (lanes.isFull() && run.isDense());
+            ResolvedAccess access, Run run, Value start, List<Value> vectors, Store way) {
+        boolean plain = way == Store.WHOLE;
         var sources = new int[plain ? run.length() : AccessPatterns.powerOfTwoAbove(run.length())];
         Arrays.fill(sources, -1);
         for (int lane = 0; lane < lanes.count; lane++) {
@@ -311,7 +349,8 @@ final class SharedMemory {
                         Constant.zero(lanes.mask.type()),
                         sources.length,
                         at -> sources[at] < 0 ? lanes.count : sources[at] % lanes.count);
-        access.store(b, Op.MASKED_STORE, pointer, data, mask);
+        if (way == Store.MASKED) access.store(b, Op.MASKED_STORE, pointer, data, mask);
+        else access.store(b, pointer, b.select(mask, data, access.load(b, data.type(), pointer)));
     }
 
     /** Null if the lanes are too far apart for a wide access to pay. */
@@ -342,6 +381,12 @@ final class SharedMemory {
         Value start = lowest(run, access.offsets().linearStart());
         checks.requireSpan(access, start, run.bytes());
         return lanes.isFull() ? start : unwrapped(access, start);
+    }
+
+    /** The same where the whole run is known not to fit. */
+    private Value startCheckedByLane(ResolvedAccess access, Run run) {
+        checks.require(access);
+        return unwrapped(access, lowest(run, access.offsets().linearStart()));
     }
 
     /** An inactive lane's index may have wrapped. Valid offsets are right in their low 32 bits. */

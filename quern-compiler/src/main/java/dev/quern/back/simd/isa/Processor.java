@@ -25,7 +25,7 @@ public record Processor(String name, Set<String> features) {
         return String.join(",", features);
     }
 
-    private boolean has(String feature) {
+    boolean has(String feature) {
         return features.contains("+" + feature);
     }
 
@@ -54,6 +54,14 @@ public record Processor(String name, Set<String> features) {
         return has("avx512f") && has("avx512bw") && has("avx512vl");
     }
 
+    public Family family() {
+        return Family.of(this);
+    }
+
+    public boolean hasMaskRegisters() {
+        return hasAvx512();
+    }
+
     /** How many floats fit a vector register. */
     public int lanes() {
         return hasAvx512() ? 16 : has("avx2") ? 8 : 4;
@@ -69,17 +77,19 @@ public record Processor(String name, Set<String> features) {
         return hasAvx512() || (has("avx2") && elementSize >= 4);
     }
 
+    /** Whether a masked store costs more than the branch that avoids it. */
+    public boolean storesMaskedSlowly() {
+        return family().maskedStore > Family.BRANCH;
+    }
+
     /** Whether there are instructions that load and store scattered elements of this size. */
     public boolean gathers(int elementSize) {
         return hasAvx512() && elementSize >= 4;
     }
 
-    /**
-     * Whether those beat an access for each lane. AMD's are microcoded, as are Intel's older ones
-     * since their security fix.
-     */
+    /** Whether those beat an access for each lane. */
     public boolean gathersFast() {
-        return has("avx512fp16");
+        return family().gatheredLane < family().laneAccess;
     }
 
     /** Whether one instruction picks elements of this size from two whole registers. */
