@@ -180,7 +180,7 @@ final class Invocation {
         MemorySegment worker = scratch.reserve(workerSize, kernel.program);
         worker.set(LONG, WorkerBlock.FAULT, 0);
         if (kernel.badReads == BadReads.RECOVER) worker.set(LONG, WorkerBlock.FIRST_CHUNK, 0);
-        kernel.recoveredReads.clear(worker, savedArea());
+        if (!kernel.recoveredReads.isEmpty()) kernel.recoveredReads.clear(worker, savedArea());
         if (kernel.usesTable) fillTable(worker, described);
         return worker;
     }

@@ -202,7 +202,7 @@ final class Job implements Workers.Task {
             return;
         }
         kernel.code.call(desk.block.address(), worker.address(), first, end);
-        if (kernel.recoveredReads.takeCount(worker))
+        if (!kernel.recoveredReads.isEmpty() && kernel.recoveredReads.takeCount(worker))
             keep(kernel.recoveredReads.takeNew(worker, invocation.savedArea(), reportOf(worker)));
         if (worker.get(LONG, WorkerBlock.FAULT) != 0) afterFault(end, worker);
     }

@@ -30,15 +30,19 @@ final class RecoveredReads {
         return MemoryPlan.align(ReadRecords.SIZE * reported.length);
     }
 
+    /** If so, launches leave the rest alone, and the JVM need not compile it. */
+    boolean isEmpty() {
+        return reported.length == 0;
+    }
+
     void clear(MemorySegment worker, long savedArea) {
-        if (reported.length == 0) return;
         worker.set(LONG, WorkerBlock.RECOVERIES, 0);
         worker.asSlice(savedArea - size(), size()).fill((byte) 0);
     }
 
     /** After a call of the code: whether it recovered from any read. Starts the count again. */
     boolean takeCount(MemorySegment worker) {
-        if (reported.length == 0 || worker.get(LONG, WorkerBlock.RECOVERIES) == 0) return false;
+        if (worker.get(LONG, WorkerBlock.RECOVERIES) == 0) return false;
         worker.set(LONG, WorkerBlock.RECOVERIES, 0);
         return true;
     }

@@ -22,6 +22,12 @@ final class Scratch {
      * before is gone.
      */
     MemorySegment reserve(long size, Object user) {
+        return storage != null && size <= own && program.get() == user
+                ? storage.segment()
+                : prepare(size, user);
+    }
+
+    private MemorySegment prepare(long size, Object user) {
         if (program.get() != user) {
             program = new WeakReference<>(user);
             own = 0;

@@ -10,8 +10,23 @@ import dev.quern.runtime.core.Marker;
 final class Dispatch {
     private Dispatch() {}
 
-    /** The functions that return a status. */
+    /**
+     * The functions that return a status. Those of a launch loop come first, since the JVM takes
+     * longer to compile the full switch than thousands of launches take.
+     */
     static void run(EntryPoint function, Call call) {
+        switch (function) {
+            case clEnqueueNDRangeKernel -> Launches.enqueueRange(call);
+            case clSetKernelArg -> ClKernel.setArgument(call);
+            case clFlush -> ClQueue.of(call.word(0)).core.flush();
+            case clFinish -> ClQueue.of(call.word(0)).finish();
+            case clWaitForEvents -> ClEvent.waitFor(call);
+            case clReleaseEvent -> ClEvent.of(call.word(0)).releaseForHost(CL_INVALID_EVENT);
+            default -> runOther(function, call);
+        }
+    }
+
+    private static void runOther(EntryPoint function, Call call) {
         long first = call.word(0);
         switch (function) {
             case clGetPlatformInfo -> Platform.getInfo(call);
@@ -35,8 +50,6 @@ final class Dispatch {
             case clReleaseCommandQueue -> ClQueue.release(call);
             case clGetCommandQueueInfo -> ClQueue.getInfo(call);
 
-            case clFlush -> ClQueue.of(first).core.flush();
-            case clFinish -> ClQueue.of(first).finish();
             case clEnqueueMarker -> ClQueue.enqueueMarker(call);
             case clEnqueueBarrier -> ClQueue.of(first).core.enqueue(Marker.barrier());
             case clEnqueueWaitForEvents -> ClQueue.enqueueWaitForEvents(call);
@@ -46,8 +59,6 @@ final class Dispatch {
                     ClQueue.of(first).enqueue(call, 1, CL_COMMAND_BARRIER, Marker.barrier());
 
             case clRetainEvent -> ClEvent.of(first).retainForHost();
-            case clReleaseEvent -> ClEvent.of(first).releaseForHost(CL_INVALID_EVENT);
-            case clWaitForEvents -> ClEvent.waitFor(call);
             case clGetEventInfo -> ClEvent.getInfo(call);
             case clGetEventProfilingInfo -> ClEvent.getProfilingInfo(call);
             case clSetEventCallback -> ClEvent.setCallback(call);
@@ -92,13 +103,11 @@ final class Dispatch {
             case clCreateKernelsInProgram -> ClKernel.createAll(call);
             case clRetainKernel -> ClKernel.of(first).retainForHost();
             case clReleaseKernel -> ClKernel.of(first).releaseForHost(CL_INVALID_KERNEL);
-            case clSetKernelArg -> ClKernel.setArgument(call);
             case clGetKernelInfo -> KernelQueries.getInfo(call);
             case clGetKernelArgInfo -> KernelQueries.getArgumentInfo(call);
             case clGetKernelWorkGroupInfo -> KernelQueries.getWorkGroupInfo(call);
             case clGetKernelSubGroupInfo, clGetKernelSubGroupInfoKHR ->
                     KernelQueries.getSubGroupInfo(call);
-            case clEnqueueNDRangeKernel -> Launches.enqueueRange(call);
             case clEnqueueTask -> Launches.enqueueTask(call);
 
             default -> throw absent(function, first);
