@@ -44,6 +44,9 @@ public final class BenchCommand implements Callable<Integer> {
             description = "Timed turns for each; 0 only compares results. Default: 7.")
     private int rounds = 7;
 
+    @Option(names = "--isa", paramLabel = "SET", description = "Hold all to avx2. Default: host.")
+    private InstructionSet isa = InstructionSet.HOST;
+
     @Option(names = "--no-bounds-checks", description = "Run Quern without bounds checks.")
     private boolean unchecked;
 
@@ -101,7 +104,7 @@ public final class BenchCommand implements Callable<Integer> {
     }
 
     private boolean run(Workload workload, Report report) throws InterruptedException {
-        try (var contest = new Contest(workload)) {
+        try (var contest = new Contest(workload, isa)) {
             contest.start(hosts());
             List<String> disagreements = contest.disagreements();
             if (rounds > 0) report.add(workload, contest.time(rounds));

@@ -25,7 +25,7 @@ final class Contender implements AutoCloseable {
     private final Writer requests;
 
     /** Starts a worker, with this JVM's options. {@link #answer} then awaits its first launch. */
-    Contender(String host, Workload workload, Path folder) throws IOException {
+    Contender(String host, Workload workload, InstructionSet isa, Path folder) throws IOException {
         this.host = host;
         this.folder = folder;
         var command = new ArrayList<String>();
@@ -33,8 +33,10 @@ final class Contender implements AutoCloseable {
         command.addAll(ManagementFactory.getRuntimeMXBean().getInputArguments());
         command.addAll(List.of("-cp", ManagementFactory.getRuntimeMXBean().getClassPath()));
         command.addAll(List.of(Worker.class.getName(), host, workload.name(), folder.toString()));
+        command.add(isa.device());
         var builder = new ProcessBuilder(command).redirectError(ProcessBuilder.Redirect.INHERIT);
         builder.environment().putAll(Peer.signalChaining());
+        builder.environment().putAll(isa.environment());
         process = builder.start();
         answers = process.inputReader(UTF_8);
         requests = process.outputWriter(UTF_8);

@@ -19,17 +19,25 @@ final class Contest implements AutoCloseable {
     private static final Duration REST = Duration.ofMillis(20);
 
     private final Workload workload;
+    private final InstructionSet isa;
     private final Path folder;
     private final List<Contender> contenders = new ArrayList<>();
 
     Contest(Workload workload) throws IOException {
+        this(workload, InstructionSet.HOST);
+    }
+
+    Contest(Workload workload, InstructionSet isa) throws IOException {
         this.workload = workload;
+        this.isa = isa;
         folder = Files.createTempDirectory("quern-bench");
     }
 
     /** Builds the workload on each host and launches it once. */
     void start(List<String> hosts) throws IOException {
-        for (String host : hosts) contenders.add(new Contender(host, workload, folder));
+        for (String host : hosts) {
+            contenders.add(new Contender(host, workload, isa, folder));
+        }
         for (Contender contender : contenders) contender.answer();
     }
 

@@ -21,9 +21,10 @@ import java.util.List;
 import java.util.StringJoiner;
 
 /**
- * A process that runs one workload on one implementation: {@code Worker HOST WORKLOAD FOLDER}. It
- * launches once, saves the outputs in the folder and answers. Each line of standard input then asks
- * for a burst of that many milliseconds, and is answered with each launch's nanoseconds.
+ * A process that runs one workload on one implementation: {@code Worker HOST WORKLOAD FOLDER
+ * DEVICE}. It launches once, saves the outputs in the folder and answers. Each line of standard
+ * input then asks for a burst of that many milliseconds, and is answered with each launch's
+ * nanoseconds.
  */
 public final class Worker {
     static final String QUERN = "quern";
@@ -40,7 +41,7 @@ public final class Worker {
 
     public static void main(String[] args) {
         Workload workload = Workloads.named(args[1]);
-        try (Host host = open(args[0]);
+        try (Host host = open(args[0], args[3]);
                 Host.Program program = host.build(workload.source(), workload.options());
                 Host.Launch launch =
                         program.prepare(
@@ -66,10 +67,10 @@ public final class Worker {
         return folder.resolve(host + "." + argument);
     }
 
-    private static Host open(String name) {
+    private static Host open(String name, String device) {
         return switch (name) {
-            case QUERN -> new QuernHost(Device.open(), kernel -> kernel);
-            case QUERN_UNCHECKED -> new QuernHost(Device.open(), Kernel::withoutBoundsChecks);
+            case QUERN -> new QuernHost(Device.open(device), kernel -> kernel);
+            case QUERN_UNCHECKED -> new QuernHost(Device.open(device), Kernel::withoutBoundsChecks);
             case VULKAN -> new QuernHost(Device.open(VULKAN), kernel -> kernel);
             case QUERN_ONE_THREAD -> new QuernHost(Device.open("cpu:threads=1"), kernel -> kernel);
             case CLoopHost.NAME -> new CLoopHost();
