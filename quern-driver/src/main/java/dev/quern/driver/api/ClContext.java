@@ -13,6 +13,7 @@ import dev.quern.runtime.core.Context;
 import dev.quern.runtime.core.MemoryView;
 import dev.quern.runtime.core.OpenDevice;
 import dev.quern.runtime.core.Queue;
+import dev.quern.runtime.core.QueueGroup;
 import dev.quern.runtime.core.Rect;
 import dev.quern.runtime.core.Transfer;
 
@@ -25,6 +26,7 @@ final class ClContext extends ClObject {
     final Context core;
     final List<ClDevice> devices;
     final Reporter reporter;
+    final QueueGroup queues = new QueueGroup();
     private final PropertyList properties;
 
     /** Fills new memory objects. */

@@ -13,6 +13,7 @@ import dev.quern.runtime.core.Command;
 import dev.quern.runtime.core.Event;
 import dev.quern.runtime.core.Marker;
 import dev.quern.runtime.core.Queue;
+import dev.quern.runtime.core.QueueGroup;
 import dev.quern.runtime.spi.CodedException;
 import dev.quern.runtime.spi.ErrorCode;
 
@@ -30,6 +31,7 @@ final class ClQueue extends ClObject {
     final Queue core;
     final ClDevice device;
     private final ClContext context;
+    private final QueueGroup.Member member;
     private final PropertyList properties;
     private final long flags;
 
@@ -48,6 +50,7 @@ final class ClQueue extends ClObject {
                         : Queue.inOrder(context.core, device.core);
         core.onFailure(this::failed);
         core.keepTimes(profiles());
+        member = context.queues.add(core);
     }
 
     static ClQueue of(long handle) {
@@ -131,7 +134,8 @@ final class ClQueue extends ClObject {
      * @param type its {@code cl_command_type}
      */
     void enqueue(Call call, int at, int type, Command command) {
-        announce(call.word(at + 2), type, core.enqueue(command, waitList(call, at)));
+        List<Event> waitList = member.waitListOf(command, waitList(call, at));
+        announce(call.word(at + 2), type, core.enqueue(command, waitList));
     }
 
     /** The same for a command that the call may have to wait for. */
@@ -140,7 +144,7 @@ final class ClQueue extends ClObject {
             enqueue(call, at, type, command);
             return;
         }
-        List<Event> waitList = waitList(call, at);
+        List<Event> waitList = member.waitListOf(command, waitList(call, at));
         long eventOut = call.word(at + 2);
         if (waitList.isEmpty() && eventOut == 0) {
             core.run(command);
@@ -225,6 +229,7 @@ final class ClQueue extends ClObject {
 
     @Override
     void dispose() {
+        context.queues.remove(member);
         core.close();
     }
 }

@@ -14,6 +14,9 @@ final class Backlog {
     /** A longer batch saves no more time, and a GPU needs memory for each step. */
     private static final int LONGEST_BATCH = 256;
 
+    /** Keeps an enqueue's cost from growing with the backlog of another queue. */
+    private static final int MOST_COMPARED = 32;
+
     private final boolean isInOrder;
 
     /** In order: all of them. Out of order: those that are ready. */
@@ -82,6 +85,22 @@ final class Backlog {
     @Nullable Pending ready() {
         Pending first = next.peekFirst();
         return first != null && first.blockers == 0 ? first : null;
+    }
+
+    /**
+     * Those of the first few ready commands that clash with some memory. In order, the last of them
+     * stands for all.
+     */
+    List<Event> readyClashingWith(List<Touch> touches) {
+        var events = new ArrayList<Event>();
+        int seen = 0;
+        for (Pending pending : next) {
+            if (pending.blockers > 0 || seen++ == MOST_COMPARED) break;
+            if (!Touch.clash(touches, pending.command.touches())) continue;
+            if (isInOrder) events.clear();
+            events.add(pending.event);
+        }
+        return events;
     }
 
     /** Removes a batch of ready commands. With {@code last}, only those that it must follow. */

@@ -15,6 +15,11 @@ public abstract sealed class Command
     /** What a queue keeps from being freed until the command has finished. It does not change. */
     abstract List<Counted> uses();
 
+    /** The memory whose contents it depends on or changes. */
+    List<Touch> touches() {
+        return List.of();
+    }
+
     /** Refuses a queue of another context, or of a device that cannot run this. */
     abstract void requireRunsOn(Queue queue);
 

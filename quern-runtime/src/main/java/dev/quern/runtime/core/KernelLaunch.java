@@ -80,6 +80,11 @@ public final class KernelLaunch extends Command {
     }
 
     @Override
+    List<Touch> touches() {
+        return arguments.touches();
+    }
+
+    @Override
     void requireRunsOn(Queue queue) {
         queue.context().requireSame(kernel.program().context(), "the kernel");
         if (queue.device() != kernel.device()) {

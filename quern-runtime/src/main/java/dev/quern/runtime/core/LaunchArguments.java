@@ -1,6 +1,9 @@
 package dev.quern.runtime.core;
 
+import dev.quern.abi.Access;
+import dev.quern.abi.AddressSpace;
 import dev.quern.abi.KernelInfo;
+import dev.quern.abi.Parameter;
 import dev.quern.runtime.spi.Argument;
 import dev.quern.runtime.spi.Backend;
 import dev.quern.runtime.spi.CodedException;
@@ -137,6 +140,25 @@ final class LaunchArguments {
     /** What the launch, or a compilation for it, may use. */
     List<Counted> uses() {
         return uses;
+    }
+
+    List<Touch> touches() {
+        var touches = new ArrayList<Touch>();
+        for (int i = 0; i < given.size(); i++) {
+            MemoryView view = memoryOf(given.get(i));
+            if (view == null) continue;
+            boolean mayWrite =
+                    view.allowsKernels(Access.WRITE_ONLY)
+                            && !isForReading(kernel.info().parameters().get(i).kind());
+            touches.add(new Touch(view, mayWrite));
+        }
+        return touches;
+    }
+
+    private static boolean isForReading(Parameter.Kind kind) {
+        if (kind instanceof Parameter.Pointer pointer)
+            return pointer.isConst() || pointer.space() == AddressSpace.CONSTANT;
+        return kind instanceof Parameter.Image image && image.access() == Access.READ_ONLY;
     }
 
     /** Waits until no other launch uses the pipes. {@link #releasePipes} must follow. */

@@ -94,6 +94,11 @@ public final class Mapping extends Counted {
         }
 
         @Override
+        List<Touch> touches() {
+            return List.of(new Touch(view, access != Access.READ_ONLY));
+        }
+
+        @Override
         void requireRunsOn(Queue queue) {
             queue.requireReaches(view);
         }

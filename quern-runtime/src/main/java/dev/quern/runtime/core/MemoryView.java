@@ -68,6 +68,12 @@ public final class MemoryView implements KernelArgument {
         return kernelAccess == Access.READ_WRITE || kernelAccess == access;
     }
 
+    boolean overlaps(MemoryView other) {
+        return allocation == other.allocation
+                && offset < other.offset + other.size
+                && other.offset < offset + size;
+    }
+
     /** Refuses a range that does not lie inside the view. */
     public void requireInside(long start, long length) {
         if (start >= 0 && length >= 0 && length <= size - start) return;

@@ -258,6 +258,14 @@ public final class Queue extends Counted {
         return !runners.isEmpty() || backlog.ready() != null;
     }
 
+    /** The commands that wait only for a thread, and whose order with another one matters. */
+    List<Event> readyClashingWith(Command command) {
+        if (unfinished == 0) return List.of();
+        synchronized (this) {
+            return backlog.readyClashingWith(command.touches());
+        }
+    }
+
     /** Calls a thread for what is ready. One that waits may still get there first. */
     public void flush() {
         if (unfinished > 0 && needsRunner()) Threads.POOL.execute(this::serve);

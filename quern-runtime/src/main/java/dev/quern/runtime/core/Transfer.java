@@ -105,6 +105,11 @@ public abstract sealed class Transfer extends Command {
             this.isWrite = isWrite;
         }
 
+        @Override
+        List<Touch> touches() {
+            return List.of(new Touch(view, isWrite));
+        }
+
         /** At any size, since many programs use their memory again without waiting. */
         @Override
         boolean isBrief(OpenDevice device) {
@@ -140,6 +145,11 @@ public abstract sealed class Transfer extends Command {
         }
 
         @Override
+        List<Touch> touches() {
+            return List.of(new Touch(view, true));
+        }
+
+        @Override
         void run(OpenDevice device) {
             Storage storage = view.acquire(device, Replicas.Use.UPDATE);
             for (Work.Run run : rect.runsTo(rect, view.offset(), view.offset())) {
@@ -165,6 +175,11 @@ public abstract sealed class Transfer extends Command {
         }
 
         @Override
+        List<Touch> touches() {
+            return List.of(new Touch(view, false), new Touch(target, true));
+        }
+
+        @Override
         void requireRunsOn(Queue queue) {
             queue.requireReaches(view);
             queue.requireReaches(target);
@@ -172,10 +187,7 @@ public abstract sealed class Transfer extends Command {
 
         /** Whether copying one row might overwrite another that has yet to be copied. */
         private boolean rowsMayClash() {
-            return view.allocation() == target.allocation()
-                    && view.offset() < target.offset() + target.size()
-                    && target.offset() < view.offset() + view.size()
-                    && Math.max(view.size(), target.size()) > rect.bytes();
+            return view.overlaps(target) && Math.max(view.size(), target.size()) > rect.bytes();
         }
 
         @Override
