@@ -87,6 +87,26 @@ final class ArgumentFacts {
         return facts;
     }
 
+    /**
+     * Whether each integer argument that one lane count divides, and that may vary, a larger
+     * divides too.
+     */
+    boolean alignAlike(Launch launch, int lanes, int more) {
+        for (int i = 0; i < indices.length; i++) {
+            if (!indices[i] || !(launch.arguments().get(i) instanceof Argument.Bytes given))
+                continue;
+            long value = integer(given.bytes());
+            if (value > LARGEST_CONSTANT && value % lanes == 0 && value % more != 0) return false;
+        }
+        return true;
+    }
+
+    private static long integer(byte[] bytes) {
+        long value = bytes[bytes.length - 1];
+        for (int i = bytes.length - 2; i >= 0; i--) value = (value << 8) | (bytes[i] & 0xFF);
+        return value;
+    }
+
     /** Whether a launch has just the facts of a variant that is not general. */
     boolean hold(Variant variant, Launch launch, boolean distinctBuffers) {
         List<Variant.Fact> facts = variant.arguments();
@@ -117,8 +137,7 @@ final class ArgumentFacts {
     }
 
     private Variant.Fact ofIndex(int index, byte[] bytes, int lanes) {
-        long value = bytes[bytes.length - 1];
-        for (int i = bytes.length - 2; i >= 0; i--) value = (value << 8) | (bytes[i] & 0xFF);
+        long value = integer(bytes);
         long before = seen[index];
         if (before != UNSTEADY) {
             boolean steady =

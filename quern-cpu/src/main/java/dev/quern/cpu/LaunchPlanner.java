@@ -84,6 +84,7 @@ final class LaunchPlanner {
                 };
         boolean knowsRow = grouping == Grouping.FREE ? exact : !general;
         int lanes = lanes(knowsRow ? row : Integer.MAX_VALUE, exact ? range.size() : 0);
+        if (!general && mayDouble(launch, lanes, row, range.size())) lanes *= 2;
         boolean full = (fixedSize || (grouping == Grouping.FREE && exact)) && row % lanes == 0;
         List<Integer> size =
                 fixedSize
@@ -154,16 +155,28 @@ final class LaunchPlanner {
         return byRows ? Grouping.ROWS : Grouping.LINEAR;
     }
 
+    private boolean hasRoomFor(int lanes, long items) {
+        return items >= (long) lanes * GROUPS_A_THREAD * backend.workers.count()
+                && fitting(lanes) == lanes;
+    }
+
+    /** Whether twice these lanes would leave all that is known of a launch as it is. */
+    private boolean mayDouble(Launch launch, int lanes, long row, long items) {
+        return lanesAreFree()
+                && lanes == 2 * backend.processor.lanes()
+                && hasRoomFor(2 * lanes, items)
+                && (row % (2L * lanes) == 0 || (row % lanes != 0 && row > 16L * lanes))
+                && facts.alignAlike(launch, lanes, 2 * lanes);
+    }
+
     private int lanes(long row, long items) {
         if (traits.subGroupSize() > 0) return traits.subGroupSize();
         if (traits.waiting() == Waiting.ALONE) return 1;
         if (backend.forcedLanes > 0) return backend.forcedLanes;
         int lanes = Integer.highestOneBit(fitting(backend.processor.lanes()));
         long padded = Math.ceilDiv(row, lanes) * lanes;
-        boolean busy = items >= 2L * lanes * GROUPS_A_THREAD * backend.workers.count();
-        if (busy
-                && fitting(2 * lanes) == 2 * lanes
-                && 4 * (padded + padded % (2L * lanes)) <= 5 * padded) return 2 * lanes;
+        if (hasRoomFor(2 * lanes, items) && 4 * (padded + padded % (2L * lanes)) <= 5 * padded)
+            return 2 * lanes;
         while (lanes / 2 >= row) lanes /= 2;
         return lanes;
     }

@@ -114,8 +114,17 @@ class VariantsTest {
     @Test
     void aWorkItemThatWalksItsOwnBlockStaysScalar() {
         assertEquals(
-                List.of("1: kernel 'k' runs one work-item at a time"),
+                List.of(
+                        "1: kernel 'k' runs one work-item at a time (estimated cycles for a work-item, by lanes"),
                 remarks("cpu", "for (int j = 0; j < n; j++) out[i * n + j] = in[i * n + j];"));
+    }
+
+    @Test
+    void aSumThatWalksNoMemoryRunsInVectors() {
+        String sum =
+                "uint odd = 0; for (int j = 0; j < in[0]; j++) odd += mul_hi(i + j, 77777) & 1; out[i] = odd;";
+        String remark = remarks("cpu", sum).getFirst();
+        assertTrue(remark.contains("work-items to a vector"), remark);
     }
 
     private static List<String> remarks(String name, String body) {

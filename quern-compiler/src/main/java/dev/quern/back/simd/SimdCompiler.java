@@ -11,6 +11,7 @@ import dev.quern.back.simd.emit.Vectorizer;
 import dev.quern.back.simd.emit.WidenMasks;
 import dev.quern.back.simd.isa.Processor;
 import dev.quern.back.simd.plan.BadReads;
+import dev.quern.back.simd.plan.LanePlan;
 import dev.quern.back.simd.plan.MemoryPlan;
 import dev.quern.back.simd.plan.Variant;
 import dev.quern.back.simd.prepare.CpuPipeline;
@@ -76,8 +77,14 @@ public record SimdCompiler(
      *
      * @param variant the one that was asked for, perhaps with fewer lanes
      * @param scalar the kernel as the vectorizer took it
+     * @param rivals see {@link LanePlan#rivals}; empty if the lanes were not free
      */
-    public record Result(Variant variant, Function scalar, MemoryPlan plan, GroupCode code) {}
+    public record Result(
+            Variant variant,
+            Function scalar,
+            MemoryPlan plan,
+            GroupCode code,
+            List<Integer> rivals) {}
 
     /** The whole list. The runtime does the first two steps itself, once for each program. */
     public Steps steps(Variant variant, boolean mayNarrow, long printfBuffer) {
@@ -144,6 +151,7 @@ public record SimdCompiler(
         private Variant variant;
         private @Nullable Module linked;
         private @Nullable Vectorizer vectorizer;
+        private @Nullable LanePlan lanePlan;
         private @Nullable Result result;
 
         Compilation(Variant variant, int wantedLanes, BadReads badReads) {
@@ -209,10 +217,8 @@ public record SimdCompiler(
 
         /** Code for one lane is prepared differently, so that choice starts the variant again. */
         private Module chooseLanes(Module module) {
-            int lanes =
-                    wantedLanes == ANY_LANES
-                            ? vectorizer(module).bestLanes(kernelOf(module))
-                            : wantedLanes;
+            if (wantedLanes == ANY_LANES) lanePlan = vectorizer(module).planLanes(kernelOf(module));
+            int lanes = lanePlan == null ? wantedLanes : lanePlan.lanes();
             if (lanes == variant.lanes()) return module;
             variant = variant.withLanes(lanes);
             vectorizer = null;
@@ -230,8 +236,14 @@ public record SimdCompiler(
             Function kernel = kernelOf(module);
             Vectorizer chosen = vectorizer(module);
             GroupCode code = chosen.run(kernel, combined);
-            chosen.explain(kernel, remarks);
-            result = new Result(variant, kernel, chosen.plan(), code);
+            chosen.explain(kernel, lanePlan, remarks);
+            result =
+                    new Result(
+                            variant,
+                            kernel,
+                            chosen.plan(),
+                            code,
+                            lanePlan == null ? List.of() : lanePlan.rivals());
             return code.module();
         }
     }

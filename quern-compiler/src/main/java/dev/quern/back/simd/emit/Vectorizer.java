@@ -5,11 +5,12 @@ import dev.quern.analysis.Loop;
 import dev.quern.back.simd.isa.Processor;
 import dev.quern.back.simd.plan.AccessPatterns;
 import dev.quern.back.simd.plan.BadReads;
+import dev.quern.back.simd.plan.CostModel;
 import dev.quern.back.simd.plan.Explanations;
 import dev.quern.back.simd.plan.FaultSite;
 import dev.quern.back.simd.plan.LaneAnalyses;
 import dev.quern.back.simd.plan.LaneAnalysis;
-import dev.quern.back.simd.plan.LaneChoice;
+import dev.quern.back.simd.plan.LanePlan;
 import dev.quern.back.simd.plan.MemoryEffects;
 import dev.quern.back.simd.plan.MemoryPlan;
 import dev.quern.back.simd.plan.ReadRecords;
@@ -44,9 +45,6 @@ import java.util.Map;
 public final class Vectorizer {
     /** The function to call: (launch block, worker block, first group, end group). */
     public static final String ENTRY = "quern_run";
-
-    /** The limit on single-lane loads and stores. Each takes LLVM about 0.1 ms to compile. */
-    private static final int MOST_LANE_ACCESSES = 2048;
 
     final Variant variant;
     final MemoryPlan plan;
@@ -94,8 +92,8 @@ public final class Vectorizer {
     }
 
     /** The lane count, up to the variant's, that suits a lowered kernel. */
-    public int bestLanes(Function kernel) {
-        return new LaneChoice(analyses.ofKernel(kernel), processor).atMost(variant.lanes());
+    public LanePlan planLanes(Function kernel) {
+        return LanePlan.of(analyses.ofKernel(kernel), processor, variant.lanes());
     }
 
     /**
@@ -154,13 +152,19 @@ public final class Vectorizer {
     }
 
     /** Remarks on the kernel that was vectorized, and on what it calls. */
-    public void explain(Function kernel, Remarks remarks) {
+    public void explain(Function kernel, @Nullable LanePlan lanePlan, Remarks remarks) {
         if (!remarks.areWanted()) return;
         String how =
                 variant.lanes() == 1
                         ? "one work-item at a time"
                         : variant.lanes() + " work-items to a vector";
-        remarks.add(kernel.location(), "kernel '" + kernel.name() + "' runs " + how);
+        remarks.add(
+                kernel.location(),
+                "kernel '"
+                        + kernel.name()
+                        + "' runs "
+                        + how
+                        + (lanePlan == null ? "" : " (" + lanePlan + ")"));
         Explanations.add(analyses.ofKernel(kernel), remarks);
         for (LaneAnalysis callee : emitted.keySet()) Explanations.add(callee, remarks);
     }
@@ -226,7 +230,7 @@ public final class Vectorizer {
     /** Whether there is room for one more access that is scalarized. */
     boolean affordsLaneAccesses() {
         laneAccesses += variant.lanes();
-        return laneAccesses <= MOST_LANE_ACCESSES;
+        return laneAccesses <= CostModel.MOST_LANE_ACCESSES;
     }
 
     void noteTableUse() {

@@ -6,8 +6,8 @@ package dev.quern.back.simd.isa;
  */
 public enum Family {
     // operation, multiply, wide multiply, divide, shuffle, masked store, gathered lane, lane access
-    ZEN_2_AND_3(0.33, 0.5, 2, 3, 1, 18, 1.5, 1.1),
-    ZEN_4_AND_5(0.4, 0.5, 0.5, 5, 1, 1, 2.5, 1.1),
+    ZEN_2_AND_3(0.33, 0.5, 2, 3, 1, 18, 1.5, 1.3),
+    ZEN_4_AND_5(0.4, 0.5, 0.5, 5, 1, 1, 2.5, 1.3),
     INTEL_AVX2(0.4, 1, 2.5, 5, 1, 1, 5, 1.3),
     /** Gathers are microcoded before Sapphire Rapids, since their security fix. */
     INTEL_AVX512(0.5, 2, 3, 11, 1, 1, 3, 1.3),

@@ -1,0 +1,341 @@
+package dev.quern.back.simd.plan;
+
+import dev.quern.abi.AddressSpace;
+import dev.quern.analysis.Affine;
+import dev.quern.analysis.CountedLoop;
+import dev.quern.analysis.Induction;
+import dev.quern.analysis.Loop;
+import dev.quern.analysis.Loops;
+import dev.quern.back.simd.isa.Family;
+import dev.quern.back.simd.isa.Processor;
+import dev.quern.ir.Block;
+import dev.quern.ir.Constant;
+import dev.quern.ir.Flags;
+import dev.quern.ir.Inst;
+import dev.quern.ir.Op;
+import dev.quern.ir.Type;
+import dev.quern.ir.Value;
+
+import org.jspecify.annotations.Nullable;
+
+import java.util.HashMap;
+import java.util.List;
+
+/**
+ * Prices a kernel at each lane count, in cycles of one processor family. A stretch of code takes as
+ * long as its instructions do to issue, or its longest chain to finish, or its memory to arrive.
+ * More lanes share the scalar work and overlap the chains, and need more registers.
+ */
+public final class CostModel {
+    /** The limit on single-lane loads and stores. Each takes LLVM about 0.1 ms to compile. */
+    public static final int MOST_LANE_ACCESSES = 2048;
+
+    private static final int ASSUMED_ITERATIONS = 32;
+    private static final int MOST_COUNTED_ITERATIONS = 1000;
+
+    /** A bounds check, and an address. */
+    private static final double CHECK = 3 * Family.SCALAR_OPERATION;
+
+    /** Starting a loop, and mispredicting its end. */
+    private static final double LOOP_ENTRY = 15;
+
+    /** How much longer a chunk stays in a loop that lanes leave unevenly than its average lane. */
+    private static final double STRAGGLING = 1.5;
+
+    private static final double STRAGGLING_PER_DOUBLING = 0.04;
+
+    /**
+     * The cycles' worth of instructions that a core looks ahead, to overlap one chunk with the
+     * next.
+     */
+    private static final double LOOKAHEAD = 25;
+
+    /** What a cache beyond the first delivers in a cycle. */
+    private static final double STREAMED_BYTES = 16;
+
+    /** As many rows as the first cache and its prefetcher follow at once. */
+    private static final int FOLLOWED_ROWS = 16;
+
+    private final LaneAnalysis analysis;
+    private final Divergence shapes;
+    private final Loops loops;
+    private final Processor processor;
+    private final Family family;
+    private final int pressure;
+    private final int scattered;
+
+    public CostModel(LaneAnalysis analysis, Processor processor) {
+        this.analysis = analysis;
+        this.processor = processor;
+        family = processor.family();
+        shapes = analysis.shapes();
+        loops = analysis.order().loops();
+        pressure = mostLive();
+        int count = 0;
+        for (Inst inst : analysis.fn().instructions()) {
+            if (AccessPatterns.isScattered(inst, analysis)) count++;
+        }
+        scattered = count;
+    }
+
+    /** The cycles of one work-item. */
+    public double cycles(int lanes) {
+        return cost(null, lanes) / lanes;
+    }
+
+    /** The cycles of one chunk: in an iteration of a loop, or in the whole kernel for null. */
+    private double cost(@Nullable Loop loop, int lanes) {
+        boolean alongLoop = lanes == 1 && loop != null && llvmVectorizes(loop);
+        double issue = 0;
+        double streamed = 0;
+        double inner = 0;
+        for (Block block : loop == null ? analysis.order().blocks() : loop.blocks()) {
+            Loop child = loops.of(block);
+            if (child == loop) {
+                for (Inst inst : block) {
+                    issue +=
+                            alongLoop
+                                    ? arithmetic(inst, processor.lanes()) / processor.lanes()
+                                    : issueCost(inst, lanes);
+                    if (loop == null && isInBuffer(inst))
+                        streamed += inst.accessType().storeSize(64) * lanes / STREAMED_BYTES;
+                }
+            } else if (child != null && child.header() == block && child.parent() == loop) {
+                inner += LOOP_ENTRY + iterations(child) * cost(child, lanes);
+            }
+        }
+        if (alongLoop) return issue;
+        issue *= spilling(lanes);
+        double waiting = longestChain(loop, false, lanes) * issue / (issue + LOOKAHEAD);
+        if (loop != null) waiting = Math.max(waiting, longestChain(loop, true, lanes));
+        // Issuing and waiting overlap, but never wholly.
+        double cost = inner + Math.max(streamed, Math.hypot(issue, waiting));
+        if (lanes == 1 || loop == null || !shapes.diverges(loop)) return cost;
+        return cost * (STRAGGLING + STRAGGLING_PER_DOUBLING * Integer.numberOfTrailingZeros(lanes));
+    }
+
+    private long iterations(Loop loop) {
+        long most = CountedLoop.maxIterations(loop, analysis.order().dominators());
+        return most == CountedLoop.UNKNOWN
+                ? ASSUMED_ITERATIONS
+                : Math.min(most, MOST_COUNTED_ITERATIONS);
+    }
+
+    private boolean isInBuffer(Inst inst) {
+        return Pointee.isAccess(inst)
+                && analysis.rules().spaceOf(inst.operand(0)) == AddressSpace.GLOBAL
+                && !shapeOfOffset(inst).isUniform();
+    }
+
+    private Shape shapeOfOffset(Inst access) {
+        return shapes.at(Pointee.of(access).offset(), access.parent());
+    }
+
+    /** What spills add. Most reloads fold into their users, and few wait for anything. */
+    private double spilling(int lanes) {
+        double needed = pressure * Math.max(1.0, (double) lanes / processor.lanes());
+        return lanes == 1 ? 1 : 1 + 0.25 * Math.max(0, 1 - processor.registers() / needed);
+    }
+
+    private double issueCost(Inst inst, int lanes) {
+        if (inst.op() == Op.ATOMIC_RMW || inst.op() == Op.CMPXCHG) {
+            boolean isShared = analysis.rules().spaceOf(inst.operand(0)) != AddressSpace.LOCAL;
+            return CHECK + lanes * (isShared ? Family.ATOMIC : 2 * family.laneAccess);
+        }
+        if (Pointee.isAccess(inst)) return CHECK + access(inst, lanes);
+        if (inst.op() == Op.BRANCH && shapes.splits(inst.parent())) {
+            Loop loop = loops.of(inst.parent());
+            boolean endsLoop = loop != null && loop.header() == inst.parent();
+            return (endsLoop ? Family.SCALAR_OPERATION : Family.BRANCH)
+                    + (lanes == 1 ? 0 : 3 * family.operation * registers(Type.I32, lanes));
+        }
+        boolean isScalar = lanes == 1 || inst.type().isVoid() || shapes.of(inst).isLinear();
+        if (!isScalar) return arithmetic(inst, lanes);
+        return isFree(inst) ? 0 : divides(inst) ? Family.SCALAR_DIVISION : Family.SCALAR_OPERATION;
+    }
+
+    /** How many registers hold a value of this type for each lane. */
+    private double registers(Type type, int lanes) {
+        int bits = Math.max(type.bits(), Integer.SIZE);
+        return type.lanes()
+                * Math.max(1.0, (double) lanes * bits / Integer.SIZE / processor.lanes());
+    }
+
+    private double arithmetic(Inst inst, int lanes) {
+        if (isFree(inst)) return 0;
+        Type type = inst.op().kind() == Op.Kind.COMPARE ? inst.operand(0).type() : inst.type();
+        double each =
+                switch (inst.op()) {
+                    case MUL -> type.bits() > Integer.SIZE ? family.wideMultiply : family.multiply;
+                    // Integers are divided as doubles.
+                    case SDIV, UDIV, SREM, UREM ->
+                            divides(inst) ? 3 * family.divide : 4 * family.multiply;
+                    case FDIV, SQRT -> family.divide;
+                    default -> family.operation;
+                };
+        return each * registers(type.isVoid() || type.isPointer() ? Type.I32 : type, lanes);
+    }
+
+    private static boolean divides(Inst inst) {
+        return switch (inst.op()) {
+            case SDIV, UDIV, SREM, UREM -> !(inst.operand(1) instanceof Constant);
+            case FDIV, SQRT -> true;
+            default -> false;
+        };
+    }
+
+    private double access(Inst inst, int lanes) {
+        Type type = inst.accessType();
+        if (lanes == 1
+                || (shapeOfOffset(inst).isUniform()
+                        && analysis.rules().spaceOf(inst.operand(0)) != AddressSpace.PRIVATE))
+            return Family.SCALAR_OPERATION * type.lanes();
+        double registers = registers(type.isPointer() ? Type.I64 : type, lanes);
+        // Splitting vectors into their components takes a round of shuffles for each doubling.
+        int rounds = Integer.numberOfTrailingZeros(AccessPatterns.powerOfTwoAbove(type.lanes()));
+        double shuffles =
+                registers * rounds * family.shuffle * (lanes > 2 * processor.lanes() ? 1.5 : 1);
+        if (!AccessPatterns.isScattered(inst, analysis))
+            return registers * family.operation + shuffles;
+        double each =
+                Math.min(family.laneAccess, type.isVector() ? Family.NONE : family.gatheredLane);
+        if (scattered * lanes > MOST_LANE_ACCESSES) each *= 2;
+        if (walksOwnRow(inst) && lanes > FOLLOWED_ROWS)
+            each *= 1 + 0.15 * Integer.numberOfTrailingZeros(lanes / FOLLOWED_ROWS);
+        return lanes * each + shuffles;
+    }
+
+    /** Whether each lane streams through its own row. */
+    private boolean walksOwnRow(Inst access) {
+        Loop loop = loops.of(access.parent());
+        return loop != null && Affine.stride(Pointee.of(access).offset(), loop).orElse(0) != 0;
+    }
+
+    private static boolean isFree(Inst inst) {
+        return switch (inst.op()) {
+            case PHI, JUMP, PTRADD, EXTRACT, INSERT, BITCAST, ADDRSPACECAST, SEXT, ZEXT, TRUNC ->
+                    true;
+            default -> false;
+        };
+    }
+
+    /**
+     * The latency of the longest chain among a loop's own instructions, or those outside any loop.
+     *
+     * @param isCarried whether to count only chains from one iteration into the next
+     */
+    private double longestChain(@Nullable Loop loop, boolean isCarried, int lanes) {
+        var ready = new HashMap<Value, Integer>();
+        List<Inst> carried = loop == null ? List.of() : loop.header().phis();
+        for (Inst phi : carried) {
+            if (loop != null && Induction.constantStep(phi, loop) == 0) ready.put(phi, 0);
+        }
+        int longest = 0;
+        for (Block block : loop == null ? analysis.order().blocks() : loop.blocks()) {
+            if (loops.of(block) != loop) continue;
+            for (Inst inst : block) {
+                if (loop != null && inst.op() == Op.PHI && block == loop.header()) continue;
+                int start = isCarried ? -1 : 0;
+                for (int i = 0; i < inst.operandCount(); i++)
+                    start = Math.max(start, ready.getOrDefault(inst.operand(i), -1));
+                if (start < 0) continue;
+                int end = start + latency(inst, lanes);
+                ready.put(inst, end);
+                longest = Math.max(longest, end);
+            }
+        }
+        if (!isCarried || loop == null) return longest;
+        longest = 0;
+        for (Inst phi : carried)
+            longest =
+                    Math.max(
+                            longest,
+                            ready.getOrDefault(phi.incoming(loop.latches().getFirst()), 0));
+        return longest;
+    }
+
+    private int latency(Inst inst, int lanes) {
+        return switch (inst.op()) {
+            case LOAD -> lanes == 1 ? 4 : AccessPatterns.isScattered(inst, analysis) ? 25 : 8;
+            case SDIV, UDIV, SREM, UREM -> divides(inst) ? 12 * inst.type().bits() / Short.SIZE : 8;
+            case FDIV, SQRT -> 12;
+            case MUL -> 3;
+            default -> isFree(inst) ? 0 : inst.type().isFloat() ? 4 : lanes == 1 ? 1 : 2;
+        };
+    }
+
+    /**
+     * Whether a loop is sure to be vectorized along its iterations if left scalar. Only one that
+     * walks memory has its checks, and its poll for a stop, taken out.
+     */
+    private boolean llvmVectorizes(Loop loop) {
+        if (!loop.children().isEmpty() || CountedLoop.of(loop) == null) return false;
+        boolean walks = false;
+        for (Block block : loop.blocks()) {
+            if (block != loop.header() && block.terminator().op() != Op.JUMP) return false;
+            for (Inst inst : block) {
+                boolean fits =
+                        switch (inst.op()) {
+                            case LOAD, STORE -> isContiguous(inst, loop);
+                            case PHI ->
+                                    Induction.constantStep(inst, loop) != 0
+                                            || isReduction(inst, loop);
+                            default -> inst.op().isPure() || inst.op().isTerminator();
+                        };
+                if (!fits) return false;
+                walks |= Pointee.isAccess(inst);
+            }
+        }
+        return walks;
+    }
+
+    private static boolean isContiguous(Inst access, Loop loop) {
+        Type type = access.accessType();
+        return !type.isVector()
+                && Affine.stride(Pointee.of(access).offset(), loop).orElse(0) == type.storeSize(64);
+    }
+
+    private static boolean isReduction(Inst phi, Loop loop) {
+        if (!(phi.incoming(loop.latches().getFirst()) instanceof Inst next)
+                || phi.users().stream().anyMatch(user -> loop.defines(user) && user != next))
+            return false;
+        return switch (next.op()) {
+            case ADD, AND, OR, XOR, SMIN, SMAX, UMIN, UMAX -> true;
+            case FADD -> next.has(Flags.REASSOCIATE);
+            default -> false;
+        };
+    }
+
+    /** The peak register pressure, counting one vector register for each 32 bits of a value. */
+    private int mostLive() {
+        var positions = new int[analysis.fn().valueLimit()];
+        int count = 0;
+        for (Block block : analysis.order().blocks()) {
+            for (Inst inst : block) positions[inst.id()] = count++;
+        }
+        var changes = new int[count + 1];
+        for (Inst inst : analysis.fn().instructions()) {
+            if (inst.type().bits() <= 1 || shapes.of(inst).isLinear() || inst.op() == Op.INSERT)
+                continue;
+            int end = positions[inst.id()];
+            for (Inst user : inst.users()) {
+                Loop entered = analysis.order().outermostLeft(user.parent(), inst.parent());
+                Inst last =
+                        entered == null || user.op() == Op.PHI
+                                ? user
+                                : entered.latches().getFirst().terminator();
+                end = Math.max(end, positions[last.id()]);
+            }
+            int registers = inst.type().lanes() * Math.ceilDiv(inst.type().bits(), 32);
+            changes[positions[inst.id()]] += registers;
+            changes[end] -= registers;
+        }
+        int live = 0;
+        int most = 0;
+        for (int change : changes) {
+            live += change;
+            most = Math.max(most, live);
+        }
+        return most;
+    }
+}
