@@ -9,6 +9,7 @@ import dev.quern.runtime.spi.NdRange;
 
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Random;
 import java.util.TreeSet;
@@ -136,14 +137,22 @@ class BadReadModelTest {
         for (int i = 0; i < length; i++) bytes[i * size] = (byte) random.nextInt(1, 128);
         var expected = new int[items];
         var badLines = new TreeSet<Integer>();
+        // The optimiser may spare a line the reads that an earlier one has made.
+        var newlyBadLines = new TreeSet<Integer>();
+        var badReads = new HashSet<List<?>>();
         for (int line = 0; line < READS; line++) {
             Read read = reads.get(line);
             int end = read.array().equals("in") ? length : small;
             for (int i = 0; i < items; i += read.every()) {
                 for (int j = 0; j < read.count(); j++) {
                     long index = read.index(i, j);
-                    if (index < 0 || index >= end) badLines.add(FIRST_LINE + line);
-                    else expected[i] += 2 * (j + 1) * bytes[(int) index * size];
+                    if (index >= 0 && index < end) {
+                        expected[i] += 2 * (j + 1) * bytes[(int) index * size];
+                        continue;
+                    }
+                    badLines.add(FIRST_LINE + line);
+                    if (badReads.add(List.of(read.array(), i, index)))
+                        newlyBadLines.add(FIRST_LINE + line);
                 }
             }
         }
@@ -158,6 +167,12 @@ class BadReadModelTest {
                 "%d items in groups of %d, %d elements:%n%s"
                         .formatted(items, group, length, source);
         assertArrayEquals(expected, t.rig.read(out), context);
-        assertEquals(List.copyOf(badLines), t.lines(), context);
+        List<Integer> lines = t.lines();
+        assertEquals(
+                badLines.stream()
+                        .filter(line -> newlyBadLines.contains(line) || lines.contains(line))
+                        .toList(),
+                lines,
+                context);
     }
 }
