@@ -5,6 +5,8 @@ import dev.quern.analysis.Address;
 import dev.quern.ir.Function;
 import dev.quern.ir.Param;
 
+import org.jspecify.annotations.Nullable;
+
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -12,7 +14,18 @@ import java.util.Map;
 
 /** Analyses each function once for each distinct set of facts about its arguments. */
 public final class LaneAnalyses {
-    private record Use(Function fn, List<LaneRules.Argument> arguments) {}
+    private record Use(Function fn, List<LaneRules.Argument> arguments) {
+        // A record's own equals and hashCode take milliseconds to link.
+        @Override
+        public boolean equals(@Nullable Object other) {
+            return other instanceof Use that && fn == that.fn && arguments.equals(that.arguments);
+        }
+
+        @Override
+        public int hashCode() {
+            return 31 * fn.hashCode() + arguments.hashCode();
+        }
+    }
 
     private final Variant variant;
     private final Map<Function, LinearOrder> orders = new HashMap<>();

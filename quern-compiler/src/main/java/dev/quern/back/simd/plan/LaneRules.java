@@ -9,6 +9,8 @@ import dev.quern.ir.Op;
 import dev.quern.ir.Param;
 import dev.quern.ir.Value;
 
+import org.jspecify.annotations.Nullable;
+
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.EnumSet;
@@ -22,7 +24,18 @@ public final class LaneRules implements Divergence.Rules {
      *
      * @param space where a pointer leads; generic if that is not known, or for other types
      */
-    public record Argument(boolean uniform, AddressSpace space) {}
+    public record Argument(boolean uniform, AddressSpace space) {
+        // A record's own equals and hashCode take milliseconds to link.
+        @Override
+        public boolean equals(@Nullable Object other) {
+            return other instanceof Argument that && uniform == that.uniform && space == that.space;
+        }
+
+        @Override
+        public int hashCode() {
+            return 2 * space.ordinal() + (uniform ? 1 : 0);
+        }
+    }
 
     private final LaneAnalyses analyses;
     private final List<Argument> arguments;

@@ -1,5 +1,7 @@
 package dev.quern.back.simd.plan;
 
+import org.jspecify.annotations.Nullable;
+
 /**
  * How a value varies across lanes.
  *
@@ -29,6 +31,20 @@ public record Shape(Kind kind, long stride, int zeros) {
     public Shape {
         if (kind == Kind.WRAPPING && stride == 0) kind = Kind.LIKELY;
         if (kind == Kind.VARYING) stride = 0;
+    }
+
+    // A record's own equals and hashCode take milliseconds to link.
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Shape that
+                && kind == that.kind
+                && stride == that.stride
+                && zeros == that.zeros;
+    }
+
+    @Override
+    public int hashCode() {
+        return 31 * Long.hashCode(stride) + zeros;
     }
 
     public static Shape likely(long stride) {
