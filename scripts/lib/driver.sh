@@ -12,7 +12,7 @@ guest_options=(-Xrs -XX:+AllowUserSignalHandlers -XX:-MaxFDLimit -XX:+DisableAtt
     -XX:+UnlockExperimentalVMOptions -XX:+DisablePrimordialThreadGuardPages
     -XX:+UnlockDiagnosticVMOptions -XX:-ImplicitNullChecks
     -Xlog:vmthread=debug:file=/dev/null:none:filecount=0
-    -Xms32m -XX:NewSize=12m)
+    -Djava.lang.invoke.MethodHandle.CUSTOMIZE_THRESHOLD=-1 -Xms32m -XX:NewSize=12m)
 
 # compile_driver SOURCE VERSION FOLDER. The library is never unloaded, since a JVM cannot be.
 compile_driver() {
@@ -42,8 +42,9 @@ describe_driver() {
 # train_driver CLASSPATH FOLDER gives the driver a class cache. Without one it only starts slowly.
 train_driver() {
     rm -f "$2/classes.aot"
-    train "$1" "$2/classes.aot" "${guest_options[@]}" dev.quern.driver.Training \
-        "$2/$driver_library" </dev/null >"$2/training.log" 2>&1 || return
+    # A program's JVM compiles at once what this one compiled, which should be just the launch path.
+    train "$1" "$2/classes.aot" "${guest_options[@]}" -XX:CompileThresholdScaling=20 \
+        dev.quern.driver.Training "$2/$driver_library" </dev/null >"$2/training.log" 2>&1 || return
     describe_driver "$1" "$2" "-XX:AOTCache=$2/classes.aot" -XX:ArchiveRelocationMode=0
 }
 

@@ -1,8 +1,8 @@
 package dev.quern.cpu;
 
-import dev.quern.cpu.jit.NativeCall;
 import dev.quern.runtime.spi.CodedException;
 import dev.quern.runtime.spi.HostStorage;
+import dev.quern.runtime.spi.NativeCall;
 
 import java.lang.foreign.Linker;
 import java.lang.foreign.MemorySegment;

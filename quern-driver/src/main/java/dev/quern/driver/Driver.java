@@ -1,5 +1,6 @@
 package dev.quern.driver;
 
+import dev.quern.driver.abi.Pointers;
 import dev.quern.driver.api.EntryPoint;
 import dev.quern.driver.api.Platform;
 
@@ -16,9 +17,12 @@ public final class Driver {
      * @param names the library's functions in its own order, separated by spaces
      */
     public static void start(long platform, String names) {
+        new WarmUp().start();
         String[] each = names.strip().split(" ", -1);
         var found = new EntryPoint[each.length];
         for (int i = 0; i < each.length; i++) found[i] = EntryPoint.valueOf(each[i]);
+        // A JVM that denies native access fails here, where the library can say so.
+        Pointers.getWord(platform, 0);
         Platform.start(platform);
         functions = found;
     }

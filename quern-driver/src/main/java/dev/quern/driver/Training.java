@@ -80,7 +80,7 @@ public final class Training {
     private static final int BYTES = 4096;
 
     /** Enough for the cache to hold profiles of the launch path. */
-    private static final int LAUNCHES = 20_000;
+    private static final int ROUNDS = 100_000;
 
     private final Arena arena = Arena.global();
     private final MemorySegment arguments = arena.allocate(JAVA_LONG, 14);
@@ -132,12 +132,18 @@ public final class Training {
         long timed = create(clCreateCommandQueueWithProperties, context, device, profiling);
         long x = create(clCreateBuffer, context, CL_MEM_COPY_HOST_PTR, BYTES, host);
         long y = create(clCreateBuffer, context, 0, BYTES, 0);
-        launchOften(queue, kernel(program, "scale"), x, y);
-        launchOften(queue, kernel(copy, "scale"), x, y);
+        long scale = kernel(program, "scale");
+        long repeat = kernel(copy, "repeat");
+        for (long kernel : new long[] {scale, repeat}) setObjects(kernel, 1, x, y);
+        long range = words(ITEMS);
+        for (int round = 0; round < ROUNDS; round++) {
+            launch(queue, round % 4 == 0 ? repeat : scale, range, round);
+            if (round % 16 == 0) transfer(queue, x, y);
+        }
         reduce(timed, kernel(program, "reduce"), x, y);
         filter(queue, kernel(program, "filter"));
-        transfer(queue, x, y);
 
+        for (long each : new long[] {scale, repeat}) call(clReleaseKernel, each);
         for (long each : new long[] {x, y}) call(clReleaseMemObject, each);
         for (long each : new long[] {program, copy}) call(clReleaseProgram, each);
         for (long each : new long[] {queue, timed}) call(clReleaseCommandQueue, each);
@@ -154,30 +160,17 @@ public final class Training {
         return copy;
     }
 
-    private void launchOften(long queue, long kernel, long x, long y) {
-        call(clSetKernelArg, kernel, 0, Float.BYTES, host);
-        setObjects(kernel, 1, x, y);
-        long range = words(ITEMS);
-        for (int i = 0; i < LAUNCHES; i++) {
-            boolean wantsEvent = i % 8 == 0;
-            if (i % 4 == 0) call(clSetKernelArg, kernel, 0, Float.BYTES, host);
-            call(
-                    clEnqueueNDRangeKernel,
-                    queue,
-                    kernel,
-                    1,
-                    0,
-                    range,
-                    0,
-                    0,
-                    0,
-                    wantsEvent ? answer : 0);
-            if (i % 3 == 0) call(clFinish, queue);
-            if (!wantsEvent) continue;
-            call(clWaitForEvents, 1, answer);
-            call(clReleaseEvent, answer());
-        }
-        call(clReleaseKernel, kernel);
+    /** Launches a few times, with or without a new argument, and waits in one of three ways. */
+    private void launch(long queue, long kernel, long range, int round) {
+        Pointers.putInt(answer, round);
+        if (round % 2 == 0 || round == 1) call(clSetKernelArg, kernel, 0, Integer.BYTES, answer);
+        for (int i = 0; i < round % 7; i++)
+            call(clEnqueueNDRangeKernel, queue, kernel, 1, 0, range, 0, 0, 0, 0);
+        if (round % 3 == 0) call(clFinish, queue);
+        if (round % 3 != 1) return;
+        call(clEnqueueNDRangeKernel, queue, kernel, 1, 0, range, 0, 0, 0, answer);
+        call(clWaitForEvents, 1, answer);
+        call(clReleaseEvent, answer());
     }
 
     private void reduce(long queue, long kernel, long x, long y) {
@@ -210,6 +203,9 @@ public final class Training {
         long mapped = create(clEnqueueMapBuffer, queue, y, 1, CL_MAP_READ, 0, BYTES, 0, 0, 0);
         call(clEnqueueUnmapMemObject, queue, y, mapped, 0, 0, 0);
         call(clEnqueueReadBuffer, queue, y, 1, 0, BYTES, answer, 0, 0, 0);
+        call(
+                clReleaseMemObject,
+                create(clCreateBuffer, context, CL_MEM_COPY_HOST_PTR, BYTES, host));
     }
 
     private long kernel(long program, String name) {

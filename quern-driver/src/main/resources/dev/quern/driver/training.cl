@@ -36,6 +36,11 @@ kernel void scale(float a, global const float *restrict x, global float *y)
     y[i] = a * x[i] + y[i] * SALT;
 }
 
+kernel void repeat(uint times, global const int *x, global int *y)
+{
+    for (uint k = 0; k < times % 5; k++) y[get_global_id(0)] += x[k] ^ SALT;
+}
+
 kernel void reduce(global const float *x, global float *y, global int *counts, Settings settings)
 {
     local float tile[64];

@@ -9,6 +9,7 @@ import dev.quern.cpu.jit.LlvmApi.Fn4;
 import dev.quern.cpu.jit.LlvmApi.Fn5;
 import dev.quern.cpu.jit.LlvmApi.Fn6;
 import dev.quern.cpu.jit.LlvmApi.Fn7;
+import dev.quern.runtime.spi.NativeCall;
 
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;

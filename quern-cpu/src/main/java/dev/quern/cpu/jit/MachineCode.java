@@ -1,5 +1,7 @@
 package dev.quern.cpu.jit;
 
+import dev.quern.runtime.spi.NativeCall;
+
 import java.lang.foreign.MemorySegment;
 
 /** An object file, linked into the process until it is closed. */

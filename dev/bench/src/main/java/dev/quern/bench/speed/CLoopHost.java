@@ -4,7 +4,7 @@ import dev.quern.cli.host.Argument;
 import dev.quern.cli.host.Grid;
 import dev.quern.cli.host.Host;
 import dev.quern.cli.host.HostException;
-import dev.quern.cpu.jit.NativeCall;
+import dev.quern.runtime.spi.NativeCall;
 import dev.quern.source.Source;
 
 import java.io.IOException;

@@ -1,4 +1,4 @@
-package dev.quern.cpu.jit;
+package dev.quern.runtime.spi;
 
 import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;
@@ -33,7 +33,7 @@ public final class NativeCall {
     }
 
     /** The same with no array. */
-    static long call(
+    public static long call(
             MemorySegment function, long a, long b, long c, long d, long e, long f, long g) {
         try {
             return (long) CALL.invokeExact(function, a, b, c, d, e, f, g);
