@@ -142,6 +142,14 @@ static const int faults[] = {SIGILL, SIGBUS, SIGFPE, SIGSEGV};
 static struct sigaction hidden[SIGSEGV + 1][COUNT(fronts)];
 static int (*offer_to_jvm)(int signal, siginfo_t *info, void *context, int abort_otherwise);
 
+/* The thread that is running exit handlers, or 0. */
+static atomic_int exiting_thread;
+
+static void on_exit_start(void *unused) {
+    (void)unused;
+    if (!exiting_thread) exiting_thread = gettid();
+}
+
 static void mask_signal(int how, int signal) {
     sigset_t set;
     sigemptyset(&set);
@@ -153,6 +161,8 @@ static void handle_fault(int level, int signal, siginfo_t *info, void *context) 
     bool is_sent = info && info->si_code <= 0;
     if (info && context && !is_sent && offer_to_jvm && offer_to_jvm(signal, info, context, false))
         return;
+    /* Exit handlers may free a kernel's memory, or take a Vulkan driver apart, under a command. */
+    while (!is_sent && exiting_thread && exiting_thread != gettid()) pause();
     struct sigaction host = hidden[signal][level];
     if (host.sa_handler == SIG_IGN && is_sent) return;
     if (!(host.sa_flags & SA_NODEFER)) mask_signal(SIG_BLOCK, signal); /* the JVM unblocks it */
@@ -242,6 +252,8 @@ static void on_thread_end(void *unused) {
     self = (struct thread){0};
 }
 
+int __cxa_thread_atexit_impl(void (*destructor)(void *), void *argument, void *library);
+
 static void meet_thread(void) {
     pthread_attr_t attributes;
     void *low;
@@ -253,7 +265,10 @@ static void meet_thread(void) {
     pthread_attr_destroy(&attributes);
     self.stack_high = (uintptr_t)low + size;
     self.stack_low = (uintptr_t)low + STACK_NEEDED;
-    if (gettid() == getpid() && size > STACK_KNOWN) self.stack_low += size - STACK_KNOWN;
+    if (gettid() != getpid()) return;
+    if (size > STACK_KNOWN) self.stack_low += size - STACK_KNOWN;
+    /* The main thread's destructors run only in exit, before any handler. */
+    __cxa_thread_atexit_impl(on_exit_start, NULL, &platform);
 }
 
 /* Java's environment for this thread, or null if memory has run out. */
@@ -296,9 +311,13 @@ static jmethodID driver_call;
 static char jvm_complaint[200];
 static _Thread_local sigjmp_buf *on_failed_start;
 
-/* Says why there will be no devices, and returns false. */
-static bool give_up(const char *why, const char *detail) {
+static void say_no_devices(const char *why, const char *detail) {
     dprintf(STDERR_FILENO, "quern: no OpenCL devices: %s%s\n", why, detail);
+}
+
+/* Refuses every call from now on, and returns false. */
+static bool give_up(const char *why, const char *detail) {
+    say_no_devices(why, detail);
     refusal = why;
     return false;
 }
@@ -592,15 +611,11 @@ static word call_here(int function, word *arguments) {
     if ((floats & ~FLOAT_FLAGS) != DEFAULT_FLOATS) set_floats(DEFAULT_FLOATS);
     check_signals();
     bool blocks_faults = self.blocks_faults;
-    sigset_t mask;
-    if (blocks_faults) {
-        sigset_t quiet = all_but_faults();
-        pthread_sigmask(SIG_SETMASK, &quiet, &mask);
-    }
+    if (blocks_faults) mask_signal(SIG_UNBLOCK, SIGSEGV);
     word result = call_java(function, arguments);
     if (blocks_faults) {
-        pthread_sigmask(SIG_SETMASK, &mask, NULL);
-        self.blocks_faults = true; /* a call from a callback saw them unblocked */
+        mask_signal(SIG_BLOCK, SIGSEGV);
+        self.blocks_faults = true; /* a call from a callback saw it unblocked */
     }
     if (get_floats() != floats) set_floats(floats);
     errno = error;
@@ -638,8 +653,27 @@ static struct deputy *start_deputy(void) {
     return error ? NULL : deputy;
 }
 
+/* Whether this thread's stack has a call of the exported function. */
+static bool is_inside(const char *function) {
+    void *frames[200];
+    Dl_info owner;
+    for (int i = backtrace(frames, COUNT(frames)); i-- > 0;)
+        if (dladdr(frames[i], &owner) && owner.dli_sname && !strcmp(owner.dli_sname, function))
+            return true;
+    return false;
+}
+
+/* A library's constructor runs under dlopen's lock, for which the JVM's threads would wait. */
+static bool may_start(void) {
+    static atomic_flag has_explained = ATOMIC_FLAG_INIT;
+    if (!is_inside("dlopen")) return true;
+    if (!atomic_flag_test_and_set(&has_explained))
+        say_no_devices("Java cannot start inside dlopen; call OpenCL after it has returned", "");
+    return false;
+}
+
 static word forward(int function, word *arguments) {
-    if (refusal) return refuse(function, arguments);
+    if (refusal || (!jvm && !may_start())) return refuse(function, arguments);
     if (!self.is_hosts) meet_thread();
     uintptr_t here = (uintptr_t)__builtin_frame_address(0);
     if (here > self.stack_low && here < self.stack_high) return call_here(function, arguments);
@@ -698,25 +732,17 @@ static int32_t get_platform_info(struct platform *which, uint32_t query, size_t 
 }
 
 /*
- * Whether the loader is making this call for itself, as it initialises: its frames then lead
- * straight to pthread_once, where those of a program's call lead to the program.
+ * Inside clGetPlatformIDs, ocl-icd counts devices just to put the platforms in order. No program
+ * sees those counts, unless through a layer, so they are no reason to start Java.
  */
-static bool is_loader_starting(void *caller) {
-    void *frames[16];
-    int count = backtrace(frames, COUNT(frames)), first = 0;
-    while (first < count && frames[first] != caller) first++;
-    Dl_info owner, threads;
-    for (int i = first; i < count && dladdr(frames[i], &owner); i++) {
-        if (strstr(owner.dli_fname, "/libOpenCL")) continue;
-        return i > first && dladdr(dlsym(RTLD_NEXT, "pthread_once"), &threads)
-               && owner.dli_fbase == threads.dli_fbase;
-    }
-    return false;
+static bool is_loader_sorting(void *caller) {
+    Dl_info owner;
+    return dladdr(caller, &owner) && strstr(owner.dli_fname, "/libOpenCL")
+           && !getenv("OPENCL_LAYERS") && is_inside("clGetPlatformIDs");
 }
 
-/* ocl-icd counts devices only to put the platforms in order, which is no reason to start Java. */
 static int32_t get_devices(word which, uint64_t type, uint32_t capacity, word list, uint32_t *count) {
-    if (!jvm && !list && count && is_loader_starting(__builtin_return_address(0))) {
+    if (!jvm && !list && count && is_loader_sorting(__builtin_return_address(0))) {
         *count = type != CL_DEVICE_TYPE_GPU;
         return *count ? CL_SUCCESS : CL_DEVICE_NOT_FOUND;
     }
