@@ -39,6 +39,8 @@ class ShippingTest {
             List.of("run", "a é.cl", "a=2", "x=[1, 2]", "y=[10, 20]", "--print", "y");
     private static final Tool.Result QUIET_SAXPY = new Tool.Result(0, "y = [12.0, 24.0]\n", "");
 
+    private static final Tool.Result QUIET_SUM = new Tool.Result(0, "cpu 64\n", "");
+
     /** Quern has a TIFF library of its own, and the application's reader is still the JDK's. */
     private static final String TIFFS =
             """
@@ -57,6 +59,7 @@ class ShippingTest {
     @TempDir static Path folder;
     private static Path checkout;
     private static Path launcher;
+    private static Path sum;
 
     @BeforeAll
     static void copyCheckout() throws IOException {
@@ -86,6 +89,7 @@ class ShippingTest {
         }
         Files.copy(checkout.resolve("examples/saxpy.cl"), folder.resolve(SAXPY.get(1)));
         launcher = link("quern", checkout.resolve("quern"));
+        sum = ExecTest.compileProgram(folder);
     }
 
     @Test
@@ -97,6 +101,12 @@ class ShippingTest {
         assertEquals(QUIET_SAXPY, tool(launcher, SAXPY).run());
         assertEquals(Exit.USAGE, tool(launcher, "rnu").run().status());
         assertStartsFromItsCache(launcher);
+
+        Tool.Result noCompiler =
+                tool(launcher, "exec", sum).environment(Map.of("CC", "no-cc")).run();
+        assertEquals(Exit.FAULT, noCompiler.status());
+        assertTrue(noCompiler.err().contains("needs a C compiler"), noCompiler.err());
+        assertEquals(QUIET_SUM, tool(launcher, "exec", sum).run());
 
         Files.setLastModifiedTime(checkout.resolve("pom.xml"), FileTime.fromMillis(0));
         assertEquals(QUIET_SAXPY, tool(launcher, SAXPY).run(), "a touch is no change");
@@ -123,6 +133,8 @@ class ShippingTest {
         tool(full, "--prepare").run().output();
         assertEquals(QUIET_SAXPY, tool(full, SAXPY).run());
         assertStartsFromItsCache(full);
+        assertEquals(QUIET_SUM, tool(full, "exec", sum).environment(Map.of("CC", "no-cc")).run());
+        assertEquals(QUIET_SUM, sumWith(tool(full, "driver", "path").run().output().strip()));
 
         Path clspv = link("clspv", small.toRealPath().resolveSibling("quern-clspv"));
         tool(clspv, SAXPY.get(1), "-o", "saxpy.spv").environment(homeless).run().output();
@@ -157,7 +169,29 @@ class ShippingTest {
 
     @Test
     @Order(4)
+    void anInstalledDriverNeedsNoCheckout() throws IOException {
+        Path prefix = folder.resolve("my system");
+        String vendors = prefix + "/etc/OpenCL/vendors";
+        assertEquals("", tool(launcher, "driver", "install", "--prefix", prefix).run().err());
+        Path away = Files.move(checkout, folder.resolve("away"));
+        Tool.Result installed = sumWith(vendors);
+        Files.move(away, checkout);
+        assertEquals(QUIET_SUM, installed);
+
+        tool(launcher, "driver", "uninstall", "--prefix", prefix).run().output();
+        try (Stream<Path> left = Files.walk(prefix)) {
+            assertEquals(List.of(), left.filter(Files::isRegularFile).toList());
+        }
+    }
+
+    @Test
+    @Order(5)
     void theLauncherNoticesAChangeThatKeepsTheDate() throws IOException {
+        // The next build deletes old ones, but for the one that this folder belongs to.
+        String driver = tool(launcher, "driver", "path").run().output().strip();
+        for (Path build : list(checkout.resolve(".cache/build")))
+            Files.setLastModifiedTime(build, FileTime.fromMillis(0));
+
         Path source = checkout.resolve("quern-compiler/src/main/java/dev/quern/package-info.java");
         FileTime date = Files.getLastModifiedTime(source);
         Files.writeString(source, "not Java", StandardOpenOption.APPEND);
@@ -166,6 +200,11 @@ class ShippingTest {
         assertEquals(Exit.FAULT, broken.status());
         assertEquals("", broken.out());
         assertTrue(broken.err().contains("package-info.java"), broken.err());
+        assertEquals(QUIET_SUM, sumWith(driver));
+    }
+
+    private static Tool.Result sumWith(String vendors) {
+        return tool(sum).environment(Map.of("OCL_ICD_VENDORS", vendors)).run();
     }
 
     private static void assertRunsAsModules(Path lib) throws IOException {
