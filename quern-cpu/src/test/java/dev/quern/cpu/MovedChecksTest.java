@@ -58,6 +58,19 @@ class MovedChecksTest {
         assertSameFault(100, "if (i == 9) for (" + header + ") out[0] += in[j];");
     }
 
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "out[i] = in[20 * i];",
+                "if (i % 3) out[i] = in[20 * i];",
+                "if (i < 56) out[i] = in[1000 - 20 * i];",
+                "if (i % 3) out[80 * i] = 1;",
+                "if (i > 1) vstore4(vload4(0, in + i), 0, out + 77 * i);"
+            })
+    void lanesAStrideApartNameTheFirstOutside(String body) {
+        assertSameFault(1010, body);
+    }
+
     @Test
     void aTableMayEndEarlyIfNoLaneReadsPastIt() {
         String body = "out[i] = in[(i * i) % 7 * (n / 1000) & 255];";

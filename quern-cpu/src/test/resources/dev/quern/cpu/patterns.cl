@@ -31,6 +31,25 @@ PATTERN(padded_vectors) {
     out[4 * ID + 3] = 0;
 }
 
+// Each size of field, with records shorter and longer than a block of a register.
+PATTERN(transposed) {
+    uchar16 bytes = vload16(ID, (global const uchar *)in);
+    vstore8(bytes.s05af16b3, ID, (global uchar *)out);
+    ushort4 shorts = vload4(ID, (global const ushort *)in);
+    vstore16((ushort16)(shorts.wzxy, shorts, 1, shorts.zyx, shorts + shorts.yxwz), ID, (global ushort *)out + 16 * n);
+    ulong4 longs = vload4(ID, (global const ulong *)in);
+    vstore2(longs.wx + longs.yz, ID, (global ulong *)out + 20 * n);
+    vstore2(vload16(ID, in).sf2 ^ vload2(ID, in).yx, ID, out + 56 * n);
+}
+
+// Idle lanes lie in bounds, or far outside.
+PATTERN(wide_records) {
+    uint sum = vload4(0, in + ID).w + vload4(4 * n - ID, in).y;
+    if (X % 7) sum += in[20 * ID + 5];
+    if (ID < 3) sum += in[50000 * ID] + in[100000 - 50000 * ID];
+    if (X != 40) for (int q = 0; q < 19; q++) out[20 * ID + q] = in[20 * ID + 18 - q] + sum;
+}
+
 PATTERN(fields) {
     global const Fields *from = (global const Fields *)in + ID;
     global Fields *to = (global Fields *)out + ID;

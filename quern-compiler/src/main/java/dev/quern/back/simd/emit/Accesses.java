@@ -60,8 +60,8 @@ final class Accesses {
         b = lanes.b;
         environment = lanes.environment;
         checks = new CheckEmitter(lanes, faults);
-        var scattered = new ScatteredMemory(lanes, vectorizer);
-        var interleaving = new Interleaving(lanes);
+        var scattered = new ScatteredMemory(lanes, vectorizer, checks);
+        var interleaving = new Interleaving(lanes, vectorizer.processor);
         shared = new SharedMemory(vectorizer, lanes, values, checks, scattered, interleaving);
         privates = new PrivateMemory(lanes, checks, scattered);
         atomics = new Atomics(lanes, checks);

@@ -91,13 +91,24 @@ final class CheckEmitter {
     /** As {@link #require}, for an access whose lanes' offsets are not needed afterwards. */
     void requireCheaply(ResolvedAccess access) {
         Shape shape = access.offsets().shape();
-        if (shape.isUniform() || !shape.isClose()) {
-            require(access);
-            return;
-        }
-        long last = shape.stride() * (lanes.count - 1);
-        Value start = b.op(Op.ADD, access.offsets().linearStart(), Math.min(0, last));
-        requireSpan(access, start, Math.abs(last) + access.bytes());
+        if (shape.isUniform() || !shape.isClose()) require(access);
+        else requireSpan(access, lowest(access), span(access));
+    }
+
+    /** Goes to {@code rare} unless all lanes of a close access, active or not, are in bounds. */
+    void expectAllInside(ResolvedAccess access, Block rare) {
+        lanes.expect(fits(access, lowest(access), span(access)), rare);
+        lanes.expectNot(access.offsets().wraps().get(), rare);
+    }
+
+    private Value lowest(ResolvedAccess access) {
+        long last = access.offsets().shape().stride() * (lanes.count - 1);
+        return b.op(Op.ADD, access.offsets().linearStart(), Math.min(0, last));
+    }
+
+    /** The bytes from the lowest lane of a close access to the end of the highest. */
+    long span(ResolvedAccess access) {
+        return Math.abs(access.offsets().shape().stride()) * (lanes.count - 1) + access.bytes();
     }
 
     /** The same for a linear access whose lanes, active or not, cover {@code span} bytes. */

@@ -1,5 +1,6 @@
 package dev.quern.back.simd.emit;
 
+import dev.quern.back.simd.isa.Processor;
 import dev.quern.back.simd.plan.AccessPatterns;
 import dev.quern.ir.Constant;
 import dev.quern.ir.Inst;
@@ -9,7 +10,6 @@ import dev.quern.ir.Value;
 
 import org.jspecify.annotations.Nullable;
 
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashMap;
@@ -31,29 +31,30 @@ final class Interleaving {
     private record Source(Value whole, int index) {}
 
     private final LaneBuilder lanes;
+    private final Processor processor;
     private final Map<Value, Source> sources = new HashMap<>();
 
-    Interleaving(LaneBuilder lanes) {
+    Interleaving(LaneBuilder lanes, Processor processor) {
+        this.processor = processor;
         this.lanes = lanes;
     }
 
     /** The first {@code components} of a whole that has a power of two for each lane. */
     List<Value> split(Value whole, int components) {
-        List<Value> parts = halve(whole).subList(0, components);
-        for (int i = 0; i < components && components > 1; i++)
-            sources.put(parts.get(i), new Source(whole, i));
+        List<Value> parts = transposition(whole, components).split(whole).subList(0, components);
+        // Shifts take a single word apart for less than it costs to work on it whole.
+        if (components == 1 || whole.type().storeSize(64) <= Integer.BYTES * lanes.count)
+            return parts;
+        for (int i = 0; i < components; i++) sources.put(parts.get(i), new Source(whole, i));
         return parts;
     }
 
-    /** Rounds of taking even and odd elements apart need the fewest two-register shuffles. */
-    private List<Value> halve(Value whole) {
-        int length = whole.type().lanes();
-        if (length == lanes.count) return List.of(whole);
-        List<Value> even = halve(lanes.pick(whole, length / 2, i -> 2 * i));
-        List<Value> odd = halve(lanes.pick(whole, length / 2, i -> 2 * i + 1));
-        var parts = new ArrayList<Value>();
-        for (int i = 0; i < even.size(); i++) parts.addAll(List.of(even.get(i), odd.get(i)));
-        return parts;
+    private Transposition transposition(Value sample, int components) {
+        return new Transposition(
+                lanes,
+                processor,
+                sample.type().element(),
+                AccessPatterns.powerOfTwoAbove(components));
     }
 
     /** The inverse of {@link #split}. */
@@ -63,19 +64,11 @@ final class Interleaving {
                 parts.size() > 1
                         && collect(parts, expression, 0)
                         && expression.stream().anyMatch(node -> wholeOf(node) != null);
-        if (!alike) return weave(LaneBuilder.padded(parts));
+        if (!alike)
+            return transposition(parts.getFirst(), parts.size()).join(LaneBuilder.padded(parts));
         var joined = new HashMap<List<Value>, Value>();
         for (List<Value> node : expression) joined.put(node, joinNode(node, joined));
         return Objects.requireNonNull(joined.get(parts));
-    }
-
-    private Value weave(List<Value> parts) {
-        if (parts.size() == 1) return parts.getFirst();
-        var even = new ArrayList<Value>();
-        var odd = new ArrayList<Value>();
-        for (int i = 0; i < parts.size(); i++) (i % 2 == 0 ? even : odd).add(parts.get(i));
-        int half = lanes.count * even.size();
-        return lanes.pick(weave(even), weave(odd), 2 * half, i -> i / 2 + i % 2 * half);
     }
 
     /**

@@ -12,7 +12,9 @@ import dev.quern.ir.Value;
 
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.IntUnaryOperator;
 import java.util.function.Supplier;
@@ -28,6 +30,8 @@ final class LaneBuilder {
 
     /** Whether the code being emitted seldom runs, so that its size matters more than its speed. */
     boolean rare;
+
+    private final Set<Value> concatenations = new HashSet<>();
 
     LaneBuilder(Builder b, int count) {
         this.b = b;
@@ -164,7 +168,18 @@ final class LaneBuilder {
         List<Value> all = padded(vectors);
         Value low = concatenate(all.subList(0, all.size() / 2));
         Value high = concatenate(all.subList(all.size() / 2, all.size()));
-        return pick(low, high, 2 * low.type().lanes(), i -> i);
+        Value joined = pick(low, high, 2 * low.type().lanes(), i -> i);
+        concatenations.add(joined);
+        return joined;
+    }
+
+    /** Neighbouring elements of a vector, taken from the piece that has them if it was joined. */
+    Value slice(Value vector, int start, int length) {
+        if (length == vector.type().lanes()) return vector;
+        int half = vector.type().lanes() / 2;
+        if (concatenations.contains(vector) && start % half + length <= half)
+            return slice(((Inst) vector).operand(start / half), start % half, length);
+        return pick(vector, length, i -> start + i);
     }
 
     /** A vector of {@code length} elements of two others; an index of -1 leaves one undefined. */

@@ -11,22 +11,26 @@ import dev.quern.ir.Type;
 import dev.quern.ir.Value;
 
 import java.util.ArrayList;
+import java.util.List;
 import java.util.function.BiConsumer;
+import java.util.function.Function;
 import java.util.function.IntFunction;
+import java.util.function.Supplier;
 
 /**
- * Loads and stores at an offset for each lane, once the active lanes are known to be in bounds. An
- * access for each lane is fastest on most CPUs, but long; where the size of the code matters more,
- * it is one instruction or a loop. An OpenCL vector moves whole, which beats gathering each of its
- * components.
+ * Loads and stores at an offset for each lane. An access for each lane is fastest on most CPUs, but
+ * long; where the size of the code matters more, it is one instruction or a loop. An OpenCL vector
+ * moves whole, which beats gathering each of its components.
  */
 final class ScatteredMemory {
     private final LaneBuilder lanes;
     private final Builder b;
     private final Environment environment;
     private final Vectorizer vectorizer;
+    private final CheckEmitter checks;
 
-    ScatteredMemory(LaneBuilder lanes, Vectorizer vectorizer) {
+    ScatteredMemory(LaneBuilder lanes, Vectorizer vectorizer, CheckEmitter checks) {
+        this.checks = checks;
         this.lanes = lanes;
         environment = lanes.environment;
         this.vectorizer = vectorizer;
@@ -43,7 +47,63 @@ final class ScatteredMemory {
                 && vectorizer.affordsLaneAccesses();
     }
 
-    /** Gives the lanes' values end to end, each padded to a power of two. */
+    /** Checks a load, and gives the lanes' values end to end, each padded to a power of two. */
+    Value load(ResolvedAccess access, Type element, int components) {
+        return checked(access, offsets -> List.of(load(access, offsets, element, components)))
+                .getFirst();
+    }
+
+    /** Checks a store, of values in the form that a load gives. */
+    void store(ResolvedAccess access, Value all, int components) {
+        checked(
+                access,
+                offsets -> {
+                    store(access, offsets, all, components);
+                    return List.of();
+                });
+    }
+
+    /**
+     * Lanes that lie a known stride apart need one comparison and no vector of offsets, if all of
+     * them take part. A load lets idle lanes do so, which does no harm inside the allocation.
+     */
+    private List<Value> checked(ResolvedAccess access, Function<Value, List<Value>> move) {
+        Supplier<List<Value>> unchecked =
+                () ->
+                        move.apply(
+                                access.offsets()
+                                        .scaled()
+                                        .get()
+                                        .vector(lanes, vectorizer.offsetType()));
+        Supplier<List<Value>> byLane =
+                () -> {
+                    checks.require(access);
+                    return unchecked.get();
+                };
+        if (lanes.rare
+                || !access.offsets().shape().isClose()
+                || (access.size() instanceof Constant.Scalar size
+                        && size.bits() < checks.span(access))) return byLane.get();
+        if (lanes.isFull()) {
+            checks.requireCheaply(access);
+            return unchecked.get();
+        }
+        Value mask = lanes.mask;
+        return lanes.either(
+                rare -> {
+                    checks.expectAllInside(access, rare);
+                    if (access.inst().op() == Op.STORE) lanes.expect(lanes.all(mask), rare);
+                },
+                () -> {
+                    lanes.mask = lanes.allLanes();
+                    List<Value> moved = unchecked.get();
+                    lanes.mask = mask;
+                    return moved;
+                },
+                byLane);
+    }
+
+    /** Loads at offsets that are in bounds for the active lanes. */
     Value load(ResolvedAccess access, Value offsets, Type element, int components) {
         boolean hasInstruction = hasInstruction(element, components);
         boolean scalarizes = scalarizes(hasInstruction);
@@ -125,7 +185,7 @@ final class ScatteredMemory {
         return lane -> spilledOffset(offsets, Constant.i32(lane));
     }
 
-    /** Stores values in the form that {@link #load} gives. */
+    /** Stores at offsets that are in bounds for the active lanes. */
     void store(ResolvedAccess access, Value offsets, Value all, int components) {
         Type element = all.type().element();
         boolean hasInstruction = hasInstruction(element, components);
@@ -135,7 +195,15 @@ final class ScatteredMemory {
             return;
         }
         int padded = AccessPatterns.powerOfTwoAbove(components);
-
+        if (scalarizes && lanes.isFull() && components > 1) {
+            IntFunction<Value> offsetOf = scalars(access, offsets);
+            for (int lane = 0; lane < lanes.count; lane++)
+                access.store(
+                        b,
+                        b.ptrAdd(access.base(), offsetOf.apply(lane)),
+                        lanes.slice(all, lane * padded, components));
+            return;
+        }
         spill(WorkerBlock.LANE_VALUES, all);
         BiConsumer<Value, Value> move =
                 (lane, offset) -> {

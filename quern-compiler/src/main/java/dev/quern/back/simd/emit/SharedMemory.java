@@ -91,7 +91,7 @@ final class SharedMemory {
         this.scattered = scattered;
         tables = new Tables(lanes, values, vectorizer);
         processor = vectorizer.processor;
-        offsetType = vectorizer.variant.smallBuffers() ? Type.I32 : Type.I64;
+        offsetType = vectorizer.offsetType();
         b = lanes.b;
         this.interleaving = interleaving;
     }
@@ -105,18 +105,11 @@ final class SharedMemory {
         }
         if (!isPacked(access)) return load(access, access.element(), access.components());
         Value words = load(access, Type.integer(8 * access.bytes()), 1).getFirst();
-        Type part = lanes.vectorType(Type.integer(8 * access.elementSize()));
-        var parts = new ArrayList<Value>();
-        for (int i = 0; i < access.components(); i++)
-            parts.add(
-                    b.cast(
-                            Op.BITCAST,
-                            b.resize(b.op(Op.LSHR, words, (long) i * part.bits()), part, false),
-                            lanes.vectorType(access.element())));
-        return parts;
+        Type fields = access.element().withLanes(access.components() * lanes.count);
+        return interleaving.split(b.cast(Op.BITCAST, words, fields), access.components());
     }
 
-    /** A vector that fits a word moves as one, since shifts cost less than shuffles of bytes. */
+    /** A vector that fits a word moves as one, as a scalar does. */
     private static boolean isPacked(ResolvedAccess access) {
         return access.components() > 1 && (access.bytes() == 2 || access.bytes() == 4);
     }
@@ -131,8 +124,7 @@ final class SharedMemory {
     }
 
     private List<Value> load(ResolvedAccess access, Type element, int components) {
-        Supplier<Value> gather =
-                () -> scattered.load(access, checkedOffsets(access), element, components);
+        Supplier<Value> gather = () -> scattered.load(access, element, components);
         Run run = runOf(access, element, components);
         Tables.Window window =
                 run == null && components == 1
@@ -215,6 +207,16 @@ final class SharedMemory {
             return loadScalars(access, start, run.element(), run.components()).stream()
                     .map(lanes::spread)
                     .toList();
+        if (run.step() == 1 && run.components() > 1) {
+            var parts = new ArrayList<Value>();
+            for (int i = 0; i < run.components(); i++) {
+                Value at = b.op(Op.ADD, start, (long) i * run.elementSize());
+                parts.add(
+                        access.load(
+                                b, lanes.vectorType(run.element()), b.ptrAdd(access.base(), at)));
+            }
+            return parts;
+        }
         // Two overlapping halves cover a run of any length without reading past it.
         int half = Integer.highestOneBit(run.length());
         int skipped = run.length() - half;
@@ -262,23 +264,13 @@ final class SharedMemory {
 
     private Value pack(ResolvedAccess access, List<Value> vectors) {
         Type word = lanes.vectorType(Type.integer(8 * access.bytes()));
-        Type part = lanes.vectorType(Type.integer(8 * access.elementSize()));
-        Value words = Constant.zero(word);
-        for (int i = 0; i < vectors.size(); i++)
-            words =
-                    b.or(
-                            words,
-                            b.op(
-                                    Op.SHL,
-                                    b.resize(b.cast(Op.BITCAST, vectors.get(i), part), word, false),
-                                    (long) i * part.bits()));
-        return words;
+        return b.cast(Op.BITCAST, interleaving.join(vectors), word);
     }
 
     private void storeVectors(ResolvedAccess access, List<Value> vectors, boolean isOwn) {
         Run run = runOf(access, vectors.getFirst().type().element(), vectors.size());
         if (run == null || Math.abs(run.step()) < run.components()) {
-            scatter(access, vectors);
+            scattered.store(access, interleaving.join(vectors), vectors.size());
             return;
         }
         boolean isLinear = access.offsets().shape().isLinear();
@@ -290,7 +282,7 @@ final class SharedMemory {
         else if (canMask && !processor.storesMaskedSlowly()) way = Store.MASKED;
         else if (run.isDense()) way = Store.WHOLE;
         else {
-            scatter(access, vectors);
+            scattered.store(access, interleaving.join(vectors), vectors.size());
             return;
         }
         if (isLinear && (way == Store.MASKED || (way == Store.WHOLE && lanes.isFull()))) {
@@ -316,13 +308,9 @@ final class SharedMemory {
                                 startCheckedByLane(access, run),
                                 vectors,
                                 Store.MASKED);
-                    else scatter(access, vectors);
+                    else scattered.store(access, interleaving.join(vectors), vectors.size());
                     return List.of();
                 });
-    }
-
-    private void scatter(ResolvedAccess access, List<Value> vectors) {
-        scattered.store(access, checkedOffsets(access), interleaving.join(vectors), vectors.size());
     }
 
     private void storeRun(
@@ -357,17 +345,10 @@ final class SharedMemory {
     private @Nullable Run runOf(ResolvedAccess access, Type element, int components) {
         Shape shape = access.offsets().shape();
         int size = element.storeSize(64);
-        long widest = AccessPatterns.widestStep(components);
         if (shape.isVarying()
                 || shape.stride() % size != 0
-                || shape.stride() / size > widest
-                || shape.stride() / size < -widest) return null;
+                || !AccessPatterns.isRun(shape.stride() / size, components)) return null;
         return new Run(element, components, shape.stride() / size, lanes.count);
-    }
-
-    private Value checkedOffsets(ResolvedAccess access) {
-        checks.require(access);
-        return access.offsets().scaled().get().vector(lanes, offsetType);
     }
 
     private Value lowest(Run run, Value first) {

@@ -67,6 +67,15 @@ public record Processor(String name, Set<String> features) {
         return hasAvx512() ? 16 : has("avx2") ? 8 : 4;
     }
 
+    public int registerBytes() {
+        return Float.BYTES * lanes();
+    }
+
+    /** The size of the blocks of two registers within which one instruction shuffles words. */
+    public int shuffleBytes() {
+        return hasAvx512() ? registerBytes() : 16;
+    }
+
     /** How many vector registers there are. */
     public int registers() {
         return hasAvx512() || !isX86() ? 32 : 16;

@@ -17,9 +17,20 @@ public final class AccessPatterns {
         return Integer.highestOneBit(2 * number - 1);
     }
 
-    /** The most elements between lanes for which one wide access pays. */
-    public static long widestStep(int components) {
+    /** The most elements between lanes that still count as close together. */
+    private static long widestStep(int components) {
         return Math.max(4, 2 * powerOfTwoAbove(components));
+    }
+
+    /**
+     * Whether one wide access pays for lanes that lie {@code step} elements apart. Between vectors,
+     * gaps cost more shuffles than an access for each lane.
+     */
+    public static boolean isRun(long step, int components) {
+        long widest = components < 4 ? widestStep(components) : powerOfTwoAbove(components);
+        return -widest <= step
+                && step <= widest
+                && (components < 4 || Math.abs(step) <= 1 || step == widest);
     }
 
     /**
