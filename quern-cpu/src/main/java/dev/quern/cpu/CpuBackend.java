@@ -41,6 +41,9 @@ final class CpuBackend implements Backend {
     /** The lane count that the user insists on, or 0. */
     final int forcedLanes;
 
+    /** Whether launches are timed to choose between lane counts. */
+    final boolean tunes;
+
     /** Where each kernel's IR and assembly are written, or null. */
     final @Nullable Path dump;
 
@@ -53,6 +56,7 @@ final class CpuBackend implements Backend {
         forcedLanes = options.integer("lanes", 0, 1, Variant.MOST_LANES);
         if (Integer.bitCount(forcedLanes) > 1)
             throw options.refusal("lanes is a power of two, not " + forcedLanes);
+        tunes = options.flag("tune", true);
         String isa = options.text("isa");
         Processor host = llvm.host();
         Processor chosen = isa == null ? host : host.limitedTo(isa);

@@ -39,13 +39,17 @@ final class CpuKernel implements KernelCode {
 
     /** How a launch was planned. Most are like one of the last few. */
     private record Choice(
-            NdRange range, Variant wanted, BadReads badReads, Invocation.Shape shape) {}
+            NdRange range,
+            Variant wanted,
+            BadReads badReads,
+            LaunchPlanner.Plan plan,
+            TunedCode code,
+            Invocation.Shape shape) {}
 
     private final CpuBackend backend;
     private final KernelCompiler compiler;
     private final LaunchPlanner planner;
-    private final Map<BadReads, Map<Variant, CompiledKernel>> variants =
-            new EnumMap<>(BadReads.class);
+    private final Map<BadReads, Map<Variant, TunedCode>> variants = new EnumMap<>(BadReads.class);
 
     /** The code that a launch starts with if it tolerates bad reads. */
     private final BadReads tolerant;
@@ -94,24 +98,57 @@ final class CpuKernel implements KernelCode {
 
     @Override
     public Runnable bind(Launch launch) {
-        return new Bound(new Invocation(shapeFor(launch), launch), isBrief(launch.range()));
+        return new Bound(choiceFor(launch), launch);
     }
 
     private final class Bound implements Runnable {
         private volatile Invocation invocation;
         private final boolean isBrief;
 
-        Bound(Invocation invocation, boolean isBrief) {
-            this.invocation = invocation;
-            this.isBrief = isBrief;
+        /** Null once the code will not change for the sake of speed. */
+        private volatile @Nullable Choice tuning;
+
+        Bound(Choice choice, Launch launch) {
+            invocation = new Invocation(choice.shape(), launch);
+            isBrief = isBrief(launch.range());
+            // Compiling a rival would count against a timeout.
+            boolean isFinal =
+                    isBrief
+                            || launch.hasTimeout()
+                            || (choice.code().isSettled()
+                                    && choice.code().usual() == invocation.kernel);
+            tuning = isFinal ? null : choice;
         }
 
         @Override
         public void run() {
-            Invocation first = invocation;
+            Choice choice = tuning;
+            if (choice == null || invocation.pace.isQuick()) runToEnd(invocation);
+            else runTimed(choice);
+        }
+
+        private void runTimed(Choice choice) {
+            Invocation what = invocation;
+            TunedCode tuned = choice.code();
+            boolean isSettled = tuned.isSettled();
+            CompiledKernel code = tuned.next(what.launch);
+            if (code != what.kernel)
+                what = new Invocation(shapeOf(choice.plan(), code), what.launch);
+            if (isSettled) {
+                invocation = what;
+                tuning = null;
+                Arrays.fill(recent, null);
+            }
+            long start = System.nanoTime();
+            runToEnd(what);
+            tuned.record(code, System.nanoTime() - start, what.range.size());
+        }
+
+        private void runToEnd(Invocation first) {
             Queue<Job.Stretch> left = run(first, null);
             if (left == null) return;
             Invocation second = recovering(first);
+            tuning = null;
             invocation = second;
             var _ = run(second, left);
         }
@@ -130,54 +167,55 @@ final class CpuKernel implements KernelCode {
     private Invocation recovering(Invocation stopped) {
         CompiledKernel old = stopped.kernel;
         CompiledKernel code =
-                compiled(old.wanted, old.variant.lanes(), BadReads.RECOVER, stopped.launch);
+                compiled(old.variant, old.variant.lanes(), BadReads.RECOVER, stopped.launch).first;
         Arrays.fill(recent, null);
         return new Invocation(new Invocation.Shape(code, stopped.range), stopped.launch);
     }
 
     @Override
     public void prepare(Launch launch) {
-        var _ = shapeFor(launch);
+        var _ = choiceFor(launch);
     }
 
-    private Invocation.Shape shapeFor(Launch launch) {
+    private Choice choiceFor(Launch launch) {
         BadReads badReads = launch.badReads() == null ? BadReads.FAIL : tolerant;
         for (Choice choice : recent) {
             if (choice != null
                     && choice.badReads() == badReads
                     && choice.range().equals(launch.range())
-                    && planner.suitsArguments(choice.wanted(), launch)) return choice.shape();
+                    && planner.suitsArguments(choice.wanted(), launch)) return choice;
         }
         Choice choice = choose(launch, badReads);
         System.arraycopy(recent, 0, recent, 1, recent.length - 1);
         recent[0] = choice;
-        return choice.shape();
+        return choice;
     }
 
     private Choice choose(Launch launch, BadReads badReads) {
         LaunchPlanner.Plan plan = planner.plan(launch, LaunchPlanner.Fit.EXACT);
         Variant wanted = plan.variant();
-        CompiledKernel code = variants(badReads).get(wanted);
+        TunedCode code = variants(badReads).get(wanted);
         if (code == null) {
             plan = affordable(plan, launch, variants(badReads));
             int lanes = planner.lanesAreFree() ? SimdCompiler.ANY_LANES : plan.variant().lanes();
             code = compiled(plan.variant(), lanes, badReads, launch);
         }
         if (badReads == BadReads.RESTART)
-            code = variants(BadReads.RECOVER).getOrDefault(code.wanted, code);
+            code = variants(BadReads.RECOVER).getOrDefault(code.usual().variant, code);
         return new Choice(
-                launch.range(),
-                wanted,
-                badReads,
-                new Invocation.Shape(code, planner.groups(plan, code)));
+                launch.range(), wanted, badReads, plan, code, shapeOf(plan, code.usual()));
+    }
+
+    private Invocation.Shape shapeOf(LaunchPlanner.Plan plan, CompiledKernel code) {
+        return new Invocation.Shape(code, planner.groups(plan, code));
     }
 
     /** The closest plan whose code is there, or is still worth compiling. */
     private LaunchPlanner.Plan affordable(
-            LaunchPlanner.Plan exact, Launch launch, Map<Variant, CompiledKernel> known) {
+            LaunchPlanner.Plan exact, Launch launch, Map<Variant, TunedCode> known) {
         boolean hasRoom = known.size() < MOST_SPECIAL_VARIANTS;
         long spent = 0;
-        for (CompiledKernel code : known.values()) spent += code.instructions;
+        for (TunedCode code : known.values()) spent += code.first.instructions;
         if (hasRoom && (spent < INSTRUCTION_BUDGET || launch.range().size() >= LARGE_LAUNCH))
             return exact;
         LaunchPlanner.Plan loose = planner.plan(launch, LaunchPlanner.Fit.LOOSE);
@@ -186,22 +224,26 @@ final class CpuKernel implements KernelCode {
                 : planner.plan(launch, LaunchPlanner.Fit.GENERAL);
     }
 
-    private Map<Variant, CompiledKernel> variants(BadReads badReads) {
+    private Map<Variant, TunedCode> variants(BadReads badReads) {
         return Objects.requireNonNull(variants.get(badReads));
     }
 
-    private CompiledKernel compiled(Variant variant, int lanes, BadReads badReads, Launch launch) {
-        Map<Variant, CompiledKernel> known = variants(badReads);
+    private TunedCode compiled(Variant variant, int lanes, BadReads badReads, Launch launch) {
+        Map<Variant, TunedCode> known = variants(badReads);
         if (!known.containsKey(variant))
             launch.compiler()
                     .compile(() ->
                             known.computeIfAbsent(
-                                    variant, _ -> compiler.compile(variant, lanes, badReads)));
+                                    variant,
+                                    _ ->
+                                            new TunedCode(
+                                                    compiler,
+                                                    compiler.compile(variant, lanes, badReads))));
         return Objects.requireNonNull(known.get(variant));
     }
 
     void close() {
-        for (Map<Variant, CompiledKernel> known : variants.values())
-            known.values().forEach(CompiledKernel::close);
+        for (Map<Variant, TunedCode> known : variants.values())
+            known.values().forEach(TunedCode::close);
     }
 }

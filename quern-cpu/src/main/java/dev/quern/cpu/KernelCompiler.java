@@ -8,7 +8,9 @@ import dev.quern.back.simd.emit.SplitLargeFunctions;
 import dev.quern.back.simd.emit.Vectorizer;
 import dev.quern.back.simd.plan.BadReads;
 import dev.quern.back.simd.plan.Variant;
+import dev.quern.cpu.jit.CodeCache;
 import dev.quern.cpu.jit.CodeGenerator;
+import dev.quern.cpu.jit.MachineCode;
 import dev.quern.ir.Flags;
 import dev.quern.ir.Function;
 import dev.quern.ir.Module;
@@ -20,12 +22,15 @@ import dev.quern.runtime.spi.HostVariables;
 import dev.quern.runtime.spi.ProgramCode;
 import dev.quern.transform.LimitException;
 
+import org.jspecify.annotations.Nullable;
+
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 
@@ -35,6 +40,14 @@ final class KernelCompiler {
     /** LLVM would otherwise split wide vectors on CPUs where it prefers narrow ones. */
     private static final String ATTRIBUTES =
             "nounwind \"prefer-vector-width\"=\"512\" \"min-legal-vector-width\"=\"512\" \"no-builtins\" \"probe-stack\"=\"inline-asm\"";
+
+    /**
+     * A variant's code.
+     *
+     * @param rivals other lane counts that are worth timing
+     * @param verdict where the fastest is to be kept for later processes, if there are rivals
+     */
+    record Result(CompiledKernel code, List<Integer> rivals, CodeCache.@Nullable Place verdict) {}
 
     private final CpuBackend backend;
     private final HostVariables variables;
@@ -79,7 +92,7 @@ final class KernelCompiler {
     }
 
     /** Compiles a variant, with the lanes that {@link SimdCompiler#compile} is asked for. */
-    CompiledKernel compile(Variant wanted, int lanes, BadReads badReads) {
+    Result compile(Variant wanted, int lanes, BadReads badReads) {
         SimdCompiler.Result result;
         try {
             result = simd.compile(linked, wanted, lanes, badReads);
@@ -95,17 +108,22 @@ final class KernelCompiler {
                         + runtimeRoutines();
         CodeGenerator.Effort effort = effortFor(kernel, code.module());
         if (backend.dump != null) dump(backend.dump, kernel.module(), ir, effort);
+        CodeCache.Place place = backend.cache.placeOf(backend.generator.settings(effort) + ir);
+        List<Integer> rivals = backend.tunes ? result.rivals() : List.of();
+        CodeCache.Place verdict = rivals.isEmpty() ? null : place.beside("lanes");
+        byte[] remembered = verdict == null ? null : verdict.find();
+        if (remembered != null) {
+            if (rivals.contains((int) remembered[0]))
+                return compile(wanted, remembered[0], badReads);
+            rivals = List.of();
+        }
         byte[] object =
-                backend.cache.get(
-                        backend.generator.settings(effort) + ir,
-                        () -> backend.generator.compile(ir, effort, CodeGenerator.Output.OBJECT));
-        return new CompiledKernel(
-                info(),
-                wanted,
-                badReads,
-                result,
-                backend.linkers.link(object, Vectorizer.ENTRY),
-                variables);
+                place.get(() -> backend.generator.compile(ir, effort, CodeGenerator.Output.OBJECT));
+        MachineCode linkedCode = backend.linkers.link(object, Vectorizer.ENTRY);
+        return new Result(
+                new CompiledKernel(info(), wanted, badReads, result, linkedCode, variables),
+                rivals,
+                verdict);
     }
 
     private String runtimeRoutines() {

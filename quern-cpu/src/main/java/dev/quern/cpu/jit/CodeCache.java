@@ -39,18 +39,46 @@ public final class CodeCache {
         folderLimit = limit / FOLDERS;
     }
 
-    /** The object for these inputs, from the disk or else from {@code make}. */
-    public byte[] get(String inputs, Supplier<byte[]> make) {
-        if (folderLimit == 0) return make.get();
-        byte[] key = digest(new byte[0], inputs.getBytes(UTF_8));
-        Path file =
-                root.resolve(Integer.toString(key[0] & (FOLDERS - 1)))
-                        .resolve(HexFormat.of().formatHex(key));
-        byte[] object = read(file, key);
-        if (object != null) return object;
-        object = make.get();
-        write(file, key, object);
-        return object;
+    /** The place of what is made from these inputs. */
+    public Place placeOf(String inputs) {
+        return new Place(
+                folderLimit == 0 ? new byte[1] : digest(new byte[0], inputs.getBytes(UTF_8)));
+    }
+
+    /** Where one entry is, or would be. */
+    public final class Place {
+        private final byte[] key;
+
+        private Place(byte[] key) {
+            this.key = key;
+        }
+
+        /** The place of something else that follows from the same inputs. */
+        public Place beside(String what) {
+            return folderLimit == 0 ? this : new Place(digest(key, what.getBytes(UTF_8)));
+        }
+
+        public byte @Nullable [] find() {
+            return folderLimit == 0 ? null : read(file(), key);
+        }
+
+        public void put(byte[] contents) {
+            if (folderLimit > 0) write(file(), key, contents);
+        }
+
+        /** Its contents, from the disk or else from {@code make}. */
+        public byte[] get(Supplier<byte[]> make) {
+            byte[] contents = find();
+            if (contents != null) return contents;
+            contents = make.get();
+            put(contents);
+            return contents;
+        }
+
+        private Path file() {
+            return root.resolve(Integer.toString(key[0] & (FOLDERS - 1)))
+                    .resolve(HexFormat.of().formatHex(key));
+        }
     }
 
     private byte @Nullable [] read(Path file, byte[] key) {

@@ -28,9 +28,8 @@ class CodeCacheTest {
         byte[] object = inputs.repeat(100).getBytes(UTF_8);
         assertArrayEquals(
                 object,
-                cache.get(
-                        inputs,
-                        () -> {
+                cache.placeOf(inputs)
+                        .get(() -> {
                             made.incrementAndGet();
                             return object;
                         }));

@@ -36,6 +36,9 @@ public final class CostModel {
     /** A bounds check, and an address. */
     private static final double CHECK = 3 * Family.SCALAR_OPERATION;
 
+    /** Loading and storing a sum that has no register, at each iteration. */
+    private static final double CARRIED_SPILL = 0.8;
+
     /** Starting a loop, and mispredicting its end. */
     private static final double LOOP_ENTRY = 15;
 
@@ -106,6 +109,7 @@ public final class CostModel {
         }
         if (alongLoop) return issue;
         issue *= spilling(lanes);
+        if (loop != null && lanes > 1) issue += CARRIED_SPILL * spilledAround(loop, lanes);
         double waiting = longestChain(loop, false, lanes) * issue / (issue + LOOKAHEAD);
         if (loop != null) waiting = Math.max(waiting, longestChain(loop, true, lanes));
         // Issuing and waiting overlap, but never wholly.
@@ -135,6 +139,15 @@ public final class CostModel {
     private double spilling(int lanes) {
         double needed = pressure * Math.max(1.0, (double) lanes / processor.lanes());
         return lanes == 1 ? 1 : 1 + 0.25 * Math.max(0, 1 - processor.registers() / needed);
+    }
+
+    /** How many registers' worth of what a loop carries must live in memory. */
+    private double spilledAround(Loop loop, int lanes) {
+        double carried = 0;
+        for (Inst phi : loop.header().phis()) {
+            if (!shapes.of(phi).isLinear()) carried += registers(phi.type(), lanes);
+        }
+        return Math.max(0, carried - 0.75 * processor.registers());
     }
 
     private double issueCost(Inst inst, int lanes) {

@@ -29,7 +29,7 @@ public record LanePlan(int lanes, List<Candidate> candidates) {
     /**
      * How far the model may be out. A candidate that is no slower than this might be the fastest.
      */
-    private static final double DOUBT = 1.25;
+    private static final double DOUBT = 1.35;
 
     /** A lane count, and the cycles that a work-item would take. */
     public record Candidate(int lanes, double cycles) {}
