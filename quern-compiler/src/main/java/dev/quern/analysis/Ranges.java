@@ -29,15 +29,21 @@ public final class Ranges {
     private static final int STEPS = 400;
     private static final int MOST_BRANCHES = 32;
 
+    /** Gives the ranges of the values that come from a launch, and null for any other. */
+    public interface Known {
+        @Nullable IntRange of(Inst inst);
+    }
+
     /**
      * What is known of a launch.
      *
      * @param largestId no work-item function gives more, as an unsigned integer
      * @param groupSize the three sizes of every group, or empty if they are not known
      */
-    public record Launch(long largestId, List<Integer> groupSize) {
-
-        private IntRange of(Inst query) {
+    public record Launch(long largestId, List<Integer> groupSize) implements Known {
+        @Override
+        public @Nullable IntRange of(Inst query) {
+            if (query.op().kind() != Op.Kind.WORK_ITEM) return null;
             int bits = query.type().bits();
             boolean isId = query.op() == Op.LOCAL_ID;
             if (groupSize.isEmpty() || !(isId || query.op() == Op.LOCAL_SIZE))
@@ -49,12 +55,12 @@ public final class Ranges {
 
     private final Dominators dominators;
     private final Loops loops;
-    private final Launch launch;
+    private final Known launch;
 
     /** What is known so far of each phi that is being worked out, which ends cycles. */
     private final Map<Inst, IntRange> open = new HashMap<>();
 
-    public Ranges(Function fn, Launch launch) {
+    public Ranges(Function fn, Known launch) {
         dominators = new Dominators(fn);
         loops = new Loops(fn, dominators);
         this.launch = launch;
@@ -143,8 +149,8 @@ public final class Ranges {
                 }
                 case PHI -> function == null ? IntRange.any(bits) : ofPhi(function, inst, depth);
                 default -> {
-                    if (function != null && op.kind() == Op.Kind.WORK_ITEM)
-                        yield function.launch.of(inst);
+                    IntRange known = function == null ? null : function.launch.of(inst);
+                    if (known != null) yield known;
                     if (op.kind() != Op.Kind.ARITHMETIC || op == Op.FSHL) yield IntRange.any(bits);
                     IntRange last = find(inst.operand(inst.operandCount() - 1), facts, depth);
                     if (inst.operandCount() == 1) yield last.apply(op, last);

@@ -1,5 +1,6 @@
 package dev.quern.cpu;
 
+import dev.quern.abi.AddressSpace;
 import dev.quern.abi.ImageField;
 import dev.quern.back.simd.plan.Variant;
 import dev.quern.ir.Function;
@@ -22,6 +23,7 @@ import java.util.Objects;
 /**
  * Chooses what a variant may assume about each argument. A small integer that steers a loop or an
  * address, such as a radius or a channel count, is taken as a constant until a launch changes it.
+ * So is the size of a local argument.
  */
 final class ArgumentFacts {
     private static final int LARGEST_CONSTANT = 64;
@@ -53,7 +55,9 @@ final class ArgumentFacts {
         for (Param param : kernel.params()) {
             boolean isIndex = param.type() instanceof Type.Int && param.type().bits() >= 32;
             indices[param.index()] = isIndex;
-            seen[param.index()] = small && isIndex && steers(param) ? UNSEEN : UNSTEADY;
+            boolean isLocal = param.type().equals(Type.pointer(AddressSpace.LOCAL));
+            seen[param.index()] =
+                    small && (isLocal || (isIndex && steers(param))) ? UNSEEN : UNSTEADY;
             countersByArgument.add(PrivatisedCounters.of(param));
         }
     }
@@ -126,6 +130,10 @@ final class ArgumentFacts {
             return ofBuffer(index, memory, launch.range());
         if (argument instanceof Argument.Bytes value && !general && indices[index])
             return ofIndex(index, value.bytes(), lanes);
+        if (argument instanceof Argument.LocalMemory local && !general)
+            return staysAt(index, local.size())
+                    ? new Variant.Room(local.size())
+                    : Variant.Fact.NONE;
         if (argument instanceof Argument.Image image) {
             return new Variant.Format(
                     image.descriptor().field(ImageField.CHANNEL_ORDER),
@@ -138,16 +146,17 @@ final class ArgumentFacts {
 
     private Variant.Fact ofIndex(int index, byte[] bytes, int lanes) {
         long value = integer(bytes);
-        long before = seen[index];
-        if (before != UNSTEADY) {
-            boolean steady =
-                    value >= 0
-                            && value <= LARGEST_CONSTANT
-                            && (before == UNSEEN || before == value);
-            seen[index] = steady ? value : UNSTEADY;
-            if (steady) return new Variant.Exactly(value);
-        }
+        if (staysAt(index, value >= 0 && value <= LARGEST_CONSTANT ? value : UNSTEADY))
+            return new Variant.Exactly(value);
         return lanes > 1 && value % lanes == 0 ? ALIGNED : Variant.Fact.NONE;
+    }
+
+    /** Notes an argument's value, and says whether it has had no other. */
+    private boolean staysAt(int index, long value) {
+        long before = seen[index];
+        if (before != value && before != UNSTEADY)
+            seen[index] = before == UNSEEN ? value : UNSTEADY;
+        return value != UNSTEADY && (before == UNSEEN || before == value);
     }
 
     /**

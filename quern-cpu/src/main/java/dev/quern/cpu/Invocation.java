@@ -136,8 +136,8 @@ final class Invocation {
     }
 
     private void passLocal(int index, long size) {
-        point(kernel.slots[index], index, workerSize, size);
-        workerSize = MemoryPlan.align(workerSize + size);
+        point(kernel.slots[index], index, workerSize + MemoryPlan.LOCAL_SLACK, size);
+        workerSize = MemoryPlan.afterLocal(workerSize, size);
     }
 
     /** Pointers into one buffer must compare equal, whichever argument they came from. */

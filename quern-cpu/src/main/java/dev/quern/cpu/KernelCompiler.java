@@ -141,7 +141,8 @@ final class KernelCompiler {
      * large kernel gets it for its first part.
      */
     private static CodeGenerator.Effort effortFor(Function kernel, Module vectorized) {
-        return kernel.instructions().stream().anyMatch(inst -> inst.has(Flags.PROVEN))
+        return kernel.instructions().stream()
+                        .anyMatch(inst -> inst.op().isTerminator() && inst.has(Flags.PROVEN))
                 ? CodeGenerator.Effort.fullBut(SplitLargeFunctions.pastFirstPart(vectorized))
                 : CodeGenerator.Effort.TIDY;
     }

@@ -1,10 +1,9 @@
 package dev.quern.back.simd.emit;
 
 import dev.quern.abi.AddressSpace;
-import dev.quern.analysis.IntRange;
-import dev.quern.analysis.Ranges;
 import dev.quern.back.simd.plan.Allocation;
 import dev.quern.back.simd.plan.LaunchBlock;
+import dev.quern.back.simd.plan.MemoryPlan;
 import dev.quern.back.simd.plan.Pointee;
 import dev.quern.back.simd.plan.PointerCode;
 import dev.quern.back.simd.plan.WorkerBlock;
@@ -111,7 +110,7 @@ final class Accesses {
         Value size =
                 allocation.readOnly() && inst.op() != Op.LOAD
                         ? Constant.i64(0)
-                        : allocation.isArgument()
+                        : allocation.isArgument() && allocation.size() == 0
                                 ? environment.field(place + LaunchBlock.SIZE)
                                 : Constant.i64(allocation.size());
         boolean mayOverlap =
@@ -131,6 +130,7 @@ final class Accesses {
                 allocation.granule(),
                 Environment.BUFFERS + (mayOverlap ? 0 : allocation.number()),
                 checked,
+                allocation.isLocal() ? MemoryPlan.LOCAL_SLACK : 0,
                 vectorizer.componentLocations(inst));
     }
 
@@ -148,7 +148,7 @@ final class Accesses {
             return Collections.nCopies(
                     access.components(), b.resize(fits, access.element(), false));
         }
-        if (!access.checked() || staysInside(access)) return usual.get();
+        if (!access.checked()) return usual.get();
         return recovery.around(
                 access,
                 usual,
@@ -160,13 +160,6 @@ final class Accesses {
                                     : offsets;
                     return privates.loadComponent(access, narrow, alignedBase);
                 });
-    }
-
-    /** Whether the range of a variable's offsets shows that no check of them can fail. */
-    private static boolean staysInside(ResolvedAccess access) {
-        if (!(access.size() instanceof Constant.Scalar size)) return false;
-        IntRange range = Ranges.of(Pointee.of(access.inst()).offset());
-        return range.min() >= 0 && range.max() <= size.bits() - access.bytes();
     }
 
     private List<Value> performOrFail(
@@ -237,6 +230,7 @@ final class Accesses {
                                     granule,
                                     0,
                                     checked,
+                                    0,
                                     List.of());
                     // A read that only seems to be outside must not give zero.
                     return perform(
@@ -251,7 +245,16 @@ final class Accesses {
                     var parts = vectorizer.componentLocations(inst);
                     var access =
                             new ResolvedAccess(
-                                    inst, base, size, entry.number, offsets, 0, 0, checked, parts);
+                                    inst,
+                                    base,
+                                    size,
+                                    entry.number,
+                                    offsets,
+                                    0,
+                                    0,
+                                    checked,
+                                    0,
+                                    parts);
                     return perform(access, space, false);
                 };
         if (space != AddressSpace.GENERIC)

@@ -1,11 +1,14 @@
 package dev.quern.back.simd.emit;
 
+import dev.quern.analysis.Loops;
+import dev.quern.back.simd.isa.Processor;
 import dev.quern.back.simd.plan.Divergence;
 import dev.quern.back.simd.plan.LinearOrder;
 import dev.quern.back.simd.plan.MemoryPlan;
 import dev.quern.back.simd.plan.Shape;
 import dev.quern.ir.Block;
 import dev.quern.ir.Builder;
+import dev.quern.ir.Comparison;
 import dev.quern.ir.Function;
 import dev.quern.ir.Inst;
 import dev.quern.ir.Local;
@@ -47,13 +50,14 @@ final class Barriers {
     /**
      * A value that lives across barriers.
      *
+     * @param type what it is kept as
      * @param variable the alloca that now holds it
      * @param across the barriers, by their index
      * @param isShared whether all chunks agree on it
      * @param slot the number of the group's variable for it if so, and otherwise its place in a
      *     chunk's saved area
      */
-    record Kept(Inst value, Inst variable, BitSet across, boolean isShared, long slot) {}
+    record Kept(Inst value, Type type, Inst variable, BitSet across, boolean isShared, long slot) {}
 
     private final List<Inst> barriers = new ArrayList<>();
     private final Map<Inst, Integer> indices = new HashMap<>();
@@ -68,11 +72,12 @@ final class Barriers {
     private final Map<Long, Map<Long, BitSet>> savedSlots = new HashMap<>();
     private final Map<Type, Map<Long, BitSet>> sharedSlots = new HashMap<>();
 
+    private final boolean savesWideMasks;
     private boolean chunksMayDiverge;
     private long savedSize;
 
-    /** If {@code communicates}, work-items may see each other's writes between two barriers. */
-    Barriers(Function fn, boolean communicates) {
+    Barriers(Function fn, Processor processor) {
+        savesWideMasks = !processor.hasMaskRegisters();
 
         for (Inst inst : fn.instructions()) {
             if (inst.op() != Op.BARRIER) continue;
@@ -85,7 +90,8 @@ final class Barriers {
         }
         if (barriers.isEmpty()) return;
         new NormalizeLoops().run(fn);
-        var shapes = new Divergence(fn, new LinearOrder(fn), new ChunkRules(communicates));
+        var order = new LinearOrder(fn);
+        var shapes = new Divergence(fn, order, new ChunkRules());
         for (Inst barrier : barriers)
             chunksMayDiverge |= !shapes.waitingAt(barrier.parent()).isEmpty();
         if (chunksMayDiverge) savedSize = 1;
@@ -102,11 +108,12 @@ final class Barriers {
             BitSet across = liveAcross(inst);
             if (!across.isEmpty() && !isLaunchField(inst)) live.put(inst, across);
         }
-        live.forEach((inst, across) -> keep(inst, across, isShared(inst, across, shapes)));
+        live.forEach((inst, across) ->
+                keep(inst, across, isShared(inst, across, shapes, order.loops())));
     }
 
     /** How values differ between the chunks of a group. Only uniform and varying are told apart. */
-    private record ChunkRules(boolean communicates) implements Divergence.Rules {
+    private record ChunkRules() implements Divergence.Rules {
         @Override
         public Shape of(Local value, Divergence known) {
             if (!(value instanceof Inst inst)) return Shape.UNIFORM;
@@ -122,12 +129,11 @@ final class Barriers {
         }
 
         /**
-         * Whether a load may see another chunk's write since the last barrier. That happens with
-         * atomics, and in the scratch area for lanes, which all chunks use.
+         * Whether chunks may read different values at one address. Even in a race, each must keep
+         * its own, since a check may have been dropped for what the chunk knows of it.
          */
-        private boolean mayChange(Inst inst) {
-            return inst.aliasClass() == Environment.LANES
-                    || (communicates && inst.op().kind() == Op.Kind.READ && !isLaunchField(inst));
+        private static boolean mayChange(Inst inst) {
+            return inst.op().kind() == Op.Kind.READ && !isLaunchField(inst);
         }
 
         @Override
@@ -169,7 +175,10 @@ final class Barriers {
         return user.op() == Op.PHI ? user.block(index).terminator() : user;
     }
 
-    private boolean isShared(Inst value, BitSet across, Divergence shapes) {
+    private boolean isShared(Inst value, BitSet across, Divergence shapes, Loops loops) {
+        // Chunks that have parted may come to one barrier in different iterations.
+        if (chunksMayDiverge && loops.of(value.parent()) != null) return false;
+
         return shapes.knows(value)
                 && across.stream()
                         .allMatch(i -> shapes.at(value, barriers.get(i).parent()).isUniform());
@@ -227,15 +236,19 @@ final class Barriers {
         Builder b = Builder.before(value.parent().terminator());
         Inst last = value.parent().terminator().previous();
         if (last != null && last.op() == Op.BARRIER) b.moveBefore(last);
-        Inst variable = b.alloca(value.type().storeSize(64), 1);
-        b.store(variable, value, 1);
+        // Without mask registers, packing a mask into bits takes more than storing it wide.
+        boolean widens =
+                savesWideMasks && !shared && value.type().isVector() && value.type().bits() == 1;
+        Type type = widens ? value.type().withElement(Type.I32) : value.type();
+        Inst variable = b.alloca(type.storeSize(64), 1);
+        b.store(variable, b.cast(Op.SEXT, value, type), 1);
         forEachUse(
                 value,
-                (user, index) ->
-                        user.setOperand(
-                                index,
-                                Builder.before(placeOfUse(user, index))
-                                        .load(value.type(), variable, 1)));
+                (user, index) -> {
+                    Builder at = Builder.before(placeOfUse(user, index));
+                    Value loaded = at.load(type, variable, 1);
+                    user.setOperand(index, widens ? at.compare(Comparison.SLT, loaded, 0) : loaded);
+                });
         long slot =
                 shared
                         ? slotFor(
@@ -246,7 +259,7 @@ final class Barriers {
                                 across,
                                 savedSlots.computeIfAbsent(variable.size(), _ -> new TreeMap<>()),
                                 () -> extend(variable.size()));
-        kept.add(new Kept(value, variable, across, shared, slot));
+        kept.add(new Kept(value, type, variable, across, shared, slot));
         across.stream().forEach(barrier -> keptAcross.get(barrier).add(kept.getLast()));
     }
 

@@ -194,6 +194,8 @@ final class CombineAccesses {
                                     .toList());
             whole = b.emitLike(model, Type.VOID, pointer, values);
         }
+        if (!parts.stream().allMatch(part -> part.has(Flags.PROVEN)))
+            whole.setFlags(whole.flags() & ~Flags.PROVEN);
         combined.put(whole, parts);
         keepChecks(seed, run);
     }

@@ -100,8 +100,7 @@ final class GroupLoops {
         firstDivergenceCode = code + 1 - barriers.all().size();
         for (Barriers.Kept kept : barriers.kept()) {
             if (kept.isShared())
-                shared.computeIfAbsent(
-                        kept.slot(), _ -> new EmittedVariable(fn, kept.value().type()));
+                shared.computeIfAbsent(kept.slot(), _ -> new EmittedVariable(fn, kept.type()));
         }
         for (int i = NO_BARRIER; i < barriers.all().size(); i++) regions.put(i, fn.addBlock());
     }
@@ -349,7 +348,7 @@ final class GroupLoops {
                     kept.isShared()
                             ? Objects.requireNonNull(onEntry.get(kept.slot()))
                             : Environment.load(
-                                    b, kept.value().type(), saved, kept.slot(), Environment.SAVED);
+                                    b, kept.type(), saved, kept.slot(), Environment.SAVED);
             b.store(variableFor(kept.variable(), cloner), value, 1);
         }
         b.jump(cloner.copyOf(blockAfter(barrier)));
@@ -411,7 +410,7 @@ final class GroupLoops {
     private void save(int barrier, Value saved, Cloner cloner, Set<Block> region) {
         for (Barriers.Kept kept : keptAcross(barrier)) {
             if (!region.contains(kept.value().parent())) continue;
-            Value value = b.load(kept.value().type(), cloner.copyOf(kept.variable()), 1);
+            Value value = b.load(kept.type(), cloner.copyOf(kept.variable()), 1);
             if (kept.isShared()) sharedVariable(kept).set(b, value);
             else Environment.store(b, saved, kept.slot(), value, Environment.SAVED);
         }

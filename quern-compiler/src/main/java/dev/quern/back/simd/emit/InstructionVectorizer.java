@@ -81,6 +81,9 @@ final class InstructionVectorizer {
         if (!fn.isKernel())
             return b.cast(
                     Op.BITCAST, b.function().param(MASK_PARAMETER), lanes.vectorType(Type.I1));
+        if (vectorizer.variant.hasShortRows())
+            return b.compare(
+                    Comparison.ULT, lanes.steps(Type.I32, 1), vectorizer.variant.rowLength());
         Value left =
                 b.sub(
                         GroupLoops.rowLength(b, vectorizer.variant),
@@ -94,7 +97,10 @@ final class InstructionVectorizer {
     void emit(Inst inst) {
         switch (inst.op()) {
             case STORE -> accesses.emit(inst);
-            case BARRIER -> b.emit(Op.BARRIER, Type.VOID, Constant.i32(0));
+            case BARRIER -> {
+                if (!vectorizer.variant.hasOneChunk())
+                    b.emit(Op.BARRIER, Type.VOID, Constant.i32(0));
+            }
             case FENCE -> b.emit(Op.FENCE, Type.VOID);
             // The lanes of a sub-group already run in step.
             case SUB_GROUP_BARRIER -> {}
@@ -138,6 +144,8 @@ final class InstructionVectorizer {
                     default -> -1;
                 };
         if (field >= 0) return environment.field(field + 8L * dimension);
+        if (inst.is(Op.LOCAL_ID) && dimension == 0 && vectorizer.variant.hasShortRows())
+            return Constant.i64(0);
         if (analysis.fn().isKernel()) return Environment.position(b, inst.op(), dimension);
         vectorizer.noteCalleeAsksPosition();
         return environment.read(b, inst.type(), Environment.positionField(inst.op(), dimension));

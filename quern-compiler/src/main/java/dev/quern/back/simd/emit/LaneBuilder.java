@@ -150,6 +150,31 @@ final class LaneBuilder {
         return value.type().isVector() ? b.extract(value, index) : value;
     }
 
+    /**
+     * Lane 0 of an index as it would be without its clamps. The lanes that a clamp changes are
+     * often inactive, and the others then still form a run from there.
+     */
+    Value unclampedFirst(Value index) {
+        if (isFull() || !(index instanceof Inst inst)) return b.extract(index, 0);
+        boolean clamps =
+                switch (inst.op()) {
+                    case SMIN, SMAX, UMIN, UMAX -> true;
+                    default -> false;
+                };
+        for (int i = 0; i < 2 && (clamps || inst.is(Op.ADD)); i++) {
+            if (!isSpread(inst.operand(i))) continue;
+            Value first = unclampedFirst(inst.operand(1 - i));
+            return clamps ? first : b.add(first, b.lane(inst.operand(i), 0));
+        }
+        return b.extract(index, 0);
+    }
+
+    /** Whether a vector is plainly one scalar in every lane. */
+    static boolean isSpread(Value vector) {
+        return Constant.splatOf(vector) != null
+                || (vector.is(Op.SHUFFLE) && Constant.matches(((Inst) vector).operand(2), 0));
+    }
+
     /** The value in the first active lane. */
     Value anyActive(Wide value) {
         return value.isUniform() ? value.first() : b.extract(vector(value), firstOf(mask));

@@ -148,6 +148,8 @@ final class SharedMemory {
         boolean isLinear = access.offsets().shape().isLinear();
         if (isLinear && lanes.isFull())
             return components(run, loadRun(access, run, checkedStart(access, run)));
+        if (isLinear && access.hasRoomFor(run.bytes()))
+            return components(run, loadRun(access, run, checkedStart(access, run)));
         boolean masks =
                 isLinear
                         && run.step() == 1
@@ -285,7 +287,13 @@ final class SharedMemory {
             scattered.store(access, interleaving.join(vectors), vectors.size());
             return;
         }
-        if (isLinear && (way == Store.MASKED || (way == Store.WHOLE && lanes.isFull()))) {
+        boolean needsNoTest =
+                switch (way) {
+                    case MASKED -> true;
+                    case WHOLE -> lanes.isFull();
+                    case BLENDED -> access.hasRoomFor(run.bytes());
+                };
+        if (isLinear && needsNoTest) {
             storeRun(access, run, checkedStart(access, run), vectors, way);
             return;
         }
@@ -385,7 +393,7 @@ final class SharedMemory {
         if (first == null) {
             LaneOffsets.Scaled scaled = access.offsets().scaled().get();
             long stride = run.step() * run.elementSize();
-            Value index = b.extract(scaled.index(), 0);
+            Value index = lanes.unclampedFirst(scaled.index());
             boolean divides = scaled.scale() != 0 && stride % scaled.scale() == 0;
             Value expected =
                     divides ? lanes.vector(new Wide.Linear(index, stride / scaled.scale())) : null;

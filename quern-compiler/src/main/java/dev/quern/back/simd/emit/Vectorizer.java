@@ -11,7 +11,6 @@ import dev.quern.back.simd.plan.FaultSite;
 import dev.quern.back.simd.plan.LaneAnalyses;
 import dev.quern.back.simd.plan.LaneAnalysis;
 import dev.quern.back.simd.plan.LanePlan;
-import dev.quern.back.simd.plan.MemoryEffects;
 import dev.quern.back.simd.plan.MemoryPlan;
 import dev.quern.back.simd.plan.ReadRecords;
 import dev.quern.back.simd.plan.Variant;
@@ -136,7 +135,7 @@ public final class Vectorizer {
         new FunctionVectorizer(this, analyses.ofKernel(kernel), chunk).run();
         var driver = new PassDriver();
         for (FunctionPass pass : cleanUp()) driver.run(pass, chunk);
-        var barriers = new Barriers(chunk, MemoryEffects.listens(kernel));
+        var barriers = new Barriers(chunk, processor);
         new GroupLoops(this, chunk, barriers, calleesAskPosition).run();
         output.remove(chunk);
         driver.run(List.of(new ExpandScales(true)), output);

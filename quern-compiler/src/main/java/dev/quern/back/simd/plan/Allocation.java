@@ -7,7 +7,7 @@ import java.lang.foreign.ValueLayout;
  * A buffer or variable that pointers can lead to.
  *
  * @param number the tag that pointers to it carry
- * @param size in bytes, for one work-item if private; for an argument, the launch gives it
+ * @param size in bytes, for one work-item if private; 0 for an argument if only the launch gives it
  * @param place a variable's offset in the worker's block if local and in a chunk's frame if
  *     private; otherwise the launch block's slot for it
  * @param granule private memory interleaves the lanes in pieces of this many bytes

@@ -28,6 +28,12 @@ import java.util.TreeSet;
 
 /** Numbers a kernel's allocations, and gives each its place in the launch or worker block. */
 public final class MemoryPlan {
+    /**
+     * The unused bytes on either side of local memory. The inactive lanes of a short run may lie
+     * there, so the run is safe to move whole if one lane is in bounds.
+     */
+    public static final int LOCAL_SLACK = 256;
+
     private static final int LINE = 64;
 
     private final int lanes;
@@ -79,8 +85,8 @@ public final class MemoryPlan {
 
     private void placeGlobal(Global global) {
         boolean local = global.space() == AddressSpace.LOCAL;
-        long place = local ? localsEnd : newSlot(LaunchBlock.SIZE);
-        if (local) localsEnd = align(localsEnd + global.size());
+        long place = local ? localsEnd + LOCAL_SLACK : newSlot(LaunchBlock.SIZE);
+        if (local) localsEnd = afterLocal(localsEnd, global.size());
         add(
                 global,
                 new Allocation(
@@ -114,7 +120,7 @@ public final class MemoryPlan {
                                 : fact instanceof Variant.Counters
                                         ? Kind.PRIVATISED
                                         : Kind.ARGUMENT,
-                        0,
+                        fact instanceof Variant.Room(long size) ? size : 0,
                         slot,
                         0,
                         param.byValue() != null));
@@ -160,6 +166,11 @@ public final class MemoryPlan {
         long slot = launchSize;
         launchSize += Math.ceilDiv(size, 8) * 8;
         return slot;
+    }
+
+    /** The end of the room that starts at {@code start} and holds local memory and its slack. */
+    public static long afterLocal(long start, long size) {
+        return align(start + size + 2 * LOCAL_SLACK);
     }
 
     /** Rounds up to a whole number of cache lines. */

@@ -72,6 +72,9 @@ public record Variant(
     /** A scalar or a sampler with these bits. */
     public record Exactly(long bits) implements Fact {}
 
+    /** A local argument of this many bytes. */
+    public record Room(long size) implements Fact {}
+
     /** An image with this channel order and type. */
     public record Format(int order, int type) implements Fact {}
 
@@ -79,6 +82,24 @@ public record Variant(
      * A buffer that is only updated, by this atomic operation, and that each thread has a copy of.
      */
     public record Counters(AtomicOp operation, int elementSize) implements Fact {}
+
+    /** How many work-items the chunks of one innermost loop cover; 0 if that is not known. */
+    public int rowLength() {
+        if (groupSize.isEmpty()) return 0;
+        return groupSize.get(0)
+                * (grouping == Grouping.LINEAR ? groupSize.get(1) * groupSize.get(2) : 1);
+    }
+
+    /** Whether every row is known to be a single chunk. */
+    public boolean hasShortRows() {
+        return !groupSize.isEmpty() && rowLength() <= lanes;
+    }
+
+    /** Whether every group is known to be a single chunk, whose lanes need no barrier. */
+    public boolean hasOneChunk() {
+        return hasShortRows()
+                && rowLength() == groupSize.get(0) * groupSize.get(1) * groupSize.get(2);
+    }
 
     /** The device's number for a dimension of the kernel's, and the other way round. */
     public int turned(int dimension) {

@@ -68,6 +68,9 @@ public final class CpuPipeline {
         steps.add(new ForwardStores(variant, badReads))
                 .when(variant.smallBuffers())
                 .needs(ONE_KERNEL, SIMPLE_LOOPS, REBASED_POINTERS);
+        steps.add(new ProveAccesses(variant))
+                .when(boundsChecks)
+                .needs(ONE_KERNEL, REBASED_POINTERS);
         steps.add(new MarkRecoveringReads(variant, badReads))
                 .when(badReads != BadReads.FAIL)
                 .needs(ONE_KERNEL, ONE_EXIT, SIMPLE_LOOPS, REBASED_POINTERS);

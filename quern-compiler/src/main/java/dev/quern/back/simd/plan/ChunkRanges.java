@@ -1,0 +1,47 @@
+package dev.quern.back.simd.plan;
+
+import dev.quern.analysis.IntRange;
+import dev.quern.analysis.Ranges;
+import dev.quern.ir.Constant;
+import dev.quern.ir.Inst;
+import dev.quern.ir.Op;
+import dev.quern.ir.Value;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The ranges of a chunk's position and of its active lanes' local ids, in the form that {@code
+ * ExpandWorkItems} leaves. They hold for the variant's lane count and for any smaller one.
+ */
+public record ChunkRanges(Variant variant) implements Ranges.Known {
+    @Override
+    public @Nullable IntRange of(Inst inst) {
+        if (inst.is(Op.SUB_GROUP_LOCAL_ID)) return below(inst, variant.lanes());
+        if (variant.groupSize().isEmpty()) return null;
+        return switch (inst.op()) {
+            case LOCAL_ID -> {
+                int dimension = (int) ((Constant.Scalar) inst.operand(0)).bits();
+                yield below(
+                        inst,
+                        dimension == 0 ? variant.rowLength() : variant.groupSize().get(dimension));
+            }
+            case ADD ->
+                    isRowStart(inst.operand(0)) && isLane(inst.operand(1))
+                            ? below(inst, variant.rowLength())
+                            : null;
+            default -> null;
+        };
+    }
+
+    private static IntRange below(Inst inst, long end) {
+        return IntRange.between(inst.type().bits(), 0, end - 1);
+    }
+
+    private static boolean isRowStart(Value value) {
+        return value.is(Op.LOCAL_ID) && Constant.matches(((Inst) value).operand(0), 0);
+    }
+
+    private static boolean isLane(Value value) {
+        return value.is(Op.ZEXT) && ((Inst) value).operand(0).is(Op.SUB_GROUP_LOCAL_ID);
+    }
+}

@@ -1,0 +1,118 @@
+package dev.quern.cpu;
+
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+
+import dev.quern.runtime.Buffer;
+import dev.quern.runtime.Device;
+import dev.quern.runtime.Kernel;
+import dev.quern.runtime.LaunchException;
+import dev.quern.runtime.Local;
+import dev.quern.runtime.Range;
+
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** Kernels written for a GPU's work-groups give what {@code debug} gives, faults included. */
+class GroupKernelsTest {
+    private static final long GROUPS = 3;
+    private static final int[] INPUT = IntStream.range(0, 1000).map(i -> i * i % 1009).toArray();
+
+    @OnEveryWidth
+    void inactiveLanesLeaveNeighbouringArraysAlone(Device device) {
+        assertSameResult(
+                device,
+                """
+                local int before[3], after[3];
+                if (l < 3) before[l] = after[l] = in[g];
+                tile[l] = l;
+                barrier(CLK_LOCAL_MEM_FENCE);
+                if (l >= 2 && l < 5) before[l - 2] += 7;
+                if (l >= 1) tile[l - 1] += 1;
+                barrier(CLK_LOCAL_MEM_FENCE);
+                out[g] = before[l % 3] * 3 + after[l % 3] + tile[l];\
+                """);
+    }
+
+    @OnEveryWidth
+    void clampedNeighboursAreReadWithAndWithoutTheEdges(Device device) {
+        assertSameResult(
+                device,
+                """
+                tile[l] = in[g];
+                int left = max(l - 1, n - 1000), right = min(l + 1, m - 1);
+                bool inner = l > 0 && l < m - 1 && in[g] % 5 > 0;
+                barrier(CLK_LOCAL_MEM_FENCE);
+                int sum = inner ? tile[left] + 2 * tile[right] : 0;
+                if (in[g] & 1) sum += tile[left] - tile[right];
+                barrier(CLK_LOCAL_MEM_FENCE);
+                if (inner) out[g] = sum;\
+                """);
+    }
+
+    @OnEveryWidth
+    void anIndexOnePastItsArrayIsReported(Device device) {
+        for (String access :
+                List.of(
+                        "tile[l + 1] = 1;",
+                        "if (l < 2) tile[l - 1] = 1;",
+                        "local int few[4]; if (l <= 4) few[l] = 1; out[g] = few[0];",
+                        "int own[4] = {n}; for (int i = 0; i < n; i++) own[i & 3]++; if (l < 5) out[g] = own[l];",
+                        "if (l < m / 2) { tile[2 * l + 1] = 1; tile[2 * l + 2] = 2; }"))
+            assertSameFault(device, access);
+    }
+
+    @OnEveryWidth
+    void aLocalArgumentThatShrinksIsCheckedAgain(Device device) {
+        Kernel kernel = build(device, "tile[l] = l; out[g] = tile[l];");
+        assertEquals(63, run(device, kernel, 64, 64)[63]);
+        assertThrows(LaunchException.class, () -> run(device, kernel, 64, 63));
+        assertEquals(63, run(device, kernel, 64, 64)[63]);
+    }
+
+    private static void assertSameResult(Device device, String body) {
+        try (Device debug = Device.open("debug")) {
+            for (int size : new int[] {8, 64, 100})
+                assertArrayEquals(
+                        run(debug, build(debug, body), size, size),
+                        run(device, build(device, body), size, size),
+                        "groups of " + size);
+        }
+    }
+
+    private static void assertSameFault(Device device, String body) {
+        try (Device debug = Device.open("debug")) {
+            assertEquals(faultOn(debug, body), faultOn(device, body));
+        }
+    }
+
+    /** Only the first group runs the body, so that the same work-item fails on every device. */
+    private static String faultOn(Device device, String body) {
+        Kernel kernel = build(device, "if (get_group_id(0) > 0) return;\n" + body);
+        return assertThrows(LaunchException.class, () -> run(device, kernel, 64, 64)).getMessage();
+    }
+
+    private static int[] run(Device device, Kernel kernel, int size, int tile) {
+        Buffer out = device.buffer(new int[INPUT.length]);
+        kernel.run(
+                Range.of(GROUPS * size).withLocal(size),
+                device.buffer(INPUT),
+                out,
+                Local.bytes(4L * tile),
+                INPUT.length);
+        return out.toIntArray();
+    }
+
+    private static Kernel build(Device device, String body) {
+        return device.build(
+                        """
+                        kernel void k(global const int *in, global int *out, local int *tile, int n) {
+                        int g = get_global_id(0), l = get_local_id(0), m = get_local_size(0);
+                        """
+                                + body
+                                + "\n}",
+                        "-cl-std=CL3.0")
+                .kernel("k");
+    }
+}
