@@ -11,15 +11,20 @@ final class Pace {
     static final long MOST_ITEMS = 1 << 16;
 
     /** A wrong guess leaves threads idle for a part of a launch, so it must be rare. */
-    private static final int STREAK = 8;
+    private static final int LEAST_CREDIT = 8;
 
-    private int streak;
+    /** The excess pays for a launch that the system has interrupted. */
+    private static final int MOST_CREDIT = 32;
+
+    private int credit;
 
     boolean isQuick() {
-        return streak >= STREAK;
+        return credit >= LEAST_CREDIT;
     }
 
+    /** A quick launch earns one, and a slow one costs as much as it was slow. */
     void record(long nanos) {
-        streak = nanos < QUICK_NANOS ? Math.min(streak + 1, STREAK) : 0;
+        long change = nanos < QUICK_NANOS ? 1 : -nanos / QUICK_NANOS;
+        credit = Math.clamp(credit + change, 0, MOST_CREDIT);
     }
 }
