@@ -65,5 +65,11 @@ public final class Flags {
      */
     public static final int RECOVERS = 1 << 16;
 
+    /**
+     * On a uniform branch whose first target is a faster copy of its second: that is taken only if
+     * every lane is active too, and so needs no mask.
+     */
+    public static final int WHOLE = 1 << 17;
+
     private Flags() {}
 }

@@ -52,6 +52,62 @@ class GroupKernelsTest {
     }
 
     @OnEveryWidth
+    void aStridedLoopFinishesWithTheLanesThatAreLeft(Device device) {
+        assertSameResult(
+                device,
+                """
+                int sum = 0, i = l;
+                for (; i < n - 3; i += m) sum = 3 * sum + in[i];
+                for (int j = n - 1 - l; j >= 5; j -= m) sum += in[j] * j;
+                for (uint j = l - 4; j < n; j += 333) sum ^= in[j];
+                if (g >= 5 && g < n / 7) sum += in[2 * g];
+                out[g] = sum + i;\
+                """);
+    }
+
+    @OnEveryWidth
+    void aBoundDoesNotHoldForLanesThatWrapPastIt(Device device) {
+        assertSameResult(
+                device,
+                """
+                if ((int)(INT_MAX - 1003u + n + l) > n) out[g] = in[g];
+                if ((uint)(l - 3) < UINT_MAX - n) out[g] += 5;
+                if ((size_t)(l - 3) < n) out[g] += in[l - 3];\
+                """);
+    }
+
+    @OnEveryWidth
+    void aRegionEndsOnlyWhenNoLaterWorkItemHasWork(Device device) {
+        assertSameResult(
+                device,
+                """
+                int own = in[g];
+                tile[l] = own;
+                for (int s = m / 2; s > n - 1000; s /= 2) {
+                    barrier(CLK_LOCAL_MEM_FENCE);
+                    if (l < s) tile[l] += tile[l + s];
+                    barrier(CLK_LOCAL_MEM_FENCE);
+                    if (l >= s) tile[l] ^= s;
+                    barrier(CLK_LOCAL_MEM_FENCE);
+                    if (l == 0 || l == m - s) tile[l]++;
+                    barrier(CLK_LOCAL_MEM_FENCE);
+                    if (l < s) tile[l] *= 3;
+                    own += s;
+                }
+                barrier(CLK_LOCAL_MEM_FENCE);
+                if (l == 0) tile[m - 1] = 1;
+                barrier(CLK_LOCAL_MEM_FENCE);
+                out[g] = tile[l] + own;\
+                """);
+    }
+
+    @OnEveryWidth
+    void anUnmaskedCopyNamesItsBadAccess(Device device) {
+        assertSameFault(device, "for (int i = l; i <= n; i += m) out[g] += in[i];");
+        assertSameFault(device, "if (l < n - 1) out[g] = in[l + n - 63];");
+    }
+
+    @OnEveryWidth
     void anIndexOnePastItsArrayIsReported(Device device) {
         for (String access :
                 List.of(

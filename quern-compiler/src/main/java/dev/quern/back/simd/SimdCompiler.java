@@ -167,6 +167,7 @@ public record SimdCompiler(
                     .when(wantedLanes != variant.lanes())
                     .needs(VECTORIZABLE);
             steps.add("unroll-row-walks", this::unrollRowWalks).needs(VECTORIZABLE);
+            steps.add("whole-chunks", this::copyForWholeChunks).needs(VECTORIZABLE);
             steps.translate("vectorize", this::vectorize)
                     .needs(VECTORIZABLE)
                     .undoes(Form.values())
@@ -230,6 +231,10 @@ public record SimdCompiler(
             if (!vectorizer(module).unrollRowWalks(kernelOf(module))) return false;
             combineAccesses(module);
             return true;
+        }
+
+        private boolean copyForWholeChunks(Module module) {
+            return vectorizer(module).copyForWholeChunks(kernelOf(module), combined);
         }
 
         private Module vectorize(Module module) {

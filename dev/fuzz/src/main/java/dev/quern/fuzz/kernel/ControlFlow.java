@@ -36,7 +36,43 @@ final class ControlFlow {
     }
 
     private Code test(Region region) {
+        if (the.dice.percent(20)) return bound(region.tests);
         return the.expressions.condition(region.tests.deeper());
+    }
+
+    /** A bound on an id, which whole vectors of work-items may pass or fail. */
+    private Code bound(Scope scope) {
+        Index id = the.indices.atom(scope);
+        return Code.fixed(
+                the.dice.among(
+                        "$0 < $1",
+                        "$0 <= $1 + k",
+                        "$0 >= $1",
+                        "$0 > 0 && $0 < $1 + k",
+                        "$1 - (int)$0 > k",
+                        "$0 == 0"),
+                id.code(),
+                the.dice.below(id.bound()));
+    }
+
+    /** A loop in which work-items share out a range, a stride at a time. */
+    private Code strided(Scope scope, int size) {
+        Index start = the.indices.atom(scope);
+        int end = start.bound() + the.dice.below(2 * start.bound());
+        String i = the.dice.name("i");
+        Scope body =
+                scope.divergent()
+                        .with(Index.named(i, end + the.geometry.k, false))
+                        .withExit("break;")
+                        .withExit("continue;");
+        return Code.statement(
+                "for ($0 $1 = $2; $1 < $3 + k; $1 += $4) {\n$5}",
+                the.dice.among("int", "uint", "size_t"),
+                i,
+                start.code(),
+                end,
+                Math.max(start.bound(), 16),
+                repeated(body, size));
     }
 
     Code branch(Scope scope, int size) {
@@ -49,6 +85,7 @@ final class ControlFlow {
     }
 
     Code loop(Scope scope, int size) {
+        if (the.dice.percent(15)) return strided(scope, size);
         Region region = region(scope);
         int most = loopDepth == 0 ? the.dice.among(2, 3, 4, 8, 8, 17, 20) : the.dice.between(2, 4);
         Code limit =

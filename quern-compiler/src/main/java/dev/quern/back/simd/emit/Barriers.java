@@ -6,6 +6,7 @@ import dev.quern.back.simd.plan.Divergence;
 import dev.quern.back.simd.plan.LinearOrder;
 import dev.quern.back.simd.plan.MemoryPlan;
 import dev.quern.back.simd.plan.Shape;
+import dev.quern.back.simd.plan.Variant;
 import dev.quern.ir.Block;
 import dev.quern.ir.Builder;
 import dev.quern.ir.Comparison;
@@ -17,6 +18,8 @@ import dev.quern.ir.Type;
 import dev.quern.ir.Value;
 import dev.quern.transform.loop.NormalizeLoops;
 import dev.quern.transform.scalar.RemoveDeadCode;
+
+import org.jspecify.annotations.Nullable;
 
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -73,10 +76,11 @@ final class Barriers {
     private final Map<Type, Map<Long, BitSet>> sharedSlots = new HashMap<>();
 
     private final boolean savesWideMasks;
+    private @Nullable IdleChunks idle;
     private boolean chunksMayDiverge;
     private long savedSize;
 
-    Barriers(Function fn, Processor processor) {
+    Barriers(Function fn, Variant variant, Processor processor) {
         savesWideMasks = !processor.hasMaskRegisters();
 
         for (Inst inst : fn.instructions()) {
@@ -95,6 +99,7 @@ final class Barriers {
         for (Inst barrier : barriers)
             chunksMayDiverge |= !shapes.waitingAt(barrier.parent()).isEmpty();
         if (chunksMayDiverge) savedSize = 1;
+        else idle = new IdleChunks(fn, shapes, variant);
         for (Inst inst : fn.instructions()) {
             int budget = inst.type().isVector() ? VECTOR_RECOMPUTE_BUDGET : SCALAR_RECOMPUTE_BUDGET;
             if (inst.op().isPure()
@@ -259,6 +264,7 @@ final class Barriers {
                                 across,
                                 savedSlots.computeIfAbsent(variable.size(), _ -> new TreeMap<>()),
                                 () -> extend(variable.size()));
+        if (!shared && idle != null) idle.addBusy(value.parent());
         kept.add(new Kept(value, type, variable, across, shared, slot));
         across.stream().forEach(barrier -> keptAcross.get(barrier).add(kept.getLast()));
     }
@@ -301,6 +307,14 @@ final class Barriers {
         return last != null && last.op() == Op.BARRIER
                 ? Objects.requireNonNull(indices.get(last))
                 : -1;
+    }
+
+    /**
+     * Whether later chunks may have work although one has passed this block: see {@link
+     * IdleChunks}.
+     */
+    boolean isBusy(Block block) {
+        return idle == null || idle.isBusy(block);
     }
 
     /** Whether the chunks of a group may fail to reach the same barrier. */

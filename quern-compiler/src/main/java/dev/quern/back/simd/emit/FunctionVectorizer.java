@@ -54,6 +54,11 @@ final class FunctionVectorizer {
         @Nullable Block guard;
         @Nullable Value mask;
 
+        /**
+         * Whether a {@linkplain Flags#WHOLE whole} branch has found all lanes active on the way.
+         */
+        boolean followsWhole;
+
         Step(Block body) {
             this.body = body;
         }
@@ -85,20 +90,33 @@ final class FunctionVectorizer {
             if (step.guard != null) emitGuard(block, step, step.guard);
             b.moveToEnd(step.body);
             values.block = block;
-            lanes.mask =
-                    step.arrived != null
-                            ? step.arrived.get(b)
-                            : step.twin != null
-                                    ? Objects.requireNonNull(step(step.twin).mask)
-                                    : entryMask;
+            lanes.mask = maskOf(block, step, entryMask);
             step.mask = lanes.mask;
             if (step.arrived != null) step.arrived.clear(b);
             for (Inst inst : block) emit(inst);
         }
     }
 
+    private Value maskOf(Block block, Step step, Value entryMask) {
+        if (startsWhole(block)) return lanes.allLanes();
+        if (step.arrived != null) return step.arrived.get(b);
+        if (step.twin != null) return Objects.requireNonNull(step(step.twin).mask);
+        return step.followsWhole ? lanes.allLanes() : entryMask;
+    }
+
+    private boolean startsWhole(Block block) {
+        Block above = order.dominators().parent(block);
+        return above != null
+                && above.terminator().has(Flags.WHOLE)
+                && above.terminator().block(0) == block
+                && block.hasOnePredecessor()
+                && !shapes.splits(above);
+    }
+
     private void plan(Block block) {
         var step = new Step(lanes.newBlock());
+        Block above = order.dominators().parent(block);
+        step.followsWhole = startsWhole(block) || (above != null && step(above).followsWhole);
         steps.put(block, step);
         for (Inst phi : block.phis())
             phis.put(phi, new WideVariable(lanes, phi.type(), shapes.of(phi)));
@@ -162,11 +180,10 @@ final class FunctionVectorizer {
             takeEdge(block, branch.block(1), lanes.where(b.not(condition)));
             goOn(shapes.candidates(block, block.successors()), null);
         } else {
-            Inst copy =
-                    b.branch(
-                            values.get(branch.operand(0)).first(),
-                            lanes.newBlock(),
-                            lanes.newBlock());
+            Value condition = values.get(branch.operand(0)).first();
+            if (branch.has(Flags.WHOLE) && !lanes.isFull())
+                condition = b.and(condition, lanes.all(lanes.mask));
+            Inst copy = b.branch(condition, lanes.newBlock(), lanes.newBlock());
             copy.setFlags(branch.flags() & Flags.LIKELY);
             for (int i = 0; i < 2; i++) {
                 b.moveToEnd(copy.block(i));

@@ -20,6 +20,8 @@ import dev.quern.ir.Param;
 import dev.quern.ir.Type;
 import dev.quern.ir.Value;
 
+import org.jspecify.annotations.Nullable;
+
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -30,6 +32,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 
 /**
@@ -240,19 +243,37 @@ final class GroupLoops {
         var index = new EmittedVariable(fn, Type.I32);
         index.clear(b);
         var exits = new TreeSet<Integer>();
+        Block end = fn.addBlock();
         loopOverChunks(
                 variant.grouping() == Grouping.LINEAR ? 0 : 2,
                 () -> {
                     chunkIndex = index.get(b);
                     index.set(b, b.op(Op.ADD, chunkIndex, 1));
-                    emitChunk(region, onEntry, exits);
+                    EmittedVariable idle =
+                            mayIdle(region) ? new EmittedVariable(fn, Type.I1) : null;
+                    emitChunk(region, onEntry, exits, idle);
+                    if (idle == null) return;
+                    Block next = fn.addBlock();
+                    b.branch(idle.get(b), end, next);
+                    b.moveToEnd(next);
                 });
+        continueIn(end);
         if (exits.size() == 1 && !barriers.chunksMayDiverge()) {
             b.jump(exits.first() == NO_BARRIER ? groupDone : region(exits.first()));
             return;
         }
         Inst dispatch = b.switchOn(nextBarrier.get(b), groupDone);
         for (int exit : exits.tailSet(0)) dispatch.add(Constant.i32(exit), region(exit));
+    }
+
+    /** Whether a chunk can get through a region in a way that leaves later ones nothing to do. */
+    private boolean mayIdle(Region region) {
+        return region.starts.size() == 1
+                && reachable(region.starts, barriers::isBusy).stream()
+                        .anyMatch(block ->
+                                !barriers.isBusy(block)
+                                        && (barriers.ending(block) != NO_BARRIER
+                                                || block.terminator().is(Op.RET)));
     }
 
     private EmittedVariable sharedVariable(Barriers.Kept kept) {
@@ -273,7 +294,11 @@ final class GroupLoops {
                 });
     }
 
-    private void emitChunk(Region region, Map<Long, Value> onEntry, Set<Integer> exits) {
+    private void emitChunk(
+            Region region,
+            Map<Long, Value> onEntry,
+            Set<Integer> exits,
+            @Nullable EmittedVariable idle) {
         Block start = b.block();
         int firstNewBlock = fn.blocks().size();
         Block done = fn.addBlock();
@@ -303,6 +328,13 @@ final class GroupLoops {
         if (publishesPosition) environment.publishPosition(b);
         List<Block> blocks = region.blocks;
         Cloner cloner = copy(blocks);
+        if (idle != null) {
+            idle.set(b, Constant.TRUE);
+            for (Block block : blocks) {
+                if (barriers.isBusy(block))
+                    idle.set(Builder.before(cloner.copyOf(block).terminator()), Constant.FALSE);
+            }
+        }
         if (region.starts.size() == 1) {
             resume(region.starts.getFirst(), onEntry, saved, cloner);
         } else {
@@ -361,10 +393,15 @@ final class GroupLoops {
     }
 
     private List<Block> reachable(List<Integer> starts) {
+        return reachable(starts, _ -> false);
+    }
+
+    /** The blocks from some barriers up to the next ones, and up to those that {@code stops}. */
+    private List<Block> reachable(List<Integer> starts, Predicate<Block> stops) {
         var blocks = new ArrayList<>(starts.stream().map(this::blockAfter).toList());
         var seen = new HashSet<>(blocks);
         for (int i = 0; i < blocks.size(); i++) {
-            if (barriers.ending(blocks.get(i)) != NO_BARRIER) continue;
+            if (barriers.ending(blocks.get(i)) != NO_BARRIER || stops.test(blocks.get(i))) continue;
             for (Block successor : blocks.get(i).successors()) {
                 if (seen.add(successor)) blocks.add(successor);
             }

@@ -84,14 +84,10 @@ final class InstructionVectorizer {
         if (vectorizer.variant.hasShortRows())
             return b.compare(
                     Comparison.ULT, lanes.steps(Type.I32, 1), vectorizer.variant.rowLength());
-        Value left =
-                b.sub(
-                        GroupLoops.rowLength(b, vectorizer.variant),
-                        Environment.position(b, Op.LOCAL_ID, 0));
+        Value first = b.resize(Environment.position(b, Op.LOCAL_ID, 0), Type.I32, false);
+        Value end = b.resize(GroupLoops.rowLength(b, vectorizer.variant), Type.I32, false);
         return b.compare(
-                Comparison.ULT,
-                lanes.steps(Type.I32, 1),
-                lanes.spread(b.resize(left, Type.I32, false)));
+                Comparison.SLT, lanes.vector(new Wide.Linear(first, 1)), lanes.spread(end));
     }
 
     void emit(Inst inst) {
@@ -166,6 +162,8 @@ final class InstructionVectorizer {
 
     private Wide shuffle(Wide value, Wide lane) {
         if (value.isUniform()) return value;
+        if (value instanceof Wide.Linear && lane.isUniform() && Constant.matches(lane.first(), 0))
+            return Wide.uniform(value.first());
         Value vector = lanes.vector(value);
         Value source = b.op(Op.AND, lanes.narrowest(lane), lanes.count - 1);
         if (lane.isUniform()) return Wide.uniform(b.extract(vector, source));

@@ -15,6 +15,7 @@ import dev.quern.back.simd.plan.MemoryPlan;
 import dev.quern.back.simd.plan.ReadRecords;
 import dev.quern.back.simd.plan.Variant;
 import dev.quern.back.simd.prepare.PartialUnrolling;
+import dev.quern.back.simd.prepare.WholeChunks;
 import dev.quern.ir.Function;
 import dev.quern.ir.Inst;
 import dev.quern.ir.Location;
@@ -117,6 +118,16 @@ public final class Vectorizer {
         return true;
     }
 
+    /**
+     * Gives guarded code an unmasked copy, and says whether there was any. Copies of combined
+     * accesses are added to {@code combinedAccesses}.
+     */
+    public boolean copyForWholeChunks(Function kernel, Map<Inst, List<Inst>> combinedAccesses) {
+        return variant.lanes() > 1
+                && !variant.inTurns()
+                && new WholeChunks(kernel, variant, analyses, combinedAccesses).run();
+    }
+
     /** Whether neighbours in the second dimension may share cache lines that lanes do not. */
     private boolean prefersTiles(LaneAnalysis kernel) {
         for (Inst inst : kernel.fn().instructions()) {
@@ -135,7 +146,7 @@ public final class Vectorizer {
         new FunctionVectorizer(this, analyses.ofKernel(kernel), chunk).run();
         var driver = new PassDriver();
         for (FunctionPass pass : cleanUp()) driver.run(pass, chunk);
-        var barriers = new Barriers(chunk, processor);
+        var barriers = new Barriers(chunk, variant, processor);
         new GroupLoops(this, chunk, barriers, calleesAskPosition).run();
         output.remove(chunk);
         driver.run(List.of(new ExpandScales(true)), output);
