@@ -216,8 +216,10 @@ final class CpuKernel implements KernelCode {
         boolean hasRoom = known.size() < MOST_SPECIAL_VARIANTS;
         long spent = 0;
         for (TunedCode code : known.values()) spent += code.first.instructions;
-        if (hasRoom && (spent < INSTRUCTION_BUDGET || launch.range().size() >= LARGE_LAUNCH))
-            return exact;
+        long items = launch.range().size();
+        // A program that doubles its way up would spend the budget on parts of a vector.
+        long budget = items > 1 && items < backend.processor.lanes() ? 0 : INSTRUCTION_BUDGET;
+        if (hasRoom && (spent <= budget || items >= LARGE_LAUNCH)) return exact;
         LaunchPlanner.Plan loose = planner.plan(launch, LaunchPlanner.Fit.LOOSE);
         return hasRoom || known.containsKey(loose.variant())
                 ? loose

@@ -39,7 +39,7 @@ final class LaunchPlanner {
     /** How closely a variant fits its launch. Each suits more launches than the one before. */
     enum Fit {
         EXACT,
-        /** Assumes nothing of the global size or of integer arguments. */
+        /** Assumes nothing of integer arguments, and suits any global size. */
         LOOSE,
         /** Assumes only what it must. */
         GENERAL
@@ -82,8 +82,8 @@ final class LaunchPlanner {
                     case ROWS -> range.local(0);
                     case LINEAR -> groupItems(range);
                 };
-        boolean knowsRow = grouping == Grouping.FREE ? exact : !general;
-        int lanes = lanes(knowsRow ? row : Integer.MAX_VALUE, exact ? range.size() : 0);
+        if (grouping == Grouping.FREE && !exact) row = Math.max(row, backend.processor.lanes());
+        int lanes = general ? lanes(Integer.MAX_VALUE, 0) : lanes(row, range.size());
         if (!general && mayDouble(launch, lanes, row, range.size())) lanes *= 2;
         boolean full = (fixedSize || (grouping == Grouping.FREE && exact)) && row % lanes == 0;
         List<Integer> size =

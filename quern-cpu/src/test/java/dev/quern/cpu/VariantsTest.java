@@ -66,7 +66,7 @@ class VariantsTest {
             Kernel kernel = device.build(source).kernel("k");
             Buffer in = device.buffer(IntStream.range(0, 2000).toArray());
             var compiled = new ArrayList<Integer>();
-            for (int size : new int[] {64, 1, 2, 7, 16, 33, 512}) {
+            for (int size : new int[] {64, 1, 2, 7, 16, 33, 100}) {
                 Buffer out = device.buffer(new int[size]);
                 kernel.run(Range.of(size), out, in, size, size % 3);
                 assertArrayEquals(
@@ -77,6 +77,23 @@ class VariantsTest {
             assertEquals(List.of(64, 1), compiled);
             kernel.prepare(Range.of(1 << 18), device.allocate(4), in, 0, 0);
             assertTrue(Files.exists(written), "a large launch gets code of its own");
+        }
+    }
+
+    @Test
+    void partsOfAVectorShareOneVariant(@TempDir Path dump) throws IOException {
+        try (Device device = Device.open("cpu:dump=" + dump)) {
+            Kernel kernel =
+                    device.build("kernel void k(global int *p) { p[get_global_id(0)]++; }")
+                            .kernel("k");
+            Buffer counts = device.buffer(new int[4]);
+            var compiled = new ArrayList<Integer>();
+            for (int size = 1; size <= 3; size++) {
+                kernel.run(Range.of(size), counts);
+                if (Files.deleteIfExists(dump.resolve("k.s"))) compiled.add(size);
+            }
+            assertEquals(List.of(1, 2), compiled);
+            assertArrayEquals(new int[] {3, 2, 1, 0}, counts.toIntArray());
         }
     }
 
