@@ -66,6 +66,18 @@ class KernelCallsTest {
         assertArrayEquals(new int[] {1212}, host.read(a));
     }
 
+    /** A launch is kept for reuse, and must not outlive its memory. */
+    @ParameterizedTest
+    @ValueSource(ints = {1, 1 << 20})
+    void anArgumentThatHasBeenReleasedIsRefused(int items) {
+        long a = host.make(clCreateBuffer, host.context, 0, 4L * items, 0);
+        long kernel = host.kernel("kernel void k(global int *a) { a[get_global_id(0)] = 1; }", a);
+        for (int i = 0; i < 20; i++) host.launch(kernel, items);
+        host.ok(clFinish, host.queue);
+        host.ok(clReleaseMemObject, a);
+        host.gives(CL_INVALID_OPERATION, clEnqueueNDRangeKernel, host.queue, kernel, 1, 0, host.list(items));
+    }
+
     @Test
     void rangesAreChecked() {
         String source = "kernel void k(global int *a) { a[get_global_id(0)] = get_local_size(0); }";
