@@ -192,6 +192,8 @@ final class OptTarget {
         var variant =
                 new Variant(
                         count,
+                        1,
+                        true,
                         dimensions,
                         0,
                         grouping,

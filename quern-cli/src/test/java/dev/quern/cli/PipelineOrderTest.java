@@ -83,7 +83,19 @@ class PipelineOrderTest {
             default -> {
                 var variant =
                         new Variant(
-                                1, 1, 0, Grouping.FREE, List.of(), on, on, on, on, on, List.of());
+                                1,
+                                1,
+                                true,
+                                1,
+                                0,
+                                Grouping.FREE,
+                                List.of(),
+                                on,
+                                on,
+                                on,
+                                on,
+                                on,
+                                List.of());
                 yield new SimdCompiler(
                                 KERNEL, Processor.named(target), LIBRARY, options, on, Remarks.NONE)
                         .steps(variant, on, 0);

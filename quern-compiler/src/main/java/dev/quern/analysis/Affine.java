@@ -225,7 +225,7 @@ public record Affine(
     }
 
     /** Whether an {@code or} only sets constant bits that are known to be clear. */
-    private static boolean isSum(Value left, Value right) {
+    public static boolean isSum(Value left, Value right) {
         return right instanceof Constant.Scalar set
                 && (Ranges.of(left).possibleOnes() & set.bits()) == 0;
     }

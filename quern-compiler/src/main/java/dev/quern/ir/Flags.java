@@ -49,10 +49,7 @@ public final class Flags {
     /** On an access: it is proven in bounds. On a back edge: the loop has few iterations. */
     public static final int PROVEN = 1 << 13;
 
-    /**
-     * An access that is checked but not made. If it stands for a loop's accesses, its size is their
-     * stride.
-     */
+    /** An access that is checked but not made. */
     public static final int CHECK_ONLY = 1 << 14;
 
     /** On a {@code urem} that wraps a vector subscript: a subscript out of range is a bug. */
@@ -60,8 +57,8 @@ public final class Flags {
 
     /**
      * On a load: what lies out of bounds reads as zero. If it was combined from several, its size
-     * is the offset at which theirs wrap round, or 0. With {@link #CHECK_ONLY}, it gives 1 if in
-     * bounds, else 0.
+     * is the offset at which theirs wrap round, or 0. With {@link #CHECK_ONLY}, it is a probe: it
+     * gives 1 if all lanes are in bounds, else 0.
      */
     public static final int RECOVERS = 1 << 16;
 
@@ -70,6 +67,12 @@ public final class Flags {
      * every lane is active too, and so needs no mask.
      */
     public static final int WHOLE = 1 << 17;
+
+    /** On a probe: it asks about a store. */
+    public static final int FOR_WRITING = 1 << 18;
+
+    /** On an access: four bits that tell apart the work-items that one lane runs together. */
+    public static final int ROW = 0xF << 24;
 
     private Flags() {}
 }

@@ -44,6 +44,9 @@ final class CpuBackend implements Backend {
     /** Whether launches are timed to choose between lane counts. */
     final boolean tunes;
 
+    /** The same for the rows of a chunk. */
+    final int forcedRows;
+
     /** Where each kernel's IR and assembly are written, or null. */
     final @Nullable Path dump;
 
@@ -57,6 +60,9 @@ final class CpuBackend implements Backend {
         if (Integer.bitCount(forcedLanes) > 1)
             throw options.refusal("lanes is a power of two, not " + forcedLanes);
         tunes = options.flag("tune", true);
+        forcedRows = options.integer("rows", Variant.ANY_ROWS, 1, Variant.MOST_ROWS);
+        if (Integer.bitCount(forcedRows) > 1)
+            throw options.refusal("rows is a power of two, not " + forcedRows);
         String isa = options.text("isa");
         Processor host = llvm.host();
         Processor chosen = isa == null ? host : host.limitedTo(isa);

@@ -27,13 +27,15 @@ final class FaultReport {
     private final MemorySegment launch;
     private final MemorySegment worker;
     private final long code;
+    private final long row;
 
     FaultReport(CompiledKernel kernel, NdRange range, MemorySegment launch, MemorySegment worker) {
         this.kernel = kernel;
         this.range = range;
         this.launch = launch;
         this.worker = worker;
-        code = field(WorkerBlock.FAULT, 0);
+        row = field(WorkerBlock.FAULT, 0) >>> WorkerBlock.ROW_SHIFT;
+        code = field(WorkerBlock.FAULT, 0) ^ (row << WorkerBlock.ROW_SHIFT);
     }
 
     /** Whether the worker stopped at a read so that other code could take over. */
@@ -105,11 +107,6 @@ final class FaultReport {
         if (lane == WorkerBlock.SOME_LANE) {
             for (lane = 0; !refused && offset >= 0 && offset <= size - site.size(); lane++)
                 offset += site.stride();
-        } else if (kernel.variant.lanes() == 1 && site.stride() != 0) {
-            // The check was on a loop's last iteration. The first iteration that goes wrong says
-            // more.
-            long excess = site.stride() > 0 ? offset - (size - site.size()) - 1 : -offset - 1;
-            offset -= excess / Math.abs(site.stride()) * site.stride();
         }
         if (target != null
                 && target.kind() == Allocation.Kind.PRIVATE
@@ -165,7 +162,7 @@ final class FaultReport {
     private ItemId workItem(int lane) {
         long x = field(WorkerBlock.LOCAL_ID, 0) + lane;
         if (kernel.variant.grouping() != Grouping.LINEAR)
-            return inGroup(x, field(WorkerBlock.LOCAL_ID, 1), field(WorkerBlock.LOCAL_ID, 2));
+            return inGroup(x, field(WorkerBlock.LOCAL_ID, 1) + row, field(WorkerBlock.LOCAL_ID, 2));
         long width = field(WorkerBlock.LOCAL_SIZE, 0);
         long height = field(WorkerBlock.LOCAL_SIZE, 1);
         return inGroup(x % width, x / width % height, x / width / height);

@@ -7,11 +7,11 @@ import dev.quern.back.simd.emit.GroupCode;
 import dev.quern.back.simd.emit.SplitLargeFunctions;
 import dev.quern.back.simd.emit.Vectorizer;
 import dev.quern.back.simd.plan.BadReads;
+import dev.quern.back.simd.plan.Pointee;
 import dev.quern.back.simd.plan.Variant;
 import dev.quern.cpu.jit.CodeCache;
 import dev.quern.cpu.jit.CodeGenerator;
 import dev.quern.cpu.jit.MachineCode;
-import dev.quern.ir.Flags;
 import dev.quern.ir.Function;
 import dev.quern.ir.Module;
 import dev.quern.ir.TargetException;
@@ -106,7 +106,7 @@ final class KernelCompiler {
         String ir =
                 IrPrinter.printForJit(code.module(), Set.of(Vectorizer.ENTRY), ATTRIBUTES)
                         + runtimeRoutines();
-        CodeGenerator.Effort effort = effortFor(kernel, code.module());
+        CodeGenerator.Effort effort = effortFor(kernel, result.variant().lanes(), code.module());
         if (backend.dump != null) dump(backend.dump, kernel.module(), ir, effort);
         CodeCache.Place place = backend.cache.placeOf(backend.generator.settings(effort) + ir);
         List<Integer> rivals = backend.tunes ? result.rivals() : List.of();
@@ -137,12 +137,11 @@ final class KernelCompiler {
     }
 
     /**
-     * The whole optimiser pays only for a loop that has had its checks taken out. It is slow, so a
-     * large kernel gets it for its first part.
+     * The whole optimiser pays only for a scalar loop that has had its checks taken out. It is
+     * slow, so a large kernel gets it for its first part.
      */
-    private static CodeGenerator.Effort effortFor(Function kernel, Module vectorized) {
-        return kernel.instructions().stream()
-                        .anyMatch(inst -> inst.op().isTerminator() && inst.has(Flags.PROVEN))
+    private static CodeGenerator.Effort effortFor(Function kernel, int lanes, Module vectorized) {
+        return lanes == 1 && kernel.instructions().stream().anyMatch(Pointee::isProbe)
                 ? CodeGenerator.Effort.fullBut(SplitLargeFunctions.pastFirstPart(vectorized))
                 : CodeGenerator.Effort.TIDY;
     }

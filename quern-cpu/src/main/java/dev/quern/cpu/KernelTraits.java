@@ -1,6 +1,8 @@
 package dev.quern.cpu;
 
+import dev.quern.analysis.Dominators;
 import dev.quern.analysis.KernelSummary;
+import dev.quern.analysis.Loops;
 import dev.quern.back.simd.plan.Waiting;
 import dev.quern.ir.Function;
 
@@ -12,8 +14,10 @@ import dev.quern.ir.Function;
  * @param subGroupSize the size of its sub-groups if it can see them, otherwise 0
  * @param waiting whether its work-items may wait for each other
  * @param privateSize the bytes of one work-item's variables in memory
+ * @param hasLoop whether its own body has a loop
  */
-record KernelTraits(boolean seesGroups, int subGroupSize, Waiting waiting, long privateSize) {
+record KernelTraits(
+        boolean seesGroups, int subGroupSize, Waiting waiting, long privateSize, boolean hasLoop) {
     static KernelTraits of(Function kernel) {
         var summary = KernelSummary.of(kernel);
         Waiting waiting = Waiting.in(kernel);
@@ -21,6 +25,7 @@ record KernelTraits(boolean seesGroups, int subGroupSize, Waiting waiting, long 
                 summary.seesGroups() || waiting != Waiting.NEVER,
                 summary.seesSubGroups() ? kernel.kernelInfo().subGroupSize() : 0,
                 waiting,
-                summary.totalPrivateMemory());
+                summary.totalPrivateMemory(),
+                !new Loops(kernel, new Dominators(kernel)).innerFirst().isEmpty());
     }
 }

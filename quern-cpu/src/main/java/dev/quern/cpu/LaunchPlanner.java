@@ -28,6 +28,11 @@ final class LaunchPlanner {
     /** Each thread should get this many groups, so that uneven ones balance out. */
     private static final int GROUPS_A_THREAD = 8;
 
+    /** The least launch, and the most private memory, for which a chunk may have several rows. */
+    private static final int FEWEST_FOR_ROWS = 1 << 12;
+
+    private static final long LARGEST_REPEATED_FRAME = 1 << 10;
+
     private final CpuBackend backend;
     private final KernelTraits traits;
     private final ArgumentFacts facts;
@@ -92,9 +97,14 @@ final class LaunchPlanner {
                         : List.of();
         List<Argument> arguments = launch.arguments();
         boolean distinct = !general && areDistinct(arguments);
+        int rows = general ? 1 : rows(range, grouping, fixedSize);
+        boolean fullRows =
+                rows == 1 || fixedSize || (exact && range.global(1) % Variant.MOST_ROWS == 0);
         var variant =
                 new Variant(
                         lanes,
+                        rows,
+                        fullRows,
                         range.dimensions(),
                         along,
                         grouping,
@@ -155,6 +165,24 @@ final class LaunchPlanner {
         return byRows ? Grouping.ROWS : Grouping.LINEAR;
     }
 
+    /** The rows of a chunk, or {@link Variant#ANY_ROWS} if several might repay compiling them. */
+    private int rows(NdRange range, Grouping grouping, boolean fixedSize) {
+        boolean isFree = grouping == Grouping.FREE;
+        if (range.dimensions() == 1
+                || traits.subGroupSize() > 0
+                || traits.waiting() != Waiting.NEVER
+                || traits.privateSize() > LARGEST_REPEATED_FRAME
+                || !(isFree || (grouping == Grouping.ROWS && fixedSize))) return 1;
+        int most = isFree ? Variant.MOST_ROWS : (int) Long.lowestOneBit(range.local(1));
+        if (backend.forcedRows != Variant.ANY_ROWS) return Math.min(most, backend.forcedRows);
+        return traits.hasLoop()
+                        && most > 1
+                        && range.global(1) >= 2 * Variant.MOST_ROWS
+                        && range.size() >= FEWEST_FOR_ROWS
+                ? Variant.ANY_ROWS
+                : 1;
+    }
+
     private boolean hasRoomFor(int lanes, long items) {
         return items >= (long) lanes * GROUPS_A_THREAD * backend.workers.count()
                 && fitting(lanes) == lanes;
@@ -194,8 +222,11 @@ final class LaunchPlanner {
         long room = Math.clamp(share / GROUPS_A_THREAD, lanes, TILE);
         if (!code.prefersTiles) room = Math.clamp(share / Job.BATCHES_A_SHARE, room, LONGEST_RUN);
         var local = new long[range.dimensions()];
+        int rows = code.variant.rows();
         for (int d = 0; d < local.length; d++) {
-            local[d] = Math.clamp(room, 1, range.global(d));
+            local[d] = Math.clamp(d == 0 ? room / rows : room, 1, range.global(d));
+
+            if (d == 1) local[d] = Math.ceilDiv(local[d], rows) * rows;
             if (d == 0 && code.prefersTiles && local.length > 1 && range.global(1) >= TILE_WIDTH)
                 local[d] = Math.min(local[d], TILE_WIDTH);
             if (d == 0) local[d] = Math.ceilDiv(local[d], lanes) * lanes;

@@ -71,6 +71,46 @@ class MovedChecksTest {
         assertSameFault(1010, body);
     }
 
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "in[j * n + i]",
+                "in[(size_t)j * n + i]",
+                "in[4000 - j * n - i + 63]",
+                "(in + 7)[j * (uint)n + i]",
+                // Both ends are in bounds if the stride wraps, or the index does.
+                "in[j * (n - 1000 + 0x40000000) + i]",
+                "in[j * (n - 1000 + 0x4000000000000000L) + i]",
+                "(in - 0x7FFFFC00L)[(int)(j * (n / 2u) + 0x7FFFFC00u + i)]"
+            })
+    void aLoopDownAColumnNamesItsFirstBadIteration(String element) {
+        assertSameFault(
+                5000,
+                "uint sum = 0; for (int j = 0; j < n / 100 - 1; j++) sum += %s; out[i] = sum;"
+                        .formatted(element));
+    }
+
+    @Test
+    void aLoopMayNotWriteWhatItMayRead() {
+        String source =
+                """
+                constant uint table[256] = {1};
+                kernel void k(global const uint *in, global uint *out, int n) {
+                    global uint *p = (global uint *)(size_t)table;
+                    for (int j = 0; j < n / 100; j++) p[j + get_global_id(0)] = j;
+                }
+                """;
+        for (String name : DEVICES) {
+            try (Device device = Device.open(name)) {
+                Kernel kernel = device.build(source).kernel("k");
+                Buffer unused = device.buffer(new int[1]);
+                assertThrows(
+                        LaunchException.class,
+                        () -> kernel.run(Range.of(64), unused, unused, 1000));
+            }
+        }
+    }
+
     @Test
     void aTableMayEndEarlyIfNoLaneReadsPastIt() {
         String body = "out[i] = in[(i * i) % 7 * (n / 1000) & 255];";

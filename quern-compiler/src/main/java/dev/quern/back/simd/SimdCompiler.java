@@ -11,10 +11,16 @@ import dev.quern.back.simd.emit.Vectorizer;
 import dev.quern.back.simd.emit.WidenMasks;
 import dev.quern.back.simd.isa.Processor;
 import dev.quern.back.simd.plan.BadReads;
+import dev.quern.back.simd.plan.LaneAnalysis;
 import dev.quern.back.simd.plan.LanePlan;
 import dev.quern.back.simd.plan.MemoryPlan;
+import dev.quern.back.simd.plan.RowDependence;
+import dev.quern.back.simd.plan.RowPlan;
 import dev.quern.back.simd.plan.Variant;
 import dev.quern.back.simd.prepare.CpuPipeline;
+import dev.quern.back.simd.prepare.HoistChecks;
+import dev.quern.back.simd.prepare.JamRows;
+import dev.quern.back.simd.prepare.MarkRecoveringReads;
 import dev.quern.builtin.library.Library;
 import dev.quern.eval.Pointers;
 import dev.quern.ir.Cloner;
@@ -152,6 +158,7 @@ public record SimdCompiler(
         private @Nullable Module linked;
         private @Nullable Vectorizer vectorizer;
         private @Nullable LanePlan lanePlan;
+        private @Nullable RowPlan rowPlan;
         private @Nullable Result result;
 
         Compilation(Variant variant, int wantedLanes, BadReads badReads) {
@@ -164,9 +171,13 @@ public record SimdCompiler(
             Steps steps = scalarSteps();
             steps.add("combine-accesses", this::combineAccesses).needs(VECTORIZABLE);
             steps.translate("choose-lanes", this::chooseLanes)
-                    .when(wantedLanes != variant.lanes())
+                    .when(wantedLanes != variant.lanes() || variant.rows() == Variant.ANY_ROWS)
                     .needs(VECTORIZABLE);
             steps.add("unroll-row-walks", this::unrollRowWalks).needs(VECTORIZABLE);
+            steps.add("jam-rows", this::jamRows).needs(VECTORIZABLE);
+            steps.add("hoist-checks", this::hoistChecks)
+                    .when(variant.smallBuffers() && !variant.inTurns())
+                    .needs(SIMPLE_LOOPS, REBASED_POINTERS);
             steps.add("whole-chunks", this::copyForWholeChunks).needs(VECTORIZABLE);
             steps.translate("vectorize", this::vectorize)
                     .needs(VECTORIZABLE)
@@ -220,10 +231,17 @@ public record SimdCompiler(
         private Module chooseLanes(Module module) {
             if (wantedLanes == ANY_LANES) lanePlan = vectorizer(module).planLanes(kernelOf(module));
             int lanes = lanePlan == null ? wantedLanes : lanePlan.lanes();
-            if (lanes == variant.lanes()) return module;
-            variant = variant.withLanes(lanes);
-            vectorizer = null;
-            if (lanes > 1) return module;
+            int rows = variant.rows();
+            if (rows == Variant.ANY_ROWS) {
+                List<Integer> counts = lanePlan == null ? List.of(lanes) : lanePlan.vectorLanes();
+                if (lanes > 1) rowPlan = RowPlan.of(analysis(module), processor, variant, counts);
+                rows = rowPlan == null ? 1 : rowPlan.rows();
+                if (rowPlan != null) lanes = rowPlan.lanes();
+            }
+            boolean startsAgain = lanes == 1 && variant.lanes() > 1;
+            if (lanes != variant.lanes() || rows != variant.rows()) vectorizer = null;
+            variant = variant.withChunk(lanes, rows);
+            if (!startsAgain) return module;
             return new PassDriver().run(scalarSteps(), Objects.requireNonNull(linked));
         }
 
@@ -231,6 +249,45 @@ public record SimdCompiler(
             if (!vectorizer(module).unrollRowWalks(kernelOf(module))) return false;
             combineAccesses(module);
             return true;
+        }
+
+        private LaneAnalysis analysis(Module module) {
+            return vectorizer(module).analyses.ofKernel(kernelOf(module));
+        }
+
+        private boolean jamRows(Module module) {
+            if (variant.rows() == 1) return false;
+            RowDependence dependence = RowDependence.of(analysis(module), variant);
+            vectorizer = null;
+            if (dependence == null) {
+                variant = variant.withChunk(variant.lanes(), 1);
+                return false;
+            }
+            new JamRows(kernelOf(module), variant, dependence, this::keepParts).run();
+            if (badReads == BadReads.RESTART)
+                new MarkRecoveringReads(variant, badReads).run(module);
+            return true;
+        }
+
+        /** A callee's shapes depend on its caller, so with several lanes it keeps its checks. */
+        private boolean hoistChecks(Module module) {
+            boolean isScalar = variant.lanes() == 1;
+            var pass =
+                    new HoistChecks(
+                            isScalar ? null : analysis(module),
+                            Math.ceilDiv(variant.lanes(), processor.lanes()),
+                            this::keepParts);
+            boolean changed = false;
+            for (Function fn : isScalar ? module.functions() : module.kernels())
+                changed |= !fn.isDeclaration() && pass.run(fn);
+            if (changed) vectorizer = null;
+            return changed;
+        }
+
+        /** Lets the copies of combined accesses name the same parts. */
+        private void keepParts(Cloner cloner) {
+            Map.copyOf(combined)
+                    .forEach((whole, parts) -> combined.put((Inst) cloner.copyOf(whole), parts));
         }
 
         private boolean copyForWholeChunks(Module module) {
@@ -248,7 +305,9 @@ public record SimdCompiler(
                             kernel,
                             chosen.plan(),
                             code,
-                            lanePlan == null ? List.of() : lanePlan.rivals());
+                            rowPlan != null
+                                    ? rowPlan.rivals()
+                                    : lanePlan == null ? List.of() : lanePlan.rivals());
             return code.module();
         }
     }

@@ -39,6 +39,8 @@ class SimdStepsTest {
                 new Variant(
                         lanes,
                         1,
+                        true,
+                        1,
                         0,
                         Grouping.FREE,
                         List.of(),
@@ -424,55 +426,42 @@ class SimdStepsTest {
     }
 
     @Test
-    void hoistChecksChecksACountedLoopAheadOfIt() {
-        lanes = 1;
-        assertSteps(
-                "hoist-checks",
+    void hoistChecksTestsBothEndsOfAColumnAndKeepsACopy() {
+        String text =
                 """
-                  define spir_kernel void @k(ptr addrspace(1) %p, i64 %n) {
-                  entry:
-                -   br label %loop
-                +   %0 = icmp slt i64 0, %n
-                +   %1 = sub i64 %n, 0
-                +   %2 = sub i64 %1, 1
-                +   %3 = udiv i64 %2, 1
-                +   %4 = call i64 @llvm.umin.i64(i64 %3, i64 2147483648)
-                +   %5 = add i64 %4, 1
-                +   %6 = select i1 %0, i64 %5, i64 0
-                +   %7 = getelementptr i8, ptr addrspace(1) %p, i64 0
-                +   br i1 %0, label %15, label %14
-                  loop:
-                -   %i = phi i64 [ 0, %entry ], [ %next, %body ]
-                +   %8 = phi i64 [ 0, %14 ], [ %13, %body ]
-                +   %9 = phi i64 [ 0, %14 ], [ %12, %body ]
-                +   %i = phi i64 [ 0, %14 ], [ %next, %body ]
-                    %more = icmp slt i64 %i, %n
-                -   br i1 %more, label %body, label %done
-                +   %10 = icmp ne i64 %8, %6
-                +   br i1 %10, label %body, label %done
-                  body:
-                    %at = getelementptr i8, ptr addrspace(1) %p, i64 %i
-                -   store i8 0, ptr addrspace(1) %at, align 1
-                +   %11 = getelementptr i8, ptr addrspace(1) %p, i64 %9
-                +   store i8 0, ptr addrspace(1) %11, align 1
-                    %next = add i64 %i, 1
-                +   %12 = add i64 %9, 1
-                +   %13 = add i64 %8, 1
-                    br label %loop
-                  done:
-                    ret void
-                + 14:
-                +   br label %loop
-                + 15:
-                +   %16 = mul i64 %4, 1
-                +   %17 = add i64 0, %16
-                +   %18 = getelementptr i8, ptr addrspace(1) %p, i64 0
-                +   store volatile i8 0, ptr addrspace(1) %18, align 1
-                +   %19 = getelementptr i8, ptr addrspace(1) %p, i64 %17
-                +   store volatile i8 0, ptr addrspace(1) %19, align 1
-                +   br label %14
-                  }
-                """);
+                define spir_kernel void @k(ptr addrspace(1) %p, i32 %n, i32 %width) {
+                entry:
+                  %lane = call i32 @quern.sub_group_local_id()
+                  br label %loop
+                loop:
+                  %i = phi i32 [ 0, %entry ], [ %next, %body ]
+                  %more = icmp slt i32 %i, %n
+                  br i1 %more, label %body, label %done
+                body:
+                  %row = mul i32 %i, %width
+                  %index = add i32 %row, %lane
+                  %wide = sext i32 %index to i64
+                  %offset = mul i64 %wide, 4
+                  %at = getelementptr i8, ptr addrspace(1) %p, i64 %offset
+                  store i32 7, ptr addrspace(1) %at, align 4
+                  %next = add i32 %i, 1
+                  br label %loop
+                done:
+                  ret void
+                }
+                """;
+        List<String> lines = after("hoist-checks", text).lines().toList();
+        assertEquals(2, lines.stream().filter(line -> line.contains("load volatile")).count());
+        assertEquals(2, lines.stream().filter(line -> line.contains("store i32 7")).count());
+
+        // One test cannot serve lanes that have their own counts, strides or places.
+        for (String other :
+                List.of(
+                        text.replace("%i, %n", "%i, %lane"),
+                        text.replace("%i, %width", "%i, %lane"),
+                        text.replace("%i, %width", "%i, %i"),
+                        text.replace("add i32 %row, %lane", "xor i32 %row, %lane")))
+            assertFalse(after("hoist-checks", other).contains("volatile"), other);
     }
 
     @Test
@@ -508,8 +497,8 @@ class SimdStepsTest {
                 "lower-pipes,lower-printf,guard-offsets,copy-kernel,bind-arguments,"
                         + "drop-offset-guards,expand-work-items,lower-block-memory,hoist-"
                         + "memory,guard-divisions,lower-arithmetic,lower-switches,normalize-"
-                        + "loops,rebase-pointers,forward-stores,hoist-checks,combine-"
-                        + "accesses,unroll-row-walks",
+                        + "loops,rebase-pointers,forward-stores,combine-accesses,"
+                        + "unroll-row-walks,jam-rows,hoist-checks",
                 """
                   define spir_kernel void @k(ptr addrspace(1) %p, i32 %x) {
                   entry:

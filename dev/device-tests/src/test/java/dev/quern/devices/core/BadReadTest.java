@@ -18,6 +18,8 @@ import dev.quern.runtime.spi.NdRange;
 
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -41,6 +43,38 @@ class BadReadTest {
 
     private static MemoryView counting(Tolerant t, int length) {
         return t.rig.ints(ints(length, i -> i + 1));
+    }
+
+    /** A row may not be run again once it has stored, though a later one of its chunk must be. */
+    @ParameterizedTest
+    @ValueSource(ints = {16, 19})
+    void rowsThatRunTogetherAreEachRunOnce(int height) {
+        int length = 40 + height - 3;
+        for (String sum : List.of("{ %s }", "if (y > 1) { %s }", "if (in[y] > 2) { %s }")) {
+            try (var t = new Tolerant("cpu:rows=4")) {
+                String loop =
+                        "int s = 0; for (int k = 0; k < n; k++) s += in[y + k]; out[y * 32 + x] += s;";
+                t.build(
+                        "kernel void k(global int *in, global int *out, int n) {"
+                                + "int x = get_global_id(0), y = get_global_id(1);"
+                                + sum.formatted(loop)
+                                + "}");
+                MemoryView out = t.rig.ints(new int[32 * height]);
+                t.run(NdRange.of(32, height), counting(t, length), out, 40);
+                int firstRow = sum.startsWith("if") ? 2 : 0;
+                assertArrayEquals(
+                        ints(
+                                32 * height,
+                                i ->
+                                        i / 32 < firstRow
+                                                ? 0
+                                                : IntStream.range(0, 40)
+                                                        .map(k -> at(i / 32 + k, length))
+                                                        .sum()),
+                        t.rig.read(out));
+                assertEquals(List.of(1), t.lines());
+            }
+        }
     }
 
     @OnEveryDevice(everyWidth = true)

@@ -37,7 +37,7 @@ final class Geometry {
         boolean shifted = dice.percent(25);
         bias = dice.among(0, 128, 128);
         for (int d = 0; d < dimensions; d++) {
-            if (d > 0) local[d] = dimensions == 2 ? dice.among(1, 2, 3, 4) : dice.among(1, 2);
+            if (d > 0) local[d] = dimensions == 2 ? dice.among(1, 2, 3, 4, 4, 8) : dice.among(1, 2);
             else if (dimensions == 1) local[d] = dice.among(1, 5, 8, 16, 16, 24, 32, 32, 48, 64);
             else local[d] = dice.among(1, 2, 3, 4, 4, 8, 8, 12, 16, 16, 32);
             global[d] = local[d] * dice.between(1, dimensions == 1 ? 3 : 2);
@@ -101,6 +101,16 @@ final class Geometry {
                 ? "__attribute__((reqd_work_group_size(%d, %d, %d))) "
                         .formatted(local[0], local[1], local[2])
                 : "";
+    }
+
+    /** A condition that leaves out some rows, or the corner of some. */
+    String outside() {
+        String row = AXES.get(Math.min(1, dimensions - 1));
+        return dice.among(
+                row + " > k",
+                row + " < 1",
+                row + " > x",
+                "x > w - 3 || " + row + " >= " + (global[1] - 1));
     }
 
     Index globalId() {

@@ -15,8 +15,15 @@ public final class KernelGenerator {
         Variables.Frame frame = the.variables.declare(scope, dice.between(1, 2));
         the.buffers.output("out", the.geometry.items());
         scope = frame.scope();
+        Code start = Code.fixed("$0$1", the.geometry.arguments(), the.geometry.declarations());
         if (!the.has(Feature.BARRIERS) && dice.percent(30)) {
             scope = scope.divergent().withExit("{ out[g] = ~r; return; }");
+            if (dice.percent(50))
+                start =
+                        Code.fixed(
+                                "$0$1",
+                                start,
+                                Code.statement("if ($0) return;", the.geometry.outside()));
         }
         Code body =
                 the.statements.block(
@@ -30,7 +37,7 @@ public final class KernelGenerator {
                                 + ")\n{\n$1$2$3$4$5$6$7}\n",
                         the.geometry.attribute()
                                 + (the.has(Feature.SUB_GROUPS) ? Sharing.SUB_GROUP_SIZE : ""),
-                        Code.fixed("$0$1", the.geometry.arguments(), the.geometry.declarations()),
+                        start,
                         Code.block(the.buffers.start),
                         frame.start(),
                         body,

@@ -92,6 +92,10 @@ final class Sweeps {
     /** The counter's place in an input: along a row, down a column or in a sliding window. */
     private Index row(Index counter, int reach, Scope scope) {
         Index base = the.indices.atom(scope);
+        if (the.dice.percent(30)) {
+            int end = (counter.bound() - 1) * the.geometry.width() + base.bound();
+            return base.combine(end, "($0 + $1 * w)", counter);
+        }
         int across = the.dice.among(1, 2, 4, counter.bound() + reach);
         int along = the.dice.among(1, 1, 1, 2, base.bound());
         int bound = (base.bound() - 1) * across + (counter.bound() - 1) * along + 1;

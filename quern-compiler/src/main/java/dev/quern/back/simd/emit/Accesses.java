@@ -108,7 +108,7 @@ final class Accesses {
                     case PRIVATE -> b.ptrAdd(frame, place);
                 };
         Value size =
-                allocation.readOnly() && inst.op() != Op.LOAD
+                allocation.readOnly() && Pointee.writes(inst)
                         ? Constant.i64(0)
                         : allocation.isArgument() && allocation.size() == 0
                                 ? environment.field(place + LaunchBlock.SIZE)
@@ -143,8 +143,8 @@ final class Accesses {
             ResolvedAccess access, boolean alignedBase, Supplier<List<Value>> usual) {
         Inst inst = access.inst();
         if (!inst.has(Flags.RECOVERS)) return usual.get();
-        if (inst.has(Flags.CHECK_ONLY)) {
-            Value fits = checks.fits(access, access.offsets().linearStart(), access.bytes());
+        if (Pointee.isProbe(inst)) {
+            Value fits = checks.allFit(access);
             return Collections.nCopies(
                     access.components(), b.resize(fits, access.element(), false));
         }
@@ -241,7 +241,7 @@ final class Accesses {
         Supplier<List<Value>> inShared =
                 () -> {
                     Value base = b.cast(Op.INTTOPTR, entry.base, Environment.POINTER);
-                    Value size = inst.op() == Op.LOAD ? entry.readSize : entry.writeSize;
+                    Value size = Pointee.writes(inst) ? entry.writeSize : entry.readSize;
                     var parts = vectorizer.componentLocations(inst);
                     var access =
                             new ResolvedAccess(

@@ -101,6 +101,14 @@ final class CheckEmitter {
         lanes.expectNot(access.offsets().wraps().get(), rare);
     }
 
+    /** Whether one test shows that every lane, active or not, is in bounds. */
+    Value allFit(ResolvedAccess access) {
+        if (!access.offsets().shape().isClose()) return Constant.FALSE;
+        if (!access.checked()) return Constant.TRUE;
+        return b.and(
+                fits(access, lowest(access), span(access)), b.not(access.offsets().wraps().get()));
+    }
+
     private Value lowest(ResolvedAccess access) {
         long last = access.offsets().shape().stride() * (lanes.count - 1);
         return b.op(Op.ADD, access.offsets().linearStart(), Math.min(0, last));

@@ -212,8 +212,7 @@ final class CombineAccesses {
                             member -> member.offset().indices().get(index).value().constant());
             for (Known extreme :
                     List.of(Collections.min(run, order), Collections.max(run, order))) {
-                if (extreme.offset().mayWrapFrom(seed.offset()))
-                    Pointee.onlyCheck(extreme.inst(), 0);
+                if (extreme.offset().mayWrapFrom(seed.offset())) Pointee.onlyCheck(extreme.inst());
             }
         }
     }

@@ -27,6 +27,9 @@ final class FaultExits {
     private final Inst allocation;
     private final Inst offset;
 
+    /** The row of the chunk that the code being emitted belongs to. */
+    Value row = Constant.i64(0);
+
     FaultExits(Vectorizer vectorizer, LaneBuilder lanes, boolean inKernel) {
         this.vectorizer = vectorizer;
         this.lanes = lanes;
@@ -63,7 +66,12 @@ final class FaultExits {
      */
     void fail(FaultSite site, Value mask, Value number, Value at) {
         Builder b = lanes.b;
-        code.add(Constant.i64(vectorizer.addSite(site)), b.block());
+        Value plain = Constant.i64(vectorizer.addSite(site));
+        code.add(
+                Constant.matches(row, 0)
+                        ? plain
+                        : b.or(b.op(Op.SHL, row, WorkerBlock.ROW_SHIFT), plain),
+                b.block());
         faulty.add(lanes.bits(mask), b.block());
         allocation.add(number, b.block());
         offset.add(at, b.block());

@@ -5,8 +5,10 @@ import dev.quern.analysis.Loop;
 import dev.quern.back.simd.plan.Divergence;
 import dev.quern.back.simd.plan.LaneAnalysis;
 import dev.quern.back.simd.plan.LinearOrder;
+import dev.quern.back.simd.plan.RowTag;
 import dev.quern.ir.Block;
 import dev.quern.ir.Builder;
+import dev.quern.ir.Constant;
 import dev.quern.ir.Flags;
 import dev.quern.ir.Function;
 import dev.quern.ir.Inst;
@@ -42,6 +44,7 @@ final class FunctionVectorizer {
     private final InstructionVectorizer instructions;
     private final Map<Block, Step> steps = new HashMap<>();
     private final Map<Inst, WideVariable> phis = new HashMap<>();
+    private Value countedRow = Constant.i64(0);
 
     /** What is emitted for one scalar block. */
     private static final class Step {
@@ -146,12 +149,14 @@ final class FunctionVectorizer {
 
     private void emit(Inst inst) {
         b.setLocation(inst.location());
+        faults.row = RowTag.isCounted(inst) ? countedRow : Constant.i64(RowTag.of(inst));
         switch (inst.op()) {
             case PHI -> {
                 WideVariable variable = Objects.requireNonNull(phis.get(inst));
                 Wide value = variable.get();
                 variable.clear();
                 values.define(inst, value);
+                if (RowTag.isCounted(inst)) countedRow = value.first();
             }
             case JUMP -> {
                 if (needsPoll(inst.parent(), inst.block(0))) faults.poll();
@@ -163,9 +168,12 @@ final class FunctionVectorizer {
     }
 
     private boolean needsPoll(Block block, Block target) {
-        Loop loop = order.loops().of(block);
-        if (loop == null || loop.header() != target || block.terminator().has(Flags.PROVEN))
-            return false;
+        Loop loop = order.loops().of(target);
+        if (loop == null || loop.header() != target) return false;
+        // A loop that is known to end polls once, on entry, unless an outer one does.
+        boolean ends = loop.latches().getFirst().terminator().has(Flags.PROVEN);
+        if (!loop.contains(block)) return ends && loop.parent() == null;
+        if (ends) return false;
         return !loop.children().isEmpty()
                 || CountedLoop.maxIterations(loop, order.dominators()) > SHORT_LOOP;
     }

@@ -286,7 +286,7 @@ final class GroupLoops {
             end = b.mul(b.mul(end, localSize.get(1)), localSize.get(2));
         count(
                 end,
-                dimension == 0 ? variant.lanes() : 1,
+                dimension == 0 ? variant.lanes() : dimension == 1 ? variant.rows() : 1,
                 id -> {
                     localId.set(dimension, id);
                     if (dimension == 0) body.run();

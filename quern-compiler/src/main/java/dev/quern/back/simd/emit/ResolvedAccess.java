@@ -74,9 +74,7 @@ record ResolvedAccess(
                                 : FaultSite.Kind.READ,
                 inst.location(),
                 bytes(),
-                inst.has(Flags.CHECK_ONLY) && offsets.shape().isUniform()
-                        ? inst.size()
-                        : offsets.shape().stride(),
+                offsets.shape().stride(),
                 parts);
     }
 

@@ -53,7 +53,7 @@ public final class Vectorizer {
     final BadReads badReads;
     final Module output = new Module(64);
 
-    final LaneAnalyses analyses;
+    public final LaneAnalyses analyses;
     private final IdentityHashMap<LaneAnalysis, Function> emitted = new IdentityHashMap<>();
     private final List<FaultSite> sites = new ArrayList<>();
     private final Map<FaultSite, Integer> records = new LinkedHashMap<>();
@@ -130,6 +130,7 @@ public final class Vectorizer {
 
     /** Whether neighbours in the second dimension may share cache lines that lanes do not. */
     private boolean prefersTiles(LaneAnalysis kernel) {
+        if (variant.rows() > 1) return true;
         for (Inst inst : kernel.fn().instructions()) {
             if (AccessPatterns.isScattered(inst, kernel)
                     && kernel.rules().spaceOf(inst.operand(0)) == AddressSpace.GLOBAL) return true;
@@ -168,6 +169,7 @@ public final class Vectorizer {
                 variant.lanes() == 1
                         ? "one work-item at a time"
                         : variant.lanes() + " work-items to a vector";
+        if (variant.rows() > 1) how += ", in " + variant.rows() + " rows at once";
         remarks.add(
                 kernel.location(),
                 "kernel '"

@@ -100,8 +100,7 @@ public final class CostModel {
                             alongLoop
                                     ? arithmetic(inst, processor.lanes()) / processor.lanes()
                                     : issueCost(inst, lanes);
-                    if (loop == null && isInBuffer(inst))
-                        streamed += inst.accessType().storeSize(64) * lanes / STREAMED_BYTES;
+                    if (loop == null) streamed += streaming(inst, lanes);
                 }
             } else if (child != null && child.header() == block && child.parent() == loop) {
                 inner += LOOP_ENTRY + iterations(child) * cost(child, lanes);
@@ -118,11 +117,16 @@ public final class CostModel {
         return cost * (STRAGGLING + STRAGGLING_PER_DOUBLING * Integer.numberOfTrailingZeros(lanes));
     }
 
-    private long iterations(Loop loop) {
+    long iterations(Loop loop) {
         long most = CountedLoop.maxIterations(loop, analysis.order().dominators());
         return most == CountedLoop.UNKNOWN
                 ? ASSUMED_ITERATIONS
                 : Math.min(most, MOST_COUNTED_ITERATIONS);
+    }
+
+    /** The cycles that an instruction's data takes to arrive, if it is not in the first cache. */
+    double streaming(Inst inst, int lanes) {
+        return isInBuffer(inst) ? inst.accessType().storeSize(64) * lanes / STREAMED_BYTES : 0;
     }
 
     private boolean isInBuffer(Inst inst) {
@@ -150,7 +154,7 @@ public final class CostModel {
         return Math.max(0, carried - 0.75 * processor.registers());
     }
 
-    private double issueCost(Inst inst, int lanes) {
+    double issueCost(Inst inst, int lanes) {
         if (inst.op() == Op.ATOMIC_RMW || inst.op() == Op.CMPXCHG) {
             boolean isShared = analysis.rules().spaceOf(inst.operand(0)) != AddressSpace.LOCAL;
             return CHECK + lanes * (isShared ? Family.ATOMIC : 2 * family.laneAccess);
@@ -168,7 +172,7 @@ public final class CostModel {
     }
 
     /** How many registers hold a value of this type for each lane. */
-    private double registers(Type type, int lanes) {
+    double registers(Type type, int lanes) {
         int bits = Math.max(type.bits(), Integer.SIZE);
         return type.lanes()
                 * Math.max(1.0, (double) lanes * bits / Integer.SIZE / processor.lanes());
@@ -197,7 +201,7 @@ public final class CostModel {
         };
     }
 
-    private double access(Inst inst, int lanes) {
+    double access(Inst inst, int lanes) {
         Type type = inst.accessType();
         if (lanes == 1
                 || (shapeOfOffset(inst).isUniform()
@@ -237,7 +241,7 @@ public final class CostModel {
      *
      * @param isCarried whether to count only chains from one iteration into the next
      */
-    private double longestChain(@Nullable Loop loop, boolean isCarried, int lanes) {
+    double longestChain(@Nullable Loop loop, boolean isCarried, int lanes) {
         var ready = new HashMap<Value, Integer>();
         List<Inst> carried = loop == null ? List.of() : loop.header().phis();
         for (Inst phi : carried) {

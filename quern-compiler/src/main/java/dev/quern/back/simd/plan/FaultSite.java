@@ -10,8 +10,7 @@ import java.util.List;
  * A place in the code that can end a launch.
  *
  * @param size the bytes that an access touches
- * @param stride the distance between lanes' offsets, where they are linear, or between those of a
- *     loop's iterations, where one check stands for all
+ * @param stride the distance between lanes' offsets, where they are linear
  * @param parts where each element comes from, if the access was combined from several
  */
 public record FaultSite(

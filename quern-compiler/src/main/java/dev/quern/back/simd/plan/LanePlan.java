@@ -29,7 +29,7 @@ public record LanePlan(int lanes, List<Candidate> candidates) {
     /**
      * How far the model may be out. A candidate that is no slower than this might be the fastest.
      */
-    private static final double DOUBT = 1.35;
+    static final double DOUBT = 1.35;
 
     /** A lane count, and the cycles that a work-item would take. */
     public record Candidate(int lanes, double cycles) {}
@@ -56,6 +56,11 @@ public record LanePlan(int lanes, List<Candidate> candidates) {
                 best = candidates.getFirst();
         }
         return new LanePlan(best.lanes, List.copyOf(candidates));
+    }
+
+    /** The lane counts above one that were considered. */
+    public List<Integer> vectorLanes() {
+        return candidates.stream().map(Candidate::lanes).filter(count -> count > 1).toList();
     }
 
     /** The other lane counts that the model cannot rule out, most promising first. */

@@ -68,7 +68,7 @@ public final class LaneRules implements Divergence.Rules {
                     known.operand(inst, 0).isUniform() || known.operand(inst, 1).isUniform()
                             ? Shape.UNIFORM
                             : varying;
-            case LOAD -> ofLoad(inst, known);
+            case LOAD -> Pointee.isProbe(inst) ? Shape.UNIFORM : ofLoad(inst, known);
             case ATOMIC_RMW, CMPXCHG -> varying;
             case CALL ->
                     analyses.of(inst.callee(), argumentsOf(inst, known)).hasUniformResult()

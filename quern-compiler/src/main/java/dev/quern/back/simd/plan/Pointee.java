@@ -48,8 +48,22 @@ public record Pointee(Value origin, Value offset) {
     }
 
     /** Leaves only the bounds check of a load or a store: see {@link Flags#CHECK_ONLY}. */
-    public static void onlyCheck(Inst access, long stride) {
+    public static void onlyCheck(Inst access) {
         access.setFlags(Flags.CHECK_ONLY | Flags.VOLATILE);
-        access.setSize(stride);
+    }
+
+    /** Makes a load tell whether it, or a store in its place, would be in bounds. */
+    public static void onlyProbe(Inst load, boolean forWriting) {
+        onlyCheck(load);
+        load.setFlags(load.flags() | Flags.RECOVERS | (forWriting ? Flags.FOR_WRITING : 0));
+    }
+
+    public static boolean isProbe(Inst inst) {
+        return inst.has(Flags.CHECK_ONLY | Flags.RECOVERS);
+    }
+
+    /** Whether an access needs memory that may be written. */
+    public static boolean writes(Inst access) {
+        return access.op() != Op.LOAD || access.has(Flags.FOR_WRITING);
     }
 }

@@ -10,6 +10,9 @@ import java.util.List;
  * The facts about a launch that machine code is specialised on.
  *
  * @param lanes how many work-items run as one vector
+ * @param rows how many such vectors, neighbours in dimension 1, run together as one chunk; or
+ *     {@link #ANY_ROWS} until the compiler has chosen
+ * @param fullRows whether every chunk has all its rows, however many up to {@link #mostRows}
  * @param laneDimension the dimension that lanes run along. Outside the kernel's own code, it has
  *     changed places with dimension 0
  * @param groupSize the three sizes of every group, or empty if they are read at run time
@@ -23,6 +26,8 @@ import java.util.List;
  */
 public record Variant(
         int lanes,
+        int rows,
+        boolean fullRows,
         int dimensions,
         int laneDimension,
         Grouping grouping,
@@ -34,6 +39,8 @@ public record Variant(
         boolean distinctBuffers,
         List<Fact> arguments) {
     public static final int MOST_LANES = 64;
+    public static final int MOST_ROWS = 8;
+    public static final int ANY_ROWS = 0;
     public static final long LARGEST_PLAIN_RANGE = 1L << 32;
 
     // A record's own equals and hashCode take milliseconds to link, and a first launch needs them.
@@ -41,6 +48,8 @@ public record Variant(
     public boolean equals(@Nullable Object other) {
         return other instanceof Variant that
                 && lanes == that.lanes
+                && rows == that.rows
+                && fullRows == that.fullRows
                 && dimensions == that.dimensions
                 && laneDimension == that.laneDimension
                 && grouping == that.grouping
@@ -110,10 +119,19 @@ public record Variant(
         return dimension == 0 ? laneDimension : dimension == laneDimension ? 0 : dimension;
     }
 
+    /** The most rows that a chunk can have. */
+    public int mostRows() {
+        return groupSize.isEmpty()
+                ? MOST_ROWS
+                : Math.min(MOST_ROWS, Integer.lowestOneBit(groupSize.get(1)));
+    }
+
     /** The same with a lane count that divides this one's, which keeps every fact true. */
-    public Variant withLanes(int fewer) {
+    public Variant withChunk(int fewerLanes, int chosenRows) {
         return new Variant(
-                fewer,
+                fewerLanes,
+                chosenRows,
+                fullRows,
                 dimensions,
                 laneDimension,
                 grouping,

@@ -6,11 +6,14 @@ package dev.quern.back.simd.plan;
  * saved area.
  */
 public final class WorkerBlock {
-    /** Not zero after a fault: 1 + the site's index, with the lane and allocation shifted in. */
+    /**
+     * Not zero after a fault: 1 + the site's index, with the lane, allocation and row shifted in.
+     */
     public static final long FAULT = 0;
 
     public static final int LANE_SHIFT = 24;
     public static final int NUMBER_SHIFT = 32;
+    public static final int ROW_SHIFT = 56;
 
     /**
      * Stands for the lane when the fault gives lane 0's offset and all lanes were active: the first

@@ -74,8 +74,5 @@ public final class CpuPipeline {
         steps.add(new MarkRecoveringReads(variant, badReads))
                 .when(badReads != BadReads.FAIL)
                 .needs(ONE_KERNEL, ONE_EXIT, SIMPLE_LOOPS, REBASED_POINTERS);
-        steps.add(new HoistChecks())
-                .when(variant.lanes() == 1 && variant.smallBuffers())
-                .needs(SIMPLE_LOOPS, REBASED_POINTERS);
     }
 }

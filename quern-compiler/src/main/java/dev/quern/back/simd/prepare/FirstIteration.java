@@ -103,14 +103,19 @@ public final class FirstIteration {
 
     /** Computes, ahead of the loop, what a value is in the first iteration. */
     Value valueOf(Value value) {
+        return valueOf(value, copies);
+    }
+
+    /** The same for another iteration, whose phis are {@code known}. Adds to that map. */
+    Value valueOf(Value value, Map<Value, Value> known) {
         if (!(value instanceof Inst inst) || !loop.defines(inst)) return value;
-        if (isCarried(inst)) return inst.incoming(entry);
-        Value copy = copies.get(inst);
+        Value copy = known.get(inst);
         if (copy != null) return copy;
+        if (isCarried(inst)) return inst.incoming(entry);
         Value[] operands = inst.operands();
-        Arrays.setAll(operands, i -> valueOf(operands[i]));
+        Arrays.setAll(operands, i -> valueOf(operands[i], known));
         copy = ahead().emitLike(inst, inst.type(), operands);
-        copies.put(inst, copy);
+        known.put(inst, copy);
         return copy;
     }
 
@@ -140,7 +145,7 @@ public final class FirstIteration {
      * Runs a copy of a loop that {@link #leavesByHeader} in its place, unless the condition holds.
      * Later changes are made only to the original.
      */
-    void copyUnless(Value condition) {
+    Cloner copyUnless(Value condition) {
         Block header = loop.header();
         Block test = ahead().block();
         entry = Cfg.splitPredecessors(header, List.of(test));
@@ -162,6 +167,7 @@ public final class FirstIteration {
             result.add(cloner.copyOf(result.operand(0)), cloner.copyOf(header));
         test.terminator().erase();
         new Builder(test).branch(condition, entry, otherEntry).setFlags(Flags.LIKELY);
+        return cloner;
     }
 
     private static Builder onlyIf(Value condition, Inst before) {
@@ -172,10 +178,10 @@ public final class FirstIteration {
         return Builder.before(new Builder(body).jump(rest));
     }
 
-    /** Makes a variable of the loop that starts at {@code first} and grows by {@code step}. */
-    Inst count(Value first, long step) {
-        Inst counter = Builder.phi(loop.header(), first.type());
-        counter.add(first, entry);
+    /** Makes a variable of the loop that starts at 0 and grows by {@code step}. */
+    Inst count(Value step) {
+        Inst counter = Builder.phi(loop.header(), step.type());
+        counter.add(Constant.zero(step.type()), entry);
         counter.add(Builder.before(latch.terminator()).op(Op.ADD, counter, step), latch);
         return counter;
     }

@@ -50,7 +50,7 @@ record ForwardStores(Variant variant, BadReads badReads) implements FunctionPass
                     // A load that has wrapped would have to give zero, not what was stored.
                     if (badReads != BadReads.FAIL) continue;
                     Pointee.onlyCheck(
-                            Builder.before(load).emitLike(load, load.type(), load.operand(0)), 0);
+                            Builder.before(load).emitLike(load, load.type(), load.operand(0)));
                 }
                 forward(stores.getFirst(), load, first);
                 changed = true;

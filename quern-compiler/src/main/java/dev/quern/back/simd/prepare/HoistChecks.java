@@ -1,13 +1,20 @@
 package dev.quern.back.simd.prepare;
 
+import dev.quern.abi.AddressSpace;
 import dev.quern.analysis.Affine;
 import dev.quern.analysis.CountedLoop;
 import dev.quern.analysis.Dominators;
+import dev.quern.analysis.Induction;
 import dev.quern.analysis.Loop;
 import dev.quern.analysis.Loops;
+import dev.quern.back.simd.plan.AccessPatterns;
+import dev.quern.back.simd.plan.LaneAnalysis;
 import dev.quern.back.simd.plan.Pointee;
+import dev.quern.back.simd.plan.RowTag;
+import dev.quern.back.simd.plan.Shape;
 import dev.quern.ir.Block;
 import dev.quern.ir.Builder;
+import dev.quern.ir.Cloner;
 import dev.quern.ir.Comparison;
 import dev.quern.ir.Constant;
 import dev.quern.ir.Flags;
@@ -16,193 +23,211 @@ import dev.quern.ir.Inst;
 import dev.quern.ir.Op;
 import dev.quern.ir.Type;
 import dev.quern.ir.Value;
-import dev.quern.transform.FunctionPass;
 
 import org.jspecify.annotations.Nullable;
 
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.OptionalLong;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Consumer;
 
 /**
- * Checks the first and the last access of a counted loop ahead of it, so that LLVM finds a plain
- * loop that it can vectorize.
+ * Tests the first and the last access of a counted inner loop ahead of it. If they are in bounds,
+ * the loop runs without their checks and without a poll; with one lane, LLVM can then vectorize it.
+ * If not, a copy runs that has kept its checks, and that fails or recovers as the source would.
  *
- * <p>The loop gets new counters for its iterations and its offsets, so it touches what was checked
+ * <p>The loop gets new counters for its iterations and its offsets, so it touches what was tested
  * however the old ones wrap. Buffers are below 2 GiB, where an index that wraps leads out of
- * bounds, so a valid kernel sees no change.
+ * bounds.
  *
- * <p>A read that {@linkplain Flags#RECOVERS recovers} cannot end the launch ahead of the loop. If
- * it would leave its buffer, a copy of the loop runs that has kept its checks.
+ * @param lanes the function's analysis; null if it runs with one lane
+ * @param width the registers that a vector of floats takes
+ * @param onCopy is told of each loop that is copied
  */
-final class HoistChecks implements FunctionPass {
-    /** With any stride, this many iterations run past the end of any buffer. */
-    private static final long TOO_MANY_ITERATIONS = 1L << 31;
+public record HoistChecks(@Nullable LaneAnalysis lanes, int width, Consumer<Cloner> onCopy) {
+    /** No buffer is this large, and no product of two smaller numbers overflows. */
+    private static final long LARGE = 1L << 31;
+
+    /** The most iterations without a poll, where strides may be 0 and so bound nothing. */
+    private static final long MOST_UNWATCHED = 1 << 20;
 
     /** A loop with more instructions keeps polling for a stop request, since it may run long. */
     private static final int LARGEST_UNWATCHED = 200;
 
-    /**
-     * An access that every iteration makes, a constant stride on from the last.
-     *
-     * @param index a part of its offset that may wrap unseen, and that grows by {@code step}
-     */
-    private record Walk(Inst access, long stride, Affine.@Nullable Index index, long step) {}
+    /** This many operations on vector registers hide a check, which uses other units. */
+    private static final int HIDES_A_CHECK = 4;
 
-    /** An offset that stands for some of a walk's; those before it are {@code stride} apart. */
-    private record Sample(Value offset, long stride) {}
+    /** The tests cost as much as the checks of this many iterations. */
+    private static final int FEW_ITERATIONS = 4;
 
-    @Override
+    /** A loop, and the accesses that each iteration makes, a stride on from the last. */
+    private record Walks(Loop loop, FirstIteration first, List<Inst> accesses, int size) {}
+
+    /** Says whether any loop changed. */
     public boolean run(Function fn) {
-        var dominators = new Dominators(fn);
-        boolean changed = false;
+        var dominators = lanes == null ? new Dominators(fn) : lanes.order().dominators();
+        // The analysis does not follow edits, so all is decided first.
+        var chosen = new ArrayList<Walks>();
         for (Loop loop : new Loops(fn, dominators).innerFirst()) {
-            FirstIteration first = FirstIteration.of(loop, dominators);
-            if (!loop.children().isEmpty() || first == null || !first.leavesByHeader()) continue;
-            CountedLoop counted = CountedLoop.of(loop);
-            if (counted == null || !first.knowsEntry()) continue;
-            List<Walk> walks = walks(loop, first);
-            // Work-items that run different copies would wait at different barriers.
-            if (hasBarrier(loop)) walks.removeIf(walk -> walk.access().has(Flags.RECOVERS));
-            if (walks.isEmpty()) continue;
-            hoist(loop, first, counted, walks);
-            changed = true;
+            Walks walks = loop.children().isEmpty() ? walksOf(loop, dominators) : null;
+            if (walks != null) chosen.add(walks);
         }
-        return changed;
+        for (Walks walks : chosen) hoist(walks);
+        return !chosen.isEmpty();
     }
 
-    private static boolean hasBarrier(Loop loop) {
+    private @Nullable Walks walksOf(Loop loop, Dominators dominators) {
+        FirstIteration first = FirstIteration.of(loop, dominators);
+        if (first == null || !first.leavesByHeader() || !first.knowsEntry()) return null;
+        CountedLoop counted = CountedLoop.of(loop);
+        if (counted == null
+                || !isUniform(counted.bound(), loop)
+                || !isUniform(counted.counter().start(), loop)) return null;
+        var accesses = new ArrayList<Inst>();
+        int size = 0;
+        int vectorWork = 0;
         for (Block block : loop.blocks()) {
             for (Inst inst : block) {
-                if (inst.op() == Op.BARRIER) return true;
+                // Work-items that ran different copies would wait at different barriers.
+                if (inst.op() == Op.BARRIER) return null;
+                if (block != loop.header() && first.alwaysRuns(block) && walks(inst, loop, first))
+                    accesses.add(inst);
+                size++;
+                vectorWork += vectorWork(inst);
             }
         }
-        return false;
+        boolean pays =
+                lanes == null
+                        ? !accesses.isEmpty()
+                        : accesses.size() * HIDES_A_CHECK > vectorWork
+                                && size <= 2 * LARGEST_UNWATCHED
+                                && CountedLoop.maxIterations(loop, dominators) > FEW_ITERATIONS;
+        return pays ? new Walks(loop, first, accesses, size) : null;
     }
 
-    private static List<Walk> walks(Loop loop, FirstIteration first) {
-        var walks = new ArrayList<Walk>();
-        for (Block block : loop.blocks()) {
-            if (block == loop.header() || !first.alwaysRuns(block)) continue;
-            for (Inst inst : block) {
-                if ((inst.op() != Op.LOAD && inst.op() != Op.STORE)
-                        || inst.has(Flags.ATOMIC)
-                        || !inst.operand(0).is(Op.PTRADD)) continue;
-                Pointee address = Pointee.of(inst);
-                long stride = Affine.stride(address.offset(), loop).orElse(0);
-                if (stride == 0 || loop.defines(address.origin()) || !first.knows(inst.operand(0)))
-                    continue;
-                Affine offset = Affine.of(address.offset(), loop::defines);
-                if (offset.indices().size() > 1) continue;
-                Affine.Index index =
-                        offset.showsWraps() || offset.indices().isEmpty()
-                                ? null
-                                : offset.indices().getFirst();
-                OptionalLong step =
-                        index == null
-                                ? OptionalLong.of(0)
-                                : Affine.stride(index.extension().operand(0), loop);
-                if (step.isEmpty()) continue;
-                walks.add(new Walk(inst, stride, index, step.getAsLong()));
-            }
-        }
-        return walks;
+    private int vectorWork(Inst inst) {
+        if (lanes == null || inst.op() == Op.PHI || inst.op() == Op.EXTRACT) return 0;
+        if (AccessPatterns.isScattered(inst, lanes)) return 2 * HIDES_A_CHECK * width;
+        Value result = inst.op() == Op.STORE ? inst.operand(1) : inst;
+        return result.type().isVoid() || lanes.shapes().of(result).isLinear() ? 0 : width;
     }
 
-    private static void hoist(
-            Loop loop, FirstIteration first, CountedLoop counted, List<Walk> walks) {
+    private boolean walks(Inst inst, Loop loop, FirstIteration first) {
+        if ((inst.op() != Op.LOAD && inst.op() != Op.STORE)
+                || (inst.flags() & (Flags.ATOMIC | Flags.PROVEN)) != 0
+                || RowTag.isCounted(inst)
+                || !inst.operand(0).is(Op.PTRADD)) return false;
+        Pointee address = Pointee.of(inst);
+        return !loop.defines(address.origin())
+                && !(address.origin().type() instanceof Type.Image)
+                && first.knows(inst.operand(0))
+                && oneTestServesAllLanes(inst, loop)
+                && Strides.exist(address.offset(), loop, value -> isUniform(value, loop));
+    }
+
+    private boolean oneTestServesAllLanes(Inst access, Loop loop) {
+        if (lanes == null) return true;
+        Pointee address = Pointee.of(access);
+        Shape shape = lanes.shapes().at(address.offset(), access.parent());
+        AddressSpace space = lanes.rules().spaceOf(access.operand(0));
+        if (space == AddressSpace.PRIVATE)
+            return address.origin().is(Op.ALLOCA) && shape.isUniform();
+        return space != AddressSpace.GENERIC
+                && isUniform(address.origin(), loop)
+                && shape.isClose();
+    }
+
+    private boolean isUniform(Value value, Loop loop) {
+        return lanes == null || lanes.shapes().at(value, loop.header()).isUniform();
+    }
+
+    private void hoist(Walks walks) {
+        Loop loop = walks.loop();
+        FirstIteration first = walks.first();
+        CountedLoop counted = Objects.requireNonNull(CountedLoop.of(loop));
         Value entered = first.entered();
         Builder b = first.ahead();
-        Value lastIteration =
-                b.op(
-                        Op.UMIN,
-                        counted.lastIteration(b, first.valueOf(counted.counter().phi())),
-                        TOO_MANY_ITERATIONS);
-        Value iterations = b.select(entered, b.op(Op.ADD, lastIteration, 1), Constant.i64(0));
-        // This computes each first offset and its parts, ahead of the checks.
-        for (Walk walk : walks) first.valueOf(walk.access().operand(0));
-        Value inside = null;
-        for (Walk walk : walks) {
-            if (!walk.access().has(Flags.RECOVERS)) continue;
-            for (Sample sample : samples(b, first, walk, lastIteration)) {
-                Value fits = fits(b, walk.access(), pointerTo(b, first, walk, sample));
-                inside = inside == null ? fits : b.and(inside, fits);
-            }
+        Value last = counted.lastIteration(b, counted.counter().start());
+        var strides = new Strides(loop, b);
+        var strideOf = new LinkedHashMap<Inst, Value>();
+        for (Inst access : walks.accesses())
+            strideOf.put(access, strides.of(Pointee.of(access).offset()));
+
+        boolean moves =
+                strideOf.values().stream()
+                        .anyMatch(each -> each instanceof Constant && !Constant.matches(each, 0));
+        Value inside =
+                b.and(entered, b.compare(Comparison.ULT, last, moves ? LARGE : MOST_UNWATCHED));
+        var multiplied = new LinkedHashSet<>(strides.factors());
+        multiplied.addAll(strideOf.values());
+        for (Value each : multiplied) {
+            if (!(each instanceof Constant.Scalar known
+                    && known.bits() >= 0
+                    && known.bits() < LARGE))
+                inside =
+                        b.and(
+                                inside,
+                                b.compare(Comparison.ULT, b.op(Op.ADD, each, LARGE), 2 * LARGE));
         }
-        if (inside != null) first.copyUnless(inside);
-        Builder checks = first.aheadIf(entered);
-        for (Walk walk : walks) hoist(checks, first, walk, lastIteration);
+        Map<Value, Value> atEnd = new HashMap<>();
+        for (Map.Entry<Inst, Value> walk : strideOf.entrySet()) {
+            Inst access = walk.getKey();
+            var start = (Inst) first.valueOf(access.operand(0));
+            Value end = b.add(start.operand(1), b.mul(last, walk.getValue()));
+            inside = b.and(inside, fits(b, access, start));
+            inside = b.and(inside, fits(b, access, b.ptrAdd(start.operand(0), end)));
+            if (!mayWrapUnseen(access, loop)) continue;
+            for (Inst phi : loop.header().phis()) {
+                if (atEnd.containsKey(phi) || !Strides.exist(phi, loop, _ -> true)) continue;
+                Value distance = b.mul(b.resize(last, phi.type(), false), strides.of(phi));
+                atEnd.put(
+                        phi,
+                        b.add(Objects.requireNonNull(Induction.of(phi, loop)).start(), distance));
+            }
+            inside = b.and(inside, fits(b, access, first.valueOf(access.operand(0), atEnd)));
+        }
+        Value iterations = b.op(Op.ADD, last, 1);
+        onCopy.accept(first.copyUnless(inside));
+        dropChecks(walks, strideOf, iterations);
+    }
+
+    /**
+     * Whether the true last offset needs a test, as well as the one that the stride leads to. If an
+     * index wraps on the way, the two are too far apart to both fit.
+     */
+    private static boolean mayWrapUnseen(Inst access, Loop loop) {
+        return !Affine.of(Pointee.of(access).offset(), loop::defines).showsWraps();
+    }
+
+    private static void dropChecks(Walks walks, Map<Inst, Value> strideOf, Value iterations) {
+        FirstIteration first = walks.first();
+        var distances = new HashMap<Value, Value>();
+        strideOf.forEach((access, stride) -> {
+            var start = (Inst) first.valueOf(access.operand(0));
+            Builder b = Builder.before(access);
+            Value distance = distances.computeIfAbsent(stride, first::count);
+            access.setOperand(0, b.ptrAdd(start.operand(0), b.add(start.operand(1), distance)));
+            access.setFlags(access.flags() | Flags.PROVEN);
+        });
+        Loop loop = walks.loop();
         Inst branch = loop.header().terminator();
         Comparison relation = loop.contains(branch.block(0)) ? Comparison.NE : Comparison.EQ;
         branch.setOperand(
                 0,
-                Builder.before(branch)
-                        .compare(relation, first.count(Constant.i64(0), 1), iterations));
-        int size = 0;
-        for (Block block : loop.blocks()) {
-            for (Inst _ : block) size++;
-        }
-        if (size <= LARGEST_UNWATCHED) first.latch().terminator().setFlags(Flags.PROVEN);
+                Builder.before(branch).compare(relation, first.count(Constant.i64(1)), iterations));
+        if (walks.size() <= LARGEST_UNWATCHED) first.latch().terminator().setFlags(Flags.PROVEN);
     }
 
-    private static void hoist(Builder b, FirstIteration first, Walk walk, Value lastIteration) {
-        Inst access = walk.access();
-        if (!access.has(Flags.RECOVERS)) {
-            for (Sample sample : samples(b, first, walk, lastIteration))
-                check(b, access, pointerTo(b, first, walk, sample), sample.stride());
-        }
-        Inst start = startOf(first, walk);
-        access.setOperand(
-                0,
-                Builder.before(access)
-                        .ptrAdd(start.operand(0), first.count(start.operand(1), walk.stride())));
-        access.setFlags(access.flags() | Flags.PROVEN);
-    }
-
-    private static Inst startOf(FirstIteration first, Walk walk) {
-        return (Inst) first.valueOf(walk.access().operand(0));
-    }
-
-    private static Value pointerTo(Builder b, FirstIteration first, Walk walk, Sample sample) {
-        return b.ptrAdd(startOf(first, walk).operand(0), sample.offset());
-    }
-
-    /** The offsets that are in bounds only if the whole walk is. */
-    private static List<Sample> samples(
-            Builder b, FirstIteration first, Walk walk, Value lastIteration) {
-        Value start = startOf(first, walk).operand(1);
-        Value last = b.add(start, b.op(Op.MUL, lastIteration, walk.stride()));
-        var samples =
-                new ArrayList<>(List.of(new Sample(start, 0), new Sample(last, walk.stride())));
-        Affine.Index index = walk.index();
-        if (index == null) return samples;
-        Value unwrapped =
-                b.add(first.valueOf(index.extension()), b.op(Op.MUL, lastIteration, walk.step()));
-        Value wrapped =
-                b.cast(index.extension().op(), b.resize(unwrapped, Type.I32, false), Type.I64);
-        Value lost = b.op(Op.MUL, b.sub(wrapped, unwrapped), index.factor());
-        samples.add(new Sample(b.add(last, lost), 0));
-        return samples;
-    }
-
-    /** Whether a load would be in bounds at this pointer. */
-    private static Value fits(Builder b, Inst load, Value pointer) {
-        Type element = Type.integer(Byte.SIZE * load.type().element().storeSize(64));
-        Inst probe = b.emitLike(load, element.withLanes(load.type().lanes()), pointer);
-        Pointee.onlyCheck(probe, 0);
-        probe.setFlags(probe.flags() | Flags.RECOVERS);
+    /** Whether an access would be in bounds at this pointer, in every lane. */
+    private static Value fits(Builder b, Inst access, Value pointer) {
+        Type type = access.accessType();
+        Type element = Type.integer(Byte.SIZE * type.element().storeSize(64));
+        Inst probe = b.load(element.withLanes(type.lanes()), pointer, access.alignment());
+        Pointee.onlyProbe(probe, access.op() == Op.STORE);
         return b.compare(Comparison.NE, b.lane(probe, 0), 0);
-    }
-
-    private static void check(Builder b, Inst access, Value pointer, long stride) {
-        Inst check =
-                access.op() == Op.LOAD
-                        ? b.emitLike(access, access.type(), pointer)
-                        : b.emitLike(
-                                access,
-                                Type.VOID,
-                                pointer,
-                                Constant.zero(access.operand(1).type()));
-        Pointee.onlyCheck(check, stride);
     }
 }

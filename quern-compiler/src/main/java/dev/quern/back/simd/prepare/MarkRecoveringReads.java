@@ -32,7 +32,7 @@ import java.util.function.Predicate;
  * done. Private and local memory do not last. Nor does a plain store to a buffer that the kernel
  * never reads, since the second run stores the same.
  */
-record MarkRecoveringReads(Variant variant, BadReads badReads) implements Pass {
+public record MarkRecoveringReads(Variant variant, BadReads badReads) implements Pass {
     @Override
     public boolean run(Module module) {
         Function kernel = module.kernels().getFirst();
