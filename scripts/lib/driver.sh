@@ -1,4 +1,4 @@
-# shellcheck shell=bash
+# shellcheck shell=bash disable=SC2154
 # Makes the OpenCL driver's folder, and installs it, in a checkout and in an archive alike. The
 # folder holds the library, its JVM's options and class cache, and the loader's .icd file.
 # Source jvm.sh first.
@@ -11,8 +11,15 @@ guest_options=(-Xrs -XX:+AllowUserSignalHandlers -XX:-MaxFDLimit -XX:+DisableAtt
     -XX:+SuppressFatalErrorMessage -Duser.language=en -Duser.country=US
     -XX:+UnlockExperimentalVMOptions -XX:+DisablePrimordialThreadGuardPages
     -XX:+UnlockDiagnosticVMOptions -XX:-ImplicitNullChecks
-    -Xlog:vmthread=debug:file=/dev/null:none:filecount=0
-    -Djava.lang.invoke.MethodHandle.CUSTOMIZE_THRESHOLD=-1 -Xms32m -XX:NewSize=12m)
+    -Xlog:vmthread=debug:file=/dev/null:none:filecount=0)
+# The heap starts small and shrinks again. Quern's method handles are constants, and gain nothing
+# from classes of their own.
+guest_options+=(-Xms32m -XX:NewSize=12m -XX:-ShrinkHeapInSteps -Dquern.ownsJvm=true
+    -Djava.lang.invoke.MethodHandle.CUSTOMIZE_THRESHOLD=-1)
+
+# Optimising Quern's compiler takes more processor time than it saves.
+jit_directives='[{match: ["dev/quern/analysis/*.*", "dev/quern/back/*.*", "dev/quern/front/*.*",
+    "dev/quern/transform/*.*"], c2: {Exclude: true}}]'
 
 # compile_driver SOURCE VERSION FOLDER. The library is never unloaded, since a JVM cannot be.
 compile_driver() {
@@ -34,8 +41,9 @@ write_lines() {
 
 # describe_driver CLASSPATH FOLDER [OPTION...] writes what the library and the loader read.
 describe_driver() {
-    write_lines "$2/jvm.options" "$JAVA_HOME/lib/server/libjvm.so" "$1" \
-        "${jvm_options[@]}" "${guest_options[@]}" "${@:3}" &&
+    write_lines "$2/jit.json" "$jit_directives" &&
+        write_lines "$2/jvm.options" "$JAVA_HOME/lib/server/libjvm.so" "$1" "${jvm_options[@]}" \
+            "${guest_options[@]}" "-XX:CompilerDirectivesFile=$2/jit.json" "${@:3}" &&
         write_lines "$2/quern.icd" "$2/$driver_library"
 }
 
@@ -52,7 +60,7 @@ train_driver() {
 install_driver() {
     local jar jars copies='' folder home=$3/opt/quern vendors=$3/etc/OpenCL/vendors
     umask 022
-    mkdir -p "$vendors" "$home" 2>/dev/null && [ -w "$vendors" ] && [ -w "$home" ] ||
+    { mkdir -p "$vendors" "$home" 2>/dev/null && [ -w "$vendors" ] && [ -w "$home" ]; } ||
         die "cannot write to $vendors and $home; run this as root, or see 'quern driver path'"
     folder=$(CDPATH='' cd -P -- "$home" && mktemp -d "$PWD/driver.XXXXXX")
     IFS=: read -r -a jars <<<"$2"
@@ -91,7 +99,6 @@ driver_command() {
         esac
         shift
     done
-    # shellcheck disable=SC2154
     case $action:$prefix in
         /install:*) require_library; install_driver "$library" "$classpath" "${prefix%/}" ;;
         /uninstall:*) uninstall_driver "${prefix%/}" ;;

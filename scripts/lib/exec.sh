@@ -14,7 +14,8 @@ quern_is_foreground() {
 quern_forward() {
     quern_signal=$1
     quern_was_interrupted=1
-    [[ $1 == INT || $1 == QUIT ]] && quern_is_foreground || kill -s "$1" "$quern_child" 2>/dev/null
+    if [[ $1 == INT || $1 == QUIT ]] && quern_is_foreground; then return; fi
+    kill -s "$1" "$quern_child" 2>/dev/null
 }
 
 # Runs a program as a child, and ends as it did, but with status 1 if the debug device found bugs.
@@ -80,7 +81,10 @@ quern_exec() {
     [ -z "$quern_devices" ] || quern_settings+=("QUERN_DEVICES=${quern_devices#;}")
     case $quern_devices in
         '' | ';cpu' | ';debug') ;;
-        *) "$BASH" "$quern_launcher" exec --dry-run "--device=${quern_devices#;}" -- "$1" </dev/null || exit ;;
+        *)
+            "$BASH" "$quern_launcher" exec --dry-run "--device=${quern_devices#;}" -- "$1" \
+                </dev/null || exit
+            ;;
     esac
     quern_require_program "$1"
     quern_folder=$("$BASH" "$quern_launcher" --driver-folder </dev/null) || exit

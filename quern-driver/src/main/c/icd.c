@@ -24,6 +24,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/syscall.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -147,7 +148,7 @@ static atomic_int exiting_thread;
 
 static void on_exit_start(void *unused) {
     (void)unused;
-    if (!exiting_thread) exiting_thread = gettid();
+    if (!exiting_thread) exiting_thread = syscall(SYS_gettid);
 }
 
 static void mask_signal(int how, int signal) {
@@ -162,7 +163,7 @@ static void handle_fault(int level, int signal, siginfo_t *info, void *context) 
     if (info && context && !is_sent && offer_to_jvm && offer_to_jvm(signal, info, context, false))
         return;
     /* Exit handlers may free a kernel's memory, or take a Vulkan driver apart, under a command. */
-    while (!is_sent && exiting_thread && exiting_thread != gettid()) pause();
+    while (!is_sent && exiting_thread && exiting_thread != syscall(SYS_gettid)) pause();
     struct sigaction host = hidden[signal][level];
     if (host.sa_handler == SIG_IGN && is_sent) return;
     if (!(host.sa_flags & SA_NODEFER)) mask_signal(SIG_BLOCK, signal); /* the JVM unblocks it */
@@ -265,7 +266,7 @@ static void meet_thread(void) {
     pthread_attr_destroy(&attributes);
     self.stack_high = (uintptr_t)low + size;
     self.stack_low = (uintptr_t)low + STACK_NEEDED;
-    if (gettid() != getpid()) return;
+    if (syscall(SYS_gettid) != getpid()) return;
     if (size > STACK_KNOWN) self.stack_low += size - STACK_KNOWN;
     /* The main thread's destructors run only in exit, before any handler. */
     __cxa_thread_atexit_impl(on_exit_start, NULL, &platform);
@@ -305,6 +306,7 @@ static void set_floats(uint64_t state) {
 /* ---- Starting ------------------------------------------------------------------------------- */
 
 static char folder[PATH_MAX];
+static bool is_jvm_hosts;
 static jclass driver, upcall_maker;
 static jmethodID driver_call;
 
@@ -349,9 +351,10 @@ static char **jvm_environment(void) {
     /* It takes SIGUSR2 for its profiler unless given another. Linux never sends SIGSTKFLT. */
     list[1] = "_JAVA_SR_SIGNUM=16";
     for (size_t i = 0; i < count; i++) {
-        const char *entry = environ[i];
-        if (strstr(entry, "JAVA_TOOL_OPTIONS=") != entry && strstr(entry, "_JAVA_OPTIONS=") != entry)
-            list[kept++] = environ[i];
+        char *entry = environ[i];
+        bool is_for_other_jvms = strstr(entry, "JAVA_TOOL_OPTIONS=") == entry
+                                 || strstr(entry, "_JAVA_OPTIONS=") == entry;
+        if (!is_for_other_jvms) list[kept++] = entry;
     }
     return list;
 }
@@ -496,8 +499,8 @@ static void start_driver(JNIEnv *env, jobject loader) {
     upcall_maker = load_class(env, loader, "dev.quern.driver.Upcall");
     driver = load_class(env, loader, "dev.quern.driver.Driver");
     driver_call = driver ? (*env)->GetStaticMethodID(env, driver, "call", "(IJ)J") : NULL;
-    jmethodID start =
-        driver_call ? (*env)->GetStaticMethodID(env, driver, "start", "(JLjava/lang/String;)V") : NULL;
+    const char *shape = "(JLjava/lang/String;)V";
+    jmethodID start = driver_call ? (*env)->GetStaticMethodID(env, driver, "start", shape) : NULL;
     if (start) {
         jstring list = (*env)->NewStringUTF(env, &FUNCTIONS(SPACED_NAME)[1]);
         (*env)->CallStaticVoidMethod(env, driver, start, (jlong)&platform, list);
@@ -539,14 +542,14 @@ static void start(void) {
     char *lines = read_options();
     if (!lines) return;
     char *libjvm = strsep(&lines, "\n"), *class_path = strsep(&lines, "\n");
-    bool is_guest = find_host_jvm();
-    if (!is_guest && !create_jvm(libjvm, class_path, lines)) return;
+    is_jvm_hosts = find_host_jvm();
+    if (!is_jvm_hosts && !create_jvm(libjvm, class_path, lines)) return;
     JNIEnv *env = attach();
     if (!env || (*env)->PushLocalFrame(env, 1000) != JNI_OK) {
         give_up("out of memory", "");
         return;
     }
-    if (!is_guest) {
+    if (!is_jvm_hosts) {
         start_driver(env, invoke(env, "java/lang/ClassLoader", NULL, "getSystemClassLoader",
                                  "()Ljava/lang/ClassLoader;"));
     } else if (is_new_enough(env)) {
@@ -569,16 +572,12 @@ static word refuse(int function, word *arguments) {
     return position == 0 ? error : 0;
 }
 
-/* An upcall stub is quicker than JNI, but takes as long to make as this many calls would save. */
+/* An upcall stub saves 80 ns a call over JNI, but takes 6 ms to make. */
 enum { CALLS_BEFORE_UPCALL = 100000 };
 static jlong (*_Atomic upcall)(jint function, jlong arguments);
 
-static word call_java(int function, word *arguments) {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
+static word call_driver(JNIEnv *env, int function, word *arguments) {
     static atomic_uint calls;
-    if (!upcall) pthread_once(&once, start);
-    JNIEnv *env = refusal ? NULL : attach();
-    if (!env) return refuse(function, arguments);
     if (upcall) return upcall(function, (jlong)arguments);
     if (++calls == CALLS_BEFORE_UPCALL) {
         jmethodID make = (*env)->GetStaticMethodID(env, upcall_maker, "address", "()J");
@@ -590,6 +589,19 @@ static word call_java(int function, word *arguments) {
     if (!(*env)->ExceptionCheck(env)) return result;
     (*env)->ExceptionClear(env);
     return refuse(function, arguments);
+}
+
+static word call_java(int function, word *arguments) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    if (!upcall) pthread_once(&once, start);
+    JNIEnv *env = refusal ? NULL : attach();
+    if (!env) return refuse(function, arguments);
+    /* A Java host's native code may be cleaning up after an exception of its own. */
+    jthrowable pending = is_jvm_hosts ? (*env)->ExceptionOccurred(env) : NULL;
+    if (pending) (*env)->ExceptionClear(env);
+    word result = call_driver(env, function, arguments);
+    if (pending) (*env)->Throw(env, pending);
+    return result;
 }
 
 /* Looking at the signals takes system calls, so each thread does it once in a tick of the clock. */
@@ -741,7 +753,8 @@ static bool is_loader_sorting(void *caller) {
            && !getenv("OPENCL_LAYERS") && is_inside("clGetPlatformIDs");
 }
 
-static int32_t get_devices(word which, uint64_t type, uint32_t capacity, word list, uint32_t *count) {
+static int32_t get_devices(word which, uint64_t type, uint32_t capacity, word list,
+                           uint32_t *count) {
     if (!jvm && !list && count && is_loader_sorting(__builtin_return_address(0))) {
         *count = type != CL_DEVICE_TYPE_GPU;
         return *count ? CL_SUCCESS : CL_DEVICE_NOT_FOUND;
@@ -795,5 +808,6 @@ __attribute__((constructor)) static void on_load(void) {
 
     /* The host may change directory before it needs Java. */
     Dl_info library;
-    if (dladdr(table, &library) && realpath(library.dli_fname, folder)) *strrchr(folder, '/') = '\0';
+    if (dladdr(table, &library) && realpath(library.dli_fname, folder))
+        *strrchr(folder, '/') = '\0';
 }

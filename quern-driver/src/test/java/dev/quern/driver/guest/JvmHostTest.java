@@ -1,6 +1,7 @@
 package dev.quern.driver.guest;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.quern.testing.Lavapipe;
@@ -77,6 +78,14 @@ class JvmHostTest {
     }
 
     @Test
+    void aCollectorThatCannotPinArraysGetsAWarning() {
+        var serial = Map.of("_JAVA_OPTIONS", "-XX:-UseG1GC -XX:+UseSerialGC -Xmn200m");
+        Tool.Result result = java(HOME, "JoclHost", "jocl").environment(serial).run();
+        assertEquals(DOUBLED.out(), result.output());
+        assertTrue(result.err().contains("start it with -XX:+UseG1GC"), result.err());
+    }
+
+    @Test
     void anOlderJavaGetsNoDevicesAndIsToldWhy() throws IOException {
         Path old;
         try (Stream<Path> homes = Files.list(Path.of("/usr/lib/jvm"))) {
@@ -100,6 +109,7 @@ class JvmHostTest {
         return OpenClDriver.run(
                         home + "/bin/java",
                         "--enable-native-access=ALL-UNNAMED",
+                        "-XX:+UseG1GC",
                         "-XX:+IgnoreUnrecognizedVMOptions",
                         "--sun-misc-unsafe-memory-access=allow",
                         "-Djava.io.tmpdir=" + folder,

@@ -39,6 +39,11 @@ class ProcessStateTest {
     }
 
     @Test
+    void includesFollowTheWorkingDirectory() {
+        assertHolds(host.tool("directory"));
+    }
+
+    @Test
     void theFloatingPointModeIsNeitherChangedNorUsed() {
         assertHolds(host.tool("floats").environment(Map.of("QUERN_DEVICES", "cpu:cache=0")));
     }

@@ -17,6 +17,14 @@ static void locale(void) {
     remove("größe.h");
 }
 
+// The JVM remembers the directory that it started in.
+static void directory(void) {
+    char inner[] = "innerXXXXXX";
+    open_device();
+    REQUIRE(mkdtemp(inner) && chdir(inner) == 0);
+    locale();
+}
+
 static void mixed_locale(void) {
     REQUIRE(setlocale(LC_TIME, "C.UTF-8"));
     char *before = strdup(setlocale(LC_ALL, NULL));
@@ -82,6 +90,7 @@ static void process(void) {
 int main(int count, char **words) {
     REQUIRE(count == 2);
     CASE(locale);
+    CASE(directory);
     CASE(mixed_locale);
     CASE(floats);
     CASE(process);
