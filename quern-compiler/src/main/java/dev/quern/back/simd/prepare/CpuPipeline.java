@@ -36,6 +36,7 @@ public final class CpuPipeline {
             boolean boundsChecks,
             BadReads badReads) {
         steps.add(new BindArguments(variant)).needs(ONE_KERNEL);
+        steps.optimise(new DropPrivateVolatile());
         var groupSize = new ArrayList<>(variant.groupSize());
         if (!groupSize.isEmpty()) Collections.swap(groupSize, 0, variant.laneDimension());
         long largestId = variant.hasOffset() ? -1 : Variant.LARGEST_PLAIN_RANGE;
