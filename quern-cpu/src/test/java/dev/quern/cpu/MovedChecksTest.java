@@ -111,6 +111,22 @@ class MovedChecksTest {
         }
     }
 
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "out[i] = in[n + i / 2];",
+                "if (i % 3) out[i] = in[i / 2 * 70 + i % 2];",
+                "out[4090 + (i ^ 1)] = 1;",
+                "out[i] = (in - 0x7ffffff0L - n + 1000)[(int)(0x7ffffff0u + i / 2 * 8)];",
+                "out[i] = (in + n)[i * i];",
+                "out[i] = (in + n)[-i * i];",
+                "out[i] = (in + n)[(long)(i * i / 9) << 32];",
+                "out[i] = in[i * i & 2047];"
+            })
+    void patternsAndGathersNameTheFirstOutside(String body) {
+        assertSameFault(1010, body);
+    }
+
     @Test
     void aTableMayEndEarlyIfNoLaneReadsPastIt() {
         String body = "out[i] = in[(i * i) % 7 * (n / 1000) & 255];";

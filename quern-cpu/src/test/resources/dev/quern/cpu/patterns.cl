@@ -84,6 +84,38 @@ PATTERN(tables) {
             + (((global const ulong *)in)[w & 127] >> 20);
 }
 
+// Each size of entry, in tables that fill part of a register, one, or several.
+PATTERN(small_tables) {
+    uint w = in[ID];
+    global const uchar *bytes = (global const uchar *)(in + n);
+    global const ushort *shorts = (global const ushort *)(in + Y);
+    out[ID] = bytes[w & 15] + 3 * bytes[w % 17] + 5 * bytes[w >> 26] + 7 * bytes[w % 3]
+            + shorts[w & 7] + 3 * shorts[w % 27] + in[w >> 29] + 3 * in[w % 9] + 5 * in[w & 3]
+            + in[w >> 17];
+}
+
+// Lanes at constant distances that are no stride: close together, far apart, and in a loop.
+PATTERN(uneven_strides) {
+    uint sum = in[Y * n + X / 2] + 3 * in[X ^ 1] + 5 * in[X / 4 * 100 + X % 4] + vload4(X / 2, in).z;
+    for (int i = X / 2; i < n; i += 8) sum += ((global const ushort *)in)[9 * i + X % 2 * 4L];
+    out[1024 * Y + (X ^ 3)] = sum;
+    if (X % 5) out[1024 * Y + 256 + X / 2 * 4 + X % 2] = sum;
+    vstore2((uint2)(sum, X), 1024 * (Y + 4) + X % 2 * 300 + X / 2, out);
+}
+
+// Negative numbers divide differently, which the test of a pattern must notice.
+PATTERN(broken_patterns) {
+    global const uint *middle = in + 1000;
+    out[ID] = middle[(X - 32) / 2] + 3 * middle[(X - 32) % 4] + 5 * middle[(int)in[ID] % 900];
+}
+
+PATTERN(volatile_id) {
+    volatile int id = ID;
+    volatile int rounds = 0;
+    while (rounds < 3) rounds++;
+    out[id] = in[id] + rounds;
+}
+
 PATTERN(scattered) { if (in[ID] & 3) out[(ID * 37) & 1023] = in[in[ID] % 1000]; }
 
 PATTERN(own_block) {

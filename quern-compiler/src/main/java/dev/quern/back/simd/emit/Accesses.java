@@ -58,8 +58,8 @@ final class Accesses {
         this.frame = frame;
         b = lanes.b;
         environment = lanes.environment;
-        checks = new CheckEmitter(lanes, faults);
-        var scattered = new ScatteredMemory(lanes, vectorizer, checks);
+        checks = new CheckEmitter(lanes, faults, vectorizer.variant.smallBuffers());
+        var scattered = new ScatteredMemory(lanes, vectorizer);
         var interleaving = new Interleaving(lanes, vectorizer.processor);
         shared = new SharedMemory(vectorizer, lanes, values, checks, scattered, interleaving);
         privates = new PrivateMemory(lanes, checks, scattered);

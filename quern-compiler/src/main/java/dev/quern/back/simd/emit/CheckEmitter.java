@@ -14,17 +14,20 @@ import dev.quern.ir.Value;
 import org.jspecify.annotations.Nullable;
 
 import java.util.List;
+import java.util.function.Consumer;
 
 /** Emits the tests that keep accesses inside their allocations. */
 final class CheckEmitter {
     private final LaneBuilder lanes;
     private final Builder b;
     private final FaultExits faults;
+    private final boolean smallBuffers;
 
     /** Where an access that is out of bounds goes on; null if it ends the launch. */
     @Nullable Block recovery;
 
-    CheckEmitter(LaneBuilder lanes, FaultExits faults) {
+    CheckEmitter(LaneBuilder lanes, FaultExits faults, boolean smallBuffers) {
+        this.smallBuffers = smallBuffers;
         this.lanes = lanes;
         this.faults = faults;
         b = lanes.b;
@@ -67,8 +70,38 @@ final class CheckEmitter {
             return;
         }
         LaneOffsets.Scaled scaled = access.offsets().scaled().get();
+        if (!lanes.rare && hasNarrowTest(scaled)) {
+            requireUnless(
+                    rare ->
+                            lanes.expect(
+                                    lanes.none(lanes.where(mayBeOutside(access, scaled))), rare),
+                    access);
+            return;
+        }
         Value faulty = lanes.where(outside(scaled, limit(access, access.bytes())));
         requireInside(lanes.none(faulty), () -> fail(faulty, access, access.site(), scaled));
+    }
+
+    /** Whether {@link #mayBeOutside} costs less than the exact test, which would take 64 bits. */
+    private boolean hasNarrowTest(LaneOffsets.Scaled scaled) {
+        return smallBuffers
+                && scaled.scale() > 0
+                && scaled.scale() <= 1L << 31
+                && !(scaled.isFromStart() && scaled.index().type().bits() <= Integer.SIZE);
+    }
+
+    /** The lanes that are outside, and any that get inside from a negative start or index. */
+    private Value mayBeOutside(ResolvedAccess access, LaneOffsets.Scaled scaled) {
+        Value room = b.op(Op.USUB_SAT, limit(access, access.bytes()), scaled.start());
+        Value count = b.resize(elementsBelow(room, scaled.scale()), Type.I32, false);
+        Type narrow = lanes.vectorType(Type.I32);
+        Value index = b.resize(scaled.index(), narrow, false);
+        if (scaled.index().type().bits() > Integer.SIZE) {
+            // In a loop, this part is seldom done anew.
+            Value high = b.resize(b.op(Op.LSHR, scaled.index(), Integer.SIZE), narrow, false);
+            index = b.or(index, b.resize(b.compare(Comparison.NE, high, 0), narrow, true));
+        }
+        return b.compare(Comparison.UGE, index, lanes.spread(count));
     }
 
     private Value outside(LaneOffsets.Scaled scaled, Value limit) {
@@ -95,12 +128,6 @@ final class CheckEmitter {
         else requireSpan(access, lowest(access), span(access));
     }
 
-    /** Goes to {@code rare} unless all lanes of a close access, active or not, are in bounds. */
-    void expectAllInside(ResolvedAccess access, Block rare) {
-        lanes.expect(fits(access, lowest(access), span(access)), rare);
-        lanes.expectNot(access.offsets().wraps().get(), rare);
-    }
-
     /** Whether one test shows that every lane, active or not, is in bounds. */
     Value allFit(ResolvedAccess access) {
         if (!access.offsets().shape().isClose()) return Constant.FALSE;
@@ -115,7 +142,7 @@ final class CheckEmitter {
     }
 
     /** The bytes from the lowest lane of a close access to the end of the highest. */
-    long span(ResolvedAccess access) {
+    private long span(ResolvedAccess access) {
         return Math.abs(access.offsets().shape().stride()) * (lanes.count - 1) + access.bytes();
     }
 
@@ -127,11 +154,18 @@ final class CheckEmitter {
             requireWhole(access, fits(access, start, span));
             return;
         }
-        lanes.either(
+        requireUnless(
                 rare -> {
                     lanes.expect(fits(access, start, span), rare);
                     lanes.expectNot(wraps, rare);
                 },
+                access);
+    }
+
+    /** Checks each lane only if {@code guards}, which would prove them all in bounds, branch. */
+    void requireUnless(Consumer<Block> guards, ResolvedAccess access) {
+        lanes.either(
+                guards,
                 List::of,
                 () -> {
                     require(access);

@@ -1,7 +1,11 @@
 package dev.quern.back.simd.emit;
 
+import dev.quern.back.simd.isa.Lookup;
 import dev.quern.back.simd.isa.Processor;
 import dev.quern.back.simd.plan.AccessPatterns;
+import dev.quern.back.simd.plan.LanePatterns;
+import dev.quern.back.simd.plan.Pointee;
+import dev.quern.back.simd.plan.Run;
 import dev.quern.back.simd.plan.Shape;
 import dev.quern.ir.Block;
 import dev.quern.ir.Builder;
@@ -16,64 +20,33 @@ import org.jspecify.annotations.Nullable;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.IntUnaryOperator;
-import java.util.function.Supplier;
 
 /**
- * Loads and stores in memory that lanes share. Where lanes lie a small stride apart, provably or by
- * a test at run time, one comparison checks the whole run and one wide access moves it.
+ * Loads and stores in memory that lanes share. Where lanes lie at constant distances, provably or
+ * by a test at run time, one comparison checks the whole run. If they are close, one wide access
+ * moves it.
  */
 final class SharedMemory {
+    private final Vectorizer vectorizer;
     private final LaneBuilder lanes;
     private final Builder b;
     private final CheckEmitter checks;
     private final ScatteredMemory scattered;
     private final Tables tables;
+    private final LanePatterns patterns;
+    private final PatternTests patternTests;
     private final Processor processor;
     private final Interleaving interleaving;
     private final Type offsetType;
-
-    /**
-     * What each lane moves, and where the lanes lie.
-     *
-     * @param step the distance between lanes, in elements
-     */
-    private record Run(Type element, int components, long step, int lanes) {
-        int elementSize() {
-            return element.storeSize(64);
-        }
-
-        /** The elements from the lowest to the highest. */
-        int length() {
-            return (int) Math.abs(step) * (lanes - 1) + components;
-        }
-
-        long bytes() {
-            return (long) length() * elementSize();
-        }
-
-        /** Where a lane's first component lies. */
-        int start(int lane) {
-            return (int) (step < 0 ? -step * (lanes - 1 - lane) : step * lane);
-        }
-
-        /** Whether the lanes leave no gap. */
-        boolean isDense() {
-            return Math.abs(step) == components;
-        }
-
-        /**
-         * Whether each lane's vector, padded to a power of two, directly follows the last lane's.
-         */
-        boolean isWhole() {
-            return step == AccessPatterns.powerOfTwoAbove(components);
-        }
-    }
 
     /** How a run is stored. */
     private enum Store {
         /** It is dense, and all lanes are active. */
         WHOLE,
+        /** All lanes are active, and each has its own store. */
+        BY_LANE,
         MASKED,
         /** The gaps and the inactive lanes get back what they had. */
         BLENDED
@@ -86,12 +59,15 @@ final class SharedMemory {
             CheckEmitter checks,
             ScatteredMemory scattered,
             Interleaving interleaving) {
+        this.vectorizer = vectorizer;
         this.lanes = lanes;
         this.checks = checks;
         this.scattered = scattered;
         tables = new Tables(lanes, values, vectorizer);
+        patterns = values.analysis.patterns();
+        patternTests = new PatternTests(lanes, values);
         processor = vectorizer.processor;
-        offsetType = vectorizer.offsetType();
+        offsetType = vectorizer.variant.smallBuffers() ? Type.I32 : Type.I64;
         b = lanes.b;
         this.interleaving = interleaving;
     }
@@ -124,37 +100,16 @@ final class SharedMemory {
     }
 
     private List<Value> load(ResolvedAccess access, Type element, int components) {
-        Supplier<Value> gather = () -> scattered.load(access, element, components);
         Run run = runOf(access, element, components);
-        Tables.Window window =
-                run == null && components == 1
-                        ? tables.windowOf(access, element.storeSize(64))
-                        : null;
-        if (window != null) {
-            Value inside =
-                    checks.fits(
-                            access,
-                            window.start(),
-                            (long) window.entries() * element.storeSize(64));
-            return lanes.either(
-                    rare -> {
-                        lanes.expect(inside, rare);
-                        lanes.expectNot(window.wraps(), rare);
-                    },
-                    () -> List.of(tables.load(access, window, element)),
-                    () -> List.of(gather.get()));
-        }
-        if (run == null) return interleaving.split(gather.get(), components);
+        if (run == null || (run.isSparse() && !movesByLane(access, run)))
+            return loadAnywhere(access, element, components);
         boolean isLinear = access.offsets().shape().isLinear();
         if (isLinear && lanes.isFull())
             return components(run, loadRun(access, run, checkedStart(access, run)));
         if (isLinear && access.hasRoomFor(run.bytes()))
             return components(run, loadRun(access, run, checkedStart(access, run)));
         boolean masks =
-                isLinear
-                        && run.step() == 1
-                        && components == 1
-                        && processor.masks(run.elementSize());
+                isLinear && run.hasStep(1) && components == 1 && processor.masks(run.elementSize());
         if (masks && (processor.hasMaskRegisters() || !access.checked()))
             return List.of(loadMasked(access, run, checkedStart(access, run)));
         // Inside the allocation, loading for inactive lanes does no harm.
@@ -168,10 +123,46 @@ final class SharedMemory {
                             if (masks)
                                 return List.of(
                                         loadMasked(access, run, startCheckedByLane(access, run)));
-                            return run.isWhole()
-                                    ? List.of(gather.get())
-                                    : interleaving.split(gather.get(), components);
+                            Value all = gather(access, element, components);
+                            return comesWhole(run)
+                                    ? List.of(all)
+                                    : interleaving.split(all, components);
                         }));
+    }
+
+    private List<Value> loadAnywhere(ResolvedAccess access, Type element, int components) {
+        Tables.Window window =
+                components == 1 ? tables.windowOf(access, element.storeSize(64)) : null;
+        if (window == null)
+            return interleaving.split(gather(access, element, components), components);
+        Consumer<Block> inside =
+                rare -> {
+                    long bytes = (long) window.entries() * element.storeSize(64);
+                    lanes.expect(checks.fits(access, window.start(), bytes), rare);
+                    lanes.expectNot(window.wraps(), rare);
+                };
+        Lookup lookup = window.lookup();
+        if (lookup != null)
+            return lanes.either(
+                    inside,
+                    () -> List.of(tables.load(access, window, lookup, element)),
+                    () -> List.of(gather(access, element, 1)));
+        checks.requireUnless(inside, access);
+        return List.of(scattered.load(access, offsets(access), element, 1));
+    }
+
+    private Value gather(ResolvedAccess access, Type element, int components) {
+        checks.require(access);
+        return scattered.load(access, offsets(access), element, components);
+    }
+
+    private void scatter(ResolvedAccess access, List<Value> vectors) {
+        checks.require(access);
+        scattered.store(access, offsets(access), interleaving.join(vectors), vectors.size());
+    }
+
+    private Value offsets(ResolvedAccess access) {
+        return access.offsets().scaled().get().vector(lanes, offsetType);
     }
 
     private Value loadMasked(ResolvedAccess access, Run run, Value start) {
@@ -200,16 +191,26 @@ final class SharedMemory {
     }
 
     private List<Value> components(Run run, List<Value> loaded) {
-        return run.isWhole() ? interleaving.split(loaded.getFirst(), run.components()) : loaded;
+        return comesWhole(run) ? interleaving.split(loaded.getFirst(), run.components()) : loaded;
     }
 
-    /** Gives a whole run as one vector, and any other as its components. */
+    private static boolean comesWhole(Run run) {
+        return run.isWhole() || run.isSparse();
+    }
+
+    /** Gives the lanes' values end to end if {@link #comesWhole}, and otherwise the components. */
     private List<Value> loadRun(ResolvedAccess access, Run run, Value start) {
-        if (run.step() == 0)
+        if (run.isSparse())
+            return List.of(
+                    scattered.loadEach(
+                            access,
+                            lane -> b.op(Op.ADD, start, run.offset(lane)),
+                            run.element().withLanes(run.components())));
+        if (run.hasStep(0))
             return loadScalars(access, start, run.element(), run.components()).stream()
                     .map(lanes::spread)
                     .toList();
-        if (run.step() == 1 && run.components() > 1) {
+        if (run.hasStep(1) && run.components() > 1) {
             var parts = new ArrayList<Value>();
             for (int i = 0; i < run.components(); i++) {
                 Value at = b.op(Op.ADD, start, (long) i * run.elementSize());
@@ -271,26 +272,18 @@ final class SharedMemory {
 
     private void storeVectors(ResolvedAccess access, List<Value> vectors, boolean isOwn) {
         Run run = runOf(access, vectors.getFirst().type().element(), vectors.size());
-        if (run == null || Math.abs(run.step()) < run.components()) {
-            scattered.store(access, interleaving.join(vectors), vectors.size());
+        Store way = run == null ? null : wayToStore(access, run, isOwn);
+        if (run == null || way == null) {
+            scatter(access, vectors);
             return;
         }
         boolean isLinear = access.offsets().shape().isLinear();
-        boolean canMask = processor.masks(run.elementSize());
-        Store way;
-        if (run.isDense() && lanes.isFull()) way = Store.WHOLE;
-        else if (isOwn && !processor.hasMaskRegisters() && Integer.bitCount(run.length()) == 1)
-            way = Store.BLENDED;
-        else if (canMask && !processor.storesMaskedSlowly()) way = Store.MASKED;
-        else if (run.isDense()) way = Store.WHOLE;
-        else {
-            scattered.store(access, interleaving.join(vectors), vectors.size());
-            return;
-        }
+        boolean needsAllLanes = way == Store.WHOLE || way == Store.BY_LANE;
+        boolean canMask = way != Store.BY_LANE && processor.masks(run.elementSize());
         boolean needsNoTest =
                 switch (way) {
                     case MASKED -> true;
-                    case WHOLE -> lanes.isFull();
+                    case WHOLE, BY_LANE -> lanes.isFull();
                     case BLENDED -> access.hasRoomFor(run.bytes());
                 };
         if (isLinear && needsNoTest) {
@@ -301,8 +294,7 @@ final class SharedMemory {
         lanes.either(
                 rare -> {
                     start[0] = testedStart(access, run, rare);
-                    if (way == Store.WHOLE && !lanes.isFull())
-                        lanes.expect(lanes.all(lanes.mask), rare);
+                    if (needsAllLanes && !lanes.isFull()) lanes.expect(lanes.all(lanes.mask), rare);
                 },
                 () -> {
                     storeRun(access, run, start[0], vectors, way);
@@ -316,13 +308,41 @@ final class SharedMemory {
                                 startCheckedByLane(access, run),
                                 vectors,
                                 Store.MASKED);
-                    else scattered.store(access, interleaving.join(vectors), vectors.size());
+                    else scatter(access, vectors);
                     return List.of();
                 });
     }
 
+    /** Null if knowing the run is no help. */
+    private @Nullable Store wayToStore(ResolvedAccess access, Run run, boolean isOwn) {
+        if (!run.isSparse() && !run.overlaps()) {
+            if (run.isDense() && lanes.isFull()) return Store.WHOLE;
+            if (isOwn && !processor.hasMaskRegisters() && Integer.bitCount(run.length()) == 1)
+                return Store.BLENDED;
+            if (processor.masks(run.elementSize()) && !processor.storesMaskedSlowly())
+                return Store.MASKED;
+            if (run.isDense()) return Store.WHOLE;
+        }
+        return movesByLane(access, run) ? Store.BY_LANE : null;
+    }
+
+    /** An access for each lane gains too little to bet on a likely stride. */
+    private boolean movesByLane(ResolvedAccess access, Run run) {
+        return access.offsets().shape().kind() != Shape.Kind.LIKELY
+                && !(access.size() instanceof Constant.Scalar size && size.bits() < run.bytes())
+                && vectorizer.affordsLaneAccesses();
+    }
+
     private void storeRun(
             ResolvedAccess access, Run run, Value start, List<Value> vectors, Store way) {
+        if (way == Store.BY_LANE) {
+            scattered.storeEach(
+                    access,
+                    lane -> b.op(Op.ADD, start, run.offset(lane)),
+                    interleaving.join(vectors),
+                    run.components());
+            return;
+        }
         boolean plain = way == Store.WHOLE;
         var sources = new int[plain ? run.length() : AccessPatterns.powerOfTwoAbove(run.length())];
         Arrays.fill(sources, -1);
@@ -349,20 +369,20 @@ final class SharedMemory {
         else access.store(b, pointer, b.select(mask, data, access.load(b, data.type(), pointer)));
     }
 
-    /** Null if the lanes are too far apart for a wide access to pay. */
+    /** Null unless the lanes lie, or are likely to lie, at constant distances. */
     private @Nullable Run runOf(ResolvedAccess access, Type element, int components) {
         Shape shape = access.offsets().shape();
-        int size = element.storeSize(64);
-        if (shape.isVarying()
-                || shape.stride() % size != 0
-                || !AccessPatterns.isRun(shape.stride() / size, components)) return null;
-        return new Run(element, components, shape.stride() / size, lanes.count);
+        if (!shape.isVarying())
+            return shape.hasSmallStride()
+                    ? Run.of(element, components, lanes.count, lane -> lane * shape.stride())
+                    : null;
+        // The offsets of an access that looks its allocation up include that of its pointer.
+        if (vectorizer.plan.of(Pointee.of(access.inst()).origin()) == null) return null;
+        return patterns.runOf(access.inst(), element, components);
     }
 
     private Value lowest(Run run, Value first) {
-        return run.step() > 0
-                ? first
-                : b.op(Op.SUB, first, (long) run.start(0) * run.elementSize());
+        return run.start(0) == 0 ? first : b.op(Op.SUB, first, run.offset(0));
     }
 
     /** The start of a linear run whose active lanes are in bounds. The others may not be. */
@@ -390,9 +410,11 @@ final class SharedMemory {
      */
     private Value testedStart(ResolvedAccess access, Run run, Block rare) {
         Value first = access.offsets().first();
-        if (first == null) {
+        if (access.offsets().shape().isVarying()) {
+            first = patternTests.first(access, rare);
+        } else if (first == null) {
             LaneOffsets.Scaled scaled = access.offsets().scaled().get();
-            long stride = run.step() * run.elementSize();
+            long stride = access.offsets().shape().stride();
             Value index = lanes.unclampedFirst(scaled.index());
             boolean divides = scaled.scale() != 0 && stride % scaled.scale() == 0;
             Value expected =

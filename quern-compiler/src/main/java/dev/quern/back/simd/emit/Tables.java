@@ -3,6 +3,7 @@ package dev.quern.back.simd.emit;
 import dev.quern.analysis.Affine;
 import dev.quern.analysis.IntRange;
 import dev.quern.analysis.Ranges;
+import dev.quern.back.simd.isa.Lookup;
 import dev.quern.back.simd.plan.Allocation;
 import dev.quern.back.simd.plan.Pointee;
 import dev.quern.ir.Builder;
@@ -18,16 +19,17 @@ import org.jspecify.annotations.Nullable;
 
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 
 /**
- * Looks up in a small table, such as an S-box or a palette, by permuting the registers that hold
- * it. With AVX-512 that is several times faster than a gather.
+ * Finds reads of a table, such as an S-box or a palette, whose index has a known range. One test
+ * then checks all lanes. A small table is looked up by permuting the registers that hold it, which
+ * is several times faster than a gather.
  */
 final class Tables {
-    private static final int REGISTER_BYTES = 64;
-    private static final int LARGEST_TABLE = 16 * REGISTER_BYTES;
+    private static final int MOST_ENTRIES = 1 << 16;
 
     /**
      * The part of an allocation that an access can reach.
@@ -35,8 +37,9 @@ final class Tables {
      * @param start the offset of its first entry
      * @param index each lane's entry
      * @param wraps whether an index wraps on the way to the last entry, which then lies elsewhere
+     * @param lookup null if a gather is faster
      */
-    record Window(Value start, int entries, Value index, Value wraps) {}
+    record Window(Value start, int entries, Value index, Value wraps, @Nullable Lookup lookup) {}
 
     private final LaneBuilder lanes;
     private final Builder b;
@@ -54,9 +57,7 @@ final class Tables {
     @Nullable Window windowOf(ResolvedAccess access, int size) {
         Pointee address = Pointee.of(access.inst());
         Allocation allocation = vectorizer.plan.of(address.origin());
-        if (!vectorizer.processor.permutes(size)
-                || !vectorizer.variant.smallBuffers()
-                || allocation == null) return null;
+        if (!vectorizer.variant.smallBuffers() || allocation == null) return null;
         Affine sum = Affine.of(address.offset(), values::seesOperandsOf);
         List<Value> varying =
                 sum.terms().keySet().stream()
@@ -67,19 +68,19 @@ final class Tables {
         Value index = varying.getFirst();
         IntRange range = Ranges.of(index);
         long last = range.umax();
+        if (range.min() != 0 || last < 0 || last >= MOST_ENTRIES) return null;
         // A window that leaves its allocation would always take the slow path.
-        long room =
-                allocation.isArgument()
-                        ? LARGEST_TABLE
-                        : Math.min(LARGEST_TABLE, allocation.size());
-        if (range.min() != 0 || last >= Math.min(256, room / size)) return null;
+        if (!allocation.isArgument() && (last + 1) * size > allocation.size()) return null;
+        Lookup lookup = Lookup.of(vectorizer.processor, size);
+        if (lookup != null && last >= lookup.mostEntries(size, lanes.count)) lookup = null;
+        if (lookup == null && !access.checked()) return null;
         Value start = valueAt(address.offset(), index, 0);
         Value wraps = Constant.FALSE;
         if (!sum.showsWraps()) {
             Value span = b.sub(valueAt(address.offset(), index, last), start);
             wraps = b.compare(Comparison.NE, span, last * size);
         }
-        return new Window(start, (int) last + 1, lanes.vector(values.get(index)), wraps);
+        return new Window(start, (int) last + 1, lanes.vector(values.get(index)), wraps, lookup);
     }
 
     /** Computes a part of an offset for a lane whose index is {@code entry}. */
@@ -93,34 +94,31 @@ final class Tables {
     }
 
     /** Loads each lane's entry of a window that is in bounds. */
-    Value load(ResolvedAccess access, Window window, Type element) {
+    Value load(ResolvedAccess access, Window window, Lookup lookup, Type element) {
         Type integer = Type.integer(element.bits());
-        int perRegister = 8 * REGISTER_BYTES / element.bits();
+        int size = element.storeSize(64);
+        int perRegister = lookup.registerBytes() / size;
+        Type units =
+                Type.integer(8 * lookup.unit()).withLanes(lookup.registerBytes() / lookup.unit());
+        Value table = b.ptrAdd(access.base(), window.start());
         var registers = new ArrayList<Value>();
         for (int first = 0; first < window.entries(); first += perRegister) {
-            int count = Math.min(perRegister, window.entries() - first);
-            Value pointer =
-                    b.ptrAdd(
-                            b.ptrAdd(access.base(), window.start()),
-                            (long) first * element.bits() / 8);
-            Type type = integer.withLanes(perRegister);
-            Value mask =
-                    lanes.pick(
-                            Constant.of(type.withElement(Type.I1), 1),
-                            Constant.zero(type.withElement(Type.I1)),
-                            perRegister,
-                            i -> i < count ? 0 : perRegister);
-            registers.add(
-                    count == perRegister
-                            ? access.load(b, type, pointer)
-                            : access.load(b, Op.MASKED_LOAD, type, pointer, mask));
+            Value register =
+                    loadRegister(
+                            access,
+                            b.ptrAdd(table, (long) first * size),
+                            integer.withLanes(perRegister),
+                            window.entries() - first);
+            registers.add(b.cast(Op.BITCAST, register, units));
         }
+        while (registers.size() < lookup.registers()) registers.add(registers.getLast());
         Value indices = b.resize(window.index(), lanes.vectorType(integer), false);
         var pieces = new ArrayList<Value>();
         for (int done = 0; done < lanes.count; done += perRegister) {
             int first = done;
             pieces.add(
                     choose(
+                            lookup,
                             LaneBuilder.padded(registers),
                             lanes.pick(indices, perRegister, i -> (first + i) % lanes.count)));
         }
@@ -130,36 +128,69 @@ final class Tables {
                 lanes.vectorType(element));
     }
 
+    /** Fills a register, as far as the entries that are {@code left} go. */
+    private Value loadRegister(ResolvedAccess access, Value pointer, Type type, int left) {
+        if (left >= type.lanes()) return access.load(b, type, pointer);
+        if (left == 1) return b.splat(access.load(b, type.element(), pointer), type.lanes());
+        if (!vectorizer.processor.hasMaskRegisters())
+            return lanes.pick(
+                    access.load(b, type.withLanes(left), pointer),
+                    type.lanes(),
+                    i -> Math.min(i, left - 1));
+        Type flags = type.withElement(Type.I1);
+        Value mask =
+                lanes.pick(
+                        Constant.of(flags, 1),
+                        Constant.zero(flags),
+                        type.lanes(),
+                        i -> i < left ? 0 : type.lanes());
+        return access.load(b, Op.MASKED_LOAD, type, pointer, mask);
+    }
+
     /**
-     * One instruction chooses within two registers, and each further bit of the index between
+     * One instruction chooses within its registers, and each further bit of the index between
      * halves.
      */
-    private Value choose(List<Value> registers, Value index) {
-        if (registers.size() <= 2)
-            return b.call(
-                    permutation(index.type()), registers.getFirst(), index, registers.getLast());
+    private Value choose(Lookup lookup, List<Value> registers, Value index) {
+        if (registers.size() == lookup.registers()) {
+            Type units = registers.getFirst().type();
+            var operands = new ArrayList<>(registers);
+            operands.add(
+                    lookup.indexOperand(), b.cast(Op.BITCAST, unitIndices(lookup, index), units));
+            return b.cast(Op.BITCAST, b.call(declare(lookup, units), operands), index.type());
+        }
         int half = registers.size() / 2;
         Value upper =
                 b.compare(
                         Comparison.NE, b.op(Op.AND, index, (long) half * index.type().lanes()), 0);
         return b.select(
                 upper,
-                choose(registers.subList(half, 2 * half), index),
-                choose(registers.subList(0, half), index));
+                choose(lookup, registers.subList(half, 2 * half), index),
+                choose(lookup, registers.subList(0, half), index));
     }
 
-    private Function permutation(Type type) {
-        String element =
-                switch (type.bits()) {
-                    case 8 -> "qi";
-                    case 16 -> "hi";
-                    case 32 -> "d";
-                    default -> "q";
-                };
-        String name = "llvm.x86.avx512.vpermi2var." + element + ".512";
-        Function known = vectorizer.output.function(name);
+    /** An instruction that picks bytes needs an index, in range, for each byte of an entry. */
+    private Value unitIndices(Lookup lookup, Value index) {
+        if (lookup.unit() > 1) return index;
+        int size = index.type().element().storeSize(64);
+        long first = 0;
+        long each = 0;
+        for (int i = 0; i < size; i++) {
+            first |= (long) i << (8 * i);
+            each |= (long) size << (8 * i);
+        }
+        Value entry = b.op(Op.AND, index, lookup.tableBytes() / size - 1);
+        return b.op(Op.ADD, b.op(Op.MUL, entry, each), first);
+    }
+
+    private Function declare(Lookup lookup, Type type) {
+        Function known = vectorizer.output.function(lookup.intrinsic());
         if (known != null) return known;
-        Function declared = vectorizer.output.addFunction(name, type, List.of(type, type, type));
+        Function declared =
+                vectorizer.output.addFunction(
+                        lookup.intrinsic(),
+                        type,
+                        Collections.nCopies(lookup.registers() + 1, type));
         declared.traits().add(Function.Trait.PURE);
         return declared;
     }

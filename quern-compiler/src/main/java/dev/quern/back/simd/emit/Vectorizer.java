@@ -239,11 +239,6 @@ public final class Vectorizer {
         return records.computeIfAbsent(read, _ -> records.size());
     }
 
-    /** The type of an offset that is in bounds. */
-    Type offsetType() {
-        return variant.smallBuffers() ? Type.I32 : Type.I64;
-    }
-
     /** Whether there is room for one more access that is scalarized. */
     boolean affordsLaneAccesses() {
         laneAccesses += variant.lanes();

@@ -101,11 +101,6 @@ public record Processor(String name, Set<String> features) {
         return family().gatheredLane < family().laneAccess;
     }
 
-    /** Whether one instruction picks elements of this size from two whole registers. */
-    public boolean permutes(int elementSize) {
-        return hasAvx512() && (elementSize > 1 || has("avx512vbmi"));
-    }
-
     /** Whether vectors of 64-bit integers can be multiplied, and converted to and from doubles. */
     public boolean hasWideIntegers() {
         return has("avx512dq");

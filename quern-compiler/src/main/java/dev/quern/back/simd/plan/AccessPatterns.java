@@ -18,19 +18,8 @@ public final class AccessPatterns {
     }
 
     /** The most elements between lanes that still count as close together. */
-    private static long widestStep(int components) {
+    static long widestStep(int components) {
         return Math.max(4, 2 * powerOfTwoAbove(components));
-    }
-
-    /**
-     * Whether one wide access pays for lanes that lie {@code step} elements apart. Between vectors,
-     * gaps cost more shuffles than an access for each lane.
-     */
-    public static boolean isRun(long step, int components) {
-        long widest = components < 4 ? widestStep(components) : powerOfTwoAbove(components);
-        return -widest <= step
-                && step <= widest
-                && (components < 4 || Math.abs(step) <= 1 || step == widest);
     }
 
     /**
@@ -64,8 +53,10 @@ public final class AccessPatterns {
         if (analysis.rules().spaceOf(access.operand(0)) == AddressSpace.PRIVATE)
             return !shape.isUniform();
         Type type = access.accessType();
-        return shape.isVarying()
-                || Math.abs(shape.stride())
-                        > widestStep(type.lanes()) * type.element().storeSize(64);
+        if (shape.isVarying()) {
+            Run run = analysis.patterns().runOf(access, type.element(), type.lanes());
+            return run == null || run.isSparse();
+        }
+        return Math.abs(shape.stride()) > widestStep(type.lanes()) * type.element().storeSize(64);
     }
 }

@@ -51,8 +51,9 @@ public final class LaneAnalyses {
         if (analysis == null) {
             LinearOrder order = orders.computeIfAbsent(fn, LinearOrder::new);
             var rules = new LaneRules(this, variant, arguments);
-            analysis =
-                    new LaneAnalysis(fn, arguments, order, rules, new Divergence(fn, order, rules));
+            var shapes = new Divergence(fn, order, rules);
+            var patterns = new LanePatterns(order.loops(), shapes, variant.lanes());
+            analysis = new LaneAnalysis(fn, arguments, order, rules, shapes, patterns);
             analyses.put(use, analysis);
         }
         return analysis;

@@ -10,7 +10,8 @@ public record LaneAnalysis(
         List<LaneRules.Argument> arguments,
         LinearOrder order,
         LaneRules rules,
-        Divergence shapes) {
+        Divergence shapes,
+        LanePatterns patterns) {
     public boolean hasUniformResult() {
         return shapes.hasUniformOperands(order.blocks().getLast().terminator());
     }

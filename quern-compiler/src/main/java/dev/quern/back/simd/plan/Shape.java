@@ -66,7 +66,11 @@ public record Shape(Kind kind, long stride, int zeros) {
 
     /** Whether the shape is linear, with a stride too small to cancel a 32-bit wrap. */
     public boolean isClose() {
-        return isLinear() && stride > -1 << 20 && stride < 1 << 20;
+        return isLinear() && hasSmallStride();
+    }
+
+    public boolean hasSmallStride() {
+        return stride > -1 << 20 && stride < 1 << 20;
     }
 
     /** How many low bits are zero in every lane. */
