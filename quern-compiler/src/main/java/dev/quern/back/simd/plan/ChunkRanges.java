@@ -25,6 +25,8 @@ public record ChunkRanges(Variant variant) implements Ranges.Known {
                         inst,
                         dimension == 0 ? variant.rowLength() : variant.groupSize().get(dimension));
             }
+            // A kernel that asks for this keeps its lane count.
+            case SUB_GROUP_ID -> below(inst, Math.ceilDiv(variant.groupItems(), variant.lanes()));
             case ADD ->
                     isRowStart(inst.operand(0)) && isLane(inst.operand(1))
                             ? below(inst, variant.rowLength())

@@ -95,8 +95,12 @@ public record Variant(
     /** How many work-items the chunks of one innermost loop cover; 0 if that is not known. */
     public int rowLength() {
         if (groupSize.isEmpty()) return 0;
-        return groupSize.get(0)
-                * (grouping == Grouping.LINEAR ? groupSize.get(1) * groupSize.get(2) : 1);
+        return grouping == Grouping.LINEAR ? groupItems() : groupSize.get(0);
+    }
+
+    /** How many work-items a group has, if its size is known. */
+    public int groupItems() {
+        return groupSize.get(0) * groupSize.get(1) * groupSize.get(2);
     }
 
     /** Whether every row is known to be a single chunk. */
@@ -107,7 +111,7 @@ public record Variant(
     /** Whether every group is known to be a single chunk, whose lanes need no barrier. */
     public boolean hasOneChunk() {
         return hasShortRows()
-                && rowLength() == groupSize.get(0) * groupSize.get(1) * groupSize.get(2);
+                && rowLength() == groupItems();
     }
 
     /** The device's number for a dimension of the kernel's, and the other way round. */

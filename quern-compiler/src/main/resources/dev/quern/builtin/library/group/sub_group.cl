@@ -18,6 +18,8 @@ static uint sub_groups_for(uint items) {
 
 uint get_sub_group_size(void) {
     uint most = get_max_sub_group_size();
+    // With a known group size, this is a constant.
+    if (group_items() % most == 0) return most;
     return min(most, group_items() - get_sub_group_id() * most);
 }
 
@@ -67,8 +69,18 @@ static uint highest(uint lanes) {
     return 31 - clz(lanes | 1);
 }
 
+// For a whole sub-group: each step halves the lanes that lane 0 still needs.
+static T reduce_by_halving(T x) {
+    for (uint distance = get_max_sub_group_size() / 2; distance > 0; distance /= 2) {
+        T other = __sub_group_shuffle(x, get_sub_group_local_id() ^ distance);
+        x = COMBINE(x, other);
+    }
+    return __sub_group_shuffle(x, 0);
+}
+
 T FUNCTION(reduce_)(T x) {
     uint lanes = __sub_group_ballot(true);
+    if (popcount(lanes) == get_max_sub_group_size()) return reduce_by_halving(OPERAND(x));
     return __sub_group_shuffle(scan(OPERAND(x), lanes), highest(lanes));
 }
 

@@ -1,5 +1,5 @@
-// Work-group votes, broadcasts, reductions and scans. Each ends with a barrier, so that the next
-// call can use the same local variable.
+// Work-group votes, broadcasts, reductions and scans. Each leaves its local variable free for the
+// next call.
 
 #include "combine.h"
 
@@ -37,22 +37,42 @@ T work_group_broadcast(T value, size_t x, size_t y, size_t z) {
 }
 #endif
 
-// Combines the first `count` sub-groups. The last lane of each passes its sub-group's total.
-static T combine_sub_groups(T total, uint count) {
-    local T totals[MAX_SUB_GROUPS];
+// Combines the sub-groups before this one, or all of them. The last lane of each passes its total.
+static T combine_sub_groups(T total, bool all) {
+    uint own = get_sub_group_id(), count = get_num_sub_groups();
 #ifdef cl_khr_subgroups
-    if (get_sub_group_local_id() == get_sub_group_size() - 1) totals[get_sub_group_id()] = total;
+    // The first sub-group combines the totals, or replaces each with what comes before it.
+    local T totals[MAX_SUB_GROUPS + 1];
+    uint lane = get_sub_group_local_id(), last = get_sub_group_size() - 1;
+    if (lane == last) totals[own] = total;
     barrier(CLK_LOCAL_MEM_FENCE);
-    T combined = IDENTITY;
-    for (uint i = 0; i < count; i++) combined = COMBINE(combined, totals[i]);
+    if (own == 0) {
+        T carried = IDENTITY;
+        for (uint first = 0; first < count; first += get_max_sub_group_size()) {
+            uint i = first + lane;
+            T each = i < count ? totals[i] : IDENTITY;
+            if (all) {
+                carried = COMBINE(carried, CONCAT(sub_group_reduce_, COMBINER)(each));
+                continue;
+            }
+            T before = COMBINE(carried, CONCAT(sub_group_scan_exclusive_, COMBINER)(each));
+            if (i < count) totals[i] = before;
+            carried = __sub_group_shuffle(COMBINE(before, each), last);
+        }
+        if (all && lane == 0) totals[MAX_SUB_GROUPS] = carried;
+    }
     barrier(CLK_LOCAL_MEM_FENCE);
+    if (all) return totals[MAX_SUB_GROUPS];
+    T combined = totals[own];
+    sub_group_barrier(CLK_LOCAL_MEM_FENCE);
 #else
     // A sub-group is then one work-item, so the totals may take several rounds.
+    local T totals[MAX_SUB_GROUPS];
     T combined = IDENTITY;
-    for (uint first = 0; first < get_num_sub_groups(); first += MAX_SUB_GROUPS) {
-        if (get_sub_group_id() - first < MAX_SUB_GROUPS) totals[get_sub_group_id() - first] = total;
+    for (uint first = 0; first < count; first += MAX_SUB_GROUPS) {
+        if (own - first < MAX_SUB_GROUPS) totals[own - first] = total;
         barrier(CLK_LOCAL_MEM_FENCE);
-        uint end = min(count, first + MAX_SUB_GROUPS);
+        uint end = min(all ? count : own, first + MAX_SUB_GROUPS);
         for (uint i = first; i < end; i++) combined = COMBINE(combined, totals[i - first]);
         barrier(CLK_LOCAL_MEM_FENCE);
     }
@@ -61,15 +81,15 @@ static T combine_sub_groups(T total, uint count) {
 }
 
 T CONCAT(work_group_reduce_, COMBINER)(T x) {
-    return combine_sub_groups(CONCAT(sub_group_scan_inclusive_, COMBINER)(x), get_num_sub_groups());
+    return combine_sub_groups(CONCAT(sub_group_reduce_, COMBINER)(x), true);
 }
 
 T CONCAT(work_group_scan_inclusive_, COMBINER)(T x) {
     T within = CONCAT(sub_group_scan_inclusive_, COMBINER)(x);
-    return COMBINE(combine_sub_groups(within, get_sub_group_id()), within);
+    return COMBINE(combine_sub_groups(within, false), within);
 }
 
 T CONCAT(work_group_scan_exclusive_, COMBINER)(T x) {
     T within = CONCAT(sub_group_scan_exclusive_, COMBINER)(x);
-    return COMBINE(combine_sub_groups(COMBINE(within, x), get_sub_group_id()), within);
+    return COMBINE(combine_sub_groups(COMBINE(within, x), false), within);
 }
