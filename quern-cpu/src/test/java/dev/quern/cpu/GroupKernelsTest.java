@@ -102,6 +102,30 @@ class GroupKernelsTest {
     }
 
     @OnEveryWidth
+    void aLoopThatEndsInABarrierCarriesItsSums(Device device) {
+        assertSameResult(
+                device,
+                """
+                int a = l, b = in[g];
+                for (int i = 0; i < n / 300; i++) {
+                    tile[l] = a + in[i * m + l];
+                    barrier(CLK_LOCAL_MEM_FENCE);
+                    int next = b + tile[m - 1 - l];
+                    b = a;
+                    a = next;
+                    barrier(CLK_LOCAL_MEM_FENCE);
+                }
+                // No work-item comes to this barrier, so they need not all come to its loop.
+                if (l < 20) for (int i = 1000; i < n; i++) {
+                    tile[l] += a;
+                    barrier(CLK_LOCAL_MEM_FENCE);
+                }
+                barrier(CLK_LOCAL_MEM_FENCE);
+                out[g] = 3 * a + b + tile[0];\
+                """);
+    }
+
+    @OnEveryWidth
     void anUnmaskedCopyNamesItsBadAccess(Device device) {
         assertSameFault(device, "for (int i = l; i <= n; i += m) out[g] += in[i];");
         assertSameFault(device, "if (l < n - 1) out[g] = in[l + n - 63];");

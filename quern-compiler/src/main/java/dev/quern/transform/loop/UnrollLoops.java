@@ -15,6 +15,7 @@ import dev.quern.transform.memory.PromoteLocals;
 
 import java.util.HashSet;
 import java.util.List;
+import java.util.function.ToIntFunction;
 
 /**
  * Fully unrolls loops that constants bound, inner ones first. The result must be small, unless the
@@ -27,6 +28,7 @@ public final class UnrollLoops implements FunctionPass {
     private static final int MAX_ROUNDS = 6;
 
     private final FunctionPass cleanUp;
+    private final ToIntFunction<Loop> allowance;
 
     public UnrollLoops() {
         this(Repeat.NOTHING);
@@ -34,7 +36,13 @@ public final class UnrollLoops implements FunctionPass {
 
     /** An unroller that runs {@code cleanUp} after each level of a nest. */
     public UnrollLoops(FunctionPass cleanUp) {
+        this(cleanUp, _ -> 0);
+    }
+
+    /** The same, for a target that allows some loops to grow to a size of its own choosing. */
+    public UnrollLoops(FunctionPass cleanUp, ToIntFunction<Loop> allowance) {
         this.cleanUp = cleanUp;
+        this.allowance = allowance;
     }
 
     @Override
@@ -57,7 +65,7 @@ public final class UnrollLoops implements FunctionPass {
     }
 
     /** Unrolls the innermost loops that qualify. Those around them wait for the next round. */
-    private static boolean unrollLevel(Function fn, long limit) {
+    private boolean unrollLevel(Function fn, long limit) {
         List<Loop> loops = new Loops(fn, new Dominators(fn)).innerFirst();
         if (loops.isEmpty()) return false;
         var indexing = new ArrayIndexing(fn);
@@ -76,11 +84,11 @@ public final class UnrollLoops implements FunctionPass {
         return !outdated.isEmpty();
     }
 
-    private static int budget(Loop loop, ArrayIndexing indexing) {
+    private int budget(Loop loop, ArrayIndexing indexing) {
         int flags = 0;
         for (Block latch : loop.latches()) flags |= latch.terminator().flags();
         if ((flags & Flags.NO_UNROLL) != 0) return 0;
         if ((flags & Flags.UNROLL) != 0 || indexing.wantsUnrolled(loop)) return LARGE_LOOP;
-        return loop.children().isEmpty() ? SMALL_LOOP : 0;
+        return loop.children().isEmpty() ? Math.max(SMALL_LOOP, allowance.applyAsInt(loop)) : 0;
     }
 }

@@ -83,6 +83,9 @@ final class Barriers {
     Barriers(Function fn, Variant variant, Processor processor) {
         savesWideMasks = !processor.hasMaskRegisters();
 
+        if (fn.instructions().stream().noneMatch(inst -> inst.is(Op.BARRIER))) return;
+        new NormalizeLoops().run(fn);
+        RotateBarriers.run(fn, new ChunkRules());
         for (Inst inst : fn.instructions()) {
             if (inst.op() != Op.BARRIER) continue;
             Block rest = inst.parent().splitAt(Objects.requireNonNull(inst.next()));
@@ -92,8 +95,7 @@ final class Barriers {
             barriers.add(inst);
             keptAcross.add(new ArrayList<>());
         }
-        if (barriers.isEmpty()) return;
-        new NormalizeLoops().run(fn);
+
         var order = new LinearOrder(fn);
         var shapes = new Divergence(fn, order, new ChunkRules());
         for (Inst barrier : barriers)

@@ -1,9 +1,12 @@
 package dev.quern.back.simd.emit;
 
 import dev.quern.abi.AddressSpace;
+import dev.quern.back.simd.plan.LaunchBlock;
 import dev.quern.back.simd.plan.WorkerBlock;
 import dev.quern.ir.Builder;
+import dev.quern.ir.Comparison;
 import dev.quern.ir.Constant;
+import dev.quern.ir.Flags;
 import dev.quern.ir.Function;
 import dev.quern.ir.Inst;
 import dev.quern.ir.Op;
@@ -48,6 +51,13 @@ final class Environment {
 
     Value field(long offset) {
         return field(Type.I64, offset);
+    }
+
+    /** Whether the launch has not been told to stop. */
+    Value goesOn(Builder b) {
+        Inst stop = load(b, Type.I64, launch, LaunchBlock.STOP, CONTROL);
+        stop.setFlags(Flags.VOLATILE);
+        return b.compare(Comparison.EQ, stop, 0);
     }
 
     /** Reads one of the fields at the start of the worker's block. */

@@ -1,13 +1,11 @@
 package dev.quern.back.simd.emit;
 
 import dev.quern.back.simd.plan.FaultSite;
-import dev.quern.back.simd.plan.LaunchBlock;
 import dev.quern.back.simd.plan.WorkerBlock;
 import dev.quern.ir.Block;
 import dev.quern.ir.Builder;
 import dev.quern.ir.Comparison;
 import dev.quern.ir.Constant;
-import dev.quern.ir.Flags;
 import dev.quern.ir.Inst;
 import dev.quern.ir.Op;
 import dev.quern.ir.Type;
@@ -101,14 +99,10 @@ final class FaultExits {
 
     /** Leaves if the launch has been told to stop. */
     void poll() {
-        Builder b = lanes.b;
-        Inst stop =
-                Environment.load(
-                        b, Type.I64, environment.launch, LaunchBlock.STOP, Environment.CONTROL);
-        stop.setFlags(Flags.VOLATILE);
+
         var site = new FaultSite(FaultSite.Kind.STOPPED, null);
         Value zero = Constant.i64(0);
-        require(b.compare(Comparison.EQ, stop, 0), () -> fail(site, lanes.allLanes(), zero, zero));
+        require(environment.goesOn(lanes.b), () -> fail(site, lanes.allLanes(), zero, zero));
     }
 
     /** Whether a block of a kernel's chunk leads only to the end of the launch. */

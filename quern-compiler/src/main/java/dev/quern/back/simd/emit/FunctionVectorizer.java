@@ -12,6 +12,7 @@ import dev.quern.ir.Constant;
 import dev.quern.ir.Flags;
 import dev.quern.ir.Function;
 import dev.quern.ir.Inst;
+import dev.quern.ir.Op;
 import dev.quern.ir.Type;
 import dev.quern.ir.Value;
 
@@ -34,6 +35,7 @@ final class FunctionVectorizer {
      */
     private static final int SHORT_LOOP = 4096;
 
+    private final Vectorizer vectorizer;
     private final LaneAnalysis analysis;
     private final LinearOrder order;
     private final Divergence shapes;
@@ -68,6 +70,7 @@ final class FunctionVectorizer {
     }
 
     FunctionVectorizer(Vectorizer vectorizer, LaneAnalysis analysis, Function target) {
+        this.vectorizer = vectorizer;
         this.analysis = analysis;
         order = analysis.order();
         shapes = analysis.shapes();
@@ -174,8 +177,23 @@ final class FunctionVectorizer {
         boolean ends = loop.latches().getFirst().terminator().has(Flags.PROVEN);
         if (!loop.contains(block)) return ends && loop.parent() == null;
         if (ends) return false;
-        return !loop.children().isEmpty()
-                || CountedLoop.maxIterations(loop, order.dominators()) > SHORT_LOOP;
+        if (loop.children().isEmpty()
+                && CountedLoop.maxIterations(loop, order.dominators()) <= SHORT_LOOP) return false;
+        if (vectorizer.variant.hasOneChunk() || !alwaysWaits(loop, block)) return true;
+        vectorizer.notePollAtBarriers();
+        return false;
+    }
+
+    /** Whether every iteration of a loop passes a barrier on its way to the latch. */
+    private boolean alwaysWaits(Loop loop, Block latch) {
+        for (Block block = latch;
+                block != null && loop.contains(block);
+                block = order.dominators().parent(block)) {
+            for (Inst inst : block) {
+                if (inst.is(Op.BARRIER)) return true;
+            }
+        }
+        return false;
     }
 
     private void branch(Inst branch) {

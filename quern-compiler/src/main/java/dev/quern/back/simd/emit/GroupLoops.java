@@ -69,6 +69,7 @@ final class GroupLoops {
     /** The fault code for a divergent first barrier. Those for the others follow it. */
     private final long firstDivergenceCode;
 
+    private final long stopCode;
     private final EmittedVariable nextBarrier;
     private final Block groupDone;
 
@@ -84,6 +85,7 @@ final class GroupLoops {
         this.barriers = barriers;
         this.publishesPosition = publishesPosition;
         variant = vectorizer.variant;
+        stopCode = vectorizer.stopCode;
         mayStartLate = vectorizer.badReads == BadReads.RECOVER && barriers.all().isEmpty();
         fn =
                 vectorizer.output.addFunction(
@@ -231,7 +233,18 @@ final class GroupLoops {
         return barrier == NO_BARRIER ? List.of() : barriers.keptAcross(barrier);
     }
 
+    private void poll() {
+        Block running = fn.addBlock();
+        Block stopped = fn.addBlock();
+        b.branch(environment.goesOn(b), running, stopped).setFlags(Flags.LIKELY);
+        b.moveToEnd(stopped);
+        environment.write(b, WorkerBlock.FAULT, Constant.i64(stopCode));
+        b.ret();
+        b.moveToEnd(running);
+    }
+
     private void emitRegion(Region region) {
+        if (stopCode != 0 && region.starts.getFirst() != NO_BARRIER) poll();
         var onEntry = new HashMap<Long, Value>();
         for (int barrier : region.starts) {
             for (Barriers.Kept kept : keptAcross(barrier)) {
@@ -327,6 +340,7 @@ final class GroupLoops {
         }
         if (publishesPosition) environment.publishPosition(b);
         List<Block> blocks = region.blocks;
+        var members = new HashSet<>(blocks);
         Cloner cloner = copy(blocks);
         if (idle != null) {
             idle.set(b, Constant.TRUE);
@@ -336,6 +350,7 @@ final class GroupLoops {
             }
         }
         if (region.starts.size() == 1) {
+            loadAtUses(region.starts.getFirst(), saved, cloner, members);
             resume(region.starts.getFirst(), onEntry, saved, cloner);
         } else {
             Inst dispatch = b.switchOn(region.start, done);
@@ -345,7 +360,7 @@ final class GroupLoops {
                 resume(barrier, onEntry, saved, cloner);
             }
         }
-        var members = new HashSet<>(blocks);
+
         for (Block block : blocks) {
             Inst end = cloner.copyOf(block).terminator();
             int exit = barriers.ending(block);
@@ -372,6 +387,25 @@ final class GroupLoops {
         for (Block block : fn.blocks().subList(firstNewBlock, fn.blocks().size()))
             fillInPosition(block);
         b.moveToEnd(done);
+    }
+
+    /**
+     * Reads a saved value that the region does not change where it is used. From the region's
+     * start, it would have to be spilled on the way there. No slot is written before the region
+     * ends.
+     */
+    private void loadAtUses(int barrier, Value saved, Cloner cloner, Set<Block> region) {
+        for (Barriers.Kept kept : keptAcross(barrier)) {
+            if (kept.isShared() || region.contains(kept.value().parent())) continue;
+            for (Inst load : List.copyOf(((Inst) variableFor(kept.variable(), cloner)).users()))
+                load.replaceWith(
+                        Environment.load(
+                                Builder.before(load),
+                                kept.type(),
+                                saved,
+                                kept.slot(),
+                                Environment.SAVED));
+        }
     }
 
     private void resume(int barrier, Map<Long, Value> onEntry, Value saved, Cloner cloner) {

@@ -6,7 +6,6 @@ import dev.quern.back.simd.plan.Variant;
 import dev.quern.ir.Block;
 import dev.quern.ir.Comparison;
 import dev.quern.ir.Constant;
-import dev.quern.ir.Flags;
 import dev.quern.ir.Function;
 import dev.quern.ir.Inst;
 import dev.quern.ir.Op;
@@ -44,31 +43,17 @@ final class IdleChunks {
         outermost = dimension;
         for (Block block : chunk.blocks()) {
             for (Inst inst : block) {
-                if (inst.hasEffects()
-                        && !inst.is(Op.BARRIER)
-                        && !inst.op().isTerminator()
-                        && !isPoll(inst)) busy.add(block);
+                if (inst.hasEffects() && !inst.is(Op.BARRIER) && !inst.op().isTerminator())
+                    busy.add(block);
             }
             Inst end = block.terminator();
-            if (!shapes.splits(block) || isPollTest(end.operand(0))) continue;
+            if (!shapes.splits(block)) continue;
             if (end.is(Op.BRANCH) && stays(end.operand(0), false, block, DEEPEST))
                 busy.add(end.block(0));
             else if (end.is(Op.BRANCH) && stays(end.operand(0), true, block, DEEPEST))
                 busy.add(end.block(1));
             else busy.add(block);
         }
-    }
-
-    /** One chunk's look for a request to stop serves for the rest. */
-    static boolean isPoll(Value value) {
-        return value instanceof Inst load
-                && load.is(Op.LOAD)
-                && load.aliasClass() == Environment.CONTROL
-                && load.has(Flags.VOLATILE);
-    }
-
-    private static boolean isPollTest(Value condition) {
-        return condition.is(Op.ICMP) && isPoll(((Inst) condition).operand(0));
     }
 
     /** Notes that a block computes something that each chunk keeps for itself. */

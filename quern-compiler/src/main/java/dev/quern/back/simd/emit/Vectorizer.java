@@ -58,6 +58,10 @@ public final class Vectorizer {
     private final List<FaultSite> sites = new ArrayList<>();
     private final Map<FaultSite, Integer> records = new LinkedHashMap<>();
     private Map<Inst, List<Inst>> combined = Map.of();
+
+    /** The fault code for a stop that a group sees at a barrier; 0 if it need not look. */
+    long stopCode;
+
     private int laneAccesses;
     private boolean usesTable;
     private boolean calleesAskPosition;
@@ -243,6 +247,11 @@ public final class Vectorizer {
     boolean affordsLaneAccesses() {
         laneAccesses += variant.lanes();
         return laneAccesses <= CostModel.MOST_LANE_ACCESSES;
+    }
+
+    /** Leaves it to the group, and not to each chunk, to look for a request to stop. */
+    void notePollAtBarriers() {
+        stopCode = stopCode != 0 ? stopCode : addSite(new FaultSite(FaultSite.Kind.STOPPED, null));
     }
 
     void noteTableUse() {

@@ -110,8 +110,7 @@ public record Variant(
 
     /** Whether every group is known to be a single chunk, whose lanes need no barrier. */
     public boolean hasOneChunk() {
-        return hasShortRows()
-                && rowLength() == groupItems();
+        return hasShortRows() && rowLength() == groupItems();
     }
 
     /** The device's number for a dimension of the kernel's, and the other way round. */

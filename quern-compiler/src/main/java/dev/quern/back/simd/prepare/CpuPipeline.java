@@ -43,6 +43,7 @@ public final class CpuPipeline {
         steps.add(new DropOffsetGuards(new Ranges.Launch(largestId, groupSize)));
         steps.add(new ExpandWorkItems(variant, subGroupSize)).needs(LINKED).ensures(LANE_IDS);
         steps.optimise(Pipeline.afterLinking());
+        steps.optimise(new UnrollTrees());
         steps.add(new LowerBlockMemory()).ensures(NO_BLOCK_MEMORY);
         steps.then(Pipeline.toScalarLoops());
         var cleanUp =
