@@ -196,6 +196,7 @@ final class OptTarget {
                         true,
                         dimensions,
                         0,
+                        1,
                         grouping,
                         List.of(),
                         false,

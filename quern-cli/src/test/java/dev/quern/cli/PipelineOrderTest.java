@@ -88,6 +88,7 @@ class PipelineOrderTest {
                                 true,
                                 1,
                                 0,
+                                1,
                                 Grouping.FREE,
                                 List.of(),
                                 on,

@@ -47,8 +47,10 @@ final class FaultReport {
     /** The number of the group that the worker stopped in. */
     long group() {
         long number = 0;
-        for (int d = 2; d >= 0; d--)
+        for (int place = 2; place >= 0; place--) {
+            int d = kernel.variant.groupOrder(place);
             number = number * range.groups(d) + field(WorkerBlock.GROUP_ID, d);
+        }
         return number;
     }
 

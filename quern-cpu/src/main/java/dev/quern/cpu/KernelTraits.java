@@ -1,8 +1,6 @@
 package dev.quern.cpu;
 
-import dev.quern.analysis.Dominators;
 import dev.quern.analysis.KernelSummary;
-import dev.quern.analysis.Loops;
 import dev.quern.back.simd.plan.Waiting;
 import dev.quern.ir.Function;
 
@@ -14,10 +12,8 @@ import dev.quern.ir.Function;
  * @param subGroupSize the size of its sub-groups if it can see them, otherwise 0
  * @param waiting whether its work-items may wait for each other
  * @param privateSize the bytes of one work-item's variables in memory
- * @param hasLoop whether its own body has a loop
  */
-record KernelTraits(
-        boolean seesGroups, int subGroupSize, Waiting waiting, long privateSize, boolean hasLoop) {
+record KernelTraits(boolean seesGroups, int subGroupSize, Waiting waiting, long privateSize) {
     static KernelTraits of(Function kernel) {
         var summary = KernelSummary.of(kernel);
         Waiting waiting = Waiting.in(kernel);
@@ -25,7 +21,6 @@ record KernelTraits(
                 summary.seesGroups() || waiting != Waiting.NEVER,
                 summary.seesSubGroups() ? kernel.kernelInfo().subGroupSize() : 0,
                 waiting,
-                summary.totalPrivateMemory(),
-                !new Loops(kernel, new Dominators(kernel)).innerFirst().isEmpty());
+                summary.totalPrivateMemory());
     }
 }

@@ -5,6 +5,7 @@ import dev.quern.analysis.Dominators;
 import dev.quern.analysis.Loop;
 import dev.quern.analysis.Loops;
 import dev.quern.back.simd.plan.Pointee;
+import dev.quern.back.simd.plan.Variant;
 import dev.quern.ir.Constant;
 import dev.quern.ir.Function;
 import dev.quern.ir.Inst;
@@ -15,11 +16,15 @@ import org.jspecify.annotations.Nullable;
 
 import java.util.ArrayDeque;
 import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 
 /**
  * Finds the dimension along which neighbouring work-items touch neighbouring memory. Kernels that
- * index {@code a[x * n + y]} are common, and would gather everything along the first.
+ * index {@code a[x * n + y]} are common, and would gather everything along the first. Also finds
+ * the one along which neighbours load the same memory, so that several rows may run together.
  */
 final class LaneDimension {
     /** Stands for a distance that is unknown, or too long for a wide access. */
@@ -27,10 +32,13 @@ final class LaneDimension {
 
     private static final double ASSUMED_ITERATIONS = 16;
 
+    /** How a work-item's accesses depend on one of its ids. */
+    private record Use(double scattered, Set<Inst> loadsInLoops) {}
+
     private final Function kernel;
 
-    /** By dimension: roughly how many scattered accesses a work-item makes. Found on first use. */
-    private volatile double @Nullable [] costs;
+    /** By dimension. Found on first use. */
+    private volatile @Nullable List<Use> uses;
 
     LaneDimension(Function kernel) {
         this.kernel = kernel;
@@ -39,21 +47,47 @@ final class LaneDimension {
     /** The best dimension for a range. */
     int of(NdRange range, boolean seesGroups, int lanes) {
         if (range.dimensions() == 1) return 0;
-        double[] known = costs;
-        if (known == null) costs = known = new double[] {cost(0), cost(1), cost(2)};
+
         int best = 0;
         double least = Double.MAX_VALUE;
         for (int d = 0; d < range.dimensions(); d++) {
             // Short rows of a group that the kernel sees are run together, unless they are single.
             long row = seesGroups ? (range.local(d) > 1 ? lanes : 1) : range.global(d);
-            double cost = (1 + known[d]) / Math.min(row, lanes) * (d == 0 ? 1 : 1.5);
+            double cost = (1 + use(d).scattered()) / Math.min(row, lanes) * (d == 0 ? 1 : 1.5);
             if (cost < least) best = d;
             least = Math.min(least, cost);
         }
         return best;
     }
 
-    private double cost(int dimension) {
+    /**
+     * The dimension whose neighbours share most of the vectors that loops load, as it is numbered
+     * once that of the lanes is first; 0 if none shares any.
+     */
+    int forRows(NdRange range, int along) {
+        int best = 0;
+        long most = 0;
+        for (int d = 1; d < Math.min(range.dimensions(), along == 0 ? 3 : 2); d++) {
+            int original = Variant.turned(d, along, 1);
+            var shared = new HashSet<>(use(along).loadsInLoops());
+            shared.removeAll(use(original).loadsInLoops());
+            if (range.global(original) == 1 || shared.size() <= most) continue;
+            best = d;
+            most = shared.size();
+        }
+        return best;
+    }
+
+    private Use use(int dimension) {
+        List<Use> known = uses;
+        if (known == null) {
+            var loops = new Loops(kernel, new Dominators(kernel));
+            uses = known = List.of(find(0, loops), find(1, loops), find(2, loops));
+        }
+        return known.get(dimension);
+    }
+
+    private Use find(int dimension, Loops loops) {
         var distances = new HashMap<Inst, Long>();
         var pending = new ArrayDeque<Inst>();
         for (Inst inst : kernel.instructions()) {
@@ -73,7 +107,10 @@ final class LaneDimension {
                 pending.add(user);
             }
         }
-        var loops = new Loops(kernel, new Dominators(kernel));
+        var loads = new HashSet<Inst>();
+        for (Inst inst : distances.keySet()) {
+            if (inst.op() == Op.LOAD && loops.of(inst.parent()) != null) loads.add(inst);
+        }
         double cost = 0;
         for (Inst inst : kernel.instructions()) {
             if (!Pointee.isAccess(inst)
@@ -84,7 +121,7 @@ final class LaneDimension {
                 weight *= ASSUMED_ITERATIONS;
             cost += weight;
         }
-        return cost;
+        return new Use(cost, loads);
     }
 
     /** How far apart neighbours' results are, if one of their operands is this far apart. */

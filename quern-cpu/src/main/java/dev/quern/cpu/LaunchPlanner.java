@@ -23,6 +23,7 @@ final class LaunchPlanner {
 
     private static final int TILE_WIDTH = 32;
     private static final int TILE = 4096;
+
     private static final long PRIVATE_ROOM = 32 << 20;
 
     /** Each thread should get this many groups, so that uneven ones balance out. */
@@ -68,11 +69,14 @@ final class LaunchPlanner {
                 traits.seesGroups() ? launch.groupedRange(fitting(DEFAULT_GROUP)) : launch.range();
         // One that waits may count on those before it, and on their updates being seen.
         boolean waits = traits.waiting() != Waiting.NEVER;
+        boolean mayTurn = traits.subGroupSize() == 0 && !general && !waits;
         int along =
-                traits.subGroupSize() > 0 || general || waits
-                        ? 0
-                        : laneDimension.of(range, traits.seesGroups(), backend.processor.lanes());
-        if (along != 0) range = turned(range, along);
+                mayTurn
+                        ? laneDimension.of(range, traits.seesGroups(), backend.processor.lanes())
+                        : 0;
+        int shared = mayTurn ? laneDimension.forRows(range, along) : 0;
+        int across = Math.max(1, shared);
+        if (along != 0 || across != 1) range = turned(range, along, across);
         boolean even = true;
         boolean hasOffset = general;
         for (int d = 0; d < 3; d++) {
@@ -97,7 +101,7 @@ final class LaunchPlanner {
                         : List.of();
         List<Argument> arguments = launch.arguments();
         boolean distinct = !general && areDistinct(arguments);
-        int rows = general ? 1 : rows(range, grouping, fixedSize);
+        int rows = mayTurn ? rows(range, grouping, fixedSize, shared > 0) : 1;
         boolean fullRows =
                 rows == 1 || fixedSize || (exact && range.global(1) % Variant.MOST_ROWS == 0);
         var variant =
@@ -107,6 +111,7 @@ final class LaunchPlanner {
                         fullRows,
                         range.dimensions(),
                         along,
+                        across,
                         grouping,
                         size,
                         full,
@@ -137,12 +142,12 @@ final class LaunchPlanner {
         return Math.clamp(PRIVATE_ROOM / Math.max(1, traits.privateSize()), 1, items);
     }
 
-    private static NdRange turned(NdRange range, int along) {
+    private static NdRange turned(NdRange range, int along, int across) {
         var global = new long[range.dimensions()];
         var local = new long[global.length];
         var offset = new long[global.length];
         for (int d = 0; d < global.length; d++) {
-            int from = Variant.turned(d, along);
+            int from = Variant.turned(d, along, across);
             global[d] = range.global(from);
             local[d] = range.local(from);
             offset[d] = range.offset(from);
@@ -166,16 +171,14 @@ final class LaunchPlanner {
     }
 
     /** The rows of a chunk, or {@link Variant#ANY_ROWS} if several might repay compiling them. */
-    private int rows(NdRange range, Grouping grouping, boolean fixedSize) {
+    private int rows(NdRange range, Grouping grouping, boolean fixedSize, boolean sharesLoads) {
         boolean isFree = grouping == Grouping.FREE;
         if (range.dimensions() == 1
-                || traits.subGroupSize() > 0
-                || traits.waiting() != Waiting.NEVER
                 || traits.privateSize() > LARGEST_REPEATED_FRAME
                 || !(isFree || (grouping == Grouping.ROWS && fixedSize))) return 1;
         int most = isFree ? Variant.MOST_ROWS : (int) Long.lowestOneBit(range.local(1));
         if (backend.forcedRows != Variant.ANY_ROWS) return Math.min(most, backend.forcedRows);
-        return traits.hasLoop()
+        return sharesLoads
                         && most > 1
                         && range.global(1) >= 2 * Variant.MOST_ROWS
                         && range.size() >= FEWEST_FOR_ROWS
@@ -216,15 +219,20 @@ final class LaunchPlanner {
     NdRange groups(Plan plan, CompiledKernel code) {
         NdRange range = plan.range();
         if (plan.variant().grouping() != Grouping.FREE) return range;
-        // Narrower vector code still relies on the planned alignment, but scalar code does not.
-        int lanes = code.variant.lanes() == 1 ? 1 : plan.variant().lanes();
+        int rows = code.variant.rows();
+        // Narrower vector code still relies on the planned alignment, unless it has rows.
+        int lanes =
+                code.variant.lanes() == 1 || rows > 1
+                        ? code.variant.lanes()
+                        : plan.variant().lanes();
         long share = range.size() / backend.workers.count();
         long room = Math.clamp(share / GROUPS_A_THREAD, lanes, TILE);
-        if (!code.prefersTiles) room = Math.clamp(share / Job.BATCHES_A_SHARE, room, LONGEST_RUN);
+        if (!code.prefersTiles && rows == 1)
+            room = Math.clamp(share / Job.BATCHES_A_SHARE, room, LONGEST_RUN);
         var local = new long[range.dimensions()];
-        int rows = code.variant.rows();
         for (int d = 0; d < local.length; d++) {
-            local[d] = Math.clamp(d == 0 ? room / rows : room, 1, range.global(d));
+            // Chunks then follow each other down a column, which shares their loads.
+            local[d] = d == 0 && rows > 1 ? lanes : Math.clamp(room, 1, range.global(d));
 
             if (d == 1) local[d] = Math.ceilDiv(local[d], rows) * rows;
             if (d == 0 && code.prefersTiles && local.length > 1 && range.global(1) >= TILE_WIDTH)

@@ -78,6 +78,8 @@ class MovedChecksTest {
                 "in[(size_t)j * n + i]",
                 "in[4000 - j * n - i + 63]",
                 "(in + 7)[j * (uint)n + i]",
+                "in[j * 500 + i + 300] ^ in[j * 500 + i + 937] ^ in[j * 500 + i]",
+                "in[j * 500 + i + 300] ^ in[j * 500 + i - 1] ^ in[j * 500 + i]",
                 // Both ends are in bounds if the stride wraps, or the index does.
                 "in[j * (n - 1000 + 0x40000000) + i]",
                 "in[j * (n - 1000 + 0x4000000000000000L) + i]",

@@ -11,9 +11,11 @@ import dev.quern.back.simd.emit.Vectorizer;
 import dev.quern.back.simd.emit.WidenMasks;
 import dev.quern.back.simd.isa.Processor;
 import dev.quern.back.simd.plan.BadReads;
+import dev.quern.back.simd.plan.Grouping;
 import dev.quern.back.simd.plan.LaneAnalysis;
 import dev.quern.back.simd.plan.LanePlan;
 import dev.quern.back.simd.plan.MemoryPlan;
+import dev.quern.back.simd.plan.PanelLoads;
 import dev.quern.back.simd.plan.RowDependence;
 import dev.quern.back.simd.plan.RowPlan;
 import dev.quern.back.simd.plan.Variant;
@@ -21,6 +23,7 @@ import dev.quern.back.simd.prepare.CpuPipeline;
 import dev.quern.back.simd.prepare.HoistChecks;
 import dev.quern.back.simd.prepare.JamRows;
 import dev.quern.back.simd.prepare.MarkRecoveringReads;
+import dev.quern.back.simd.prepare.Panels;
 import dev.quern.builtin.library.Library;
 import dev.quern.eval.Pointers;
 import dev.quern.ir.Cloner;
@@ -46,6 +49,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 
 /**
  * The steps from one kernel, as the front end leaves it, to vectorized IR. A device runs the first
@@ -154,6 +158,7 @@ public record SimdCompiler(
         private final int wantedLanes;
         private final BadReads badReads;
         private final Map<Inst, List<Inst>> combined = new HashMap<>();
+        private Set<Inst> packed = Set.of();
         private Variant variant;
         private @Nullable Module linked;
         private @Nullable Vectorizer vectorizer;
@@ -227,7 +232,10 @@ public record SimdCompiler(
             return !found.isEmpty();
         }
 
-        /** Code for one lane is prepared differently, so that choice starts the variant again. */
+        /**
+         * Code for one lane is prepared differently, so that choice starts the variant again. So
+         * does one of rows with fewer lanes, whose groups are narrower than the code has assumed.
+         */
         private Module chooseLanes(Module module) {
             if (wantedLanes == ANY_LANES) lanePlan = vectorizer(module).planLanes(kernelOf(module));
             int lanes = lanePlan == null ? wantedLanes : lanePlan.lanes();
@@ -238,15 +246,21 @@ public record SimdCompiler(
                 rows = rowPlan == null ? 1 : rowPlan.rows();
                 if (rowPlan != null) lanes = rowPlan.lanes();
             }
-            boolean startsAgain = lanes == 1 && variant.lanes() > 1;
+            boolean startsAgain =
+                    lanes < variant.lanes()
+                            && (lanes == 1 || (rows > 1 && variant.grouping() == Grouping.FREE));
             if (lanes != variant.lanes() || rows != variant.rows()) vectorizer = null;
             variant = variant.withChunk(lanes, rows);
             if (!startsAgain) return module;
-            return new PassDriver().run(scalarSteps(), Objects.requireNonNull(linked));
+            Module again = new PassDriver().run(scalarSteps(), Objects.requireNonNull(linked));
+            combineAccesses(again);
+            return again;
         }
 
+        /** A loop that reads a panel has no gathers left to combine. */
         private boolean unrollRowWalks(Module module) {
-            if (!vectorizer(module).unrollRowWalks(kernelOf(module))) return false;
+            if (!panelLoads(module).isEmpty()
+                    || !vectorizer(module).unrollRowWalks(kernelOf(module))) return false;
             combineAccesses(module);
             return true;
         }
@@ -255,8 +269,17 @@ public record SimdCompiler(
             return vectorizer(module).analyses.ofKernel(kernelOf(module));
         }
 
+        private Set<Inst> panelLoads(Module module) {
+            if (variant.rows() == 1 || variant.lanes() == 1) return Set.of();
+            RowDependence dependence = RowDependence.of(analysis(module), variant);
+            return dependence == null
+                    ? Set.of()
+                    : PanelLoads.of(analysis(module), dependence, variant);
+        }
+
         private boolean jamRows(Module module) {
             if (variant.rows() == 1) return false;
+            packed = panelLoads(module);
             RowDependence dependence = RowDependence.of(analysis(module), variant);
             vectorizer = null;
             if (dependence == null) {
@@ -276,6 +299,7 @@ public record SimdCompiler(
                     new HoistChecks(
                             isScalar ? null : analysis(module),
                             Math.ceilDiv(variant.lanes(), processor.lanes()),
+                            new Panels(variant, packed),
                             this::keepParts);
             boolean changed = false;
             for (Function fn : isScalar ? module.functions() : module.kernels())

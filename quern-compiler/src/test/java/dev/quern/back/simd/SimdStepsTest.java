@@ -42,6 +42,7 @@ class SimdStepsTest {
                         true,
                         1,
                         0,
+                        1,
                         Grouping.FREE,
                         List.of(),
                         true,

@@ -121,14 +121,10 @@ final class GroupLoops {
     void run() {
         var ids = new ArrayList<EmittedVariable>();
         Value rest = fn.param(2);
-        for (int d = 0; d < variant.dimensions(); d++) {
-            ids.add(new EmittedVariable(fn, Type.I64));
-            ids.get(d)
-                    .set(
-                            b,
-                            d == variant.dimensions() - 1
-                                    ? rest
-                                    : b.op(Op.UREM, rest, groupCount(d)));
+        for (int d = 0; d < variant.dimensions(); d++) ids.add(new EmittedVariable(fn, Type.I64));
+        for (int place = 0; place < ids.size(); place++) {
+            int d = variant.groupOrder(place);
+            ids.get(d).set(b, place == ids.size() - 1 ? rest : b.op(Op.UREM, rest, groupCount(d)));
             rest = b.op(Op.UDIV, rest, groupCount(d));
         }
         count(
@@ -171,10 +167,16 @@ final class GroupLoops {
 
     private void advance(List<EmittedVariable> ids) {
         Value carry = Constant.TRUE;
-        for (int d = 0; d < ids.size(); d++) {
+        for (int place = 0; place < ids.size(); place++) {
+            int d = variant.groupOrder(place);
             Value next = b.add(groupId.get(d), b.resize(carry, Type.I64, false));
             carry = b.compare(Comparison.EQ, next, groupCount(d));
-            ids.get(d).set(b, d == ids.size() - 1 ? next : b.select(carry, Constant.i64(0), next));
+            ids.get(d)
+                    .set(
+                            b,
+                            place == ids.size() - 1
+                                    ? next
+                                    : b.select(carry, Constant.i64(0), next));
         }
     }
 

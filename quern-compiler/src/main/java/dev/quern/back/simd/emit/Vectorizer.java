@@ -4,6 +4,7 @@ import dev.quern.abi.AddressSpace;
 import dev.quern.analysis.Loop;
 import dev.quern.back.simd.isa.Processor;
 import dev.quern.back.simd.plan.AccessPatterns;
+import dev.quern.back.simd.plan.Allocation;
 import dev.quern.back.simd.plan.BadReads;
 import dev.quern.back.simd.plan.CostModel;
 import dev.quern.back.simd.plan.Explanations;
@@ -14,14 +15,18 @@ import dev.quern.back.simd.plan.LanePlan;
 import dev.quern.back.simd.plan.MemoryPlan;
 import dev.quern.back.simd.plan.ReadRecords;
 import dev.quern.back.simd.plan.Variant;
+import dev.quern.back.simd.prepare.Panels;
 import dev.quern.back.simd.prepare.PartialUnrolling;
 import dev.quern.back.simd.prepare.WholeChunks;
+import dev.quern.ir.Constant;
 import dev.quern.ir.Function;
+import dev.quern.ir.Global;
 import dev.quern.ir.Inst;
 import dev.quern.ir.Location;
 import dev.quern.ir.Module;
 import dev.quern.ir.Param;
 import dev.quern.ir.Type;
+import dev.quern.ir.Value;
 import dev.quern.transform.FunctionPass;
 import dev.quern.transform.PassDriver;
 import dev.quern.transform.Remarks;
@@ -38,6 +43,7 @@ import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 
 /**
  * Makes the module that runs a kernel's work-groups, with each function it calls vectorized too.
@@ -134,7 +140,7 @@ public final class Vectorizer {
 
     /** Whether neighbours in the second dimension may share cache lines that lanes do not. */
     private boolean prefersTiles(LaneAnalysis kernel) {
-        if (variant.rows() > 1) return true;
+
         for (Inst inst : kernel.fn().instructions()) {
             if (AccessPatterns.isScattered(inst, kernel)
                     && kernel.rules().spaceOf(inst.operand(0)) == AddressSpace.GLOBAL) return true;
@@ -154,6 +160,7 @@ public final class Vectorizer {
         var barriers = new Barriers(chunk, variant, processor);
         new GroupLoops(this, chunk, barriers, calleesAskPosition).run();
         output.remove(chunk);
+        clearPanelKeys(kernel.module());
         driver.run(List.of(new ExpandScales(true)), output);
         driver.run(cleanUp(), output);
         return new GroupCode(
@@ -164,6 +171,18 @@ public final class Vectorizer {
                 !barriers.all().isEmpty(),
                 barriers.savedSize(),
                 prefersTiles(analyses.ofKernel(kernel)));
+    }
+
+    /** The buffers may have changed since the last call filled the panels. */
+    private void clearPanelKeys(Module scalar) {
+        Global variable = scalar.global(Panels.KEYS);
+        if (variable == null) return;
+        Allocation keys = Objects.requireNonNull(plan.of(variable));
+        var environment = new Environment(Objects.requireNonNull(output.function(ENTRY)));
+        Value zeros = Constant.zero(Type.I64.withLanes(variant.lanes()));
+        for (long at = 0; at < keys.size(); at += zeros.type().storeSize(64))
+            Environment.store(
+                    environment.prologue, environment.worker, keys.place() + at, zeros, 0);
     }
 
     /** Remarks on the kernel that was vectorized, and on what it calls. */

@@ -1,8 +1,10 @@
 package dev.quern.back.simd.plan;
 
 import dev.quern.analysis.Loop;
+import dev.quern.back.simd.isa.Family;
 import dev.quern.back.simd.isa.Processor;
 import dev.quern.ir.Block;
+import dev.quern.ir.Flags;
 import dev.quern.ir.Inst;
 import dev.quern.ir.Op;
 
@@ -11,6 +13,7 @@ import org.jspecify.annotations.Nullable;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Set;
 
 /**
  * How many rows a chunk has, and how many lanes each. Several rows pay where they load the same
@@ -31,6 +34,9 @@ public record RowPlan(int rows, int lanes, List<Integer> rivals) {
     /** Cores load two vectors in a cycle, and a broadcast counts as one. */
     private static final double LOAD = 0.5;
 
+    /** Working out an offset afresh, and checking it. */
+    private static final double CHECKED_ADDRESS = 6 * Family.SCALAR_OPERATION;
+
     private record Candidate(int rows, int lanes, double cycles) {}
 
     /** Plans a kernel for any of these lane counts. Null if it is best left at one row. */
@@ -38,7 +44,13 @@ public record RowPlan(int rows, int lanes, List<Integer> rivals) {
             LaneAnalysis kernel, Processor processor, Variant variant, List<Integer> laneCounts) {
         RowDependence dependence = RowDependence.of(kernel, variant);
         if (dependence == null) return null;
-        var model = new Model(kernel, dependence, processor, new CostModel(kernel, processor));
+        var model =
+                new Model(
+                        kernel,
+                        dependence,
+                        processor,
+                        new CostModel(kernel, processor),
+                        PanelLoads.of(kernel, dependence, variant));
         if (!model.sharesLoads()) return null;
         double single = Double.MAX_VALUE;
         var candidates = new ArrayList<Candidate>();
@@ -60,11 +72,15 @@ public record RowPlan(int rows, int lanes, List<Integer> rivals) {
     }
 
     /**
-     * Prices only vector work and loads: in the loops that matter here, addresses and checks are
-     * hoisted.
+     * Unlike {@link CostModel}, it counts what a loop streams, which is what rows save, and takes
+     * addresses and checks to be hoisted from any loop that has no barrier.
      */
     private record Model(
-            LaneAnalysis kernel, RowDependence dependence, Processor processor, CostModel costs) {
+            LaneAnalysis kernel,
+            RowDependence dependence,
+            Processor processor,
+            CostModel costs,
+            Set<Inst> packed) {
         boolean sharesLoads() {
             for (Inst inst : kernel.fn().instructions()) {
                 if (inst.op() == Op.LOAD
@@ -99,6 +115,7 @@ public record RowPlan(int rows, int lanes, List<Integer> rivals) {
         }
 
         private double cost(@Nullable Loop loop, int rows, int lanes) {
+            boolean hasBarrier = loop != null && hasBarrier(loop);
             double issue = 0;
             double streamed = 0;
             double inner = 0;
@@ -106,7 +123,11 @@ public record RowPlan(int rows, int lanes, List<Integer> rivals) {
                 Loop child = kernel.order().loops().of(block);
                 if (child == loop) {
                     for (Inst inst : block) {
-                        issue += copies(inst, rows) * issueCost(inst, lanes);
+                        double check =
+                                hasBarrier && Pointee.isAccess(inst) && !inst.has(Flags.PROVEN)
+                                        ? CHECKED_ADDRESS
+                                        : 0;
+                        issue += copies(inst, rows) * (check + issueCost(inst, rows, lanes));
                         streamed +=
                                 copies(inst, rows)
                                         * costs.streaming(
@@ -120,11 +141,23 @@ public record RowPlan(int rows, int lanes, List<Integer> rivals) {
                     inner += costs.iterations(child) * iteration;
                 }
             }
-            double waiting = loop == null ? 0 : costs.longestChain(loop, true, lanes);
+            // Between barriers, the chunks of a group overlap their chains by themselves.
+            double waiting = loop == null || hasBarrier ? 0 : costs.longestChain(loop, true, lanes);
             return inner + Math.hypot(Math.max(issue, waiting), streamed);
         }
 
-        private double issueCost(Inst inst, int lanes) {
+        private static boolean hasBarrier(Loop loop) {
+            for (Block block : loop.blocks()) {
+                for (Inst inst : block) {
+                    if (inst.op() == Op.BARRIER) return true;
+                }
+            }
+            return false;
+        }
+
+        private double issueCost(Inst inst, int rows, int lanes) {
+            if (rows > 1 && packed.contains(inst))
+                return LOAD * costs.registers(inst.type(), lanes);
             if (Pointee.isAccess(inst)) return Math.max(LOAD, costs.access(inst, lanes));
             return isVector(inst) || inst.op() == Op.BRANCH ? costs.issueCost(inst, lanes) : 0;
         }

@@ -15,6 +15,7 @@ import java.util.List;
  * @param fullRows whether every chunk has all its rows, however many up to {@link #mostRows}
  * @param laneDimension the dimension that lanes run along. Outside the kernel's own code, it has
  *     changed places with dimension 0
+ * @param rowDimension the same for rows and dimension 1. It is 2 only if lanes run along 0
  * @param groupSize the three sizes of every group, or empty if they are read at run time
  * @param fullChunks whether every chunk has a work-item in each lane
  * @param inTurns whether lanes run one by one wherever they might wait for each other
@@ -30,6 +31,7 @@ public record Variant(
         boolean fullRows,
         int dimensions,
         int laneDimension,
+        int rowDimension,
         Grouping grouping,
         List<Integer> groupSize,
         boolean fullChunks,
@@ -52,6 +54,7 @@ public record Variant(
                 && fullRows == that.fullRows
                 && dimensions == that.dimensions
                 && laneDimension == that.laneDimension
+                && rowDimension == that.rowDimension
                 && grouping == that.grouping
                 && groupSize.equals(that.groupSize)
                 && fullChunks == that.fullChunks
@@ -115,11 +118,20 @@ public record Variant(
 
     /** The device's number for a dimension of the kernel's, and the other way round. */
     public int turned(int dimension) {
-        return turned(dimension, laneDimension);
+        return turned(dimension, laneDimension, rowDimension);
     }
 
-    public static int turned(int dimension, int laneDimension) {
+    public static int turned(int dimension, int laneDimension, int rowDimension) {
+        if (rowDimension == 2 && dimension > 0) return 3 - dimension;
         return dimension == 0 ? laneDimension : dimension == laneDimension ? 0 : dimension;
+    }
+
+    /**
+     * The dimension that has this place in a group's number, from the fastest to the slowest. Where
+     * rows share loads, so do the groups of a column.
+     */
+    public int groupOrder(int place) {
+        return rows > 1 && place < 2 ? 1 - place : place;
     }
 
     /** The most rows that a chunk can have. */
@@ -137,6 +149,7 @@ public record Variant(
                 fullRows,
                 dimensions,
                 laneDimension,
+                rowDimension,
                 grouping,
                 groupSize,
                 fullChunks,

@@ -21,7 +21,6 @@ import dev.quern.transform.scalar.RemoveDeadCode;
 import dev.quern.transform.scalar.Simplify;
 
 import java.util.ArrayList;
-import java.util.Collections;
 
 /** The scalar steps between a linked kernel and the vectorizer. */
 public final class CpuPipeline {
@@ -37,8 +36,9 @@ public final class CpuPipeline {
             BadReads badReads) {
         steps.add(new BindArguments(variant)).needs(ONE_KERNEL);
         steps.optimise(new DropPrivateVolatile());
-        var groupSize = new ArrayList<>(variant.groupSize());
-        if (!groupSize.isEmpty()) Collections.swap(groupSize, 0, variant.laneDimension());
+        var groupSize = new ArrayList<Integer>();
+        for (int d = 0; d < variant.groupSize().size(); d++)
+            groupSize.add(variant.groupSize().get(variant.turned(d)));
         long largestId = variant.hasOffset() ? -1 : Variant.LARGEST_PLAIN_RANGE;
         steps.add(new DropOffsetGuards(new Ranges.Launch(largestId, groupSize)));
         steps.add(new ExpandWorkItems(variant, subGroupSize)).needs(LINKED).ensures(LANE_IDS);

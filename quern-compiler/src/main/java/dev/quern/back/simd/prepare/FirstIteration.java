@@ -103,18 +103,32 @@ public final class FirstIteration {
 
     /** Computes, ahead of the loop, what a value is in the first iteration. */
     Value valueOf(Value value) {
-        return valueOf(value, copies);
+        // Asking for a builder may add a block.
+        if (!(value instanceof Inst inst) || !loop.defines(inst)) return value;
+        return isCarried(inst) ? inst.incoming(entry) : valueOf(value, ahead(), copies);
     }
 
-    /** The same for another iteration, whose phis are {@code known}. Adds to that map. */
-    Value valueOf(Value value, Map<Value, Value> known) {
+    /** Computes what the induction variables are after some iterations. */
+    Map<Value, Value> phisAt(Builder b, Value iteration) {
+        var strides = new Strides(loop, b);
+        var values = new HashMap<Value, Value>();
+        for (Inst phi : loop.header().phis()) {
+            if (!Strides.exist(phi, loop, _ -> true)) continue;
+            Value distance = b.mul(b.resize(iteration, phi.type(), false), strides.of(phi));
+            values.put(phi, b.add(phi.incoming(entry), distance));
+        }
+        return values;
+    }
+
+    /** Computes a value of the iteration whose phis are {@code known}, and adds to that map. */
+    Value valueOf(Value value, Builder b, Map<Value, Value> known) {
         if (!(value instanceof Inst inst) || !loop.defines(inst)) return value;
         Value copy = known.get(inst);
         if (copy != null) return copy;
         if (isCarried(inst)) return inst.incoming(entry);
         Value[] operands = inst.operands();
-        Arrays.setAll(operands, i -> valueOf(operands[i], known));
-        copy = ahead().emitLike(inst, inst.type(), operands);
+        Arrays.setAll(operands, i -> valueOf(operands[i], b, known));
+        copy = b.emitLike(inst, inst.type(), operands);
         known.put(inst, copy);
         return copy;
     }

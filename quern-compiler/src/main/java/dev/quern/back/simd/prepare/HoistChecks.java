@@ -4,7 +4,6 @@ import dev.quern.abi.AddressSpace;
 import dev.quern.analysis.Affine;
 import dev.quern.analysis.CountedLoop;
 import dev.quern.analysis.Dominators;
-import dev.quern.analysis.Induction;
 import dev.quern.analysis.Loop;
 import dev.quern.analysis.Loops;
 import dev.quern.back.simd.plan.AccessPatterns;
@@ -27,6 +26,7 @@ import dev.quern.ir.Value;
 import org.jspecify.annotations.Nullable;
 
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -46,9 +46,11 @@ import java.util.function.Consumer;
  *
  * @param lanes the function's analysis; null if it runs with one lane
  * @param width the registers that a vector of floats takes
+ * @param panels the loads that a loop reads from a panel, which needs the same copy to fall back on
  * @param onCopy is told of each loop that is copied
  */
-public record HoistChecks(@Nullable LaneAnalysis lanes, int width, Consumer<Cloner> onCopy) {
+public record HoistChecks(
+        @Nullable LaneAnalysis lanes, int width, Panels panels, Consumer<Cloner> onCopy) {
     /** No buffer is this large, and no product of two smaller numbers overflows. */
     private static final long LARGE = 1L << 31;
 
@@ -65,7 +67,44 @@ public record HoistChecks(@Nullable LaneAnalysis lanes, int width, Consumer<Clon
     private static final int FEW_ITERATIONS = 4;
 
     /** A loop, and the accesses that each iteration makes, a stride on from the last. */
-    private record Walks(Loop loop, FirstIteration first, List<Inst> accesses, int size) {}
+    private record Walks(
+            Loop loop, FirstIteration first, List<Inst> accesses, List<Inst> packed, int size) {}
+
+    /**
+     * Accesses at constant distances from a leader, which the tests of two of them cover.
+     *
+     * @param address the leader's, as it was
+     */
+    private record Span(
+            Inst leader, Value address, Affine form, Value stride, Map<Inst, Long> distances) {
+        boolean takes(Inst access, Affine other, Value otherStride) {
+            return access.op() == leader.op()
+                    && access.accessType().equals(leader.accessType())
+                    && Pointee.of(access).origin().equals(Pointee.of(leader).origin())
+                    && otherStride.equals(stride)
+                    && form.isLike(other)
+                    && !form.mayWrapFrom(other)
+                    && !other.mayWrapFrom(form);
+        }
+
+        List<Inst> extremes() {
+            Inst lowest =
+                    Collections.min(distances.entrySet(), Map.Entry.comparingByValue()).getKey();
+            Inst highest =
+                    Collections.max(distances.entrySet(), Map.Entry.comparingByValue()).getKey();
+            return lowest == highest ? List.of(lowest) : List.of(lowest, highest);
+        }
+
+        /** Where a member is in the first iteration, or when the span has moved on so far. */
+        Value pointer(Builder b, FirstIteration first, Inst member, @Nullable Value travelled) {
+            var start = (Inst) first.valueOf(address);
+            Value offset =
+                    travelled == null ? start.operand(1) : b.add(start.operand(1), travelled);
+            long distance = Objects.requireNonNull(distances.get(member));
+            return b.ptrAdd(
+                    start.operand(0), distance == 0 ? offset : b.op(Op.ADD, offset, distance));
+        }
+    }
 
     /** Says whether any loop changed. */
     public boolean run(Function fn) {
@@ -88,14 +127,17 @@ public record HoistChecks(@Nullable LaneAnalysis lanes, int width, Consumer<Clon
                 || !isUniform(counted.bound(), loop)
                 || !isUniform(counted.counter().start(), loop)) return null;
         var accesses = new ArrayList<Inst>();
+        var packed = new ArrayList<Inst>();
         int size = 0;
         int vectorWork = 0;
         for (Block block : loop.blocks()) {
             for (Inst inst : block) {
                 // Work-items that ran different copies would wait at different barriers.
                 if (inst.op() == Op.BARRIER) return null;
-                if (block != loop.header() && first.alwaysRuns(block) && walks(inst, loop, first))
-                    accesses.add(inst);
+                if (block != loop.header() && first.alwaysRuns(block)) {
+                    if (packs(inst, loop, first)) packed.add(inst);
+                    else if (walks(inst, loop, first)) accesses.add(inst);
+                }
                 size++;
                 vectorWork += vectorWork(inst);
             }
@@ -106,7 +148,7 @@ public record HoistChecks(@Nullable LaneAnalysis lanes, int width, Consumer<Clon
                         : accesses.size() * HIDES_A_CHECK > vectorWork
                                 && size <= 2 * LARGEST_UNWATCHED
                                 && CountedLoop.maxIterations(loop, dominators) > FEW_ITERATIONS;
-        return pays ? new Walks(loop, first, accesses, size) : null;
+        return pays || !packed.isEmpty() ? new Walks(loop, first, accesses, packed, size) : null;
     }
 
     private int vectorWork(Inst inst) {
@@ -114,6 +156,12 @@ public record HoistChecks(@Nullable LaneAnalysis lanes, int width, Consumer<Clon
         if (AccessPatterns.isScattered(inst, lanes)) return 2 * HIDES_A_CHECK * width;
         Value result = inst.op() == Op.STORE ? inst.operand(1) : inst;
         return result.type().isVoid() || lanes.shapes().of(result).isLinear() ? 0 : width;
+    }
+
+    private boolean packs(Inst inst, Loop loop, FirstIteration first) {
+        return panels.takes(inst)
+                && first.knows(inst.operand(0))
+                && Strides.exist(Pointee.of(inst).offset(), loop, _ -> true);
     }
 
     private boolean walks(Inst inst, Loop loop, FirstIteration first) {
@@ -153,17 +201,12 @@ public record HoistChecks(@Nullable LaneAnalysis lanes, int width, Consumer<Clon
         Builder b = first.ahead();
         Value last = counted.lastIteration(b, counted.counter().start());
         var strides = new Strides(loop, b);
-        var strideOf = new LinkedHashMap<Inst, Value>();
-        for (Inst access : walks.accesses())
-            strideOf.put(access, strides.of(Pointee.of(access).offset()));
+        List<Span> spans = spansOf(walks.accesses(), strides);
 
-        boolean moves =
-                strideOf.values().stream()
-                        .anyMatch(each -> each instanceof Constant && !Constant.matches(each, 0));
         Value inside =
-                b.and(entered, b.compare(Comparison.ULT, last, moves ? LARGE : MOST_UNWATCHED));
+                b.and(entered, b.compare(Comparison.ULT, last, mostIterations(walks, spans)));
         var multiplied = new LinkedHashSet<>(strides.factors());
-        multiplied.addAll(strideOf.values());
+        for (Span span : spans) multiplied.add(span.stride());
         for (Value each : multiplied) {
             if (!(each instanceof Constant.Scalar known
                     && known.bits() >= 0
@@ -173,26 +216,52 @@ public record HoistChecks(@Nullable LaneAnalysis lanes, int width, Consumer<Clon
                                 inside,
                                 b.compare(Comparison.ULT, b.op(Op.ADD, each, LARGE), 2 * LARGE));
         }
-        Map<Value, Value> atEnd = new HashMap<>();
-        for (Map.Entry<Inst, Value> walk : strideOf.entrySet()) {
-            Inst access = walk.getKey();
-            var start = (Inst) first.valueOf(access.operand(0));
-            Value end = b.add(start.operand(1), b.mul(last, walk.getValue()));
-            inside = b.and(inside, fits(b, access, start));
-            inside = b.and(inside, fits(b, access, b.ptrAdd(start.operand(0), end)));
-            if (!mayWrapUnseen(access, loop)) continue;
-            for (Inst phi : loop.header().phis()) {
-                if (atEnd.containsKey(phi) || !Strides.exist(phi, loop, _ -> true)) continue;
-                Value distance = b.mul(b.resize(last, phi.type(), false), strides.of(phi));
-                atEnd.put(
-                        phi,
-                        b.add(Objects.requireNonNull(Induction.of(phi, loop)).start(), distance));
+        Map<Value, Value> atEnd = first.phisAt(b, last);
+        for (Span span : spans) {
+            Value travelled = b.mul(last, span.stride());
+            for (Inst access : span.extremes()) {
+                inside = b.and(inside, fits(b, access, span.pointer(b, first, access, null)));
+                inside = b.and(inside, fits(b, access, span.pointer(b, first, access, travelled)));
+                if (mayWrapUnseen(access, loop))
+                    inside =
+                            b.and(
+                                    inside,
+                                    fits(b, access, first.valueOf(access.operand(0), b, atEnd)));
             }
-            inside = b.and(inside, fits(b, access, first.valueOf(access.operand(0), atEnd)));
         }
         Value iterations = b.op(Op.ADD, last, 1);
         onCopy.accept(first.copyUnless(inside));
-        dropChecks(walks, strideOf, iterations);
+        if (!walks.packed().isEmpty()) panels.pack(first, walks.packed(), iterations);
+        dropChecks(walks, spans, iterations);
+    }
+
+    private static List<Span> spansOf(List<Inst> accesses, Strides strides) {
+        var spans = new ArrayList<Span>();
+        for (Inst access : accesses) {
+            Value offset = Pointee.of(access).offset();
+            Value stride = strides.of(offset);
+            Affine form = Affine.of(offset, _ -> true);
+            Span span =
+                    spans.stream()
+                            .filter(each -> each.takes(access, form, stride))
+                            .findFirst()
+                            .orElse(null);
+            if (span == null) {
+                span = new Span(access, access.operand(0), form, stride, new LinkedHashMap<>());
+                spans.add(span);
+            }
+            span.distances().put(access, form.constant() - span.form().constant());
+        }
+        return spans;
+    }
+
+    private long mostIterations(Walks walks, List<Span> spans) {
+        if (!walks.packed().isEmpty()) return panels.capacity();
+        boolean moves =
+                spans.stream()
+                        .map(Span::stride)
+                        .anyMatch(each -> each instanceof Constant && !Constant.matches(each, 0));
+        return moves ? LARGE : MOST_UNWATCHED;
     }
 
     /**
@@ -203,16 +272,17 @@ public record HoistChecks(@Nullable LaneAnalysis lanes, int width, Consumer<Clon
         return !Affine.of(Pointee.of(access).offset(), loop::defines).showsWraps();
     }
 
-    private static void dropChecks(Walks walks, Map<Inst, Value> strideOf, Value iterations) {
+    private static void dropChecks(Walks walks, List<Span> spans, Value iterations) {
         FirstIteration first = walks.first();
-        var distances = new HashMap<Value, Value>();
-        strideOf.forEach((access, stride) -> {
-            var start = (Inst) first.valueOf(access.operand(0));
-            Builder b = Builder.before(access);
-            Value distance = distances.computeIfAbsent(stride, first::count);
-            access.setOperand(0, b.ptrAdd(start.operand(0), b.add(start.operand(1), distance)));
-            access.setFlags(access.flags() | Flags.PROVEN);
-        });
+        var counters = new HashMap<Value, Value>();
+        for (Span span : spans) {
+            Value travelled = counters.computeIfAbsent(span.stride(), first::count);
+            for (Inst access : span.distances().keySet()) {
+                access.setOperand(
+                        0, span.pointer(Builder.before(access), first, access, travelled));
+                access.setFlags(access.flags() | Flags.PROVEN);
+            }
+        }
         Loop loop = walks.loop();
         Inst branch = loop.header().terminator();
         Comparison relation = loop.contains(branch.block(0)) ? Comparison.NE : Comparison.EQ;

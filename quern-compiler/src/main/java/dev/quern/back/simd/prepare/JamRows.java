@@ -37,6 +37,9 @@ import java.util.function.Consumer;
  * original code for each.
  */
 public final class JamRows {
+    /** The most loads that all rows share in one stretch. */
+    private static final int SHARED_LOADS = 2;
+
     private final Function fn;
     private final Variant variant;
     private final RowDependence dependence;
@@ -168,11 +171,8 @@ public final class JamRows {
                 repeat(region);
             }
             if (apart.contains(block)) continue;
-            for (Inst inst : block) {
-                if (!dependence.differs(inst) || inst.op().isTerminator()) continue;
-                if (inst.op() == Op.PHI) phis.add(inst);
-                copy(inst);
-            }
+            phis.addAll(block.phis().stream().filter(dependence::differs).toList());
+            jam(block);
         }
         for (Inst phi : phis) {
             for (Cloner row : rows) {
@@ -183,17 +183,39 @@ public final class JamRows {
         rows.forEach(onCopy);
     }
 
-    /** The copies follow the original, so that a value that they share is soon dead. */
-    private void copy(Inst inst) {
-        Builder b = Builder.before(Objects.requireNonNull(inst.next()));
+    /**
+     * Rows take turns by short stretches. With longer ones, many shared values would be live at
+     * once; with single instructions, the temporaries of all rows would.
+     */
+    private void jam(Block block) {
+        Inst start = block.afterPhis();
+        copy(block.phis().stream().filter(dependence::differs).toList(), start);
+        var stretch = new ArrayList<Inst>();
+        int shared = 0;
+        for (Inst inst = start; inst != null; inst = inst.next()) {
+            boolean differs = dependence.differs(inst);
+            if (inst.op() == Op.LOAD && !differs) shared++;
+            if (inst.hasEffects() || shared > SHARED_LOADS) {
+                copy(stretch, inst);
+                stretch.clear();
+                shared = inst.op() == Op.LOAD ? 1 : 0;
+            }
+            if (differs) stretch.add(inst);
+        }
+    }
+
+    private void copy(List<Inst> stretch, Inst before) {
+        Builder b = Builder.before(before);
         for (int number = 1; number <= rows.size(); number++) {
             Cloner row = rows.get(number - 1);
-            Value[] operands = inst.op() == Op.PHI ? new Value[0] : inst.operands();
-            Arrays.setAll(operands, i -> row.copyOf(operands[i]));
-            Inst copy = b.emitLike(inst, inst.type(), operands);
-            copy.setName(inst.name());
-            row.map(inst, copy);
-            moveToRow(inst, number);
+            for (Inst inst : stretch) {
+                Value[] operands = inst.op() == Op.PHI ? new Value[0] : inst.operands();
+                Arrays.setAll(operands, i -> row.copyOf(operands[i]));
+                Inst copy = b.emitLike(inst, inst.type(), operands);
+                copy.setName(inst.name());
+                row.map(inst, copy);
+                moveToRow(inst, number);
+            }
         }
     }
 
