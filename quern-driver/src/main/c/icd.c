@@ -151,11 +151,13 @@ static void on_exit_start(void *unused) {
     if (!exiting_thread) exiting_thread = syscall(SYS_gettid);
 }
 
-static void mask_signal(int how, int signal) {
-    sigset_t set;
+/* Returns whether the signal was blocked before. */
+static bool mask_signal(int how, int signal) {
+    sigset_t set, before;
     sigemptyset(&set);
     sigaddset(&set, signal);
-    pthread_sigmask(how, &set, NULL);
+    pthread_sigmask(how, &set, &before);
+    return sigismember(&before, signal);
 }
 
 static void handle_fault(int level, int signal, siginfo_t *info, void *context) {
@@ -622,8 +624,7 @@ static word call_here(int function, word *arguments) {
     uint64_t floats = get_floats();
     if ((floats & ~FLOAT_FLAGS) != DEFAULT_FLOATS) set_floats(DEFAULT_FLOATS);
     check_signals();
-    bool blocks_faults = self.blocks_faults;
-    if (blocks_faults) mask_signal(SIG_UNBLOCK, SIGSEGV);
+    bool blocks_faults = self.blocks_faults && mask_signal(SIG_UNBLOCK, SIGSEGV);
     word result = call_java(function, arguments);
     if (blocks_faults) {
         mask_signal(SIG_BLOCK, SIGSEGV);
