@@ -1,5 +1,6 @@
 #include "host.h"
 
+#include <glob.h>
 #include <setjmp.h>
 
 static const int faults[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL};
@@ -120,7 +121,23 @@ static void masks(void) {
     on_thread(work_with_all_blocked, 1 << 20);
 }
 
-// The signals are blocked only once every thread of the driver has started.
+static int all_threads_block(int signal) {
+    glob_t threads;
+    char line[200];
+    unsigned long long all = -1, mask;
+    REQUIRE(glob("/proc/self/task/*/status", 0, NULL, &threads) == 0);
+    for (size_t i = 0; i < threads.gl_pathc; i++) {
+        FILE *status = fopen(threads.gl_pathv[i], "r");
+        if (!status) return 0;
+        while (fgets(line, sizeof line, status))
+            if (sscanf(line, "SigBlk: %llx", &mask) == 1) all &= mask;
+        fclose(status);
+    }
+    globfree(&threads);
+    return all >> (signal - 1) & 1;
+}
+
+// The signals are blocked only after the driver's threads were made, so they inherit nothing.
 static void waited_for(void) {
     int awaited[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2, SIGALRM, SIGPIPE}, got;
     sigset_t set;
@@ -129,6 +146,8 @@ static void waited_for(void) {
     sigemptyset(&set);
     for (int i = 0; i < 8; i++) sigaddset(&set, awaited[i]);
     pthread_sigmask(SIG_BLOCK, &set, NULL);
+    // A thread has its parent's mask for a moment as it starts, and again as it ends.
+    do usleep(300000); while (!all_threads_block(SIGHUP));
     for (int i = 0; i < 8; i++) {
         kill(getpid(), awaited[i]);
         usleep(10000);
