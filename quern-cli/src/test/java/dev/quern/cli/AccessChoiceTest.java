@@ -65,6 +65,26 @@ class AccessChoiceTest {
     }
 
     @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "v * in[j] | true",
+                "v + vload4(j, in) | true",
+                "v.xxzw | false",
+                "v + sum.yzwx | false"
+            })
+    void aSumOfVectorsStaysWholeIfItsComponentsAreAlike(String term, boolean whole)
+            throws IOException {
+        String ir =
+                ir(
+                        "avx2",
+                        "uint4 sum = 0; for (int j = 0; j < in[0]; j++) { uint4 v = vload4(i + j, in); sum += "
+                                + term
+                                + "; } out[i] = sum.x * sum.y - sum.z / sum.w;");
+        assertEquals(whole, ir.contains("add <64 x i32>"), ir);
+    }
+
+    @ParameterizedTest
     @CsvSource({
         "volatile int v = i; out[v] = 1;, false",
         "volatile int v = i; v++; out[v] = 1;, true",

@@ -31,6 +31,34 @@ PATTERN(padded_vectors) {
     out[4 * ID + 3] = 0;
 }
 
+// Sums that stay as memory has them: with uniform and varying factors, and in loops that diverge.
+PATTERN(vector_sums) {
+    uint4 plain = 1, uneven = (uint4)(X, Y, 1, 2);
+    uint3 triple = 0;
+    for (int i = 0; i < n / 8; i++) {
+        plain = plain * vload4(i, in) + vload4(ID + i, in) * in[i];
+        triple = max(triple, vload3(ID * 5 + i, in) >> 3) + 1;
+    }
+    for (int i = 0; i < X % 5; i++) uneven ^= vload4(ID + i * n, in) * (uint)X + vload4(ID + i, in);
+    vstore4(plain, ID, out);
+    vstore3(triple, ID, out + 16 * n);
+    out[32 * n + ID] = uneven.x - uneven.y * uneven.z + uneven.w + plain.y;
+}
+
+// Components that are used apart in the midst of code that treats them alike.
+PATTERN(vectors_partly_alike) {
+    uint4 a = vload4(ID, in), b = vload4(ID + 1, in), sum = a + b;
+    for (int i = 0; i < n / 16 && sum.x > 1 << 28; i++) sum = sum.yxwz + (sum ^ vload4(ID + i, in));
+    uint4 chain;
+    chain.x = a.x * b.x + 1;
+    chain.y = a.y * b.y + chain.x;
+    chain.z = a.z * b.z + chain.y;
+    chain.w = a.w * b.w + chain.z;
+    vstore4(select(sum, chain, a > b), ID, out);
+    global const uchar *bytes = (global const uchar *)in;
+    vstore4(add_sat(vload4(ID, bytes), vload4(ID + 9, bytes)), ID, (global uchar *)(out + 16 * n));
+}
+
 // Each size of field, with records shorter and longer than a block of a register.
 PATTERN(transposed) {
     uchar16 bytes = vload16(ID, (global const uchar *)in);

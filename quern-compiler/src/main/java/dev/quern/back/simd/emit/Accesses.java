@@ -44,6 +44,7 @@ final class Accesses {
     private final PrivateMemory privates;
     private final Atomics atomics;
     private final Recovery recovery;
+    private final Interleaving interleaving;
     private final Map<Param, TableEntry> parameterEntries = new HashMap<>();
 
     Accesses(
@@ -60,11 +61,16 @@ final class Accesses {
         environment = lanes.environment;
         checks = new CheckEmitter(lanes, faults, vectorizer.variant.smallBuffers());
         var scattered = new ScatteredMemory(lanes, vectorizer);
-        var interleaving = new Interleaving(lanes, vectorizer.processor);
+        interleaving = new Interleaving(lanes, vectorizer.processor);
         shared = new SharedMemory(vectorizer, lanes, values, checks, scattered, interleaving);
         privates = new PrivateMemory(lanes, checks, scattered);
         atomics = new Atomics(lanes, checks);
         recovery = new Recovery(vectorizer, lanes, checks, faults, interleaving);
+    }
+
+    /** Called once the whole function is emitted. */
+    void finish() {
+        interleaving.finish();
     }
 
     /** Emits a load, a store or an atomic operation, and gives the components of its result. */

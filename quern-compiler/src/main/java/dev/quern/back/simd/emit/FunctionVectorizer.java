@@ -101,6 +101,7 @@ final class FunctionVectorizer {
             if (step.arrived != null) step.arrived.clear(b);
             for (Inst inst : block) emit(inst);
         }
+        instructions.finish();
     }
 
     private Value maskOf(Block block, Step step, Value entryMask) {

@@ -90,6 +90,11 @@ final class InstructionVectorizer {
                 Comparison.SLT, lanes.vector(new Wide.Linear(first, 1)), lanes.spread(end));
     }
 
+    /** Called once the whole function is emitted. */
+    void finish() {
+        accesses.finish();
+    }
+
     void emit(Inst inst) {
         switch (inst.op()) {
             case STORE -> accesses.emit(inst);

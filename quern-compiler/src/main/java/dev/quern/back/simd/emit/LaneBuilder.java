@@ -12,8 +12,10 @@ import dev.quern.ir.Value;
 
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.IntUnaryOperator;
@@ -32,6 +34,7 @@ final class LaneBuilder {
     boolean rare;
 
     private final Set<Value> concatenations = new HashSet<>();
+    private final Map<Value, Integer> sliceStarts = new HashMap<>();
 
     LaneBuilder(Builder b, int count) {
         this.b = b;
@@ -204,7 +207,29 @@ final class LaneBuilder {
         int half = vector.type().lanes() / 2;
         if (concatenations.contains(vector) && start % half + length <= half)
             return slice(((Inst) vector).operand(start / half), start % half, length);
-        return pick(vector, length, i -> start + i);
+        Value slice = pick(vector, length, i -> start + i);
+        sliceStarts.put(slice, start);
+        return slice;
+    }
+
+    /** Replaces a vector, and takes its slices anew from the pieces of the replacement. */
+    void replaceSliced(Inst old, Value replacement) {
+        for (Inst user : List.copyOf(old.users())) {
+            Integer start = sliceStarts.get(user);
+            if (start != null) user.replaceWith(slice(replacement, start, user.type().lanes()));
+        }
+        old.replaceWith(replacement);
+    }
+
+    /** A vector with each element of another so many times in a row. */
+    Value repeatEach(Value vector, int times) {
+        if (!vector.type().element().equals(Type.I1))
+            return pick(vector, times * count, i -> i / times);
+        // LLVM would shuffle a mask as bytes, and then widen those.
+        return b.compare(
+                Comparison.SLT,
+                repeatEach(b.cast(Op.SEXT, vector, vectorType(Type.I32)), times),
+                0);
     }
 
     /** A vector of {@code length} elements of two others; an index of -1 leaves one undefined. */

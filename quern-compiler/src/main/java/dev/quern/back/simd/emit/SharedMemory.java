@@ -360,11 +360,13 @@ final class SharedMemory {
             return;
         }
         Value mask =
-                lanes.pick(
-                        lanes.mask,
-                        Constant.zero(lanes.mask.type()),
-                        sources.length,
-                        at -> sources[at] < 0 ? lanes.count : sources[at] % lanes.count);
+                run.isWhole() && run.isDense() && run.components() > 1
+                        ? lanes.repeatEach(lanes.mask, run.components())
+                        : lanes.pick(
+                                lanes.mask,
+                                Constant.zero(lanes.mask.type()),
+                                sources.length,
+                                at -> sources[at] < 0 ? lanes.count : sources[at] % lanes.count);
         if (way == Store.MASKED) access.store(b, Op.MASKED_STORE, pointer, data, mask);
         else access.store(b, pointer, b.select(mask, data, access.load(b, data.type(), pointer)));
     }

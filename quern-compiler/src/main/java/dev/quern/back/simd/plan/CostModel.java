@@ -208,10 +208,15 @@ public final class CostModel {
                         && analysis.rules().spaceOf(inst.operand(0)) != AddressSpace.PRIVATE))
             return Family.SCALAR_OPERATION * type.lanes();
         double registers = registers(type.isPointer() ? Type.I64 : type, lanes);
-        // Splitting vectors into their components takes a round of shuffles for each doubling.
-        int rounds = Integer.numberOfTrailingZeros(AccessPatterns.powerOfTwoAbove(type.lanes()));
+        // Vectors are split as words, in a round of shuffles or two.
+        int words = Math.ceilDiv(type.storeSize(64), Integer.BYTES);
+        int rounds = Math.min(2, Math.min(words, type.lanes()) - 1);
         double shuffles =
-                registers * rounds * family.shuffle * (lanes > 2 * processor.lanes() ? 1.5 : 1);
+                words
+                        * registers(Type.I32, lanes)
+                        * rounds
+                        * family.shuffle
+                        * (lanes > 2 * processor.lanes() ? 1.5 : 1);
         if (!AccessPatterns.isScattered(inst, analysis))
             return registers * family.operation + shuffles;
         double each =
