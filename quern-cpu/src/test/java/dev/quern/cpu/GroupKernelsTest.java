@@ -1,5 +1,6 @@
 package dev.quern.cpu;
 
+import java.time.Duration;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
@@ -126,7 +127,24 @@ class GroupKernelsTest {
     }
 
     @OnEveryWidth
-    void anUnmaskedCopyNamesItsBadAccess(Device device) {
+    void anEndlessLoopOfBarriersStops(Device device) {
+        Kernel kernel = build(device, "while (n > 0) { tile[l]++; barrier(CLK_LOCAL_MEM_FENCE); }").withTimeout(Duration.ofMillis(50));
+        assertThrows(LaunchException.class, () -> run(device, kernel, 100, 100));
+    }
+
+    @OnEveryWidth
+    void anUnrolledSumKeepsItsOrderBetweenChecks(Device device) {
+        assertSameResult(
+                device,
+                """
+                float sum = 0;
+                #pragma unroll
+                for (int i = 0; i < 12; i++) sum = fma(sum, 0.75f, in[n / 100 * i + l]);
+                out[g] = as_int(sum);\
+                """);
+    }
+
+    @OnEveryWidth void anUnmaskedCopyNamesItsBadAccess(Device device) {
         assertSameFault(device, "for (int i = l; i <= n; i += m) out[g] += in[i];");
         assertSameFault(device, "if (l < n - 1) out[g] = in[l + n - 63];");
     }

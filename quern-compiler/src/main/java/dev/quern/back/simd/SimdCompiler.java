@@ -1,5 +1,6 @@
 package dev.quern.back.simd;
 
+import dev.quern.back.simd.emit.PinSums;
 import static dev.quern.transform.Form.*;
 
 import dev.quern.back.simd.emit.CutLongBlocks;
@@ -188,6 +189,7 @@ public record SimdCompiler(
                     .needs(VECTORIZABLE)
                     .undoes(Form.values())
                     .ensures(VECTORIZED);
+            steps.add(new PinSums()).needs(VECTORIZED);
             steps.add(new FlushingMode()).when(flushes() && processor.isX86()).needs(VECTORIZED);
             steps.add(new CutLongBlocks()).needs(VECTORIZED);
             steps.add(new SplitLargeFunctions()).needs(VECTORIZED);
