@@ -1,6 +1,5 @@
 package dev.quern.cpu;
 
-import java.time.Duration;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
@@ -12,6 +11,13 @@ import dev.quern.runtime.LaunchException;
 import dev.quern.runtime.Local;
 import dev.quern.runtime.Range;
 
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.stream.IntStream;
 
@@ -128,7 +134,9 @@ class GroupKernelsTest {
 
     @OnEveryWidth
     void anEndlessLoopOfBarriersStops(Device device) {
-        Kernel kernel = build(device, "while (n > 0) { tile[l]++; barrier(CLK_LOCAL_MEM_FENCE); }").withTimeout(Duration.ofMillis(50));
+        Kernel kernel =
+                build(device, "while (n > 0) { tile[l]++; barrier(CLK_LOCAL_MEM_FENCE); }")
+                        .withTimeout(Duration.ofMillis(50));
         assertThrows(LaunchException.class, () -> run(device, kernel, 100, 100));
     }
 
@@ -144,7 +152,8 @@ class GroupKernelsTest {
                 """);
     }
 
-    @OnEveryWidth void anUnmaskedCopyNamesItsBadAccess(Device device) {
+    @OnEveryWidth
+    void anUnmaskedCopyNamesItsBadAccess(Device device) {
         assertSameFault(device, "for (int i = l; i <= n; i += m) out[g] += in[i];");
         assertSameFault(device, "if (l < n - 1) out[g] = in[l + n - 63];");
     }
@@ -167,6 +176,43 @@ class GroupKernelsTest {
         assertEquals(63, run(device, kernel, 64, 64)[63]);
         assertThrows(LaunchException.class, () -> run(device, kernel, 64, 63));
         assertEquals(63, run(device, kernel, 64, 64)[63]);
+    }
+
+    @Test
+    void onlyAnIndexThatNothingBoundsIsChecked(@TempDir Path folder) throws IOException {
+        String limit = "call i64 @llvm.usub.sat";
+        assertEquals(0, count(folder, "vector", limit, "tile[m - 1 - l] = tile[n & 63];"));
+        assertEquals(0, count(folder, "vector", limit, "if (l > 0) tile[l - 1] = 1;"));
+        assertEquals(1, count(folder, "vector", limit, "tile[(n + 24) & 127] = 1;"));
+    }
+
+    @Test
+    void onlyCodeThatWholeVectorsMayRunIsCopied(@TempDir Path folder) throws IOException {
+        assertEquals(2, count(folder, "scalar", "store", "if (l < n - 1) out[g] = 1;"));
+        assertEquals(
+                2,
+                count(folder, "scalar", "store", "for (int i = l; i < n - 1; i += m) out[i] = 1;"));
+        assertEquals(1, count(folder, "scalar", "store", "if (l < 7) out[g] = 1;"));
+        assertEquals(1, count(folder, "scalar", "store", "if (in[g] < n) out[g] = 1;"));
+    }
+
+    @Test
+    void aTreeIsUnrolledWhereAnotherLoopOfItsSizeIsNot(@TempDir Path folder) throws IOException {
+        String body =
+                " { int sum = 0; for (int i = 0; i < 8; i++) sum += in[i * s + l]; out[g] += sum; barrier(CLK_GLOBAL_MEM_FENCE); }";
+        assertEquals(6, count(folder, "scalar", "store", "for (int s = 1; s < m; s *= 2)" + body));
+        assertEquals(1, count(folder, "scalar", "store", "for (int s = 1; s < 7; s++)" + body));
+    }
+
+    /** How many lines of a kernel's IR, in its scalar or its vector form, have some text. */
+    private static long count(Path folder, String form, String text, String body)
+            throws IOException {
+        try (Device device = Device.open("cpu:lanes=8,cache=0,dump=" + folder)) {
+            run(device, build(device, body), 64, 64);
+        }
+        return Files.readAllLines(folder.resolve("k." + form + ".ll")).stream()
+                .filter(line -> line.contains(text))
+                .count();
     }
 
     private static void assertSameResult(Device device, String body) {

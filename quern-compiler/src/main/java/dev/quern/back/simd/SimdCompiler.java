@@ -1,12 +1,12 @@
 package dev.quern.back.simd;
 
-import dev.quern.back.simd.emit.PinSums;
 import static dev.quern.transform.Form.*;
 
 import dev.quern.back.simd.emit.CutLongBlocks;
 import dev.quern.back.simd.emit.FlushingMode;
 import dev.quern.back.simd.emit.GroupCode;
 import dev.quern.back.simd.emit.InTurns;
+import dev.quern.back.simd.emit.PinSums;
 import dev.quern.back.simd.emit.SplitLargeFunctions;
 import dev.quern.back.simd.emit.Vectorizer;
 import dev.quern.back.simd.emit.WidenMasks;
@@ -25,6 +25,7 @@ import dev.quern.back.simd.prepare.HoistChecks;
 import dev.quern.back.simd.prepare.JamRows;
 import dev.quern.back.simd.prepare.MarkRecoveringReads;
 import dev.quern.back.simd.prepare.Panels;
+import dev.quern.back.simd.prepare.WholeChunks;
 import dev.quern.builtin.library.Library;
 import dev.quern.eval.Pointers;
 import dev.quern.ir.Cloner;
@@ -317,7 +318,14 @@ public record SimdCompiler(
         }
 
         private boolean copyForWholeChunks(Module module) {
-            return vectorizer(module).copyForWholeChunks(kernelOf(module), combined);
+            return variant.lanes() > 1
+                    && !variant.inTurns()
+                    && new WholeChunks(
+                                    kernelOf(module),
+                                    variant,
+                                    vectorizer(module).analyses,
+                                    this::keepParts)
+                            .run();
         }
 
         private Module vectorize(Module module) {

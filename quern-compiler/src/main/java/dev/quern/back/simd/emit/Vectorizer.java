@@ -17,7 +17,6 @@ import dev.quern.back.simd.plan.ReadRecords;
 import dev.quern.back.simd.plan.Variant;
 import dev.quern.back.simd.prepare.Panels;
 import dev.quern.back.simd.prepare.PartialUnrolling;
-import dev.quern.back.simd.prepare.WholeChunks;
 import dev.quern.ir.Constant;
 import dev.quern.ir.Function;
 import dev.quern.ir.Global;
@@ -126,16 +125,6 @@ public final class Vectorizer {
 
         analyses.clear();
         return true;
-    }
-
-    /**
-     * Gives guarded code an unmasked copy, and says whether there was any. Copies of combined
-     * accesses are added to {@code combinedAccesses}.
-     */
-    public boolean copyForWholeChunks(Function kernel, Map<Inst, List<Inst>> combinedAccesses) {
-        return variant.lanes() > 1
-                && !variant.inTurns()
-                && new WholeChunks(kernel, variant, analyses, combinedAccesses).run();
     }
 
     /** Whether neighbours in the second dimension may share cache lines that lanes do not. */

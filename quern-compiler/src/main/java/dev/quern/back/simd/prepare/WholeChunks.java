@@ -26,7 +26,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
+import java.util.function.Consumer;
 
 /**
  * Copies code that a bound on an id guards, for the chunks that pass the bound whole. The copy runs
@@ -43,16 +43,16 @@ public final class WholeChunks {
     private final Function fn;
     private final Variant variant;
     private final LaneAnalyses analyses;
-    private final Map<Inst, List<Inst>> combined;
+    private final Consumer<Cloner> onCopy;
     private int room = BUDGET;
 
-    /** The accesses in {@code combined} hand their entries on to their copies. */
+    /** {@code onCopy} is told of each copy that is made. */
     public WholeChunks(
-            Function fn, Variant variant, LaneAnalyses analyses, Map<Inst, List<Inst>> combined) {
+            Function fn, Variant variant, LaneAnalyses analyses, Consumer<Cloner> onCopy) {
         this.fn = fn;
         this.variant = variant;
         this.analyses = analyses;
-        this.combined = combined;
+        this.onCopy = onCopy;
     }
 
     /** Says whether anything was copied. */
@@ -160,21 +160,12 @@ public final class WholeChunks {
         return test;
     }
 
-    private Cloner copy(List<Block> blocks, Cloner cloner) {
-        cloner.copyBlocks(blocks);
-        for (Block block : blocks) {
-            for (Inst inst : block) {
-                List<Inst> parts = combined.get(inst);
-                if (parts != null) combined.put((Inst) cloner.copyOf(inst), parts);
-            }
-        }
-        return cloner;
-    }
-
     private void copyLoop(Loop loop, WholeTest test, boolean stays) {
         Block header = loop.header();
         Block entry = loop.entries().getFirst();
-        Cloner cloner = copy(loop.blocks(), new Cloner(fn));
+        var cloner = new Cloner(fn);
+        cloner.copyBlocks(loop.blocks());
+        onCopy.accept(cloner);
         Block twin = cloner.copyOf(header);
         Block rest = fn.addBlock();
         new Builder(rest).jump(header);
@@ -194,7 +185,8 @@ public final class WholeChunks {
         Block general = guard.splitAt(branch);
         var cloner = new Cloner(fn);
         cloner.map(general, guard);
-        copy(body, cloner);
+        cloner.copyBlocks(body);
+        onCopy.accept(cloner);
         var members = new HashSet<>(body);
         for (Block block : body) {
             for (Block next : new LinkedHashSet<>(block.successors())) {
