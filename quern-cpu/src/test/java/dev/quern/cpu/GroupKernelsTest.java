@@ -3,6 +3,7 @@ package dev.quern.cpu;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.quern.runtime.Buffer;
 import dev.quern.runtime.Device;
@@ -19,6 +20,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Random;
 import java.util.stream.IntStream;
 
 /** Kernels written for a GPU's work-groups give what {@code debug} gives, faults included. */
@@ -168,6 +170,66 @@ class GroupKernelsTest {
                         "int own[4] = {n}; for (int i = 0; i < n; i++) own[i & 3]++; if (l < 5) out[g] = own[l];",
                         "if (l < m / 2) { tile[2 * l + 1] = 1; tile[2 * l + 2] = 2; }"))
             assertSameFault(device, access);
+    }
+
+    /** Indices and guards near the ends of an array: a wrong proof would hide a fault. */
+    @Test
+    void aGuardedIndexFailsJustWhereItDoesOnDebug() {
+        List<String> indices =
+                List.of(
+                        "l + C",
+                        "l - C",
+                        "2 * l + C",
+                        "m - l - C",
+                        "l / 2 + 8 * C",
+                        "(uint)(l - C) % (m + 1)",
+                        "(l - C) % m",
+                        "l ^ C",
+                        "min(l + C, m)",
+                        "max(l - C, -1)",
+                        "(uchar)(l - C)",
+                        "(in[g] & 15) * C");
+        List<String> guards =
+                List.of(
+                        "true",
+                        "l < m - C",
+                        "l <= m - C",
+                        "l >= C",
+                        "l > C && l < m / 2",
+                        "(uint)(l - C) < 9",
+                        "l == C",
+                        "l != 0",
+                        "l < C || l == m - 1");
+        var random = new Random(1);
+        int faults = 0;
+        int kernels = 50;
+        try (Device debug = Device.open("debug");
+                Device cpu = Device.open("cpu")) {
+            for (int i = 0; i < kernels; i++) {
+                String body =
+                        "tile[l] = in[g]; barrier(CLK_LOCAL_MEM_FENCE); if (%s) out[g] = tile[%s];"
+                                .formatted(among(guards, random), among(indices, random));
+                int size = 4 * random.nextInt(2, 18);
+                int[] expected = resultOrNull(debug, body, size);
+                assertArrayEquals(
+                        expected, resultOrNull(cpu, body, size), body + " in groups of " + size);
+                if (expected == null) faults++;
+            }
+        }
+        assertTrue(faults > 0 && faults < kernels, faults + " faults");
+    }
+
+    private static String among(List<String> forms, Random random) {
+        return forms.get(random.nextInt(forms.size()))
+                .replaceAll("\\bC\\b", Integer.toString(random.nextInt(5)));
+    }
+
+    private static int[] resultOrNull(Device device, String body, int size) {
+        try {
+            return run(device, build(device, body), size, size);
+        } catch (LaunchException outOfBounds) {
+            return null;
+        }
     }
 
     @OnEveryWidth
