@@ -49,7 +49,7 @@ final class Invocation {
                 block[word(LaunchBlock.GROUP_COUNT) + d] = range.groups(d);
                 block[word(LaunchBlock.GLOBAL_OFFSET) + d] = range.offset(d);
             }
-            long rows = range.local(1) * range.local(2);
+            long rows = Math.ceilDiv(range.local(1), kernel.variant.rows()) * range.local(2);
             int lanes = kernel.variant.lanes();
             chunks =
                     kernel.variant.grouping() == Grouping.LINEAR

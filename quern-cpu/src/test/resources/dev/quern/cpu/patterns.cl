@@ -8,6 +8,16 @@
 typedef struct { uint a; float b; int c; uint d, e, f; } Fields;
 
 PATTERN(clamped) { out[ID] = in[Y * n + max(X - 1, 0)] - in[Y * n + min(X + 2, n - 1)]; }
+// Runs that meet a clamp at either end, backwards, or only by wrapping.
+PATTERN(clamped_runs) {
+    uint sum = 0;
+    for (int i = -n / 30; i <= n / 30; i++) {
+        sum = sum * 3 + in[Y * n + clamp(X + i, 1, n - 2)] + in[clamp(n - X + i, 2, n - 3) + Y];
+        sum += in[min((uint)(X + i), (uint)n - 1)] + in[max((long)X + i, 0L)];
+    }
+    out[ID] = sum + in[max((int)(X + 0x7FFFFFF3u), 0x7FFFFFF0) - 0x7FFFFFF0];
+}
+
 PATTERN(reversed) { out[4 * n - 1 - ID] = in[ID] + in[(ID + 5) % n] + in[ID / n]; }
 PATTERN(swapped) { out[X * 4 + Y] = in[X * n + Y] * get_global_size(1) + get_global_size(0); }
 

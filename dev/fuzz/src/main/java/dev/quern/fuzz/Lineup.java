@@ -11,7 +11,7 @@ final class Lineup {
     private static final List<String> CPU_ALWAYS =
             List.of("", ",lanes=4,rows=2", ",lanes=8,rows=4", ",lanes=16");
     private static final List<String> CPU_BY_TURNS =
-            List.of(",lanes=1", ",lanes=32", ",isa=avx2", ",isa=sse4");
+            List.of(",lanes=1", ",lanes=32,rows=8", ",isa=avx2", ",isa=sse4");
     private static final List<String> VULKAN_BY_TURNS =
             List.of(
                     "",

@@ -77,6 +77,36 @@ class BadReadTest {
         }
     }
 
+    /** The first bad read comes in a later column of groups, while its panel is being filled. */
+    @ParameterizedTest
+    @ValueSource(strings = {"cpu:rows=4,lanes=8,threads=1", "cpu:rows=2,threads=2"})
+    void aPanelHoldsZerosForBadReads(String device) {
+        try (var t = new Tolerant(device)) {
+            t.build(
+                    """
+                    kernel void k(global int *in, global int *out, int n) {
+                        int x = get_global_id(0), y = get_global_id(1), sum = 0;
+                        for (int k = 0; k < n; k++) sum += y * in[x * n + k];
+                        out[y * 96 + x] += sum;
+                    }
+                    """);
+            int length = 70 * 70 + 9;
+            MemoryView out = t.rig.ints(new int[96 * 200]);
+            for (int i = 0; i < 2; i++) t.run(NdRange.of(96, 200), counting(t, length), out, 70);
+            assertArrayEquals(
+                    ints(
+                            96 * 200,
+                            i ->
+                                    2
+                                            * (i / 96)
+                                            * IntStream.range(0, 70)
+                                                    .map(k -> at(i % 96 * 70 + k, length))
+                                                    .sum()),
+                    t.rig.read(out));
+            assertEquals(List.of(3), t.lines());
+        }
+    }
+
     @OnEveryDevice(everyWidth = true)
     void eachLineIsReportedOnceWithItsBufferAndOffset(String device) {
         try (var t = new Tolerant(device)) {

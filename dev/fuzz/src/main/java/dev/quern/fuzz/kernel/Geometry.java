@@ -113,6 +113,14 @@ final class Geometry {
                 "x > w - 3 || " + row + " >= " + (global[1] - 1));
     }
 
+    boolean hasRows() {
+        return dimensions > 1;
+    }
+
+    Index position(int dimension) {
+        return Index.named(AXES.get(dimension), global[dimension], false);
+    }
+
     Index globalId() {
         return Index.named("g", items(), false);
     }
@@ -131,7 +139,7 @@ final class Geometry {
     /** The variables as indices, the likelier ones several times. */
     List<Index> indices() {
         var all = new ArrayList<>(List.of(globalId(), globalId(), transposedId()));
-        for (int d = 0; d < dimensions; d++) all.add(Index.named(AXES.get(d), global[d], false));
+        for (int d = 0; d < dimensions; d++) all.add(position(d));
         all.addAll(List.of(Index.named("k", k + 1, true), Index.named("w", width() + 1, true)));
         if (!seesGroups) return all;
         all.addAll(List.of(localId(), localId(), Index.named("group", groups(), true)));

@@ -28,6 +28,8 @@ public final class KernelGenerator {
         Code body =
                 the.statements.block(
                         scope, dice.percent(10) ? dice.between(10, 20) : dice.between(3, 9));
+        if (the.geometry.hasRows() && dice.percent(50))
+            body = Code.block(List.of(new Sweeps(the).product(scope), body));
         Code kernel =
                 Code.fixed(
                         "kernel $0void "

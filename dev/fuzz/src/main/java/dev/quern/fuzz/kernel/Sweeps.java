@@ -1,5 +1,6 @@
 package dev.quern.fuzz.kernel;
 
+import dev.quern.fuzz.kernel.Layout.Numeric;
 import dev.quern.fuzz.kernel.Storage.Use;
 
 import java.util.ArrayList;
@@ -47,6 +48,30 @@ final class Sweeps {
         return Code.statement("{\n$0 end = $2;\n" + head + " {\n$3}\n}", type, i, limit, body);
     }
 
+    /** Folds inputs, some chosen by the column and some by the row, as a matrix product does. */
+    Code product(Scope scope) {
+        List<Storage> inputs =
+                scope.where(s ->
+                        s.use() == Use.INPUT
+                                && s.isArray()
+                                && s.element() instanceof Numeric
+                                && s.space().equals("global"));
+        if (inputs.isEmpty()) return Code.NOTHING;
+        int most = the.dice.among(6, 9, 70);
+        String i = the.dice.name("i");
+        Index counter = Index.named(i, most, true);
+        var folds = new ArrayList<Code>();
+        for (int left = the.dice.between(2, 3); left > 0; left--) {
+            Storage input = the.dice.among(inputs);
+            Index base =
+                    the.dice.percent(85) ? the.geometry.position(left % 2) : the.indices.any(scope);
+            Code element = the.buffers.element(input, place(base, counter, 0));
+            folds.add(the.variables.fold(element.toString(), input.element()));
+        }
+        return Code.statement(
+                "for (int $0 = 0; $0 < $1 - k % 2; $0++) {\n$2}", i, most, Code.block(folds));
+    }
+
     private Code assignments(Scope scope, int count) {
         var lines = new ArrayList<Code>();
         for (int i = 0; i < count; i++) {
@@ -67,7 +92,10 @@ final class Sweeps {
         for (List<Storage> choices : List.of(writable, arrays)) {
             if (choices.isEmpty()) continue;
             Storage array = the.dice.among(choices);
-            Index start = array.use() == Use.INPUT ? row(counter, reach, scope) : counter;
+            Index start =
+                    array.use() == Use.INPUT
+                            ? place(the.indices.atom(scope), counter, reach)
+                            : counter;
             for (int i = the.dice.between(1, reach + 1); i > 0; i--) {
                 int distance = the.dice.below(reach + 1);
                 Index index = start.map(start.bound() + distance, "($0 + $1)", distance);
@@ -90,8 +118,7 @@ final class Sweeps {
     }
 
     /** The counter's place in an input: along a row, down a column or in a sliding window. */
-    private Index row(Index counter, int reach, Scope scope) {
-        Index base = the.indices.atom(scope);
+    private Index place(Index base, Index counter, int reach) {
         if (the.dice.percent(30)) {
             int end = (counter.bound() - 1) * the.geometry.width() + base.bound();
             return base.combine(end, "($0 + $1 * w)", counter);

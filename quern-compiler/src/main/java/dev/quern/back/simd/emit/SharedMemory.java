@@ -9,7 +9,6 @@ import dev.quern.back.simd.plan.Run;
 import dev.quern.back.simd.plan.Shape;
 import dev.quern.ir.Block;
 import dev.quern.ir.Builder;
-import dev.quern.ir.Comparison;
 import dev.quern.ir.Constant;
 import dev.quern.ir.Op;
 import dev.quern.ir.Type;
@@ -417,17 +416,11 @@ final class SharedMemory {
         } else if (first == null) {
             LaneOffsets.Scaled scaled = access.offsets().scaled().get();
             long stride = access.offsets().shape().stride();
-            Value index = lanes.unclampedFirst(scaled.index());
             boolean divides = scaled.scale() != 0 && stride % scaled.scale() == 0;
-            Value expected =
-                    divides ? lanes.vector(new Wide.Linear(index, stride / scaled.scale())) : null;
-            lanes.expect(
-                    expected == null
-                            ? Constant.FALSE
-                            : lanes.none(
-                                    lanes.where(
-                                            b.compare(Comparison.NE, scaled.index(), expected))),
-                    rare);
+            if (!divides) lanes.expect(Constant.FALSE, rare);
+            Value index =
+                    LikelyRuns.expect(
+                            lanes, scaled.index(), divides ? stride / scaled.scale() : 0, rare);
             if (divides
                     && access.checked()
                     && index.type().equals(Type.I32)
