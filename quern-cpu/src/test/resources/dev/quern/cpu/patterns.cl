@@ -136,6 +136,7 @@ PATTERN(small_tables) {
 PATTERN(uneven_strides) {
     uint sum = in[Y * n + X / 2] + 3 * in[X ^ 1] + 5 * in[X / 4 * 100 + X % 4] + vload4(X / 2, in).z;
     for (int i = X / 2; i < n; i += 8) sum += ((global const ushort *)in)[9 * i + X % 2 * 4L];
+    sum += (in + X)[X / 4] + (in + (uint)(X + n))[X % 2];
     out[1024 * Y + (X ^ 3)] = sum;
     if (X % 5) out[1024 * Y + 256 + X / 2 * 4 + X % 2] = sum;
     vstore2((uint2)(sum, X), 1024 * (Y + 4) + X % 2 * 300 + X / 2, out);

@@ -138,6 +138,40 @@ class BadReadTest {
     }
 
     @OnEveryDevice(everyWidth = true)
+    void stridesPatternsTablesAndSumsKeepWhatIsInside(String device) {
+        try (var t = new Tolerant(device)) {
+            t.build(
+                    """
+                    kernel void k(global int *in, global int *out, int n) {
+                        int i = get_global_id(0);
+                        out[i] = i % 3 ? in[5 * i - 9] : 0;
+                        out[64 + i] = in[50 + i / 2];
+                        out[128 + i] = in[i / 2 * 9 + i % 2];
+                        out[192 + i] = (in + 60)[i * i & 15];
+                        int4 sum = 0;
+                        for (int j = 0; j < n - 90; j++) sum += vload4(i / 4 + j, in);
+                        out[256 + i] = sum.x + 100 * sum.y + 10000 * (sum.z + sum.w);
+                    }
+                    """);
+            MemoryView out = t.rig.ints(new int[320]);
+            t.run(NdRange.of(64), counting(t, 67), out, 93);
+            int[] weights = {1, 100, 10000, 10000};
+            List<IntUnaryOperator> rows =
+                    List.of(
+                            i -> i % 3 != 0 ? at(5 * i - 9, 67) : 0,
+                            i -> at(50 + i / 2, 67),
+                            i -> at(i / 2 * 9 + i % 2, 67),
+                            i -> at(60 + (i * i & 15), 67),
+                            i ->
+                                    IntStream.range(0, 12)
+                                            .map(j -> weights[j % 4] * at(i / 4 * 4 + j, 67))
+                                            .sum());
+            assertArrayEquals(ints(320, i -> rows.get(i / 64).applyAsInt(i % 64)), t.rig.read(out));
+            assertEquals(List.of(3, 4, 5, 6, 8), t.lines());
+        }
+    }
+
+    @OnEveryDevice(everyWidth = true)
     void everyKindOfMemoryKeepsWhatIsInside(String device) {
         try (var t = new Tolerant(device)) {
             t.build(

@@ -42,7 +42,11 @@ final class PatternTests {
     }
 
     private Value first(Value term, Block rare, Map<Value, Value> done) {
-        if (values.shape(term).isUniform()) return values.get(term).first();
+        if (values.shape(term).isLinear()) {
+            Wide linear = values.get(term);
+            lanes.expectNot(LaneBuilder.wraps(linear), rare);
+            return linear.first();
+        }
         Value first = done.get(term);
         if (first != null) return first;
         var inst = (Inst) term;
