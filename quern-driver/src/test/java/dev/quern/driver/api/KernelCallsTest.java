@@ -75,7 +75,14 @@ class KernelCallsTest {
         for (int i = 0; i < 20; i++) host.launch(kernel, items);
         host.ok(clFinish, host.queue);
         host.ok(clReleaseMemObject, a);
-        host.gives(CL_INVALID_OPERATION, clEnqueueNDRangeKernel, host.queue, kernel, 1, 0, host.list(items));
+        host.gives(
+                CL_INVALID_OPERATION,
+                clEnqueueNDRangeKernel,
+                host.queue,
+                kernel,
+                1,
+                0,
+                host.list(items));
     }
 
     @Test
