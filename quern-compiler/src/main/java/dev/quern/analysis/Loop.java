@@ -47,6 +47,16 @@ public final class Loop {
         return members.get(block.id());
     }
 
+    /** Whether an instruction of this kind is inside the loop. */
+    public boolean has(Op op) {
+        for (Block block : blocks) {
+            for (Inst inst : block) {
+                if (inst.op() == op) return true;
+            }
+        }
+        return false;
+    }
+
     /** Whether the value is computed inside the loop. */
     public boolean defines(Value value) {
         return value instanceof Inst inst && contains(inst.parent());

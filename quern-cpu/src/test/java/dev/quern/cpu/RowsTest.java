@@ -156,6 +156,8 @@ class RowsTest {
     @Test
     void theModelTakesRowsThatShareLoads() {
         assertTrue(remarks(SUM + STORE).contains("rows at once"));
+        assertTrue(remarks("if (x >= n || y >= n) return;" + SUM + STORE).contains("rows at once"));
+        assertFalse(remarks("if (y & 1) return;" + SUM + STORE).contains("rows at once"));
         assertFalse(
                 remarks("for (int k = 0; k < n; k++) sum += a[y * 64 + k + x];" + STORE)
                         .contains("rows at once"));

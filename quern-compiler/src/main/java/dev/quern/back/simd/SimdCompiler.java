@@ -244,8 +244,8 @@ public record SimdCompiler(
             int lanes = lanePlan == null ? wantedLanes : lanePlan.lanes();
             int rows = variant.rows();
             if (rows == Variant.ANY_ROWS) {
-                List<Integer> counts = lanePlan == null ? List.of(lanes) : lanePlan.vectorLanes();
-                if (lanes > 1) rowPlan = RowPlan.of(analysis(module), processor, variant, counts);
+                List<Integer> counts = lanePlan == null ? List.of(lanes) : lanePlan.counts();
+                rowPlan = RowPlan.of(analysis(module), processor, variant, counts);
                 rows = rowPlan == null ? 1 : rowPlan.rows();
                 if (rowPlan != null) lanes = rowPlan.lanes();
             }

@@ -58,9 +58,9 @@ public record LanePlan(int lanes, List<Candidate> candidates) {
         return new LanePlan(best.lanes, List.copyOf(candidates));
     }
 
-    /** The lane counts above one that were considered. */
-    public List<Integer> vectorLanes() {
-        return candidates.stream().map(Candidate::lanes).filter(count -> count > 1).toList();
+    /** The lane counts that were considered. */
+    public List<Integer> counts() {
+        return candidates.stream().map(Candidate::lanes).toList();
     }
 
     /** The other lane counts that the model cannot rule out, most promising first. */

@@ -2,10 +2,12 @@ package dev.quern.back.simd.plan;
 
 import dev.quern.analysis.Loop;
 import dev.quern.ir.Block;
+import dev.quern.ir.Comparison;
 import dev.quern.ir.Constant;
 import dev.quern.ir.Flags;
 import dev.quern.ir.Inst;
 import dev.quern.ir.Op;
+import dev.quern.ir.Type;
 import dev.quern.ir.Value;
 
 import org.jspecify.annotations.Nullable;
@@ -120,7 +122,10 @@ public final class RowDependence {
         return false;
     }
 
-    /** Whether a branch decides on a loop, by the position and the arguments alone. */
+    /**
+     * Whether a branch decides on a loop by a bound on the row. Few chunks lie across a bound,
+     * while the rows of most would disagree on a test of data or of a remainder.
+     */
     private boolean isGuard(Inst branch, Region region) {
         if (!mayStartOver
                 || order.loops().of(branch.parent()) != null
@@ -131,10 +136,19 @@ public final class RowDependence {
         while (!pending.isEmpty()) {
             if (!(pending.pop() instanceof Inst inst) || !differs(inst) || !seen.add(inst))
                 continue;
-            if (inst.op() == Op.LOAD) return false;
+            if (!keepsOrder(inst)) return false;
             pending.addAll(List.of(inst.operands()));
         }
         return true;
+    }
+
+    private static boolean keepsOrder(Inst inst) {
+        return switch (inst.op()) {
+            case LOCAL_ID, ADD, SUB, MUL, SHL, SEXT, ZEXT, TRUNC, SMIN, SMAX, UMIN, UMAX -> true;
+            case ICMP -> inst.comparison() != Comparison.EQ && inst.comparison() != Comparison.NE;
+            case AND, OR, XOR, SELECT, PHI -> inst.type().equals(Type.I1);
+            default -> false;
+        };
     }
 
     private void add(Region region) {

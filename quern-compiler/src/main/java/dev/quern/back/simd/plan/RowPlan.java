@@ -55,6 +55,12 @@ public record RowPlan(int rows, int lanes, List<Integer> rivals) {
         double single = Double.MAX_VALUE;
         var candidates = new ArrayList<Candidate>();
         for (int lanes : laneCounts) {
+            if (lanes == 1) {
+                // Scalar code may be vectorized along its loops, which only the other model knows.
+                candidates.add(new Candidate(1, 1, model.costs.cycles(1)));
+                single = Math.min(single, candidates.getLast().cycles);
+                continue;
+            }
             single = Math.min(single, model.cycles(1, lanes));
             Candidate best = null;
             for (int rows = 2; rows <= variant.mostRows() && model.fits(rows, lanes); rows *= 2) {
@@ -115,7 +121,7 @@ public record RowPlan(int rows, int lanes, List<Integer> rivals) {
         }
 
         private double cost(@Nullable Loop loop, int rows, int lanes) {
-            boolean hasBarrier = loop != null && hasBarrier(loop);
+            boolean hasBarrier = loop != null && loop.has(Op.BARRIER);
             double issue = 0;
             double streamed = 0;
             double inner = 0;
@@ -144,15 +150,6 @@ public record RowPlan(int rows, int lanes, List<Integer> rivals) {
             // Between barriers, the chunks of a group overlap their chains by themselves.
             double waiting = loop == null || hasBarrier ? 0 : costs.longestChain(loop, true, lanes);
             return inner + Math.hypot(Math.max(issue, waiting), streamed);
-        }
-
-        private static boolean hasBarrier(Loop loop) {
-            for (Block block : loop.blocks()) {
-                for (Inst inst : block) {
-                    if (inst.op() == Op.BARRIER) return true;
-                }
-            }
-            return false;
         }
 
         private double issueCost(Inst inst, int rows, int lanes) {
