@@ -205,34 +205,42 @@ public record HoistChecks(
 
         Value inside =
                 b.and(entered, b.compare(Comparison.ULT, last, mostIterations(walks, spans)));
+        inside = b.and(inside, areSmall(b, strides, spans));
+        inside = b.and(inside, endsFit(b, walks, spans, last));
+        Value iterations = b.op(Op.ADD, last, 1);
+        onCopy.accept(first.copyUnless(inside));
+        if (!walks.packed().isEmpty()) panels.pack(first, walks.packed(), iterations);
+        dropChecks(walks, spans, iterations);
+    }
+
+    /** Whether the strides were found without overflow, and can be multiplied by a count. */
+    private static Value areSmall(Builder b, Strides strides, List<Span> spans) {
+        Value all = Constant.TRUE;
         var multiplied = new LinkedHashSet<>(strides.factors());
         for (Span span : spans) multiplied.add(span.stride());
         for (Value each : multiplied) {
             if (!(each instanceof Constant.Scalar known
                     && known.bits() >= 0
                     && known.bits() < LARGE))
-                inside =
-                        b.and(
-                                inside,
-                                b.compare(Comparison.ULT, b.op(Op.ADD, each, LARGE), 2 * LARGE));
+                all = b.and(all, b.compare(Comparison.ULT, b.op(Op.ADD, each, LARGE), 2 * LARGE));
         }
+        return all;
+    }
+
+    private static Value endsFit(Builder b, Walks walks, List<Span> spans, Value last) {
+        FirstIteration first = walks.first();
+        Value all = Constant.TRUE;
         Map<Value, Value> atEnd = first.phisAt(b, last);
         for (Span span : spans) {
             Value travelled = b.mul(last, span.stride());
             for (Inst access : span.extremes()) {
-                inside = b.and(inside, fits(b, access, span.pointer(b, first, access, null)));
-                inside = b.and(inside, fits(b, access, span.pointer(b, first, access, travelled)));
-                if (mayWrapUnseen(access, loop))
-                    inside =
-                            b.and(
-                                    inside,
-                                    fits(b, access, first.valueOf(access.operand(0), b, atEnd)));
+                all = b.and(all, fits(b, access, span.pointer(b, first, access, null)));
+                all = b.and(all, fits(b, access, span.pointer(b, first, access, travelled)));
+                if (mayWrapUnseen(access, walks.loop()))
+                    all = b.and(all, fits(b, access, first.valueOf(access.operand(0), b, atEnd)));
             }
         }
-        Value iterations = b.op(Op.ADD, last, 1);
-        onCopy.accept(first.copyUnless(inside));
-        if (!walks.packed().isEmpty()) panels.pack(first, walks.packed(), iterations);
-        dropChecks(walks, spans, iterations);
+        return all;
     }
 
     private static List<Span> spansOf(List<Inst> accesses, Strides strides) {
