@@ -253,3 +253,10 @@ PATTERN(carried_masks) {
     }
     out[i] = flag ? steps : -steps;
 }
+
+PATTERN(high_products) {
+    uint a = in[ID], b = in[ID + 1], sum = 0;
+    for (int i = 0; i < (int)(b & 3); i++) a = mul_hi(a, 0xD2511F53u) ^ b;
+    sum += mul_hi(a, b) + 3 * mul_hi((int)a, (int)b) + 5 * mul_hi((int)b, -77777);
+    out[ID] = sum + 7 * (uint)((long)(int)a * b >> 32) + 9 * mul_hi((uint)X, in[0]);
+}

@@ -112,6 +112,12 @@ final class InstructionVectorizer {
     }
 
     private Wide compute(Inst inst) {
+        if (lanes.count > 2
+                && vectorizer.processor.isX86()
+                && !analysis.shapes().of(inst).isLinear()) {
+            Value high = HighProducts.emit(inst, lanes, values);
+            if (high != null) return new Wide.Varying(high);
+        }
         return switch (inst.op()) {
             case LOAD, ATOMIC_RMW, CMPXCHG -> Wide.of(accesses.emit(inst));
             case ALLOCA -> values.pointerTo(inst);

@@ -32,7 +32,12 @@ public record LanePlan(int lanes, List<Candidate> candidates) {
     static final double DOUBT = 1.35;
 
     /** A lane count, and the cycles that a work-item would take. */
-    public record Candidate(int lanes, double cycles) {}
+    public record Candidate(int lanes, double cycles) {
+        /** The model counts every block as run, though one work-item may skip many of them. */
+        private double hope() {
+            return lanes == 1 ? cycles / 1.5 : cycles;
+        }
+    }
 
     /** Plans a kernel for no more than {@code most} lanes. */
     public static LanePlan of(LaneAnalysis kernel, Processor processor, int most) {
@@ -72,8 +77,8 @@ public record LanePlan(int lanes, List<Candidate> candidates) {
                         .orElseThrow()
                         .cycles;
         return candidates.stream()
-                .filter(each -> each.lanes != lanes && each.cycles < DOUBT * chosen)
-                .sorted(Comparator.comparingDouble(Candidate::cycles))
+                .filter(each -> each.lanes != lanes && each.hope() < DOUBT * chosen)
+                .sorted(Comparator.comparingDouble(Candidate::hope))
                 .map(Candidate::lanes)
                 .toList();
     }
