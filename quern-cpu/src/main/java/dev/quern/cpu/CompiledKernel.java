@@ -54,6 +54,7 @@ final class CompiledKernel implements AutoCloseable {
 
     final boolean hasCounters;
     final boolean prefersTiles;
+    final List<Integer> groupOrder;
 
     /** By argument: its place in the launch block, and the number of pointers to it. */
     final long[] slots;
@@ -98,6 +99,7 @@ final class CompiledKernel implements AutoCloseable {
         needsLargeStack = valueBytes(all) > CALLER_STACK_BYTES;
         hasCounters = variant.arguments().stream().anyMatch(Variant.Counters.class::isInstance);
         prefersTiles = group.prefersTiles();
+        groupOrder = group.groupOrder();
         slots = new long[info.parameters().size()];
         Arrays.setAll(slots, plan::slot);
         firstArgumentNumber = plan.argumentNumber(0);

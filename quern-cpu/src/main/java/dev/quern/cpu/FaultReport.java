@@ -47,10 +47,8 @@ final class FaultReport {
     /** The number of the group that the worker stopped in. */
     long group() {
         long number = 0;
-        for (int place = 2; place >= 0; place--) {
-            int d = kernel.variant.groupOrder(place);
+        for (int d : kernel.groupOrder.reversed())
             number = number * range.groups(d) + field(WorkerBlock.GROUP_ID, d);
-        }
         return number;
     }
 

@@ -13,6 +13,7 @@ import java.util.List;
  * @param hasBarriers whether each chunk of a group needs a frame of its own
  * @param savedSize the bytes that one chunk keeps across barriers
  * @param prefersTiles whether groups that the device cuts should be square rather than long
+ * @param groupOrder the dimensions in a group's number, from the fastest to the slowest
  */
 public record GroupCode(
         Module module,
@@ -21,4 +22,5 @@ public record GroupCode(
         boolean usesTable,
         boolean hasBarriers,
         long savedSize,
-        boolean prefersTiles) {}
+        boolean prefersTiles,
+        List<Integer> groupOrder) {}

@@ -56,6 +56,7 @@ final class GroupLoops {
     private record Region(List<Integer> starts, Value start, List<Block> blocks) {}
 
     private final Variant variant;
+    private final List<Integer> groupOrder;
     private final Function chunk;
     private final Barriers barriers;
     private final boolean publishesPosition;
@@ -85,6 +86,7 @@ final class GroupLoops {
         this.barriers = barriers;
         this.publishesPosition = publishesPosition;
         variant = vectorizer.variant;
+        groupOrder = vectorizer.groupOrder;
         stopCode = vectorizer.stopCode;
         mayStartLate = vectorizer.badReads == BadReads.RECOVER && barriers.all().isEmpty();
         fn =
@@ -123,7 +125,7 @@ final class GroupLoops {
         Value rest = fn.param(2);
         for (int d = 0; d < variant.dimensions(); d++) ids.add(new EmittedVariable(fn, Type.I64));
         for (int place = 0; place < ids.size(); place++) {
-            int d = variant.groupOrder(place);
+            int d = groupOrder.get(place);
             ids.get(d).set(b, place == ids.size() - 1 ? rest : b.op(Op.UREM, rest, groupCount(d)));
             rest = b.op(Op.UDIV, rest, groupCount(d));
         }
@@ -168,7 +170,7 @@ final class GroupLoops {
     private void advance(List<EmittedVariable> ids) {
         Value carry = Constant.TRUE;
         for (int place = 0; place < ids.size(); place++) {
-            int d = variant.groupOrder(place);
+            int d = groupOrder.get(place);
             Value next = b.add(groupId.get(d), b.resize(carry, Type.I64, false));
             carry = b.compare(Comparison.EQ, next, groupCount(d));
             ids.get(d)

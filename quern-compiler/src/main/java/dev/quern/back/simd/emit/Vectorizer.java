@@ -23,6 +23,7 @@ import dev.quern.ir.Global;
 import dev.quern.ir.Inst;
 import dev.quern.ir.Location;
 import dev.quern.ir.Module;
+import dev.quern.ir.Op;
 import dev.quern.ir.Param;
 import dev.quern.ir.Type;
 import dev.quern.ir.Value;
@@ -67,6 +68,7 @@ public final class Vectorizer {
     /** The fault code for a stop that a group sees at a barrier; 0 if it need not look. */
     long stopCode;
 
+    List<Integer> groupOrder = List.of(0, 1, 2);
     private int laneAccesses;
     private boolean usesTable;
     private boolean calleesAskPosition;
@@ -140,6 +142,11 @@ public final class Vectorizer {
     /** Vectorizes a kernel that has been through the lowering passes. */
     public GroupCode run(Function kernel, Map<Inst, List<Inst>> combinedAccesses) {
         combined = combinedAccesses;
+        // The groups of a column share its panels. Code that takes over after a restart must number
+        // them alike, whether or not it has any.
+        if (variant.rows() > 1
+                && kernel.instructions().stream().noneMatch(inst -> inst.is(Op.BARRIER)))
+            groupOrder = List.of(1, 0, 2);
         Function chunk =
                 output.addFunction(
                         "chunk", Type.VOID, List.of(Environment.POINTER, Environment.POINTER));
@@ -159,7 +166,8 @@ public final class Vectorizer {
                 usesTable,
                 !barriers.all().isEmpty(),
                 barriers.savedSize(),
-                prefersTiles(analyses.ofKernel(kernel)));
+                prefersTiles(analyses.ofKernel(kernel)),
+                groupOrder);
     }
 
     /** The buffers may have changed since the last call filled the panels. */

@@ -126,14 +126,6 @@ public record Variant(
         return dimension == 0 ? laneDimension : dimension == laneDimension ? 0 : dimension;
     }
 
-    /**
-     * The dimension that has this place in a group's number, from the fastest to the slowest. Where
-     * rows share loads, so do the groups of a column.
-     */
-    public int groupOrder(int place) {
-        return rows > 1 && place < 2 ? 1 - place : place;
-    }
-
     /** The most rows that a chunk can have. */
     public int mostRows() {
         return groupSize.isEmpty()
