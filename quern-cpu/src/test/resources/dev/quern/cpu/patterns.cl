@@ -260,3 +260,9 @@ PATTERN(high_products) {
     sum += mul_hi(a, b) + 3 * mul_hi((int)a, (int)b) + 5 * mul_hi((int)b, -77777);
     out[ID] = sum + 7 * (uint)((long)(int)a * b >> 32) + 9 * mul_hi((uint)X, in[0]);
 }
+
+// The rare paths of these are not inlined, so they take the mask of their lanes as a parameter.
+PATTERN(masks_as_parameters) {
+    uint x = in[ID];
+    out[ID] = (int)fmod((float)x, 7.0f) + (int)fmod(x * 0x1p20, 11.0) + (int)(99 * sin((float)x));
+}

@@ -8,6 +8,7 @@ import dev.quern.ir.Function;
 import dev.quern.ir.Inst;
 import dev.quern.ir.Module;
 import dev.quern.ir.Op;
+import dev.quern.ir.Param;
 import dev.quern.ir.Type;
 import dev.quern.ir.Value;
 import dev.quern.transform.Pass;
@@ -46,8 +47,7 @@ public final class WidenMasks implements Pass {
                 int bits = dataBits(web);
                 if (bits < Integer.SIZE || web.stream().noneMatch(WidenMasks::outlivesBlock))
                     continue;
-                new Web(module, Type.integer(bits).withLanes(web.getFirst().type().lanes()))
-                        .widen(web);
+                new Web(fn, Type.integer(bits).withLanes(web.getFirst().type().lanes())).widen(web);
                 changed = true;
             }
         }
@@ -138,13 +138,13 @@ public final class WidenMasks implements Pass {
 
     /** The rewriting of one web. */
     private final class Web {
-        private final Module module;
+        private final Function fn;
         private final Type type;
 
         private final Map<Value, Value> wide = new HashMap<>();
 
-        Web(Module module, Type type) {
-            this.module = module;
+        Web(Function fn, Type type) {
+            this.fn = fn;
             this.type = type;
         }
 
@@ -156,7 +156,12 @@ public final class WidenMasks implements Pass {
                         uses.add(user);
                 }
             }
-            for (Inst mask : web) wide.put(mask, joins(mask) ? placeholder(mask) : extended(mask));
+            for (Inst mask : web)
+                wide.put(
+                        mask,
+                        joins(mask)
+                                ? placeholder(mask)
+                                : extended(mask, Objects.requireNonNull(mask.next())));
             for (Inst mask : web) {
                 if (joins(mask)) fillIn(mask, (Inst) wideOf(mask));
             }
@@ -175,6 +180,7 @@ public final class WidenMasks implements Pass {
         private Value wideOf(Value mask) {
             Value known = wide.get(mask);
             if (known != null || !isMask(mask)) return known == null ? mask : known;
+            if (mask instanceof Param) return extended(mask, fn.entry().afterPhis());
             var lanes = new ArrayList<Constant>();
             for (int i = 0; i < type.lanes(); i++)
                 lanes.add(Constant.of(type.element(), -Constant.bitsOf((Constant) mask, i)));
@@ -202,13 +208,13 @@ public final class WidenMasks implements Pass {
         }
 
         /** A source of the web. The fence keeps LLVM from seeing the narrow mask behind it. */
-        private Value extended(Inst mask) {
-            Builder b = Builder.before(Objects.requireNonNull(mask.next()));
+        private Value extended(Value mask, Inst next) {
+            Builder b = Builder.before(next);
             Type floats = type.withElement(type.bits() == Long.SIZE ? Type.F64 : Type.F32);
             String name = "llvm.arithmetic.fence.v" + type.lanes() + "f" + type.bits();
-            Function fence = module.function(name);
-            if (fence == null) fence = module.addFunction(name, floats, List.of(floats));
-            Value uniform = uniformOf(mask);
+            Function fence = fn.module().function(name);
+            if (fence == null) fence = fn.module().addFunction(name, floats, List.of(floats));
+            Value uniform = mask instanceof Inst inst ? uniformOf(inst) : null;
             Value all =
                     uniform == null
                             ? b.cast(Op.SEXT, mask, type)
