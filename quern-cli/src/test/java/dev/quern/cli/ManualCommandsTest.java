@@ -36,6 +36,7 @@ class ManualCommandsTest {
     private static final String LAUNCHER =
             """
             #!/bin/sh
+            [ "$1" != exec ] || exec "$CHECKOUT/quern" "$@"
             exec "$JAVA" -XX:+UseSerialGC -XX:TieredStopAtLevel=1 --enable-native-access=ALL-UNNAMED \\
                 -Djava.awt.headless=true dev.quern.cli.Main "$@"
             """;
@@ -101,9 +102,14 @@ class ManualCommandsTest {
     void commandsDoWhatThePageShows(Manual page) {
         Map<String, String> environment =
                 Map.of(
-                        "JAVA", Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                        "CLASSPATH", System.getProperty("java.class.path"),
-                        "PATH", folder + ":" + System.getenv("PATH"));
+                        "JAVA",
+                        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                        "CHECKOUT",
+                        Checkout.ROOT.toString(),
+                        "CLASSPATH",
+                        System.getProperty("java.class.path"),
+                        "PATH",
+                        folder + ":" + System.getenv("PATH"));
         for (Command command : commands(page)) {
             Tool.Result result =
                     Tool.of("bash", "-c", command.line()).in(folder).environment(environment).run();

@@ -9,9 +9,9 @@ import java.util.List;
 final class Lineup {
     private static final String CPU = "cpu:cache=0";
     private static final List<String> CPU_ALWAYS =
-            List.of("", ",lanes=4,rows=2", ",lanes=8,rows=4", ",lanes=16");
+            List.of("", ",isa=avx2", ",lanes=4,rows=2", ",isa=avx2,lanes=8,rows=4");
     private static final List<String> CPU_BY_TURNS =
-            List.of(",lanes=1", ",lanes=32,rows=8", ",isa=avx2", ",isa=sse4");
+            List.of(",lanes=1", ",lanes=32,rows=8", ",lanes=64", ",isa=sse4", ",isa=avx2,lanes=32");
     private static final List<String> VULKAN_BY_TURNS =
             List.of(
                     "",
