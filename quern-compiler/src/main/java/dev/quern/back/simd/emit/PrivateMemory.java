@@ -38,7 +38,7 @@ final class PrivateMemory {
         List<Value> stored = operands.stream().map(lanes::vector).toList();
         var results = new ArrayList<Value>();
         for (int i = 0; i < access.components(); i++) {
-            Value at = b.op(Op.ADD, offset, (long) i * access.elementSize());
+            Value at = by(Op.ADD, offset, (long) i * access.elementSize());
             if (access.inst().op() == Op.STORE) {
                 store(access, at, piece, stored.get(i));
                 continue;
@@ -78,13 +78,14 @@ final class PrivateMemory {
         Type whole = integers(access.elementSize());
         Value value = Constant.zero(whole);
         for (int done = 0; done < access.elementSize(); done += piece) {
-            Value at = b.op(Op.ADD, offset, done);
+            Value at = by(Op.ADD, offset, done);
             Value granules = loadGranules(access, at);
             if (piece < access.granule())
                 granules =
                         b.resize(
                                 b.op(Op.LSHR, granules, shift(access, at)), integers(piece), false);
-            value = b.or(value, b.op(Op.SHL, b.resize(granules, whole, false), 8L * done));
+            Value bits = by(Op.SHL, b.resize(granules, whole, false), 8L * done);
+            value = done == 0 ? bits : b.or(value, bits);
         }
         return b.cast(Op.BITCAST, value, lanes.vectorType(access.element()));
     }
@@ -97,10 +98,10 @@ final class PrivateMemory {
         Value bits = b.cast(Op.BITCAST, value, integers(access.elementSize()));
         Type granuleType = integers(access.granule());
         for (int done = 0; done < access.elementSize(); done += piece) {
-            Value at = b.op(Op.ADD, offset, done);
+            Value at = by(Op.ADD, offset, done);
             Value granules =
                     b.resize(
-                            b.resize(b.op(Op.LSHR, bits, 8L * done), integers(piece), false),
+                            b.resize(by(Op.LSHR, bits, 8L * done), integers(piece), false),
                             granuleType,
                             false);
             if (piece < access.granule()) {
@@ -116,6 +117,11 @@ final class PrivateMemory {
             }
             storeGranules(access, at, granules);
         }
+    }
+
+    /** Adds or shifts. Most amounts are zero, and large kernels consist of these accesses. */
+    private Value by(Op op, Value value, long amount) {
+        return amount == 0 ? value : b.op(op, value, amount);
     }
 
     private Type integers(int size) {
@@ -148,6 +154,6 @@ final class PrivateMemory {
         Value place = place(access, offset);
         if (offset.type().isVector()) scattered.store(access, place, granules, 1);
         else if (lanes.isFull()) access.store(b, place, granules);
-        else access.store(b, place, lanes.blend(granules, loadGranules(access, offset)));
+        else access.store(b, place, lanes.blend(granules, access.load(b, granules.type(), place)));
     }
 }
