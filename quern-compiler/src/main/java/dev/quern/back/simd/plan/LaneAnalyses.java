@@ -3,6 +3,8 @@ package dev.quern.back.simd.plan;
 import dev.quern.abi.AddressSpace;
 import dev.quern.analysis.Address;
 import dev.quern.ir.Function;
+import dev.quern.ir.Inst;
+import dev.quern.ir.Op;
 import dev.quern.ir.Param;
 
 import org.jspecify.annotations.Nullable;
@@ -27,9 +29,15 @@ public final class LaneAnalyses {
         }
     }
 
+    /** From this many instructions, a second copy of a function is slow to compile. */
+    private static final int LARGE = 2000;
+
+    private static final int INSTRUCTIONS_A_DIFFERENCE = 200;
+
     private final Variant variant;
     private final Map<Function, LinearOrder> orders = new HashMap<>();
     private final Map<Use, LaneAnalysis> analyses = new HashMap<>();
+    private final Map<Use, LaneAnalysis> called = new HashMap<>();
 
     public LaneAnalyses(Variant variant) {
         this.variant = variant;
@@ -42,10 +50,58 @@ public final class LaneAnalyses {
                     param.byValue() != null ? AddressSpace.CONSTANT : Address.spaceOf(param);
             arguments.add(new LaneRules.Argument(true, space));
         }
-        return of(kernel, arguments);
+        return exact(kernel, arguments);
     }
 
+    /**
+     * The analysis for a call. Each is vectorized apart, so a large function that gains next to
+     * nothing from its uniform numbers takes them as varying, and its calls share their code.
+     */
     public LaneAnalysis of(Function fn, List<LaneRules.Argument> arguments) {
+        var use = new Use(fn, arguments);
+        LaneAnalysis chosen = called.get(use);
+        if (chosen == null) {
+            chosen = exact(fn, arguments);
+            if (variant.lanes() > 1 && fn.instructions().size() > LARGE) {
+                LaneAnalysis general = exact(fn, withVaryingNumbers(fn, arguments));
+                if (general != chosen && isAsGood(general, chosen)) chosen = general;
+            }
+            called.put(use, chosen);
+        }
+        return chosen;
+    }
+
+    private static List<LaneRules.Argument> withVaryingNumbers(
+            Function fn, List<LaneRules.Argument> arguments) {
+        var general = new ArrayList<>(arguments);
+        for (Param param : fn.params()) {
+            int i = param.index();
+            if (!param.type().isPointer())
+                general.set(i, new LaneRules.Argument(false, arguments.get(i).space()));
+        }
+        return general;
+    }
+
+    /** Whether few operands differ, and none in a loop, a call, an address or the result. */
+    private static boolean isAsGood(LaneAnalysis general, LaneAnalysis exact) {
+        List<Inst> instructions = exact.fn().instructions();
+        int differences = 0;
+        for (Inst inst : instructions) {
+            for (int i = 0; i < inst.operandCount(); i++) {
+                if (general.shapes().operand(inst, i).equals(exact.shapes().operand(inst, i)))
+                    continue;
+                if (inst.op() == Op.RET
+                        || inst.op() == Op.CALL
+                        || inst.operand(i).type().isPointer()
+                        || inst.type().isPointer()
+                        || exact.order().loops().of(inst.parent()) != null) return false;
+                differences++;
+            }
+        }
+        return differences <= instructions.size() / INSTRUCTIONS_A_DIFFERENCE;
+    }
+
+    private LaneAnalysis exact(Function fn, List<LaneRules.Argument> arguments) {
         var use = new Use(fn, arguments);
         LaneAnalysis analysis = analyses.get(use);
         if (analysis == null) {
@@ -63,5 +119,6 @@ public final class LaneAnalyses {
     public void clear() {
         orders.clear();
         analyses.clear();
+        called.clear();
     }
 }
