@@ -3,8 +3,6 @@ package dev.quern.cpu;
 import dev.quern.abi.KernelInfo;
 import dev.quern.analysis.KernelSummary;
 import dev.quern.back.simd.SimdCompiler;
-import dev.quern.back.simd.emit.GroupCode;
-import dev.quern.back.simd.emit.SplitLargeFunctions;
 import dev.quern.back.simd.emit.Vectorizer;
 import dev.quern.back.simd.plan.BadReads;
 import dev.quern.back.simd.plan.Pointee;
@@ -25,21 +23,13 @@ import dev.quern.transform.LimitException;
 import org.jspecify.annotations.Nullable;
 
 import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
-import java.util.Set;
 
 /** Takes one kernel to machine code, a variant at a time: the SIMD back end, then LLVM. */
 final class KernelCompiler {
-
-    /** LLVM would otherwise split wide vectors on CPUs where it prefers narrow ones. */
-    private static final String ATTRIBUTES =
-            "nounwind \"prefer-vector-width\"=\"512\" \"min-legal-vector-width\"=\"512\" \"no-builtins\" \"probe-stack\"=\"inline-asm\"";
 
     /**
      * A variant's code.
@@ -102,59 +92,41 @@ final class KernelCompiler {
             throw Faults.limit(info().name(), e.what, e.needed, e.limit);
         }
         Function kernel = result.scalar();
-        GroupCode code = result.code();
-        String ir =
-                IrPrinter.printForJit(code.module(), Set.of(Vectorizer.ENTRY), ATTRIBUTES)
-                        + runtimeRoutines();
-        CodeGenerator.Effort effort = effortFor(kernel, result.variant().lanes(), code.module());
-        if (backend.dump != null) dump(backend.dump, kernel.module(), ir, effort);
-        CodeCache.Place place = backend.cache.placeOf(backend.generator.settings(effort) + ir);
+        var units =
+                new CompilationUnits(
+                        backend,
+                        result.code().module(),
+                        effortFor(kernel, result.variant().lanes()));
+        if (backend.dump != null) dump(backend.dump, kernel.module(), units);
         List<Integer> rivals = backend.tunes ? result.rivals() : List.of();
-        CodeCache.Place verdict = rivals.isEmpty() ? null : place.beside("lanes");
+        CodeCache.Place verdict = rivals.isEmpty() ? null : units.placeOf("lanes");
         byte[] remembered = verdict == null ? null : verdict.find();
         if (remembered != null) {
             if (rivals.contains((int) remembered[0]))
                 return compile(wanted, remembered[0], badReads);
             rivals = List.of();
         }
-        byte[] object =
-                place.get(() -> backend.generator.compile(ir, effort, CodeGenerator.Output.OBJECT));
-        MachineCode linkedCode = backend.linkers.link(object, Vectorizer.ENTRY);
+        MachineCode linkedCode = backend.linkers.link(units.objects(), Vectorizer.ENTRY);
         return new Result(
                 new CompiledKernel(info(), wanted, badReads, result, linkedCode, variables),
                 rivals,
                 verdict);
     }
 
-    private String runtimeRoutines() {
-        if (backend.processor.convertsHalves()) return "";
-        try (InputStream text =
-                Objects.requireNonNull(KernelCompiler.class.getResourceAsStream("half.ll"))) {
-            return new String(text.readAllBytes(), StandardCharsets.UTF_8);
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
-    }
-
-    /**
-     * The whole optimiser pays only for a scalar loop that has had its checks taken out. It is
-     * slow, so a large kernel gets it for its first part.
-     */
-    private static CodeGenerator.Effort effortFor(Function kernel, int lanes, Module vectorized) {
+    /** The whole optimiser pays only for a scalar loop that has had its checks taken out. */
+    private static CodeGenerator.Effort effortFor(Function kernel, int lanes) {
         return lanes == 1 && kernel.instructions().stream().anyMatch(Pointee::isProbe)
-                ? CodeGenerator.Effort.fullBut(SplitLargeFunctions.pastFirstPart(vectorized))
+                ? CodeGenerator.Effort.FULL
                 : CodeGenerator.Effort.TIDY;
     }
 
-    private void dump(Path directory, Module scalar, String ir, CodeGenerator.Effort effort) {
+    private void dump(Path directory, Module scalar, CompilationUnits units) {
         try {
             Files.createDirectories(directory);
             Files.writeString(
                     directory.resolve(info().name() + ".scalar.ll"), IrPrinter.printBrief(scalar));
-            Files.writeString(directory.resolve(info().name() + ".vector.ll"), ir);
-            Files.write(
-                    directory.resolve(info().name() + ".s"),
-                    backend.generator.compile(ir, effort, CodeGenerator.Output.ASSEMBLY));
+            Files.writeString(directory.resolve(info().name() + ".vector.ll"), units.wholeText());
+            Files.write(directory.resolve(info().name() + ".s"), units.assembly());
         } catch (IOException e) {
             throw new CodedException("cannot write to " + directory + ": " + e, e);
         }

@@ -37,13 +37,19 @@ final class FunctionPrinter {
         names = new LocalNames(fn, jit);
     }
 
+    void printDeclaration() {
+        printSignature(false);
+        printAttributes(false);
+        out.append('\n');
+    }
+
     void print() {
-        printSignature();
-        printAttributes();
         if (fn.isDeclaration()) {
-            out.append('\n');
+            printDeclaration();
             return;
         }
+        printSignature(true);
+        printAttributes(true);
         if (module.mode.isSpir()) printFunctionMetadata();
         out.append(" {\n");
         for (Block block : fn.blocks()) {
@@ -53,12 +59,13 @@ final class FunctionPrinter {
         out.append("}\n");
     }
 
-    private void printSignature() {
-        out.append(fn.isDeclaration() ? "declare " : "define ");
+    private void printSignature(boolean defines) {
+        module.declared.add(fn.name());
+        out.append(defines ? "define " : "declare ");
         boolean isHidden =
-                module.isInternal(fn.name())
+                (module.isInternal(fn.name()) && !module.shared.contains(fn))
                         || (module.mode.isExport() && !fn.isKernel() && module.hasKernels);
-        if (!fn.isDeclaration() && isHidden) out.append("internal ");
+        if (defines && isHidden) out.append("internal ");
         convention(fn);
         type(fn.returnType()).append(' ');
         out.append(module.symbol(fn)).append('(');
@@ -66,7 +73,7 @@ final class FunctionPrinter {
             if (param.index() > 0) out.append(", ");
             type(param.type());
             byValue(param);
-            if (!fn.isDeclaration()) names.append(out.append(' '), param);
+            if (defines) names.append(out.append(' '), param);
         }
         closeParameters(fn);
     }
@@ -90,7 +97,7 @@ final class FunctionPrinter {
     }
 
     /** A pure function may depend on the work-item and read tables, so it is not memory(none). */
-    private void printAttributes() {
+    private void printAttributes(boolean defines) {
         boolean exports = module.mode.isExport();
         if (fn.has(Trait.CONVERGENT) || exports) out.append(" convergent");
         if (exports)
@@ -99,7 +106,7 @@ final class FunctionPrinter {
         else if (fn.has(Trait.ALWAYS_INLINE)) out.append(" alwaysinline");
         if (!jit && !exports && fn.has(Trait.PURE)) out.append(" \"quern-pure\"");
         if (!jit && !exports && fn.has(Trait.LIBRARY)) out.append(" \"quern-library\"");
-        if (jit && !fn.isDeclaration()) out.append(' ').append(module.functionAttributes);
+        if (jit && defines) out.append(' ').append(module.functionAttributes);
     }
 
     private void printFunctionMetadata() {

@@ -3,12 +3,16 @@ package dev.quern.ir.text;
 import dev.quern.abi.AddressSpace;
 import dev.quern.ir.Function;
 import dev.quern.ir.Global;
+import dev.quern.ir.Inst;
 import dev.quern.ir.Module;
+import dev.quern.ir.Op;
 import dev.quern.ir.Type;
 
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -50,6 +54,12 @@ public final class IrPrinter {
 
     /** The declarations of the intrinsics used so far, by name. */
     final Map<String, String> intrinsics = new LinkedHashMap<>();
+
+    /** The names of the functions that have been printed. */
+    final Set<String> declared = new HashSet<>();
+
+    /** The functions that one unit of a module calls in another. */
+    Set<Function> shared = Set.of();
 
     private final Module module;
     private final Set<String> exported;
@@ -106,17 +116,55 @@ public final class IrPrinter {
         return new IrPrinter(module, Mode.JIT, exported, attributes).printModule();
     }
 
+    /**
+     * The same as several texts, which LLVM can compile apart and link.
+     *
+     * @param units the module's definitions, each in one unit; with several, it has no variables
+     */
+    public static List<String> printForJit(
+            Module module, List<List<Function>> units, Set<String> exported, String attributes) {
+        if (units.size() == 1) return List.of(printForJit(module, exported, attributes));
+        if (!module.globals().isEmpty())
+            throw new IllegalArgumentException("units cannot share variables");
+        List<Set<Function>> imports = units.stream().map(IrPrinter::calledOutside).toList();
+        var shared = new HashSet<Function>();
+        imports.forEach(shared::addAll);
+        var texts = new ArrayList<String>();
+        for (int i = 0; i < units.size(); i++) {
+            var printer = new IrPrinter(module, Mode.JIT, exported, attributes);
+            printer.shared = shared;
+            for (Function fn : imports.get(i)) new FunctionPrinter(printer, fn).printDeclaration();
+            texts.add(printer.printWith(units.get(i)));
+        }
+        return texts;
+    }
+
+    private static Set<Function> calledOutside(List<Function> unit) {
+        var callees = new LinkedHashSet<Function>();
+        for (Function fn : unit) {
+            for (Inst inst : fn.instructions()) {
+                if (inst.op() == Op.CALL) callees.add(inst.callee());
+            }
+        }
+        unit.forEach(callees::remove);
+        return callees;
+    }
+
     private String printModule() {
+        return printWith(module.functions());
+    }
+
+    private String printWith(List<Function> functions) {
         if (mode.isSpir()) printTarget();
         if (!module.globals().isEmpty()) startParagraph();
         for (Global global : module.globals()) printGlobal(global);
-        for (Function fn : module.functions()) {
+        for (Function fn : functions) {
             startParagraph();
             new FunctionPrinter(this, fn).print();
         }
         if (!intrinsics.isEmpty()) startParagraph();
         for (Map.Entry<String, String> intrinsic : intrinsics.entrySet()) {
-            if (module.function(intrinsic.getKey()) == null) out.append(intrinsic.getValue());
+            if (!declared.contains(intrinsic.getKey())) out.append(intrinsic.getValue());
         }
         metadata.print(out, hasKernels);
         return out.toString();

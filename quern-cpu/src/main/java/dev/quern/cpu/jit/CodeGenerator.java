@@ -12,7 +12,6 @@ import dev.quern.cpu.jit.LlvmApi.Fn7;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.Deque;
-import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedDeque;
@@ -27,8 +26,6 @@ public final class CodeGenerator implements AutoCloseable {
     private static final long POSITION_INDEPENDENT = 2;
     private static final long SMALL_CODE_MODEL = 3;
     private static final long RETURN_STATUS = 2;
-    private static final long WHOLE_FUNCTION = -1;
-    private static final String NO_PASSES = "optnone";
 
     /** What {@link #compile} writes, numbered as LLVM's file types are. */
     public enum Output {
@@ -41,10 +38,9 @@ public final class CodeGenerator implements AutoCloseable {
      *
      * @param level its level for machine code
      * @param passes what it runs on the IR
-     * @param spared the functions, none of them inlined, that only get the passes of {@link #TIDY}
      */
-    public record Effort(int level, String passes, List<String> spared) {
-        private static final Effort NONE = new Effort(0, "function(early-cse)", List.of());
+    public record Effort(int level, String passes) {
+        private static final Effort NONE = new Effort(0, "function(early-cse)");
 
         /**
          * For explicit vectors. The standard list takes ten times as long on them, and gains
@@ -53,13 +49,10 @@ public final class CodeGenerator implements AutoCloseable {
         public static final Effort TIDY =
                 new Effort(
                         2,
-                        "function(early-cse<memssa>,instcombine<no-verify-fixpoint>,simplifycfg,loop-mssa(loop-rotate,licm),instsimplify,simplifycfg)",
-                        List.of());
+                        "function(early-cse<memssa>,instcombine<no-verify-fixpoint>,simplifycfg,loop-mssa(loop-rotate,licm),instsimplify,simplifycfg)");
 
         /** For scalar loops, which LLVM may vectorize. */
-        public static Effort fullBut(List<String> spared) {
-            return new Effort(2, "default<O2>", spared);
-        }
+        public static final Effort FULL = new Effort(2, "default<O2>");
     }
 
     private final Llvm llvm;
@@ -83,7 +76,6 @@ public final class CodeGenerator implements AutoCloseable {
                 processor.name(),
                 processor.featureList(),
                 effort.passes,
-                String.join(",", effort.spared),
                 Integer.toString(effort.level));
     }
 
@@ -166,29 +158,7 @@ public final class CodeGenerator implements AutoCloseable {
         llvm.produce(
                 arena,
                 (_, message) -> llvm.call(Fn3.LLVMVerifyModule, module, RETURN_STATUS, message));
-        if (effort.spared.isEmpty()) {
-            runPasses(module, machine, effort.passes, arena);
-            return;
-        }
-        long name = arena.allocateFrom(NO_PASSES).address();
-        long kind = (int) llvm.call(Fn2.LLVMGetEnumAttributeKindForName, name, NO_PASSES.length());
-        long context = llvm.call(Fn1.LLVMGetModuleContext, module);
-        long mark = llvm.call(Fn3.LLVMCreateEnumAttribute, context, kind, 0);
-        for (long function : functions(module, effort.spared, arena))
-            llvm.call(Fn3.LLVMAddAttributeAtIndex, function, WHOLE_FUNCTION, mark);
         runPasses(module, machine, effort.passes, arena);
-        for (long function : functions(module, effort.spared, arena))
-            llvm.call(Fn3.LLVMRemoveEnumAttributeAtIndex, function, WHOLE_FUNCTION, kind);
-        runPasses(module, machine, Effort.TIDY.passes, arena);
-    }
-
-    /** Those of the named functions that no pass has removed. */
-    private List<Long> functions(long module, List<String> names, Arena arena) {
-        return names.stream()
-                .map(name -> arena.allocateFrom(name).address())
-                .map(name -> llvm.call(Fn2.LLVMGetNamedFunction, module, name))
-                .filter(function -> function != 0)
-                .toList();
     }
 
     private void runPasses(long module, long machine, String passes, Arena arena) {

@@ -9,10 +9,11 @@ import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.List;
 
 /**
- * Links objects into the process. Each has a linker to itself, so that names never clash; making
- * one takes longer than linking, so emptied ones are kept.
+ * Links objects into the process. Each set has a linker to itself, so that names never clash;
+ * making one takes longer than linking, so emptied ones are kept.
  */
 public final class Linkers implements AutoCloseable {
     private static final int MOST_IDLE = 4;
@@ -25,19 +26,22 @@ public final class Linkers implements AutoCloseable {
         this.llvm = llvm;
     }
 
-    /** Links an object, which stays until the result is closed. */
-    public MachineCode link(byte[] object, String entryName) {
+    /** Links objects that may call each other, which stay until the result is closed. */
+    public MachineCode link(List<byte[]> objects, String entryName) {
         try (Arena arena = Arena.ofConfined()) {
             MemorySegment result = arena.allocate(ValueLayout.JAVA_LONG);
             long name = arena.allocateFrom(entryName).address();
             long linker = take(result);
-            long buffer =
-                    llvm.call(
-                            Fn3.LLVMCreateMemoryBufferWithMemoryRangeCopy,
-                            arena.allocateFrom(ValueLayout.JAVA_BYTE, object).address(),
-                            object.length,
-                            name);
-            llvm.check(llvm.call(Fn3.LLVMOrcLLJITAddObjectFile, linker, library(linker), buffer));
+            for (byte[] object : objects) {
+                long buffer =
+                        llvm.call(
+                                Fn3.LLVMCreateMemoryBufferWithMemoryRangeCopy,
+                                arena.allocateFrom(ValueLayout.JAVA_BYTE, object).address(),
+                                object.length,
+                                name);
+                llvm.check(
+                        llvm.call(Fn3.LLVMOrcLLJITAddObjectFile, linker, library(linker), buffer));
+            }
             llvm.check(llvm.call(Fn3.LLVMOrcLLJITLookup, linker, result.address(), name));
             return new MachineCode(
                     MemorySegment.ofAddress(result.get(ValueLayout.JAVA_LONG, 0)),

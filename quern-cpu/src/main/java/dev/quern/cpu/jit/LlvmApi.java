@@ -37,7 +37,6 @@ final class LlvmApi {
         LLVMGetFirstInstruction,
         LLVMGetInstructionOpcode,
         LLVMGetIntTypeWidth,
-        LLVMGetModuleContext,
         LLVMGetNextBasicBlock,
         LLVMGetNextFunction,
         LLVMGetNextInstruction,
@@ -52,8 +51,6 @@ final class LlvmApi {
     }
 
     enum Fn2 {
-        LLVMGetEnumAttributeKindForName,
-        LLVMGetNamedFunction,
         LLVMGetOperand,
         LLVMLookupIntrinsicID,
         LLVMOrcCreateLLJIT,
@@ -67,13 +64,10 @@ final class LlvmApi {
     }
 
     enum Fn3 {
-        LLVMAddAttributeAtIndex,
-        LLVMCreateEnumAttribute,
         LLVMCreateMemoryBufferWithMemoryRangeCopy,
         LLVMGetTargetFromTriple,
         LLVMOrcLLJITAddObjectFile,
         LLVMOrcLLJITLookup,
-        LLVMRemoveEnumAttributeAtIndex,
         LLVMSetOperand,
         LLVMVerifyModule
     }

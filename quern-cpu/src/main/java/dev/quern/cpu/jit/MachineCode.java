@@ -4,7 +4,7 @@ import dev.quern.runtime.spi.NativeCall;
 
 import java.lang.foreign.MemorySegment;
 
-/** An object file, linked into the process until it is closed. */
+/** Object files, linked into the process until this is closed. */
 public final class MachineCode implements AutoCloseable {
     private final MemorySegment entry;
     private final Runnable unlink;

@@ -36,10 +36,11 @@ class Avx512FaultsTest {
 
     private static int[] run(String ir, int... input) {
         var llvm = new Llvm();
-        var effort = new Effort(2, "function(early-cse)", List.of());
+        var effort = new Effort(2, "function(early-cse)");
         try (var generator = new CodeGenerator(llvm, llvm.host());
                 var linkers = new Linkers(llvm);
-                MachineCode code = linkers.link(generator.compile(ir, effort, Output.OBJECT), "f");
+                MachineCode code =
+                        linkers.link(List.of(generator.compile(ir, effort, Output.OBJECT)), "f");
                 Arena arena = Arena.ofConfined()) {
             MemorySegment out = arena.allocate(JAVA_INT, 4);
             code.call(arena.allocateFrom(JAVA_INT, input).address(), out.address(), 0, 0);

@@ -36,15 +36,24 @@ public final class SplitLargeFunctions implements Pass {
         return changed;
     }
 
-    /** The names of the functions that come after about one part's worth of a module's code. */
-    public static List<String> pastFirstPart(Module module) {
-        var names = new ArrayList<String>();
+    /**
+     * A module's definitions in units of about one part's worth of code, which LLVM can compile
+     * apart. The first has the entry point, and all that may be inlined.
+     */
+    public static List<List<Function>> units(Module module) {
+        var units = new ArrayList<List<Function>>();
+        units.add(new ArrayList<>());
         int weight = 0;
-        for (Function fn : module.functions()) {
-            if (weight > LARGEST * 3 / 4 && fn.has(Function.Trait.NO_INLINE)) names.add(fn.name());
+        for (Function fn : module.definitions()) {
+            boolean isFree = fn.has(Function.Trait.NO_INLINE);
+            if (isFree && weight > LARGEST * 3 / 4) {
+                units.add(new ArrayList<>());
+                weight = 0;
+            }
+            (isFree ? units.getLast() : units.getFirst()).add(fn);
             weight += weight(fn.blocks());
         }
-        return names;
+        return units;
     }
 
     /** Roughly how much work these blocks are for LLVM. */

@@ -1,0 +1,115 @@
+package dev.quern.cpu;
+
+import dev.quern.back.simd.emit.SplitLargeFunctions;
+import dev.quern.back.simd.emit.Vectorizer;
+import dev.quern.cpu.jit.CodeCache;
+import dev.quern.cpu.jit.CodeGenerator.Effort;
+import dev.quern.cpu.jit.CodeGenerator.Output;
+import dev.quern.ir.Module;
+import dev.quern.ir.text.IrPrinter;
+import dev.quern.support.LargeStack;
+
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicInteger;
+
+/**
+ * A vectorized module as LLVM is given it: one text, or for a large kernel several, which are
+ * compiled side by side and cached apart. How it is cut does not depend on the number of threads.
+ */
+final class CompilationUnits {
+    /** LLVM would otherwise split wide vectors on CPUs where it prefers narrow ones. */
+    private static final String ATTRIBUTES =
+            "nounwind \"prefer-vector-width\"=\"512\" \"min-legal-vector-width\"=\"512\" \"no-builtins\" \"probe-stack\"=\"inline-asm\"";
+
+    private static final Set<String> EXPORTED = Set.of(Vectorizer.ENTRY);
+
+    private record Unit(String ir, Effort effort, CodeCache.Place place) {}
+
+    private final CpuBackend backend;
+    private final Module module;
+    private final List<Unit> units = new ArrayList<>();
+
+    /** Only the first unit gets {@code firstEffort}, since more than tidying is slow. */
+    CompilationUnits(CpuBackend backend, Module module, Effort firstEffort) {
+        this.backend = backend;
+        this.module = module;
+        for (String text :
+                IrPrinter.printForJit(
+                        module, SplitLargeFunctions.units(module), EXPORTED, ATTRIBUTES)) {
+            String ir = units.isEmpty() ? text + runtimeRoutines() : text;
+            Effort effort = units.isEmpty() ? firstEffort : Effort.TIDY;
+            CodeCache.Place place = backend.cache.placeOf(backend.generator.settings(effort) + ir);
+            units.add(new Unit(ir, effort, place));
+        }
+    }
+
+    private String runtimeRoutines() {
+        if (backend.processor.convertsHalves()) return "";
+        try (InputStream text =
+                Objects.requireNonNull(CompilationUnits.class.getResourceAsStream("half.ll"))) {
+            return new String(text.readAllBytes(), StandardCharsets.UTF_8);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** The place in the cache of something that follows from all the units. */
+    CodeCache.Place placeOf(String what) {
+        CodeCache.Place place = units.getFirst().place.beside(what);
+        for (Unit unit : units.subList(1, units.size())) place = place.beside(unit.ir);
+        return place;
+    }
+
+    /** An object file for each unit. No thread is still at work when this returns or throws. */
+    List<byte[]> objects() {
+        var objects = new byte[units.size()][];
+        var next = new AtomicInteger();
+        share(
+                () -> {
+                    for (int i; (i = next.getAndIncrement()) < objects.length; )
+                        objects[i] = objectOf(units.get(i));
+                },
+                Math.min(objects.length, backend.workers.count()));
+        return List.of(objects);
+    }
+
+    /** Runs the work on this many threads, of which the caller is one. */
+    private void share(Runnable work, int threads) {
+        if (threads == 1) {
+            work.run();
+            return;
+        }
+        Future<?> others = backend.largeStacks.submit(() -> share(work, threads - 1));
+        try {
+            work.run();
+        } finally {
+            var _ = LargeStack.join(others, () -> {});
+        }
+    }
+
+    private byte[] objectOf(Unit unit) {
+        return unit.place.get(() -> backend.generator.compile(unit.ir, unit.effort, Output.OBJECT));
+    }
+
+    /** All the units as one module, for people and tools to read. */
+    String wholeText() {
+        return IrPrinter.printForJit(module, EXPORTED, ATTRIBUTES) + runtimeRoutines();
+    }
+
+    /** The assembly of one unit after another. */
+    byte[] assembly() {
+        var all = new ByteArrayOutputStream();
+        for (Unit unit : units)
+            all.writeBytes(backend.generator.compile(unit.ir, unit.effort, Output.ASSEMBLY));
+        return all.toByteArray();
+    }
+}
