@@ -75,8 +75,8 @@ class MathBodiesTest {
         "log(x), 1, 0",
         "sin(x), 1, 0",
         "cos(x), 1, 0",
-        "'powr(x, y)', 1, 1",
-        "'pow(x, y)', 2, 1"
+        "'powr(x, y)', 2, 1",
+        "'pow(x, y)', 3, 1"
     })
     void commonFunctionsAreNearlyStraightLines(String call, int branches, int divisions) {
         String source =

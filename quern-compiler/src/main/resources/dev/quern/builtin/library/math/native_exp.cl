@@ -7,7 +7,7 @@ T native_exp2(T x) {
     // At the two ends, the bits of the power of two are those of zero and infinity.
     x = at_most(at_least(x, -127.0f), 128.0f);
     T n = floor(x);
-    return exp2_of_fraction(x - n) * from_bits(bits_of(n + (ROUNDER + BIAS)) << FRACTION_BITS);
+    return exp2_of_fraction(x - n) * rounded_power(n + BIASED_ROUNDER);
 }
 
 T native_exp(T x) {

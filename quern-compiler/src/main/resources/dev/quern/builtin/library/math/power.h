@@ -4,7 +4,6 @@
  */
 #pragma once
 #include "exact.h"
-#include "exponential.h"
 #include "logarithm.h"
 #include "fitted/exp2.h"
 #include "fitted/power.h"
@@ -36,12 +35,18 @@ static T log2_in_two_parts(T x, private T *low) {
 
 /* factor * exp2(y * logarithm + correction), for a tiny correction and a moderate factor. */
 static T exp2_of_product(T y, T logarithm, T correction, T factor) {
-    T limit = BIAS + BIAS / 2;
-    T exponent = y * logarithm;
-    T clamped = at_most(at_least(exponent, -limit), limit);
-    T rounded = clamped + EXPONENT_ROUNDER;
-    T n = rounded - EXPONENT_ROUNDER;
-    T precise = cancelling_mad(y, logarithm, -n) + correction;
-    T r = clamped == exponent ? precise : clamped - n;
-    return scale(factor * exp2_near_zero(r), rounded);
+    T rounded = mad(y, logarithm, BIASED_ROUNDER);
+    T n = rounded - BIASED_ROUNDER;
+    T r = cancelling_mad(y, logarithm, -n) + correction;
+    T second_step = 1;
+    if (!(fabs(n) < BIAS)) {
+        T limit = BIAS + BIAS / 2;
+        T clamped = at_most(at_least(n, -limit), limit);
+        r = clamped == n ? r : 0 * clamped;
+        rounded = mad(clamped, (T)0.5f, BIASED_ROUNDER);
+        T rest = clamped - (rounded - BIASED_ROUNDER);
+        // A product that underflows is slow, and one with zero is not.
+        second_step = n < -limit ? 0 : rounded_power(rest + BIASED_ROUNDER);
+    }
+    return factor * exp2_near_zero(r) * rounded_power(rounded) * second_step;
 }

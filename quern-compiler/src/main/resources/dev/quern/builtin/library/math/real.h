@@ -39,6 +39,10 @@ typedef ulong2 WordPair;
 /* Adding this rounds a number to an integer, which is then also in the low bits of the sum. */
 #define ROUNDER PICK(0x1.8p23f, 0x1.8p52)
 
+/* 2^n, given rounded = n + BIASED_ROUNDER. */
+#define BIASED_ROUNDER (ROUNDER + BIAS)
+#define rounded_power(rounded) from_bits(bits_of(rounded) << FRACTION_BITS)
+
 /* Unlike fmin and fmax, these keep a NaN, and are one instruction on common machines. */
 static T at_most(T x, T limit) {
     return x > limit ? limit : x;

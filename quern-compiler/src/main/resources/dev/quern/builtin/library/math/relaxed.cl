@@ -1,5 +1,5 @@
 /* The float functions under relaxed math that have no native_ form to go to. */
-#include "real.h"
+#include "logarithm.h"
 
 T __relaxed_sincos(T x, private T *cosine) {
     *cosine = native_cos(x);
@@ -9,6 +9,7 @@ T __relaxed_sincos(T x, private T *cosine) {
 /* The specification leaves 0^0 undefined, but series and polynomials lean on its being 1. */
 T __relaxed_pow(T x, T y) {
     T magnitude = native_powr(fabs(x), y);
+    if (is_positive_normal(x)) return magnitude;
     bool odd = fabs(mad(rint(0.5f * y), -2.0f, y)) == 1;
     return y == 0 ? 1 : odd ? copysign(magnitude, x) : magnitude;
 }
