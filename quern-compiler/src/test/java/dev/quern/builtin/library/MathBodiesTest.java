@@ -76,7 +76,8 @@ class MathBodiesTest {
         "sin(x), 1, 0",
         "cos(x), 1, 0",
         "'powr(x, y)', 2, 1",
-        "'pow(x, y)', 3, 1"
+        "'pow(x, y)', 3, 1",
+        "'length((float3)(x, y, 1))', 1, 2"
     })
     void commonFunctionsAreNearlyStraightLines(String call, int branches, int divisions) {
         String source =

@@ -60,7 +60,7 @@ T normalize(T p) {
 #else
 
 // Below TINY a square may have underflowed. Either factor brings every square that matters into
-// the normal range.
+// the normal range. Idle lanes are scaled too: they grow, as shrinking would make slow subnormals.
 #if T_BITS == 32
 #define TINY 0x1p-100f
 #define GROW 0x1p90f
@@ -95,14 +95,14 @@ static bool needs_scaling(S squares) {
 
 S length(T p) {
     S squares = dot(p, p);
-    S unscale = 1;
+    S root = sqrt(squares);
+    // A root of its own makes this too dear to be turned into selects.
     if (needs_scaling(squares)) {
-        bool tiny = squares < TINY;
-        p *= tiny ? GROW : SHRINK;
-        unscale = tiny ? 1 / GROW : 1 / SHRINK;
-        squares = dot(p, p);
+        bool huge = squares > 1 / TINY;
+        p *= huge ? SHRINK : GROW;
+        root = sqrt(dot(p, p)) * (huge ? 1 / SHRINK : 1 / GROW);
     }
-    return sqrt(squares) * unscale;
+    return root;
 }
 
 S distance(T p, T q) {
@@ -112,7 +112,7 @@ S distance(T p, T q) {
 T normalize(T p) {
     S squares = dot(p, p);
     if (needs_scaling(squares)) {
-        p *= squares < TINY ? GROW : SHRINK;
+        p *= squares > 1 / TINY ? SHRINK : GROW;
         // Infinite lanes count as equal, and finite ones as nothing beside them.
         if (any(isinf(p))) p = copysign(isinf(p) ? (T)1 : (T)0, p);
         squares = dot(p, p);
