@@ -17,7 +17,7 @@ public final class Main {
     private static final String HELP =
             """
             Usage: quern COMMAND [OPTIONS]
-            Compiles OpenCL C and runs it, with no OpenCL driver.
+            Compiles OpenCL C and runs it, by itself or as any program's OpenCL driver.
 
             """
                     + Commands.SUMMARY
