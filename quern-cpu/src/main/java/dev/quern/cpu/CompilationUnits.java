@@ -32,6 +32,27 @@ final class CompilationUnits {
 
     private static final Set<String> EXPORTED = Set.of(Vectorizer.ENTRY);
 
+    /** What the device calls, with the parameters of {@link Vectorizer#ENTRY}. */
+    static final String ENTRY = "quern_enter";
+
+    /**
+     * LLVM spills vectors unaligned, unless a function gives up a register to align its own frame.
+     * A spill across two pages can double a loop's time, so the stack is aligned once for all.
+     */
+    private static final String ALIGNED_STACK =
+            """
+            !llvm.module.flags = !{!2000000000}
+            !2000000000 = !{i32 1, !"override-stack-alignment", i32 64}
+            """;
+
+    private static final String ALIGNING_ENTRY =
+            """
+            define void @quern_enter(ptr %a, ptr %b, i64 %c, i64 %d) nounwind "stackrealign" {
+              notail call void @quern_run(ptr %a, ptr %b, i64 %c, i64 %d) noinline
+              ret void
+            }
+            """;
+
     private record Unit(String ir, Effort effort, CodeCache.Place place) {}
 
     private final CpuBackend backend;
@@ -45,7 +66,10 @@ final class CompilationUnits {
         for (String text :
                 IrPrinter.printForJit(
                         module, SplitLargeFunctions.units(module), EXPORTED, ATTRIBUTES)) {
-            String ir = units.isEmpty() ? text + runtimeRoutines() : text;
+            String ir =
+                    text
+                            + (units.isEmpty() ? ALIGNING_ENTRY + runtimeRoutines() : "")
+                            + ALIGNED_STACK;
             Effort effort = units.isEmpty() ? firstEffort : Effort.TIDY;
             CodeCache.Place place = backend.cache.placeOf(backend.generator.settings(effort) + ir);
             units.add(new Unit(ir, effort, place));

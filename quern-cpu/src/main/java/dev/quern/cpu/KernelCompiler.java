@@ -3,7 +3,6 @@ package dev.quern.cpu;
 import dev.quern.abi.KernelInfo;
 import dev.quern.analysis.KernelSummary;
 import dev.quern.back.simd.SimdCompiler;
-import dev.quern.back.simd.emit.Vectorizer;
 import dev.quern.back.simd.plan.BadReads;
 import dev.quern.back.simd.plan.Pointee;
 import dev.quern.back.simd.plan.Variant;
@@ -106,7 +105,7 @@ final class KernelCompiler {
                 return compile(wanted, remembered[0], badReads);
             rivals = List.of();
         }
-        MachineCode linkedCode = backend.linkers.link(units.objects(), Vectorizer.ENTRY);
+        MachineCode linkedCode = backend.linkers.link(units.objects(), CompilationUnits.ENTRY);
         return new Result(
                 new CompiledKernel(info(), wanted, badReads, result, linkedCode, variables),
                 rivals,
