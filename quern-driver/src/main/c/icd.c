@@ -146,9 +146,26 @@ static int (*offer_to_jvm)(int signal, siginfo_t *info, void *context, int abort
 /* The thread that is running exit handlers, or 0. */
 static atomic_int exiting_thread;
 
+/* Exit handlers may free a kernel's memory, or take a Vulkan driver apart, under a command. The
+ * thread that then faults or aborts must not end the process with a status of its own. */
+static void wait_for_exit(void) {
+    while (exiting_thread && exiting_thread != syscall(SYS_gettid)) pause();
+}
+
+static void on_abort(int signal, siginfo_t *info, void *context) {
+    (void)context;
+    if (info->si_code == SI_TKILL && info->si_pid == getpid()) wait_for_exit();
+    sigaction(signal, &(struct sigaction){.sa_handler = SIG_DFL}, NULL);
+    raise(signal);
+}
+
 static void on_exit_start(void *unused) {
     (void)unused;
     if (!exiting_thread) exiting_thread = syscall(SYS_gettid);
+    struct sigaction action;
+    sigaction(SIGABRT, NULL, &action);
+    if (action.sa_handler != SIG_DFL) return;
+    sigaction(SIGABRT, &(struct sigaction){.sa_sigaction = on_abort, .sa_flags = SA_SIGINFO}, NULL);
 }
 
 /* Returns whether the signal was blocked before. */
@@ -164,8 +181,7 @@ static void handle_fault(int level, int signal, siginfo_t *info, void *context) 
     bool is_sent = info && info->si_code <= 0;
     if (info && context && !is_sent && offer_to_jvm && offer_to_jvm(signal, info, context, false))
         return;
-    /* Exit handlers may free a kernel's memory, or take a Vulkan driver apart, under a command. */
-    while (!is_sent && exiting_thread && exiting_thread != syscall(SYS_gettid)) pause();
+    if (!is_sent) wait_for_exit();
     struct sigaction host = hidden[signal][level];
     if (host.sa_handler == SIG_IGN && is_sent) return;
     if (!(host.sa_flags & SA_NODEFER)) mask_signal(SIG_BLOCK, signal); /* the JVM unblocks it */

@@ -32,7 +32,12 @@ class LifetimeTest {
 
     @ParameterizedTest
     @ValueSource(
-            strings = {"exit_while_running", "exit_and_free_memory_in_use", "exit_while_compiling"})
+            strings = {
+                "exit_while_running",
+                "exit_and_free_memory_in_use",
+                "exit_while_compiling",
+                "exit_while_aborting"
+            })
     void exitWaitsForNothing(String name) {
         assertEquals(new Tool.Result(42, "flushed\n", ""), host.tool(name).run());
     }
@@ -41,9 +46,15 @@ class LifetimeTest {
     @Lavapipe.Tested
     void exitSurvivesAVulkanDriverThatIsCompiling() {
         var vulkan = Map.of("QUERN_DEVICES", Lavapipe.device().replace(",validate=true", ""));
-        assertEquals(
-                new Tool.Result(42, "flushed\n", ""),
-                host.tool("exit_while_compiling").environment(vulkan).run());
+        // Its destructors may make the compiling thread complain on standard error.
+        Tool.Result result = host.tool("exit_while_compiling").environment(vulkan).run();
+        assertEquals(42, result.status());
+        assertEquals("flushed\n", result.out());
+    }
+
+    @Test
+    void anExitHandlerMayAbort() {
+        assertEquals(128 + 6, host.tool("abort_at_exit").run().status());
     }
 
     @ParameterizedTest

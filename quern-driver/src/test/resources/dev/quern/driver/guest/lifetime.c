@@ -47,6 +47,30 @@ static void exit_while_compiling(void) {
     exit(42);
 }
 
+static void *give_up(void *unused) {
+    abort();
+    return unused;
+}
+
+// Stands for a driver's thread that finds its library's destructors at work.
+static void abort_elsewhere(void) {
+    pthread_t thread;
+    pthread_create(&thread, NULL, give_up, NULL);
+}
+
+static void exit_while_aborting(void) {
+    atexit(linger);
+    atexit(abort_elsewhere);
+    open_device();
+    printf("flushed\n");
+    exit(42);
+}
+
+static void abort_at_exit(void) {
+    atexit(abort);
+    open_device();
+}
+
 static int computes_last;
 
 __attribute__((destructor)) static void destroy(void) {
@@ -120,6 +144,8 @@ int main(int count, char **words) {
     CASE(exit_while_running);
     CASE(exit_and_free_memory_in_use);
     CASE(exit_while_compiling);
+    CASE(exit_while_aborting);
+    CASE(abort_at_exit);
     CASE(first_call_at_exit);
     CASE(calls_at_exit);
     CASE(fork_after);
