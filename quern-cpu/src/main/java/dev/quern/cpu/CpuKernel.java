@@ -73,7 +73,7 @@ final class CpuKernel implements KernelCode {
                         backend,
                         traits,
                         new ArgumentFacts(compiler.linked(), backend.workers.count()),
-                        new LaneDimension(compiler.linked()));
+                        LaneDimension.in(compiler.linked()));
         mostBriefItems = MOST_BRIEF_STEPS / Steps.mostOf(compiler.linked());
     }
 

@@ -119,15 +119,17 @@ final class FaultReport {
                     WorkerBlock.COMMON_GRANULE);
         int bytes = site.size() / Math.max(1, site.parts().size());
         Location location = site.location();
+        int laterRows = 0;
         if (!site.parts().isEmpty()) {
             int part = refused || offset < 0 || offset > size ? 0 : (int) ((size - offset) / bytes);
-            location = site.parts().get(part);
+            location = site.parts().get(part).location();
+            laterRows = site.parts().get(part).row();
             offset += (long) part * bytes;
         }
         return Faults.badAccess(
                 kernel.info.name(),
                 location,
-                access(number, offset, bytes, isWrite, workItem(lane)));
+                access(number, offset, bytes, isWrite, workItem(lane, laterRows)));
     }
 
     private @Nullable Allocation allocation(long number) {
@@ -160,9 +162,14 @@ final class FaultReport {
     }
 
     private ItemId workItem(int lane) {
+        return workItem(lane, 0);
+    }
+
+    private ItemId workItem(int lane, int laterRows) {
         long x = field(WorkerBlock.LOCAL_ID, 0) + lane;
+        long y = field(WorkerBlock.LOCAL_ID, 1) + row + laterRows;
         if (kernel.variant.grouping() != Grouping.LINEAR)
-            return inGroup(x, field(WorkerBlock.LOCAL_ID, 1) + row, field(WorkerBlock.LOCAL_ID, 2));
+            return inGroup(x, y, field(WorkerBlock.LOCAL_ID, 2));
         long width = field(WorkerBlock.LOCAL_SIZE, 0);
         long height = field(WorkerBlock.LOCAL_SIZE, 1);
         return inGroup(x % width, x / width % height, x / width / height);

@@ -12,48 +12,70 @@ import dev.quern.ir.Inst;
 import dev.quern.ir.Op;
 import dev.quern.runtime.spi.NdRange;
 
-import org.jspecify.annotations.Nullable;
-
 import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 
 /**
  * Finds the dimension along which neighbouring work-items touch neighbouring memory. Kernels that
  * index {@code a[x * n + y]} are common, and would gather everything along the first. Also finds
- * the one along which neighbours load the same memory, so that several rows may run together.
+ * the one along which several rows may gain from running together.
+ *
+ * @param scattered by the dimension of the lanes: how many gathers and scatters a work-item makes
+ * @param shared by three times that plus the dimension of the rows: how much the rows share
  */
-final class LaneDimension {
+record LaneDimension(List<Double> scattered, List<Double> shared) {
     /** Stands for a distance that is unknown, or too long for a wide access. */
     private static final long FAR = 128;
 
     private static final double ASSUMED_ITERATIONS = 16;
 
-    /** How a work-item's accesses depend on one of its ids. */
-    private record Use(double scattered, Set<Inst> loadsInLoops) {}
+    /** How many loads rows must share for the compiler to consider them. */
+    private static final double LEAST_SHARED = 8;
 
-    private final Function kernel;
+    static LaneDimension in(Function kernel) {
+        var loops = new Loops(kernel, new Dominators(kernel));
+        var distances = List.of(distances(kernel, 0), distances(kernel, 1), distances(kernel, 2));
+        var scattered = new ArrayList<>(Collections.nCopies(3, 0.0));
+        var shared = new ArrayList<>(Collections.nCopies(9, 0.0));
+        for (Inst access : kernel.instructions()) {
+            if (!Pointee.isAccess(access) || !(access.operand(0) instanceof Inst pointer)) continue;
+            double runs = 1;
+            for (Loop loop = loops.of(access.parent()); loop != null; loop = loop.parent())
+                runs *= ASSUMED_ITERATIONS;
+            for (int along = 0; along < 3; along++) {
+                long lanes = distances.get(along).getOrDefault(pointer, 0L);
+                if (lanes == FAR) scattered.set(along, scattered.get(along) + runs);
+                for (int across = 0; across < 3 && lanes > 0; across++) {
+                    long rows = distances.get(across).getOrDefault(pointer, 0L);
+                    int at = 3 * along + across;
+                    shared.set(at, shared.get(at) + share(access, lanes, rows, runs));
+                }
+            }
+        }
+        return new LaneDimension(List.copyOf(scattered), List.copyOf(shared));
+    }
 
-    /** By dimension. Found on first use. */
-    private volatile @Nullable List<Use> uses;
-
-    LaneDimension(Function kernel) {
-        this.kernel = kernel;
+    /** Rows share a vector that they all load, and a gather or scatter in which they adjoin. */
+    private static double share(Inst access, long lanesApart, long rowsApart, double runs) {
+        if (rowsApart == 0) return access.is(Op.LOAD) ? Math.min(runs, ASSUMED_ITERATIONS) : 0;
+        return lanesApart == FAR && rowsApart == access.accessType().storeSize(64)
+                ? LEAST_SHARED
+                : 0;
     }
 
     /** The best dimension for a range. */
     int of(NdRange range, boolean seesGroups, int lanes) {
-        if (range.dimensions() == 1) return 0;
-
         int best = 0;
         double least = Double.MAX_VALUE;
         for (int d = 0; d < range.dimensions(); d++) {
             // Short rows of a group that the kernel sees are run together, unless they are single.
             long row = seesGroups ? (range.local(d) > 1 ? lanes : 1) : range.global(d);
-            double cost = (1 + use(d).scattered()) / Math.min(row, lanes) * (d == 0 ? 1 : 1.5);
+            double cost = (1 + scattered.get(d)) / Math.min(row, lanes) * (d == 0 ? 1 : 1.5);
             if (cost < least) best = d;
             least = Math.min(least, cost);
         }
@@ -61,33 +83,24 @@ final class LaneDimension {
     }
 
     /**
-     * The dimension whose neighbours share most of the vectors that loops load, as it is numbered
-     * once that of the lanes is first; 0 if none shares any.
+     * The dimension whose neighbours share most of the lanes' accesses, as it is numbered once that
+     * of the lanes is first; 0 if none shares enough.
      */
     int forRows(NdRange range, int along) {
         int best = 0;
-        long most = 0;
+        double most = 0;
         for (int d = 1; d < Math.min(range.dimensions(), along == 0 ? 3 : 2); d++) {
             int original = Variant.turned(d, along, 1);
-            var shared = new HashSet<>(use(along).loadsInLoops());
-            shared.removeAll(use(original).loadsInLoops());
-            if (range.global(original) == 1 || shared.size() <= most) continue;
+            double gain = shared.get(3 * along + original);
+            if (range.global(original) == 1 || gain < LEAST_SHARED || gain <= most) continue;
             best = d;
-            most = shared.size();
+            most = gain;
         }
         return best;
     }
 
-    private Use use(int dimension) {
-        List<Use> known = uses;
-        if (known == null) {
-            var loops = new Loops(kernel, new Dominators(kernel));
-            uses = known = List.of(find(0, loops), find(1, loops), find(2, loops));
-        }
-        return known.get(dimension);
-    }
-
-    private Use find(int dimension, Loops loops) {
+    /** How far apart the values are that neighbours along a dimension compute. */
+    private static Map<Inst, Long> distances(Function kernel, int dimension) {
         var distances = new HashMap<Inst, Long>();
         var pending = new ArrayDeque<Inst>();
         for (Inst inst : kernel.instructions()) {
@@ -107,21 +120,7 @@ final class LaneDimension {
                 pending.add(user);
             }
         }
-        var loads = new HashSet<Inst>();
-        for (Inst inst : distances.keySet()) {
-            if (inst.op() == Op.LOAD && loops.of(inst.parent()) != null) loads.add(inst);
-        }
-        double cost = 0;
-        for (Inst inst : kernel.instructions()) {
-            if (!Pointee.isAccess(inst)
-                    || !(inst.operand(0) instanceof Inst pointer)
-                    || distances.getOrDefault(pointer, 0L) < FAR) continue;
-            double weight = 1;
-            for (Loop loop = loops.of(inst.parent()); loop != null; loop = loop.parent())
-                weight *= ASSUMED_ITERATIONS;
-            cost += weight;
-        }
-        return new Use(cost, loads);
+        return distances;
     }
 
     /** How far apart neighbours' results are, if one of their operands is this far apart. */

@@ -292,6 +292,7 @@ public record SimdCompiler(
             new JamRows(kernelOf(module), variant, dependence, this::keepParts).run();
             if (badReads == BadReads.RESTART)
                 new MarkRecoveringReads(variant, badReads).run(module);
+            combineAccesses(module);
             return true;
         }
 

@@ -5,6 +5,7 @@ import dev.quern.analysis.Affine;
 import dev.quern.back.simd.plan.LaneAnalysis;
 import dev.quern.back.simd.plan.LinearOrder;
 import dev.quern.back.simd.plan.Pointee;
+import dev.quern.back.simd.plan.RowTag;
 import dev.quern.back.simd.plan.Shape;
 import dev.quern.back.simd.plan.Variant;
 import dev.quern.back.simd.prepare.Aliases;
@@ -196,6 +197,7 @@ final class CombineAccesses {
         }
         if (!parts.stream().allMatch(part -> part.has(Flags.PROVEN)))
             whole.setFlags(whole.flags() & ~Flags.PROVEN);
+        RowTag.set(whole, RowTag.of(parts.getFirst()));
         combined.put(whole, parts);
         keepChecks(seed, run);
     }

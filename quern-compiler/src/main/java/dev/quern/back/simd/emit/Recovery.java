@@ -200,7 +200,9 @@ final class Recovery {
     private static List<FaultSite> sitesOf(ResolvedAccess access) {
         if (access.parts().isEmpty())
             return List.of(readAt(access.inst().location(), access.bytes()));
-        return access.parts().stream().map(part -> readAt(part, access.elementSize())).toList();
+        return access.parts().stream()
+                .map(part -> readAt(part.location(), access.elementSize()))
+                .toList();
     }
 
     private static FaultSite readAt(@Nullable Location location, int bytes) {

@@ -6,12 +6,9 @@ import dev.quern.ir.Builder;
 import dev.quern.ir.Constant;
 import dev.quern.ir.Flags;
 import dev.quern.ir.Inst;
-import dev.quern.ir.Location;
 import dev.quern.ir.Op;
 import dev.quern.ir.Type;
 import dev.quern.ir.Value;
-
-import org.jspecify.annotations.Nullable;
 
 import java.util.List;
 
@@ -36,7 +33,7 @@ record ResolvedAccess(
         int aliasClass,
         boolean checked,
         int slack,
-        List<@Nullable Location> parts) {
+        List<FaultSite.Part> parts) {
     /** The type of one component. */
     Type element() {
         return Wide.laneType(inst.accessType());

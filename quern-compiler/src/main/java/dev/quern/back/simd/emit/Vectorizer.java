@@ -14,6 +14,7 @@ import dev.quern.back.simd.plan.LaneAnalysis;
 import dev.quern.back.simd.plan.LanePlan;
 import dev.quern.back.simd.plan.MemoryPlan;
 import dev.quern.back.simd.plan.ReadRecords;
+import dev.quern.back.simd.plan.RowTag;
 import dev.quern.back.simd.plan.Variant;
 import dev.quern.back.simd.prepare.Panels;
 import dev.quern.back.simd.prepare.PartialUnrolling;
@@ -21,7 +22,6 @@ import dev.quern.ir.Constant;
 import dev.quern.ir.Function;
 import dev.quern.ir.Global;
 import dev.quern.ir.Inst;
-import dev.quern.ir.Location;
 import dev.quern.ir.Module;
 import dev.quern.ir.Op;
 import dev.quern.ir.Param;
@@ -242,10 +242,14 @@ public final class Vectorizer {
     }
 
     /** Where each component of a combined access comes from; empty for any other. */
-    List<@Nullable Location> componentLocations(Inst access) {
-        var locations = new ArrayList<@Nullable Location>();
-        for (Inst part : combined.getOrDefault(access, List.of())) locations.add(part.location());
-        return locations;
+    List<FaultSite.Part> componentLocations(Inst access) {
+        List<Inst> parts = combined.getOrDefault(access, List.of());
+        var found = new ArrayList<FaultSite.Part>();
+        for (Inst part : parts)
+            found.add(
+                    new FaultSite.Part(
+                            part.location(), RowTag.of(part) - RowTag.of(parts.getFirst())));
+        return found;
     }
 
     /** Registers a site, and gives the code that a fault there reports. */

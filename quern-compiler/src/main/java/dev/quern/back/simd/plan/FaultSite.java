@@ -14,11 +14,14 @@ import java.util.List;
  * @param parts where each element comes from, if the access was combined from several
  */
 public record FaultSite(
-        Kind kind,
-        @Nullable Location location,
-        int size,
-        long stride,
-        List<@Nullable Location> parts) {
+        Kind kind, @Nullable Location location, int size, long stride, List<Part> parts) {
+    /**
+     * One element of a combined access.
+     *
+     * @param row its row in the chunk, less that of the first element
+     */
+    public record Part(@Nullable Location location, int row) {}
+
     /** What goes wrong. */
     public enum Kind {
         READ,

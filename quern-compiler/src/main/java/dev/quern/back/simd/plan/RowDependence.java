@@ -1,5 +1,7 @@
 package dev.quern.back.simd.plan;
 
+import dev.quern.abi.AddressSpace;
+import dev.quern.analysis.Affine;
 import dev.quern.analysis.Loop;
 import dev.quern.ir.Block;
 import dev.quern.ir.Comparison;
@@ -17,6 +19,7 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 
@@ -34,6 +37,7 @@ public final class RowDependence {
      */
     public record Region(Block entry, List<Block> blocks, Block join) {}
 
+    private final LaneAnalysis kernel;
     private final LinearOrder order;
     private final boolean mayStartOver;
     private final BitSet differing = new BitSet();
@@ -41,8 +45,9 @@ public final class RowDependence {
     private final List<Region> regions = new ArrayList<>();
     private final List<Inst> guards = new ArrayList<>();
 
-    private RowDependence(LinearOrder order, boolean mayStartOver) {
-        this.order = order;
+    private RowDependence(LaneAnalysis kernel, boolean mayStartOver) {
+        this.kernel = kernel;
+        order = kernel.order();
         this.mayStartOver = mayStartOver;
     }
 
@@ -52,7 +57,7 @@ public final class RowDependence {
         if (!all.stream().allMatch(RowDependence::isOrdinary)) return null;
         List<Inst> barriers = all.stream().filter(inst -> inst.op() == Op.BARRIER).toList();
         if (!barriers.isEmpty() && !variant.fullRows()) return null;
-        var found = new RowDependence(kernel.order(), barriers.isEmpty());
+        var found = new RowDependence(kernel, barriers.isEmpty());
         for (Inst inst : all) {
             if (isRowId(inst) || inst.op() == Op.ALLOCA) found.mark(inst);
         }
@@ -123,14 +128,14 @@ public final class RowDependence {
     }
 
     /**
-     * Whether a branch decides on a loop by a bound on the row. Few chunks lie across a bound,
-     * while the rows of most would disagree on a test of data or of a remainder.
+     * Whether a branch decides on a loop or a transposed access by a bound on the row. Few chunks
+     * lie across a bound, while the rows of most would disagree on a test of data or of a
+     * remainder.
      */
     private boolean isGuard(Inst branch, Region region) {
         if (!mayStartOver
                 || order.loops().of(branch.parent()) != null
-                || region.blocks().stream().allMatch(block -> order.loops().of(block) == null))
-            return false;
+                || region.blocks().stream().noneMatch(this::gainsFromRows)) return false;
         var seen = new HashSet<Value>();
         var pending = new ArrayDeque<>(List.of(branch.operand(0)));
         while (!pending.isEmpty()) {
@@ -140,6 +145,13 @@ public final class RowDependence {
             pending.addAll(List.of(inst.operands()));
         }
         return true;
+    }
+
+    private boolean gainsFromRows(Block block) {
+        for (Inst inst : block) {
+            if (isTransposed(inst)) return true;
+        }
+        return order.loops().of(block) != null;
     }
 
     private static boolean keepsOrder(Inst inst) {
@@ -196,6 +208,25 @@ public final class RowDependence {
     /** Whether each row needs its own copy of an instruction. */
     public boolean differs(Inst inst) {
         return differing.get(inst.id());
+    }
+
+    /**
+     * Whether the lanes of an access lie far apart in a buffer and its rows side by side, so that
+     * one vector for each lane can serve all the rows.
+     */
+    public boolean isTransposed(Inst inst) {
+        if (!differs(inst)
+                || !AccessPatterns.isScattered(inst, kernel)
+                || inst.accessType().isVector()
+                || kernel.rules().spaceOf(inst.operand(0)) != AddressSpace.GLOBAL) return false;
+        long stride = 0;
+        for (Map.Entry<Value, Long> term :
+                Affine.of(Pointee.of(inst).offset(), this::differs).terms().entrySet()) {
+            if (!(term.getKey() instanceof Inst source) || !differs(source)) continue;
+            if (!isRowId(source)) return false;
+            stride += term.getValue();
+        }
+        return Math.abs(stride) == inst.accessType().storeSize(64);
     }
 
     /** Whether a block is in a region. */

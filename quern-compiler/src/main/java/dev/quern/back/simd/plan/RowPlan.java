@@ -12,18 +12,20 @@ import org.jspecify.annotations.Nullable;
 
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 
 /**
  * How many rows a chunk has, and how many lanes each. Several rows pay where they load the same
- * vectors in a loop, and what they carry round it still fits the registers.
+ * vectors, and what they carry round a loop still fits the registers; and where they turn an access
+ * that is {@linkplain RowDependence#isTransposed transposed} into whole vectors.
  *
  * @param rivals the other lane counts that the model cannot rule out, most promising first
  */
 public record RowPlan(int rows, int lanes, List<Integer> rivals) {
     /** What several rows must gain, since they take longer to compile. */
-    private static final double MARGIN = 1.25;
+    private static final double MARGIN = 1.15;
 
     /** What twice the work-items to a chunk must gain. */
     private static final double STEP_MARGIN = 1.04;
@@ -37,6 +39,9 @@ public record RowPlan(int rows, int lanes, List<Integer> rivals) {
     /** Working out an offset afresh, and checking it. */
     private static final double CHECKED_ADDRESS = 6 * Family.SCALAR_OPERATION;
 
+    /** Bringing a line of its own into the first cache, for one lane of a transposed access. */
+    private static final double LINE_FETCH = 2;
+
     private record Candidate(int rows, int lanes, double cycles) {}
 
     /** Plans a kernel for any of these lane counts. Null if it is best left at one row. */
@@ -44,14 +49,20 @@ public record RowPlan(int rows, int lanes, List<Integer> rivals) {
             LaneAnalysis kernel, Processor processor, Variant variant, List<Integer> laneCounts) {
         RowDependence dependence = RowDependence.of(kernel, variant);
         if (dependence == null) return null;
+        var transposed = new HashSet<Inst>();
+        for (Inst inst : kernel.fn().instructions()) {
+            if (dependence.isTransposed(inst) && !dependence.isApart(inst.parent()))
+                transposed.add(inst);
+        }
         var model =
                 new Model(
                         kernel,
                         dependence,
                         processor,
                         new CostModel(kernel, processor),
-                        PanelLoads.of(kernel, dependence, variant));
-        if (!model.sharesLoads()) return null;
+                        PanelLoads.of(kernel, dependence, variant),
+                        transposed);
+        if (transposed.isEmpty() && !model.sharesLoads()) return null;
         double single = Double.MAX_VALUE;
         var candidates = new ArrayList<Candidate>();
         for (int lanes : laneCounts) {
@@ -86,13 +97,12 @@ public record RowPlan(int rows, int lanes, List<Integer> rivals) {
             RowDependence dependence,
             Processor processor,
             CostModel costs,
-            Set<Inst> packed) {
+            Set<Inst> packed,
+            Set<Inst> transposed) {
         boolean sharesLoads() {
             for (Inst inst : kernel.fn().instructions()) {
-                if (inst.op() == Op.LOAD
-                        && isVector(inst)
-                        && !dependence.differs(inst)
-                        && kernel.order().loops().of(inst.parent()) != null) return true;
+                if (inst.op() == Op.LOAD && isVector(inst) && !dependence.differs(inst))
+                    return true;
             }
             return false;
         }
@@ -155,6 +165,12 @@ public record RowPlan(int rows, int lanes, List<Integer> rivals) {
         private double issueCost(Inst inst, int rows, int lanes) {
             if (rows > 1 && packed.contains(inst))
                 return LOAD * costs.registers(inst.type(), lanes);
+            if (transposed.contains(inst))
+                return (costs.access(inst, lanes) + LINE_FETCH * lanes) / rows
+                        + (rows > 1
+                                ? processor.family().shuffle
+                                        * costs.registers(inst.accessType(), lanes)
+                                : 0);
             if (Pointee.isAccess(inst)) return Math.max(LOAD, costs.access(inst, lanes));
             return isVector(inst) || inst.op() == Op.BRANCH ? costs.issueCost(inst, lanes) : 0;
         }

@@ -226,7 +226,7 @@ public final class JamRows {
         if (Pointee.isAccess(copy)) RowTag.set(copy, number);
         if (!RowDependence.isRowId(copy)) return;
         Builder b = Builder.before(copy);
-        Value id = b.op(Op.ADD, position(b, Op.LOCAL_ID), number);
+        Value id = b.op(Op.ADD, original, number);
         copy.replaceWith(id);
         row.map(original, id);
     }
