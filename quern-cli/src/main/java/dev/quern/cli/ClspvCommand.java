@@ -42,7 +42,7 @@ final class ClspvCommand extends Subcommand {
         super("FILE...", "Compiles and links for Vulkan, with clspv's command line and defaults.");
         syntax.footer(
                 """
-                FILE is OpenCL C, an object, LLVM IR, or - for standard input.
+                FILE is OpenCL C, an object, LLVM IR, OpenCL's SPIR-V, or - for standard input.
                   -o FILE                   where to write, or - for standard output
                   --output-format=spv|c|bc  a module, a C initialiser, or an object to link
                   -x cl|ir                  the language of the inputs

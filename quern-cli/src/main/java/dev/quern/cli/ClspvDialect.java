@@ -72,7 +72,7 @@ final class ClspvDialect {
     }
 
     VulkanOptions targetFor(Source source) {
-        return source.isLlvmIr() ? forIr : forSource;
+        return source.isIr() ? forIr : forSource;
     }
 
     int pointerBits() {

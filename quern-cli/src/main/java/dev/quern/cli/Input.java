@@ -3,7 +3,10 @@ package dev.quern.cli;
 import dev.quern.cli.data.DataException;
 import dev.quern.cli.syntax.UsageException;
 import dev.quern.compiler.Compiler;
+import dev.quern.front.spirv.SpirvImport;
 import dev.quern.ir.Module;
+import dev.quern.ir.syntax.ModuleParser;
+import dev.quern.ir.syntax.ModuleSyntax;
 import dev.quern.options.BuildOptions;
 import dev.quern.options.Features;
 import dev.quern.runtime.BuiltInKernels;
@@ -18,7 +21,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 
-/** The program that a command was given: files of OpenCL C to be joined, or one of LLVM IR. */
+/** The program that a command was given: files of OpenCL C to be joined, or one of IR. */
 record Input(List<Source> sources, BuildOptions options) {
     static Input read(List<Path> files, BuildOptions options) throws IOException {
         if (files.isEmpty()) throw new UsageException("no source file was given");
@@ -29,14 +32,20 @@ record Input(List<Source> sources, BuildOptions options) {
                     BuiltInKernels.names().contains(file.toString()) && !Files.exists(file);
             sources.add(builtIn ? BuiltInKernels.source(file.toString()) : Source.read(file));
         }
-        if (sources.size() > 1 && sources.stream().anyMatch(Source::isLlvmIr)) {
-            throw new UsageException("LLVM IR cannot be joined with other files");
+        if (sources.size() > 1 && sources.stream().anyMatch(Source::isIr)) {
+            throw new UsageException("SPIR-V or LLVM IR cannot be joined with other files");
         }
         return new Input(sources, options);
     }
 
     boolean isIr() {
-        return sources.getFirst().isLlvmIr();
+        return sources.getFirst().isIr();
+    }
+
+    /** The tree of a program that is IR. */
+    ModuleSyntax syntax() {
+        Source source = sources.getFirst();
+        return source.isSpirv() ? SpirvImport.syntax(source) : ModuleParser.parse(source);
     }
 
     /** The program's unoptimised IR. Warnings go to the terminal. */

@@ -23,6 +23,9 @@ import java.util.Map;
 
 final class InspectCommand extends ProgramCommand {
 
+    /** A SPIR-V module with this is a source, and has no reflection. */
+    private static final int KERNEL_CAPABILITY = 6;
+
     private final Option only = syntax.value("--kernel", "NAME", "Show this kernel only.");
     private final Option bindless =
             syntax.flag("--bindless", "Keep images and samplers out of the tables.");
@@ -36,7 +39,9 @@ final class InspectCommand extends ProgramCommand {
     int run(Terminal terminal) throws IOException {
         List<Path> files = syntax.files();
         if (files.size() == 1 && files.getFirst().toString().endsWith(".spv")) {
-            return inspectModule(ModuleReport.read(files.getFirst()), terminal);
+            Reflection reflection = ModuleReport.read(files.getFirst());
+            if (!reflection.capabilities().contains(KERNEL_CAPABILITY))
+                return inspectModule(reflection, terminal);
         }
         Module module = Input.read(files, options()).compile(terminal);
         var library = new Library(Features.ALL.withPointerBits(module.pointerBits()));

@@ -113,9 +113,7 @@ final class OptCommand extends ProgramCommand {
 
     private Module read(Input input, String target, Terminal terminal) {
         if (target.isEmpty()) {
-            return input.isIr()
-                    ? LlvmImport.module(input.sources().getFirst())
-                    : input.compile(terminal);
+            return input.isIr() ? LlvmImport.module(input.syntax()) : input.compile(terminal);
         }
         Compiler.Result result = targets.toIr(target, input);
         terminal.report(result.warnings());

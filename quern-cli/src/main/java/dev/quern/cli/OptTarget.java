@@ -17,7 +17,6 @@ import dev.quern.cli.syntax.Syntax;
 import dev.quern.cli.syntax.UsageException;
 import dev.quern.compiler.Backend;
 import dev.quern.compiler.Compiler;
-import dev.quern.front.llvm.LlvmImport;
 import dev.quern.ir.Constant;
 import dev.quern.ir.Function;
 import dev.quern.ir.Inst;
@@ -93,7 +92,7 @@ final class OptTarget {
     /** Runs the front end with the target's features and macros. IR keeps its pointer width. */
     Compiler.Result toIr(String target, Input input) {
         int bits = target.equals("vulkan") ? VulkanOptions.DEFAULT.pointerBits() : Long.SIZE;
-        if (input.isIr()) bits = LlvmImport.module(input.sources().getFirst()).pointerBits();
+        if (input.isIr()) bits = input.syntax().pointerBits();
         if (target.equals("cpu") && bits != Long.SIZE)
             throw new DataException("the program has 32-bit pointers, but cpu has 64-bit ones");
         Backend backend = backend(target, bits);

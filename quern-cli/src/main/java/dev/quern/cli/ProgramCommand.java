@@ -16,7 +16,8 @@ abstract class ProgramCommand extends Subcommand {
         super(operandLabel, description);
         syntax.footer(
                 """
-                FILE is OpenCL C, or LLVM IR if it ends in .ll. Several are joined in order.
+                FILE is OpenCL C, OpenCL's SPIR-V, or LLVM IR if it ends in .ll. Several files of
+                OpenCL C are joined in order.
                 Build options are spelled as in OpenCL:
                   -DNAME[=VALUE], -UNAME, -IDIRECTORY, -cl-std=CL1.2, -cl-fast-relaxed-math and
                   the other -cl- options, -w, -Werror

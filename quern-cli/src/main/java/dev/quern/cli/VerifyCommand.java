@@ -28,7 +28,9 @@ final class VerifyCommand extends ProgramCommand {
                     "Also report all that Intel's graphics compiler would refuse.");
 
     VerifyCommand() {
-        super("FILE...", "Checks LLVM IR; for OpenCL C, the IR that '--target llvm' writes.");
+        super(
+                "FILE...",
+                "Checks LLVM IR or SPIR-V; for OpenCL C, the IR that '--target llvm' writes.");
     }
 
     @Override
@@ -38,8 +40,7 @@ final class VerifyCommand extends ProgramCommand {
         }
         Input input = Input.read(syntax.files(), options());
         ModuleSyntax module =
-                ModuleParser.parse(
-                        input.isIr() ? input.sources().getFirst() : exported(input, terminal));
+                input.isIr() ? input.syntax() : ModuleParser.parse(exported(input, terminal));
         var faults = new ArrayList<>(IrReader.faults(module));
         if (profile.isSet()) faults.addAll(new IgcProfile().check(module));
         terminal.report(faults);

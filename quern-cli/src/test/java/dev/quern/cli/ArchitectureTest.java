@@ -70,6 +70,7 @@ class ArchitectureTest {
                     "intel.igc",
                     "front.llvm",
                     "spirv",
+                    "front.spirv",
                     "back.spirv",
                     "back",
                     "compiler",
@@ -129,7 +130,7 @@ class ArchitectureTest {
         assertFolders(
                 "",
                 "abi analysis back builtin compiler eval front intel ir options source spirv support transform");
-        assertFolders("front", "c link llvm normalize");
+        assertFolders("front", "c link llvm normalize spirv");
         assertFolders("transform", "call flow legalize loop lower memory pipeline scalar");
         assertFolders("back", "llvm opencl simd spirv vulkan");
         assertFolders("back/simd", "emit isa plan prepare");

@@ -8,6 +8,7 @@ import dev.quern.front.c.pp.Preprocessor;
 import dev.quern.front.link.ModuleLinker;
 import dev.quern.front.link.ObjectFile;
 import dev.quern.front.llvm.LlvmImport;
+import dev.quern.front.spirv.SpirvImport;
 import dev.quern.intel.resource.ImageAnalysis;
 import dev.quern.ir.Function;
 import dev.quern.ir.Inst;
@@ -34,7 +35,10 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.FutureTask;
 
-/** Compiles OpenCL C or LLVM IR to unoptimised IR for one target. Threads may share an instance. */
+/**
+ * Compiles OpenCL C, LLVM IR or SPIR-V to unoptimised IR for one target. Threads may share an
+ * instance.
+ */
 public final class Compiler {
     /**
      * A program that compiled.
@@ -59,7 +63,7 @@ public final class Compiler {
     }
 
     /**
-     * Compiles sources joined in order, or one source of LLVM IR.
+     * Compiles sources joined in order, or one source of LLVM IR or SPIR-V.
      *
      * @throws BuildException if the program has errors
      */
@@ -91,10 +95,11 @@ public final class Compiler {
 
         private boolean isIr() {
             for (Source source : sources) {
-                if (!source.isLlvmIr()) continue;
+                if (!source.isIr()) continue;
                 if (sources.size() == 1) return true;
+                String kind = source.isSpirv() ? "SPIR-V" : "LLVM IR";
                 throw new BuildException(
-                        source + " is LLVM IR, which cannot be joined with other sources");
+                        source + " is " + kind + ", which cannot be joined with other sources");
             }
             return false;
         }
@@ -116,16 +121,23 @@ public final class Compiler {
             // Only linking can tell a variable that an object imports from one that it defines.
             if (source.isObject()) ModuleLinker.program(List.of(ObjectFile.read(source)));
             try {
-                Module module =
-                        options.has(Flag.COMPILE_ONLY)
-                                ? LlvmImport.object(source, features)
-                                : LlvmImport.program(source, features);
+                Module module = read(source, options.has(Flag.COMPILE_ONLY));
                 for (Problem problem : ImageAnalysis.mediaProblems(module))
                     diagnostics.add(error(problem, seen::span));
                 return module;
             } catch (TargetException e) {
                 throw diagnostics.fatal(Diagnostic.error(seen.span(e.location()), e.problem()));
             }
+        }
+
+        private Module read(Source source, boolean isObject) {
+            if (source.isSpirv())
+                return isObject
+                        ? SpirvImport.object(source, features)
+                        : SpirvImport.program(source, features);
+            return isObject
+                    ? LlvmImport.object(source, features)
+                    : LlvmImport.program(source, features);
         }
     }
 

@@ -62,6 +62,8 @@ final class DiagnosticPrinter {
     }
 
     private void excerpt(Span span) {
+        // A text that is not at hand, such as a binary's, has only its line numbers.
+        if (span.source().text().isBlank()) return;
         String line = span.source().lineText(span.start());
         int caret = span.source().column(span.start()) - 1;
         if (line.length() > MAX_EXCERPT) {

@@ -2,11 +2,11 @@ package dev.quern.back.opencl;
 
 import static org.lwjgl.util.spvc.Spv.*;
 
-import dev.quern.back.spirv.Opcodes;
 import dev.quern.back.spirv.Section;
 import dev.quern.ir.AtomicOp;
 import dev.quern.ir.Type;
 import dev.quern.ir.Value;
+import dev.quern.spirv.Opcodes;
 
 /** One atomic access to a value of some type. Its methods take and give ids. */
 record Atomic(Code code, Value pointer, Type type, Ordering ordering) {

@@ -7,6 +7,7 @@ import dev.quern.back.spirv.SpirvModule;
 import dev.quern.ir.Constant;
 import dev.quern.ir.Type;
 import dev.quern.ir.Value;
+import dev.quern.spirv.StdSet;
 
 import java.util.Arrays;
 import java.util.HashMap;

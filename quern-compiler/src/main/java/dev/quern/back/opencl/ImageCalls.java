@@ -3,8 +3,6 @@ package dev.quern.back.opencl;
 import static org.lwjgl.util.spvc.Spv.*;
 
 import dev.quern.abi.Addressing;
-import dev.quern.abi.ChannelOrder;
-import dev.quern.abi.ChannelType;
 import dev.quern.abi.Filter;
 import dev.quern.abi.ImageShape;
 import dev.quern.abi.SamplerState;
@@ -15,6 +13,7 @@ import dev.quern.ir.Constant;
 import dev.quern.ir.Inst;
 import dev.quern.ir.TargetException;
 import dev.quern.ir.Type;
+import dev.quern.spirv.Opcodes;
 
 import org.jspecify.annotations.Nullable;
 
@@ -22,10 +21,6 @@ import java.util.Arrays;
 
 /** Image reads, writes and queries, literal samplers, and Intel's block reads and writes. */
 final class ImageCalls {
-    // SPIR-V numbers channel orders and types from 0, in the order of OpenCL's constants.
-    private static final int FIRST_ORDER = ChannelOrder.R.code();
-    private static final int FIRST_TYPE = ChannelType.SNORM_INT8.code();
-
     private ImageCalls() {}
 
     static @Nullable CallWriter find(Overload overload) {
@@ -48,9 +43,10 @@ final class ImageCalls {
             case "get_image_depth" -> call -> extent(call, 2);
             case "get_image_array_size" -> call -> extent(call, shape(call).axes() - 1);
             case "get_image_dim" -> ImageCalls::dimensions;
-            case "get_image_channel_order" -> call -> code(call, SpvOpImageQueryOrder, FIRST_ORDER);
+            case "get_image_channel_order" ->
+                    call -> code(call, SpvOpImageQueryOrder, Opcodes.FIRST_CHANNEL_ORDER);
             case "get_image_channel_data_type" ->
-                    call -> code(call, SpvOpImageQueryFormat, FIRST_TYPE);
+                    call -> code(call, SpvOpImageQueryFormat, Opcodes.FIRST_CHANNEL_TYPE);
             case "get_image_num_mip_levels" ->
                     call -> {
                         call.code().out.capability(SpvCapabilityImageMipmap);

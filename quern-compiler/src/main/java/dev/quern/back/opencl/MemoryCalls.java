@@ -3,6 +3,7 @@ package dev.quern.back.opencl;
 import static org.lwjgl.util.spvc.Spv.*;
 
 import dev.quern.builtin.Overload;
+import dev.quern.spirv.Opcodes;
 
 import org.jspecify.annotations.Nullable;
 
@@ -10,9 +11,6 @@ import org.jspecify.annotations.Nullable;
  * Barriers, fences, copies between global and local memory, and questions about generic pointers.
  */
 final class MemoryCalls {
-    /** SPIR-V's bits for local and global memory are OpenCL's fence flags, moved up this far. */
-    private static final int FENCE_FLAG_SHIFT = 8;
-
     private MemoryCalls() {}
 
     static @Nullable CallWriter find(Overload overload) {
@@ -80,6 +78,7 @@ final class MemoryCalls {
 
     private static int fenceFlags(Call call) {
         int semantics = call.emit(SpvOpGenericPtrMemSemantics, call.id(0));
-        return call.emit(SpvOpShiftRightLogical, semantics, call.code().uint(FENCE_FLAG_SHIFT));
+        return call.emit(
+                SpvOpShiftRightLogical, semantics, call.code().uint(Opcodes.FENCE_FLAG_SHIFT));
     }
 }

@@ -3,7 +3,6 @@ package dev.quern.back.opencl;
 import static org.lwjgl.util.spvc.Spv.*;
 
 import dev.quern.abi.AddressSpace;
-import dev.quern.back.spirv.Opcodes;
 import dev.quern.back.spirv.Section;
 import dev.quern.ir.Constant;
 import dev.quern.ir.Flags;
@@ -12,6 +11,7 @@ import dev.quern.ir.Op;
 import dev.quern.ir.TargetException;
 import dev.quern.ir.Type;
 import dev.quern.ir.Value;
+import dev.quern.spirv.Opcodes;
 
 import java.util.Locale;
 

@@ -11,6 +11,7 @@ import dev.quern.ir.Constant;
 import dev.quern.ir.Location;
 import dev.quern.ir.TargetException;
 import dev.quern.ir.Type;
+import dev.quern.spirv.Opcodes;
 
 import java.util.HashMap;
 import java.util.Map;
@@ -91,7 +92,7 @@ final class Types {
 
     private int image(Type.Image image) {
         ImageShape shape = image.shape();
-        int dimension = shape == ImageShape.IMAGE1D_BUFFER ? SpvDimBuffer : shape.dimensions() - 1;
+        int dimension = Opcodes.dimension(shape);
         out.capability(SpvCapabilityImageBasic);
         if (image.access() == Access.READ_WRITE) out.capability(SpvCapabilityImageReadWrite);
         if (dimension == SpvDim1D) out.capability(SpvCapabilitySampled1D);

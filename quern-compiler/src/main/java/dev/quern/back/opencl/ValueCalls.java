@@ -7,17 +7,15 @@ import dev.quern.builtin.Overload;
 import dev.quern.builtin.type.ScalarType;
 import dev.quern.ir.Type;
 import dev.quern.ir.Value;
+import dev.quern.spirv.Opcodes;
+import dev.quern.spirv.StdSet;
 
 import org.jspecify.annotations.Nullable;
 
-import java.util.List;
 import java.util.Objects;
 
 /** The math, integer, common and geometric functions, conversions, and vector loads and stores. */
 final class ValueCalls {
-    /** The suffixes of rounding modes, in the order of SPIR-V's numbers for them. */
-    private static final List<String> ROUNDINGS = List.of("_rte", "_rtz", "_rtp", "_rtn");
-
     private ValueCalls() {}
 
     static @Nullable CallWriter find(Overload overload) {
@@ -76,7 +74,7 @@ final class ValueCalls {
 
     /** SPIR-V's number for the rounding mode that a name ends in, or -1. */
     private static int rounding(String name) {
-        return ROUNDINGS.indexOf(name.substring(Math.max(name.lastIndexOf('_'), 0)));
+        return Opcodes.ROUNDINGS.indexOf(name.substring(Math.max(name.lastIndexOf('_'), 0)));
     }
 
     private static int convert(Call call) {

@@ -12,6 +12,7 @@ import dev.quern.ir.Builder;
 import dev.quern.ir.Constant;
 import dev.quern.ir.Function;
 import dev.quern.ir.Inst;
+import dev.quern.ir.Linkage;
 import dev.quern.ir.Module;
 import dev.quern.ir.Op;
 import dev.quern.ir.Type;
@@ -24,6 +25,7 @@ import dev.quern.source.Source;
 import dev.quern.transform.flow.Cfg;
 
 import java.util.List;
+import java.util.Map;
 
 /** Makes a program of LLVM IR. */
 public final class LlvmImport {
@@ -37,7 +39,7 @@ public final class LlvmImport {
      * @throws TargetException if the module does something that Quern or the target lacks
      */
     public static Module program(Source source, Features features) {
-        return read(source, features, false);
+        return normalize(Reachable.from(ModuleParser.parse(source)), Map.of(), features);
     }
 
     /**
@@ -45,19 +47,25 @@ public final class LlvmImport {
      * pointers, and so its layouts, are not the target's.
      */
     public static Module object(Source source, Features features) {
-        return read(source, features, true);
+        ModuleSyntax syntax = Reachable.from(ModuleParser.parse(source));
+        boolean isShared = syntax.pointerBits() == features.pointerBits();
+        return normalize(syntax, isShared ? SharedSymbols.of(syntax) : Map.of(), features);
     }
 
-    private static Module read(Source source, Features features, boolean isLinked) {
-        ModuleSyntax syntax = Reachable.from(ModuleParser.parse(source));
+    /**
+     * As {@link #program}, from a tree that is taken whole.
+     *
+     * @param shared by name, how other modules see its functions and variables
+     */
+    public static Module normalize(
+            ModuleSyntax syntax, Map<String, Linkage> shared, Features features) {
         Module module = IrReader.read(syntax, true);
         Features own = features.withPointerBits(module.pointerBits());
         Builtins builtins = Builtins.all(own);
         for (Function fn : module.definitions()) limitOperands(fn);
         resolveCalls(module, builtins);
         new IgcCalls(module, builtins).run();
-        if (isLinked && module.pointerBits() == features.pointerBits())
-            SharedFunctions.mark(syntax, module, builtins);
+        SharedSymbols.mark(shared, module, builtins);
         ProgramCheck.run(syntax, module, builtins, features);
         Inlined.where(module, call -> hasUnusualSignature(call.callee()));
         for (Function fn : module.definitions()) {
@@ -73,7 +81,11 @@ public final class LlvmImport {
      * call functions that it does not define.
      */
     public static Module module(Source source) {
-        ModuleSyntax syntax = ModuleParser.parse(source);
+        return module(ModuleParser.parse(source));
+    }
+
+    /** As {@link #module(Source)}, from the tree. */
+    public static Module module(ModuleSyntax syntax) {
         Module module = IrReader.read(syntax, false);
         Features features = Features.ALL.withPointerBits(module.pointerBits());
         resolveCalls(module, Builtins.all(features));

@@ -122,7 +122,7 @@ public sealed interface LlvmType {
         private final int alignment;
         private final long complexity;
 
-        Struct(String name, List<LlvmType> fields, boolean packed) {
+        public Struct(String name, List<LlvmType> fields, boolean packed) {
             this.name = name;
             this.fields = List.copyOf(fields);
             this.packed = packed;

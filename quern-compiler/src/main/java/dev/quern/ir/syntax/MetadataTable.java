@@ -22,7 +22,7 @@ public final class MetadataTable {
 
     private final Map<String, Metadata> nodes = new LinkedHashMap<>();
 
-    MetadataTable() {}
+    public MetadataTable() {}
 
     void define(String id, Metadata node) {
         nodes.put(id, node);

@@ -26,7 +26,7 @@ public record Reflection(String version, List<Integer> capabilities, List<Entry>
      * @throws BuildException if the bytes are not SPIR-V, or its reflection is malformed
      */
     public static Reflection read(byte[] module) {
-        return new ReflectionReader(module).read();
+        return new ReflectionReader().read(module);
     }
 
     /** The names of the kernels. */

@@ -1,8 +1,12 @@
 package dev.quern.back.opencl;
 
+import static org.junit.jupiter.api.Assertions.assertAll;
+import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
+import static org.lwjgl.util.spvc.Spv.*;
 
+import dev.quern.Quern;
 import dev.quern.abi.AddressSpace;
 import dev.quern.abi.DataLayout;
 import dev.quern.abi.KernelInfo;
@@ -18,13 +22,22 @@ import dev.quern.ir.Value;
 import dev.quern.options.BuildOptions;
 import dev.quern.options.Features;
 import dev.quern.options.LanguageVersion;
+import dev.quern.source.IncludeResolver;
+import dev.quern.source.Source;
+import dev.quern.spirv.Instruction;
+import dev.quern.spirv.SpirvFile;
+import dev.quern.spirv.StdSet;
 import dev.quern.testing.Corpus;
 
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
 
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.stream.Gatherers;
 import java.util.stream.Stream;
 
@@ -34,7 +47,7 @@ class EveryBuiltinTest {
             new Builtins(Features.ALL, LanguageVersion.CL3_0, false);
 
     @TestFactory
-    Stream<DynamicTest> callsGiveValidModules() {
+    Stream<DynamicTest> callsGiveValidModulesThatReadBack() {
         var overloads = new ArrayList<Overload>();
         for (String name : BUILTINS.names()) {
             boolean isVideo = name.contains("_avc_") || name.contains("_va_");
@@ -47,7 +60,57 @@ class EveryBuiltinTest {
                 .gather(Gatherers.windowFixed(400))
                 .map(some ->
                         dynamicTest(
-                                "from " + some.getFirst(), () -> Modules.validated(compile(some))));
+                                "from " + some.getFirst(),
+                                () -> assertReadsBack(Modules.validated(compile(some)))));
+    }
+
+    /** Reading a module and writing it again leaves each kernel's builtin as it was. */
+    private static void assertReadsBack(byte[] module) {
+        byte[] again =
+                Quern.compile(
+                                List.of(Source.ofSpirv("a.spv", module)),
+                                BuildOptions.NONE,
+                                IncludeResolver.none(),
+                                Modules.TARGET)
+                        .bytes();
+        Map<String, Set<String>> found = builtinsUsed(again);
+        assertAll(
+                builtinsUsed(module).entrySet().stream()
+                        .map(kernel ->
+                                () ->
+                                        assertEquals(
+                                                kernel.getValue(),
+                                                found.get(kernel.getKey()),
+                                                kernel.getKey())));
+    }
+
+    /** By kernel, the instructions that stand for builtins, and the decorations of conversions. */
+    private static Map<String, Set<String>> builtinsUsed(byte[] module) {
+        var names = new HashMap<Integer, String>();
+        var conversions = new HashMap<Integer, String>();
+        var used = new HashMap<String, Set<String>>();
+        var current = new TreeSet<String>();
+        for (Instruction in : SpirvFile.read(module).instructions()) {
+            int opcode = in.opcode();
+            if (opcode == SpvOpName) names.put(in.word(1), in.string(2));
+            if (opcode == SpvOpDecorate)
+                conversions.merge(
+                        in.word(1), " " + in.word(2) + ":" + in.word(3, 0), String::concat);
+            if (opcode == SpvOpFunction) {
+                current = new TreeSet<>();
+                used.put(names.get(in.word(2)), current);
+            }
+            if (opcode == SpvOpExtInst) current.add(StdSet.name(in.word(4)));
+            if (opcode >= SpvOpConvertFToU
+                    && opcode <= SpvOpSatConvertUToS
+                    && conversions.containsKey(in.word(2)))
+                current.add(opcode + conversions.get(in.word(2)));
+            boolean isOnImage = opcode >= SpvOpSampledImage && opcode <= SpvOpImageQuerySamples;
+            if (isOnImage || opcode == SpvOpControlBarrier || opcode >= SpvOpGroupAsyncCopy)
+                current.add("" + opcode);
+            if (opcode >= SpvOpAtomicIAdd && opcode <= SpvOpAtomicXor) current.add("" + opcode);
+        }
+        return used;
     }
 
     static byte[] compile(List<Overload> overloads) {

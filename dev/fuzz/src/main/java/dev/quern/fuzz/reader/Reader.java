@@ -48,6 +48,14 @@ enum Reader {
             "dev.quern.front.llvm.**",
             "dev.quern.front.normalize.**",
             "dev.quern.intel.igc.**"),
+    SPIRV(
+            "docs/opencl-spirv.md",
+            "dev.quern.spirv.*",
+            "dev.quern.front.spirv.**",
+            "dev.quern.ir.text.**",
+            "dev.quern.ir.verify.**",
+            "dev.quern.front.llvm.**",
+            "dev.quern.front.normalize.**"),
     REFLECTION("docs/moving-from-clspv.md", "dev.quern.spirv.**", "dev.quern.cli.inspect.**"),
     NPY("docs/command-line.md", "dev.quern.cli.data.**"),
     TEST_FILE("docs/test-files.md", "dev.quern.cli.**", "dev.quern.options.**");
@@ -81,6 +89,7 @@ enum Reader {
             switch (this) {
                 case OPENCL -> compile(Source.of("input.cl", new String(input, UTF_8)));
                 case LLVM -> readIr(Source.of("input.ll", new String(input, UTF_8)));
+                case SPIRV -> compile(Source.ofSpirv("input.spv", input));
                 case REFLECTION -> report(Reflection.read(input));
                 case NPY -> Npy.parse(MemorySegment.ofArray(input));
                 case TEST_FILE -> {

@@ -35,7 +35,7 @@ public final class ReadersCommand implements Callable<Integer> {
 
     @Parameters(
             paramLabel = "READER",
-            description = "opencl, llvm, reflection, npy, test_file (all).")
+            description = "opencl, llvm, spirv, reflection, npy, test_file (all).")
     private List<Reader> readers = List.of(Reader.values());
 
     @Option(names = "--seconds", paramLabel = "N", description = "The time for each reader (600).")

@@ -42,6 +42,7 @@ final class Seeds {
                 inputs.addAll(compiled(Target.llvm()));
                 inputs.addAll(files(".ll"));
             }
+            case SPIRV -> inputs.addAll(compiled(Target.opencl()));
             case REFLECTION -> inputs.addAll(compiled(Target.vulkan()));
             case NPY -> inputs.addAll(files(".npy"));
             case TEST_FILE -> {

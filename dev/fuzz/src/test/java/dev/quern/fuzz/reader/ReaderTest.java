@@ -35,7 +35,7 @@ class ReaderTest {
                         .filter(input -> input.length <= Seeds.LONGEST)
                         .toList();
         assertTrue(seeds.dictionary(reader, inputs).size() > 10);
-        var mutator = new Mutator(inputs, reader == Reader.REFLECTION, 1);
+        var mutator = new Mutator(inputs, reader == Reader.SPIRV || reader == Reader.REFLECTION, 1);
         int refused = 0;
         for (int i = 0; i < MUTANTS; i++) {
             byte[] input = mutator.next();

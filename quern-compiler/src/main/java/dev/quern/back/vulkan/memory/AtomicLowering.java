@@ -7,7 +7,6 @@ import static org.lwjgl.util.spvc.Spv.SpvOpAtomicOr;
 import static org.lwjgl.util.spvc.Spv.SpvOpAtomicStore;
 import static org.lwjgl.util.spvc.Spv.SpvOpNop;
 
-import dev.quern.back.spirv.Opcodes;
 import dev.quern.back.vulkan.model.Lanes;
 import dev.quern.back.vulkan.model.Shader;
 import dev.quern.ir.Block;
@@ -20,6 +19,7 @@ import dev.quern.ir.TargetException;
 import dev.quern.ir.Type;
 import dev.quern.ir.Value;
 import dev.quern.options.VulkanFeature;
+import dev.quern.spirv.Opcodes;
 
 /** Lowers one atomic access. What Vulkan has no instruction for is a compare-and-exchange loop. */
 final class AtomicLowering {

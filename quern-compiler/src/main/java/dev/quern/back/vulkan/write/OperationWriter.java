@@ -17,7 +17,6 @@ import static org.lwjgl.util.spvc.Spv.SpvOpVectorExtractDynamic;
 import static org.lwjgl.util.spvc.Spv.SpvOpVectorInsertDynamic;
 import static org.lwjgl.util.spvc.Spv.SpvOpVectorShuffle;
 
-import dev.quern.back.spirv.Opcodes;
 import dev.quern.back.spirv.Section;
 import dev.quern.back.vulkan.model.Glsl;
 import dev.quern.back.vulkan.model.Lanes;
@@ -27,6 +26,7 @@ import dev.quern.ir.Inst;
 import dev.quern.ir.Op;
 import dev.quern.ir.Type;
 import dev.quern.ir.Value;
+import dev.quern.spirv.Opcodes;
 
 import org.jspecify.annotations.Nullable;
 

@@ -1,11 +1,13 @@
-package dev.quern.back.opencl;
+package dev.quern.spirv;
+
+import org.jspecify.annotations.Nullable;
 
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
 
 /** The numbers of the functions in the extended instruction set {@code OpenCL.std}. */
-final class StdSet {
+public final class StdSet {
     /** A number, then the functions that count up from it. */
     private static final Map<String, Integer> NUMBERS =
             numbered(
@@ -34,11 +36,19 @@ final class StdSet {
 
     private StdSet() {}
 
-    static boolean has(String name) {
+    public static boolean has(String name) {
         return NUMBERS.containsKey(name);
     }
 
-    static int number(String name) {
+    /** The function with a number, or null. */
+    public static @Nullable String name(int number) {
+        for (Map.Entry<String, Integer> entry : NUMBERS.entrySet()) {
+            if (entry.getValue() == number) return entry.getKey();
+        }
+        return null;
+    }
+
+    public static int number(String name) {
         return Objects.requireNonNull(NUMBERS.get(name), name);
     }
 

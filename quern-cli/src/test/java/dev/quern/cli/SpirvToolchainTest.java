@@ -1,0 +1,183 @@
+package dev.quern.cli;
+
+import static dev.quern.cli.Invocation.quern;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+import static org.junit.jupiter.api.DynamicTest.dynamicTest;
+
+import dev.quern.cli.SpirvHost.Producer;
+import dev.quern.cli.testfile.Outcome;
+import dev.quern.cli.testfile.TestRunner;
+import dev.quern.cli.testfile.TestSuite;
+import dev.quern.testing.Checkout;
+import dev.quern.testing.Corpus;
+import dev.quern.testing.Tool;
+
+import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestFactory;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** The SPIR-V of real compilers as a source, and the commands that take it. */
+class SpirvToolchainTest {
+    private static final Path SAXPY = Checkout.ROOT.resolve("examples/saxpy.cl");
+
+    @TempDir Path folder;
+
+    @ParameterizedTest
+    @CsvSource({
+        "QUERN, cpu, tests",
+        "TRANSLATOR, cpu, tests/cases",
+        "OPTIMISING_TRANSLATOR, debug, tests/cases",
+        "OCLOC, debug, tests/cases"
+    })
+    void testFilesGiveTheirResults(Producer producer, String device, String tests)
+            throws IOException {
+        var failures = new ArrayList<String>();
+        try (var host = new SpirvHost(device, producer, folder)) {
+            for (Path file :
+                    Corpus.sample(
+                            TestSuite.find(List.of(Checkout.ROOT.resolve(tests))).files(), 10)) {
+                Outcome outcome = new TestRunner(host).run(file);
+                if (outcome.verdict() != Outcome.Verdict.PASS) failures.add(outcome.line(file));
+            }
+        }
+        assertEquals(List.of(), failures);
+    }
+
+    @TestFactory
+    Stream<DynamicTest> realProgramsReachVulkanThroughOcloc() {
+        return Corpus.sample(Corpus.programs(Corpus.DARKTABLE, Corpus.SILX), 3).stream()
+                .map(program -> dynamicTest(program.name(), () -> assertReachesVulkan(program)));
+    }
+
+    private void assertReachesVulkan(Corpus.Entry program) throws IOException {
+        var joined = new StringBuilder();
+        for (Path file : program.files()) joined.append("#include \"").append(file).append("\"\n");
+        Path source = Files.writeString(folder.resolve("joined.cl"), joined);
+        Path shader = folder.resolve("shader.spv");
+        quern("compile", SpirvHost.ocloc(source, program.options(), folder), "-o", shader).output();
+        Tool.of("spirv-val", "--target-env", "vulkan1.2", shader).run().output();
+    }
+
+    private Path compiled(Path source, Object... options) {
+        Path module = folder.resolve("kernel.spv");
+        quern(
+                        Stream.concat(
+                                        Stream.of(
+                                                "compile",
+                                                source,
+                                                "--target",
+                                                "opencl",
+                                                "-o",
+                                                module),
+                                        Stream.of(options))
+                                .toArray())
+                .output();
+        return module;
+    }
+
+    private static String saxpy(Path module) {
+        return quern(
+                        "run",
+                        module,
+                        "--device",
+                        "debug",
+                        "a=2",
+                        "x=[1,2]",
+                        "y=[10,20]",
+                        "--print",
+                        "y")
+                .output();
+    }
+
+    @Test
+    void eitherByteOrderAndEitherAddressWidthRunsUnderAnyName() throws IOException {
+        assertEquals("y = [12.0, 24.0]", saxpy(compiled(SAXPY, "--pointer-bits", "32")));
+        var words =
+                ByteBuffer.wrap(Files.readAllBytes(compiled(SAXPY))).order(ByteOrder.LITTLE_ENDIAN);
+        ByteBuffer swapped = ByteBuffer.allocate(words.capacity());
+        swapped.asIntBuffer().put(words.asIntBuffer());
+        assertEquals(
+                "y = [12.0, 24.0]", saxpy(Files.write(folder.resolve("swapped"), swapped.array())));
+    }
+
+    @Test
+    void everyCommandTakesAModule() {
+        Path module = compiled(SAXPY);
+        quern("check", module).output();
+        assertEquals("", quern("verify", module).output());
+        assertEquals(quern("inspect", SAXPY).output(), quern("inspect", module).output());
+        assertTrue(quern("opt", module).output().contains("define spir_kernel void @saxpy("));
+        assertTrue(quern("opt", module, "--target", "cpu").output().contains(" x float>"));
+        Path shader = folder.resolve("shader.spv");
+        quern("clspv", module, "-o", shader).output();
+        assertTrue(quern("clspv-reflection", shader).output().contains("kernel,saxpy,arg,y,"));
+        quern("check", module, SAXPY).assertFails(Exit.USAGE, "cannot be joined");
+    }
+
+    @Test
+    void aVulkanModuleIsNamedInOneLine() {
+        Path shader = folder.resolve("shader.spv");
+        quern("compile", SAXPY, "-o", shader).output();
+        Invocation refused = quern("check", shader);
+        refused.assertFails(Exit.FAULT, "shader.spv is a SPIR-V shader for Vulkan");
+        assertEquals(1, refused.err().lines().count());
+    }
+
+    @Test
+    void aFaultNamesItsLineOfSourceOrElseItsInstruction() throws IOException {
+        Path source =
+                Files.writeString(
+                        folder.resolve("k.cl"), "kernel void k(global int *p) {\n  p[5] = 1;\n}\n");
+        quern("run", SpirvHost.ocloc(source, List.of("-g"), folder), "--global", 1, "p=zeros:2")
+                .assertFails(Exit.FAULT, "k.cl:2:", "p[5] = 1;", "argument 'p'");
+        Path module = compiled(source);
+        List<String> listing =
+                Tool.of("spirv-dis", "--no-header", module)
+                        .run()
+                        .output()
+                        .lines()
+                        .map(String::strip)
+                        .toList();
+        long line = listing.stream().takeWhile(text -> !text.startsWith("OpStore")).count() + 1;
+        quern("run", module, "--global", 1, "p=zeros:2")
+                .assertFails(Exit.FAULT, "kernel.spv:" + line + ":1: error");
+    }
+
+    @Test
+    void parametersKeepTheirNamesTypesAndLayouts() throws IOException {
+        Path source =
+                Files.writeString(
+                        folder.resolve("k.cl"),
+                        """
+                        typedef struct { char c; long n; } Pair;
+                        kernel void k(global uint *out, Pair pair) { *out = pair.c + pair.n; }
+                        """);
+        Path module = SpirvHost.ocloc(source, List.of(), folder);
+        assertEquals(
+                "out = [4000000001]",
+                quern(
+                                "run",
+                                module,
+                                "--global",
+                                1,
+                                "out=zeros:1",
+                                "pair={1,4000000000}",
+                                "--print",
+                                "out")
+                        .output());
+    }
+}
