@@ -741,7 +741,8 @@ static const char *platform_text(uint32_t query) {
     case CL_PLATFORM_NAME:
     case CL_PLATFORM_VENDOR: return "Quern";
     case CL_PLATFORM_EXTENSIONS:
-        return "cl_khr_icd cl_khr_extended_versioning cl_khr_create_command_queue";
+        return "cl_khr_icd cl_khr_extended_versioning cl_khr_create_command_queue "
+               "cl_khr_il_program cl_khr_spirv_linkonce_odr cl_khr_spirv_no_integer_wrap_decoration";
     case CL_PLATFORM_ICD_SUFFIX_KHR: return "QUERN";
     default: return NULL;
     }
@@ -796,6 +797,7 @@ static void *get_extension(const char *name) {
     if (!strcmp(name, "clIcdGetPlatformIDsKHR")) return get_platforms;
     if (!strcmp(name, "clIcdGetFunctionAddressForPlatformKHR")) return get_function;
     if (!strcmp(name, "clIcdSetPlatformDispatchDataKHR")) return set_loader_data;
+    if (!strcmp(name, "clCreateProgramWithILKHR")) return functions[CreateProgramWithIL];
     bool is_offered = !strcmp(name, names[GetPlatformInfo])
                       || !strcmp(name, names[GetKernelSubGroupInfoKHR])
                       || !strcmp(name, names[CreateCommandQueueWithPropertiesKHR]);

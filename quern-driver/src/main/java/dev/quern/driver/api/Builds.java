@@ -55,7 +55,7 @@ final class Builds {
         Callback callback = Callback.optional(call, 4);
         for (ClDevice device : devices)
             require(
-                    program.source != null || program.given(device) != null,
+                    program.isCompilable() || program.given(device) != null,
                     CL_INVALID_OPERATION,
                     "the program was made by linking");
         run(
@@ -76,9 +76,12 @@ final class Builds {
     static void compile(Call call) {
         ClProgram program = ClProgram.of(call.word(0));
         List<ClDevice> devices = devices(call, program.devices);
-        IncludeResolver includes = IncludeResolver.of(headers(call)).or(files());
+        IncludeResolver includes =
+                program.il != null
+                        ? IncludeResolver.none()
+                        : IncludeResolver.of(headers(call)).or(files());
         Callback callback = Callback.optional(call, 7);
-        require(program.source != null, CL_INVALID_OPERATION, "the program has no source");
+        require(program.isCompilable(), CL_INVALID_OPERATION, "the program has no source");
         run(
                 program,
                 devices,
@@ -141,7 +144,7 @@ final class Builds {
                 !parts.isEmpty(),
                 CL_INVALID_OPERATION,
                 "no input is a compiled object or a library");
-        var program = new ClProgram(context, devices, null, Map.of());
+        var program = new ClProgram(context, devices, null, null, Map.of());
         boolean failed = false;
         for (var part : parts.entrySet()) {
             Build build =
@@ -269,17 +272,20 @@ final class Builds {
             boolean isObject) {
         List<Source> sources =
                 List.of(
-                        Source.of(
-                                "<source>",
-                                new String(Objects.requireNonNull(program.source), UTF_8)));
-        boolean isUnstated = given.version() == LanguageVersion.DEFAULT;
-        boolean isUniform = isUnstated || given.version().number() < LanguageVersion.CL2_0.number();
-        BuildOptions options = isUniform ? given.with(Flag.UNIFORM_WORK_GROUP_SIZE) : given;
+                        program.il != null
+                                ? program.il.source()
+                                : Source.of(
+                                        "<source>",
+                                        new String(Objects.requireNonNull(program.source), UTF_8)));
         Function<BuildOptions, Binary> compiler =
                 each ->
                         isObject
                                 ? Binary.compile(sources, each, includes, device.features())
                                 : Binary.build(sources, each, includes, device.features());
+        if (program.il != null) return compiler.apply(given);
+        boolean isUnstated = given.version() == LanguageVersion.DEFAULT;
+        boolean isUniform = isUnstated || given.version().number() < LanguageVersion.CL2_0.number();
+        BuildOptions options = isUniform ? given.with(Flag.UNIFORM_WORK_GROUP_SIZE) : given;
         if (!isUnstated) return compiler.apply(options);
         try {
             return compiler.apply(options.with(LanguageVersion.CL1_2));

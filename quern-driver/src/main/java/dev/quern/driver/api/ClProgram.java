@@ -33,6 +33,9 @@ final class ClProgram extends ClObject {
     /** The bytes as the host gave them; null if it was not made from source. */
     final byte @Nullable [] source;
 
+    /** Null if it was not made from SPIR-V. */
+    final @Nullable IlModule il;
+
     /** What has been reported of its kernels, by kind and place. */
     final Set<String> findings = ConcurrentHashMap.newKeySet();
 
@@ -49,11 +52,13 @@ final class ClProgram extends ClObject {
             ClContext context,
             List<ClDevice> devices,
             byte @Nullable [] source,
+            @Nullable IlModule il,
             Map<ClDevice, Binary> given) {
         super(context);
         this.context = context;
         this.devices = List.copyOf(new LinkedHashSet<>(devices));
         this.source = source;
+        this.il = il;
         this.given = given;
         for (var entry : given.entrySet()) builds.put(entry.getKey(), Build.of(entry.getValue()));
     }
@@ -74,7 +79,13 @@ final class ClProgram extends ClObject {
             // Hosts often count the terminator in a length.
             text.writeBytes(Pointers.getChars(strings[i], length == 0 ? Long.MAX_VALUE : length));
         }
-        return new ClProgram(context, context.devices, text.toByteArray(), Map.of());
+        return new ClProgram(context, context.devices, text.toByteArray(), null, Map.of());
+    }
+
+    static ClProgram createWithIl(Call call) {
+        ClContext context = ClContext.of(call.word(0));
+        IlModule il = IlModule.read(call.pointer(1, "il"), call.word(2));
+        return new ClProgram(context, context.devices, null, il, Map.of());
     }
 
     static ClProgram createWithBinary(Call call) {
@@ -100,7 +111,7 @@ final class ClProgram extends ClObject {
             if (call.word(5) != 0) Pointers.putInt(call.word(5) + (long) i * Integer.BYTES, status);
         }
         if (refusal != null) throw refusal;
-        return new ClProgram(context, devices, null, given);
+        return new ClProgram(context, devices, null, null, given);
     }
 
     private static Binary load(ClDevice device, long address, long length) {
@@ -131,6 +142,11 @@ final class ClProgram extends ClObject {
     @Override
     ClContext context() {
         return context;
+    }
+
+    /** Whether it was made from OpenCL C or SPIR-V. */
+    boolean isCompilable() {
+        return source != null || il != null;
     }
 
     /** The binary that the host gave for a device, or null. */
@@ -200,7 +216,8 @@ final class ClProgram extends ClObject {
                     case CL_PROGRAM_DEVICES -> handlesOf(program.devices);
                     case CL_PROGRAM_SOURCE ->
                             source == null ? Answer.text("") : Answer.text(source);
-                    case CL_PROGRAM_IL -> new byte[0];
+                    case CL_PROGRAM_IL ->
+                            program.il == null ? new byte[0] : program.il.source().spirv();
                     case CL_PROGRAM_BINARY_SIZES ->
                             Answer.words(
                                     program.devices.stream()

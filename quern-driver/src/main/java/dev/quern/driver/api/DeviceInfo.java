@@ -330,9 +330,10 @@ final class DeviceInfo {
                     CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES,
                     CL_DEVICE_SVM_CAPABILITIES ->
                     Answer.words(0);
-            case CL_DEVICE_IL_VERSION, CL_DEVICE_BUILT_IN_KERNELS -> Answer.text("");
-            case CL_DEVICE_ILS_WITH_VERSION, CL_DEVICE_BUILT_IN_KERNELS_WITH_VERSION ->
-                    Answer.versioned(List.of());
+            case CL_DEVICE_IL_VERSION -> IlModule.versionNames();
+            case CL_DEVICE_ILS_WITH_VERSION -> IlModule.versions();
+            case CL_DEVICE_BUILT_IN_KERNELS -> Answer.text("");
+            case CL_DEVICE_BUILT_IN_KERNELS_WITH_VERSION -> Answer.versioned(List.of());
             default -> null;
         };
     }

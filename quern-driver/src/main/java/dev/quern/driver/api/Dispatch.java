@@ -98,6 +98,7 @@ final class Dispatch {
             case clGetProgramInfo -> ClProgram.getInfo(call);
             case clGetProgramBuildInfo -> ClProgram.getBuildInfo(call);
             case clBuildProgram -> Builds.build(call);
+            case clSetProgramSpecializationConstant -> IlModule.setSpecializationConstant(call);
             case clCompileProgram -> Builds.compile(call);
 
             case clCreateKernelsInProgram -> ClKernel.createAll(call);
@@ -139,6 +140,7 @@ final class Dispatch {
             case clCreateProgramWithBinary -> ClProgram.createWithBinary(call).handle();
             case clCreateProgramWithBuiltInKernels ->
                     ClProgram.createWithBuiltInKernels(call).handle();
+            case clCreateProgramWithIL -> ClProgram.createWithIl(call).handle();
             case clLinkProgram -> Builds.link(call).handle();
             case clCreateKernel -> ClKernel.create(call).handle();
             case clCloneKernel -> ClKernel.copy(call).handle();
@@ -153,8 +155,7 @@ final class Dispatch {
                 ClDevice.of(first);
                 return new Refusal(CL_INVALID_VALUE, "the device has no way to be partitioned");
             }
-            case clSVMAlloc, clSVMFree, clCreateProgramWithIL, clSetDefaultDeviceCommandQueue ->
-                    ClContext.of(first);
+            case clSVMAlloc, clSVMFree, clSetDefaultDeviceCommandQueue -> ClContext.of(first);
             case clSetCommandQueueProperty,
                     clEnqueueNativeKernel,
                     clEnqueueSVMFree,
@@ -165,8 +166,7 @@ final class Dispatch {
                     clEnqueueSVMMigrateMem ->
                     ClQueue.of(first);
             case clSetKernelArgSVMPointer, clSetKernelExecInfo -> ClKernel.of(first);
-            case clSetProgramReleaseCallback, clSetProgramSpecializationConstant ->
-                    ClProgram.of(first);
+            case clSetProgramReleaseCallback -> ClProgram.of(first);
             default -> {}
         }
         return new Refusal(CL_INVALID_OPERATION, "no device has this optional feature");

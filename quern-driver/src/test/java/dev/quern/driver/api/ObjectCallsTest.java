@@ -219,8 +219,7 @@ class ObjectCallsTest {
         assertEquals(0, host.number(clGetDeviceInfo, host.device, CL_DEVICE_SVM_CAPABILITIES));
         assertEquals(0, host.status(clSVMAlloc, host.context, 0, 64, 0));
         host.gives(CL_INVALID_OPERATION, clEnqueueSVMMemcpy, host.queue);
-        assertEquals("", host.text(clGetDeviceInfo, host.device, CL_DEVICE_IL_VERSION));
-        host.makeWith(CL_INVALID_OPERATION, clCreateProgramWithIL, host.context, "text", 4);
+
         long[] onDevice = {
             CL_QUEUE_PROPERTIES, CL_QUEUE_ON_DEVICE | CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE, 0
         };
