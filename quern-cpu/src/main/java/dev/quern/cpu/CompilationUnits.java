@@ -32,25 +32,14 @@ final class CompilationUnits {
 
     private static final Set<String> EXPORTED = Set.of(Vectorizer.ENTRY);
 
-    /** What the device calls, with the parameters of {@link Vectorizer#ENTRY}. */
-    static final String ENTRY = "quern_enter";
-
     /**
      * LLVM spills vectors unaligned, unless a function gives up a register to align its own frame.
-     * A spill across two pages can double a loop's time, so the stack is aligned once for all.
+     * A spill across two pages can double a loop's time, so the entry aligns the stack for all.
      */
     private static final String ALIGNED_STACK =
             """
             !llvm.module.flags = !{!2000000000}
             !2000000000 = !{i32 1, !"override-stack-alignment", i32 64}
-            """;
-
-    private static final String ALIGNING_ENTRY =
-            """
-            define void @quern_enter(ptr %a, ptr %b, i64 %c, i64 %d) nounwind "stackrealign" {
-              notail call void @quern_run(ptr %a, ptr %b, i64 %c, i64 %d) noinline
-              ret void
-            }
             """;
 
     private record Unit(String ir, Effort effort, CodeCache.Place place) {}
@@ -68,7 +57,7 @@ final class CompilationUnits {
                         module, SplitLargeFunctions.units(module), EXPORTED, ATTRIBUTES)) {
             String ir =
                     text
-                            + (units.isEmpty() ? ALIGNING_ENTRY + runtimeRoutines() : "")
+                            + (units.isEmpty() ? Shares.ENTRY_TEXT + runtimeRoutines() : "")
                             + ALIGNED_STACK;
             Effort effort = units.isEmpty() ? firstEffort : Effort.TIDY;
             CodeCache.Place place = backend.cache.placeOf(backend.generator.settings(effort) + ir);

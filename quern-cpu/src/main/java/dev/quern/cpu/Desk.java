@@ -7,6 +7,7 @@ import java.lang.foreign.MemorySegment;
 /** The caller's memory for a launch. It stays set up, so that a repeat need not write it again. */
 final class Desk {
     final Scratch workerScratch = new Scratch();
+    final Scratch shareScratch = new Scratch();
     private final Scratch blockScratch = new Scratch();
 
     MemorySegment block = MemorySegment.NULL;
@@ -34,5 +35,6 @@ final class Desk {
     void free() {
         blockScratch.free();
         workerScratch.free();
+        shareScratch.free();
     }
 }

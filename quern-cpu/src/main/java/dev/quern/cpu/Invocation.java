@@ -179,6 +179,7 @@ final class Invocation {
     MemorySegment workerIn(Scratch scratch, MemorySegment described) {
         MemorySegment worker = scratch.reserve(workerSize, kernel.program);
         worker.set(LONG, WorkerBlock.FAULT, 0);
+        worker.set(LONG, WorkerBlock.RECOVERIES, 0);
         if (kernel.badReads == BadReads.RECOVER) worker.set(LONG, WorkerBlock.FIRST_CHUNK, 0);
         if (!kernel.recoveredReads.isEmpty()) kernel.recoveredReads.clear(worker, savedArea());
         if (kernel.usesTable) fillTable(worker, described);

@@ -16,24 +16,10 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.concurrent.atomic.AtomicLongArray;
 
-/**
- * One run of a launch. Each thread has a share of the groups, which keeps its data in its own cache
- * from one launch to the next, and helps with the others' shares once that is done.
- */
+/** One run of a launch, on the caller's thread and on those that help it. */
 final class Job implements Workers.Task {
     private static final ValueLayout.OfLong LONG = ValueLayout.JAVA_LONG;
-
-    /** Counters lie this many longs apart, so that each has its own cache line. */
-    private static final int SPACING = 16;
-
-    private static final AtomicLongArray NOT_SHARED = new AtomicLongArray(0);
-
-    static final int BATCHES_A_SHARE = 32;
-
-    /** The most work-items between two looks for a request to stop. */
-    private static final long LARGEST_BATCH = 1 << 18;
 
     /** Some groups that are still to run, less the first chunks of each. */
     record Stretch(long first, long end, int firstChunk) {}
@@ -53,8 +39,7 @@ final class Job implements Workers.Task {
     /** How many groups the caller ran before it asked for help. */
     private long headStart;
 
-    private int shares = 1;
-    private AtomicLongArray taken = NOT_SHARED;
+    private Shares shares = Shares.NONE;
     private volatile boolean stopped;
     private volatile @Nullable RuntimeException failure;
 
@@ -105,9 +90,16 @@ final class Job implements Workers.Task {
             cancellation.onCancel(this::stop);
             if (given == null && invocation.pace.isQuick()) startAlone();
             if (headStart == invocation.groups) return;
-            shares = (int) Math.min(invocation.groups - headStart, workers.count());
-            taken = new AtomicLongArray(shares * SPACING);
-            workers.run(this, shares, desk.workerScratch);
+            NdRange range = invocation.range;
+            long items = range.local(0) * range.local(1) * range.local(2);
+            shares =
+                    Shares.deal(
+                            headStart,
+                            invocation.groups,
+                            items,
+                            workers.count(),
+                            desk.shareScratch);
+            workers.run(this, shares.count(), desk.workerScratch);
         } finally {
             cancellation.onCancel(null);
         }
@@ -170,22 +162,20 @@ final class Job implements Workers.Task {
         boolean isTimed =
                 participant == 0 && headStart == 0 && invocation.range.size() <= Pace.MOST_ITEMS;
         long start = isTimed ? System.nanoTime() : 0;
-        for (int i = 0; i < shares; i++) runShare((participant + i) % shares, worker);
-        if (isTimed) invocation.pace.record(System.nanoTime() - start);
-    }
-
-    private void runShare(int share, MemorySegment worker) {
-        NdRange range = invocation.range;
-        long size = Math.ceilDiv(invocation.groups - headStart, shares);
-        long items = range.local(0) * range.local(1) * range.local(2);
-        long batch = Math.max(1, Math.min(size / BATCHES_A_SHARE, LARGEST_BATCH / items));
-        long start = headStart + share * size;
-        long end = Math.min(invocation.groups, start + size);
         while (!stopped) {
-            long first = start + taken.getAndAdd(share * SPACING, batch);
-            if (first >= end) return;
-            runGroups(first, Math.min(end, first + batch), worker);
+            long reached =
+                    kernel.code.call(
+                            desk.block.address(),
+                            worker.address(),
+                            0,
+                            0,
+                            shares.address(),
+                            shares.count(),
+                            participant);
+            if (reached == 0) break;
+            takeNews(reached, worker);
         }
+        if (isTimed) invocation.pace.record(System.nanoTime() - start);
     }
 
     private void runGiven(Queue<Stretch> stretches, MemorySegment worker) {
@@ -197,12 +187,14 @@ final class Job implements Workers.Task {
     }
 
     private void runGroups(long first, long end, MemorySegment worker) {
-        if (left != null) {
-            leave(new Stretch(first, end, 0));
-            return;
-        }
-        kernel.code.call(desk.block.address(), worker.address(), first, end);
-        if (!kernel.recoveredReads.isEmpty() && kernel.recoveredReads.takeCount(worker))
+        long reached =
+                kernel.code.call(desk.block.address(), worker.address(), first, end, 0, 0, 0);
+        if (reached != 0) takeNews(reached, worker);
+    }
+
+    /** Sees what the code has left in a worker's block, in the batch that ends at this group. */
+    private void takeNews(long end, MemorySegment worker) {
+        if (kernel.recoveredReads.takeCount(worker))
             keep(kernel.recoveredReads.takeNew(worker, invocation.savedArea(), reportOf(worker)));
         if (worker.get(LONG, WorkerBlock.FAULT) != 0) afterFault(end, worker);
     }

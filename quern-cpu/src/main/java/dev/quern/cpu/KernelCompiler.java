@@ -105,7 +105,7 @@ final class KernelCompiler {
                 return compile(wanted, remembered[0], badReads);
             rivals = List.of();
         }
-        MachineCode linkedCode = backend.linkers.link(units.objects(), CompilationUnits.ENTRY);
+        MachineCode linkedCode = backend.linkers.link(units.objects(), Shares.ENTRY);
         return new Result(
                 new CompiledKernel(info(), wanted, badReads, result, linkedCode, variables),
                 rivals,

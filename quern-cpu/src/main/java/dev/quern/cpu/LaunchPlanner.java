@@ -228,7 +228,7 @@ final class LaunchPlanner {
         long share = range.size() / backend.workers.count();
         long room = Math.clamp(share / GROUPS_A_THREAD, lanes, TILE);
         if (!code.prefersTiles && rows == 1)
-            room = Math.clamp(share / Job.BATCHES_A_SHARE, room, LONGEST_RUN);
+            room = Math.clamp(share / Shares.BATCHES_A_SHARE, room, LONGEST_RUN);
         var local = new long[range.dimensions()];
         for (int d = 0; d < local.length; d++) {
             // Chunks then follow each other down a column, which shares their loads.

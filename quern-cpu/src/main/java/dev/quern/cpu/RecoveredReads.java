@@ -36,7 +36,6 @@ final class RecoveredReads {
     }
 
     void clear(MemorySegment worker, long savedArea) {
-        worker.set(LONG, WorkerBlock.RECOVERIES, 0);
         worker.asSlice(savedArea - size(), size()).fill((byte) 0);
     }
 

@@ -14,9 +14,9 @@ public final class MachineCode implements AutoCloseable {
         this.unlink = unlink;
     }
 
-    /** Calls the entry point. */
-    public void call(long a, long b, long c, long d) {
-        NativeCall.call(entry, a, b, c, d, 0, 0, 0);
+    /** Calls the entry point, which need not take all of these. */
+    public long call(long a, long b, long c, long d, long e, long f, long g) {
+        return NativeCall.call(entry, a, b, c, d, e, f, g);
     }
 
     @Override

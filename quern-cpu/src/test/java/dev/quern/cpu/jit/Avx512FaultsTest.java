@@ -43,7 +43,7 @@ class Avx512FaultsTest {
                         linkers.link(List.of(generator.compile(ir, effort, Output.OBJECT)), "f");
                 Arena arena = Arena.ofConfined()) {
             MemorySegment out = arena.allocate(JAVA_INT, 4);
-            code.call(arena.allocateFrom(JAVA_INT, input).address(), out.address(), 0, 0);
+            code.call(arena.allocateFrom(JAVA_INT, input).address(), out.address(), 0, 0, 0, 0, 0);
             return out.toArray(JAVA_INT);
         }
     }
