@@ -141,6 +141,7 @@
           <systemPropertyVariables>
             <quern.root>${maven.multiModuleProjectDirectory}</quern.root>
             <quern.verify>true</quern.verify>
+            <quern.build>${maven.build.timestamp}</quern.build>
           </systemPropertyVariables>
         </configuration>
       </plugin>

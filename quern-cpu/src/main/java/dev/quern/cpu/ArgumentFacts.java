@@ -39,27 +39,38 @@ final class ArgumentFacts {
 
     private static final Variant.Fact ALIGNED = new Variant.Aligned();
 
-    private final boolean[] indices;
+    /**
+     * What a kernel does with an argument.
+     *
+     * @param isIndex whether it is an integer of 32 bits or more
+     * @param counters see {@link PrivatisedCounters#of}
+     */
+    record Use(boolean isIndex, boolean mayBeConstant, Variant.@Nullable Counters counters) {}
+
+    private final Use[] uses;
     private final int threads;
 
     /** By argument: the one value that it has had, or one of the two marks. Threads may race. */
     private final long[] seen;
 
-    private final List<Variant.@Nullable Counters> countersByArgument = new ArrayList<>();
-
-    ArgumentFacts(Function kernel, int threads) {
+    ArgumentFacts(List<Use> uses, int threads) {
+        this.uses = uses.toArray(new Use[0]);
         this.threads = threads;
-        indices = new boolean[kernel.params().size()];
-        seen = new long[kernel.params().size()];
+        seen = new long[uses.size()];
+        for (int i = 0; i < seen.length; i++)
+            seen[i] = uses.get(i).mayBeConstant() ? UNSEEN : UNSTEADY;
+    }
+
+    static List<Use> usesIn(Function kernel) {
+        var uses = new ArrayList<Use>();
         boolean small = kernel.instructions().size() <= LARGEST_KERNEL;
         for (Param param : kernel.params()) {
             boolean isIndex = param.type() instanceof Type.Int && param.type().bits() >= 32;
-            indices[param.index()] = isIndex;
             boolean isLocal = param.type().equals(Type.pointer(AddressSpace.LOCAL));
-            seen[param.index()] =
-                    small && (isLocal || (isIndex && steers(param))) ? UNSEEN : UNSTEADY;
-            countersByArgument.add(PrivatisedCounters.of(param));
+            boolean mayBeConstant = small && (isLocal || (isIndex && steers(param)));
+            uses.add(new Use(isIndex, mayBeConstant, PrivatisedCounters.of(param)));
         }
+        return uses;
     }
 
     /** Whether a comparison, a product or a quotient is computed from the parameter. */
@@ -96,8 +107,8 @@ final class ArgumentFacts {
      * divides too.
      */
     boolean alignAlike(Launch launch, int lanes, int more) {
-        for (int i = 0; i < indices.length; i++) {
-            if (!indices[i] || !(launch.arguments().get(i) instanceof Argument.Bytes given))
+        for (int i = 0; i < uses.length; i++) {
+            if (!uses[i].isIndex() || !(launch.arguments().get(i) instanceof Argument.Bytes given))
                 continue;
             long value = integer(given.bytes());
             if (value > LARGEST_CONSTANT && value % lanes == 0 && value % more != 0) return false;
@@ -128,7 +139,7 @@ final class ArgumentFacts {
         Argument argument = launch.arguments().get(index);
         if (argument instanceof Argument.Memory memory && distinctBuffers)
             return ofBuffer(index, memory, launch.range());
-        if (argument instanceof Argument.Bytes value && !general && indices[index])
+        if (argument instanceof Argument.Bytes value && !general && uses[index].isIndex())
             return ofIndex(index, value.bytes(), lanes);
         if (argument instanceof Argument.LocalMemory local && !general)
             return staysAt(index, local.size())
@@ -164,7 +175,7 @@ final class ArgumentFacts {
      * updates than that.
      */
     private Variant.Fact ofBuffer(int index, Argument.Memory buffer, NdRange range) {
-        Variant.Counters counters = countersByArgument.get(index);
+        Variant.Counters counters = uses[index].counters();
         if (counters == null) return Variant.Fact.NONE;
         MemorySegment memory = buffer.segment();
         long size = memory.byteSize();

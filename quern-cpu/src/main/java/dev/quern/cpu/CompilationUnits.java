@@ -75,11 +75,11 @@ final class CompilationUnits {
         }
     }
 
-    /** The place in the cache of something that follows from all the units. */
-    CodeCache.Place placeOf(String what) {
-        CodeCache.Place place = units.getFirst().place.beside(what);
-        for (Unit unit : units.subList(1, units.size())) place = place.beside(unit.ir);
-        return place;
+    /** Where the cache keeps each unit's object file. */
+    List<CodeCache.Place> places() {
+        var places = new ArrayList<CodeCache.Place>();
+        for (Unit unit : units) places.add(unit.place);
+        return places;
     }
 
     /** An object file for each unit. No thread is still at work when this returns or throws. */

@@ -1,20 +1,13 @@
 package dev.quern.cpu;
 
-import dev.quern.abi.AddressSpace;
 import dev.quern.abi.KernelInfo;
-import dev.quern.back.simd.SimdCompiler;
-import dev.quern.back.simd.emit.GroupCode;
 import dev.quern.back.simd.plan.Allocation;
 import dev.quern.back.simd.plan.BadReads;
 import dev.quern.back.simd.plan.FaultSite;
 import dev.quern.back.simd.plan.LaunchBlock;
-import dev.quern.back.simd.plan.MemoryPlan;
 import dev.quern.back.simd.plan.Variant;
 import dev.quern.cpu.jit.MachineCode;
-import dev.quern.eval.Pointers;
-import dev.quern.ir.Function;
 import dev.quern.ir.Global;
-import dev.quern.ir.Inst;
 import dev.quern.runtime.spi.HostStorage;
 import dev.quern.runtime.spi.HostVariables;
 
@@ -78,55 +71,49 @@ final class CompiledKernel implements AutoCloseable {
             KernelInfo info,
             Variant wanted,
             BadReads badReads,
-            SimdCompiler.Result result,
+            CodeLayout layout,
             MachineCode code,
             HostVariables variables) {
-        MemoryPlan plan = result.plan();
-        GroupCode group = result.code();
         this.info = info;
         program = variables;
         this.wanted = wanted;
         this.badReads = badReads;
-        variant = result.variant();
+        variant = wanted.withChunk(layout.lanes(), layout.rows());
         this.code = code;
-        allocations = plan.allocations();
-        sites = group.sites();
-        recoveredReads = new RecoveredReads(group.recordedReads());
-        usesTable = group.usesTable();
-        var all = new ArrayList<Inst>();
-        for (Function fn : group.module().functions()) all.addAll(fn.instructions());
-        instructions = all.size();
-        needsLargeStack = valueBytes(all) > CALLER_STACK_BYTES;
+        allocations = layout.allocations();
+        sites = layout.sites();
+        recoveredReads = new RecoveredReads(layout.recordedReads());
+        usesTable = layout.usesTable();
+        instructions = layout.instructions();
+        needsLargeStack = layout.valueBytes() > CALLER_STACK_BYTES;
         hasCounters = variant.arguments().stream().anyMatch(Variant.Counters.class::isInstance);
-        prefersTiles = group.prefersTiles();
-        groupOrder = group.groupOrder();
+        prefersTiles = layout.prefersTiles();
+        groupOrder = layout.groupOrder();
         slots = new long[info.parameters().size()];
-        Arrays.setAll(slots, plan::slot);
-        firstArgumentNumber = plan.argumentNumber(0);
-        numberLimit = plan.numberLimit();
-        framesStart = plan.framesStart();
-        frameSize = plan.frameSize();
-        savedSize = group.savedSize();
-        hasBarriers = group.hasBarriers();
-        launchTemplate = new long[Math.toIntExact(plan.launchSize() / Long.BYTES)];
-        for (Global global : plan.globals()) {
-            long place = Objects.requireNonNull(plan.of(global)).place();
-            if (variables.isPrintfBuffer(global)) printfPlace = place;
-            if (global.space() == AddressSpace.LOCAL || variables.isPrintfBuffer(global)) continue;
-            MemorySegment memory = variables.segment(global);
-            if (memory == null) {
-                libraryTables.add(HostStorage.allocate(global.size()));
-                memory = libraryTables.getLast().segment();
-                Pointers.initialize(global, memory, plan.globalNumbers());
-            }
-            launchTemplate[Invocation.word(place + LaunchBlock.BASE)] = memory.address();
+        Arrays.setAll(slots, layout.slots()::get);
+        firstArgumentNumber = layout.firstArgumentNumber();
+        numberLimit = layout.numberLimit();
+        framesStart = layout.framesStart();
+        frameSize = layout.frameSize();
+        savedSize = layout.savedSize();
+        hasBarriers = layout.hasBarriers();
+        launchTemplate = new long[Math.toIntExact(layout.launchSize() / Long.BYTES)];
+        for (Allocation allocation : allocations) {
+            if (allocation.kind() != Allocation.Kind.GLOBAL) continue;
+            Global global = variables.numbered(allocation.number());
+            if (global == null) continue;
+            if (variables.isPrintfBuffer(global)) printfPlace = allocation.place();
+            else point(allocation.place(), Objects.requireNonNull(variables.segment(global)));
+        }
+        for (CodeLayout.Table table : layout.tables()) {
+            MemorySegment contents = MemorySegment.ofArray(table.contents().array());
+            libraryTables.add(HostStorage.allocate(contents.byteSize()));
+            point(table.place(), libraryTables.getLast().segment().copyFrom(contents));
         }
     }
 
-    private static long valueBytes(List<Inst> instructions) {
-        long bytes = 0;
-        for (Inst inst : instructions) bytes += inst.type().storeSize(64);
-        return bytes;
+    private void point(long place, MemorySegment memory) {
+        launchTemplate[Invocation.word(place + LaunchBlock.BASE)] = memory.address();
     }
 
     /** The bytes of private memory that a group of this many chunks needs. */

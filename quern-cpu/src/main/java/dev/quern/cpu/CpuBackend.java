@@ -35,6 +35,10 @@ final class CpuBackend implements Backend {
     final Workers workers;
     final CodeGenerator generator;
     final CodeCache cache;
+
+    /** See {@link KernelCache#build}. Null too if there is no cache. */
+    final @Nullable String build;
+
     final ExecutorService largeStacks =
             Executors.newCachedThreadPool(LargeStack.threads("quern-cpu").factory());
 
@@ -84,6 +88,7 @@ final class CpuBackend implements Backend {
                         "cpu", description, features, BackendLimits.host(threads, PRIVATE_MEMORY));
         int megabytes = options.integer("cache", CACHE_MEGABYTES, 0, Integer.MAX_VALUE);
         cache = new CodeCache(CacheDirectory.path().resolve("code"), (long) megabytes << 20);
+        build = megabytes == 0 ? null : KernelCache.build();
         generator = new CodeGenerator(llvm, processor);
         workers = new Workers(threads);
         memory = new BufferMemory(workers);

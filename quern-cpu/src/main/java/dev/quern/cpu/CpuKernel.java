@@ -64,7 +64,7 @@ final class CpuKernel implements KernelCode {
         this.backend = backend;
         this.compiler = compiler;
         for (BadReads each : BadReads.values()) variants.put(each, new ConcurrentHashMap<>());
-        KernelTraits traits = KernelTraits.of(compiler.linked());
+        KernelTraits traits = compiler.traits();
         neverWaits = traits.waiting() == Waiting.NEVER;
         // A group that is put off for a restart may be the one that another waits for.
         tolerant = neverWaits ? BadReads.RESTART : BadReads.RECOVER;
@@ -72,9 +72,9 @@ final class CpuKernel implements KernelCode {
                 new LaunchPlanner(
                         backend,
                         traits,
-                        new ArgumentFacts(compiler.linked(), backend.workers.count()),
-                        LaneDimension.in(compiler.linked()));
-        mostBriefItems = MOST_BRIEF_STEPS / Steps.mostOf(compiler.linked());
+                        new ArgumentFacts(traits.arguments(), backend.workers.count()),
+                        traits.laneDimension());
+        mostBriefItems = MOST_BRIEF_STEPS / traits.mostSteps();
     }
 
     @Override

@@ -41,17 +41,22 @@ final class KernelCompiler {
     private final CpuBackend backend;
     private final HostVariables variables;
     private final SimdCompiler simd;
+    private final KernelCache cache;
 
-    /** The kernel after all that does not depend on the launch. */
-    private final Function linked;
+    /**
+     * The kernel after all that does not depend on the launch; null while the cache has sufficed.
+     */
+    private @Nullable Function linked;
 
     KernelCompiler(
             CpuBackend backend,
             ProgramCode program,
             HostVariables variables,
             Function kernel,
-            boolean boundsChecks) {
+            boolean boundsChecks,
+            KernelCache cache) {
         this.backend = backend;
+        this.cache = cache;
         this.variables = variables;
         requirePrivateMemory(kernel);
         simd =
@@ -62,7 +67,6 @@ final class KernelCompiler {
                         program.options(),
                         boundsChecks,
                         program.remarks());
-        linked = simd.link();
     }
 
     private static void requirePrivateMemory(Function kernel) {
@@ -73,18 +77,49 @@ final class KernelCompiler {
     }
 
     private KernelInfo info() {
-        return linked.kernelInfo();
+        return simd.source().kernelInfo();
     }
 
-    Function linked() {
+    private synchronized Function linked() {
+        if (linked == null) linked = simd.link();
         return linked;
+    }
+
+    KernelTraits traits() {
+        return cache.traits(() -> KernelTraits.of(linked()));
     }
 
     /** Compiles a variant, with the lanes that {@link SimdCompiler#compile} is asked for. */
     Result compile(Variant wanted, int lanes, BadReads badReads) {
+        KernelCache.Code code =
+                cache.code(wanted, lanes, badReads, () -> vectorize(wanted, lanes, badReads));
+        CodeLayout layout = code.layout();
+        List<Integer> rivals = backend.tunes ? layout.rivals() : List.of();
+        CodeCache.Place verdict = rivals.isEmpty() ? null : verdictOn(code.units());
+        byte[] remembered = verdict == null ? null : verdict.find();
+        if (remembered != null) {
+            if (rivals.contains((int) remembered[0]))
+                return compile(wanted, remembered[0], badReads);
+            rivals = List.of();
+        }
+        MachineCode linkedCode = backend.linkers.link(code.objects().get(), Shares.ENTRY);
+        return new Result(
+                new CompiledKernel(info(), wanted, badReads, layout, linkedCode, variables),
+                rivals,
+                verdict);
+    }
+
+    private static CodeCache.Place verdictOn(List<CodeCache.Place> units) {
+        CodeCache.Place place = units.getFirst();
+        for (CodeCache.Place unit : units) place = place.beside(unit.key());
+        return place;
+    }
+
+    private KernelCache.Code vectorize(Variant wanted, int lanes, BadReads badReads) {
+        Function from = linked();
         SimdCompiler.Result result;
         try {
-            result = simd.compile(linked, wanted, lanes, badReads);
+            result = simd.compile(from, wanted, lanes, badReads);
         } catch (TargetException e) {
             throw new CodedException(Objects.requireNonNull(e.getMessage()), e);
         } catch (LimitException e) {
@@ -97,19 +132,8 @@ final class KernelCompiler {
                         result.code().module(),
                         effortFor(kernel, result.variant().lanes()));
         if (backend.dump != null) dump(backend.dump, kernel.module(), units);
-        List<Integer> rivals = backend.tunes ? result.rivals() : List.of();
-        CodeCache.Place verdict = rivals.isEmpty() ? null : units.placeOf("lanes");
-        byte[] remembered = verdict == null ? null : verdict.find();
-        if (remembered != null) {
-            if (rivals.contains((int) remembered[0]))
-                return compile(wanted, remembered[0], badReads);
-            rivals = List.of();
-        }
-        MachineCode linkedCode = backend.linkers.link(units.objects(), Shares.ENTRY);
-        return new Result(
-                new CompiledKernel(info(), wanted, badReads, result, linkedCode, variables),
-                rivals,
-                verdict);
+        return new KernelCache.Code(
+                CodeLayout.of(result, variables), units.places(), units::objects);
     }
 
     /** The whole optimiser pays only for a scalar loop that has had its checks taken out. */

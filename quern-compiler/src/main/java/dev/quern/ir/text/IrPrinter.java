@@ -86,6 +86,11 @@ public final class IrPrinter {
         return new IrPrinter(module, mode, Set.of(), "").printModule();
     }
 
+    /** Some of a module's variables and functions, in as much detail as {@link #print(Module)}. */
+    public static String printPart(Module module, List<Global> globals, List<Function> functions) {
+        return new IrPrinter(module, Mode.FULL, Set.of(), "").printWith(globals, functions);
+    }
+
     /** An intrinsic's name, with the suffixes for the types that it is overloaded on. */
     public static String intrinsicName(String stem, List<Type> overloaded) {
         var name = new StringBuilder(stem);
@@ -134,7 +139,7 @@ public final class IrPrinter {
             var printer = new IrPrinter(module, Mode.JIT, exported, attributes);
             printer.shared = shared;
             for (Function fn : imports.get(i)) new FunctionPrinter(printer, fn).printDeclaration();
-            texts.add(printer.printWith(units.get(i)));
+            texts.add(printer.printWith(List.of(), units.get(i)));
         }
         return texts;
     }
@@ -151,13 +156,13 @@ public final class IrPrinter {
     }
 
     private String printModule() {
-        return printWith(module.functions());
+        return printWith(module.globals(), module.functions());
     }
 
-    private String printWith(List<Function> functions) {
+    private String printWith(List<Global> globals, List<Function> functions) {
         if (mode.isSpir()) printTarget();
-        if (!module.globals().isEmpty()) startParagraph();
-        for (Global global : module.globals()) printGlobal(global);
+        if (!globals.isEmpty()) startParagraph();
+        for (Global global : globals) printGlobal(global);
         for (Function fn : functions) {
             startParagraph();
             new FunctionPrinter(this, fn).print();

@@ -21,14 +21,21 @@ import java.util.Objects;
 import java.util.function.Supplier;
 
 /**
- * Object files on disk, by a digest of all that they were made from. An entry ends with a digest of
- * its name and contents, so a damaged one is just a miss. Entries spread over folders that each
- * keep to their share of the limit, least recently used out first, which needs no lock.
+ * Object files and what goes with them, on disk by a digest of all that they were made from. An
+ * entry ends with a digest of its name and contents, so a damaged one is just a miss. Entries
+ * spread over folders that each keep to their share of the limit, least recently used out first,
+ * which needs no lock.
  */
 public final class CodeCache {
 
     private static final int FOLDERS = 32;
     private static final int DIGEST_SIZE = 32;
+
+    /** Eviction leaves this part of a folder free, for the writes that do not look at its size. */
+    private static final int SLACK_DIVISOR = 16;
+
+    /** How many writes look, on average, while that room is being filled. */
+    private static final int LOOKS = 16;
 
     private final Path root;
     private final long folderLimit;
@@ -45,6 +52,11 @@ public final class CodeCache {
                 folderLimit == 0 ? new byte[1] : digest(new byte[0], inputs.getBytes(UTF_8)));
     }
 
+    /** The place that has this {@link Place#key}. */
+    public Place placeWith(byte[] key) {
+        return new Place(key);
+    }
+
     /** Where one entry is, or would be. */
     public final class Place {
         private final byte[] key;
@@ -53,9 +65,13 @@ public final class CodeCache {
             this.key = key;
         }
 
-        /** The place of something else that follows from the same inputs. */
-        public Place beside(String what) {
-            return folderLimit == 0 ? this : new Place(digest(key, what.getBytes(UTF_8)));
+        public byte[] key() {
+            return key.clone();
+        }
+
+        /** The place of something that follows from the same inputs and some more. */
+        public Place beside(byte[] more) {
+            return folderLimit == 0 ? this : new Place(digest(key, more));
         }
 
         public byte @Nullable [] find() {
@@ -99,7 +115,10 @@ public final class CodeCache {
     private void write(Path file, byte[] key, byte[] object) {
         byte[] entry = sealed(key, object);
         if (entry.length > folderLimit) return;
-        makeRoom(Objects.requireNonNull(file.getParent()).toFile(), entry.length);
+        // Sizing a full folder takes milliseconds, so the key decides by lot which writes do that.
+        int lot = ByteBuffer.wrap(key).getInt(1);
+        if (Math.floorMod(lot, Math.max(1, slack())) < (long) LOOKS * entry.length)
+            makeRoom(Objects.requireNonNull(file.getParent()).toFile(), entry.length);
         try {
             CacheDirectory.write(file, entry);
         } catch (IOException _) {
@@ -107,11 +126,15 @@ public final class CodeCache {
         }
     }
 
+    private long slack() {
+        return folderLimit / SLACK_DIVISOR;
+    }
+
     private record Entry(File file, long size, long used) {}
 
     private void makeRoom(File folder, long wanted) {
         var entries = new ArrayList<Entry>();
-        long total = wanted;
+        long total = wanted + slack();
         for (File file : Objects.requireNonNullElse(folder.listFiles(), new File[0])) {
             entries.add(new Entry(file, file.length(), file.lastModified()));
             total += entries.getLast().size();

@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
 
 import java.lang.foreign.MemorySegment;
 import java.util.IdentityHashMap;
+import java.util.List;
 import java.util.Map;
 
 /**
@@ -16,6 +17,7 @@ import java.util.Map;
  * among those values have the form that {@link Pointers} describes.
  */
 public final class HostVariables implements AutoCloseable {
+    private final List<Global> globals;
     private final Map<Global, Integer> numbers;
     private final IdentityHashMap<Global, MemorySegment> segments = new IdentityHashMap<>();
     private final @Nullable HostStorage memory;
@@ -25,6 +27,7 @@ public final class HostVariables implements AutoCloseable {
     public HostVariables(ProgramCode program) {
         Module module = program.module();
         printfVariable = program.printfVariable();
+        globals = List.copyOf(module.globals());
         numbers = Pointers.numberGlobals(module);
         long room = 0;
         for (Global global : module.globals()) {
@@ -53,6 +56,11 @@ public final class HostVariables implements AutoCloseable {
     /** A variable's allocation number; 0 for one that came later, such as the library's. */
     public int number(Global global) {
         return numbers.getOrDefault(global, 0);
+    }
+
+    /** The variable with this allocation number; null for one that came later. */
+    public @Nullable Global numbered(int number) {
+        return number <= globals.size() ? globals.get(number - 1) : null;
     }
 
     /**
