@@ -77,7 +77,7 @@ public enum Family {
         boolean isAmd = name.startsWith("znver") || name.startsWith("bdver");
         if (processor.hasAvx512()) {
             if (isAmd) return ZEN_4_AND_5;
-            return processor.has("avx512fp16") ? INTEL_AVX512_FAST_GATHERS : INTEL_AVX512;
+            return name.contains("rapids") ? INTEL_AVX512_FAST_GATHERS : INTEL_AVX512;
         }
         if (!processor.has("avx2")) return SSE4;
         return isAmd || name.startsWith("x86-64") ? ZEN_2_AND_3 : INTEL_AVX2;

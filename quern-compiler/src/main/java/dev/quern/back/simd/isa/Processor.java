@@ -41,13 +41,23 @@ public record Processor(String name, Set<String> features) {
         };
     }
 
-    /** A plain CPU with just {@code sse4} or {@code avx2}; null if this one lacks that. */
+    /**
+     * What this CPU can run in place of its own code: a plain one with just {@code sse4} or {@code
+     * avx2}, or one of each {@link Family}, by LLVM's name. Null if it lacks those vectors.
+     */
     public @Nullable Processor limitedTo(String isa) {
-        boolean fits =
-                isa.equals("avx2")
-                        ? has("avx2") && has("fma")
-                        : isa.equals("sse4") && has("sse4.2");
-        return fits ? named(isa) : null;
+        boolean hasAvx2 = has("avx2") && has("fma");
+        return switch (isa) {
+            case "sse4" -> has("sse4.2") ? named(isa) : null;
+            case "avx2" -> hasAvx2 ? named(isa) : null;
+            case "znver3", "skylake" ->
+                    hasAvx2
+                            ? of(isa, featureList().replaceAll("\\+(avx512|avx10|evex|amx)", "-$1"))
+                            : null;
+            case "znver4", "cascadelake", "sapphirerapids" ->
+                    hasAvx512() ? new Processor(isa, features) : null;
+            default -> null;
+        };
     }
 
     public boolean hasAvx512() {
