@@ -51,6 +51,8 @@ final class CpuBackend implements Backend {
     /** The same for the rows of a chunk. */
     final int forcedRows;
 
+    final ForcedPlan forcedPlan;
+
     /** Where each kernel's IR and assembly are written, or null. */
     final @Nullable Path dump;
 
@@ -67,11 +69,15 @@ final class CpuBackend implements Backend {
         forcedRows = options.integer("rows", Variant.ANY_ROWS, 1, Variant.MOST_ROWS);
         if (Integer.bitCount(forcedRows) > 1)
             throw options.refusal("rows is a power of two, not " + forcedRows);
+        forcedPlan = ForcedPlan.of(options);
         String isa = options.text("isa");
         Processor host = llvm.host();
         Processor chosen = isa == null ? host : host.limitedTo(isa);
         if (chosen == null)
-            throw options.refusal("isa is sse4 or avx2, on a CPU that has it, not '" + isa + "'");
+            throw options.refusal(
+                    "isa is sse4, avx2, znver3, skylake, znver4, cascadelake or sapphirerapids, on a CPU that has its vectors, not '"
+                            + isa
+                            + "'");
         processor = chosen;
         String directory = options.text("dump");
         dump = directory == null ? null : Path.of(directory);

@@ -192,7 +192,7 @@ final class CpuKernel implements KernelCode {
     }
 
     private Choice choose(Launch launch, BadReads badReads) {
-        LaunchPlanner.Plan plan = planner.plan(launch, LaunchPlanner.Fit.EXACT);
+        LaunchPlanner.Plan plan = planner.plan(launch, backend.forcedPlan.fit());
         Variant wanted = plan.variant();
         TunedCode code = variants(badReads).get(wanted);
         if (code == null) {

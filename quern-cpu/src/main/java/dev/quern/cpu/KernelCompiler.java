@@ -94,6 +94,8 @@ final class KernelCompiler {
         KernelCache.Code code =
                 cache.code(wanted, lanes, badReads, () -> vectorize(wanted, lanes, badReads));
         CodeLayout layout = code.layout();
+        int rival = backend.forcedPlan.among(layout.rivals());
+        if (rival > 0) return compile(wanted, rival, badReads);
         List<Integer> rivals = backend.tunes ? layout.rivals() : List.of();
         CodeCache.Place verdict = rivals.isEmpty() ? null : verdictOn(code.units());
         byte[] remembered = verdict == null ? null : verdict.find();
