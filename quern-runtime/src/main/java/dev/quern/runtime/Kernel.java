@@ -79,6 +79,10 @@ public final class Kernel {
         }
     }
 
+    Kernel toleratingBadReads() {
+        return new Kernel(program, kernel, options.toleratingBadReads(_ -> {}));
+    }
+
     /** The most work-items that a group of this kernel can have. */
     public int maxWorkGroupSize() {
         try {

@@ -5,9 +5,9 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.quern.cli.host.HostException;
 import dev.quern.fuzz.Judge.Fault;
+import dev.quern.fuzz.Judge.Results;
 import dev.quern.fuzz.kernel.KernelGenerator;
 import dev.quern.fuzz.kernel.Sample;
-import dev.quern.fuzz.kernel.Sample.Results;
 
 import org.jspecify.annotations.Nullable;
 
@@ -146,16 +146,17 @@ public final class DifferentialCommand implements Callable<Integer> {
 
     private void work(Judge judge, long seed) throws IOException {
         Sample sample = KernelGenerator.generate(seed);
-        if (sample.needsOptionalFeatures() && devices.stream().anyMatch(Judge::isPeer)) return;
+        List<String> lineup = Lineup.of(devices, seed, sample);
+        if (lineup.isEmpty()) return;
         Results expected;
         try {
             expected = judge.expected(sample);
         } catch (HostException e) {
-            save(seed, "debug", e.getMessage(), sample, new Results(Map.of()));
+            save(seed, "debug", e.getMessage(), sample, new Results(Map.of(), List.of()));
             System.out.println(FAILED + seed);
             return;
         }
-        for (String device : Lineup.of(devices, seed, sample)) {
+        for (String device : lineup) {
             System.out.println(RUNNING + seed + " " + device);
             Fault fault = checkOrDie(judge, sample, expected, device);
             if (fault == null) continue;
@@ -191,7 +192,8 @@ public final class DifferentialCommand implements Callable<Integer> {
     private void save(long seed, String device, String problem, Sample sample, Results expected)
             throws IOException {
         Path file = Files.createDirectories(folder).resolve("seed-" + seed + ".cl");
-        Files.writeString(file, sample.testFile("On " + device + ": " + problem, expected));
+        Files.writeString(
+                file, sample.testFile("On " + device + ": " + problem, expected.buffers()));
         System.out.println(file + ": " + device + ": " + problem.lines().findFirst().orElse(""));
     }
 }

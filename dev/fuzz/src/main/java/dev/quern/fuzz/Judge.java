@@ -5,12 +5,14 @@ import dev.quern.cli.host.Host;
 import dev.quern.cli.host.HostException;
 import dev.quern.cli.host.QuernHost;
 import dev.quern.fuzz.kernel.Sample;
-import dev.quern.fuzz.kernel.Sample.Results;
 import dev.quern.runtime.Device;
+import dev.quern.runtime.Kernel;
+import dev.quern.runtime.internal.Internals;
 
 import org.jspecify.annotations.Nullable;
 
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -19,10 +21,21 @@ import java.util.Map;
 final class Judge implements AutoCloseable {
     private static final Duration PATIENCE = Duration.ofSeconds(30);
 
-    private final Host reference =
-            new QuernHost(
-                    Device.open("debug"), kernel -> kernel.withBugChecks().withTimeout(PATIENCE));
+    /** Words that may come before a device's name, and say how its kernels are launched. */
+    static final String TOLERANT = "tolerant ";
+
+    static final String UNCHECKED = "unchecked ";
+
     private final Map<String, Host> hosts = new HashMap<>();
+    private final StringBuilder printed = new StringBuilder();
+
+    /**
+     * What a launch leaves.
+     *
+     * @param buffers the numbers in each output, by the argument's index
+     * @param lines what it printed, sorted
+     */
+    record Results(Map<Integer, List<String>> buffers, List<String> lines) {}
 
     /**
      * How a device went wrong.
@@ -37,14 +50,24 @@ final class Judge implements AutoCloseable {
      * @throws HostException if the kernel does not build, or has a bug
      */
     Results expected(Sample sample) {
-        return sample.run(reference);
+        return run(sample, host(sample.readsOutside() ? TOLERANT + "debug" : "debug"));
+    }
+
+    private Results run(Sample sample, Host host) {
+        printed.setLength(0);
+        return new Results(sample.run(host), printed.toString().lines().sorted().toList());
+    }
+
+    /** A device of a {@link Lineup}, which stays open until this is closed. */
+    Host host(String device) {
+        return hosts.computeIfAbsent(device, this::open);
     }
 
     /** Runs a kernel on a Quern device or a peer, and gives null if it agrees. */
     @Nullable Fault check(Sample sample, Results expected, String device) {
-        Host host = hosts.computeIfAbsent(device, Judge::open);
+        Host host = host(device);
         try {
-            return compare(expected, sample.run(host));
+            return compare(expected, run(sample, host));
         } catch (RuntimeException | AssertionError | StackOverflowError e) {
             String message = e.toString();
             StackTraceElement[] trace = e.getStackTrace();
@@ -72,12 +95,20 @@ final class Judge implements AutoCloseable {
         return device.equals(Peer.POCL.label()) || device.equals(Peer.INTEL.label());
     }
 
-    private static Host open(String device) {
-        if (isPeer(device)) return Peer.named(device).open(List.of("-cl-std=CL3.0", "-w"));
+    private Host open(String name) {
+        if (isPeer(name)) return Peer.named(name).open(List.of("-cl-std=CL3.0", "-w"));
+        Device device = Device.open(name.replace(TOLERANT, "").replace(UNCHECKED, ""));
+        device.setPrintfOutput(printed);
+        return new QuernHost(device, kernel -> configure(kernel, name, device));
+    }
+
+    private static Kernel configure(Kernel kernel, String name, Device device) {
+        // The checks would report a bad read, tolerated or not.
+        if (name.startsWith(TOLERANT)) kernel = Internals.toleratingBadReads(kernel);
+        else if (device.findsBugs()) kernel = kernel.withBugChecks();
+        if (name.startsWith(UNCHECKED)) kernel = kernel.withoutBoundsChecks();
         // A timeout changes the code that vulkan makes, and the usual code is the one to test.
-        boolean timed = !device.startsWith("vulkan");
-        return new QuernHost(
-                Device.open(device), kernel -> timed ? kernel.withTimeout(PATIENCE) : kernel);
+        return name.contains("vulkan") ? kernel : kernel.withTimeout(PATIENCE);
     }
 
     private static @Nullable Fault compare(Results expected, Results actual) {
@@ -92,12 +123,20 @@ final class Judge implements AutoCloseable {
                                 .formatted(i, buffer.getKey(), found.get(i), right.get(i)));
             }
         }
-        return null;
+        if (expected.lines().equals(actual.lines())) return null;
+        int at = Arrays.mismatch(expected.lines().toArray(), actual.lines().toArray());
+        return new Fault(
+                "wrong text",
+                "line %d of the sorted output is %s, not %s"
+                        .formatted(at, line(actual, at), line(expected, at)));
+    }
+
+    private static String line(Results results, int index) {
+        return index < results.lines().size() ? "'" + results.lines().get(index) + "'" : "missing";
     }
 
     @Override
     public void close() {
         hosts.values().forEach(Host::close);
-        reference.close();
     }
 }

@@ -4,14 +4,12 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertNull;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import dev.quern.cli.host.QuernHost;
 import dev.quern.cli.testfile.Outcome;
 import dev.quern.cli.testfile.TestRunner;
 import dev.quern.cli.testfile.TestSuite;
+import dev.quern.fuzz.Judge.Results;
 import dev.quern.fuzz.kernel.KernelGenerator;
 import dev.quern.fuzz.kernel.Sample;
-import dev.quern.fuzz.kernel.Sample.Results;
-import dev.quern.runtime.Device;
 import dev.quern.testing.Checkout;
 import dev.quern.testing.Lavapipe;
 
@@ -20,6 +18,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -46,10 +45,7 @@ class DifferentialTest {
     @ParameterizedTest
     @MethodSource("seeds")
     void cpuAgreesWithDebug(long seed) {
-        assertAgrees(
-                seed,
-                Lineup.of(List.of("cpu-by-turns"), seed, KernelGenerator.generate(seed))
-                        .getFirst());
+        assertAgrees(seed, "cpu-by-turns");
     }
 
     @ParameterizedTest
@@ -58,11 +54,14 @@ class DifferentialTest {
         assertAgrees(seed, Lavapipe.device());
     }
 
-    private static void assertAgrees(long seed, String device) {
+    private static void assertAgrees(long seed, String name) {
         Sample sample = KernelGenerator.generate(seed);
-        assertNull(
-                JUDGE.check(sample, JUDGE.expected(sample), device),
-                "shrink it with: scripts/fuzz kernels --count 1 --from " + seed);
+        for (String device : Lineup.of(List.of(name), seed, sample)) {
+            assertNull(
+                    JUDGE.check(sample, JUDGE.expected(sample), device),
+                    "shrink it with: scripts/fuzz kernels --count 1 --from %d --device '%s'"
+                            .formatted(seed, device));
+        }
     }
 
     static List<Path> pastFailures() throws IOException {
@@ -74,12 +73,26 @@ class DifferentialTest {
     void aPastFailurePassesWhereItFailed(Path file) throws IOException {
         String heading = Files.readAllLines(file).getFirst();
         String device = heading.substring("// On ".length(), heading.indexOf(": "));
-        if (device.equals("vulkan")) device = Lavapipe.device();
-        else if (device.startsWith("vulkan:")) device = Lavapipe.device(device.split(":", 2)[1]);
-        try (var host = new QuernHost(Device.open(device), kernel -> kernel)) {
-            Outcome outcome = new TestRunner(host).run(file);
-            assertEquals(Outcome.Verdict.PASS, outcome.verdict(), outcome.reason());
+        if (device.contains("vulkan")) {
+            String[] parts = device.split("vulkan:?", 2);
+            device =
+                    parts[0] + (parts[1].isEmpty() ? Lavapipe.device() : Lavapipe.device(parts[1]));
         }
+        assertPasses(file, device);
+    }
+
+    private static void assertPasses(Path file, String device) {
+        Outcome outcome = new TestRunner(JUDGE.host(device)).run(file);
+        assertEquals(Outcome.Verdict.PASS, outcome.verdict(), outcome.reason());
+    }
+
+    /** The first kernel that has this text. */
+    private static Sample sampleWith(String text) {
+        return LongStream.range(0, 1000)
+                .mapToObj(KernelGenerator::generate)
+                .filter(each -> each.source().contains(text))
+                .findFirst()
+                .orElseThrow();
     }
 
     @Test
@@ -94,31 +107,48 @@ class DifferentialTest {
         var numbers = new ArrayList<>(buffers.lastEntry().getValue());
         numbers.add("1" + numbers.removeLast());
         buffers.put(buffers.lastKey(), numbers);
-        assertEquals("wrong result", JUDGE.check(sample, new Results(buffers), "debug").kind());
+        assertEquals(
+                "wrong result",
+                JUDGE.check(sample, new Results(buffers, List.of()), "debug").kind());
+    }
+
+    @Test
+    void aMissingLineIsAFault() {
+        Sample sample = sampleWith("printf(");
+        Results right = JUDGE.expected(sample);
+        var wrong = new Results(right.buffers(), right.lines().subList(1, right.lines().size()));
+        String device = Lineup.of(List.of("debug"), 0, sample).getFirst();
+        assertEquals("wrong text", JUDGE.check(sample, wrong, device).kind());
     }
 
     @Test
     void shrinkingKeepsOnlyWhatMatters() {
-        Sample sample =
-                seeds().mapToObj(KernelGenerator::generate)
-                        .filter(each -> each.source().contains("atomic_add("))
-                        .findFirst()
-                        .orElseThrow();
+        Sample sample = sampleWith("atomic_add(");
         String small =
                 Shrinker.shrink(sample, each -> each.source().contains("atomic_add(")).source();
         assertTrue(small.contains("atomic_add(") && small.lines().count() < 15, small);
     }
 
-    @Test
-    void aKernelPassesAsATestFile(@TempDir Path folder) throws IOException {
-        try (var host = new QuernHost(Device.open("debug"), kernel -> kernel)) {
-            for (long seed : seeds().limit(12).toArray()) {
-                Sample sample = KernelGenerator.generate(seed);
-                String text = sample.testFile("seed " + seed, JUDGE.expected(sample));
-                Outcome outcome =
-                        new TestRunner(host).run(Files.writeString(folder.resolve("k.cl"), text));
-                assertEquals(Outcome.Verdict.PASS, outcome.verdict(), outcome.reason());
-            }
-        }
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "alias",
+                "local ",
+                "struct",
+                "double",
+                "cl_khr_fp16",
+                "vstore_half",
+                "write_imagef",
+                "image2d_array_t",
+                "image1d_buffer_t",
+                ", sampler_t",
+                "4294967291UL"
+            })
+    void aKernelPassesAsATestFile(String text, @TempDir Path folder) throws IOException {
+        Sample sample = sampleWith(text);
+        String file = sample.testFile(text, JUDGE.expected(sample).buffers());
+        assertPasses(
+                Files.writeString(folder.resolve("k.cl"), file),
+                Lineup.of(List.of("debug"), 0, sample).getFirst());
     }
 }

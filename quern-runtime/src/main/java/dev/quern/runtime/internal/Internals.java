@@ -16,7 +16,7 @@ import java.lang.reflect.Method;
 import java.util.List;
 import java.util.Objects;
 
-/** Calls whose signatures have the compiler's own types, which the supported API must not show. */
+/** Calls for Quern's own tools, which the supported API must not show. */
 public final class Internals {
     private Internals() {}
 
@@ -34,6 +34,11 @@ public final class Internals {
     /** Where a kernel's work-items read and write the arguments. It is worked out at each call. */
     public static Footprint footprint(Kernel kernel) {
         return (Footprint) call(kernel, "footprint");
+    }
+
+    /** A kernel whose reads out of bounds give zero, as under the driver, and go unreported. */
+    public static Kernel toleratingBadReads(Kernel kernel) {
+        return (Kernel) call(kernel, "toleratingBadReads");
     }
 
     /**

@@ -2,7 +2,6 @@ package dev.quern.fuzz.kernel;
 
 import dev.quern.abi.ScalarType;
 import dev.quern.fuzz.kernel.Layout.Numeric;
-import dev.quern.fuzz.kernel.Parameter.Kind;
 import dev.quern.fuzz.kernel.Storage.Use;
 
 import java.util.ArrayList;
@@ -15,10 +14,8 @@ import java.util.stream.Stream;
 
 /** Declares the kernel's arguments and its shared memory, and sizes each to fit its uses. */
 final class Buffers {
-    /**
-     * How many different values a buffer starts with. A prime, so that no stride hides an error.
-     */
-    private static final int CYCLE = 29;
+    /** An input is cut at a multiple of the widest scalar, so that none is partly inside. */
+    private static final int CUT_UNIT = 8;
 
     /** What the kernel does first and last for this memory. */
     final List<Code> start = new ArrayList<>();
@@ -33,6 +30,15 @@ final class Buffers {
     /** How many elements of an array a work-item may use, and the index of each. */
     private record Slots(int count, Function<Code, Code> index) {}
 
+    private enum Kind {
+        VALUE,
+        INPUT,
+        /** An input that lacks its last elements. */
+        SHORT_INPUT,
+        OUTPUT,
+        LOCAL
+    }
+
     private record Declared(
             String name, String declaration, Kind kind, String memory, Layout element) {}
 
@@ -44,26 +50,32 @@ final class Buffers {
         var all =
                 new ArrayList<>(
                         List.of(size("width", the.geometry.width()), size("knob", the.geometry.k)));
-        var contents = new HashMap<String, List<Long>>();
+        var contents = new HashMap<String, Parameter.Data>();
         for (Declared one : declared) {
-            ScalarType scalar = scalarOf(one.element);
-            int bytes = Math.max(one.element.size(), sizes.getOrDefault(one.memory, 0));
-            int count = Math.ceilDiv(bytes, scalar.size());
-            List<Long> values =
-                    contents.computeIfAbsent(
-                            one.memory,
-                            _ -> Stream.generate(() -> the.number(scalar)).limit(CYCLE).toList());
+            Parameter.Data data = contents.computeIfAbsent(one.memory, _ -> contentsOf(one));
+            Parameter.Given given =
+                    switch (one.kind) {
+                        case VALUE -> new Parameter.Value(data);
+                        case LOCAL -> new Parameter.Local(data.size());
+                        case INPUT, SHORT_INPUT, OUTPUT -> new Parameter.Buffer(data);
+                    };
             all.add(
                     new Parameter(
-                            one.name,
-                            one.declaration,
-                            one.kind,
-                            one.memory,
-                            scalar,
-                            count,
-                            values));
+                            one.name, one.declaration, one.memory, given, one.kind == Kind.OUTPUT));
         }
+        all.addAll(the.everywhere);
         return all;
+    }
+
+    private Parameter.Data contentsOf(Declared one) {
+        ScalarType scalar = scalarOf(one.element);
+        int bytes = Math.max(one.element.size(), sizes.getOrDefault(one.memory, 0));
+        if (one.kind == Kind.SHORT_INPUT) {
+            int kept =
+                    the.dice.percent(60) ? bytes - the.dice.between(1, 40) : the.dice.below(bytes);
+            bytes = Math.max(CUT_UNIT, kept / CUT_UNIT * CUT_UNIT);
+        }
+        return the.data(scalar, Math.ceilDiv(bytes, scalar.size()));
     }
 
     private static ScalarType scalarOf(Layout layout) {
@@ -72,14 +84,8 @@ final class Buffers {
     }
 
     private Parameter size(String name, long value) {
-        return new Parameter(
-                name,
-                "int " + name,
-                Kind.VALUE,
-                name,
-                ScalarType.INT,
-                1,
-                List.of(value + the.geometry.bias));
+        var data = new Parameter.Data(ScalarType.INT, 1, List.of(value + the.geometry.bias));
+        return new Parameter(name, "int " + name, name, new Parameter.Value(data), false);
     }
 
     private void require(String name, int count, Layout element) {
@@ -126,20 +132,35 @@ final class Buffers {
         String name = the.dice.name("in");
         Layout element = elementType();
         String space = the.dice.percent(15) ? "constant" : "global";
+        boolean isShort = the.has(Feature.BAD_READS) && element instanceof Numeric;
         Function<Scope, Code> pick =
                 scope -> {
                     Index index = the.indices.any(scope);
                     require(name, index.bound(), element);
-                    return index.code();
+                    return isShort && the.dice.percent(30)
+                            ? Code.fixed("(int)$0 - $1", index.code(), the.dice.among(1, 2, 17))
+                            : index.code();
                 };
-        return pass(Storage.array(name, space, element, Use.INPUT, pick), Kind.INPUT, name);
+        return pass(
+                Storage.array(name, space, element, Use.INPUT, pick),
+                isShort ? Kind.SHORT_INPUT : Kind.INPUT,
+                name);
     }
 
     /** A constant table at program scope. */
     Storage table() {
         String name = the.dice.name("table");
         Numeric type = the.type();
-        int length = the.dice.among(3, 8, 16, 17, 32, 64);
+        int length =
+                the.dice.among(
+                        3,
+                        8,
+                        16,
+                        17,
+                        32,
+                        64,
+                        type.isVector() ? 4 : 128,
+                        type.isVector() ? 16 : 256);
         List<Code> items =
                 Stream.generate(() -> the.expressions.constant(type)).limit(length).toList();
         the.definitions.add(
@@ -220,8 +241,15 @@ final class Buffers {
     List<Storage> owned() {
         String name = the.dice.name("own");
         Layout element = written(elementType());
-        Index id = the.dice.percent(25) ? the.geometry.transposedId() : the.geometry.globalId();
-        int count = the.dice.among(1, 1, 1, 2, 3, 4, 5, 8, 17, 24);
+        boolean hasRows = the.has(Feature.ROWS);
+        Index id =
+                the.dice.percent(hasRows ? 45 : 25)
+                        ? the.geometry.transposedId()
+                        : the.geometry.globalId();
+        int count =
+                hasRows
+                        ? the.dice.among(1, 1, 1, 1, 2, 4)
+                        : the.dice.among(1, 1, 1, 2, 3, 4, 5, 8, 17, 24);
         Function<Code, Code> slot = deal(name, element, id, count);
         var names = new ArrayList<>(List.of(name));
         if (the.dice.percent(20)) names.add(the.dice.name("alias"));
@@ -283,9 +311,9 @@ final class Buffers {
     }
 
     /** A buffer of {@code uint} that only the caller's own code names. */
-    void output(String name, int length) {
-        declared.add(new Declared(name, "global uint *" + name, Kind.OUTPUT, name, Numeric.UINT));
-        require(name, length, Numeric.UINT);
+    Parameter output(String name, int length) {
+        var buffer = new Parameter.Buffer(the.data(ScalarType.UINT, length));
+        return new Parameter(name, "global uint *" + name, name, buffer, true);
     }
 
     /** Local memory in which each work-item has slots of its own. */

@@ -26,8 +26,8 @@ final class Calls {
     Code call(Scope caller, int size) {
         var passed =
                 new ArrayList<>(List.of(Passed.byName("int w", "w"), Passed.byName("int k", "k")));
-        if (the.has(Feature.ATOMICS))
-            passed.add(Passed.byName("global uint *" + Sharing.LEDGER, Sharing.LEDGER));
+        for (Parameter each : the.everywhere)
+            passed.add(Passed.byName(each.declaration(), each.name()));
         var scope =
                 new Scope(
                         List.of(),

@@ -25,6 +25,10 @@ final class ControlFlow {
         return loopDepth < DEEPEST_LOOP;
     }
 
+    boolean isInNestedLoop() {
+        return loopDepth > 1;
+    }
+
     /**
      * Uniform tests can still lead to a divergent body, so that work-items may leave one by one.
      */

@@ -40,7 +40,7 @@ final class Expressions {
         boolean integer = !type.isFloat();
         return the.dice
                 .<Code>menu()
-                .or(!integer, 12, () -> fill(the.dice.among(Floats.OPERATIONS), type, inner))
+                .or(!integer, 12, () -> fill(Floats.operation(type, the.dice), type, inner))
                 .or(integer, 8, () -> wrapping(type, inner))
                 .or(
                         integer,
@@ -55,6 +55,7 @@ final class Expressions {
                                         type,
                                         inner))
                 .or(integer, 3, () -> shift(type, inner))
+                .or(integer && type.bits() == 32, 1, () -> highProduct(type, inner))
                 .or(integer && type.scalar().isSigned(), 2, () -> withoutOverflow(type, inner))
                 .or(integer && the.has(Feature.DIVISION), 7, () -> quotient(type, inner))
                 .or(
@@ -77,6 +78,14 @@ final class Expressions {
                 .or(2, () -> constant(type))
                 .or(2, () -> fromIndex(type, scope))
                 .or(9, () -> the.places.read(type, scope))
+                .or(
+                        the.has(Feature.IMAGES) && scope.depth() >= 0,
+                        3,
+                        () -> the.images.read(type, scope.deeper()))
+                .or(
+                        the.has(Feature.HALVES) && scope.depth() >= 0,
+                        2,
+                        () -> the.halves.load(type, scope.deeper()))
                 .or(
                         the.has(Feature.CASTS) || type.isVector(),
                         1,
@@ -101,7 +110,9 @@ final class Expressions {
     }
 
     private Code fromIndex(Numeric type, Scope scope) {
-        return Code.of(type, "(($0)($1)$2)", type, type.element(), the.indices.any(scope).code());
+        Index index = the.indices.any(scope);
+        if (type.isFloat()) index = the.indices.fit(index, Floats.LIMIT + 1);
+        return Code.of(type, "(($0)($1)$2)", type, type.element(), index.code());
     }
 
     /** Undoes the promotion of a narrow scalar. */
@@ -145,6 +156,18 @@ final class Expressions {
                         "(($0 >> " + half + ") * ($1 >> " + half + "))",
                         "(-($0 | (T)1))");
         return fill(cast(type, template), type, scope);
+    }
+
+    /** The top half of a product, written out. */
+    private Code highProduct(Numeric type, Scope scope) {
+        Numeric wide = type.with(type.scalar().isSigned() ? ScalarType.LONG : ScalarType.ULONG);
+        Code factor = operand(type, scope, the.number(type.scalar()));
+        return typed(
+                type,
+                "convert_T(convert_$0($1) * convert_$0($2) >> 32)",
+                wide,
+                of(type, scope),
+                factor);
     }
 
     private Code shift(Numeric type, Scope scope) {
@@ -265,7 +288,7 @@ final class Expressions {
 
     private Code convertLanes(Code value, Numeric from, Numeric to) {
         if (from.equals(to)) return value;
-        if (from.isFloat() && !to.isFloat()) return Floats.toInteger(value, to, the.dice);
+        if (from.isFloat() && !to.isFloat()) return Floats.toInteger(value, from, to, the.dice);
         if (to.isFloat() && !from.isFloat()) return Floats.fromInteger(value, from, to);
         if (!to.isFloat() && the.dice.percent(10)) return typed(to, "convert_T_sat($0)", value);
         return typed(to, to.isVector() ? "convert_T($0)" : "(T)$0", value);

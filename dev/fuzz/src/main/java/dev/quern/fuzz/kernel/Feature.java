@@ -6,7 +6,7 @@ package dev.quern.fuzz.kernel;
  */
 enum Feature {
     VECTORS(35),
-    FLOATS(25),
+    FLOATS(35),
     DIVISION(35),
     BUILTINS(35),
     BRANCHES(75),
@@ -24,7 +24,17 @@ enum Feature {
     SWEEPS(45),
     BARRIERS(30),
     /** Only with barriers. */
-    SUB_GROUPS(25);
+    SUB_GROUPS(25),
+    /** Loops that take a lock, or take jobs from a counter. */
+    WAITING(5),
+    IMAGES(12),
+    /** {@code vload_half} and {@code vstore_half}. */
+    HALVES(8),
+    PRINTF(5),
+    /** Inputs that are too short, for a launch that tolerates bad reads. */
+    BAD_READS(10),
+    /** A tall range with a product in it, and nothing that keeps its rows from running together. */
+    ROWS(18);
 
     final int percent;
 

@@ -5,6 +5,7 @@ import dev.quern.cli.host.Grid;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 
 /**
  * A range, and the variables through which each function sees it: {@code x}, {@code y} and {@code
@@ -14,6 +15,20 @@ import java.util.stream.IntStream;
 final class Geometry {
     private static final List<String> AXES = List.of("x", "y", "z");
 
+    private static final int LARGE = 4096;
+
+    /** Offsets that put a range across the limits of 32-bit ids, or far past them. */
+    private static final List<Long> FAR_OFFSETS =
+            List.of(
+                    (1L << 31) - 7,
+                    (1L << 31) + 16,
+                    (1L << 32) - 9000,
+                    (1L << 32) - 5,
+                    1L << 32,
+                    (1L << 47) - 3,
+                    (1L << 62) + 1);
+
+    final int dimensions;
     final int k;
 
     /** Added to both arguments, since a device may compile a small one in as a constant. */
@@ -23,36 +38,55 @@ final class Geometry {
     private final Dice dice;
     private final int[] global = {1, 1, 1};
     private final int[] local = {1, 1, 1};
-    private final int[] offset = {0, 0, 0};
-    private final int dimensions;
+    private final long[] offset = {0, 0, 0};
     private final boolean hasLocalSize;
 
-    Geometry(Dice dice, boolean seesGroups) {
+    Geometry(Dice dice, boolean seesGroups, boolean isTall) {
         this.dice = dice;
         this.seesGroups = seesGroups;
         k = dice.among(0, 1, 3, 4, 7, 8, 16, 32);
-        dimensions = dice.among(1, 1, 1, 2, 2, 3);
+        dimensions = isTall ? dice.among(2, 2, 2, 3) : dice.among(1, 1, 1, 1, 2, 2, 3);
         hasLocalSize = seesGroups || dice.percent(20);
         boolean uneven = dice.percent(hasLocalSize ? 25 : 60);
-        boolean shifted = dice.percent(25);
+        boolean shifted = dice.percent(isTall ? 10 : 30);
+        boolean far = dice.percent(40);
         bias = dice.among(0, 128, 128);
         for (int d = 0; d < dimensions; d++) {
-            if (d > 0) local[d] = dimensions == 2 ? dice.among(1, 2, 3, 4, 4, 8) : dice.among(1, 2);
+            if (d == 1 && isTall) local[d] = dice.among(2, 4, 8, 8) / (dimensions - 1);
+            else if (d > 0)
+                local[d] =
+                        dimensions == 2
+                                ? dice.among(1, 2, 3, 4, 4, 8)
+                                : dice.among(1, 2, d == 1 ? 3 : 2);
             else if (dimensions == 1) local[d] = dice.among(1, 5, 8, 16, 16, 24, 32, 32, 48, 64);
             else local[d] = dice.among(1, 2, 3, 4, 4, 8, 8, 12, 16, 16, 32);
             global[d] = local[d] * dice.between(1, dimensions == 1 ? 3 : 2);
             if (uneven) global[d] += dice.below(local[d]);
             if (shifted) offset[d] = dice.among(0, 1, 5, 16, 32, 250, 65_530);
+            if (shifted && far && dice.percent(70)) offset[d] = dice.among(FAR_OFFSETS);
         }
-        if (dice.percent(6)) enlarge();
+        if (isTall) {
+            while (global[1] < 8) global[1] += local[1];
+            if (dice.percent(20)) enlargeForRows();
+        } else if (dice.percent(20)) enlarge(dice.among(130, 260, 520));
     }
 
     /** Enough work-items for a device to choose wider vectors, tiles and several threads. */
-    private void enlarge() {
-        while (items() < 520) {
+    private void enlarge(int least) {
+        while (items() < least) {
             int d = dice.below(dimensions);
             global[d] += local[d];
         }
+    }
+
+    /** The least launch for which the cpu device weighs rows by itself. */
+    private void enlargeForRows() {
+        while (global[1] < 16) global[1] += local[1];
+        enlarge(LARGE);
+    }
+
+    boolean isLarge() {
+        return items() >= LARGE;
     }
 
     int width() {
@@ -76,11 +110,28 @@ final class Geometry {
     }
 
     Grid grid() {
-        boolean shifted = IntStream.of(offset).anyMatch(size -> size > 0);
         return new Grid(
                 list(global),
                 hasLocalSize ? list(local) : List.of(),
-                shifted ? list(offset) : List.of());
+                isShifted() ? LongStream.of(offset).limit(dimensions).boxed().toList() : List.of());
+    }
+
+    private boolean isShifted() {
+        return LongStream.of(offset).anyMatch(size -> size > 0);
+    }
+
+    /** Mixes all the bits of the ids into {@code r}, if they have an offset. */
+    Code foldIds() {
+        if (!isShifted()) return Code.NOTHING;
+        return Code.statement(
+                dice.among(
+                        "r += $0 % 1000003;",
+                        "r += (ulong)$0 >> 20;",
+                        "if ($0 > $1UL) r = ~r;",
+                        "if ((int)$0 > (int)$1UL) r = ~r;",
+                        "if ((uint)$0 < (uint)$1UL) r = ~r;"),
+                "get_global_id(" + (dimensions - 1) + ")",
+                offset[dimensions - 1] + dice.below(global[dimensions - 1]));
     }
 
     private List<Long> list(int[] sizes) {
@@ -113,11 +164,9 @@ final class Geometry {
                 "x > w - 3 || " + row + " >= " + (global[1] - 1));
     }
 
-    boolean hasRows() {
-        return dimensions > 1;
-    }
-
+    /** A work-item's coordinate, which is 0 in a dimension that the range lacks. */
     Index position(int dimension) {
+        if (dimension >= dimensions) return Index.constant(0);
         return Index.named(AXES.get(dimension), global[dimension], false);
     }
 
@@ -132,8 +181,13 @@ final class Geometry {
     /** Another numbering of the work-items, in which the first two dimensions change places. */
     Index transposedId() {
         if (dimensions == 1) return globalId();
-        String plane = dimensions == 3 ? " + z * " + global[0] * global[1] : "";
-        return Index.named("(x * " + global[1] + " + y" + plane + ")", items(), false);
+        int pitch = global[1] + dice.among(0, 0, 3, 40);
+        String across =
+                dice.percent(50) ? "(w + " + (pitch - width()) + ")" : Integer.toString(pitch);
+        String down = dice.percent(20) ? "(" + (global[1] - 1) + " - y)" : "y";
+        String plane = dimensions == 3 ? " + z * " + width() * pitch : "";
+        int bound = width() * pitch * global[2] - (pitch - global[1]);
+        return Index.named("(x * " + across + " + " + down + plane + ")", bound, false);
     }
 
     /** The variables as indices, the likelier ones several times. */
@@ -151,7 +205,7 @@ final class Geometry {
 
     /** Declares the variables, in one of the ways that people do. */
     Code declarations() {
-        String type = dice.among("int", "int", "uint", "size_t");
+        String type = dice.percent(4) ? "volatile int" : dice.among("int", "int", "uint", "size_t");
         var lines = new ArrayList<Code>();
         for (int d = 0; d < dimensions; d++) {
             lines.add(Code.statement("$0 $1 = $2;", type, AXES.get(d), coordinate(d)));
@@ -181,7 +235,7 @@ final class Geometry {
         }
         String id = "get_global_id(" + d + ")";
         if (offset[d] == 0) return id;
-        return id + " - " + dice.among("get_global_offset(" + d + ")", Integer.toString(offset[d]));
+        return id + " - " + dice.among("get_global_offset(" + d + ")", offset[d] + "UL");
     }
 
     private static List<String> calls(String function) {

@@ -13,6 +13,7 @@ final class Indices {
     }
 
     Index any(Scope scope) {
+        if (!scope.isLeaf() && the.dice.percent(6)) return masked(scope.deeper());
         Index index = atom(scope);
         for (int i = the.dice.among(0, 0, 1, 1, 1, 2, 2, 3); i > 0; i--) {
             index = fit(step(index, scope), LARGEST);
@@ -23,6 +24,8 @@ final class Indices {
     Code below(int length, Scope scope) {
         if (the.dice.percent(15) || length == 1)
             return Index.constant(the.dice.below(length)).code();
+        if (length >= 16 && scope.depth() >= 0 && the.dice.percent(15))
+            return fit(masked(scope.deeper()), length).code();
         Index counter = scope.indices().getLast();
         boolean direct = counter.bound() <= length && the.dice.percent(50);
         return (direct ? counter : fit(any(scope), length)).code();
@@ -33,7 +36,7 @@ final class Indices {
         return the.dice.percent(20) ? scope.indices().getLast() : the.dice.among(scope.indices());
     }
 
-    private Index fit(Index index, int length) {
+    Index fit(Index index, int length) {
         if (index.bound() <= length) return index;
         return switch (the.dice.below(4)) {
             case 0 -> index.map(length, "min((int)$0, $1)", length - 1);
@@ -97,6 +100,7 @@ final class Indices {
                                         n + c,
                                         "((uint)$0 + 0xfffffff0u + (uint)(k - k / 2 * 2 - k % 2 + $1))",
                                         16 + c))
+                .or(1, () -> a.map(n, "($0 + ((long)w << 32) - $1L)", (long) width << 32))
                 .or(1, () -> a.map(n, "(int)((float)$0 * $1)", dice.among("0.5f", "0.75f", "1.0f")))
                 .or(!scope.isLeaf(), 2, () -> choice(a, b, scope.deeper()))
                 .or(!scope.isLeaf(), 3, () -> gathered(scope.deeper(), c + 1))
@@ -117,6 +121,20 @@ final class Indices {
     private Index gathered(Scope scope, int bound) {
         Code value = the.expressions.of(Numeric.UINT, scope);
         return new Index(Code.of(Code.INDEX, "($0 % $1)", value, bound), bound, false);
+    }
+
+    /** Some bits of a value, as the index of a table has them. */
+    private Index masked(Scope scope) {
+        int length = 1 << the.dice.between(2, 8);
+        Code value = the.expressions.of(Numeric.UINT, scope);
+        Code code =
+                Code.of(
+                        Code.INDEX,
+                        "($0 >> $1 & $2)",
+                        value,
+                        the.dice.among(0, 0, 3, 8, 24),
+                        length - 1);
+        return new Index(code, length, false);
     }
 
     /** An index that no two values of {@code id} share. */

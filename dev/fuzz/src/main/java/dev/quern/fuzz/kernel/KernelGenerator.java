@@ -1,5 +1,8 @@
 package dev.quern.fuzz.kernel;
 
+import dev.quern.abi.ScalarType;
+
+import java.util.ArrayList;
 import java.util.List;
 
 /** Makes the kernel for a seed. */
@@ -13,7 +16,6 @@ public final class KernelGenerator {
         Dice dice = the.dice;
         Scope scope = memory(the);
         Variables.Frame frame = the.variables.declare(scope, dice.between(1, 2));
-        the.buffers.output("out", the.geometry.items());
         scope = frame.scope();
         Code start = Code.fixed("$0$1", the.geometry.arguments(), the.geometry.declarations());
         if (!the.has(Feature.BARRIERS) && dice.percent(30)) {
@@ -25,11 +27,9 @@ public final class KernelGenerator {
                                 start,
                                 Code.statement("if ($0) return;", the.geometry.outside()));
         }
-        Code body =
-                the.statements.block(
-                        scope, dice.percent(10) ? dice.between(10, 20) : dice.between(3, 9));
-        if (the.geometry.hasRows() && dice.percent(50))
-            body = Code.block(List.of(new Sweeps(the).product(scope), body));
+        Code body = the.statements.block(scope, size(the));
+        if (the.has(Feature.ROWS) || dice.percent(15))
+            body = Code.block(List.of(new Products(the).sum(scope), body));
         Code kernel =
                 Code.fixed(
                         "kernel $0void "
@@ -45,12 +45,28 @@ public final class KernelGenerator {
                         body,
                         frame.end(),
                         Code.block(the.buffers.end),
-                        Code.statement("out[g] = r;"));
+                        Code.block(List.of(the.geometry.foldIds(), Code.statement("out[g] = r;"))));
+        var parameters = new ArrayList<>(the.buffers.parameters());
+        parameters.add(the.buffers.output("out", the.geometry.items()));
+        boolean hasHalf = the.palette.stream().anyMatch(type -> type.scalar() == ScalarType.HALF);
         return new Sample(
-                Code.fixed("$0$1", Code.block(the.definitions), kernel),
+                Code.fixed(
+                        "$0$1$2",
+                        hasHalf ? Sample.HALF_PRAGMA : "",
+                        Code.block(the.definitions),
+                        kernel),
                 the.geometry.grid(),
-                dice.percent(4) ? List.of("-cl-opt-disable") : List.of(),
-                the.buffers.parameters());
+                dice.percent(7)
+                        ? List.of(dice.among("-cl-opt-disable", "-cl-denorms-are-zero"))
+                        : List.of(),
+                parameters,
+                the.has(Feature.BAD_READS));
+    }
+
+    /** About how many statements the kernel has. */
+    private static int size(Generation the) {
+        if (the.geometry.isLarge()) return the.dice.between(1, 2);
+        return the.dice.percent(10) ? the.dice.between(10, 20) : the.dice.between(3, 9);
     }
 
     /** Declares the memory that is not private. */
@@ -58,16 +74,19 @@ public final class KernelGenerator {
         Dice dice = the.dice;
         Buffers buffers = the.buffers;
         var scope = new Scope(List.of(), the.geometry.indices(), List.of(), true, EXPRESSION_DEPTH);
+        if (the.has(Feature.IMAGES)) the.images.declare();
+        if (the.has(Feature.WAITING)) the.waits.declare();
+        if (the.has(Feature.HALVES)) the.halves.declare();
         for (int i = dice.between(1, 3); i > 0; i--) scope = scope.with(buffers.input());
         if (dice.percent(50)) scope = scope.with(buffers.value());
-        if (dice.percent(15)) scope = scope.with(buffers.table());
+        if (dice.percent(20)) scope = scope.with(buffers.table());
         for (int i = dice.among(0, 1, 1, 1, 2); i > 0; i--) {
             for (Storage buffer : buffers.owned()) scope = scope.with(buffer);
         }
         if (the.has(Feature.GROUPS) && dice.percent(50)) scope = scope.with(buffers.scratch());
         if (the.has(Feature.BARRIERS)) scope = scope.with(buffers.tile(scope));
         if (the.has(Feature.ATOMICS)) {
-            buffers.output(Sharing.LEDGER, 1);
+            the.everywhere.add(buffers.output(Sharing.LEDGER, 1));
             for (int i = dice.between(1, 2); i > 0; i--) {
                 scope = scope.with(buffers.counter(scope));
             }

@@ -114,6 +114,10 @@ final class Places {
                 return new Place(code, new Numeric(piece, 1), place.space(), false);
             }
         }
+        if (place.addressable() && the.has(Feature.CASTS) && the.dice.percent(3)) {
+            Code code = Code.fixed("(*(volatile $0 $1 *)&$2)", place.space(), type, place.code());
+            return new Place(code, type, place.space(), false);
+        }
         if (!type.isVector() || the.dice.percent(70)) return place;
         boolean half = type.lanes() != 3 && the.dice.percent(50);
         String lanes =

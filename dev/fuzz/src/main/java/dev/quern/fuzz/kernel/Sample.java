@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** A generated kernel with its launch. Parameters that the code does not name are left out. */
 public final class Sample {
@@ -20,15 +21,21 @@ public final class Sample {
 
     static final String KERNEL = "generated";
 
+    static final String HALF_PRAGMA = "#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n\n";
+
     private final Code code;
     private final Grid grid;
     private final List<String> options;
     private final List<Parameter> parameters;
+    private final boolean readsOutside;
 
-    /** The numbers that each written buffer holds after a launch, by the argument's index. */
-    public record Results(Map<Integer, List<String>> buffers) {}
-
-    Sample(Code code, Grid grid, List<String> options, List<Parameter> candidates) {
+    Sample(
+            Code code,
+            Grid grid,
+            List<String> options,
+            List<Parameter> candidates,
+            boolean readsOutside) {
+        this.readsOutside = readsOutside;
         this.code = code;
         this.grid = grid;
         this.options = options;
@@ -41,12 +48,38 @@ public final class Sample {
     }
 
     public Sample withCode(Code other) {
-        return new Sample(other, grid, options, parameters);
+        return new Sample(other, grid, options, parameters, readsOutside);
     }
 
-    /** Whether it needs what not every peer has: sub-groups of 8, or a smaller last group. */
+    public int dimensions() {
+        return grid.global().size();
+    }
+
+    /** Whether its launch must tolerate bad reads. */
+    public boolean readsOutside() {
+        return readsOutside;
+    }
+
+    /**
+     * Whether it needs what no GPU promises: ids of over 32 bits, or progress while others spin.
+     */
+    public boolean needsCpu() {
+        if (code.toString().contains(Waits.LOCKS + "[")) return true;
+        for (int d = 0; d < grid.offset().size(); d++) {
+            if (grid.offset().get(d) + grid.global().get(d) >= 1L << 32) return true;
+        }
+        return false;
+    }
+
+    /**
+     * Whether it needs what not every peer has: sub-groups of 8, {@code half} arithmetic, a smaller
+     * last group, tolerated reads, printed text that the host can capture, or {@link #needsCpu}.
+     */
     public boolean needsOptionalFeatures() {
-        if (code.toString().contains(Sharing.SUB_GROUP_SIZE)) return true;
+        if (readsOutside
+                || needsCpu()
+                || Stream.of(Sharing.SUB_GROUP_SIZE, HALF_PRAGMA, "printf(")
+                        .anyMatch(code.toString()::contains)) return true;
         for (int d = 0; d < grid.local().size(); d++) {
             if (grid.global().get(d) % grid.local().get(d) != 0) return true;
         }
@@ -57,7 +90,7 @@ public final class Sample {
     public long largestConstant() {
         return parameters.stream()
                 .filter(p -> p.declaration().contains("constant "))
-                .mapToLong(p -> (long) p.count() * p.scalar().size())
+                .mapToLong(p -> ((Parameter.Held) p.given()).data().size())
                 .max()
                 .orElse(0);
     }
@@ -76,12 +109,13 @@ public final class Sample {
         return text.toString();
     }
 
-    /** Builds and launches it. */
-    public Results run(Host host) {
+    /** Builds and launches it, and gives the numbers in each output, by the argument's index. */
+    public Map<Integer, List<String>> run(Host host) {
         var arguments = new ArrayList<Argument>();
         for (int i = 0; i < parameters.size(); i++) {
             int first = firstWithMemoryOf(i);
-            arguments.add(first < i ? new Argument.Same(first) : parameters.get(i).argument());
+            arguments.add(
+                    first < i ? new Argument.Same(first) : parameters.get(i).given().argument());
         }
         try (Host.Program program = host.build(Source.of(KERNEL + ".cl", source()), options);
                 Host.Launch launch = program.prepare(KERNEL, grid, arguments)) {
@@ -89,11 +123,12 @@ public final class Sample {
             var buffers = new TreeMap<Integer, List<String>>();
             for (int i = 0; i < parameters.size(); i++) {
                 Parameter parameter = parameters.get(i);
-                if (parameter.kind() == Parameter.Kind.OUTPUT && firstWithMemoryOf(i) == i) {
-                    buffers.put(i, parameter.read(launch.read(i)));
+                if (parameter.isOutput() && firstWithMemoryOf(i) == i) {
+                    buffers.put(
+                            i, ((Parameter.Held) parameter.given()).data().read(launch.read(i)));
                 }
             }
-            return new Results(buffers);
+            return buffers;
         }
     }
 
@@ -105,7 +140,7 @@ public final class Sample {
     }
 
     /** A file for {@code quern test} that expects these results. */
-    public String testFile(String comment, Results expected) {
+    public String testFile(String comment, Map<Integer, List<String>> expected) {
         var lines = new ArrayList<>(List.of("/*!", "[config]", "kernel_name: " + KERNEL));
         if (!options.isEmpty()) lines.add("build_options: " + String.join(" ", options));
         lines.addAll(List.of("", "[test]", "dimensions: " + grid.global().size()));
@@ -120,10 +155,17 @@ public final class Sample {
                             "arg_in: "
                                     + i
                                     + " "
-                                    + (first < i ? "same " + first : parameter.description())));
-            List<String> numbers = expected.buffers().get(i);
+                                    + (first < i
+                                            ? "same " + first
+                                            : parameter.given().description())));
+            List<String> numbers = expected.get(i);
             if (numbers == null) continue;
-            lines.add(wrap("arg_out: " + i + " " + parameter.bufferType() + " " + list(numbers)));
+            lines.add(
+                    wrap(
+                            "arg_out: "
+                                    + i
+                                    + " "
+                                    + ((Parameter.Held) parameter.given()).holding(list(numbers))));
         }
         lines.addAll(List.of("!*/", "", source()));
         return comment.lines().map(line -> "// " + line + "\n").collect(Collectors.joining())

@@ -44,19 +44,34 @@ final class Sharing {
         return the.dice
                 .<Code>menu()
                 .or(1, () -> Code.statement("barrier(CLK_LOCAL_MEM_FENCE);"))
-                .or(1, () -> groupFunction(scope))
+                .or(3, () -> groupFunction(scope))
                 .or(the.has(Feature.SUB_GROUPS), 8, () -> subGroupFunction(scope))
                 .or(!tiles.isEmpty(), 6, () -> exchange(the.dice.among(tiles), scope))
-                .or(!tiles.isEmpty(), 2, () -> reduction(the.dice.among(tiles)))
+                .or(!tiles.isEmpty(), 4, () -> new Trees(the).over(the.dice.among(tiles)))
                 .take();
     }
 
+    /** Sums of floats are exact in any order, and a signed sum might overflow. */
     private Code groupFunction(Scope scope) {
-        String name =
+        Numeric type = the.type().element();
+        if (type.bits() < 32) type = Numeric.UINT;
+        String operation = the.dice.among("add", "add", "min", "max");
+        if (operation.equals("add") && !type.isFloat()) type = type.integer(false);
+        String call =
                 the.dice.among(
-                        "reduce_add", "reduce_max", "scan_inclusive_add", "scan_exclusive_min");
+                        "reduce_$0($1)",
+                        "reduce_$0($1)",
+                        "scan_inclusive_$0($1)",
+                        type.isFloat() ? "scan_exclusive_add($1)" : "scan_exclusive_$0($1)",
+                        "broadcast($1" + ", 0".repeat(the.geometry.dimensions) + ")",
+                        "any($1 > 3) != 0",
+                        "all($1 > 3) != 0");
         return Code.statement(
-                "r ^= work_group_$0($1);", name, the.expressions.of(Numeric.UINT, scope));
+                "{\n$2 agreed = work_group_" + call + ";\n$3}",
+                operation,
+                the.expressions.of(type, scope),
+                type,
+                the.variables.fold("agreed", type));
     }
 
     private Code subGroupFunction(Scope scope) {
@@ -75,7 +90,7 @@ final class Sharing {
         return Code.statement("r ^= " + call + ";", value, the.expressions.of(Numeric.UINT, scope));
     }
 
-    private static String barrier(Storage tile) {
+    static String barrier(Storage tile) {
         return "barrier(CLK_LOCAL_MEM_FENCE"
                 + (tile.space().equals("local") ? ");" : " | CLK_GLOBAL_MEM_FENCE);");
     }
@@ -94,20 +109,6 @@ final class Sharing {
                 wanted,
                 barrier(tile),
                 store);
-    }
-
-    private Code reduction(Storage tile) {
-        int length = the.buffers.length(tile);
-        String half = the.dice.percent(50) ? Integer.toString(length / 2) : "m / 2";
-        String step =
-                ((Numeric) tile.element()).isFloat()
-                        ? "$0[l] = fmax($0[l], $0[l + s]);"
-                        : "$0[l] ^= $0[l + s];";
-        return Code.statement(
-                "$1\nfor (uint s = $2; s > 0; s >>= 1) {\nif (l < s) " + step + "\n$1\n}",
-                tile.name(),
-                barrier(tile),
-                half);
     }
 
     Code atomic(Scope scope) {

@@ -83,7 +83,21 @@ final class Statements {
                         () -> copy(aggregates, scope))
                 .or(!the.buffers.withRows(scope).isEmpty(), 2, () -> rowAccess(scope))
                 .or(the.has(Feature.ATOMICS), 7, () -> sharing.atomic(scope))
-                .or(mayWait, 10, () -> sharing.collective(scope))
+                .or(the.images.hasTargets(), 8, () -> the.images.write(scope))
+                .or(the.has(Feature.HALVES), 7, () -> the.halves.store(scope))
+                .or(
+                        the.has(Feature.PRINTF) && !control.isInNestedLoop(),
+                        7,
+                        () -> new Printing(the).call(scope))
+                .or(
+                        the.has(Feature.WAITING) && !control.isInNestedLoop(),
+                        7,
+                        () -> the.waits.loop(scope))
+                .or(
+                        the.has(Feature.SWEEPS) && control.hasRoomForLoop(),
+                        2,
+                        () -> sweeps.recurrence(scope))
+                .or(mayWait, 12, () -> sharing.collective(scope))
                 .take();
     }
 
@@ -97,7 +111,7 @@ final class Statements {
         Numeric type = place.type();
         Code value = the.expressions.of(type, scope);
         if (type.isFloat())
-            return Code.statement("$0 = floor(($0 + $1) * 0.5f);", place.code(), value);
+            return Code.statement("$0 = floor(($0 + $1) * ($2)0.5f);", place.code(), value, type);
         boolean wraps = !type.scalar().isSigned() || (type.bits() < 32 && !type.isVector());
         if (wraps && the.dice.percent(10)) return Code.statement("$0++;", place.code());
         return Code.statement(
@@ -149,9 +163,14 @@ final class Statements {
         Code same = Code.fixed(pointer.name());
         Code target = the.places.address(pointer.element(), pointer.space(), scope, same);
         if (the.dice.percent(20)) return Code.statement("r += $0 == $1;", same, target);
-        if (pointer.space().isEmpty() && the.dice.percent(15)) {
+        if (pointer.space().isEmpty() && the.dice.percent(30)) {
             String space = the.dice.among("global", "local", "private");
-            return Code.statement("r += to_$0($1) != NULL;", space, same);
+            return Code.statement(
+                    "r += to_$0($1 ? $2 : $3) != NULL;",
+                    space,
+                    the.expressions.condition(scope),
+                    same,
+                    target);
         }
         if (the.dice.percent(20)) {
             return Code.statement(

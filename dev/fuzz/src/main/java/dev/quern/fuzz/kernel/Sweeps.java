@@ -48,28 +48,39 @@ final class Sweeps {
         return Code.statement("{\n$0 end = $2;\n" + head + " {\n$3}\n}", type, i, limit, body);
     }
 
-    /** Folds inputs, some chosen by the column and some by the row, as a matrix product does. */
-    Code product(Scope scope) {
-        List<Storage> inputs =
+    /** A loop in which each element comes from the one that the last iteration stored. */
+    Code recurrence(Scope scope) {
+        List<Storage> rows =
                 scope.where(s ->
-                        s.use() == Use.INPUT
-                                && s.isArray()
+                        s.isWritable()
                                 && s.element() instanceof Numeric
-                                && s.space().equals("global"));
-        if (inputs.isEmpty()) return Code.NOTHING;
-        int most = the.dice.among(6, 9, 70);
-        String i = the.dice.name("i");
-        Index counter = Index.named(i, most, true);
-        var folds = new ArrayList<Code>();
-        for (int left = the.dice.between(2, 3); left > 0; left--) {
-            Storage input = the.dice.among(inputs);
-            Index base =
-                    the.dice.percent(85) ? the.geometry.position(left % 2) : the.indices.any(scope);
-            Code element = the.buffers.element(input, place(base, counter, 0));
-            folds.add(the.variables.fold(element.toString(), input.element()));
-        }
+                                && the.buffers.slotCount(s) > 2);
+        if (rows.isEmpty()) return burst(scope);
+        Storage row = the.dice.among(rows);
+        var type = (Numeric) row.element();
+        int count = the.buffers.slotCount(row);
+        Index counter = Index.named(the.dice.name("i"), count - 1, true);
+        Code lower = the.buffers.element(row, counter);
+        Code upper = the.buffers.element(row, counter.map(count, "($0 + $1)", 1));
+        boolean rising = the.dice.percent(70);
+        Scope inputs =
+                new Scope(
+                        scope.usedAs(Use.INPUT),
+                        scope.with(counter).indices(),
+                        List.of(),
+                        false,
+                        0);
         return Code.statement(
-                "for (int $0 = 0; $0 < $1 - k % 2; $0++) {\n$2}", i, most, Code.block(folds));
+                (rising
+                                ? "for ($0 $1 = 0; $1 < $2 - k % 2; $1++)"
+                                : "for (int $1 = $2 - 1 - k % 2; $1 >= 0; $1--)")
+                        + (type.isFloat() ? " $3 = fmax(-$4, $5);" : " $3 = ($4 >> 1) ^ $5;"),
+                the.dice.among("int", "int", "uint", "size_t"),
+                counter.code().toString(),
+                count - 1,
+                rising ? upper : lower,
+                rising ? lower : upper,
+                the.expressions.of(type, inputs));
     }
 
     private Code assignments(Scope scope, int count) {
@@ -118,7 +129,7 @@ final class Sweeps {
     }
 
     /** The counter's place in an input: along a row, down a column or in a sliding window. */
-    private Index place(Index base, Index counter, int reach) {
+    Index place(Index base, Index counter, int reach) {
         if (the.dice.percent(30)) {
             int end = (counter.bound() - 1) * the.geometry.width() + base.bound();
             return base.combine(end, "($0 + $1 * w)", counter);

@@ -7,10 +7,13 @@
  *
  * <ul>
  *   <li>An expression has no effects and is safe for any operands.
- *   <li>Floats hold small whole numbers, so no result depends on rounding or fusing.
+ *   <li>Floats hold small whole numbers, so no result depends on fusing. Only a sum of products
+ *       rounds, in steps that cannot be fused.
  *   <li>An index has a known bound. Buffers end at the largest, so an access too wide is seen.
  *   <li>A work-item writes only its own slots, or between two barriers, or by atomics that commute.
  * </ul>
+ *
+ * <p>Some kernels break the third on purpose, for launches in which a bad read gives zero.
  */
 @NullMarked
 package dev.quern.fuzz.kernel;
