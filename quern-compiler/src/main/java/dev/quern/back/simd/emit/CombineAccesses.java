@@ -47,6 +47,7 @@ final class CombineAccesses {
 
     private final LaneAnalysis analysis;
     private final Aliases aliases;
+    private final boolean recoversLater;
     private final Map<Inst, List<Inst>> combined = new HashMap<>();
 
     /**
@@ -54,8 +55,10 @@ final class CombineAccesses {
      */
     private final List<Runnable> edits = new ArrayList<>();
 
-    CombineAccesses(LaneAnalysis analysis, Variant variant) {
+    /** With {@code recoversLater}, any load may yet be marked as one that recovers. */
+    CombineAccesses(LaneAnalysis analysis, Variant variant, boolean recoversLater) {
         this.analysis = analysis;
+        this.recoversLater = recoversLater;
         aliases = new Aliases(analysis.fn(), variant);
     }
 
@@ -110,7 +113,7 @@ final class CombineAccesses {
                                 && seed.offset().isLike(other.offset())
                                 && other.size() == seed.size()
                                 && isNumber(other)
-                                && (!other.inst().has(Flags.RECOVERS) || wrapsAlike(seed, other));
+                                && (!mayRecover(other.inst()) || wrapsAlike(seed, other));
                 if (fits && passed.stream().noneMatch(between -> mayOverlap(between, other)))
                     byDistance.putIfAbsent(seed.distanceTo(other), other);
                 if (op == Op.STORE || other.inst().op() == Op.STORE) passed.add(other);
@@ -128,6 +131,10 @@ final class CombineAccesses {
             edits.add(() -> combine(seed, run));
         }
         return order;
+    }
+
+    private boolean mayRecover(Inst access) {
+        return access.is(Op.LOAD) && (recoversLater || access.has(Flags.RECOVERS));
     }
 
     /**
@@ -182,7 +189,7 @@ final class CombineAccesses {
         Inst whole;
         if (model.op() == Op.LOAD) {
             whole = b.emitLike(model, element.withLanes(parts.size()), pointer);
-            if (whole.has(Flags.RECOVERS)) whole.setSize(periodOf(seed.offset()));
+            if (mayRecover(whole)) whole.setSize(periodOf(seed.offset()));
             for (int i = 0; i < parts.size(); i++)
                 parts.get(i)
                         .replaceUsesWith(

@@ -97,7 +97,9 @@ public final class Vectorizer {
      */
     public Map<Inst, List<Inst>> combineAccesses(Function kernel) {
         if (variant.lanes() == 1 || !variant.smallBuffers()) return Map.of();
-        Map<Inst, List<Inst>> found = new CombineAccesses(analyses.ofKernel(kernel), variant).run();
+        boolean recoversLater = badReads == BadReads.RESTART && variant.rows() != 1;
+        Map<Inst, List<Inst>> found =
+                new CombineAccesses(analyses.ofKernel(kernel), variant, recoversLater).run();
         if (!found.isEmpty()) analyses.clear();
         return found;
     }
