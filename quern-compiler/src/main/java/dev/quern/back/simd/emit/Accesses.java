@@ -1,11 +1,13 @@
 package dev.quern.back.simd.emit;
 
 import dev.quern.abi.AddressSpace;
+import dev.quern.back.simd.plan.AccessPlan;
 import dev.quern.back.simd.plan.Allocation;
 import dev.quern.back.simd.plan.LaunchBlock;
-import dev.quern.back.simd.plan.MemoryPlan;
 import dev.quern.back.simd.plan.Pointee;
 import dev.quern.back.simd.plan.PointerCode;
+import dev.quern.back.simd.plan.Strategy;
+import dev.quern.back.simd.plan.Way;
 import dev.quern.back.simd.plan.WorkerBlock;
 import dev.quern.eval.Pointers;
 import dev.quern.ir.Builder;
@@ -23,6 +25,7 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Supplier;
 
 /**
@@ -39,6 +42,7 @@ final class Accesses {
     private final WideValues values;
     private final Environment environment;
     private final Value frame;
+    private final AccessPlan plan;
     private final CheckEmitter checks;
     private final SharedMemory shared;
     private final PrivateMemory privates;
@@ -60,7 +64,8 @@ final class Accesses {
         b = lanes.b;
         environment = lanes.environment;
         checks = new CheckEmitter(lanes, faults, vectorizer.variant.smallBuffers());
-        var scattered = new ScatteredMemory(lanes, vectorizer);
+        plan = vectorizer.planAccesses(values.analysis);
+        var scattered = new ScatteredMemory(lanes);
         interleaving = new Interleaving(lanes, vectorizer.processor);
         shared = new SharedMemory(vectorizer, lanes, values, checks, scattered, interleaving);
         privates = new PrivateMemory(lanes, checks, scattered);
@@ -116,17 +121,12 @@ final class Accesses {
         Value size =
                 allocation.readOnly() && Pointee.writes(inst)
                         ? Constant.i64(0)
-                        : allocation.isArgument() && allocation.size() == 0
-                                ? environment.field(place + LaunchBlock.SIZE)
-                                : Constant.i64(allocation.size());
+                        : allocation.hasSize()
+                                ? Constant.i64(allocation.size())
+                                : environment.field(place + LaunchBlock.SIZE);
         boolean mayOverlap =
                 allocation.kind() == Allocation.Kind.ARGUMENT
                         && !vectorizer.variant.distinctBuffers();
-        // The library keeps coordinates inside an image.
-        boolean checked =
-                vectorizer.boundsChecks
-                        && !(address.origin().type() instanceof Type.Image)
-                        && !inst.has(Flags.PROVEN);
         return new ResolvedAccess(
                 inst,
                 base,
@@ -135,8 +135,7 @@ final class Accesses {
                 offsets(address, Constant.i64(0)),
                 allocation.granule(),
                 Environment.BUFFERS + (mayOverlap ? 0 : allocation.number()),
-                checked,
-                allocation.isLocal() ? MemoryPlan.LOCAL_SLACK : 0,
+                values.analysis.target().checks(inst),
                 vectorizer.componentLocations(inst));
     }
 
@@ -159,12 +158,13 @@ final class Accesses {
                 access,
                 usual,
                 offsets -> {
-                    if (access.granule() == 0) return shared.loadComponent(access, offsets);
+                    Way way = plan.wayToRecover(inst, access.granule());
+                    if (access.granule() == 0) return shared.loadComponent(access, way, offsets);
                     Value narrow =
                             offsets.type().isVector()
                                     ? b.resize(offsets, lanes.vectorType(Type.I32), false)
                                     : offsets;
-                    return privates.loadComponent(access, narrow, alignedBase);
+                    return privates.loadComponent(access, way, narrow, alignedBase);
                 });
     }
 
@@ -180,7 +180,9 @@ final class Accesses {
         var operands = new ArrayList<Wide>();
         for (int i = 1; i < inst.operandCount(); i++)
             operands.addAll(values.get(inst.operand(i)).parts());
-        if (access.granule() > 0) return privates.perform(access, operands, alignedBase);
+        if (access.granule() > 0)
+            return privates.perform(
+                    access, Objects.requireNonNull(plan.inPrivate(inst)), operands, alignedBase);
         // One thread runs a whole group, so local memory needs no real atomics.
         boolean ordered =
                 space != AddressSpace.LOCAL
@@ -189,8 +191,9 @@ final class Accesses {
                 || inst.op() == Op.CMPXCHG
                 || (ordered && access.components() == 1))
             return atomics.perform(access, operands, space == AddressSpace.LOCAL);
-        if (inst.op() == Op.LOAD) return shared.load(access);
-        shared.store(access, operands, space == AddressSpace.LOCAL);
+        Strategy strategy = Objects.requireNonNull(plan.inShared(inst));
+        if (inst.op() == Op.LOAD) return shared.load(access, strategy);
+        shared.store(access, strategy, operands);
         return List.of();
     }
 
@@ -213,7 +216,7 @@ final class Accesses {
             TableEntry entry,
             LaneOffsets offsets,
             boolean fromEntry) {
-        boolean checked = vectorizer.boundsChecks && !inst.has(Flags.PROVEN);
+        boolean checked = values.analysis.target().checks(inst);
         int granule = WorkerBlock.COMMON_GRANULE;
         // If only the pointer can be misaligned, a size of 0 for it makes the bounds check catch
         // that.
@@ -236,7 +239,6 @@ final class Accesses {
                                     granule,
                                     0,
                                     checked,
-                                    0,
                                     List.of());
                     // A read that only seems to be outside must not give zero.
                     return perform(
@@ -251,16 +253,7 @@ final class Accesses {
                     var parts = vectorizer.componentLocations(inst);
                     var access =
                             new ResolvedAccess(
-                                    inst,
-                                    base,
-                                    size,
-                                    entry.number,
-                                    offsets,
-                                    0,
-                                    0,
-                                    checked,
-                                    0,
-                                    parts);
+                                    inst, base, size, entry.number, offsets, 0, 0, checked, parts);
                     return perform(access, space, false);
                 };
         if (space != AddressSpace.GENERIC)

@@ -55,14 +55,8 @@ final class FunctionVectorizer {
         /** The lanes that have arrived; null where another block's mask serves. */
         @Nullable EmittedVariable arrived;
 
-        @Nullable Block twin;
         @Nullable Block guard;
         @Nullable Value mask;
-
-        /**
-         * Whether a {@linkplain Flags#WHOLE whole} branch has found all lanes active on the way.
-         */
-        boolean followsWhole;
 
         Step(Block body) {
             this.body = body;
@@ -105,35 +99,18 @@ final class FunctionVectorizer {
     }
 
     private Value maskOf(Block block, Step step, Value entryMask) {
-        if (startsWhole(block)) return lanes.allLanes();
+        if (analysis.masks().isFull(block)) return lanes.allLanes();
         if (step.arrived != null) return step.arrived.get(b);
-        if (step.twin != null) return Objects.requireNonNull(step(step.twin).mask);
-        return step.followsWhole ? lanes.allLanes() : entryMask;
-    }
-
-    private boolean startsWhole(Block block) {
-        Block above = order.dominators().parent(block);
-        return above != null
-                && above.terminator().has(Flags.WHOLE)
-                && above.terminator().block(0) == block
-                && block.hasOnePredecessor()
-                && !shapes.splits(above);
+        Block twin = analysis.masks().twin(block);
+        return twin != null ? Objects.requireNonNull(step(twin).mask) : entryMask;
     }
 
     private void plan(Block block) {
         var step = new Step(lanes.newBlock());
-        Block above = order.dominators().parent(block);
-        step.followsWhole = startsWhole(block) || (above != null && step(above).followsWhole);
         steps.put(block, step);
         for (Inst phi : block.phis())
             phis.put(phi, new WideVariable(lanes, phi.type(), shapes.of(phi)));
-        if (shapes.waitingAt(block).isEmpty()) return;
-        Loop loop = order.loops().of(block);
-        step.twin =
-                loop != null && loop.header() == block && !shapes.diverges(loop)
-                        ? loop.entries().getFirst()
-                        : order.twin(block);
-        if (step.twin == null)
+        if (analysis.masks().collects(block))
             step.arrived = new EmittedVariable(b.function(), lanes.vectorType(Type.I1));
     }
 

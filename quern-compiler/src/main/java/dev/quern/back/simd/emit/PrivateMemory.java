@@ -1,5 +1,7 @@
 package dev.quern.back.simd.emit;
 
+import dev.quern.back.simd.plan.Strategy;
+import dev.quern.back.simd.plan.Way;
 import dev.quern.ir.Builder;
 import dev.quern.ir.Constant;
 import dev.quern.ir.Op;
@@ -28,7 +30,11 @@ final class PrivateMemory {
     }
 
     /** Emits any memory instruction. No other work-item can see it, so none needs to be atomic. */
-    List<Value> perform(ResolvedAccess access, List<Wide> operands, boolean alignedBase) {
+    List<Value> perform(
+            ResolvedAccess access,
+            Strategy.Private ways,
+            List<Wide> operands,
+            boolean alignedBase) {
         checks.require(access);
         int piece = checkedPiece(access, alignedBase);
         Value offset =
@@ -40,13 +46,14 @@ final class PrivateMemory {
         for (int i = 0; i < access.components(); i++) {
             Value at = by(Op.ADD, offset, (long) i * access.elementSize());
             if (access.inst().op() == Op.STORE) {
-                store(access, at, piece, stored.get(i));
+                store(access, ways, at, piece, stored.get(i));
                 continue;
             }
-            results.add(load(access, at, piece));
+            results.add(load(access, ways.load(), at, piece));
             if (access.inst().op() != Op.LOAD)
                 store(
                         access,
+                        ways,
                         at,
                         piece,
                         Atomics.updated(b, access.inst(), results.getLast(), stored));
@@ -68,18 +75,18 @@ final class PrivateMemory {
     }
 
     /** Loads one component of an access, at offsets that are in bounds. */
-    Value loadComponent(ResolvedAccess access, Value offset, boolean alignedBase) {
-        return load(access, offset, checkedPiece(access, alignedBase));
+    Value loadComponent(ResolvedAccess access, Way way, Value offset, boolean alignedBase) {
+        return load(access, way, offset, checkedPiece(access, alignedBase));
     }
 
-    private Value load(ResolvedAccess access, Value offset, int piece) {
+    private Value load(ResolvedAccess access, Way way, Value offset, int piece) {
         if (lanes.count == 1)
             return access.load(b, access.element(), b.ptrAdd(access.base(), offset));
         Type whole = integers(access.elementSize());
         Value value = Constant.zero(whole);
         for (int done = 0; done < access.elementSize(); done += piece) {
             Value at = by(Op.ADD, offset, done);
-            Value granules = loadGranules(access, at);
+            Value granules = loadGranules(access, way, at);
             if (piece < access.granule())
                 granules =
                         b.resize(
@@ -90,7 +97,8 @@ final class PrivateMemory {
         return b.cast(Op.BITCAST, value, lanes.vectorType(access.element()));
     }
 
-    private void store(ResolvedAccess access, Value offset, int piece, Value value) {
+    private void store(
+            ResolvedAccess access, Strategy.Private ways, Value offset, int piece, Value value) {
         if (lanes.count == 1) {
             access.store(b, b.ptrAdd(access.base(), offset), value);
             return;
@@ -113,9 +121,11 @@ final class PrivateMemory {
                                         Constant.of(granuleType, (1L << (8 * piece)) - 1),
                                         shift));
                 granules =
-                        b.or(b.and(loadGranules(access, at), kept), b.op(Op.SHL, granules, shift));
+                        b.or(
+                                b.and(loadGranules(access, ways.load(), at), kept),
+                                b.op(Op.SHL, granules, shift));
             }
-            storeGranules(access, at, granules);
+            storeGranules(access, ways.store(), at, granules);
         }
     }
 
@@ -143,16 +153,16 @@ final class PrivateMemory {
                 : b.ptrAdd(access.base(), row);
     }
 
-    private Value loadGranules(ResolvedAccess access, Value offset) {
+    private Value loadGranules(ResolvedAccess access, Way way, Value offset) {
         Type type = integers(access.granule());
-        if (offset.type().isVector())
-            return scattered.load(access, place(access, offset), type.element(), 1);
+        if (way.isByLane())
+            return scattered.load(access, way, place(access, offset), type.element());
         return access.load(b, type, place(access, offset));
     }
 
-    private void storeGranules(ResolvedAccess access, Value offset, Value granules) {
+    private void storeGranules(ResolvedAccess access, Way way, Value offset, Value granules) {
         Value place = place(access, offset);
-        if (offset.type().isVector()) scattered.store(access, place, granules, 1);
+        if (way.isByLane()) scattered.store(access, way, place, granules, 1);
         else if (lanes.isFull()) access.store(b, place, granules);
         else access.store(b, place, lanes.blend(granules, access.load(b, granules.type(), place)));
     }

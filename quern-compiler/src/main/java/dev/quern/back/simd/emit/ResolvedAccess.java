@@ -20,7 +20,6 @@ import java.util.List;
  * @param number the allocation's number, for the report of a fault
  * @param granule how private memory interleaves lanes; 0 for memory that lanes share
  * @param checked whether a lane out of bounds is possible and to be reported
- * @param slack how many bytes on either side of the allocation may be read, and written back
  * @param parts see {@link FaultSite}
  */
 record ResolvedAccess(
@@ -32,7 +31,6 @@ record ResolvedAccess(
         int granule,
         int aliasClass,
         boolean checked,
-        int slack,
         List<FaultSite.Part> parts) {
     /** The type of one component. */
     Type element() {
@@ -52,14 +50,9 @@ record ResolvedAccess(
         return elementSize() * components();
     }
 
-    /** Whether a run of this many bytes that has an active lane needs no test to be moved whole. */
-    boolean hasRoomFor(long span) {
-        return !checked && span <= slack;
-    }
-
     ResolvedAccess withSize(Value other) {
         return new ResolvedAccess(
-                inst, base, other, number, offsets, granule, aliasClass, checked, slack, parts);
+                inst, base, other, number, offsets, granule, aliasClass, checked, parts);
     }
 
     FaultSite site() {

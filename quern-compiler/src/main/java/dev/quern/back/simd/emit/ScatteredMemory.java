@@ -1,6 +1,7 @@
 package dev.quern.back.simd.emit;
 
 import dev.quern.back.simd.plan.AccessPatterns;
+import dev.quern.back.simd.plan.Way;
 import dev.quern.back.simd.plan.WorkerBlock;
 import dev.quern.ir.Builder;
 import dev.quern.ir.Constant;
@@ -14,43 +15,27 @@ import java.util.function.IntFunction;
 
 /**
  * Loads and stores at an offset for each lane, once the active lanes are known to be in bounds. An
- * access for each lane is fastest on most CPUs, but long; where the size of the code matters more,
- * it is one instruction or a loop. An OpenCL vector moves whole, which beats gathering each of its
- * components.
+ * OpenCL vector moves whole, which beats gathering each of its components.
  */
 final class ScatteredMemory {
     private final LaneBuilder lanes;
     private final Builder b;
     private final Environment environment;
-    private final Vectorizer vectorizer;
 
-    ScatteredMemory(LaneBuilder lanes, Vectorizer vectorizer) {
+    ScatteredMemory(LaneBuilder lanes) {
         this.lanes = lanes;
         environment = lanes.environment;
-        this.vectorizer = vectorizer;
+
         b = lanes.b;
     }
 
-    private boolean hasInstruction(Type element, int components) {
-        return components == 1 && vectorizer.processor.gathers(element.storeSize(64));
-    }
-
-    private boolean scalarizes(boolean hasInstruction) {
-        return !lanes.rare
-                && !(hasInstruction && vectorizer.processor.gathersFast())
-                && vectorizer.affordsLaneAccesses();
-    }
-
     /** Gives the lanes' values end to end, each padded to a power of two. */
-    Value load(ResolvedAccess access, Value offsets, Type element, int components) {
-        boolean hasInstruction = hasInstruction(element, components);
-        boolean scalarizes = scalarizes(hasInstruction);
-        if (hasInstruction && !scalarizes) {
-            Type type = lanes.vectorType(element);
+    Value load(ResolvedAccess access, Way way, Value offsets, Type each) {
+        if (way == Way.INDEXED) {
+            Type type = lanes.vectorType(each);
             return access.load(b, Op.GATHER, type, b.ptrAdd(access.base(), offsets), lanes.mask);
         }
-        Type each = element.withLanes(components);
-        if (!scalarizes) return loadInLoop(access, offsets, each);
+        if (way == Way.LOOP) return loadInLoop(access, offsets, each);
         // Some lane is active and in bounds, so offset 0 is too.
         return loadEach(access, scalars(lanes.blend(offsets, Constant.zero(offsets.type()))), each);
     }
@@ -119,15 +104,13 @@ final class ScatteredMemory {
     }
 
     /** Stores values in the form that {@link #load} gives. */
-    void store(ResolvedAccess access, Value offsets, Value all, int components) {
+    void store(ResolvedAccess access, Way way, Value offsets, Value all, int components) {
         Type element = all.type().element();
-        boolean hasInstruction = hasInstruction(element, components);
-        boolean scalarizes = scalarizes(hasInstruction);
-        if (hasInstruction && !scalarizes) {
+        if (way == Way.INDEXED) {
             access.store(b, Op.SCATTER, b.ptrAdd(access.base(), offsets), all, lanes.mask);
             return;
         }
-        if (scalarizes && lanes.isFull()) {
+        if (way == Way.EACH_LANE) {
             storeEach(access, scalars(offsets), all, components);
             return;
         }

@@ -1,12 +1,11 @@
 package dev.quern.back.simd.emit;
 
 import dev.quern.back.simd.isa.Lookup;
-import dev.quern.back.simd.isa.Processor;
 import dev.quern.back.simd.plan.AccessPatterns;
-import dev.quern.back.simd.plan.LanePatterns;
-import dev.quern.back.simd.plan.Pointee;
 import dev.quern.back.simd.plan.Run;
 import dev.quern.back.simd.plan.Shape;
+import dev.quern.back.simd.plan.Strategy;
+import dev.quern.back.simd.plan.Way;
 import dev.quern.ir.Block;
 import dev.quern.ir.Builder;
 import dev.quern.ir.Constant;
@@ -14,42 +13,28 @@ import dev.quern.ir.Op;
 import dev.quern.ir.Type;
 import dev.quern.ir.Value;
 
-import org.jspecify.annotations.Nullable;
-
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.function.IntUnaryOperator;
 
 /**
- * Loads and stores in memory that lanes share. Where lanes lie at constant distances, provably or
- * by a test at run time, one comparison checks the whole run. If they are close, one wide access
- * moves it.
+ * Loads and stores in memory that lanes share, each by its {@link Strategy}. Where lanes lie at
+ * constant distances, provably or by a test at run time, one comparison checks the whole run. If
+ * they are close, one wide access moves it.
  */
 final class SharedMemory {
-    private final Vectorizer vectorizer;
+
     private final LaneBuilder lanes;
     private final Builder b;
     private final CheckEmitter checks;
     private final ScatteredMemory scattered;
     private final Tables tables;
-    private final LanePatterns patterns;
     private final PatternTests patternTests;
-    private final Processor processor;
     private final Interleaving interleaving;
     private final Type offsetType;
-
-    /** How a run is stored. */
-    private enum Store {
-        /** It is dense, and all lanes are active. */
-        WHOLE,
-        /** All lanes are active, and each has its own store. */
-        BY_LANE,
-        MASKED,
-        /** The gaps and the inactive lanes get back what they had. */
-        BLENDED
-    }
 
     SharedMemory(
             Vectorizer vectorizer,
@@ -58,35 +43,29 @@ final class SharedMemory {
             CheckEmitter checks,
             ScatteredMemory scattered,
             Interleaving interleaving) {
-        this.vectorizer = vectorizer;
+
         this.lanes = lanes;
         this.checks = checks;
         this.scattered = scattered;
         tables = new Tables(lanes, values, vectorizer);
-        patterns = values.analysis.patterns();
         patternTests = new PatternTests(lanes, values);
-        processor = vectorizer.processor;
         offsetType = vectorizer.variant.smallBuffers() ? Type.I32 : Type.I64;
         b = lanes.b;
         this.interleaving = interleaving;
     }
 
     /** Gives the components: scalars if the address is uniform, otherwise vectors. */
-    List<Value> load(ResolvedAccess access) {
-        if (access.offsets().shape().isUniform()) {
+    List<Value> load(ResolvedAccess access, Strategy strategy) {
+        if (strategy.way() == Way.SCALAR) {
             checks.require(access);
             return loadScalars(
                     access, access.offsets().linearStart(), access.element(), access.components());
         }
-        if (!isPacked(access)) return load(access, access.element(), access.components());
-        Value words = load(access, Type.integer(8 * access.bytes()), 1).getFirst();
+        List<Value> units = loadUnits(access, strategy);
+        if (units.size() == access.components()) return units;
         Type fields = access.element().withLanes(access.components() * lanes.count);
-        return interleaving.split(b.cast(Op.BITCAST, words, fields), access.components());
-    }
-
-    /** A vector that fits a word moves as one, as a scalar does. */
-    private static boolean isPacked(ResolvedAccess access) {
-        return access.components() > 1 && (access.bytes() == 2 || access.bytes() == 4);
+        return interleaving.split(
+                b.cast(Op.BITCAST, units.getFirst(), fields), access.components());
     }
 
     private List<Value> loadScalars(
@@ -98,20 +77,14 @@ final class SharedMemory {
         return parts;
     }
 
-    private List<Value> load(ResolvedAccess access, Type element, int components) {
-        Run run = runOf(access, element, components);
-        if (run == null || (run.isSparse() && !movesByLane(access, run)))
-            return loadAnywhere(access, element, components);
-        boolean isLinear = access.offsets().shape().isLinear();
-        if (isLinear && lanes.isFull())
+    private List<Value> loadUnits(ResolvedAccess access, Strategy strategy) {
+        Run run = strategy.run();
+        if (run == null) return loadAnywhere(access, strategy);
+        Way otherwise = strategy.otherwise();
+        if (strategy.way() == Way.MASKED)
+            return List.of(loadMasked(access, checkedStart(access, run), run.element()));
+        if (otherwise == null)
             return components(run, loadRun(access, run, checkedStart(access, run)));
-        if (isLinear && access.hasRoomFor(run.bytes()))
-            return components(run, loadRun(access, run, checkedStart(access, run)));
-        boolean masks =
-                isLinear && run.hasStep(1) && components == 1 && processor.masks(run.elementSize());
-        if (masks && (processor.hasMaskRegisters() || !access.checked()))
-            return List.of(loadMasked(access, run, checkedStart(access, run)));
-        // Inside the allocation, loading for inactive lanes does no harm.
         var start = new Value[1];
         return components(
                 run,
@@ -119,53 +92,62 @@ final class SharedMemory {
                         rare -> start[0] = testedStart(access, run, rare),
                         () -> loadRun(access, run, start[0]),
                         () -> {
-                            if (masks)
+                            if (otherwise == Way.MASKED)
                                 return List.of(
-                                        loadMasked(access, run, startCheckedByLane(access, run)));
-                            Value all = gather(access, element, components);
+                                        loadMasked(
+                                                access,
+                                                startCheckedByLane(access, run),
+                                                run.element()));
+                            Value all = gather(access, otherwise, strategy.unit());
                             return comesWhole(run)
                                     ? List.of(all)
-                                    : interleaving.split(all, components);
+                                    : interleaving.split(all, run.components());
                         }));
     }
 
-    private List<Value> loadAnywhere(ResolvedAccess access, Type element, int components) {
-        Tables.Window window =
-                components == 1 ? tables.windowOf(access, element.storeSize(64)) : null;
-        if (window == null)
-            return interleaving.split(gather(access, element, components), components);
+    private List<Value> loadAnywhere(ResolvedAccess access, Strategy strategy) {
+        Type unit = strategy.unit();
+        Strategy.Table table = strategy.table();
+        if (table == null)
+            return interleaving.split(gather(access, strategy.way(), unit), unit.lanes());
+        Tables.Window window = tables.windowOf(access, table, unit.storeSize(64));
         Consumer<Block> inside =
                 rare -> {
-                    long bytes = (long) window.entries() * element.storeSize(64);
+                    long bytes = (long) window.entries() * unit.storeSize(64);
                     lanes.expect(checks.fits(access, window.start(), bytes), rare);
                     lanes.expectNot(window.wraps(), rare);
                 };
-        Lookup lookup = window.lookup();
+        Lookup lookup = table.lookup();
         if (lookup != null)
             return lanes.either(
                     inside,
-                    () -> List.of(tables.load(access, window, lookup, element)),
-                    () -> List.of(gather(access, element, 1)));
+                    () -> List.of(tables.load(access, window, lookup, unit)),
+                    () ->
+                            List.of(
+                                    gather(
+                                            access,
+                                            Objects.requireNonNull(strategy.otherwise()),
+                                            unit)));
         checks.requireUnless(inside, access);
-        return List.of(scattered.load(access, offsets(access), element, 1));
+        return List.of(scattered.load(access, strategy.way(), offsets(access), unit));
     }
 
-    private Value gather(ResolvedAccess access, Type element, int components) {
+    private Value gather(ResolvedAccess access, Way way, Type unit) {
         checks.require(access);
-        return scattered.load(access, offsets(access), element, components);
+        return scattered.load(access, way, offsets(access), unit);
     }
 
-    private void scatter(ResolvedAccess access, List<Value> vectors) {
+    private void scatter(ResolvedAccess access, Way way, List<Value> vectors) {
         checks.require(access);
-        scattered.store(access, offsets(access), interleaving.join(vectors), vectors.size());
+        scattered.store(access, way, offsets(access), interleaving.join(vectors), vectors.size());
     }
 
     private Value offsets(ResolvedAccess access) {
         return access.offsets().scaled().get().vector(lanes, offsetType);
     }
 
-    private Value loadMasked(ResolvedAccess access, Run run, Value start) {
-        Type type = lanes.vectorType(run.element());
+    private Value loadMasked(ResolvedAccess access, Value start, Type element) {
+        Type type = lanes.vectorType(element);
         return access.load(b, Op.MASKED_LOAD, type, b.ptrAdd(access.base(), start), lanes.mask);
     }
 
@@ -173,20 +155,13 @@ final class SharedMemory {
      * Loads one component of an access, at 64-bit offsets that are in bounds. Inactive lanes get
      * any value.
      */
-    Value loadComponent(ResolvedAccess access, Value offsets) {
-        Shape shape = access.offsets().shape();
+    Value loadComponent(ResolvedAccess access, Way way, Value offsets) {
         Type element = access.element();
-        if (shape.isUniform()) return access.load(b, element, b.ptrAdd(access.base(), offsets));
-        if (access.components() == 1
-                && shape.isLinear()
-                && shape.stride() == access.elementSize()
-                && processor.masks(access.elementSize())) {
-            Value start = unwrapped(access, access.offsets().linearStart());
-            Value pointer = b.ptrAdd(access.base(), start);
-            return access.load(b, Op.MASKED_LOAD, lanes.vectorType(element), pointer, lanes.mask);
-        }
+        if (way == Way.SCALAR) return access.load(b, element, b.ptrAdd(access.base(), offsets));
+        if (way == Way.MASKED)
+            return loadMasked(access, unwrapped(access, access.offsets().linearStart()), element);
         Value narrow = b.resize(offsets, lanes.vectorType(offsetType), false);
-        return scattered.load(access, narrow, element, 1);
+        return scattered.load(access, way, narrow, element);
     }
 
     private List<Value> components(Run run, List<Value> loaded) {
@@ -248,9 +223,8 @@ final class SharedMemory {
         return parts;
     }
 
-    /** With {@code isOwn}, no other thread uses the memory. */
-    void store(ResolvedAccess access, List<Wide> parts, boolean isOwn) {
-        if (access.offsets().shape().isUniform()) {
+    void store(ResolvedAccess access, Strategy strategy, List<Wide> parts) {
+        if (strategy.way() == Way.SCALAR) {
             checks.require(access);
             Value pointer = b.ptrAdd(access.base(), access.offsets().linearStart());
             for (int i = 0; i < parts.size(); i++)
@@ -261,7 +235,8 @@ final class SharedMemory {
             return;
         }
         List<Value> vectors = parts.stream().map(lanes::vector).toList();
-        storeVectors(access, isPacked(access) ? List.of(pack(access, vectors)) : vectors, isOwn);
+        boolean isPacked = strategy.unit().lanes() < vectors.size();
+        storeUnits(access, strategy, isPacked ? List.of(pack(access, vectors)) : vectors);
     }
 
     private Value pack(ResolvedAccess access, List<Value> vectors) {
@@ -269,26 +244,19 @@ final class SharedMemory {
         return b.cast(Op.BITCAST, interleaving.join(vectors), word);
     }
 
-    private void storeVectors(ResolvedAccess access, List<Value> vectors, boolean isOwn) {
-        Run run = runOf(access, vectors.getFirst().type().element(), vectors.size());
-        Store way = run == null ? null : wayToStore(access, run, isOwn);
-        if (run == null || way == null) {
-            scatter(access, vectors);
+    private void storeUnits(ResolvedAccess access, Strategy strategy, List<Value> vectors) {
+        Run run = strategy.run();
+        Way way = strategy.way();
+        Way otherwise = strategy.otherwise();
+        if (run == null) {
+            scatter(access, way, vectors);
             return;
         }
-        boolean isLinear = access.offsets().shape().isLinear();
-        boolean needsAllLanes = way == Store.WHOLE || way == Store.BY_LANE;
-        boolean canMask = way != Store.BY_LANE && processor.masks(run.elementSize());
-        boolean needsNoTest =
-                switch (way) {
-                    case MASKED -> true;
-                    case WHOLE, BY_LANE -> lanes.isFull();
-                    case BLENDED -> access.hasRoomFor(run.bytes());
-                };
-        if (isLinear && needsNoTest) {
+        if (otherwise == null) {
             storeRun(access, run, checkedStart(access, run), vectors, way);
             return;
         }
+        boolean needsAllLanes = way == Way.WHOLE || way == Way.STRIDED;
         var start = new Value[1];
         lanes.either(
                 rare -> {
@@ -300,41 +268,16 @@ final class SharedMemory {
                     return List.of();
                 },
                 () -> {
-                    if (isLinear && canMask)
-                        storeRun(
-                                access,
-                                run,
-                                startCheckedByLane(access, run),
-                                vectors,
-                                Store.MASKED);
-                    else scatter(access, vectors);
+                    if (otherwise == Way.MASKED)
+                        storeRun(access, run, startCheckedByLane(access, run), vectors, otherwise);
+                    else scatter(access, otherwise, vectors);
                     return List.of();
                 });
     }
 
-    /** Null if knowing the run is no help. */
-    private @Nullable Store wayToStore(ResolvedAccess access, Run run, boolean isOwn) {
-        if (!run.isSparse() && !run.overlaps()) {
-            if (run.isDense() && lanes.isFull()) return Store.WHOLE;
-            if (isOwn && !processor.hasMaskRegisters() && Integer.bitCount(run.length()) == 1)
-                return Store.BLENDED;
-            if (processor.masks(run.elementSize()) && !processor.storesMaskedSlowly())
-                return Store.MASKED;
-            if (run.isDense()) return Store.WHOLE;
-        }
-        return movesByLane(access, run) ? Store.BY_LANE : null;
-    }
-
-    /** An access for each lane gains too little to bet on a likely stride. */
-    private boolean movesByLane(ResolvedAccess access, Run run) {
-        return access.offsets().shape().kind() != Shape.Kind.LIKELY
-                && !(access.size() instanceof Constant.Scalar size && size.bits() < run.bytes())
-                && vectorizer.affordsLaneAccesses();
-    }
-
     private void storeRun(
-            ResolvedAccess access, Run run, Value start, List<Value> vectors, Store way) {
-        if (way == Store.BY_LANE) {
+            ResolvedAccess access, Run run, Value start, List<Value> vectors, Way way) {
+        if (way == Way.STRIDED) {
             scattered.storeEach(
                     access,
                     lane -> b.op(Op.ADD, start, run.offset(lane)),
@@ -342,7 +285,7 @@ final class SharedMemory {
                     run.components());
             return;
         }
-        boolean plain = way == Store.WHOLE;
+        boolean plain = way == Way.WHOLE;
         var sources = new int[plain ? run.length() : AccessPatterns.powerOfTwoAbove(run.length())];
         Arrays.fill(sources, -1);
         for (int lane = 0; lane < lanes.count; lane++) {
@@ -366,20 +309,8 @@ final class SharedMemory {
                                 Constant.zero(lanes.mask.type()),
                                 sources.length,
                                 at -> sources[at] < 0 ? lanes.count : sources[at] % lanes.count);
-        if (way == Store.MASKED) access.store(b, Op.MASKED_STORE, pointer, data, mask);
+        if (way == Way.MASKED) access.store(b, Op.MASKED_STORE, pointer, data, mask);
         else access.store(b, pointer, b.select(mask, data, access.load(b, data.type(), pointer)));
-    }
-
-    /** Null unless the lanes lie, or are likely to lie, at constant distances. */
-    private @Nullable Run runOf(ResolvedAccess access, Type element, int components) {
-        Shape shape = access.offsets().shape();
-        if (!shape.isVarying())
-            return shape.hasSmallStride()
-                    ? Run.of(element, components, lanes.count, lane -> lane * shape.stride())
-                    : null;
-        // The offsets of an access that looks its allocation up include that of its pointer.
-        if (vectorizer.plan.of(Pointee.of(access.inst()).origin()) == null) return null;
-        return patterns.runOf(access.inst(), element, components);
     }
 
     private Value lowest(Run run, Value first) {

@@ -1,11 +1,8 @@
 package dev.quern.back.simd.emit;
 
-import dev.quern.analysis.Affine;
-import dev.quern.analysis.IntRange;
-import dev.quern.analysis.Ranges;
 import dev.quern.back.simd.isa.Lookup;
-import dev.quern.back.simd.plan.Allocation;
 import dev.quern.back.simd.plan.Pointee;
+import dev.quern.back.simd.plan.Strategy;
 import dev.quern.ir.Builder;
 import dev.quern.ir.Comparison;
 import dev.quern.ir.Constant;
@@ -15,21 +12,17 @@ import dev.quern.ir.Op;
 import dev.quern.ir.Type;
 import dev.quern.ir.Value;
 
-import org.jspecify.annotations.Nullable;
-
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
-import java.util.Objects;
 
 /**
- * Finds reads of a table, such as an S-box or a palette, whose index has a known range. One test
- * then checks all lanes. A small table is looked up by permuting the registers that hold it, which
- * is several times faster than a gather.
+ * Reads a table, such as an S-box or a palette, whose index has a known range. One test then checks
+ * all lanes. A small table is looked up by permuting the registers that hold it, which is several
+ * times faster than a gather.
  */
 final class Tables {
-    private static final int MOST_ENTRIES = 1 << 16;
 
     /**
      * The part of an allocation that an access can reach.
@@ -37,9 +30,8 @@ final class Tables {
      * @param start the offset of its first entry
      * @param index each lane's entry
      * @param wraps whether an index wraps on the way to the last entry, which then lies elsewhere
-     * @param lookup null if a gather is faster
      */
-    record Window(Value start, int entries, Value index, Value wraps, @Nullable Lookup lookup) {}
+    record Window(Value start, int entries, Value index, Value wraps) {}
 
     private final LaneBuilder lanes;
     private final Builder b;
@@ -53,34 +45,17 @@ final class Tables {
         b = lanes.b;
     }
 
-    /** Null unless the access has one index that differs between lanes, and that index is small. */
-    @Nullable Window windowOf(ResolvedAccess access, int size) {
+    Window windowOf(ResolvedAccess access, Strategy.Table table, int size) {
         Pointee address = Pointee.of(access.inst());
-        Allocation allocation = vectorizer.plan.of(address.origin());
-        if (!vectorizer.variant.smallBuffers() || allocation == null) return null;
-        Affine sum = Affine.of(address.offset(), values::seesOperandsOf);
-        List<Value> varying =
-                sum.terms().keySet().stream()
-                        .filter(term -> !values.shape(term).isUniform())
-                        .toList();
-        if (varying.size() != 1
-                || !Objects.equals(sum.terms().get(varying.getFirst()), (long) size)) return null;
-        Value index = varying.getFirst();
-        IntRange range = Ranges.of(index);
-        long last = range.umax();
-        if (range.min() != 0 || last < 0 || last >= MOST_ENTRIES) return null;
-        // A window that leaves its allocation would always take the slow path.
-        if (!allocation.isArgument() && (last + 1) * size > allocation.size()) return null;
-        Lookup lookup = Lookup.of(vectorizer.processor, size);
-        if (lookup != null && last >= lookup.mostEntries(size, lanes.count)) lookup = null;
-        if (lookup == null && !access.checked()) return null;
+        Value index = table.index();
+        long last = table.entries() - 1L;
         Value start = valueAt(address.offset(), index, 0);
         Value wraps = Constant.FALSE;
-        if (!sum.showsWraps()) {
+        if (!table.showsWraps()) {
             Value span = b.sub(valueAt(address.offset(), index, last), start);
             wraps = b.compare(Comparison.NE, span, last * size);
         }
-        return new Window(start, (int) last + 1, lanes.vector(values.get(index)), wraps, lookup);
+        return new Window(start, table.entries(), lanes.vector(values.get(index)), wraps);
     }
 
     /** Computes a part of an offset for a lane whose index is {@code entry}. */

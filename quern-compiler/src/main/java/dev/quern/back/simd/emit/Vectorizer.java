@@ -4,9 +4,9 @@ import dev.quern.abi.AddressSpace;
 import dev.quern.analysis.Loop;
 import dev.quern.back.simd.isa.Processor;
 import dev.quern.back.simd.plan.AccessPatterns;
+import dev.quern.back.simd.plan.AccessPlan;
 import dev.quern.back.simd.plan.Allocation;
 import dev.quern.back.simd.plan.BadReads;
-import dev.quern.back.simd.plan.CostModel;
 import dev.quern.back.simd.plan.Explanations;
 import dev.quern.back.simd.plan.FaultSite;
 import dev.quern.back.simd.plan.LaneAnalyses;
@@ -15,6 +15,7 @@ import dev.quern.back.simd.plan.LanePlan;
 import dev.quern.back.simd.plan.MemoryPlan;
 import dev.quern.back.simd.plan.ReadRecords;
 import dev.quern.back.simd.plan.RowTag;
+import dev.quern.back.simd.plan.Target;
 import dev.quern.back.simd.plan.Variant;
 import dev.quern.back.simd.prepare.Panels;
 import dev.quern.back.simd.prepare.PartialUnrolling;
@@ -61,6 +62,7 @@ public final class Vectorizer {
 
     public final LaneAnalyses analyses;
     private final IdentityHashMap<LaneAnalysis, Function> emitted = new IdentityHashMap<>();
+    private final IdentityHashMap<LaneAnalysis, AccessPlan> accessPlans = new IdentityHashMap<>();
     private final List<FaultSite> sites = new ArrayList<>();
     private final Map<FaultSite, Integer> records = new LinkedHashMap<>();
     private Map<Inst, List<Inst>> combined = Map.of();
@@ -84,7 +86,7 @@ public final class Vectorizer {
         this.processor = processor;
         this.boundsChecks = boundsChecks;
         this.badReads = badReads;
-        analyses = new LaneAnalyses(variant);
+        analyses = new LaneAnalyses(new Target(variant, plan, processor, boundsChecks));
     }
 
     public MemoryPlan plan() {
@@ -199,8 +201,7 @@ public final class Vectorizer {
                         + "' runs "
                         + how
                         + (lanePlan == null ? "" : " (" + lanePlan + ")"));
-        Explanations.add(analyses.ofKernel(kernel), remarks);
-        for (LaneAnalysis callee : emitted.keySet()) Explanations.add(callee, remarks);
+        accessPlans.forEach((analysis, accesses) -> Explanations.add(analysis, accesses, remarks));
     }
 
     private static List<FunctionPass> cleanUp() {
@@ -265,10 +266,12 @@ public final class Vectorizer {
         return records.computeIfAbsent(read, _ -> records.size());
     }
 
-    /** Whether there is room for one more access that is scalarized. */
-    boolean affordsLaneAccesses() {
-        laneAccesses += variant.lanes();
-        return laneAccesses <= CostModel.MOST_LANE_ACCESSES;
+    /** Plans the accesses of a function that is about to be emitted. */
+    AccessPlan planAccesses(LaneAnalysis analysis) {
+        var accesses = new AccessPlan(analysis, variant.lanes(), laneAccesses);
+        laneAccesses = accesses.laneAccesses();
+        accessPlans.put(analysis, accesses);
+        return accesses;
     }
 
     /** Leaves it to the group, and not to each chunk, to look for a request to stop. */

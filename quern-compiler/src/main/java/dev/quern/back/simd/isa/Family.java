@@ -70,6 +70,11 @@ public enum Family {
         this.laneAccess = laneAccess;
     }
 
+    /** One lane's access in a loop over the active lanes. */
+    public double loopedLane() {
+        return 2 * laneAccess;
+    }
+
     /** Code for no particular AVX2 processor must suit AMD's, whose masked stores are slow. */
     static Family of(Processor processor) {
         if (!processor.isX86()) return NEON;

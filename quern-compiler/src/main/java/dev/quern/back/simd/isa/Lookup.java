@@ -38,6 +38,12 @@ public record Lookup(
         return registers * registerBytes;
     }
 
+    /** How many of these it takes to give so many lanes their entries of a table. */
+    public int instructions(int size, int entries, int lanes) {
+        return Math.ceilDiv(entries * size, tableBytes())
+                * Math.ceilDiv(lanes * size, registerBytes);
+    }
+
     /**
      * The most entries for which this beats a load for each of so many lanes. An instruction and
      * the choice of its result cost about as much as two of those loads.

@@ -101,8 +101,13 @@ public record Processor(String name, Set<String> features) {
         return family().maskedStore > Family.BRANCH;
     }
 
-    /** Whether there are instructions that load and store scattered elements of this size. */
+    /** Whether an instruction loads scattered elements of this size, and beats a loop that does. */
     public boolean gathers(int elementSize) {
+        return hasAvx512() && elementSize >= 4;
+    }
+
+    /** Whether there is an instruction that stores scattered elements of this size. */
+    public boolean scatters(int elementSize) {
         return hasAvx512() && elementSize >= 4;
     }
 

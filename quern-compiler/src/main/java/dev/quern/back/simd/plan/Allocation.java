@@ -30,6 +30,11 @@ public record Allocation(
         return kind == Kind.ARGUMENT || kind == Kind.LOCAL_ARGUMENT || kind == Kind.PRIVATISED;
     }
 
+    /** Whether the size is known before the launch. */
+    public boolean hasSize() {
+        return size != 0 || !isArgument();
+    }
+
     /** The size in the launch that this block describes. */
     public long sizeIn(MemorySegment launch) {
         return isArgument() ? launch.get(ValueLayout.JAVA_LONG, place + LaunchBlock.SIZE) : size;

@@ -20,6 +20,8 @@ import org.jspecify.annotations.Nullable;
 
 import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 
 /**
  * Prices a kernel at each lane count, in cycles of one processor family. A stretch of code takes as
@@ -27,9 +29,6 @@ import java.util.List;
  * More lanes share the scalar work and overlap the chains, and need more registers.
  */
 public final class CostModel {
-    /** The limit on single-lane loads and stores. Each takes LLVM about 0.1 ms to compile. */
-    public static final int MOST_LANE_ACCESSES = 2048;
-
     private static final int ASSUMED_ITERATIONS = 32;
     private static final int MOST_COUNTED_ITERATIONS = 1000;
 
@@ -65,7 +64,7 @@ public final class CostModel {
     private final Processor processor;
     private final Family family;
     private final int pressure;
-    private final int scattered;
+    private final Map<Integer, AccessPlan> plans = new HashMap<>();
 
     public CostModel(LaneAnalysis analysis, Processor processor) {
         this.analysis = analysis;
@@ -74,11 +73,10 @@ public final class CostModel {
         shapes = analysis.shapes();
         loops = analysis.order().loops();
         pressure = mostLive();
-        int count = 0;
-        for (Inst inst : analysis.fn().instructions()) {
-            if (AccessPatterns.isScattered(inst, analysis)) count++;
-        }
-        scattered = count;
+    }
+
+    private AccessPlan plan(int lanes) {
+        return plans.computeIfAbsent(lanes, _ -> new AccessPlan(analysis, lanes, 0));
     }
 
     /** The cycles of one work-item. */
@@ -203,10 +201,8 @@ public final class CostModel {
 
     double access(Inst inst, int lanes) {
         Type type = inst.accessType();
-        if (lanes == 1
-                || (shapeOfOffset(inst).isUniform()
-                        && analysis.rules().spaceOf(inst.operand(0)) != AddressSpace.PRIVATE))
-            return Family.SCALAR_OPERATION * type.lanes();
+        Way way = lanes == 1 ? null : plan(lanes).wayOf(inst);
+        if (way == null || way == Way.SCALAR) return Family.SCALAR_OPERATION * type.lanes();
         double registers = registers(type.isPointer() ? Type.I64 : type, lanes);
         // Vectors are split as words, in a round of shuffles or two.
         int words = Math.ceilDiv(type.storeSize(64), Integer.BYTES);
@@ -217,14 +213,31 @@ public final class CostModel {
                         * rounds
                         * family.shuffle
                         * (lanes > 2 * processor.lanes() ? 1.5 : 1);
-        if (!AccessPatterns.isScattered(inst, analysis))
-            return registers * family.operation + shuffles;
+        if (way == Way.LOOKUP) return lookingUp(inst, lanes);
+        if (!way.isByLane()) {
+            boolean isMaskedStore = way == Way.MASKED && inst.is(Op.STORE);
+            return registers * (isMaskedStore ? family.maskedStore : family.operation) + shuffles;
+        }
+        // Under a mask, a loop is taken to serve half of the lanes.
         double each =
-                Math.min(family.laneAccess, type.isVector() ? Family.NONE : family.gatheredLane);
-        if (scattered * lanes > MOST_LANE_ACCESSES) each *= 2;
+                way == Way.INDEXED
+                        ? family.gatheredLane
+                        : way == Way.LOOP && analysis.masks().isFull(inst.parent())
+                                ? family.loopedLane()
+                                : family.laneAccess;
         if (walksOwnRow(inst) && lanes > FOLLOWED_ROWS)
             each *= 1 + 0.15 * Integer.numberOfTrailingZeros(lanes / FOLLOWED_ROWS);
         return lanes * each + shuffles;
+    }
+
+    /** Each instruction that covers a part of the table needs a comparison and a select too. */
+    private double lookingUp(Inst load, int lanes) {
+        Strategy strategy = Objects.requireNonNull(plan(lanes).inShared(load));
+        Strategy.Table table = Objects.requireNonNull(strategy.table());
+        int instructions =
+                Objects.requireNonNull(table.lookup())
+                        .instructions(strategy.unit().storeSize(64), table.entries(), lanes);
+        return instructions * (family.shuffle + 2 * family.operation);
     }
 
     /** Whether each lane streams through its own row. */
@@ -278,7 +291,7 @@ public final class CostModel {
 
     private int latency(Inst inst, int lanes) {
         return switch (inst.op()) {
-            case LOAD -> lanes == 1 ? 4 : AccessPatterns.isScattered(inst, analysis) ? 25 : 8;
+            case LOAD -> lanes == 1 ? 4 : plan(lanes).isByLane(inst) ? 25 : 8;
             case SDIV, UDIV, SREM, UREM -> divides(inst) ? 12 * inst.type().bits() / Short.SIZE : 8;
             case FDIV, SQRT -> 12;
             case MUL -> 3;

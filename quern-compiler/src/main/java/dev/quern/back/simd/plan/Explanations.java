@@ -14,10 +14,9 @@ import org.jspecify.annotations.Nullable;
 public final class Explanations {
     private Explanations() {}
 
-    public static void add(LaneAnalysis analysis, Remarks remarks) {
+    public static void add(LaneAnalysis analysis, AccessPlan plan, Remarks remarks) {
         for (Inst inst : analysis.fn().instructions()) {
-            if (!AccessPatterns.isScattered(inst, analysis)
-                    || (inst.op() != Op.LOAD && inst.op() != Op.STORE)) continue;
+            if (!plan.isByLane(inst) || (inst.op() != Op.LOAD && inst.op() != Op.STORE)) continue;
             String what =
                     inst.op() == Op.LOAD ? "this load is a gather" : "this store is a scatter";
             remarks.add(inst.location(), what + ": " + reason(inst, analysis));
@@ -33,8 +32,8 @@ public final class Explanations {
     private static String reason(Inst access, LaneAnalysis analysis) {
         if (analysis.rules().spaceOf(access.operand(0)) == AddressSpace.PRIVATE)
             return "work-items index the private array differently";
-        Shape shape = analysis.shapes().at(Pointee.of(access).offset(), access.parent());
-        return shape.isVarying()
+        Shape shape = AccessPatterns.shapeOf(access, analysis);
+        return shape.stride() == 0
                 ? "neighbouring work-items are not known to touch neighbouring memory"
                 : "neighbouring work-items are " + Math.abs(shape.stride()) + " bytes apart";
     }

@@ -34,13 +34,15 @@ public final class LaneAnalyses {
 
     private static final int INSTRUCTIONS_A_DIFFERENCE = 200;
 
+    private final Target target;
     private final Variant variant;
     private final Map<Function, LinearOrder> orders = new HashMap<>();
     private final Map<Use, LaneAnalysis> analyses = new HashMap<>();
     private final Map<Use, LaneAnalysis> called = new HashMap<>();
 
-    public LaneAnalyses(Variant variant) {
-        this.variant = variant;
+    public LaneAnalyses(Target target) {
+        this.target = target;
+        variant = target.variant();
     }
 
     public LaneAnalysis ofKernel(Function kernel) {
@@ -109,7 +111,10 @@ public final class LaneAnalyses {
             var rules = new LaneRules(this, variant, arguments);
             var shapes = new Divergence(fn, order, rules);
             var patterns = new LanePatterns(order.loops(), shapes, variant.lanes());
-            analysis = new LaneAnalysis(fn, arguments, order, rules, shapes, patterns);
+            boolean entersFull = variant.lanes() == 1 || (fn.isKernel() && variant.fullChunks());
+            var masks = new Masks(order, shapes, entersFull);
+            analysis =
+                    new LaneAnalysis(fn, arguments, order, rules, shapes, patterns, masks, target);
             analyses.put(use, analysis);
         }
         return analysis;

@@ -11,7 +11,9 @@ public record LaneAnalysis(
         LinearOrder order,
         LaneRules rules,
         Divergence shapes,
-        LanePatterns patterns) {
+        LanePatterns patterns,
+        Masks masks,
+        Target target) {
     public boolean hasUniformResult() {
         return shapes.hasUniformOperands(order.blocks().getLast().terminator());
     }

@@ -54,12 +54,6 @@ public final class LanePatterns {
         this.lanes = lanes;
     }
 
-    /** The run that an access likely covers, if each lane moves so many of these elements. */
-    public @Nullable Run runOf(Inst access, Type element, int components) {
-        Pattern pattern = at(Pointee.of(access).offset(), access.parent());
-        return pattern == null ? null : Run.of(element, components, lanes, pattern::distance);
-    }
-
     /** The pattern of a value as seen from {@code use}, or null if it has none. */
     public @Nullable Pattern at(Value value, Block use) {
         return at(value, use, DEEPEST_EXPRESSION);
