@@ -203,6 +203,7 @@ final class OptTarget {
                         false,
                         true,
                         true,
+                        false,
                         facts);
 
         boolean mayNarrow = !lanes.isSet() && !summary.seesSubGroups();

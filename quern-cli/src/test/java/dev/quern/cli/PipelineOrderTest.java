@@ -96,6 +96,7 @@ class PipelineOrderTest {
                                 on,
                                 on,
                                 on,
+                                on,
                                 List.of());
                 yield new SimdCompiler(
                                 KERNEL, Processor.named(target), LIBRARY, options, on, Remarks.NONE)

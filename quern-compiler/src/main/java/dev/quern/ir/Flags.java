@@ -71,6 +71,9 @@ public final class Flags {
     /** On a probe: it asks about a store. */
     public static final int FOR_WRITING = 1 << 18;
 
+    /** On a store: {@code !nontemporal}, which may pass the caches by. */
+    public static final int NONTEMPORAL = 1 << 22;
+
     /** On an access: four bits that tell apart the work-items that one lane runs together. */
     public static final int ROW = 0xF << 24;
 

@@ -87,11 +87,12 @@ final class CacheFormat {
                             boolean hasOffset,
                             boolean smallBuffers,
                             boolean distinctBuffers,
+                            boolean outgrowsCache,
                             List<Variant.Fact> arguments)) {
                 number(lanes).number(rows).flag(fullRows).number(dimensions);
                 number(laneDimension).number(rowDimension).number(grouping.ordinal());
                 numbers(groupSize).flag(fullChunks).flag(inTurns).flag(hasOffset);
-                flag(smallBuffers).flag(distinctBuffers);
+                flag(smallBuffers).flag(distinctBuffers).flag(outgrowsCache);
                 for (Variant.Fact fact : arguments) fact(fact);
             }
             return number(wantedLanes).number(badReads.ordinal());

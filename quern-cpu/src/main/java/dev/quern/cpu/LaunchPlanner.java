@@ -34,6 +34,12 @@ final class LaunchPlanner {
 
     private static final long LARGEST_REPEATED_FRAME = 1 << 10;
 
+    /** A launch that touches this much leaves little of its output in a shared last-level cache. */
+    private static final long BEYOND_CACHE = 48 << 20;
+
+    /** What a work-item is taken to touch at most, since a launch may use a part of a buffer. */
+    private static final long ITEM_BYTES = 64;
+
     private final CpuBackend backend;
     private final KernelTraits traits;
     private final ArgumentFacts facts;
@@ -119,6 +125,7 @@ final class LaunchPlanner {
                         hasOffset,
                         areSmall(arguments),
                         distinct,
+                        exact && outgrowsCache(launch),
                         facts.of(launch, lanes, !exact, distinct && !waits));
         return new Plan(range, variant);
     }
@@ -129,6 +136,7 @@ final class LaunchPlanner {
         boolean distinct = variant.distinctBuffers();
         return variant.smallBuffers() == areSmall(arguments)
                 && distinct == areDistinct(arguments)
+                && variant.outgrowsCache() == outgrowsCache(launch)
                 && facts.hold(variant, launch, distinct && traits.waiting() == Waiting.NEVER);
     }
 
@@ -248,6 +256,16 @@ final class LaunchPlanner {
             if (memoryOf(arguments.get(i)).byteSize() > Integer.MAX_VALUE - (1 << 16)) return false;
         }
         return true;
+    }
+
+    private static boolean outgrowsCache(Launch launch) {
+        long items = Math.min(launch.range().size(), BEYOND_CACHE);
+        List<Argument> arguments = launch.arguments();
+        if (items * ITEM_BYTES * arguments.size() < BEYOND_CACHE) return false;
+        long touched = 0;
+        for (int i = 0; i < arguments.size(); i++)
+            touched += Math.min(memoryOf(arguments.get(i)).byteSize(), items * ITEM_BYTES);
+        return touched >= BEYOND_CACHE;
     }
 
     private static boolean areDistinct(List<Argument> arguments) {

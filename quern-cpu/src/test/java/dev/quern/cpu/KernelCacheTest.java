@@ -99,6 +99,7 @@ class KernelCacheTest {
                         false,
                         true,
                         true,
+                        false,
                         List.of(fact));
         return new KernelCache(cache, cache.placeOf("program"), kernel, checks)
                 .code(

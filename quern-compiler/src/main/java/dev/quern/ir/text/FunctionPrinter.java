@@ -342,6 +342,7 @@ final class FunctionPrinter {
         if (inst.aliasClass() != 0) {
             out.append(", !tbaa ").append(module.metadata.aliasTag(inst.aliasClass()));
         }
+        if (inst.has(Flags.NONTEMPORAL)) out.append(", !nontemporal !{i32 1}");
         if (inst.op() == Op.BRANCH && inst.has(Flags.LIKELY)) {
             out.append(", !prof !{!\"branch_weights\", i32 2000, i32 1}");
         }

@@ -50,6 +50,7 @@ class SimdStepsTest {
                         false,
                         true,
                         true,
+                        false,
                         facts);
         var compiler =
                 new SimdCompiler(

@@ -163,6 +163,8 @@ public final class Vectorizer {
         clearPanelKeys(kernel.module());
         driver.run(List.of(new ExpandScales(true)), output);
         driver.run(cleanUp(), output);
+        if (variant.outgrowsCache() && variant.distinctBuffers() && processor.isX86())
+            driver.run(new StreamStores(plan), Objects.requireNonNull(output.function(ENTRY)));
         return new GroupCode(
                 output,
                 List.copyOf(sites),

@@ -34,7 +34,7 @@ public final class MemoryPlan {
      */
     public static final int LOCAL_SLACK = 256;
 
-    static final int LINE = 64;
+    public static final int LINE = 64;
 
     private final int lanes;
     private final Map<Global, Integer> numbers;

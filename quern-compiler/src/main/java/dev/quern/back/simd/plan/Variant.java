@@ -23,6 +23,7 @@ import java.util.List;
  *     #LARGEST_PLAIN_RANGE}
  * @param smallBuffers whether every buffer is below 2 GiB
  * @param distinctBuffers whether no two arguments overlap
+ * @param outgrowsCache whether the launch is likely to touch more memory than the caches hold
  * @param arguments what is known of each argument
  */
 public record Variant(
@@ -39,6 +40,7 @@ public record Variant(
         boolean hasOffset,
         boolean smallBuffers,
         boolean distinctBuffers,
+        boolean outgrowsCache,
         List<Fact> arguments) {
     public static final int MOST_LANES = 64;
     public static final int MOST_ROWS = 8;
@@ -62,6 +64,7 @@ public record Variant(
                 && hasOffset == that.hasOffset
                 && smallBuffers == that.smallBuffers
                 && distinctBuffers == that.distinctBuffers
+                && outgrowsCache == that.outgrowsCache
                 && arguments.equals(that.arguments);
     }
 
@@ -149,6 +152,7 @@ public record Variant(
                 hasOffset,
                 smallBuffers,
                 distinctBuffers,
+                outgrowsCache,
                 arguments);
     }
 }
