@@ -45,11 +45,19 @@ public final class Ranges {
         public @Nullable IntRange of(Inst query) {
             if (query.op().kind() != Op.Kind.WORK_ITEM) return null;
             int bits = query.type().bits();
-            boolean isId = query.op() == Op.LOCAL_ID;
-            if (groupSize.isEmpty() || !(isId || query.op() == Op.LOCAL_SIZE))
-                return IntRange.between(bits, 0, largestId);
-            int size = groupSize.get((int) ((Constant.Scalar) query.operand(0)).bits());
-            return isId ? IntRange.between(bits, 0, size - 1) : IntRange.constant(bits, size);
+            if (groupSize.isEmpty()) return IntRange.between(bits, 0, largestId);
+            return switch (query.op()) {
+                case LOCAL_ID -> IntRange.between(bits, 0, sizeFor(query) - 1);
+                case LOCAL_SIZE -> IntRange.constant(bits, sizeFor(query));
+                case GROUP_ID ->
+                        IntRange.between(
+                                bits, 0, Long.divideUnsigned(largestId, sizeFor(query)) - 1);
+                default -> IntRange.between(bits, 0, largestId);
+            };
+        }
+
+        private int sizeFor(Inst query) {
+            return groupSize.get((int) ((Constant.Scalar) query.operand(0)).bits());
         }
     }
 

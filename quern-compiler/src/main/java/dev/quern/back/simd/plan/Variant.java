@@ -45,7 +45,7 @@ public record Variant(
     public static final int MOST_LANES = 64;
     public static final int MOST_ROWS = 8;
     public static final int ANY_ROWS = 0;
-    public static final long LARGEST_PLAIN_RANGE = 1L << 32;
+    public static final long LARGEST_PLAIN_RANGE = Integer.MAX_VALUE;
 
     // A record's own equals and hashCode take milliseconds to link, and a first launch needs them.
     @Override

@@ -40,7 +40,9 @@ public final class CpuPipeline {
         for (int d = 0; d < variant.groupSize().size(); d++)
             groupSize.add(variant.groupSize().get(variant.turned(d)));
         long largestId = variant.hasOffset() ? -1 : Variant.LARGEST_PLAIN_RANGE;
-        steps.add(new DropOffsetGuards(new Ranges.Launch(largestId, groupSize)));
+        var launch = new Ranges.Launch(largestId, groupSize);
+        steps.add(new DropOffsetGuards(launch));
+        steps.optimise(new NarrowByRanges(launch));
         steps.add(new ExpandWorkItems(variant, subGroupSize)).needs(LINKED).ensures(LANE_IDS);
         steps.optimise(Pipeline.afterLinking());
         steps.optimise(new UnrollTrees());
