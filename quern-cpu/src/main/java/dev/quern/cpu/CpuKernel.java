@@ -18,16 +18,17 @@ import java.util.Objects;
 import java.util.Queue;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
 
 /** A kernel with the variants that have been compiled for it. */
 final class CpuKernel implements KernelCode {
-    /** After this many variants, a new kind of launch gets general code, which others can share. */
+    /** After this many variants, a small launch must earn exact code by running for long enough. */
+    private static final int FREE_VARIANTS = 2;
+
+    /** After this many, so must a large one, and a new kind of launch gets general code. */
     private static final int MOST_SPECIAL_VARIANTS = 6;
 
-    /**
-     * Once its variants have this many instructions, some tenths of a second of compiling, only a
-     * large launch gets another that is exact.
-     */
+    /** Nor is exact code free once the variants have this many instructions. */
     private static final long INSTRUCTION_BUDGET = 5000;
 
     private static final long LARGE_LAUNCH = 1 << 18;
@@ -37,19 +38,27 @@ final class CpuKernel implements KernelCode {
 
     private static final int RECENT_CHOICES = 8;
 
-    /** How a launch was planned. Most are like one of the last few. */
+    /**
+     * How a launch was planned. Most are like one of the last few.
+     *
+     * @param debt null unless the code stands in for the wanted variant: see {@link #debts}
+     */
     private record Choice(
             NdRange range,
             Variant wanted,
             BadReads badReads,
             LaunchPlanner.Plan plan,
             TunedCode code,
-            Invocation.Shape shape) {}
+            Invocation.Shape shape,
+            @Nullable AtomicLong debt) {}
 
     private final CpuBackend backend;
     private final KernelCompiler compiler;
     private final LaunchPlanner planner;
     private final Map<BadReads, Map<Variant, TunedCode>> variants = new EnumMap<>(BadReads.class);
+
+    /** For each variant that was wanted in vain, how much longer other code must run for it. */
+    private final Map<Variant, AtomicLong> debts = new ConcurrentHashMap<>();
 
     /** The code that a launch starts with if it tolerates bad reads. */
     private final BadReads tolerant;
@@ -115,7 +124,8 @@ final class CpuKernel implements KernelCode {
             boolean isFinal =
                     isBrief
                             || launch.hasTimeout()
-                            || (choice.code().isSettled()
+                            || (choice.debt() == null
+                                    && choice.code().isSettled()
                                     && choice.code().usual() == invocation.kernel);
             tuning = isFinal ? null : choice;
         }
@@ -124,7 +134,23 @@ final class CpuKernel implements KernelCode {
         public void run() {
             Choice choice = tuning;
             if (choice == null || invocation.pace.isQuick()) runToEnd(invocation);
+            else if (choice.debt() != null) runStandIn(choice.debt());
             else runTimed(choice);
+        }
+
+        private void runStandIn(AtomicLong debt) {
+            if (debt.get() <= 0) {
+                Launch launch = invocation.launch;
+                Arrays.fill(recent, null);
+                Choice exact = choiceFor(launch);
+                invocation = new Invocation(exact.shape(), launch);
+                tuning = exact;
+                runToEnd(invocation);
+                return;
+            }
+            long start = System.nanoTime();
+            runToEnd(invocation);
+            debt.addAndGet(start - System.nanoTime());
         }
 
         private void runTimed(Choice choice) {
@@ -196,14 +222,20 @@ final class CpuKernel implements KernelCode {
         Variant wanted = plan.variant();
         TunedCode code = variants(badReads).get(wanted);
         if (code == null) {
-            plan = affordable(plan, launch, variants(badReads));
+            AtomicLong owed = debts.get(wanted);
+            if (owed == null || owed.get() > 0) plan = affordable(plan, launch, variants(badReads));
             int lanes = planner.lanesAreFree() ? SimdCompiler.ANY_LANES : plan.variant().lanes();
             code = compiled(plan.variant(), lanes, badReads, launch);
         }
         if (badReads == BadReads.RESTART)
             code = variants(BadReads.RECOVER).getOrDefault(code.usual().variant, code);
+        long price = code.payback;
+        AtomicLong debt =
+                plan.variant().equals(wanted)
+                        ? null
+                        : debts.computeIfAbsent(wanted, _ -> new AtomicLong(price));
         return new Choice(
-                launch.range(), wanted, badReads, plan, code, shapeOf(plan, code.usual()));
+                launch.range(), wanted, badReads, plan, code, shapeOf(plan, code.usual()), debt);
     }
 
     private Invocation.Shape shapeOf(LaunchPlanner.Plan plan, CompiledKernel code) {
@@ -219,7 +251,8 @@ final class CpuKernel implements KernelCode {
         long items = launch.range().size();
         // A program that doubles its way up would spend the budget on parts of a vector.
         long budget = items > 1 && items < backend.processor.lanes() ? 0 : INSTRUCTION_BUDGET;
-        if (hasRoom && (spent <= budget || items >= LARGE_LAUNCH)) return exact;
+        boolean isFree = known.size() < FREE_VARIANTS && spent <= budget;
+        if (isFree || (hasRoom && items >= LARGE_LAUNCH)) return exact;
         LaunchPlanner.Plan loose = planner.plan(launch, LaunchPlanner.Fit.LOOSE);
         return hasRoom || known.containsKey(loose.variant())
                 ? loose

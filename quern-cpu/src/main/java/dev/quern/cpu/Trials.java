@@ -11,8 +11,6 @@ import java.util.Queue;
  * it takes to compile, so the search costs a bounded share of the time.
  */
 final class Trials {
-    /** How many times a compilation's time the kernel must run for, before each rival. */
-    private static final int PAYBACK = 4;
 
     /** Shorter launches are mostly overhead, and their times say little. */
     private static final long SHORTEST_NANOS = 30_000;
@@ -30,10 +28,10 @@ final class Trials {
     private long spent;
     private int turn;
 
-    Trials(int lanes, List<Integer> rivals, long compileNanos) {
+    Trials(int lanes, List<Integer> rivals, long payback) {
         best = lanes;
         this.rivals = new ArrayDeque<>(rivals);
-        payback = PAYBACK * compileNanos;
+        this.payback = payback;
     }
 
     synchronized boolean isOver() {

@@ -16,7 +16,13 @@ final class TunedCode implements AutoCloseable {
     private static final long COMPILATION_NANOS = 10_000_000;
     private static final long INSTRUCTION_NANOS = 30_000;
 
+    /** How many times a compilation's time a kernel must run for, before each that only tunes. */
+    private static final int PAYBACK = 4;
+
     final CompiledKernel first;
+
+    /** How long this code must run for to justify another compilation of its kernel. */
+    final long payback;
 
     private final KernelCompiler compiler;
     private final Trials trials;
@@ -30,11 +36,8 @@ final class TunedCode implements AutoCloseable {
         this.compiler = compiler;
         first = compiled.code();
         verdict = compiled.verdict();
-        trials =
-                new Trials(
-                        first.variant.lanes(),
-                        compiled.rivals(),
-                        COMPILATION_NANOS + INSTRUCTION_NANOS * first.instructions);
+        payback = PAYBACK * (COMPILATION_NANOS + INSTRUCTION_NANOS * first.instructions);
+        trials = new Trials(first.variant.lanes(), compiled.rivals(), payback);
         byLanes.put(first.variant.lanes(), first);
         if (trials.isOver()) winner = first;
     }

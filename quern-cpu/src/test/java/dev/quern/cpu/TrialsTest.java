@@ -37,7 +37,7 @@ class TrialsTest {
 
     @Test
     void eachRivalWaitsUntilItsCompilationIsPaidFor() {
-        var trials = new Trials(16, List.of(32, 8), MILLISECOND);
+        var trials = new Trials(16, List.of(32, 8), 4 * MILLISECOND);
         List<Integer> launches = search(trials, (lanes, _) -> 32 * MILLISECOND / lanes);
         assertEquals(
                 List.of(
@@ -54,7 +54,7 @@ class TrialsTest {
                         (_, launch) -> MILLISECOND * (1 + launch % 2),
                         (_, launch) -> MILLISECOND * (30 - launch),
                         (_, launch) -> launch == 5 ? MILLISECOND / 2 : MILLISECOND)) {
-            var trials = new Trials(16, List.of(32), MILLISECOND);
+            var trials = new Trials(16, List.of(32), 4 * MILLISECOND);
             search(trials, nanos);
             assertEquals(16, trials.next());
         }
@@ -62,7 +62,7 @@ class TrialsTest {
 
     @Test
     void shortLaunchesStartNoTrial() {
-        var trials = new Trials(16, List.of(32), MILLISECOND);
+        var trials = new Trials(16, List.of(32), 4 * MILLISECOND);
         for (int i = 0; i < 10_000; i++) {
             assertEquals(16, trials.next());
             assertFalse(trials.record(16, 10_000, 1000));
