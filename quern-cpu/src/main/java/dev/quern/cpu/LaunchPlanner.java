@@ -98,8 +98,8 @@ final class LaunchPlanner {
                     case LINEAR -> groupItems(range);
                 };
         if (grouping == Grouping.FREE && !exact) row = Math.max(row, backend.processor.lanes());
-        int lanes = general ? lanes(Integer.MAX_VALUE, 0) : lanes(row, range.size());
-        if (!general && mayDouble(launch, lanes, row, range.size())) lanes *= 2;
+        int lanes = lanes(general ? Integer.MAX_VALUE : row, exact ? range.size() : 0);
+        if (exact && mayDouble(launch, lanes, row, range.size())) lanes *= 2;
         boolean full = (fixedSize || (grouping == Grouping.FREE && exact)) && row % lanes == 0;
         List<Integer> size =
                 fixedSize

@@ -11,6 +11,7 @@ import dev.quern.runtime.Program;
 import dev.quern.runtime.Range;
 
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
 import java.io.IOException;
@@ -94,6 +95,34 @@ class VariantsTest {
             }
             assertEquals(List.of(1, 2), compiled);
             assertArrayEquals(new int[] {3, 2, 1, 0}, counts.toIntArray());
+        }
+    }
+
+    @Test
+    @Timeout(60)
+    void aLaunchThatIsRepeatedEarnsItsOwnVariant(@TempDir Path dump) throws IOException {
+        String source =
+                """
+                kernel void k(global uint *out, int steps) {
+                    uint x = get_global_id(0);
+                    for (int i = 0; i < steps; i++) x = x * x + 1;
+                    out[get_global_id(0)] += x | 1;
+                }\
+                """;
+        Path written = dump.resolve("k.s");
+        try (Device device = Device.open("cpu:tune=false,dump=" + dump)) {
+            Kernel kernel = device.build(source).kernel("k");
+            Buffer sums = device.allocate(4 * 4096);
+            var compiled = new ArrayList<Integer>();
+            for (int size : new int[] {64, 100, 2000, 16, 4096}) {
+                kernel.run(Range.of(size), sums, 1001);
+                if (Files.deleteIfExists(written)) compiled.add(size);
+            }
+            assertEquals(List.of(64, 100), compiled);
+            int each = sums.toIntArray()[4095];
+            int launches = 1;
+            for (; !Files.exists(written); launches++) kernel.run(Range.of(4096), sums, 1001);
+            assertEquals(launches * each, sums.toIntArray()[4095]);
         }
     }
 

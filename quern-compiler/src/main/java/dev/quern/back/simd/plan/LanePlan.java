@@ -27,6 +27,12 @@ public record LanePlan(int lanes, List<Candidate> candidates) {
     private static final int MOST_CODE = 3000;
 
     /**
+     * The same for a rival, which is compiled only for a kernel that has run for long. More would
+     * not fit the cache of decoded instructions.
+     */
+    private static final int MOST_RIVAL_CODE = 8000;
+
+    /**
      * How far the model may be out. A candidate that is no slower than this might be the fastest.
      */
     static final double DOUBT = 1.35;
@@ -47,11 +53,12 @@ public record LanePlan(int lanes, List<Candidate> candidates) {
         var candidates = new ArrayList<>(List.of(new Candidate(natural, model.cycles(natural))));
         Candidate best = candidates.getFirst();
         for (int width = 2;
-                natural * width <= most && all.size() * width <= MOST_CODE;
+                natural * width <= most && all.size() * width <= MOST_RIVAL_CODE;
                 width *= 2) {
             var wider = new Candidate(natural * width, model.cycles(natural * width));
             candidates.add(wider);
-            if (wider.cycles * (width > 2 ? WIDE_MARGIN : 1) < best.cycles) best = wider;
+            if (all.size() * width <= MOST_CODE
+                    && wider.cycles * (width > 2 ? WIDE_MARGIN : 1) < best.cycles) best = wider;
         }
         if (natural > 1
                 && all.stream()
