@@ -32,6 +32,7 @@ final class SharedMemory {
     private final CheckEmitter checks;
     private final ScatteredMemory scattered;
     private final Tables tables;
+    private final NearLoads near;
     private final PatternTests patternTests;
     private final Interleaving interleaving;
     private final Type offsetType;
@@ -48,6 +49,7 @@ final class SharedMemory {
         this.checks = checks;
         this.scattered = scattered;
         tables = new Tables(lanes, values, vectorizer);
+        near = new NearLoads(lanes, checks, tables, vectorizer.processor);
         patternTests = new PatternTests(lanes, values);
         offsetType = vectorizer.variant.smallBuffers() ? Type.I32 : Type.I64;
         b = lanes.b;
@@ -107,6 +109,10 @@ final class SharedMemory {
 
     private List<Value> loadAnywhere(ResolvedAccess access, Strategy strategy) {
         Type unit = strategy.unit();
+        if (strategy.way() == Way.NEAR) {
+            Way otherwise = Objects.requireNonNull(strategy.otherwise());
+            return List.of(near.load(access, unit, () -> gather(access, otherwise, unit)));
+        }
         Strategy.Table table = strategy.table();
         if (table == null)
             return interleaving.split(gather(access, strategy.way(), unit), unit.lanes());

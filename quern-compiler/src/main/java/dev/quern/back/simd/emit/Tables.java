@@ -126,7 +126,7 @@ final class Tables {
      * One instruction chooses within its registers, and each further bit of the index between
      * halves.
      */
-    private Value choose(Lookup lookup, List<Value> registers, Value index) {
+    Value choose(Lookup lookup, List<Value> registers, Value index) {
         if (registers.size() == lookup.registers()) {
             Type units = registers.getFirst().type();
             var operands = new ArrayList<>(registers);

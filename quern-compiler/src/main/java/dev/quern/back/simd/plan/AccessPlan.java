@@ -30,6 +30,11 @@ public final class AccessPlan {
 
     private static final int MOST_ENTRIES = 1 << 16;
 
+    /**
+     * With fewer lanes to a register, testing how far apart they lie costs as much as their loads.
+     */
+    private static final int FEWEST_NEAR_LANES = 8;
+
     private final LaneAnalysis analysis;
     private final Target target;
     private final Processor processor;
@@ -184,8 +189,11 @@ public final class AccessPlan {
             Run run = AccessPatterns.runOf(inst, analysis, lanes);
             if (run == null || (run.isSparse() && !movesByLane(run))) {
                 Strategy.Table table = unit.isVector() ? null : table();
-                return table != null && table.lookup() != null
-                        ? new Strategy(unit, Way.LOOKUP, shortWay(unit, true), null, table)
+                if (table != null && table.lookup() != null)
+                    return new Strategy(unit, Way.LOOKUP, shortWay(unit, true), null, table);
+                // A steep scale fails the test every time, so what follows must be fast too.
+                return isNear()
+                        ? new Strategy(unit, Way.NEAR, anywhere(true), null, null)
                         : new Strategy(unit, anywhere(true), null, null, table);
             }
             Way way = run.isSparse() ? Way.STRIDED : Way.WHOLE;
@@ -200,6 +208,16 @@ public final class AccessPlan {
                 return new Strategy(unit, Way.MASKED, null, run, null);
             // Inside the allocation, loading for idle lanes does no harm.
             return new Strategy(unit, way, masks ? Way.MASKED : shortWay(unit, true), run, null);
+        }
+
+        private boolean isNear() {
+            return processor.lanes() >= FEWEST_NEAR_LANES
+                    && lanes >= processor.lanes()
+                    && allocation != null
+                    && target.variant().smallBuffers()
+                    && !unit.isVector()
+                    && unit.storeSize(64) == Integer.BYTES
+                    && SmoothIndices.steer(inst, analysis.shapes());
         }
 
         private Strategy store() {

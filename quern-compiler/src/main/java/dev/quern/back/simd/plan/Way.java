@@ -11,6 +11,8 @@ public enum Way {
     BLENDED,
     /** Permutations of the registers that hold a table. */
     LOOKUP,
+    /** The same for the few words around each register's lanes: see {@link SmoothIndices}. */
+    NEAR,
     /** An access for each lane, at constant distances. */
     STRIDED,
     /** An access for each lane, at its own offset. It is fastest on most processors, but long. */
