@@ -20,9 +20,7 @@ enum ForcedPlan {
             if (plan.name().toLowerCase(Locale.ROOT).equals(word)) return plan;
         }
         throw options.refusal(
-                "plan is first_rival, last_rival, loose or general, not '"
-                        + word
-                        + "'");
+                "plan is first_rival, last_rival, loose or general, not '" + word + "'");
     }
 
     LaunchPlanner.Fit fit() {
