@@ -5,13 +5,14 @@ import dev.quern.runtime.spi.DeviceOptions;
 import java.util.List;
 import java.util.Locale;
 
-/** Code that a kernel would get only after many launches, taken at once. */
+/** Code that a kernel would get only after many launches or with vast buffers, taken at once. */
 enum ForcedPlan {
     NONE,
     FIRST_RIVAL,
     LAST_RIVAL,
     LOOSE,
-    GENERAL;
+    GENERAL,
+    LARGE_BUFFERS;
 
     static ForcedPlan of(DeviceOptions options) {
         String word = options.text("plan");
@@ -20,7 +21,9 @@ enum ForcedPlan {
             if (plan.name().toLowerCase(Locale.ROOT).equals(word)) return plan;
         }
         throw options.refusal(
-                "plan is first_rival, last_rival, loose or general, not '" + word + "'");
+                "plan is first_rival, last_rival, loose, general or large_buffers, not '"
+                        + word
+                        + "'");
     }
 
     LaunchPlanner.Fit fit() {

@@ -251,7 +251,8 @@ final class LaunchPlanner {
         return range.withLocal(local);
     }
 
-    private static boolean areSmall(List<Argument> arguments) {
+    private boolean areSmall(List<Argument> arguments) {
+        if (backend.forcedPlan == ForcedPlan.LARGE_BUFFERS) return false;
         for (int i = 0; i < arguments.size(); i++) {
             if (memoryOf(arguments.get(i)).byteSize() > Integer.MAX_VALUE - (1 << 16)) return false;
         }

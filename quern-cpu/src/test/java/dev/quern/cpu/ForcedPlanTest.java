@@ -33,7 +33,7 @@ class ForcedPlanTest {
     @TempDir Path folder;
 
     @ParameterizedTest
-    @ValueSource(strings = {"first_rival", "last_rival", "loose", "general"})
+    @ValueSource(strings = {"first_rival", "last_rival", "loose", "general", "large_buffers"})
     void otherCodeGivesTheSameResults(String plan) throws IOException {
         assertNotEquals(codeOf("none"), codeOf(plan));
     }
