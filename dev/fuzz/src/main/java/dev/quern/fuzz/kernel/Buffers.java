@@ -213,7 +213,10 @@ final class Buffers {
         if (!scalar.isFloat() && the.has(Feature.CASTS)) scalar = the.dice.among(Numeric.INTEGERS);
         var view = new Numeric(scalar, type.lanes());
         Index index = the.indices.any(scope.deeper());
-        String template = "((const $0 $1 *)$2)[$3]";
+        String template =
+                the.dice.percent(30)
+                        ? "((const $0 $1 *)$2 + 1)[(int)$3 - 1]"
+                        : "((const $0 $1 *)$2)[$3]";
         int reach = index.bound() * view.size() / scalar.size();
         if (view.isVector() && the.dice.percent(60)) {
             boolean sliding = the.dice.percent(50);

@@ -10,6 +10,10 @@ import java.util.function.Supplier;
 
 /** Writes a new function, which shares some of its caller's memory, and the calls to it. */
 final class Calls {
+    /** Makes a function as long as a hash's, which a compiler may share, cut or split. */
+    private static final String ROUNDS =
+            "#pragma unroll\nfor (uint turn = 0; turn < 500; turn++) r = rotate(r, 5u) + (r ^ turn * 2654435761u) + (r >> 3);";
+
     private final Generation the;
 
     /** A parameter, and a way to make an argument for it. */
@@ -23,7 +27,7 @@ final class Calls {
         the = generation;
     }
 
-    Code call(Scope caller, int size) {
+    Code call(Scope caller, int size, boolean isFrequent) {
         var passed =
                 new ArrayList<>(List.of(Passed.byName("int w", "w"), Passed.byName("int k", "k")));
         for (Parameter each : the.everywhere)
@@ -48,7 +52,7 @@ final class Calls {
         }
         scope = scope.with(value(caller, passed));
         if (the.dice.percent(70)) scope = scope.with(pointer(caller, passed));
-        String name = define(scope, passed, size);
+        String name = define(scope, passed, size, !isFrequent && the.dice.percent(2));
         var calls = new ArrayList<Code>();
         for (int i = the.dice.among(1, 1, 2); i > 0; i--) {
             List<Code> arguments = passed.stream().map(each -> each.argument.get()).toList();
@@ -76,7 +80,11 @@ final class Calls {
     }
 
     private Storage pointer(Scope caller, List<Passed> passed) {
-        Place target = the.variables.addressable(caller);
+        boolean isFixed = the.dice.percent(40);
+        Place target =
+                isFixed
+                        ? new Place(Code.fixed("r"), Numeric.UINT, "private", true)
+                        : the.variables.addressable(caller);
         String space = the.dice.percent(50) ? "" : target.space();
         Code first = Places.addressOf(target, space);
         String name = the.dice.name("p");
@@ -84,14 +92,18 @@ final class Calls {
         passed.add(
                 new Passed(
                         pointer.pointerDeclaration(),
-                        () -> the.places.address(target.type(), space, caller, first)));
+                        () ->
+                                isFixed
+                                        ? first
+                                        : the.places.address(target.type(), space, caller, first)));
         return pointer;
     }
 
-    private String define(Scope scope, List<Passed> passed, int size) {
+    private String define(Scope scope, List<Passed> passed, int size, boolean isLong) {
         String name = the.dice.name("function");
         Variables.Frame frame = the.variables.declare(scope, 1);
         Code body = the.statements.block(frame.scope().withExit("return r + 1;"), size);
+        if (isLong) body = Code.block(List.of(body, Code.statement(ROUNDS)));
         the.definitions.add(
                 Code.statement(
                         "$0uint $1($2)\n{\n$3$4$5$6return r;\n}\n",

@@ -51,7 +51,7 @@ final class Generation {
             if (dice.percent(feature.percent)) features.add(feature);
         }
         // Lanes take turns only in a kernel that has both.
-        if (has(Feature.WAITING) && dice.percent(40))
+        if (has(Feature.WAITING) && dice.percent(50))
             features.addAll(Set.of(Feature.BARRIERS, Feature.SUB_GROUPS));
         if (!has(Feature.BARRIERS)) features.remove(Feature.SUB_GROUPS);
         if (has(Feature.ROWS)) features.removeAll(AGAINST_ROWS);

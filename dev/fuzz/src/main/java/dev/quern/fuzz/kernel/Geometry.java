@@ -160,6 +160,7 @@ final class Geometry {
         return dice.among(
                 row + " > k",
                 row + " < 1",
+                row + " < 2 || " + row + " > k + 4",
                 row + " > x",
                 "x > w - 3 || " + row + " >= " + (global[1] - 1));
     }
@@ -182,12 +183,16 @@ final class Geometry {
     Index transposedId() {
         if (dimensions == 1) return globalId();
         int pitch = global[1] + dice.among(0, 0, 3, 40);
-        String across =
-                dice.percent(50) ? "(w + " + (pitch - width()) + ")" : Integer.toString(pitch);
+
         String down = dice.percent(20) ? "(" + (global[1] - 1) + " - y)" : "y";
         String plane = dimensions == 3 ? " + z * " + width() * pitch : "";
         int bound = width() * pitch * global[2] - (pitch - global[1]);
-        return Index.named("(x * " + across + " + " + down + plane + ")", bound, false);
+        return Index.named("(x * " + spelled(pitch) + " + " + down + plane + ")", bound, false);
+    }
+
+    /** A number, as a constant or as one that comes from an argument. */
+    String spelled(int number) {
+        return dice.percent(60) ? "(w + " + (number - width()) + ")" : Integer.toString(number);
     }
 
     /** The variables as indices, the likelier ones several times. */

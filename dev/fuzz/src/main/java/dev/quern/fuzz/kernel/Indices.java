@@ -101,10 +101,43 @@ final class Indices {
                                         "((uint)$0 + 0xfffffff0u + (uint)(k - k / 2 * 2 - k % 2 + $1))",
                                         16 + c))
                 .or(1, () -> a.map(n, "($0 + ((long)w << 32) - $1L)", (long) width << 32))
-                .or(1, () -> a.map(n, "(int)((float)$0 * $1)", dice.among("0.5f", "0.75f", "1.0f")))
+                .or(3, () -> resampled(a, c))
+                .or(2, () -> divided(a, c))
                 .or(!scope.isLeaf(), 2, () -> choice(a, b, scope.deeper()))
                 .or(!scope.isLeaf(), 3, () -> gathered(scope.deeper(), c + 1))
                 .take();
+    }
+
+    /**
+     * A line of a slope up to 3 either way, as an image is resized by. Each float step is exact.
+     */
+    private Index resampled(Index a, int c) {
+        int quarters = the.dice.between(1, 12);
+        int top = (a.bound() - 1) * quarters / 4 + 1;
+        String slope = quarters / 4.0 + "f";
+        return a.map(
+                top + c + 1,
+                the.dice.among(
+                        "(int)((float)$0 * " + slope + ")",
+                        "(int)($0 * " + slope + " + $1)",
+                        "(int)(" + top + " - $0 * " + slope + ")",
+                        "clamp((int)floor($0 * " + slope + " - 1.5f), 0, " + (top - 1) + ")",
+                        "($0 * " + quarters + " / 4)",
+                        "($0 * " + quarters / 2 + " / (k - " + (the.geometry.k - 3) + "))"),
+                c);
+    }
+
+    /** A division that known ranges let a compiler narrow, or that they nearly do. */
+    private Index divided(Index a, int c) {
+        return a.map(
+                a.bound() + 2 * c + the.geometry.k,
+                the.dice.among(
+                        "($0 / (uint)(k + 1))",
+                        "($0 % (uint)(k + $1))",
+                        "(((int)$0 - $1) / 3 + $1)",
+                        "(((long)$0 - 1) % $1 + 1)",
+                        "((size_t)$0 / $1)"),
+                c);
     }
 
     /** The bound of a bitwise combination of two indices with these bounds. */
@@ -113,7 +146,7 @@ final class Indices {
     }
 
     private Index choice(Index a, Index b, Scope scope) {
-        Code test = the.expressions.condition(scope);
+        Code test = the.expressions.condition(the.dice.percent(40) ? scope.uniform() : scope);
         Code code = Code.of(Code.INDEX, "($0 ? $1 : $2)", test, a.code(), b.code());
         return new Index(code, Math.max(a.bound(), b.bound()), false);
     }

@@ -18,9 +18,9 @@ public final class KernelGenerator {
         Variables.Frame frame = the.variables.declare(scope, dice.between(1, 2));
         scope = frame.scope();
         Code start = Code.fixed("$0$1", the.geometry.arguments(), the.geometry.declarations());
-        if (!the.has(Feature.BARRIERS) && dice.percent(30)) {
+        if (!the.has(Feature.BARRIERS) && dice.percent(the.has(Feature.ROWS) ? 60 : 30)) {
             scope = scope.divergent().withExit("{ out[g] = ~r; return; }");
-            if (dice.percent(50))
+            if (dice.percent(70))
                 start =
                         Code.fixed(
                                 "$0$1",
@@ -30,6 +30,9 @@ public final class KernelGenerator {
         Code body = the.statements.block(scope, size(the));
         if (the.has(Feature.ROWS) || dice.percent(15))
             body = Code.block(List.of(new Products(the).sum(scope), body));
+        if (the.has(Feature.WAITING)) body = Code.block(List.of(the.waits.loop(scope), body));
+        if (the.has(Feature.SUB_GROUPS))
+            body = Code.block(List.of(body, the.statements.sharing.subGroupFunction(scope)));
         Code kernel =
                 Code.fixed(
                         "kernel $0void "

@@ -24,7 +24,7 @@ final class Products {
                 scope.where(
                         s -> s.use() == Use.INPUT && s.isArray() && s.element() instanceof Numeric);
         if (inputs.isEmpty()) return Code.NOTHING;
-        int most = the.geometry.isLarge() ? dice.among(6, 9) : dice.among(6, 9, 16, 24, 70);
+        int most = the.geometry.isLarge() ? dice.among(6, 9) : dice.among(6, 9, 16, 24, 70, 70);
         String i = dice.name("i");
         Index counter = Index.named(i, most, true);
         Storage first = dice.among(inputs);
@@ -62,8 +62,23 @@ final class Products {
         Index base =
                 the.dice.percent(90) ? the.geometry.position(dimension) : the.indices.any(scope);
         Numeric element = (Numeric) input.element();
-        Code load = the.buffers.element(input, new Sweeps(the).place(base, counter, 0));
+        Index place =
+                the.dice.percent(50)
+                        ? inMatrix(base, counter)
+                        : new Sweeps(the).place(base, counter, 0);
+        Code load = the.buffers.element(input, place);
         return the.expressions.convert(Code.of(element, "$0", load), element, type);
+    }
+
+    /** Along a row or down a column of a matrix whose rows lie far apart. */
+    private Index inMatrix(Index base, Index counter) {
+        int pitch = the.dice.among(36, 70, 128);
+        Index row = the.dice.percent(60) ? base : counter;
+        Index column = row == base ? counter : base;
+        return row.combine(
+                (row.bound() - 1) * pitch + column.bound(),
+                "($0 * " + the.geometry.spelled(pitch) + " + $1)",
+                column);
     }
 
     /** No expression has both a product and a sum, which a compiler would be free to fuse. */

@@ -74,7 +74,7 @@ final class Sharing {
                 the.variables.fold("agreed", type));
     }
 
-    private Code subGroupFunction(Scope scope) {
+    Code subGroupFunction(Scope scope) {
         String call =
                 the.dice.among(
                         "sub_group_reduce_add($0)",

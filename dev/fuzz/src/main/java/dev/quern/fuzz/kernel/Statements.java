@@ -9,8 +9,8 @@ import java.util.List;
 
 /** Chooses statements, and writes the simple ones. */
 final class Statements {
+    final Sharing sharing;
     private final Generation the;
-    private final Sharing sharing;
     private final ControlFlow control;
     private final Calls calls;
     private final Sweeps sweeps;
@@ -49,7 +49,10 @@ final class Statements {
                         () -> control.tangle(scope, size))
                 .or(the.has(Feature.GOTO), 3, () -> control.labelled(scope, size))
                 .or(the.has(Feature.SWITCH), 6, () -> control.cases(scope, size))
-                .or(the.has(Feature.CALLS), 8, () -> calls.call(scope, size))
+                .or(
+                        the.has(Feature.CALLS),
+                        8,
+                        () -> calls.call(scope, size, control.isInNestedLoop()))
                 .take();
     }
 

@@ -130,6 +130,16 @@ final class Sweeps {
 
     /** The counter's place in an input: along a row, down a column or in a sliding window. */
     Index place(Index base, Index counter, int reach) {
+        if (the.dice.percent(15)) {
+            int last = counter.bound() - 1;
+            String down =
+                    the.dice.among(
+                            "($1 << 2)",
+                            "(" + last + " - $1) * 4",
+                            "((int)$1 * 4 | 1)",
+                            "(int)(" + last + " - $1) * (k - " + (the.geometry.k - 4) + ")");
+            return base.combine(base.bound() + 4 * last + 1, "($0 + " + down + ")", counter);
+        }
         if (the.dice.percent(30)) {
             int end = (counter.bound() - 1) * the.geometry.width() + base.bound();
             return base.combine(end, "($0 + $1 * w)", counter);

@@ -57,6 +57,18 @@ final class Trees {
                     }\
                     """);
 
+    /** So many barriers that may be skipped, that the code after each cannot have its own copy. */
+    private static final String OPTIONAL_LEVELS =
+            """
+            #pragma unroll
+            for (I s = 0; s < 30; s++) {
+            if (w * 2654435761u >> s & 1) {
+            if (l > s) $0[l] = $3($0[l], (T)s);
+            $1
+            }
+            }\
+            """;
+
     private final Generation the;
 
     Trees(Generation generation) {
@@ -66,8 +78,7 @@ final class Trees {
     Code over(Storage tile) {
         var type = (Numeric) tile.element();
         String form =
-                the.dice
-                        .among(FORMS)
+                (the.dice.percent(3) ? OPTIONAL_LEVELS : the.dice.among(FORMS))
                         .replace("I", the.dice.among("int", "uint", "size_t"))
                         .replace("T", type.toString());
         return Code.statement(
