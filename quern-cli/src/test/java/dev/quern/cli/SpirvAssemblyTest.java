@@ -182,6 +182,36 @@ class SpirvAssemblyTest {
                 """;
         assertEquals(
                 7, run(module("", definitions, "%q = OpBitcast %global %p; %r = OpLoad %int %q")));
+        assertRefused(
+                module(
+                        "",
+                        definitions.replace("%cell %four", "%cell %zero %one"),
+                        "%r = OpConvertPtrToU %int %p"),
+                "its indices lead to i32");
+    }
+
+    @Test
+    void printfTakesItsStringsFromAnyMemory() throws IOException {
+        String definitions =
+                """
+                %percent = OpConstant %char 37; %s = OpConstant %char 115; %end = OpConstant %char 0
+                %text = OpTypeArray %char %three; %whole = OpTypePointer CrossWorkgroup %text
+                %chars = OpTypePointer CrossWorkgroup %char; %generic = OpTypePointer Generic %char
+                %letters = OpConstantComposite %text %percent %s %end
+                %format = OpVariable %whole CrossWorkgroup %letters
+                """;
+        String code =
+                "%p = OpAccessChain %chars %format %zero; %q = OpPtrCastToGeneric %generic %p; %r = OpExtInst %int %std printf %q %p";
+        var printed = new StringBuilder();
+        device.setPrintfOutput(printed);
+        assertEquals(
+                0,
+                run(
+                        module(
+                                "OpExtension \"SPV_EXT_relaxed_printf_string_address_space\"; OpDecorate %format Constant",
+                                definitions, code)));
+        assertEquals("%s", printed.toString());
+        assertRefused(module("", definitions, code), "'printf' on");
     }
 
     @Test
@@ -238,6 +268,7 @@ class SpirvAssemblyTest {
                     | | %u = OpFunctionCall %void %k %out | is recursive
                     | | %u = OpIAdd %int %one %nothing | which is not defined
                     | | %u = OpFAdd %float %one %one | has i32 where float belongs
+                    | | %v = OpUndef %int4; %u = OpDot %int %v %v | this fmul cannot take
                     | | %u = OpCompositeExtract %int %one 2 | picks no member
                     | | %u = OpExtInst %int %std sin %one | 'sin' on [i32] is not supported
                     OpDecorate %v LinkageAttributes "v" Import | %v = OpVariable %global CrossWorkgroup | %u = OpLoad %int %v | 'v' is used but never defined

@@ -64,8 +64,13 @@ final class SpirvHost implements Host {
         return folder.resolve("module.spv");
     }
 
-    private Path translated(
-            Path file, List<String> options, List<String> clang, List<String> translator) {
+    /** Writes the SPIR-V of clang and Khronos's translator, given the flags of each. */
+    static Path translated(
+            Path file,
+            List<String> options,
+            List<String> clang,
+            List<String> translator,
+            Path folder) {
         Tool.of(
                         "clang-15",
                         "-target",
@@ -108,14 +113,15 @@ final class SpirvHost implements Host {
                             .bytes();
             case TRANSLATOR ->
                     Files.readAllBytes(
-                            translated(file, versioned, List.of("-O0", "-g"), List.of()));
+                            translated(file, versioned, List.of("-O0", "-g"), List.of(), folder));
             case OPTIMISING_TRANSLATOR ->
                     Files.readAllBytes(
                             translated(
                                     file,
                                     versioned,
                                     List.of("-O2"),
-                                    List.of("--spirv-max-version=1.0")));
+                                    List.of("--spirv-max-version=1.0"),
+                                    folder));
             case OCLOC -> Files.readAllBytes(ocloc(file, versioned, folder));
         };
     }

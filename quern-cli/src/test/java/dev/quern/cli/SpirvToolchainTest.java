@@ -10,6 +10,9 @@ import dev.quern.cli.SpirvHost.Producer;
 import dev.quern.cli.testfile.Outcome;
 import dev.quern.cli.testfile.TestRunner;
 import dev.quern.cli.testfile.TestSuite;
+import dev.quern.runtime.Device;
+import dev.quern.runtime.Program;
+import dev.quern.source.Source;
 import dev.quern.testing.Checkout;
 import dev.quern.testing.Corpus;
 import dev.quern.testing.Tool;
@@ -34,6 +37,12 @@ import java.util.stream.Stream;
 class SpirvToolchainTest {
     private static final Path SAXPY = Checkout.ROOT.resolve("examples/saxpy.cl");
 
+    /** Optimised, these have a freeze and a 3-bit switch, on which translator 15 fails. */
+    private static final List<String> UNTRANSLATABLE =
+            List.of(
+                    "signed-remainder-negative-operands.cl",
+                    "switch-masked-selector-fall-through.cl");
+
     @TempDir Path folder;
 
     @ParameterizedTest
@@ -45,11 +54,12 @@ class SpirvToolchainTest {
     })
     void testFilesGiveTheirResults(Producer producer, String device, String tests)
             throws IOException {
+        var files = new ArrayList<>(TestSuite.find(List.of(Checkout.ROOT.resolve(tests))).files());
+        if (producer == Producer.OPTIMISING_TRANSLATOR)
+            files.removeIf(file -> UNTRANSLATABLE.contains(file.getFileName().toString()));
         var failures = new ArrayList<String>();
         try (var host = new SpirvHost(device, producer, folder)) {
-            for (Path file :
-                    Corpus.sample(
-                            TestSuite.find(List.of(Checkout.ROOT.resolve(tests))).files(), 10)) {
+            for (Path file : Corpus.sample(files, 10)) {
                 Outcome outcome = new TestRunner(host).run(file);
                 if (outcome.verdict() != Outcome.Verdict.PASS) failures.add(outcome.line(file));
             }
@@ -126,6 +136,39 @@ class SpirvToolchainTest {
         quern("clspv", module, "-o", shader).output();
         assertTrue(quern("clspv-reflection", shader).output().contains("kernel,saxpy,arg,y,"));
         quern("check", module, SAXPY).assertFails(Exit.USAGE, "cannot be joined");
+    }
+
+    @Test
+    void aModuleCannotBeIncluded() throws IOException {
+        Path source =
+                Files.writeString(folder.resolve("k.cl"), "#include \"" + compiled(SAXPY) + "\"\n");
+        quern("check", source).assertFails(Exit.FAULT, "it is SPIR-V, not text");
+    }
+
+    @Test
+    void debugInformationDescribesParametersAsTheSourceDoes() throws IOException {
+        Path source =
+                Files.writeString(
+                        folder.resolve("k.cl"),
+                        """
+                        enum Mode { OFF, ON };
+                        struct Cell { uchar tag; float3 at; ushort grid[2][3]; enum Mode mode;
+                                            global struct Cell *next; union Both { uint u; float f; } both; };
+                        typedef ulong2 Wide;
+                        kernel void k(global struct Cell *cells, struct Cell one, global Wide *wide, uint n) { cells[n] = one; *wide = -n; }
+                        """);
+        Path module =
+                SpirvHost.translated(source, List.of(), List.of("-O0", "-g"), List.of(), folder);
+        assertEquals(parameters(source), parameters(module));
+    }
+
+    private static List<String> parameters(Path file) throws IOException {
+        try (Device device = Device.open("debug");
+                Program program = device.build(List.of(Source.read(file)), "")) {
+            return program.kernel("k").parameters().stream()
+                    .map(each -> each.name() + " " + each.kind())
+                    .toList();
+        }
     }
 
     @Test

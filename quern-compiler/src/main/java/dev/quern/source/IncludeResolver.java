@@ -30,15 +30,21 @@ public interface IncludeResolver {
 
     /** Reads regular files, relative to the working directory. */
     static IncludeResolver files() {
-        return path -> new File(path).isFile() ? Source.read(Path.of(path)) : null;
+        return path -> new File(path).isFile() ? text(Path.of(path)) : null;
     }
 
     /** Reads regular files, relative to a directory. */
     static IncludeResolver files(Path directory) {
         return path -> {
             Path file = directory.resolve(path);
-            return Files.isRegularFile(file) ? Source.of(path, Source.read(file).text()) : null;
+            return Files.isRegularFile(file) ? Source.of(path, text(file).text()) : null;
         };
+    }
+
+    private static Source text(Path file) throws IOException {
+        Source source = Source.read(file);
+        if (source.isSpirv()) throw new IOException("it is SPIR-V, not text");
+        return source;
     }
 
     /** Reads the resources under a folder of the class path, such as {@code "kernels"}. */

@@ -38,7 +38,7 @@ final class Arithmetic {
                 yield exact(code).flagged("fmul", vector, code.compose(vector.type(), lanes));
             }
             case SpvOpDot ->
-                    Types.lanes(code.number(3).type()) <= 4
+                    Types.isFloat(code.type()) && Types.lanes(code.number(3).type()) <= 4
                             ? code.builtin("dot", code.value(3), code.value(4))
                             : reduce(
                                     code,

@@ -31,8 +31,8 @@ final class Code {
     final ModuleTranslator module;
     final Types types;
     final Instruction in;
+    final Locals locals;
 
-    private final Locals locals;
     private final @Nullable List<Statement> out;
     private final Map<String, Metadata> location;
     private final boolean mayContract;
@@ -203,9 +203,9 @@ final class Code {
                         in.index());
         if (out == null) return new Operand(type, new Operand.Expression(statement), in.index());
         out.add(statement);
-        return named == null
-                ? nothing()
-                : new Operand(type, new Operand.Variable(named.text()), in.index());
+        if (named == null) return nothing();
+        locals.note(named, statement);
+        return new Operand(type, new Operand.Variable(named.text()), in.index());
     }
 
     /** Adds a phi or a terminator. */

@@ -62,6 +62,10 @@ final class Constants {
         return value.term() == Operand.Fill.ZERO ? 0L : null;
     }
 
+    static boolean is(Operand value, long bits) {
+        return Long.valueOf(bits).equals(known(value));
+    }
+
     long number(int id, Instruction user) {
         Long bits = known(of(id, user));
         if (bits == null) throw user.malformed("needs %" + id + " to be a constant number");

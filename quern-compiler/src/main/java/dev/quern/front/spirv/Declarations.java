@@ -26,6 +26,9 @@ final class Declarations {
     final List<Instruction> executionModes = new ArrayList<>();
     final List<String> extensions = new ArrayList<>();
 
+    /** The extended instructions outside functions, which are debug information. */
+    final List<Instruction> extended = new ArrayList<>();
+
     /** Stands for the module in spans: a blank line for each instruction. */
     final Source listing;
 
@@ -82,6 +85,7 @@ final class Declarations {
         switch (in.opcode()) {
             case SpvOpMemoryModel -> pointerBits = pointerBits(in);
             case SpvOpExtension -> extensions.add(in.string(1));
+            case SpvOpExtInst -> extended.add(in);
             case SpvOpEntryPoint -> entryPoints.add(in);
             case SpvOpExecutionMode, SpvOpExecutionModeId -> executionModes.add(in);
             case SpvOpName -> names.put(in.word(1), in.string(2));

@@ -43,8 +43,6 @@ final class FunctionTranslator {
     /** The hints of loops, by the label of their header. */
     private final Map<Name, Metadata> loopHints = new HashMap<>();
 
-    private final Map<String, Metadata> attachments = new HashMap<>();
-
     FunctionTranslator(ModuleTranslator module, Instruction function, boolean mayContract) {
         this.module = module;
         this.function = function;
@@ -60,19 +58,20 @@ final class FunctionTranslator {
     }
 
     FunctionSyntax translate(String name) {
-        return translate(name, false);
+        return translate(name, false, Map.of("dbg", scope(declared, function)));
     }
 
     FunctionSyntax translateKernel(String name, Map<String, Metadata> description) {
-        attachments.putAll(description);
-        FunctionSyntax kernel = translate(name, true);
+
+        FunctionSyntax kernel = translate(name, true, description);
         if (kernel.blocks().isEmpty() || !kernel.result().isVoid())
             throw function.malformed("is a kernel with a result, or with no body");
         return kernel;
     }
 
     /** Requests about inlining are dropped: unoptimised modules forbid it for every function. */
-    private FunctionSyntax translate(String name, boolean isKernel) {
+    private FunctionSyntax translate(
+            String name, boolean isKernel, Map<String, Metadata> attachments) {
         List<Instruction> body = declared.body(function);
         var formals = new ArrayList<Formal>();
         for (Instruction parameter : parameters(body)) formals.add(parameter(parameter, isKernel));
@@ -150,7 +149,7 @@ final class FunctionTranslator {
         for (Instruction in : block.instructions()) {
             var code = new Code(module, in, locals, out, location, mayContract);
             switch (in.opcode()) {
-                case SpvOpLine -> location = location(in);
+                case SpvOpLine -> location = Map.of("dbg", place(declared, in));
                 case SpvOpNoLine -> location = Map.of();
                 case SpvOpLoopMerge -> noteLoop(block, in.word(3));
                 case SpvOpLoopControlINTEL,
@@ -185,17 +184,28 @@ final class FunctionTranslator {
         throw block.instructions().getFirst().malformed("starts a block that has no end");
     }
 
-    private Map<String, Metadata> location(Instruction line) {
+    /** A function's place is that of its first line, if it has any. */
+    static Metadata scope(Declarations declared, Instruction function) {
+        for (Instruction in : declared.body(function)) {
+            if (in.opcode() == SpvOpLine) return place(declared, in);
+        }
+        return new Metadata.Fields(Map.of());
+    }
+
+    /** A node that serves both as a location and as its scope. */
+    private static Metadata place(Declarations declared, Instruction line) {
         var name = new Metadata.Text(declared.strings().getOrDefault(line.word(1), ""));
         var file = new Metadata.Fields(Map.of("filename", name));
-        var number = new Metadata.Text(Integer.toUnsignedString(line.word(2)));
-        var scope = new Metadata.Fields(Map.of("file", file, "line", number));
-        // A function's place is that of its first line.
-        attachments.putIfAbsent("dbg", scope);
-        var column = new Metadata.Text(Integer.toUnsignedString(line.word(3)));
-        return Map.of(
-                "dbg",
-                new Metadata.Fields(Map.of("scope", scope, "line", number, "column", column)));
+        return new Metadata.Fields(
+                Map.of(
+                        "file",
+                        file,
+                        "scope",
+                        new Metadata.Fields(Map.of("file", file)),
+                        "line",
+                        new Metadata.Text(Integer.toUnsignedString(line.word(2))),
+                        "column",
+                        new Metadata.Text(Integer.toUnsignedString(line.word(3)))));
     }
 
     private void noteLoop(Block header, int control) {

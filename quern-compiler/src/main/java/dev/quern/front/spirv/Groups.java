@@ -75,7 +75,7 @@ final class Groups {
                 Types.inOpenCl(
                         code.pointee(code.pointee(4) instanceof LlvmType.Array ? 5 : 4), true);
         if (element == null) throw code.unsupported("an asynchronous copy of " + code.pointee(4));
-        boolean isStrided = !Long.valueOf(1).equals(Constants.known(code.value(7)));
+        boolean isStrided = !Constants.is(code.value(7), 1);
         List<Operand> arguments = code.values(4, 6);
         arguments.add(code.resize(code.integer(6), code.types.size(), false));
         if (isStrided) arguments.add(code.resize(code.integer(7), code.types.size(), false));

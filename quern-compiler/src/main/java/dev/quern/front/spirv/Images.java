@@ -41,7 +41,8 @@ final class Images {
             case SpvOpImageWrite -> write(code);
             case SpvOpImageQuerySize -> sizes(code);
             case SpvOpImageQuerySizeLod -> {
-                if (!isZero(code.value(4))) throw code.unsupported("the size of a mip level");
+                if (!Constants.is(code.value(4), 0))
+                    throw code.unsupported("the size of a mip level");
                 yield sizes(code);
             }
             case SpvOpImageQueryOrder ->
@@ -72,10 +73,6 @@ final class Images {
         throw code.in.malformed("has " + image.type() + " where an image belongs");
     }
 
-    private static boolean isZero(Operand value) {
-        return Long.valueOf(0).equals(Constants.known(value));
-    }
-
     /** A vector cut, or padded with zeros, to a number of lanes. OpenCL C has four for three. */
     private static Operand fit(Code code, Operand value, int lanes) {
         return exactly(code, value, lanes == 3 ? 4 : lanes);
@@ -102,7 +99,7 @@ final class Images {
         return switch (code.in.word(position, 0) & ~HINTS) {
             case 0 -> List.of();
             case SpvImageOperandsLodMask ->
-                    isZero(code.value(position + 1))
+                    Constants.is(code.value(position + 1), 0)
                             ? List.of()
                             : List.of(code.value(position + 1));
             case SpvImageOperandsGradMask ->

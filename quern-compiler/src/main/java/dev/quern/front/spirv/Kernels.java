@@ -23,11 +23,15 @@ import java.util.TreeSet;
 
 /** Turns entry points into kernels, with the metadata that clang would have given them. */
 final class Kernels {
+    /** A label, a call and a return, each perhaps after a line. */
+    private static final int WRAPPER_INSTRUCTIONS = 6;
+
     private static final String TYPES = "kernel_arg_type.";
     private static final String QUALIFIERS = "kernel_arg_type_qual.";
 
     private final ModuleTranslator module;
     private final Declarations declared;
+    private final DebugInfo debug;
     private final Map<Integer, List<Instruction>> modes = new HashMap<>();
 
     /** What producers say of parameters in strings, as {@code kernel_arg_type.KERNEL.A,B,}. */
@@ -39,6 +43,7 @@ final class Kernels {
     Kernels(ModuleTranslator module) {
         this.module = module;
         declared = module.declared;
+        debug = new DebugInfo(module);
         descriptions = new TreeSet<>(declared.strings().values());
         mayContract = !declared.entryPoints.isEmpty();
         for (Instruction mode : declared.executionModes) {
@@ -132,7 +137,10 @@ final class Kernels {
     private void describeParameters(
             String kernel, Instruction function, Map<String, Metadata> attachments) {
         List<Instruction> parameters = FunctionTranslator.parameters(declared.body(function));
-        List<Instruction> named = wrappedParameters(function, parameters);
+        Instruction body = unwrapped(function, parameters);
+        List<Instruction> named = FunctionTranslator.parameters(declared.body(body));
+        Metadata scope = FunctionTranslator.scope(declared, body);
+        attachments.put("dbg", scope);
         List<String> written = listed(TYPES + kernel + ".", parameters.size());
         List<String> qualified = listed(QUALIFIERS + kernel + ".", parameters.size());
         var names = new ArrayList<String>();
@@ -141,10 +149,11 @@ final class Kernels {
         var qualifiers = new ArrayList<String>();
         for (int i = 0; i < parameters.size(); i++) {
             Instruction parameter = parameters.get(i);
-            names.add(
-                    declared.name(
-                            parameter.word(2), declared.name(named.get(i).word(2), "arg" + i)));
-            baseTypes.add(baseType(parameter, written.get(i)));
+            Metadata variable = debug.parameter(body, i, scope);
+            String name = module.metadata.text(variable, "name");
+            if (name.isEmpty()) name = declared.name(named.get(i).word(2), "arg" + i);
+            names.add(declared.name(parameter.word(2), name));
+            baseTypes.add(baseType(parameter, written.get(i), !debug.isUnsigned(variable)));
             types.add(written.get(i).isEmpty() ? baseTypes.getLast() : written.get(i));
             qualifiers.add(qualified.get(i) + qualifiers(parameter.word(2)));
         }
@@ -154,20 +163,22 @@ final class Kernels {
         attachments.put("kernel_arg_type_qual", tuple(qualifiers));
     }
 
-    /**
-     * Some versions of Khronos's translator name only the parameters of the body that they wrap.
-     */
-    private List<Instruction> wrappedParameters(Instruction function, List<Instruction> own) {
-        for (Instruction in : declared.body(function)) {
+    /** Khronos's translator wraps a kernel's body, and may describe only the body's parameters. */
+    private Instruction unwrapped(Instruction function, List<Instruction> own) {
+        List<Instruction> code = declared.body(function);
+        // A kernel that does anything else, such as ask for its id, only happens to pass everything
+        // on.
+        if (code.size() > own.size() + WRAPPER_INSTRUCTIONS) return function;
+        for (Instruction in : code) {
             if (in.opcode() != SpvOpFunctionCall || in.length() != 4 + own.size()) continue;
             Instruction callee = declared.definition(in.word(3), in);
             boolean passesAll = callee.opcode() == SpvOpFunction;
             for (int i = 0; i < own.size(); i++) passesAll &= in.word(4 + i) == own.get(i).word(2);
             if (!passesAll) continue;
             List<Instruction> inner = FunctionTranslator.parameters(declared.body(callee));
-            return inner.size() == own.size() ? inner : own;
+            return inner.size() == own.size() ? callee : function;
         }
-        return own;
+        return function;
     }
 
     /** The items of the string with a prefix, each of which ends in a comma; or else blanks. */
@@ -189,7 +200,7 @@ final class Kernels {
     }
 
     /** The type without typedefs. SPIR-V's integers have no sign, so a written number is kept. */
-    private String baseType(Instruction parameter, String written) {
+    private String baseType(Instruction parameter, String written, boolean isSigned) {
         Types types = module.types;
         LlvmType type = types.ofValue(parameter.word(1), parameter);
         Type handle = types.handle(type);
@@ -203,7 +214,7 @@ final class Kernels {
         if (ScalarType.named(written.replaceFirst("\\d*\\*?$", "")) != null) return written;
         if (type instanceof LlvmType.Struct struct)
             return struct.name().replaceFirst("\\.", " ") + star;
-        CType number = Types.inOpenCl(type, true);
+        CType number = Types.inOpenCl(type, isSigned);
         return (number == null ? "void" : number) + star;
     }
 

@@ -23,6 +23,26 @@ final class Locals {
 
     private final Map<Integer, Local> byId = new HashMap<>();
     private final Set<String> names = new HashSet<>();
+    private final Map<String, String> symbolsAt = new HashMap<>();
+
+    /** The module's variable whose start a pointer plainly is, or null. */
+    @Nullable String symbolAt(Operand pointer) {
+        if (pointer.term() instanceof Operand.Symbol(String symbol)) return symbol;
+        if (pointer.term() instanceof Operand.Variable(String name)) return symbolsAt.get(name);
+        return pointer.term() instanceof Operand.Expression(Statement made) ? symbolAt(made) : null;
+    }
+
+    private @Nullable String symbolAt(Statement made) {
+        if (!made.opcode().equals("addrspacecast") && !made.opcode().equals("getelementptr"))
+            return null;
+        boolean stays = made.operands().stream().skip(1).allMatch(index -> Constants.is(index, 0));
+        return stays ? symbolAt(made.operand(0)) : null;
+    }
+
+    void note(Name name, Statement made) {
+        String symbol = symbolAt(made);
+        if (symbol != null) symbolsAt.put(name.text(), symbol);
+    }
 
     @Nullable Local find(int id) {
         return byId.get(id);

@@ -67,20 +67,26 @@ final class MemoryAccesses {
         if (firstIndex(in) == 4) operands.add(code.i32(0));
         for (int i = 4; i < in.length(); i++) operands.add(index(code, i));
         if (operands.size() == 1) throw in.malformed("has too few operands");
-        // This checks the indices.
-        var _ = passedThrough(code);
         boolean isInBounds =
                 in.opcode() == SpvOpInBoundsAccessChain
                         || in.opcode() == SpvOpInBoundsPtrAccessChain;
-        return code.address(isInBounds, isByteOffset(code) ? Types.I8 : code.pointee(3), operands);
+        return code.address(
+                isInBounds, element(code, operands.subList(1, operands.size())), operands);
     }
 
-    /** Khronos's translator 19 offsets a constant address in bytes without first casting it. */
-    private static boolean isByteOffset(Code code) {
-        Instruction in = code.in;
-        return code.isConstant()
-                && in.length() == firstIndex(in)
-                && code.types.pointee(in.word(1), in).equals(Types.I8);
+    /**
+     * What a chain's indices count in. Compilers on LLVM 19 and later offset a constant address in
+     * bytes without first casting it, which shows in the result's type. That is clear only if there
+     * is a single index.
+     */
+    private static LlvmType element(Code code, List<Operand> indices) {
+        List<LlvmType> path = path(code);
+        boolean moves = !indices.stream().allMatch(index -> Constants.is(index, 0));
+        boolean givesBytes =
+                code.isConstant() && code.types.pointee(code.in.word(1), code.in).equals(Types.I8);
+        if (!moves || !givesBytes || path.getLast().equals(Types.I8)) return path.getFirst();
+        if (indices.size() == 1) return Types.I8;
+        throw code.in.malformed("gives a pointer to i8, but its indices lead to " + path.getLast());
     }
 
     /** Indices are signed, and a variable's initial data takes a constant one as it is written. */
@@ -110,12 +116,12 @@ final class MemoryAccesses {
                 : 5;
     }
 
-    /** The composites that a chain's indices go into. */
-    private static List<LlvmType> passedThrough(Code code) {
-        var composites = new ArrayList<LlvmType>();
+    /** What a chain's base points to, and then the member that each index picks. */
+    private static List<LlvmType> path(Code code) {
         LlvmType type = code.pointee(3);
+        var path = new ArrayList<>(List.of(type));
         for (int i = firstIndex(code.in); i < code.in.length(); i++) {
-            composites.add(type);
+
             if (type instanceof LlvmType.Array array) {
                 type = array.element();
             } else {
@@ -125,8 +131,9 @@ final class MemoryAccesses {
                                 : Constants.known(index(code, i));
                 type = Types.member(type, known == null ? -1 : known, code.in);
             }
+            path.add(type);
         }
-        return composites;
+        return path;
     }
 
     /** Whether an instruction's result points into the object that its first operand does. */
@@ -139,7 +146,7 @@ final class MemoryAccesses {
 
     static boolean entersPackedStruct(Code code) {
         if (!isChain(code.in)) return false;
-        for (LlvmType type : passedThrough(code)) {
+        for (LlvmType type : path(code)) {
             if (type instanceof LlvmType.Struct && type.alignment() == 1) return true;
         }
         return false;

@@ -22,6 +22,8 @@ import dev.quern.options.Features;
 import dev.quern.source.BuildException;
 import dev.quern.spirv.Instruction;
 
+import org.jspecify.annotations.Nullable;
+
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -30,6 +32,7 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 
 /** Names a module's functions and variables, and translates those that are reached. */
@@ -38,7 +41,8 @@ final class ModuleTranslator {
     private static final List<String> EXTENSIONS =
             Family.words(
                     """
-                    EXT_arithmetic_fence EXT_optnone EXT_shader_atomic_float_add EXT_shader_atomic_float_min_max
+                    EXT_arithmetic_fence EXT_optnone EXT_relaxed_printf_string_address_space
+                    EXT_shader_atomic_float_add EXT_shader_atomic_float_min_max
                     GOOGLE_decorate_string GOOGLE_hlsl_functionality1 GOOGLE_user_type
                     INTEL_arbitrary_precision_integers INTEL_arithmetic_fence INTEL_cache_controls
                     INTEL_fp_fast_math_mode INTEL_fpga_loop_controls INTEL_kernel_attributes
@@ -52,6 +56,7 @@ final class ModuleTranslator {
     final Types types;
     final Constants constants;
     final Builtins builtins;
+    final MetadataTable metadata = new MetadataTable();
 
     private final Map<Integer, Long> specialization;
     private final Map<Integer, String> symbols = new HashMap<>();
@@ -60,6 +65,8 @@ final class ModuleTranslator {
     private final Set<Integer> reached = new HashSet<>();
     private final Deque<Instruction> pending = new ArrayDeque<>();
     private final List<GlobalSyntax> globals = new ArrayList<>();
+    private final Map<String, Instruction> variables = new HashMap<>();
+    private final Map<String, String> constantCopies = new HashMap<>();
     private final Map<String, FunctionSyntax> functions = new LinkedHashMap<>();
     private boolean isLinked;
 
@@ -89,7 +96,8 @@ final class ModuleTranslator {
         for (Instruction entryPoint : declared.entryPoints) add(kernels.translate(entryPoint));
         while (!pending.isEmpty()) {
             Instruction in = pending.remove();
-            if (in.opcode() == SpvOpVariable) globals.add(variable(in));
+            if (in.opcode() == SpvOpVariable)
+                globals.add(variable(in, symbolOf(in), types.space(in.word(3), in)));
             else
                 add(
                         new FunctionTranslator(this, in, kernels.mayContract())
@@ -117,16 +125,16 @@ final class ModuleTranslator {
         }
     }
 
-    ModuleSyntax tree(List<GlobalSyntax> variables, List<FunctionSyntax> code) {
+    ModuleSyntax tree(List<GlobalSyntax> data, List<FunctionSyntax> code) {
         return new ModuleSyntax(
                 declared.listing,
                 "",
                 declared.pointerBits(),
                 types.structs(),
-                variables,
+                data,
                 Map.of(),
                 code,
-                new MetadataTable());
+                metadata);
     }
 
     /** By name, how other modules see what has been translated. */
@@ -176,12 +184,12 @@ final class ModuleTranslator {
 
     private String symbolOf(Instruction definition) {
         int id = definition.word(2);
-        String name = symbols.get(id);
-        if (name != null) return name;
-        name = declared.name(id, "unnamed");
-        if (isReserved(name)) name = "own." + name;
+        return symbols.computeIfAbsent(id, _ -> freeName(declared.name(id, "unnamed"), id));
+    }
+
+    private String freeName(String wanted, int id) {
+        String name = isReserved(wanted) ? "own." + wanted : wanted;
         while (!taken.add(name)) name += "." + Integer.toUnsignedString(id);
-        symbols.put(id, name);
         return name;
     }
 
@@ -215,17 +223,32 @@ final class ModuleTranslator {
         if (declared.decorations.has(variable.word(2), SpvDecorationBuiltIn))
             throw declared.unsupported(
                     variable, "the address of a built-in variable as a constant");
+        String symbol = reach(variable);
+        variables.put(symbol, variable);
         return new Operand(
                 types.pointer(types.space(variable.word(3), variable)),
-                new Operand.Symbol(reach(variable)),
+                new Operand.Symbol(symbol),
                 variable.index());
     }
 
-    private GlobalSyntax variable(Instruction in) {
+    /** The address of a copy of a variable in constant memory; null if the variable may change. */
+    @Nullable Operand inConstantMemory(String symbol) {
+        Instruction variable = Objects.requireNonNull(variables.get(symbol));
+        if (!declared.decorations.has(variable.word(2), SpvDecorationConstant)
+                || variable.length() <= 4) return null;
+        String copy = constantCopies.get(symbol);
+        if (copy == null) {
+            copy = freeName(symbol, variable.word(2));
+            constantCopies.put(symbol, copy);
+            globals.add(variable(variable, copy, AddressSpace.CONSTANT));
+        }
+        return new Operand(
+                types.pointer(AddressSpace.CONSTANT), new Operand.Symbol(copy), variable.index());
+    }
+
+    private GlobalSyntax variable(Instruction in, String symbol, AddressSpace space) {
         int id = in.word(2);
-        String symbol = symbolOf(in);
         LlvmType type = types.pointee(in.word(1), in);
-        AddressSpace space = types.space(in.word(3), in);
         Code code = Code.forConstant(this, in);
         Operand value =
                 in.length() > 4

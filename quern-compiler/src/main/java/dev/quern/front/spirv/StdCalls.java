@@ -1,5 +1,6 @@
 package dev.quern.front.spirv;
 
+import dev.quern.abi.AddressSpace;
 import dev.quern.ir.syntax.LlvmType;
 import dev.quern.ir.syntax.Operand;
 import dev.quern.spirv.Instruction;
@@ -27,6 +28,7 @@ final class StdCalls {
         if (name.startsWith("vstore")) return store(code, name);
         if (name.equals("prefetch")) return code.nothing();
         List<Operand> arguments = code.values(FIRST_ARGUMENT, in.length());
+        if (name.equals("printf")) arguments.replaceAll(argument -> asLiteral(code, argument));
         if (name.startsWith("s_") || name.startsWith("u_"))
             return code.builtin(name.substring(2), name.startsWith("s_"), arguments);
         String builtin =
@@ -38,6 +40,16 @@ final class StdCalls {
                 };
         LlvmType result = code.type();
         return code.builtin(builtin, overload -> code.resultOf(overload).equals(result), arguments);
+    }
+
+    /**
+     * An extension lets printf's strings be in any memory, but Quern looks for them in constant.
+     */
+    private static Operand asLiteral(Code code, Operand argument) {
+        if (argument.type().equals(code.types.pointer(AddressSpace.CONSTANT))) return argument;
+        String symbol = code.locals.symbolAt(argument);
+        Operand copy = symbol == null ? null : code.module.inConstantMemory(symbol);
+        return copy == null ? argument : copy;
     }
 
     /** A name such as {@code vload_halfn} with a width for its last letter. */

@@ -24,7 +24,7 @@ public final class MetadataTable {
 
     public MetadataTable() {}
 
-    void define(String id, Metadata node) {
+    public void define(String id, Metadata node) {
         nodes.put(id, node);
     }
 

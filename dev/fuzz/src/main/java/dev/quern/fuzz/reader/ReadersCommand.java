@@ -90,7 +90,7 @@ public final class ReadersCommand implements Callable<Integer> {
     }
 
     private List<String> command(Reader reader) {
-        boolean isCompiler = reader == Reader.OPENCL || reader == Reader.LLVM;
+        boolean isCompiler = List.of(Reader.OPENCL, Reader.LLVM, Reader.SPIRV).contains(reader);
         var command =
                 new ArrayList<>(List.of(ProcessHandle.current().info().command().orElseThrow()));
         command.addAll(
