@@ -210,16 +210,12 @@ public final class WidenMasks implements Pass {
         /** A source of the web. The fence keeps LLVM from seeing the narrow mask behind it. */
         private Value extended(Value mask, Inst next) {
             Builder b = Builder.before(next);
-            Type floats = type.withElement(type.bits() == Long.SIZE ? Type.F64 : Type.F32);
-            String name = "llvm.arithmetic.fence.v" + type.lanes() + "f" + type.bits();
-            Function fence = fn.module().function(name);
-            if (fence == null) fence = fn.module().addFunction(name, floats, List.of(floats));
             Value uniform = mask instanceof Inst inst ? uniformOf(inst) : null;
             Value all =
                     uniform == null
                             ? b.cast(Op.SEXT, mask, type)
                             : b.splat(b.cast(Op.SEXT, uniform, type.element()), type.lanes());
-            return b.cast(Op.BITCAST, b.call(fence, b.cast(Op.BITCAST, all, floats)), type);
+            return Fences.opaque(b, all);
         }
 
         /** Tests for any lane, or for all, in one register. */
