@@ -259,6 +259,17 @@ final class LaneBuilder {
         if (!Constant.matches(condition, 0)) expect(b.not(condition), otherwise);
     }
 
+    /** Emits {@code body} to run only if the condition holds. */
+    void when(Value condition, Runnable body) {
+        Block then = newBlock();
+        Block after = newBlock();
+        b.branch(condition, then, after);
+        b.moveToEnd(then);
+        body.run();
+        b.jump(after);
+        b.moveToEnd(after);
+    }
+
     /**
      * Emits a fast path and a slow path for the same values. {@code guards} branch to the slow one.
      */

@@ -128,12 +128,12 @@ final class Recovery {
 
         // The source has an access for each component of one that was combined.
         Value reported = access.parts().isEmpty() ? starts : offsets;
-        when(
+        lanes.when(
                 isUniform ? b.not(fits) : lanes.any(outside),
                 () -> record(access, index, outside, reported));
         var result = new EmittedVariable(b.function(), type);
         result.clear(b);
-        when(
+        lanes.when(
                 isUniform ? fits : lanes.any(inside),
                 () -> {
                     lanes.mask = inside;
@@ -150,16 +150,6 @@ final class Recovery {
         if (period == 0) return offsets;
         return b.select(
                 b.compare(Comparison.SGE, offsets, period), b.op(Op.SUB, offsets, period), offsets);
-    }
-
-    private void when(Value condition, Runnable body) {
-        Block then = lanes.newBlock();
-        Block after = lanes.newBlock();
-        b.branch(condition, then, after);
-        b.moveToEnd(then);
-        body.run();
-        b.jump(after);
-        b.moveToEnd(after);
     }
 
     /** Counts a bad read of a component, and keeps it if it is the first of its place. */
@@ -188,7 +178,7 @@ final class Recovery {
         // Read here, the field takes no register in the rest of the function.
         Value savedArea = read(lanes.environment.launch, LaunchBlock.SAVED_AREA);
         Value record = b.ptrAdd(worker, b.add(savedArea, place));
-        when(
+        lanes.when(
                 b.compare(Comparison.EQ, read(record, ReadRecords.NUMBER), 0),
                 () -> {
                     write(record, ReadRecords.NUMBER, b.op(Op.ADD, access.number(), 1));

@@ -8,6 +8,7 @@ import dev.quern.back.simd.plan.Strategy;
 import dev.quern.back.simd.plan.Way;
 import dev.quern.ir.Block;
 import dev.quern.ir.Builder;
+import dev.quern.ir.Comparison;
 import dev.quern.ir.Constant;
 import dev.quern.ir.Op;
 import dev.quern.ir.Type;
@@ -274,11 +275,52 @@ final class SharedMemory {
                     return List.of();
                 },
                 () -> {
-                    if (otherwise == Way.MASKED)
+                    if (strategy.pieces() > 1) storePieces(access, strategy, run, vectors);
+                    else if (otherwise == Way.MASKED)
                         storeRun(access, run, startCheckedByLane(access, run), vectors, otherwise);
                     else scatter(access, otherwise, vectors);
                     return List.of();
                 });
+    }
+
+    /** Stores a dense run of whole vectors that has idle lanes, or leaves its allocation. */
+    private void storePieces(
+            ResolvedAccess access, Strategy strategy, Run run, List<Value> vectors) {
+        Value pointer = b.ptrAdd(access.base(), startCheckedByLane(access, run));
+        Value data = interleaving.join(vectors);
+        Value mask = lanes.mask;
+        Value bits = lanes.bits(mask);
+        Value left = bits;
+        int width = lanes.count / strategy.pieces();
+        int length = run.length() / strategy.pieces();
+        for (int i = 0; i < strategy.pieces(); i++) {
+            int first = i * length;
+            long ones = -1L >>> (Long.SIZE - width) << (i * width);
+            Value active = b.op(Op.AND, bits, ones);
+            Value isFull = b.compare(Comparison.EQ, active, ones);
+            Value at = b.ptrAdd(pointer, (long) first * run.elementSize());
+            lanes.when(isFull, () -> access.store(b, at, lanes.slice(data, first, length)));
+            if (strategy.otherwise() != Way.MASKED) {
+                left = b.select(isFull, b.op(Op.XOR, left, ones), left);
+                continue;
+            }
+            lanes.when(
+                    b.and(b.not(isFull), b.compare(Comparison.NE, active, 0)),
+                    () -> {
+                        Value each =
+                                lanes.slice(
+                                        lanes.repeatEach(mask, run.components()), first, length);
+                        access.store(
+                                b, Op.MASKED_STORE, at, lanes.slice(data, first, length), each);
+                    });
+        }
+        if (strategy.otherwise() == Way.MASKED) return;
+        lanes.mask = b.cast(Op.BITCAST, left, mask.type());
+        Way rest = Objects.requireNonNull(strategy.otherwise());
+        lanes.when(
+                b.compare(Comparison.NE, left, 0),
+                () -> scattered.store(access, rest, offsets(access), data, run.components()));
+        lanes.mask = mask;
     }
 
     private void storeRun(

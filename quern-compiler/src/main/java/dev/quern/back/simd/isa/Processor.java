@@ -20,9 +20,12 @@ public record Processor(String name, Set<String> features) {
         return new Processor(name, new LinkedHashSet<>(List.of(features.split(",", -1))));
     }
 
-    /** The features as LLVM takes them. */
+    /**
+     * The features as LLVM takes them. With AVX2 alone, it would take gathers apart unless told.
+     */
     public String featureList() {
-        return String.join(",", features);
+        return String.join(",", features)
+                + (gathers(Integer.BYTES) && !hasAvx512() ? ",+fast-gather" : "");
     }
 
     boolean has(String feature) {
@@ -52,7 +55,10 @@ public record Processor(String name, Set<String> features) {
             case "avx2" -> hasAvx2 ? named(isa) : null;
             case "znver3", "skylake" ->
                     hasAvx2
-                            ? of(isa, featureList().replaceAll("\\+(avx512|avx10|evex|amx)", "-$1"))
+                            ? of(
+                                    isa,
+                                    String.join(",", features)
+                                            .replaceAll("\\+(avx512|avx10|evex|amx)", "-$1"))
                             : null;
             case "znver4", "cascadelake", "sapphirerapids" ->
                     hasAvx512() ? new Processor(isa, features) : null;
@@ -103,7 +109,8 @@ public record Processor(String name, Set<String> features) {
 
     /** Whether an instruction loads scattered elements of this size, and beats a loop that does. */
     public boolean gathers(int elementSize) {
-        return hasAvx512() && elementSize >= 4;
+        Family family = family();
+        return elementSize >= 4 && (hasAvx512() || family.gatheredLane < family.loopedLane());
     }
 
     /** Whether there is an instruction that stores scattered elements of this size. */

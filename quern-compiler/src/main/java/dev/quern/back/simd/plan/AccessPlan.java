@@ -35,6 +35,11 @@ public final class AccessPlan {
      */
     private static final int FEWEST_NEAR_LANES = 8;
 
+    /** The limits on cutting stores, each piece of which takes three blocks. */
+    private static final int MOST_PIECES = 4;
+
+    private static final int MOST_CUT_STORES = 32;
+
     private final LaneAnalysis analysis;
     private final Target target;
     private final Processor processor;
@@ -42,6 +47,7 @@ public final class AccessPlan {
     private final Map<Inst, Strategy> shared = new HashMap<>();
     private final Map<Inst, Strategy.Private> privates = new HashMap<>();
     private int laneAccesses;
+    private int cutStores;
 
     /** Plans a function, in a kernel whose others have so many single-lane accesses. */
     public AccessPlan(LaneAnalysis analysis, int lanes, int laneAccesses) {
@@ -230,7 +236,16 @@ public final class AccessPlan {
             if (shape.isLinear() && needsNoTest) return new Strategy(unit, way, null, run, null);
             boolean masks =
                     shape.isLinear() && way != Way.STRIDED && processor.masks(run.elementSize());
-            return new Strategy(unit, way, masks ? Way.MASKED : shortWay(unit, false), run, null);
+            Way otherwise = masks ? Way.MASKED : shortWay(unit, false);
+            int pieces = way == Way.WHOLE && !isFull && shape.isLinear() ? piecesOf(run) : 1;
+            return new Strategy(unit, way, otherwise, run, null, pieces);
+        }
+
+        private int piecesOf(Run run) {
+            long registers =
+                    Math.max(lanes / processor.lanes(), run.bytes() / processor.registerBytes());
+            int pieces = (int) Math.min(registers, Math.min(MOST_PIECES, lanes / 2));
+            return pieces > 1 && run.isWhole() && cutStores++ < MOST_CUT_STORES ? pieces : 1;
         }
 
         /** Null if knowing the run is no help. */

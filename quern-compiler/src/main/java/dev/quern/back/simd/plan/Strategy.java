@@ -14,9 +14,21 @@ import org.jspecify.annotations.Nullable;
  *     always does
  * @param run where the lanes lie, if {@code way} makes use of that
  * @param table the entries that a load can reach, if one test checks them all
+ * @param pieces into how many parts a store with idle lanes is cut, so that only those with both
+ *     kinds of lane are made the slow way
  */
 public record Strategy(
-        Type unit, Way way, @Nullable Way otherwise, @Nullable Run run, @Nullable Table table) {
+        Type unit,
+        Way way,
+        @Nullable Way otherwise,
+        @Nullable Run run,
+        @Nullable Table table,
+        int pieces) {
+    Strategy(
+            Type unit, Way way, @Nullable Way otherwise, @Nullable Run run, @Nullable Table table) {
+        this(unit, way, otherwise, run, table, 1);
+    }
+
     /**
      * A part of an allocation that is read at an index with a known range.
      *
