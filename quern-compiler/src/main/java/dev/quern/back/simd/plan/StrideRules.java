@@ -99,7 +99,7 @@ final class StrideRules {
         if (!(otherValue instanceof Constant.Scalar constant)) {
             return switch (inst.op()) {
                 case SREM, UREM, AND, XOR, OR -> same;
-                case SDIV, UDIV -> other.isUniform() ? Shape.likely(0) : Shape.VARYING;
+                case SDIV, UDIV, LSHR, ASHR -> other.isUniform() ? Shape.likely(0) : Shape.VARYING;
                 default -> Shape.VARYING;
             };
         }

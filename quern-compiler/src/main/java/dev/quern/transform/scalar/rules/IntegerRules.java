@@ -92,7 +92,7 @@ final class IntegerRules {
     private static Value divide(Inst inst, Builder b) {
         Value x = inst.operand(0);
         Constant.Scalar c = Constant.splatOf(inst.operand(1));
-        if (c == null) return inst;
+        if (c == null) return divideByShift(inst, b);
         boolean quotient = inst.op() == Op.SDIV || inst.op() == Op.UDIV;
         // Dividing by zero is dividing by one.
         if (c.bits() == 0 || c.bits() == 1) return quotient ? x : Constant.zero(inst.type());
@@ -104,5 +104,17 @@ final class IntegerRules {
         return quotient
                 ? b.op(Op.LSHR, x, Long.numberOfTrailingZeros(c.bits()))
                 : b.op(Op.AND, x, c.bits() - 1);
+    }
+
+    /** An unsigned division by {@code 1 << n}. */
+    private static Value divideByShift(Inst inst, Builder b) {
+        Value divisor = inst.operand(1);
+        Value power = divisor.is(Op.ZEXT) ? left(divisor) : divisor;
+        if (!power.is(Op.SHL) || !Constant.matches(left(power), 1)) return inst;
+        return switch (inst.op()) {
+            case UDIV -> b.op(Op.LSHR, inst.operand(0), b.resize(right(power), inst.type(), false));
+            case UREM -> b.and(inst.operand(0), b.op(Op.ADD, divisor, -1));
+            default -> inst;
+        };
     }
 }

@@ -34,6 +34,22 @@ class RulesTest {
     }
 
     @Test
+    void anUnsignedDivisionByAShiftedOneNeedsNoDivider() {
+        assertRules(
+                "i32 %x, i32 %n",
+                """
+                  %d = shl i32 1, %n
+                - %q = udiv i32 %x, %d
+                - %r = urem i32 %x, %d
+                + %q = lshr i32 %x, %n
+                + %0 = add i32 %d, -1
+                + %r = and i32 %x, %0
+                  %s = sdiv i32 %x, %d
+                  use(i32 %q, i32 %r, i32 %s)
+                """);
+    }
+
+    @Test
     void onlyUnsignedQuotientsBecomeShifts() {
         assertRules(
                 "i32 %x",
