@@ -49,4 +49,12 @@ public enum AtomicOp {
     public @Nullable Op combiner() {
         return combiner;
     }
+
+    /** Whether most of a long series of such updates to an integer leave it as it is. */
+    public boolean settles() {
+        return switch (this) {
+            case MIN, MAX, UMIN, UMAX, AND, OR -> true;
+            default -> false;
+        };
+    }
 }

@@ -37,6 +37,9 @@ final class ArgumentFacts {
     /** A thread's copy of a buffer should stay in its cache. */
     private static final long LARGEST_PRIVATISED = 256 << 10;
 
+    /** An update that changes nothing is only a load, and so many cost as much as one merge. */
+    private static final int IDLE_UPDATES_A_MERGE = 32;
+
     private static final Variant.Fact ALIGNED = new Variant.Aligned();
 
     /**
@@ -85,7 +88,7 @@ final class ArgumentFacts {
                 case ICMP, MUL, SDIV, UDIV, SREM, UREM, SWITCH -> {
                     return true;
                 }
-                case ADD, SUB, SHL, LSHR, ASHR, SEXT, ZEXT, TRUNC, PHI ->
+                case ADD, SUB, SHL, LSHR, ASHR, SMIN, SMAX, UMIN, UMAX, SEXT, ZEXT, TRUNC, PHI ->
                         pending.addAll(inst.users());
                 default -> {}
             }
@@ -179,9 +182,9 @@ final class ArgumentFacts {
         if (counters == null) return Variant.Fact.NONE;
         MemorySegment memory = buffer.segment();
         long size = memory.byteSize();
-        boolean pays =
-                size <= LARGEST_PRIVATISED
-                        && size / counters.elementSize() * threads <= range.size();
+        long merged = size / counters.elementSize() * threads;
+        if (counters.operation().settles()) merged *= IDLE_UPDATES_A_MERGE;
+        boolean pays = size <= LARGEST_PRIVATISED && merged <= range.size();
         return pays && memory.address() % counters.elementSize() == 0
                 ? counters
                 : Variant.Fact.NONE;

@@ -89,9 +89,10 @@ final class PrivatisedCounters {
                 long old = read(buffer, at, narrow);
                 long updated = combine(counters.operation(), old, value);
                 done =
-                        narrow
-                                ? INTS.compareAndSet(buffer, at, (int) old, (int) updated)
-                                : LONGS.compareAndSet(buffer, at, old, updated);
+                        updated == old
+                                || (narrow
+                                        ? INTS.compareAndSet(buffer, at, (int) old, (int) updated)
+                                        : LONGS.compareAndSet(buffer, at, old, updated));
             }
         }
     }

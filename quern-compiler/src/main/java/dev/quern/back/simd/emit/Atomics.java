@@ -1,6 +1,7 @@
 package dev.quern.back.simd.emit;
 
 import dev.quern.ir.AtomicOp;
+import dev.quern.ir.Block;
 import dev.quern.ir.Builder;
 import dev.quern.ir.Comparison;
 import dev.quern.ir.Constant;
@@ -105,6 +106,23 @@ final class Atomics {
             access.store(b, pointer, updated(b, inst, old, operands));
             return old;
         }
+        if (!inst.is(Op.ATOMIC_RMW) || inst.useCount() > 0 || !inst.atomicOp().settles())
+            return indivisibly(access, pointer, operands);
+        // Nobody can tell whether an update that changes nothing, and gives nothing, was made.
+        Inst old = b.load(access.element(), pointer, access.bytes());
+        old.setFlags(Flags.ATOMIC);
+        Block changes = lanes.newBlock();
+        Block done = lanes.newBlock();
+        b.branch(b.compare(Comparison.EQ, updated(b, inst, old, operands), old), done, changes);
+        b.moveToEnd(changes);
+        indivisibly(access, pointer, operands);
+        b.jump(done);
+        b.moveToEnd(done);
+        return old;
+    }
+
+    private Value indivisibly(ResolvedAccess access, Value pointer, List<Value> operands) {
+        Inst inst = access.inst();
         var all = new ArrayList<>(List.of(pointer));
         all.addAll(operands);
         Inst copy =
