@@ -22,6 +22,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.Stream;
 
 /**
  * Prices a kernel at each lane count, in cycles of one processor family. A stretch of code takes as
@@ -66,6 +67,9 @@ public final class CostModel {
     private final int pressure;
     private final Map<Integer, AccessPlan> plans = new HashMap<>();
 
+    /** The sides of each branch on an id, with a number that the lanes must divide not to part. */
+    private final Map<Block, Long> sidesOfBounds = new HashMap<>();
+
     public CostModel(LaneAnalysis analysis, Processor processor) {
         this.analysis = analysis;
         this.processor = processor;
@@ -73,6 +77,7 @@ public final class CostModel {
         shapes = analysis.shapes();
         loops = analysis.order().loops();
         pressure = mostLive();
+        analysis.order().blocks().forEach(this::noteBound);
     }
 
     private AccessPlan plan(int lanes) {
@@ -93,15 +98,18 @@ public final class CostModel {
         for (Block block : loop == null ? analysis.order().blocks() : loop.blocks()) {
             Loop child = loops.of(block);
             if (child == loop) {
+                double share = share(block, loop, lanes);
                 for (Inst inst : block) {
                     issue +=
                             alongLoop
                                     ? arithmetic(inst, processor.lanes()) / processor.lanes()
-                                    : issueCost(inst, lanes);
+                                    : share * issueCost(inst, lanes);
                     if (loop == null) streamed += streaming(inst, lanes);
                 }
             } else if (child != null && child.header() == block && child.parent() == loop) {
-                inner += LOOP_ENTRY + iterations(child) * cost(child, lanes);
+                inner +=
+                        share(block, loop, lanes)
+                                * (LOOP_ENTRY + iterations(child) * cost(child, lanes));
             }
         }
         if (alongLoop) return issue;
@@ -117,9 +125,66 @@ public final class CostModel {
 
     long iterations(Loop loop) {
         long most = CountedLoop.maxIterations(loop, analysis.order().dominators());
+        if (most == CountedLoop.UNKNOWN) most = window(loop);
         return most == CountedLoop.UNKNOWN
                 ? ASSUMED_ITERATIONS
                 : Math.min(most, MOST_COUNTED_ITERATIONS);
+    }
+
+    /** The likely iterations of a loop whose ends lie a constant apart, but for clamps. */
+    private static long window(Loop loop) {
+        CountedLoop counted = CountedLoop.of(loop);
+        if (counted == null) return CountedLoop.UNKNOWN;
+        for (Affine start : unclamped(counted.counter().start())) {
+            for (Affine end : unclamped(counted.bound())) {
+                long count = (end.constant() - start.constant()) / counted.counter().constantStep();
+                if (!start.terms().isEmpty() && start.terms().equals(end.terms()) && count > 0)
+                    return count;
+            }
+        }
+        return CountedLoop.UNKNOWN;
+    }
+
+    private static List<Affine> unclamped(Value value) {
+        boolean clamps =
+                value.is(Op.SMIN) || value.is(Op.SMAX) || value.is(Op.UMIN) || value.is(Op.UMAX);
+        return Stream.of(clamps ? ((Inst) value).operands() : new Value[] {value})
+                .map(each -> Affine.of(each, _ -> true))
+                .toList();
+    }
+
+    /**
+     * How often a block runs, for each time that its loop's header does. Chunks run both sides of a
+     * bound on an id, unless they are so narrow that it falls between them.
+     */
+    private double share(Block block, @Nullable Loop loop, int lanes) {
+        if (lanes == 1) return 1;
+        for (Map.Entry<Block, Long> side : sidesOfBounds.entrySet()) {
+            if (loops.of(side.getKey()) == loop
+                    && side.getValue() % lanes == 0
+                    && analysis.order().dominators().dominates(side.getKey(), block)) return 0.5;
+        }
+        return 1;
+    }
+
+    /** Notes where a branch leads if it parts the lanes at a constant, as in {@code id < 16}. */
+    private void noteBound(Block block) {
+        if (!shapes.splits(block)
+                || !(block.terminator().operand(0) instanceof Inst test)
+                || !test.is(Op.ICMP)
+                || !(test.operand(1) instanceof Constant.Scalar bound)) return;
+        Shape id = shapes.operand(test, 0);
+        if (!id.isLinear() || id.stride() != 1 || id.zeros() == 0) return;
+        long first =
+                switch (test.comparison()) {
+                    case SLT, ULT, SGE, UGE -> bound.bits();
+                    case SLE, ULE, SGT, UGT -> bound.bits() + 1;
+                    default -> 1;
+                };
+        for (Block side : block.successors()) {
+            if (side.hasOnePredecessor())
+                sidesOfBounds.put(side, first | (1L << Math.min(32, id.zeros())));
+        }
     }
 
     /** The cycles that an instruction's data takes to arrive, if it is not in the first cache. */
@@ -214,6 +279,7 @@ public final class CostModel {
                         * family.shuffle
                         * (lanes > 2 * processor.lanes() ? 1.5 : 1);
         if (way == Way.LOOKUP) return lookingUp(inst, lanes);
+        if (way == Way.NEAR) return registers * (4 * family.shuffle + 4 * family.operation);
         if (!way.isByLane()) {
             boolean isMaskedStore = way == Way.MASKED && inst.is(Op.STORE);
             return registers * (isMaskedStore ? family.maskedStore : family.operation) + shuffles;
