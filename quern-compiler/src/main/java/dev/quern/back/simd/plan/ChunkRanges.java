@@ -27,12 +27,17 @@ public record ChunkRanges(Variant variant) implements Ranges.Known {
             }
             // A kernel that asks for this keeps its lane count.
             case SUB_GROUP_ID -> below(inst, Math.ceilDiv(variant.groupItems(), variant.lanes()));
-            case ADD ->
-                    isRowStart(inst.operand(0)) && isLane(inst.operand(1))
-                            ? below(inst, variant.rowLength())
-                            : null;
+            case ADD -> isIdOfLane(inst) ? below(inst, variant.rowLength()) : null;
             default -> null;
         };
+    }
+
+    /** Whether a value is each lane's local id in dimension 0, or its linear one. */
+    public static boolean isIdOfLane(Value value) {
+        return value instanceof Inst sum
+                && sum.is(Op.ADD)
+                && isRowStart(sum.operand(0))
+                && isLane(sum.operand(1));
     }
 
     private static IntRange below(Inst inst, long end) {

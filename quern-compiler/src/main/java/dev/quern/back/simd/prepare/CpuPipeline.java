@@ -58,6 +58,7 @@ public final class CpuPipeline {
                         new NumberValues(),
                         new RemoveDeadCode(),
                         new HoistInvariants());
+        steps.optimise(new WhileChanging(1, new SingleOutLanes(), cleanUp));
         steps.optimise(new WhileChanging(3, new HoistMemory(variant), cleanUp))
                 .needs(ONE_KERNEL, NO_BLOCK_MEMORY, REDUCIBLE);
         steps.add(new GuardDivisions()).ensures(GUARDED_DIVISIONS);
@@ -69,6 +70,9 @@ public final class CpuPipeline {
         steps.add(new RebasePointers(boundsChecks))
                 .needs(SCALAR_ARITHMETIC, NO_BLOCK_MEMORY)
                 .ensures(REBASED_POINTERS);
+        steps.add(new DropBarriers(variant))
+                .when(!variant.groupSize().isEmpty())
+                .needs(ONE_KERNEL, ONE_EXIT, REBASED_POINTERS);
         steps.add(new ForwardStores(variant, badReads))
                 .when(variant.smallBuffers())
                 .needs(ONE_KERNEL, SIMPLE_LOOPS, REBASED_POINTERS);

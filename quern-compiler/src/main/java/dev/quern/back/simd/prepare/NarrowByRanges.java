@@ -3,6 +3,7 @@ package dev.quern.back.simd.prepare;
 import dev.quern.analysis.IntRange;
 import dev.quern.analysis.Ranges;
 import dev.quern.ir.Builder;
+import dev.quern.ir.Comparison;
 import dev.quern.ir.Constant;
 import dev.quern.ir.Function;
 import dev.quern.ir.Inst;
@@ -12,9 +13,10 @@ import dev.quern.ir.Value;
 import dev.quern.transform.FunctionPass;
 
 /**
- * Gives divisions and conversions a cheaper width or sign where the launch keeps their operands
- * small. Ids are {@code size_t}, which few processors convert or divide in vectors, or are held in
- * {@code int}, where {@code id / 8} and {@code id % 8} are no shift and mask with a known stride.
+ * Gives divisions, conversions and loops' tests a cheaper width or sign where the launch keeps
+ * their operands small. Ids are {@code size_t}, which few processors convert or divide in vectors,
+ * or are held in {@code int}, where {@code id / 8} and {@code id % 8} are no shift and mask with a
+ * known stride.
  */
 record NarrowByRanges(Ranges.Launch launch) implements FunctionPass {
     @Override
@@ -25,7 +27,11 @@ record NarrowByRanges(Ranges.Launch launch) implements FunctionPass {
             if (!mayGain(inst)) continue;
             if (ranges == null) ranges = new Ranges(fn, launch);
             Value cheaper =
-                    inst.operandCount() == 1 ? conversion(inst, ranges) : division(inst, ranges);
+                    inst.is(Op.ICMP)
+                            ? comparison(inst, ranges)
+                            : inst.operandCount() == 1
+                                    ? conversion(inst, ranges)
+                                    : division(inst, ranges);
             if (cheaper == inst) continue;
             inst.replaceWith(cheaper);
             changed = true;
@@ -38,8 +44,26 @@ record NarrowByRanges(Ranges.Launch launch) implements FunctionPass {
             case UITOFP -> inst.operand(0).type().bits() >= Integer.SIZE;
             case SITOFP, UDIV, UREM -> inst.operand(0).type().bits() > Integer.SIZE;
             case SDIV, SREM -> inst.type().bits() >= Integer.SIZE;
+            case ICMP -> isWidenedCounter(inst.operand(0));
             default -> false;
         };
+    }
+
+    private static boolean isWidenedCounter(Value value) {
+        if (!value.is(Op.SEXT) && !value.is(Op.ZEXT)) return false;
+        Value counter = ((Inst) value).operand(0);
+        return counter.is(Op.PHI) && counter.type().equals(Type.I32);
+    }
+
+    /** A loop such as {@code for (int i = 0; i < get_local_size(0); i++)} is then seen to count. */
+    private static Value comparison(Inst test, Ranges ranges) {
+        IntRange bound = ranges.at(test.operand(1), test.parent());
+        if (bound.min() < 0 || bound.max() > Integer.MAX_VALUE) return test;
+        var widened = (Inst) test.operand(0);
+        Comparison relation =
+                widened.is(Op.SEXT) ? test.comparison() : test.comparison().unsigned();
+        Builder b = Builder.before(test);
+        return b.compare(relation, widened.operand(0), narrow(b, test.operand(1)));
     }
 
     private static Value conversion(Inst inst, Ranges ranges) {
