@@ -12,6 +12,7 @@ enum ForcedPlan {
     LAST_RIVAL,
     LOOSE,
     GENERAL,
+    STREAMING,
     LARGE_BUFFERS;
 
     static ForcedPlan of(DeviceOptions options) {
@@ -21,7 +22,7 @@ enum ForcedPlan {
             if (plan.name().toLowerCase(Locale.ROOT).equals(word)) return plan;
         }
         throw options.refusal(
-                "plan is first_rival, last_rival, loose, general or large_buffers, not '"
+                "plan is first_rival, last_rival, loose, general, streaming or large_buffers, not '"
                         + word
                         + "'");
     }

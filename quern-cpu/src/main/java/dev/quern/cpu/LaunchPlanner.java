@@ -259,7 +259,8 @@ final class LaunchPlanner {
         return true;
     }
 
-    private static boolean outgrowsCache(Launch launch) {
+    private boolean outgrowsCache(Launch launch) {
+        if (backend.forcedPlan == ForcedPlan.STREAMING) return true;
         long items = Math.min(launch.range().size(), BEYOND_CACHE);
         List<Argument> arguments = launch.arguments();
         if (items * ITEM_BYTES * arguments.size() < BEYOND_CACHE) return false;

@@ -33,7 +33,15 @@ class ForcedPlanTest {
     @TempDir Path folder;
 
     @ParameterizedTest
-    @ValueSource(strings = {"first_rival", "last_rival", "loose", "general", "large_buffers"})
+    @ValueSource(
+            strings = {
+                "first_rival",
+                "last_rival",
+                "loose",
+                "general",
+                "streaming",
+                "large_buffers"
+            })
     void otherCodeGivesTheSameResults(String plan) throws IOException {
         assertNotEquals(codeOf("none"), codeOf(plan));
     }
