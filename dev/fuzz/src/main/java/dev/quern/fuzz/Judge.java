@@ -19,7 +19,7 @@ import java.util.Map;
 
 /** Compares devices with {@code debug}, whose checks also show that a kernel is well defined. */
 final class Judge implements AutoCloseable {
-    private static final Duration PATIENCE = Duration.ofSeconds(30);
+    private static final Duration PATIENCE = Duration.ofSeconds(100);
 
     /** Words that may come before a device's name, and say how its kernels are launched. */
     static final String TOLERANT = "tolerant ";

@@ -123,6 +123,7 @@ final class Lineup {
                                 ",plan=last_rival",
                                 ",plan=loose",
                                 ",plan=general",
+                                ",plan=streaming",
                                 ",plan=large_buffers",
                                 ",lanes=1",
                                 ",lanes=" + isa.lanes / 2,

@@ -319,6 +319,16 @@ final class Buffers {
         return new Parameter(name, "global uint *" + name, name, buffer, true);
     }
 
+    /** A store to a buffer that is never read, as most kernels end in. */
+    Code sink(Scope scope) {
+        String name = the.dice.name("sink");
+        var type = (Numeric) written(the.type());
+        Index id = the.dice.percent(80) ? the.geometry.globalId() : the.geometry.transposedId();
+        Code slot = deal(name, type, id, 1).apply(Code.NOTHING);
+        pass(Storage.array(name, "global", type, Use.OWNED, _ -> slot), Kind.OUTPUT, name);
+        return Code.statement("$0[$1] = $2;", name, slot, the.expressions.of(type, scope));
+    }
+
     /** Local memory in which each work-item has slots of its own. */
     Storage scratch() {
         String name = the.dice.name("scratch");
@@ -350,27 +360,36 @@ final class Buffers {
                             "local $0 $1[$2];", array.element(), array.name(), length(array)));
     }
 
-    /** An array for a group, in local or global memory, with room for each work-item twice. */
-    Storage tile(Scope scope) {
+    /** An array for a group, in local or global memory, under one or two names. */
+    List<Storage> tile(Scope scope) {
         String name = the.dice.name("tile");
         boolean local = the.dice.percent(80);
         Numeric type = local ? the.type() : (Numeric) written(the.type());
         int length =
                 the.geometry.groupItems() * the.dice.between(1, 2) + the.dice.among(0, 0, 1, 4);
         Storage tile = whole(name, local ? "local" : "global", type, Use.TILE, length);
+        var names = new ArrayList<>(List.of(tile));
         if (local) {
             allocateLocal(tile);
             fill(tile, scope);
         } else {
-            String all = the.dice.name("tiles");
-            pass(Storage.array(all, "global", type, Use.TILE, _ -> Code.NOTHING), Kind.OUTPUT, all);
-            require(all, length * the.geometry.groups(), type);
-            start.add(
-                    Code.statement(
-                            "$0 = $1 + group * $2;", tile.pointerDeclaration(), all, length));
+            if (the.dice.percent(40))
+                names.add(whole(the.dice.name("tile"), "global", type, Use.TILE, length));
+            String memory = name + "s";
+            require(memory, length * the.geometry.groups(), type);
+            for (Storage each : names) {
+                String all = each.name() + "s";
+                pass(
+                        Storage.array(all, "global", type, Use.TILE, _ -> Code.NOTHING),
+                        Kind.OUTPUT,
+                        memory);
+                start.add(
+                        Code.statement(
+                                "$0 = $1 + group * $2;", each.pointerDeclaration(), all, length));
+            }
         }
         end.add(the.variables.fold(name + "[(l + 1) % " + length + "]", type));
-        return tile;
+        return names;
     }
 
     private void fill(Storage array, Scope scope) {

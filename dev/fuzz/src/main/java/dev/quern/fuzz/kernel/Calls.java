@@ -52,7 +52,7 @@ final class Calls {
         }
         scope = scope.with(value(caller, passed));
         if (the.dice.percent(70)) scope = scope.with(pointer(caller, passed));
-        String name = define(scope, passed, size, !isFrequent && the.dice.percent(2));
+        String name = define(scope, passed, size, !isFrequent && the.dice.percent(4));
         var calls = new ArrayList<Code>();
         for (int i = the.dice.among(1, 1, 2); i > 0; i--) {
             List<Code> arguments = passed.stream().map(each -> each.argument.get()).toList();
@@ -107,11 +107,9 @@ final class Calls {
         the.definitions.add(
                 Code.statement(
                         "$0uint $1($2)\n{\n$3$4$5$6return r;\n}\n",
-                        the.dice.among(
-                                "__attribute__((noinline)) ",
-                                "__attribute__((noinline)) ",
-                                "static ",
-                                ""),
+                        isLong || the.dice.percent(50)
+                                ? "__attribute__((noinline)) "
+                                : the.dice.among("static ", ""),
                         name,
                         String.join(", ", passed.stream().map(Passed::declaration).toList()),
                         the.geometry.declarations(),

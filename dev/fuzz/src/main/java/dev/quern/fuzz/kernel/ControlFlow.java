@@ -80,6 +80,11 @@ final class ControlFlow {
     }
 
     Code branch(Scope scope, int size) {
+        if (the.geometry.seesGroups && the.dice.percent(20))
+            return Code.statement(
+                    "if ($0) {\n$1}",
+                    the.geometry.elected(),
+                    the.statements.block(scope.divergent(), size));
         Region region = region(scope);
         int first = the.dice.between(1, size);
         Code then = the.statements.block(region.body, first);

@@ -179,6 +179,24 @@ final class Geometry {
         return Index.named("l", groupItems(), false);
     }
 
+    /** A number in the group from constant sizes. With narrower rows, work-items share one. */
+    Index localIdInRows(int narrowerBy) {
+        int row = Math.max(1, local[0] - narrowerBy);
+        String id = linear(calls("get_local_id"), Integer.toString(row), local[1]);
+        return Index.named("(" + id + ")", groupItems(), false);
+    }
+
+    /** A condition that one work-item of a group meets, or one row or column; or all the others. */
+    String elected() {
+        int c = dice.percent(50) ? 0 : dice.below(groupItems());
+        return dice.among(
+                "l == " + c,
+                "l + 1 == " + c,
+                "l != " + c,
+                "get_local_id(0) == " + c % local[0],
+                "get_local_id(0) == 0 && get_local_id(1) == " + c % local[1]);
+    }
+
     /** Another numbering of the work-items, in which the first two dimensions change places. */
     Index transposedId() {
         if (dimensions == 1) return globalId();

@@ -33,6 +33,7 @@ public final class KernelGenerator {
         if (the.has(Feature.WAITING)) body = Code.block(List.of(the.waits.loop(scope), body));
         if (the.has(Feature.SUB_GROUPS))
             body = Code.block(List.of(body, the.statements.sharing.subGroupFunction(scope)));
+        if (dice.percent(35)) body = Code.block(List.of(body, the.buffers.sink(scope)));
         Code kernel =
                 Code.fixed(
                         "kernel $0void "
@@ -87,7 +88,9 @@ public final class KernelGenerator {
             for (Storage buffer : buffers.owned()) scope = scope.with(buffer);
         }
         if (the.has(Feature.GROUPS) && dice.percent(50)) scope = scope.with(buffers.scratch());
-        if (the.has(Feature.BARRIERS)) scope = scope.with(buffers.tile(scope));
+        for (int i = the.has(Feature.BARRIERS) ? dice.among(1, 1, 2) : 0; i > 0; i--) {
+            for (Storage tile : buffers.tile(scope)) scope = scope.with(tile);
+        }
         if (the.has(Feature.ATOMICS)) {
             the.everywhere.add(buffers.output(Sharing.LEDGER, 1));
             for (int i = dice.between(1, 2); i > 0; i--) {

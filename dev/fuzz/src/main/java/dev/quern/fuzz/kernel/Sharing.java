@@ -4,6 +4,7 @@ import dev.quern.fuzz.kernel.Layout.Numeric;
 import dev.quern.fuzz.kernel.Places.Place;
 import dev.quern.fuzz.kernel.Storage.Use;
 
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -46,6 +47,7 @@ final class Sharing {
                 .or(1, () -> Code.statement("barrier(CLK_LOCAL_MEM_FENCE);"))
                 .or(3, () -> groupFunction(scope))
                 .or(the.has(Feature.SUB_GROUPS), 8, () -> subGroupFunction(scope))
+                .or(!tiles.isEmpty(), 5, () -> phases(tiles))
                 .or(!tiles.isEmpty(), 6, () -> exchange(the.dice.among(tiles), scope))
                 .or(!tiles.isEmpty(), 4, () -> new Trees(the).over(the.dice.among(tiles)))
                 .take();
@@ -109,6 +111,51 @@ final class Sharing {
                 wanted,
                 barrier(tile),
                 store);
+    }
+
+    /** Single accesses between barriers, of which some order nothing and some only seem not to. */
+    private Code phases(List<Storage> tiles) {
+        var barrier = Code.statement("barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);");
+        Index own = the.dice.percent(50) ? the.geometry.localId() : the.geometry.localIdInRows(0);
+        var steps = new ArrayList<>(List.of(barrier));
+        for (int i = the.dice.between(2, 4); i > 0; i--) {
+            Storage tile = the.dice.among(tiles);
+            steps.add(the.dice.percent(50) ? storeNear(own, tile) : loadNear(own, tile));
+            steps.add(barrier);
+        }
+        return Code.block(steps);
+    }
+
+    private Code storeNear(Index own, Storage tile) {
+        Index slot = the.dice.percent(60) ? own : the.indices.permute(own);
+        if (slot.bound() > the.buffers.length(tile)) slot = own;
+        Code value = Code.of(Numeric.UINT, "(r + (uint)g)");
+        return Code.statement(
+                "$0[$1] = $2;",
+                tile.name(),
+                slot.code(),
+                the.expressions.convert(
+                        Code.of(Numeric.UINT, "($0 << 21 | $0)", value),
+                        Numeric.UINT,
+                        (Numeric) tile.element()));
+    }
+
+    private Code loadNear(Index own, Storage tile) {
+        var type = (Numeric) tile.element();
+        int length = the.buffers.length(tile);
+        if (!type.isFloat() && type.lanes() != 3 && the.dice.percent(15))
+            return Code.statement(
+                    "r += (($0 uchar *)$1)[$2];", tile.space(), tile.name(), own.code());
+        Index near =
+                the.dice
+                        .<Index>menu()
+                        .or(4, () -> own)
+                        .or(2, () -> own.map(own.bound() + 1, "($0 + $1)", 1))
+                        .or(1, () -> own.map(own.bound(), "($0 / $1)", 2))
+                        .or(1, () -> the.geometry.localIdInRows(1))
+                        .take();
+        return the.variables.fold(
+                tile.name() + "[" + the.indices.fit(near, length).code() + "]", type);
     }
 
     Code atomic(Scope scope) {
