@@ -34,6 +34,45 @@ class DivisionTest {
         for (String device : InstructionSets.devices()) compare(device, type, bits);
     }
 
+    /** Neighbours share one scalar division, unless the divisor is small or they wrap. */
+    @ParameterizedTest
+    @CsvSource({"int, 32", "uint, 32", "long, 64", "ulong, 64"})
+    void neighboursMatchJava(String type, int bits) {
+        String source =
+                """
+                kernel void k(global long *out, global const long *given) {
+                    size_t i = get_global_id(0);
+                    T x = (ulong)given[0] + 3 * i, y = given[1];
+                    vstore4((long4)((T)(x / y), (T)(x % y), x / (T)1000, x % (T)1000), i, out);
+                }\
+                """;
+        var number = new Integers(bits, !type.startsWith("u"));
+        long top = 1L << (bits - 1);
+        for (String name : InstructionSets.devices()) {
+            try (Device device =
+                    Device.open(name + (name.contains(":") ? "," : ":") + "lanes=32")) {
+                Kernel kernel = device.build(source, "-DT=" + type).kernel("k");
+                Buffer out = device.allocate(4L * Long.BYTES * 256);
+                for (long start : new long[] {0, 12345, -400, top - 400, top - 94, top - 93}) {
+                    for (long each : new long[] {1, 92, 93, 94, 100, -100, top - 1, top}) {
+                        long y = number.cut(each);
+                        kernel.run(Range.of(256), out, device.buffer(new long[] {start, y}));
+                        var expected = new long[4 * 256];
+                        for (int i = 0; i < 256; i++) {
+                            long x = number.cut(start + 3L * i);
+                            expected[4 * i] = number.quotient(x, y);
+                            expected[4 * i + 1] = number.remainder(x, y);
+                            expected[4 * i + 2] = number.quotient(x, 1000);
+                            expected[4 * i + 3] = number.remainder(x, 1000);
+                        }
+                        assertArrayEquals(
+                                expected, out.toLongArray(), name + ": " + start + " by " + y);
+                    }
+                }
+            }
+        }
+    }
+
     private static void compare(String name, String type, int bits) {
         var random = new Random(bits);
         var number = new Integers(bits, !type.startsWith("u"));

@@ -4,12 +4,18 @@ import dev.quern.back.simd.isa.Processor;
 import dev.quern.ir.Builder;
 import dev.quern.ir.Comparison;
 import dev.quern.ir.Constant;
+import dev.quern.ir.Inst;
 import dev.quern.ir.Op;
 import dev.quern.ir.Type;
 import dev.quern.ir.Value;
 
+import java.util.List;
+
 /** Divides vectors of integers, for which no CPU has an instruction, by way of floats. */
 final class Division {
+    private static final int WIDEST_STRIDE = 16;
+    private static final int MANY_LANES = 32;
+
     private final LaneBuilder lanes;
     private final Builder b;
     private final Processor processor;
@@ -18,6 +24,62 @@ final class Division {
         this.lanes = lanes;
         this.processor = processor;
         b = lanes.b;
+    }
+
+    static boolean isOne(Inst inst) {
+        return inst.is(Op.SDIV) || inst.is(Op.UDIV) || inst.is(Op.SREM) || inst.is(Op.UREM);
+    }
+
+    /**
+     * As {@link #emit}, for a dividend such as an id. Lanes that lie closer together than a shared
+     * divisor have the first one's quotient or the next, so one scalar division serves them all.
+     */
+    Value ofLinear(Op op, Wide.Linear dividend, Value divisor) {
+        Value first = dividend.first();
+        long stride = dividend.stride();
+        Value all = lanes.vector(dividend);
+        long span = stride * (lanes.count - 1);
+        if (stride <= 0 || stride > WIDEST_STRIDE || !pays(op, divisor, span))
+            return emit(op, all, divisor);
+        // Made ahead of the test, it is shared by a quotient and a remainder.
+        Value quotient = b.op(Op.UDIV, first, divisor);
+        long largest = -1L >>> (Long.SIZE - first.type().bits() + 1);
+        return lanes.either(
+                        far -> {
+                            lanes.expect(b.compare(Comparison.SGT, divisor, span), far);
+                            lanes.expect(b.compare(Comparison.ULE, first, largest - span), far);
+                        },
+                        () -> {
+                            Value rest =
+                                    lanes.vector(
+                                            new Wide.Linear(
+                                                    b.sub(first, b.mul(quotient, divisor)),
+                                                    stride));
+                            Value last = lanes.spread(b.op(Op.SUB, divisor, 1));
+                            Value carry =
+                                    b.cast(
+                                            Op.SEXT,
+                                            b.compare(Comparison.SGT, rest, last),
+                                            all.type());
+                            return List.of(
+                                    op == Op.SDIV || op == Op.UDIV
+                                            ? lanes.mixed(Op.SUB, quotient, carry)
+                                            : b.sub(rest, lanes.mixed(Op.AND, carry, divisor)));
+                        },
+                        () -> List.of(emit(op, all, divisor)))
+                .getFirst();
+    }
+
+    /** Whether a scalar division and a test cost less than dividing all lanes. */
+    private boolean pays(Op op, Value divisor, long span) {
+        int bits = divisor.type().bits();
+        if (divisor.type().isVector() || bits < Integer.SIZE) return false;
+        if (divisor instanceof Constant.Scalar known)
+            return bits > Integer.SIZE && known.signed() > span && Long.bitCount(known.bits()) > 1;
+        return bits > Integer.SIZE
+                || lanes.count >= MANY_LANES
+                || (!processor.hasWideIntegers()
+                        && (op == Op.UDIV || op == Op.UREM || lanes.count >= MANY_LANES / 2));
     }
 
     /** The divisor is not zero, and is a scalar if lanes share it. */

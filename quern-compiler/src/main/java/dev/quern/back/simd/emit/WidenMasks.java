@@ -126,6 +126,11 @@ public final class WidenMasks implements Pass {
                 : null;
     }
 
+    /** Whether an instruction takes a mask's bits to see if any lane is set, or all. */
+    private static boolean isVote(Inst user) {
+        return user.is(Op.BITCAST) && (isOnlyComparedWith(user, 0) || isOnlyComparedWith(user, -1));
+    }
+
     /** Whether all that is asked of a mask's bits is if they equal this number. */
     private static boolean isOnlyComparedWith(Inst bits, long number) {
         return bits.users().stream()
@@ -152,8 +157,10 @@ public final class WidenMasks implements Pass {
             var uses = new LinkedHashSet<Inst>();
             for (Inst mask : web) {
                 for (Inst user : mask.users()) {
-                    if (!joins(user) && (joins(mask) || user.parent() != mask.parent()))
-                        uses.add(user);
+                    if (!joins(user)
+                            && (joins(mask)
+                                    || user.parent() != mask.parent()
+                                    || (isVote(user) && isAsWide(mask)))) uses.add(user);
                 }
             }
             for (Inst mask : web)
@@ -169,12 +176,19 @@ public final class WidenMasks implements Pass {
                 if (user.is(Op.BITCAST) && isOnlyComparedWith(user, 0)) reduce(user, Op.OR, 0);
                 else if (user.is(Op.BITCAST) && isOnlyComparedWith(user, -1))
                     reduce(user, Op.AND, -1);
+                else if (selectsByBits(user)) selectByBits(user);
                 else narrowOperands(user);
             }
             // What is left of the web is used by nothing else.
             for (Inst mask : web) {
                 if (joins(mask)) mask.replaceWith(Constant.zero(mask.type()));
             }
+        }
+
+        /** Whether a mask compares data of the web's width. */
+        private boolean isAsWide(Inst mask) {
+            return mask.op().kind() == Op.Kind.COMPARE
+                    && mask.operand(0).type().bits() == type.bits();
         }
 
         private Value wideOf(Value mask) {
@@ -236,6 +250,22 @@ public final class WidenMasks implements Pass {
             for (Inst test : List.copyOf(bits.users()))
                 test.replaceWith(b.compare(test.comparison(), fewer, number));
             bits.erase();
+        }
+
+        /** Whether logic on the wide mask is shorter than making a select's condition from it. */
+        private boolean selectsByBits(Inst user) {
+            return user.is(Op.SELECT)
+                    && user.type().bits() == type.bits()
+                    && (processor.selectsBits()
+                            || user.operand(2).equals(Constant.zero(user.type())));
+        }
+
+        private void selectByBits(Inst select) {
+            Builder b = Builder.before(select);
+            Value mask = wideOf(select.operand(0));
+            Value chosen = b.and(mask, b.cast(Op.BITCAST, select.operand(1), type));
+            Value others = b.and(b.not(mask), b.cast(Op.BITCAST, select.operand(2), type));
+            select.replaceWith(b.cast(Op.BITCAST, b.or(chosen, others), select.type()));
         }
 
         private void narrowOperands(Inst user) {

@@ -19,10 +19,12 @@ final class Widener {
     private final LaneBuilder lanes;
     private final Builder b;
     private final Division division;
+    private final Processor processor;
 
     Widener(LaneBuilder lanes, Processor processor) {
         division = new Division(lanes, processor);
         this.lanes = lanes;
+        this.processor = processor;
         b = lanes.b;
     }
 
@@ -41,6 +43,10 @@ final class Widener {
                     shape.isLinear() || (operand.isUniform() && mayStayScalar(inst.op(), i));
             values[i] = scalar ? operand.first() : lanes.vector(operand);
         }
+        if (!shape.isLinear()
+                && Division.isOne(inst)
+                && operands.getFirst() instanceof Wide.Linear dividend)
+            return new Wide.Varying(division.ofLinear(inst.op(), dividend, values[1]));
         if (!shape.isLinear()) return new Wide.Varying(apply(inst, lanes.count, values));
         if (shape.kind() == Shape.Kind.EXACT)
             return new Wide.Linear(apply(inst, 1, values), shape.stride());
@@ -127,7 +133,32 @@ final class Widener {
                     width == 1
                             ? b.emitLike(inst, type, values)
                             : division.emit(inst.op(), values[0], values[1]);
+            // LLVM would saturate in some vectors and wrap in others, and pack what is widened
+            // next.
+            case FPTOSI, FPTOUI ->
+                    type.bits() < Integer.SIZE
+                            ? b.cast(
+                                    Op.TRUNC,
+                                    b.cast(Op.FPTOSI, values[0], type.withElement(Type.I32)),
+                                    type)
+                            : b.emitLike(inst, type, values);
+            case MUL -> product(inst, type, values);
             default -> b.emitLike(inst, type, values);
         };
+    }
+
+    /** Two shifts take the place of a product that would be made lane by lane. */
+    private Value product(Inst inst, Type type, Value[] factors) {
+        Constant.Scalar known = Constant.splatOf(factors[1]);
+        if (known == null || !type.isVector() || processor.multiplies(type.bits()))
+            return b.emitLike(inst, type, factors);
+        long low = Long.lowestOneBit(known.bits());
+        boolean adds = Long.bitCount(known.bits()) == 2;
+        long high = adds ? known.bits() - low : known.bits() + low;
+        if (Long.bitCount(high) != 1 || low == known.bits()) return b.emitLike(inst, type, factors);
+        return b.op(
+                adds ? Op.ADD : Op.SUB,
+                Fences.opaque(b, b.op(Op.SHL, factors[0], Long.numberOfTrailingZeros(high))),
+                b.op(Op.SHL, factors[0], Long.numberOfTrailingZeros(low)));
     }
 }

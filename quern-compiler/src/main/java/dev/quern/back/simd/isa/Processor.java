@@ -128,6 +128,16 @@ public record Processor(String name, Set<String> features) {
         return has("avx512dq");
     }
 
+    /** Whether LLVM keeps a product of integers of this width in vectors. */
+    public boolean multiplies(int bits) {
+        return isX86() || bits < Long.SIZE;
+    }
+
+    /** Whether a select takes each bit of its mask, and not just the signs. */
+    public boolean selectsBits() {
+        return !isX86();
+    }
+
     public boolean isX86() {
         return has("sse2") || has("sse4.2") || has("avx2");
     }

@@ -246,7 +246,10 @@ public final class CostModel {
         Type type = inst.op().kind() == Op.Kind.COMPARE ? inst.operand(0).type() : inst.type();
         double each =
                 switch (inst.op()) {
-                    case MUL -> type.bits() > Integer.SIZE ? family.wideMultiply : family.multiply;
+                    case MUL ->
+                            type.bits() <= Integer.SIZE || isHighProduct(inst)
+                                    ? family.multiply
+                                    : family.wideMultiply;
                     // Integers are divided as doubles.
                     case SDIV, UDIV, SREM, UREM ->
                             divides(inst) ? 3 * family.divide : 4 * family.multiply;
@@ -254,6 +257,19 @@ public final class CostModel {
                     default -> family.operation;
                 };
         return each * registers(type.isVoid() || type.isPointer() ? Type.I32 : type, lanes);
+    }
+
+    /** Whether a product is of words, for its high half. Every processor does that in one step. */
+    private static boolean isHighProduct(Inst product) {
+        for (Value factor : product.operands()) {
+            boolean isWord =
+                    factor.is(Op.ZEXT)
+                            || factor.is(Op.SEXT)
+                            || (factor instanceof Constant.Scalar known
+                                    && known.bits() >>> Integer.SIZE == 0);
+            if (!isWord) return false;
+        }
+        return product.users().stream().anyMatch(user -> user.is(Op.LSHR) || user.is(Op.ASHR));
     }
 
     private static boolean divides(Inst inst) {
