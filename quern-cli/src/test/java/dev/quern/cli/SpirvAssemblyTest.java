@@ -269,6 +269,7 @@ class SpirvAssemblyTest {
                     | | %u = OpIAdd %int %one %nothing | which is not defined
                     | | %u = OpFAdd %float %one %one | has i32 where float belongs
                     | | %v = OpUndef %int4; %u = OpDot %int %v %v | this fmul cannot take
+                    | | %u = OpVectorShuffle %int %one %one | wrong number of lanes
                     | | %u = OpCompositeExtract %int %one 2 | picks no member
                     | | %u = OpExtInst %int %std sin %one | 'sin' on [i32] is not supported
                     OpDecorate %v LinkageAttributes "v" Import | %v = OpVariable %global CrossWorkgroup | %u = OpLoad %int %v | 'v' is used but never defined

@@ -139,6 +139,40 @@ class SpirvToolchainTest {
     }
 
     @Test
+    void packetsGoThroughPipes() throws IOException {
+        Path source =
+                Files.writeString(
+                        folder.resolve("k.cl"),
+                        """
+                        kernel void k(read_only pipe int in, write_only pipe int out) {
+                            int x, y;
+                            reserve_id_t pair = CLK_NULL_RESERVE_ID;
+                            if (!is_valid_reserve_id(pair)) pair = reserve_read_pipe(in, 2);
+                            read_pipe(in, pair, 0, &x);
+                            read_pipe(in, pair, 1, &y);
+                            commit_read_pipe(in, pair);
+                            x = 100 * x + 10 * y + get_pipe_max_packets(out);
+                            write_pipe(out, &x);
+                        }
+                        """);
+        Path module = SpirvHost.ocloc(source, List.of("-cl-std=CL2.0"), folder);
+        assertEquals(
+                "out = [345]",
+                quern(
+                                "run",
+                                module,
+                                "--device",
+                                "debug",
+                                "--global",
+                                1,
+                                "in=[3,4]",
+                                "out=empty:5",
+                                "--print",
+                                "out")
+                        .output());
+    }
+
+    @Test
     void aModuleCannotBeIncluded() throws IOException {
         Path source =
                 Files.writeString(folder.resolve("k.cl"), "#include \"" + compiled(SAXPY) + "\"\n");

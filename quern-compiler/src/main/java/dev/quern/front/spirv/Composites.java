@@ -75,7 +75,7 @@ final class Composites {
         Instruction in = code.in;
         LlvmType type = code.numberType();
         int split = Types.lanes(first.type());
-        if (in.length() - 5 != Types.memberCount(type))
+        if (in.length() - 5 != Types.lanes(type) || type == type.scalar())
             throw in.malformed("has the wrong number of lanes");
         // LLVM's instruction takes only vectors of one length.
         boolean isDirect = first.type().equals(second.type());

@@ -3,6 +3,7 @@ package dev.quern.front.spirv;
 import static org.lwjgl.util.spvc.Spv.*;
 
 import dev.quern.builtin.type.CType;
+import dev.quern.ir.Type;
 import dev.quern.ir.syntax.LlvmType;
 import dev.quern.ir.syntax.Operand;
 import dev.quern.spirv.Opcodes;
@@ -76,10 +77,9 @@ final class Conversions {
     private static Operand reinterpret(Code code, Operand value, LlvmType type) {
         boolean fromPointer = value.type() instanceof LlvmType.Pointer;
         boolean toPointer = type instanceof LlvmType.Pointer;
-        // Handles have no bits to give, but producers spell the null one as a cast constant.
-        if (type instanceof LlvmType.Target
-                && !(value.term() instanceof Operand.Variable)
-                && !type.equals(value.type())) return code.zero(type);
+        // This is how clang writes CLK_NULL_RESERVE_ID.
+        if (Type.Handle.RESERVATION.equals(code.types.handle(type))
+                && !(value.term() instanceof Operand.Variable)) return code.zero(type);
         if (fromPointer == toPointer)
             return code.cast(toPointer ? "addrspacecast" : "bitcast", value, type);
         if (Types.bits(toPointer ? value.type() : type) == 0)

@@ -96,12 +96,10 @@ final class ModuleTranslator {
         for (Instruction entryPoint : declared.entryPoints) add(kernels.translate(entryPoint));
         while (!pending.isEmpty()) {
             Instruction in = pending.remove();
+            String name = symbolOf(in);
             if (in.opcode() == SpvOpVariable)
-                globals.add(variable(in, symbolOf(in), types.space(in.word(3), in)));
-            else
-                add(
-                        new FunctionTranslator(this, in, kernels.mayContract())
-                                .translate(symbolOf(in)));
+                globals.add(variable(in, name, types.space(in.word(3), in)));
+            else add(new FunctionTranslator(this, in, kernels.mayContract()).translate(name));
         }
         globals.addAll(kernels.constructors());
         return tree(globals, List.copyOf(functions.values()));
@@ -160,8 +158,9 @@ final class ModuleTranslator {
         if (name.isEmpty() || (isReserved(name) && !mayBeReserved) || !taken.add(name)) return;
         symbols.put(id, name);
         if (!isLinked) return;
-        Linkage.Kind kind =
-                type == SpvLinkageTypeExport ? Linkage.Kind.EXPORTED : Linkage.Kind.INLINE;
+        // The translator exports its own helpers from every module that needs them.
+        boolean isUnique = type == SpvLinkageTypeExport && !name.startsWith("spirv.");
+        Linkage.Kind kind = isUnique ? Linkage.Kind.EXPORTED : Linkage.Kind.INLINE;
         shared.put(name, new Linkage(isImported ? Linkage.Kind.IMPORTED : kind, name));
         if (!isImported) reach(in);
     }

@@ -103,7 +103,7 @@ final class Types {
         return new LlvmType.Pointer(space.number(), declared.pointerBits() / Byte.SIZE);
     }
 
-    /** The image or pipe that a type stands for, or null. */
+    /** The image, pipe or other handle that a type stands for, or null. */
     @Nullable Type handle(LlvmType type) {
         return type instanceof LlvmType.Target ? handles.get(type) : null;
     }

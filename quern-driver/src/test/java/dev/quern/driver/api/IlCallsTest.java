@@ -26,7 +26,7 @@ import java.util.Arrays;
 class IlCallsTest {
     private static final String STORE = "kernel void k(global int *a) { *a = 7; }";
 
-    /** Its kernel stores {@code twice(base)}. It imports the variable, and exports the function. */
+    /** Its kernel stores {@code twice(base)}. It imports both, and exports {@code add}. */
     private static final String LINKED =
             """
             OpCapability Addresses

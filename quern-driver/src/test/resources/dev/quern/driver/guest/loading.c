@@ -40,6 +40,9 @@ static void extensions(void) {
     __typeof__(&clCreateCommandQueueWithProperties) create =
         clGetExtensionFunctionAddressForPlatform(platform, name);
     OK(clFinish(create(context, device, NULL, &status)));
+    __typeof__(&clCreateProgramWithIL) from_il =
+        clGetExtensionFunctionAddressForPlatform(platform, "clCreateProgramWithILKHR");
+    REQUIRE(!from_il(context, "text", 4, &status) && status == CL_INVALID_VALUE);
     REQUIRE(!clGetExtensionFunctionAddressForPlatform(platform, "clNoSuchFunctionKHR"));
 }
 
