@@ -91,7 +91,7 @@ class EveryBuiltinTest {
         var used = new HashMap<String, Set<String>>();
         var current = new TreeSet<String>();
         for (Instruction in : SpirvFile.read(module).instructions()) {
-            int opcode = in.opcode();
+            int opcode = generalised(in.opcode());
             if (opcode == SpvOpName) names.put(in.word(1), in.string(2));
             if (opcode == SpvOpDecorate)
                 conversions.merge(
@@ -108,9 +108,23 @@ class EveryBuiltinTest {
             boolean isOnImage = opcode >= SpvOpSampledImage && opcode <= SpvOpImageQuerySamples;
             if (isOnImage || opcode == SpvOpControlBarrier || opcode >= SpvOpGroupAsyncCopy)
                 current.add("" + opcode);
-            if (opcode >= SpvOpAtomicIAdd && opcode <= SpvOpAtomicXor) current.add("" + opcode);
+            if (opcode >= SpvOpAtomicLoad && opcode <= SpvOpAtomicXor) current.add("" + opcode);
         }
+        // A hint, which the reader drops.
+        for (Set<String> builtins : used.values()) builtins.remove("prefetch");
         return used;
+    }
+
+    /** The IR has no special cases of atomic operations. */
+    private static int generalised(int opcode) {
+        return switch (opcode) {
+            case SpvOpAtomicIIncrement -> SpvOpAtomicIAdd;
+            case SpvOpAtomicIDecrement -> SpvOpAtomicISub;
+            case SpvOpAtomicFlagTestAndSet -> SpvOpAtomicExchange;
+            case SpvOpAtomicFlagClear -> SpvOpAtomicStore;
+            case SpvOpAtomicCompareExchangeWeak -> SpvOpAtomicCompareExchange;
+            default -> opcode;
+        };
     }
 
     static byte[] compile(List<Overload> overloads) {
