@@ -14,12 +14,12 @@ guest_options=(-Xrs -XX:+AllowUserSignalHandlers -XX:-MaxFDLimit -XX:+DisableAtt
     -Xlog:vmthread=debug:file=/dev/null:none:filecount=0)
 # The heap starts small and shrinks again. Quern's method handles are constants, and gain nothing
 # from classes of their own.
-guest_options+=(-Xms32m -XX:NewSize=12m -XX:-ShrinkHeapInSteps -Dquern.ownsJvm=true
+guest_options+=(-Xms32m -XX:NewSize=12m -XX:-ShrinkHeapInSteps
     -Djava.lang.invoke.MethodHandle.CUSTOMIZE_THRESHOLD=-1)
 
-# Optimising Quern's compiler takes more processor time than it saves.
-jit_directives='[{match: ["dev/quern/analysis/*.*", "dev/quern/back/*.*", "dev/quern/front/*.*",
-    "dev/quern/transform/*.*"], c2: {Exclude: true}}]'
+# Optimising Quern's compiler, and the collections that it uses, takes more processor time than it
+# saves, and takes it from kernels. Code that is optimised may still inline those classes.
+jit_directives=${BASH_SOURCE[0]%/*}/jit.json
 
 # compile_driver SOURCE VERSION FOLDER. The library is never unloaded, since a JVM cannot be.
 compile_driver() {
@@ -41,7 +41,7 @@ write_lines() {
 
 # describe_driver CLASSPATH FOLDER [OPTION...] writes what the library and the loader read.
 describe_driver() {
-    write_lines "$2/jit.json" "$jit_directives" &&
+    write_lines "$2/jit.json" "$(<"$jit_directives")" &&
         write_lines "$2/jvm.options" "$JAVA_HOME/lib/server/libjvm.so" "$1" "${jvm_options[@]}" \
             "${guest_options[@]}" "-XX:CompilerDirectivesFile=$2/jit.json" "${@:3}" &&
         write_lines "$2/quern.icd" "$2/$driver_library"

@@ -41,6 +41,7 @@ find_java() {
 # quern.cmd has its own copy. The JVM's own warnings would go to standard output, among the results.
 jvm_options=(-XX:+UseSerialGC -XX:-UsePerfData -XX:MaxRAMPercentage=75 -XX:+UseCompressedOops
     -XX:InitialRAMPercentage=4 -Xss16m --enable-native-access=ALL-UNNAMED -Djava.awt.headless=true
+    -Dquern.ownsJvm=true
     -Xlog:disable '-Xlog:all=warning,aot*=off,cds*=off,pagesize=off:stderr')
 
 # Java opens files whose names are not ASCII only in a UTF-8 locale that is really installed.

@@ -49,6 +49,7 @@ final class Workers implements AutoCloseable {
     private @Nullable Desk spare;
     private final AtomicInteger sleepers = new AtomicInteger();
     private volatile boolean closed;
+    private @Nullable Affinity affinity;
 
     Workers(int count) {
         this.count = count;
@@ -77,6 +78,10 @@ final class Workers implements AutoCloseable {
 
     /** Only the caller whose offer is current comes here. */
     private void wake(int wanted) {
+        if (helpers.isEmpty()) {
+            affinity = Affinity.of(count);
+            JitPriority.lower();
+        }
         while (helpers.size() < wanted) {
             int participant = helpers.size() + 1;
             helpers.add(
@@ -85,6 +90,7 @@ final class Workers implements AutoCloseable {
                             .inheritInheritableThreadLocals(false)
                             .start(() -> help(participant)));
         }
+        if (affinity != null) affinity.keepHelpersAway();
         for (int i = 0; i < wanted && sleepers.get() > 0; i++) LockSupport.unpark(helpers.get(i));
     }
 
@@ -100,6 +106,7 @@ final class Workers implements AutoCloseable {
     }
 
     private void help(int participant) {
+        if (affinity != null) affinity.enrol();
         var scratch = new Scratch();
         Offer last = null;
         long since = System.nanoTime();

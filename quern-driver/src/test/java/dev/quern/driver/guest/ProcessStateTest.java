@@ -49,7 +49,12 @@ class ProcessStateTest {
     }
 
     @Test
-    void soDoStreamsLimitsVariablesAndTheStatus(@TempDir Path empty) throws IOException {
+    void coresAndPriorityStay() {
+        assertHolds(host.tool("scheduling"));
+    }
+
+    @Test
+    void streamsLimitsVariablesAndTheStatusStay(@TempDir Path empty) throws IOException {
         var forOtherJvms = Map.of("JAVA_TOOL_OPTIONS", "-XX:+UseG1GC", "_JAVA_OPTIONS", "-Xmx1m");
         assertEquals(
                 new Tool.Result(42, "buffered, typed\n", ""),

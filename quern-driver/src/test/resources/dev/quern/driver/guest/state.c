@@ -87,6 +87,18 @@ static void process(void) {
     exit(42);
 }
 
+// A launch on several threads moves Quern's own, and lowers the priority of the JVM's compiler.
+static void scheduling(void) {
+    cpu_set_t before, after;
+    REQUIRE(sched_getaffinity(0, sizeof before, &before) == 0);
+    int niceness = getpriority(PRIO_PROCESS, 0);
+    open_device();
+    const char *source = "kernel void k(global uint *a) { while (atomic_inc(a) % 4); }";
+    REQUIRE(result(start(source, "", 0, 1 << 20)) == (4 << 20) - 3);
+    REQUIRE(sched_getaffinity(0, sizeof after, &after) == 0 && CPU_EQUAL(&before, &after));
+    REQUIRE(getpriority(PRIO_PROCESS, 0) == niceness);
+}
+
 int main(int count, char **words) {
     REQUIRE(count == 2);
     CASE(locale);
@@ -94,5 +106,6 @@ int main(int count, char **words) {
     CASE(mixed_locale);
     CASE(floats);
     CASE(process);
+    CASE(scheduling);
     return 2;
 }
