@@ -29,6 +29,7 @@ public final class Training {
                     "run --kernel reduce --global 64 --local 64 counts=zeros:8"
                             + " settings={1,2,3,4,5,6,7,8,9} "
                             + BUFFERS,
+                    "run --kernel product --global 256,256 n=256 a=random:1048576 c=zeros:1048576 --repeat 2",
                     "run --kernel filter in=zeros:8x8 out=zeros:8x8 mode=2 --save out=@out.png",
                     "run --kernel filter in=@out.png out=zeros:8x8 mode=2 --device debug");
 

@@ -78,6 +78,8 @@ public final class Training {
     private static final int ITEMS = 64;
     private static final int SIDE = 8;
     private static final int BYTES = 4096;
+    private static final int LARGE_SIDE = 128;
+    private static final int LARGE_BYTES = 4 << 20;
 
     /** Enough for the cache to hold profiles of the launch path. */
     private static final int ROUNDS = 100_000;
@@ -142,6 +144,7 @@ public final class Training {
         }
         reduce(timed, kernel(program, "reduce"), x, y);
         filter(queue, kernel(program, "filter"));
+        product(queue, kernel(program, "product"));
 
         for (long each : new long[] {scale, repeat}) call(clReleaseKernel, each);
         for (long each : new long[] {x, y}) call(clReleaseMemObject, each);
@@ -194,6 +197,32 @@ public final class Training {
         long region = words(SIDE, SIDE, 1);
         call(clEnqueueNDRangeKernel, queue, kernel, 2, 0, region, 0, 0, 0, 0);
         call(clEnqueueReadImage, queue, out, 1, words(0, 0, 0), region, 0, 0, answer, 0, 0, 0);
+    }
+
+    /** Has buffers and launches that are large enough for several threads. */
+    private void product(long queue, long kernel) {
+        long large = arena.allocate(LARGE_BYTES).address();
+        long a = create(clCreateBuffer, context, CL_MEM_COPY_HOST_PTR, LARGE_BYTES, large);
+        long c = create(clCreateBuffer, context, 0, LARGE_BYTES, 0);
+        Pointers.putInt(answer, LARGE_SIDE);
+        call(clSetKernelArg, kernel, 0, Integer.BYTES, answer);
+        setObjects(kernel, 1, a, c);
+        for (int i = 0; i < 2; i++) {
+            call(
+                    clEnqueueNDRangeKernel,
+                    queue,
+                    kernel,
+                    2,
+                    0,
+                    words(LARGE_SIDE, LARGE_SIDE),
+                    0,
+                    0,
+                    0,
+                    0);
+            call(clFinish, queue);
+        }
+        call(clEnqueueReadBuffer, queue, c, 1, 0, LARGE_BYTES, large, 0, 0, 0);
+        for (long each : new long[] {a, c}) call(clReleaseMemObject, each);
     }
 
     private void transfer(long queue, long x, long y) {

@@ -61,6 +61,15 @@ skip:
     if (!lane) vstore4(tile[0] * settings.weight + vload4(0, x), get_group_id(0), y);
 }
 
+kernel void product(int n, global const float *a, global float *c)
+{
+    const int x = get_global_id(0), y = get_global_id(1);
+    if (x >= n || y >= n) return;
+    float sum = 0;
+    for (int k = 0; k < n; k++) sum += a[y * n + k] * a[k * n + x];
+    c[y * n + x] = sum * SALT;
+}
+
 kernel void filter(read_only image2d_t in, write_only image2d_t out, int mode)
 {
     const int2 at = (int2)(get_global_id(0), get_global_id(1));
