@@ -266,3 +266,13 @@ PATTERN(masks_as_parameters) {
     uint x = in[ID];
     out[ID] = (int)fmod((float)x, 7.0f) + (int)fmod(x * 0x1p20, 11.0) + (int)(99 * sin((float)x));
 }
+
+// More components than there are registers.
+PATTERN(wide_chains) {
+    float16 x = convert_float16(vload16(ID, in) & 255) / 512, y = x.s123456789abcdef0;
+    for (int i = 0; i < n / 30; i++) {
+        x = fma(y, x, -y), y = fma(x, y, x), x = fma(y, x, -y), y = fma(x, y, x);
+        x = fma(y, x, -y), y = fma(x, y, x), x = fma(y, x, -y), y = fma(x, y, x);
+    }
+    vstore16(as_uint16(x + y), ID, out);
+}

@@ -6,6 +6,7 @@ import dev.quern.back.simd.emit.CutLongBlocks;
 import dev.quern.back.simd.emit.FlushingMode;
 import dev.quern.back.simd.emit.GroupCode;
 import dev.quern.back.simd.emit.InTurns;
+import dev.quern.back.simd.emit.OrderForRegisters;
 import dev.quern.back.simd.emit.OrderSums;
 import dev.quern.back.simd.emit.PinSums;
 import dev.quern.back.simd.emit.SplitLargeFunctions;
@@ -191,6 +192,7 @@ public record SimdCompiler(
                     .needs(VECTORIZABLE)
                     .undoes(Form.values())
                     .ensures(VECTORIZED);
+            steps.optimise(new OrderForRegisters(processor)).needs(VECTORIZED);
             steps.add(new PinSums()).needs(VECTORIZED);
             steps.add(new OrderSums()).needs(VECTORIZED);
             steps.add(new FlushingMode()).when(flushes() && processor.isX86()).needs(VECTORIZED);
