@@ -76,6 +76,8 @@ module dev.quern.compiler {
             dev.quern.runtime;
     exports dev.quern.transform.lower.printf to
             dev.quern.runtime;
+    exports dev.quern.transform.lower.shared to
+            dev.quern.runtime;
     exports dev.quern.transform.pipeline to
             dev.quern.cpu,
             dev.quern.runtime,

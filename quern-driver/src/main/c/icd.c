@@ -85,7 +85,13 @@
     F(SetDefaultDeviceCommandQueue, 0) F(SetProgramReleaseCallback, 0) \
     F(SetProgramSpecializationConstant, 0) F(CreateBufferWithProperties, 6) \
     F(CreateImageWithProperties, 7) F(SetContextDestructorCallback, 0) \
-    F(CreateCommandQueueWithPropertiesKHR, 4)
+    F(GetKernelSuggestedLocalWorkSizeKHR, 0) F(CreateCommandQueueWithPropertiesKHR, 4) \
+    F(CreateCommandBufferKHR, 4) F(RetainCommandBufferKHR, 0) F(ReleaseCommandBufferKHR, 0) \
+    F(FinalizeCommandBufferKHR, 0) F(EnqueueCommandBufferKHR, 0) F(GetCommandBufferInfoKHR, 0) \
+    F(CommandBarrierWithWaitListKHR, 0) F(CommandCopyBufferKHR, 0) F(CommandCopyBufferRectKHR, 0) \
+    F(CommandCopyBufferToImageKHR, 0) F(CommandCopyImageKHR, 0) F(CommandCopyImageToBufferKHR, 0) \
+    F(CommandFillBufferKHR, 0) F(CommandFillImageKHR, 0) F(CommandNDRangeKernelKHR, 0) \
+    F(CommandSVMMemcpyKHR, 0) F(CommandSVMMemFillKHR, 0)
 
 #define INDEX(name, errcode) name,
 #define NAME(name, errcode) "cl" #name,
@@ -715,11 +721,11 @@ static word forward(int function, word *arguments) {
     return self.deputy->result;
 }
 
-/* No function has more than 14 parameters. Those that the caller did not pass are never used. */
+/* No function has more than 16 parameters. Those that the caller did not pass are never used. */
 #define FORWARDER(name, errcode) \
     static word forward_##name(word a, word b, word c, word d, word e, word f, word g, word h, \
-                               word i, word j, word k, word l, word m, word n) { \
-        return forward(name, (word[]){a, b, c, d, e, f, g, h, i, j, k, l, m, n}); \
+                               word i, word j, word k, word l, word m, word n, word o, word p) { \
+        return forward(name, (word[]){a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p}); \
     }
 #define FORWARDER_NAME(name, errcode) forward_##name,
 FUNCTIONS(FORWARDER)
@@ -742,7 +748,8 @@ static const char *platform_text(uint32_t query) {
     case CL_PLATFORM_VENDOR: return "Quern";
     case CL_PLATFORM_EXTENSIONS:
         return "cl_khr_icd cl_khr_extended_versioning cl_khr_create_command_queue "
-               "cl_khr_il_program cl_khr_spirv_linkonce_odr cl_khr_spirv_no_integer_wrap_decoration";
+               "cl_khr_il_program cl_khr_spirv_linkonce_odr cl_khr_spirv_no_integer_wrap_decoration "
+               "cl_khr_suggested_local_work_size cl_khr_command_buffer";
     case CL_PLATFORM_ICD_SUFFIX_KHR: return "QUERN";
     default: return NULL;
     }
@@ -753,7 +760,7 @@ static int32_t get_platform_info(struct platform *which, uint32_t query, size_t 
     const char *text = platform_text(query);
     if (!text)
         return forward(GetPlatformInfo,
-                       (word[14]){(word)which, query, capacity, (word)value, (word)size});
+                       (word[16]){(word)which, query, capacity, (word)value, (word)size});
     if (which && which != &platform) return CL_INVALID_PLATFORM;
     if (value && capacity <= strlen(text)) return CL_INVALID_VALUE;
     if (value) strcpy(value, text);
@@ -777,7 +784,7 @@ static int32_t get_devices(word which, uint64_t type, uint32_t capacity, word li
         *count = type != CL_DEVICE_TYPE_GPU;
         return *count ? CL_SUCCESS : CL_DEVICE_NOT_FOUND;
     }
-    return forward(GetDeviceIDs, (word[14]){which, type, capacity, list, (word)count});
+    return forward(GetDeviceIDs, (word[16]){which, type, capacity, list, (word)count});
 }
 
 static void *get_function(struct platform *which, const char *name) {
@@ -798,10 +805,12 @@ static void *get_extension(const char *name) {
     if (!strcmp(name, "clIcdGetFunctionAddressForPlatformKHR")) return get_function;
     if (!strcmp(name, "clIcdSetPlatformDispatchDataKHR")) return set_loader_data;
     if (!strcmp(name, "clCreateProgramWithILKHR")) return functions[CreateProgramWithIL];
-    bool is_offered = !strcmp(name, names[GetPlatformInfo])
-                      || !strcmp(name, names[GetKernelSubGroupInfoKHR])
-                      || !strcmp(name, names[CreateCommandQueueWithPropertiesKHR]);
-    return is_offered ? get_function(&platform, name) : NULL;
+    for (int i = 0; i < FUNCTION_COUNT; i++) {
+        bool is_offered = i == GetPlatformInfo || i == GetKernelSubGroupInfoKHR
+                          || i >= GetKernelSuggestedLocalWorkSizeKHR;
+        if (is_offered && !strcmp(name, names[i])) return functions[i];
+    }
+    return NULL;
 }
 
 static void *get_platform_extension(struct platform *which, const char *name) {

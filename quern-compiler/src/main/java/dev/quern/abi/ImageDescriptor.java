@@ -6,6 +6,9 @@ package dev.quern.abi;
  * <p>In memory, texels follow one another with no gaps: row by row, then slice by slice or layer by
  * layer, then mip level by mip level. Each level halves the sizes of the one before, rounding down
  * to no less than 1, and keeps all its layers.
+ *
+ * @param rowLength the texels from one row to the next. It is the width, unless a 2D image with one
+ *     level lies over a buffer that has gaps
  */
 public record ImageDescriptor(
         ImageShape shape,
@@ -14,7 +17,8 @@ public record ImageDescriptor(
         int height,
         int depth,
         int layers,
-        int mipLevels) {
+        int mipLevels,
+        int rowLength) {
 
     /** The most bytes an image may have, so that any offset into it fits an {@code int}. */
     public static final long MAX_BYTES = Integer.MAX_VALUE;
@@ -37,13 +41,30 @@ public record ImageDescriptor(
             throw new IllegalArgumentException(
                     "an " + shape.keyword() + " cannot have the format " + format);
         }
+        boolean mayHaveGaps = shape.axes() == 2 && !shape.isArray() && mipLevels == 1;
+        if (mayHaveGaps ? rowLength < width : rowLength != width) {
+            throw new IllegalArgumentException(
+                    "this " + shape.keyword() + " cannot have rows of " + rowLength + " texels");
+        }
         double texels = 0;
         for (int level = 0; level < mipLevels; level++) {
-            texels += (double) at(width, level) * at(height, level) * at(depth, level) * layers;
+            texels += (double) at(rowLength, level) * at(height, level) * at(depth, level) * layers;
         }
         if (texels * format.texelSize() > MAX_BYTES) {
             throw new IllegalArgumentException("an image must be smaller than 2 GiB");
         }
+    }
+
+    /** An image with no gaps. */
+    public ImageDescriptor(
+            ImageShape shape,
+            ImageFormat format,
+            int width,
+            int height,
+            int depth,
+            int layers,
+            int mipLevels) {
+        this(shape, format, width, height, depth, layers, mipLevels, width);
     }
 
     private static void checkSize(ImageShape shape, String what, int size, int most) {
@@ -80,7 +101,16 @@ public record ImageDescriptor(
     }
 
     public ImageDescriptor withMipLevels(int levels) {
-        return new ImageDescriptor(shape, format, width, height, depth, layers, levels);
+        return new ImageDescriptor(shape, format, width, height, depth, layers, levels, rowLength);
+    }
+
+    public ImageDescriptor withRowLength(int texels) {
+        return new ImageDescriptor(shape, format, width, height, depth, layers, mipLevels, texels);
+    }
+
+    /** The bytes from one row of a level to the next. */
+    public long rowPitch(int level) {
+        return (long) at(rowLength, level) * format.texelSize();
     }
 
     /** The number of texels along axis 0, 1 or 2 of a level. Layers are an array's last axis. */
@@ -91,9 +121,9 @@ public record ImageDescriptor(
 
     /** Where a mip level starts, in bytes. */
     public long levelOffset(int level) {
-        long texels = 0;
-        for (int i = 0; i < level; i++) texels += (long) extent(0, i) * extent(1, i) * extent(2, i);
-        return texels * format.texelSize();
+        long bytes = 0;
+        for (int i = 0; i < level; i++) bytes += rowPitch(i) * extent(1, i) * extent(2, i);
+        return bytes;
     }
 
     /** The size of all levels together, in bytes. */
@@ -110,6 +140,7 @@ public record ImageDescriptor(
             case DEPTH -> depth;
             case LAYERS -> layers;
             case MIP_LEVELS -> mipLevels;
+            case ROW_LENGTH -> rowLength;
         };
     }
 

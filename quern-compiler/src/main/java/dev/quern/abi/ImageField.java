@@ -13,7 +13,8 @@ public enum ImageField {
     HEIGHT,
     DEPTH,
     LAYERS,
-    MIP_LEVELS;
+    MIP_LEVELS,
+    ROW_LENGTH;
 
     private static final ImageField[] BY_NUMBER = values();
 

@@ -32,6 +32,14 @@ public final class Allocations {
         return Pointers.of(count++, 0);
     }
 
+    /** Gives an allocation a number beyond all that are taken. */
+    public void add(int number, Allocation allocation) {
+        if (number < count) throw new IllegalArgumentException("number " + number + " is taken");
+        if (number >= table.length) table = Arrays.copyOf(table, 2 * number);
+        table[number] = allocation;
+        count = number + 1;
+    }
+
     /** How many numbers are taken. */
     public int count() {
         return count;

@@ -41,6 +41,7 @@ final class ArgumentFacts {
     private static final int IDLE_UPDATES_A_MERGE = 32;
 
     private static final Variant.Fact ALIGNED = new Variant.Aligned();
+    private static final Variant.Fact REGIONS = new Variant.Regions();
 
     /**
      * What a kernel does with an argument.
@@ -153,6 +154,7 @@ final class ArgumentFacts {
                     image.descriptor().field(ImageField.CHANNEL_ORDER),
                     image.descriptor().field(ImageField.CHANNEL_TYPE));
         }
+        if (argument instanceof Argument.Regions) return REGIONS;
         return argument instanceof Argument.Sampler sampler
                 ? new Variant.Exactly(sampler.bits())
                 : Variant.Fact.NONE;

@@ -106,6 +106,7 @@ final class CacheFormat {
                 case Variant.Room(long size) -> number(3).number(size);
                 case Variant.Format(int order, int type) -> number(4).number(order).number(type);
                 case Variant.Counters counters -> number(5).counters(counters);
+                case Variant.Regions() -> number(6);
             };
         }
 

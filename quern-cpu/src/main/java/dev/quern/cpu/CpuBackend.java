@@ -13,6 +13,7 @@ import dev.quern.runtime.spi.BackendLimits;
 import dev.quern.runtime.spi.CacheDirectory;
 import dev.quern.runtime.spi.DeviceOptions;
 import dev.quern.runtime.spi.Executable;
+import dev.quern.runtime.spi.Partition;
 import dev.quern.runtime.spi.ProgramCode;
 import dev.quern.runtime.spi.Storage;
 import dev.quern.support.LargeStack;
@@ -103,6 +104,16 @@ final class CpuBackend implements Backend {
     @Override
     public BackendInfo info() {
         return info;
+    }
+
+    @Override
+    public boolean hasPartitions() {
+        return true;
+    }
+
+    @Override
+    public Partition partition(int units) {
+        return new Workers(units);
     }
 
     @Override

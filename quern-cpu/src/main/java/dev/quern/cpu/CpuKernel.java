@@ -181,9 +181,11 @@ final class CpuKernel implements KernelCode {
 
         private @Nullable Queue<Job.Stretch> run(
                 Invocation what, @Nullable Queue<Job.Stretch> given) {
-            if (!what.kernel.needsLargeStack) return Job.run(what, backend.workers, isBrief, given);
+            Workers workers =
+                    what.launch.partition() instanceof Workers own ? own : backend.workers;
+            if (!what.kernel.needsLargeStack) return Job.run(what, workers, isBrief, given);
             Callable<@Nullable Queue<Job.Stretch>> job =
-                    () -> Job.run(what, backend.workers, isBrief, given);
+                    () -> Job.run(what, workers, isBrief, given);
             return LargeStack.join(
                     backend.largeStacks.submit(job), what.launch.cancellation()::cancel);
         }
@@ -196,6 +198,11 @@ final class CpuKernel implements KernelCode {
                 compiled(old.variant, old.variant.lanes(), BadReads.RECOVER, stopped.launch).first;
         Arrays.fill(recent, null);
         return new Invocation(new Invocation.Shape(code, stopped.range), stopped.launch);
+    }
+
+    @Override
+    public NdRange grouped(Launch launch) {
+        return planner.grouped(launch);
     }
 
     @Override

@@ -8,8 +8,10 @@ import dev.quern.back.simd.plan.LaunchBlock;
 import dev.quern.back.simd.plan.Variant;
 import dev.quern.back.simd.plan.WorkerBlock;
 import dev.quern.eval.Pointers;
+import dev.quern.eval.RegionTable;
 import dev.quern.ir.Location;
 import dev.quern.runtime.spi.AccessFault;
+import dev.quern.runtime.spi.Argument;
 import dev.quern.runtime.spi.Faults;
 import dev.quern.runtime.spi.ItemId;
 import dev.quern.runtime.spi.KernelFault;
@@ -19,6 +21,7 @@ import org.jspecify.annotations.Nullable;
 
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
+import java.util.List;
 
 /** Turns the record that machine code leaves in a worker's block into an exception. */
 final class FaultReport {
@@ -26,12 +29,18 @@ final class FaultReport {
     private final NdRange range;
     private final MemorySegment launch;
     private final MemorySegment worker;
+    private final @Nullable RegionTable regions;
     private final long code;
     private final long row;
 
-    FaultReport(CompiledKernel kernel, NdRange range, MemorySegment launch, MemorySegment worker) {
-        this.kernel = kernel;
-        this.range = range;
+    FaultReport(Invocation invocation, MemorySegment launch, MemorySegment worker) {
+        kernel = invocation.kernel;
+        range = invocation.range;
+        List<Argument> arguments = invocation.launch.arguments();
+        regions =
+                !arguments.isEmpty() && arguments.getLast() instanceof Argument.Regions shared
+                        ? shared.table()
+                        : null;
         this.launch = launch;
         this.worker = worker;
         row = field(WorkerBlock.FAULT, 0) >>> WorkerBlock.ROW_SHIFT;
@@ -101,7 +110,7 @@ final class FaultReport {
     private KernelFault badAccess(FaultSite site, int lane, long offset) {
         long number = code >>> WorkerBlock.NUMBER_SHIFT;
         Allocation target = allocation(number);
-        long size = target == null ? 0 : target.sizeIn(launch);
+        long size = sizeOf(target, number);
         boolean isWrite = site.kind() == FaultSite.Kind.WRITE;
         boolean refused = isWrite && target != null && target.readOnly();
         if (lane == WorkerBlock.SOME_LANE) {
@@ -142,14 +151,20 @@ final class FaultReport {
     private AccessFault access(
             long number, long offset, int bytes, boolean isWrite, @Nullable ItemId item) {
         Allocation target = allocation(number);
+        long address = regions == null ? 0 : regions.address(number);
         return new AccessFault(
-                kindOf(target, number),
-                target == null ? "" : target.name(),
-                target == null ? 0 : target.sizeIn(launch),
+                address != 0 ? AccessFault.Target.SHARED : kindOf(target, number),
+                address != 0 ? RegionTable.nameOf(address) : target == null ? "" : target.name(),
+                sizeOf(target, number),
                 Pointers.reported(offset),
                 bytes,
                 isWrite,
                 item);
+    }
+
+    private long sizeOf(@Nullable Allocation target, long number) {
+        if (target != null) return target.sizeIn(launch);
+        return regions == null ? 0 : regions.size(number);
     }
 
     private AccessFault.Target kindOf(@Nullable Allocation target, long number) {

@@ -114,6 +114,9 @@ final class Invocation {
             MemorySegment segment = memory.segment();
             if (hasCounters(index)) passLocal(index, segment.byteSize());
             else point(slot, firstWith(memory, index), segment.address(), segment.byteSize());
+        } else if (argument instanceof Argument.Regions shared) {
+            MemorySegment table = shared.table().memory();
+            point(slot, index, table.address(), table.byteSize());
         } else if (argument instanceof Argument.Image image) {
             MemorySegment texels = image.texels().segment();
             point(slot, index, texels.address(), texels.byteSize());

@@ -200,7 +200,7 @@ final class Job implements Workers.Task {
     }
 
     private FaultReport reportOf(MemorySegment worker) {
-        return new FaultReport(kernel, invocation.range, desk.block, worker);
+        return new FaultReport(invocation, desk.block, worker);
     }
 
     private void afterFault(long end, MemorySegment worker) {

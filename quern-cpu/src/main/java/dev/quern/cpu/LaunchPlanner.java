@@ -4,6 +4,7 @@ import dev.quern.back.simd.plan.Grouping;
 import dev.quern.back.simd.plan.Variant;
 import dev.quern.back.simd.plan.Waiting;
 import dev.quern.runtime.spi.Argument;
+import dev.quern.runtime.spi.KernelCode;
 import dev.quern.runtime.spi.Launch;
 import dev.quern.runtime.spi.NdRange;
 
@@ -17,9 +18,6 @@ final class LaunchPlanner {
      * stream of accesses.
      */
     private static final int LONGEST_RUN = 1 << 16;
-
-    /** The most in a group of a kernel that sees its groups but was given no size for them. */
-    private static final int DEFAULT_GROUP = 256;
 
     private static final int TILE_WIDTH = 32;
     private static final int TILE = 4096;
@@ -71,8 +69,7 @@ final class LaunchPlanner {
     Plan plan(Launch launch, Fit fit) {
         boolean exact = fit == Fit.EXACT;
         boolean general = fit == Fit.GENERAL;
-        NdRange range =
-                traits.seesGroups() ? launch.groupedRange(fitting(DEFAULT_GROUP)) : launch.range();
+        NdRange range = traits.seesGroups() ? grouped(launch) : launch.range();
         // One that waits may count on those before it, and on their updates being seen.
         boolean waits = traits.waiting() != Waiting.NEVER;
         boolean mayTurn = traits.subGroupSize() == 0 && !general && !waits;
@@ -128,6 +125,10 @@ final class LaunchPlanner {
                         exact && outgrowsCache(launch),
                         facts.of(launch, lanes, !exact, distinct && !waits));
         return new Plan(range, variant);
+    }
+
+    NdRange grouped(Launch launch) {
+        return launch.groupedRange(fitting(KernelCode.USUAL_GROUP));
     }
 
     /** Whether the exact variant of an earlier launch over this range is this one's too. */

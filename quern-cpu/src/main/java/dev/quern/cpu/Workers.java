@@ -1,5 +1,6 @@
 package dev.quern.cpu;
 
+import dev.quern.runtime.spi.Partition;
 import dev.quern.support.LargeStack;
 
 import org.jspecify.annotations.Nullable;
@@ -15,7 +16,7 @@ import java.util.concurrent.locks.LockSupport;
  * The threads that help a caller with its launch. The caller starts at once, and waits only for the
  * helpers that joined before the work ran out, so a tiny launch never waits for one to wake.
  */
-final class Workers implements AutoCloseable {
+final class Workers implements Partition {
     /** How long a helper looks for the next launch before it sleeps. */
     private static final long SPIN_NANOS = 200_000;
 

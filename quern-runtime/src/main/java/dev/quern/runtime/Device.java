@@ -366,6 +366,8 @@ public final class Device implements AutoCloseable {
     }
 
     private void requireWithinLimits(ImageDescriptor descriptor) {
+        if (descriptor.rowLength() != descriptor.width())
+            throw new ArgumentException("an image's rows cannot have gaps");
         try {
             device.requireWithinLimits(descriptor);
         } catch (CodedException e) {

@@ -74,7 +74,8 @@ final class KernelModule implements AutoCloseable {
                         new Cancellation(),
                         false,
                         launch.compiler(),
-                        launch.badReads());
+                        launch.badReads(),
+                        null);
         launch.compiler().compile(() -> compile(plan, idle));
     }
 

@@ -45,6 +45,7 @@ final class LoopCapProbe {
                             new Cancellation(),
                             false,
                             Runnable::run,
+                            null,
                             null);
             program.compile(module.kernels().getFirst(), Variant.PLAIN)
                     .run(new Plan(launch.range(), Variant.PLAIN, 0, false), launch);

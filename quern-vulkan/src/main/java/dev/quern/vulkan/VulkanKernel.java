@@ -88,6 +88,11 @@ final class VulkanKernel {
             if (!module(plan, launch).run(plan, launch)) throw capped();
         }
 
+        @Override
+        public NdRange grouped(Launch launch) {
+            return launch.range().hasLocal() ? launch.range() : evenlyGrouped(launch);
+        }
+
         /** Null if the launch must run by itself. */
         GpuBatch.@Nullable Step asStep(Launch launch) {
             Plan plan = plan(launch, checksBounds);

@@ -30,6 +30,7 @@ import dev.quern.back.simd.prepare.Panels;
 import dev.quern.back.simd.prepare.WholeChunks;
 import dev.quern.builtin.library.Library;
 import dev.quern.eval.Pointers;
+import dev.quern.eval.RegionTable;
 import dev.quern.ir.Cloner;
 import dev.quern.ir.Function;
 import dev.quern.ir.Inst;
@@ -224,11 +225,10 @@ public record SimdCompiler(
         private Vectorizer vectorizer(Module module) {
             if (vectorizer != null) return vectorizer;
             var plan = new MemoryPlan(source.module(), kernelOf(module), variant);
-            if (plan.numberLimit() > Pointers.MAX_NUMBER)
+            int most = plan.regionsSlot() < 0 ? Pointers.MAX_NUMBER : RegionTable.FIRST_NUMBER;
+            if (plan.numberLimit() > most)
                 throw new LimitException(
-                        "variables and arguments in memory",
-                        plan.numberLimit(),
-                        Pointers.MAX_NUMBER);
+                        "variables and arguments in memory", plan.numberLimit(), most);
             vectorizer = new Vectorizer(variant, plan, processor, boundsChecks, badReads);
             return vectorizer;
         }

@@ -200,7 +200,7 @@ public final class ImageFamily implements Family {
 
     private static boolean has(ImageShape shape, ImageField field) {
         return switch (field) {
-            case CHANNEL_ORDER, CHANNEL_TYPE, WIDTH -> true;
+            case CHANNEL_ORDER, CHANNEL_TYPE, WIDTH, ROW_LENGTH -> true;
             case HEIGHT -> shape.dimensions() >= 2;
             case DEPTH -> shape.dimensions() == 3;
             case LAYERS -> shape.isArray();

@@ -9,6 +9,11 @@ public record Call(long arguments) {
         return Pointers.getWord(arguments, index);
     }
 
+    /** The arguments after the first few. */
+    public Call without(int first) {
+        return new Call(arguments + (long) first * Long.BYTES);
+    }
+
     /** A {@code cl_int}, or a {@code cl_uint} that names something. */
     public int integer(int index) {
         return (int) word(index);

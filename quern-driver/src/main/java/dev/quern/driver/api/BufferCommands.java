@@ -86,20 +86,14 @@ final class BufferCommands {
                 call.flag(2));
     }
 
-    static void copy(Call call) {
-        ClQueue queue = ClQueue.of(call.word(0));
+    static Transfer copy(ClQueue queue, Call call) {
         ClBuffer from = buffer(queue, call.word(1));
         ClBuffer to = buffer(queue, call.word(2));
         long size = call.word(5);
-        queue.enqueue(
-                call,
-                6,
-                CL_COMMAND_COPY_BUFFER,
-                copy(from, Rect.of(call.word(3), size), to, Rect.of(call.word(4), size)));
+        return copy(from, Rect.of(call.word(3), size), to, Rect.of(call.word(4), size));
     }
 
-    static void copyRect(Call call) {
-        ClQueue queue = ClQueue.of(call.word(0));
+    static Transfer copyRect(ClQueue queue, Call call) {
         ClBuffer from = buffer(queue, call.word(1));
         ClBuffer to = buffer(queue, call.word(2));
         long[] region = region(call, 5);
@@ -111,28 +105,24 @@ final class BufferCommands {
                         || rect.slicePitch() == toRect.slicePitch(),
                 CL_INVALID_VALUE,
                 "one buffer is given two sets of pitches");
-        queue.enqueue(call, 10, CL_COMMAND_COPY_BUFFER_RECT, copy(from, rect, to, toRect));
+        return copy(from, rect, to, toRect);
     }
 
-    static void fill(Call call) {
-        ClQueue queue = ClQueue.of(call.word(0));
+    static Transfer fill(ClQueue queue, Call call) {
         ClBuffer buffer = buffer(queue, call.word(1));
-        long length = call.word(3);
         long offset = call.word(4);
+        return Transfer.fill(buffer.view, offset, call.word(5), pattern(call, offset));
+    }
+
+    /** The pattern of a fill that starts at this offset or address. */
+    static MemorySegment pattern(Call call, long start) {
+        long length = call.word(3);
         require(
                 length > 0 && length <= LONGEST_PATTERN && Long.bitCount(length) == 1,
                 CL_INVALID_VALUE,
                 "pattern_size is no power of two up to 128");
-        require(
-                offset % length == 0,
-                CL_INVALID_VALUE,
-                "the offset is no multiple of pattern_size");
-        MemorySegment pattern = Pointers.segment(call.pointer(2, "pattern"), length);
-        queue.enqueue(
-                call,
-                6,
-                CL_COMMAND_FILL_BUFFER,
-                Transfer.fill(buffer.view, offset, call.word(5), pattern));
+        require(start % length == 0, CL_INVALID_VALUE, "the start is no multiple of pattern_size");
+        return Pointers.segment(call.pointer(2, "pattern"), length);
     }
 
     static long map(Call call) {

@@ -49,7 +49,7 @@ final class ClBuffer extends ClMemory {
                     "no device has buffers of " + Long.toUnsignedString(size) + " bytes");
         flags.requireFits(host);
         MemoryView view;
-        if (flags.usesHostPointer()) view = context.core.wrap(Pointers.segment(host, size));
+        if (flags.usesHostPointer()) view = context.wrap(host, size);
         else if (host != 0) view = context.copyOf(host, Rect.of(0, size), size);
         else view = context.core.allocate(size);
         return new ClBuffer(context, null, view, flags, host, list);

@@ -9,6 +9,7 @@ import dev.quern.driver.abi.Call;
 import dev.quern.driver.abi.Pointers;
 import dev.quern.driver.abi.PropertyList;
 import dev.quern.driver.abi.Refusal;
+import dev.quern.runtime.core.Allocation;
 import dev.quern.runtime.core.Context;
 import dev.quern.runtime.core.MemoryView;
 import dev.quern.runtime.core.OpenDevice;
@@ -17,9 +18,10 @@ import dev.quern.runtime.core.QueueGroup;
 import dev.quern.runtime.core.Rect;
 import dev.quern.runtime.core.Transfer;
 
-import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** A {@code cl_context}. */
 final class ClContext extends ClObject {
@@ -27,6 +29,10 @@ final class ClContext extends ClObject {
     final List<ClDevice> devices;
     final Reporter reporter;
     final QueueGroup queues = new QueueGroup();
+
+    /** By address, the shared virtual memory that the host has yet to free. */
+    final Map<Long, Allocation> sharedByHost = new ConcurrentHashMap<>();
+
     private final PropertyList properties;
 
     /** Fills new memory objects. */
@@ -40,6 +46,7 @@ final class ClContext extends ClObject {
         this.properties = properties;
         this.reporter = reporter;
         setUp = Queue.outOfOrder(core, devices.getFirst().core);
+        for (ClDevice device : devices) device.retain();
     }
 
     static ClContext of(long handle) {
@@ -66,9 +73,10 @@ final class ClContext extends ClObject {
 
     private static ClContext create(
             List<ClDevice> devices, PropertyList properties, Reporter reporter) {
-        var open = new ArrayList<OpenDevice>();
+        // Sub-devices are one device to the core.
+        var open = new LinkedHashSet<OpenDevice>();
         for (ClDevice device : devices) open.add(device.core);
-        return new ClContext(new Context(open), devices, properties, reporter);
+        return new ClContext(new Context(List.copyOf(open)), devices, properties, reporter);
     }
 
     private static PropertyList readProperties(long address) {
@@ -136,6 +144,14 @@ final class ClContext extends ClObject {
         return false;
     }
 
+    /** Memory over the host's, which may be shared virtual memory. The caller has a reference. */
+    MemoryView wrap(long host, long size) {
+        MemoryView shared = SvmCalls.find(this, host, size);
+        if (shared == null) return core.wrap(Pointers.segment(host, size));
+        shared.allocation().retain();
+        return shared;
+    }
+
     /** New memory with the bytes of a rectangle of the host's, tightly packed. */
     MemoryView copyOf(long host, Rect rect, long size) {
         MemoryView view = core.allocate(size);
@@ -154,5 +170,6 @@ final class ClContext extends ClObject {
     void dispose() {
         setUp.release();
         core.release();
+        for (ClDevice device : devices) device.release();
     }
 }

@@ -1,22 +1,23 @@
 package dev.quern.driver.api;
 
-import static dev.quern.driver.abi.Refusal.require;
-
 import static org.lwjgl.opencl.CL30.*;
 
+import dev.quern.driver.abi.Answer;
 import dev.quern.driver.abi.Call;
 import dev.quern.driver.abi.Pointers;
+import dev.quern.driver.abi.Refusal;
 import dev.quern.options.Features;
 import dev.quern.runtime.core.OpenDevice;
 import dev.quern.runtime.spi.BackendLimits;
 import dev.quern.runtime.spi.Hardware;
+import dev.quern.runtime.spi.Partition;
 
 import org.jspecify.annotations.Nullable;
 
 import java.util.ArrayList;
 import java.util.List;
 
-/** A {@code cl_device_id}. It stays open until the process ends. */
+/** A {@code cl_device_id}. A root device stays open until the process ends. */
 final class ClDevice extends ClObject {
     /** OpenCL's least value of {@code CL_DEVICE_MAX_MEM_ALLOC_SIZE}. */
     private static final long LEAST_ALLOCATION_LIMIT = 32 << 20;
@@ -24,10 +25,33 @@ final class ClDevice extends ClObject {
     final OpenDevice core;
     final Hardware hardware;
 
+    /** Its compute units. */
+    final int units;
+
+    // These three are null for a root device.
+    final @Nullable ClDevice parent;
+    final @Nullable Partition partition;
+    private final byte @Nullable [] partitionType;
+
     ClDevice(OpenDevice core) {
         super(null);
         this.core = core;
         hardware = core.hardware();
+        units = core.info().limits().computeUnits();
+        parent = null;
+        partition = null;
+        partitionType = null;
+    }
+
+    /** A sub-device, made by the properties in {@code partitionType}. */
+    ClDevice(ClDevice parent, int units, byte[] partitionType) {
+        super(parent);
+        core = parent.core;
+        hardware = parent.hardware;
+        this.units = units;
+        this.parent = parent;
+        this.partitionType = partitionType;
+        partition = core.partition(units);
     }
 
     static ClDevice of(long handle) {
@@ -35,20 +59,36 @@ final class ClDevice extends ClObject {
         throw Handles.invalid(CL_INVALID_DEVICE, handle, "device");
     }
 
-    /** The devices of an array, each of which must be among {@code allowed}. */
+    /** The devices of an array, each as {@link #among(List, long)} gives it. */
     static List<ClDevice> among(List<ClDevice> allowed, long array, int count) {
         var devices = new ArrayList<ClDevice>();
         for (long handle : Pointers.getWords(array, count)) devices.add(among(allowed, handle));
         return devices;
     }
 
+    /** The device among {@code allowed} that a handle is, or is a part of. */
     static ClDevice among(List<ClDevice> allowed, long handle) {
-        ClDevice device = of(handle);
-        require(
-                allowed.contains(device),
-                CL_INVALID_DEVICE,
-                "the device is not one of the object's");
-        return device;
+        for (ClDevice device = of(handle); device != null; device = device.parent) {
+            if (allowed.contains(device)) return device;
+        }
+        throw new Refusal(CL_INVALID_DEVICE, "the device is not one of the object's");
+    }
+
+    /** {@code clRetainDevice} and {@code clReleaseDevice}. A root device is not counted. */
+    static void count(Call call, boolean isUp) {
+        ClDevice device = of(call.word(0));
+        if (device.parent == null) return;
+        if (isUp) device.retainForHost();
+        else device.releaseForHost(CL_INVALID_DEVICE);
+    }
+
+    byte[] partitionType() {
+        return partitionType == null ? Answer.words(0) : partitionType;
+    }
+
+    @Override
+    void dispose() {
+        if (partition != null) partition.close();
     }
 
     @Override

@@ -21,8 +21,8 @@ import org.jspecify.annotations.Nullable;
 import java.util.List;
 
 /**
- * An image. Kernels need its texels tightly packed, so one over a host pointer with gaps works on a
- * copy, and the host's memory is brought up to date by mapping.
+ * An image. One over a host pointer with gaps works on a copy, and the host's memory is brought up
+ * to date by mapping.
  */
 final class ClImage extends ClMemory {
     /** A {@code cl_image_desc}. */
@@ -61,7 +61,7 @@ final class ClImage extends ClMemory {
 
     private ClImage(
             ClContext context,
-            @Nullable ClBuffer parent,
+            @Nullable ClMemory parent,
             MemoryView view,
             MemoryFlags flags,
             long hostPointer,
@@ -159,31 +159,11 @@ final class ClImage extends ClMemory {
         ImageDescriptor image = describe(context, format, wanted, badShape);
         Rect packed = Rect.ofTexels(image, 0, new long[3], extents(image, 0));
         flags.requireFits(host);
-        if (image.shape() == ImageShape.IMAGE1D_BUFFER) {
-            if (!(Handles.find(wanted.buffer()) instanceof ClBuffer buffer))
-                throw Handles.invalid(badShape, wanted.buffer(), "buffer");
-            context.requireOwns(buffer, "the buffer");
-            require(
-                    image.byteSize() <= buffer.view.size(),
-                    badShape,
-                    "the buffer is smaller than the image");
-            return new ClImage(
-                    context,
-                    buffer,
-                    buffer.view.slice(0, image.byteSize()),
-                    buffer.flags.narrowedTo(flags),
-                    buffer.hostPointer,
-                    properties,
-                    image,
-                    packed);
-        }
-        if (wanted.buffer() != 0) {
-            boolean is2d =
-                    wanted.type() == CL_MEM_OBJECT_IMAGE2D
-                            && Handles.find(wanted.buffer()) instanceof ClMemory;
-            throw new Refusal(
-                    is2d ? CL_INVALID_OPERATION : badShape,
-                    "only a 1D buffer image is made from a memory object");
+        if (wanted.buffer() != 0 || image.shape() == ImageShape.IMAGE1D_BUFFER) {
+            if (!(Handles.find(wanted.buffer()) instanceof ClMemory parent))
+                throw Handles.invalid(badShape, wanted.buffer(), "memory object");
+            context.requireOwns(parent, "the memory object");
+            return over(parent, parent.flags.narrowedTo(flags), image, wanted, properties);
         }
         require(
                 host != 0 || (wanted.rowPitch() | wanted.slicePitch()) == 0,
@@ -200,7 +180,7 @@ final class ClImage extends ClMemory {
         Rect given = hostRect(image, packed, wanted.rowPitch(), wanted.slicePitch(), badShape);
         MemoryView view;
         if (flags.usesHostPointer() && given.span() == packed.span())
-            view = context.core.wrap(Pointers.segment(host, image.byteSize()));
+            view = context.wrap(host, image.byteSize());
         else if (host != 0) view = context.copyOf(host, given, image.byteSize());
         else view = context.core.allocate(image.byteSize());
         return new ClImage(
@@ -212,6 +192,76 @@ final class ClImage extends ClMemory {
                 properties,
                 image,
                 flags.usesHostPointer() ? given : packed);
+    }
+
+    /** An image that shares the memory of a buffer, or of a 2D image with other channels. */
+    private static ClImage over(
+            ClMemory parent,
+            MemoryFlags flags,
+            ImageDescriptor packed,
+            Wanted wanted,
+            PropertyList properties) {
+        boolean is2d = wanted.type() == CL_MEM_OBJECT_IMAGE2D && packed.mipLevels() == 1;
+        ImageDescriptor image;
+        Rect layout;
+        if (is2d && parent instanceof ClImage other) {
+            image = viewOf(other, packed, wanted.rowPitch());
+            layout = other.layout;
+        } else {
+            require(
+                    parent instanceof ClBuffer
+                            && (is2d || packed.shape() == ImageShape.IMAGE1D_BUFFER),
+                    CL_INVALID_IMAGE_DESCRIPTOR,
+                    "no such image is made from that memory object");
+            image =
+                    is2d && wanted.rowPitch() != 0
+                            ? withRowPitch(packed, wanted.rowPitch())
+                            : packed;
+            layout = Rect.ofTexels(image, 0, new long[3], extents(image, 0));
+        }
+        require(
+                image.byteSize() <= parent.view.size(),
+                CL_INVALID_IMAGE_DESCRIPTOR,
+                "the buffer is smaller than the image");
+        return new ClImage(
+                parent.context(),
+                parent,
+                parent.view.slice(0, image.byteSize()),
+                flags,
+                parent.hostPointer,
+                properties,
+                image,
+                layout);
+    }
+
+    private static ImageDescriptor withRowPitch(ImageDescriptor image, long pitch) {
+        int texel = image.format().texelSize();
+        require(
+                pitch % texel == 0,
+                CL_INVALID_IMAGE_FORMAT_DESCRIPTOR,
+                "the row pitch is no whole number of texels");
+        try {
+            return image.withRowLength(Math.clamp(pitch / texel, 0, Integer.MAX_VALUE));
+        } catch (IllegalArgumentException e) {
+            throw new Refusal(CL_INVALID_IMAGE_DESCRIPTOR, String.valueOf(e.getMessage()));
+        }
+    }
+
+    private static ImageDescriptor viewOf(ClImage other, ImageDescriptor image, long rowPitch) {
+        ImageDescriptor was = other.descriptor;
+        require(
+                other.type() == CL_MEM_OBJECT_IMAGE2D
+                        && was.mipLevels() == 1
+                        && was.width() == image.width()
+                        && was.height() == image.height()
+                        && (rowPitch == 0 || rowPitch == other.layout.rowPitch()),
+                CL_INVALID_IMAGE_DESCRIPTOR,
+                "the two images differ in shape");
+        require(
+                ImageFormats.areCompatible(was.format(), image.format()),
+                CL_INVALID_IMAGE_FORMAT_DESCRIPTOR,
+                "the two images' formats are not compatible");
+        return image.withRowLength(was.rowLength());
     }
 
     private static ImageDescriptor describe(
@@ -272,7 +322,9 @@ final class ClImage extends ClMemory {
 
     /** Whether the host's memory behind it has gaps, so that kernels work on a copy. */
     boolean isCopyOfHost() {
-        return hostPointer != 0 && layout.span() != view.size();
+        return hostPointer != 0
+                && layout.span()
+                        != Rect.ofTexels(descriptor, 0, new long[3], extents(descriptor, 0)).span();
     }
 
     /** OpenCL's slice pitch for a rectangle of this image: 0 if it has no slices. */

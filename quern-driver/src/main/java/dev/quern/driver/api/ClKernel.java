@@ -115,9 +115,10 @@ final class ClKernel extends ClObject {
         return program.context();
     }
 
-    /** Null if the program has no executable for the device. */
+    /** Null if the program has no executable for the device, nor for one that it is a part of. */
     Launches.@Nullable Target on(ClDevice device) {
-        return targets.get(device);
+        Launches.Target target = targets.get(device);
+        return target != null || device.parent == null ? target : on(device.parent);
     }
 
     /** The device that a query names. A kernel of just one needs no name. */
@@ -150,6 +151,26 @@ final class ClKernel extends ClObject {
         kernel.set(index, argument);
     }
 
+    static void setSharedArgument(Call call) {
+        ClKernel kernel = of(call.word(0));
+        SvmCalls.requireOn(kernel.context());
+        int index = call.integer(1);
+        Parameter parameter = kernel.parameter(index);
+        KernelArgument argument =
+                call.word(2) == 0 ? NULL : kernel.context().core.shared().find(call.word(2));
+        boolean takesIt =
+                parameter.kind() instanceof Parameter.Pointer pointer
+                        && pointer.space() != AddressSpace.LOCAL;
+        if (argument == null || !takesIt)
+            throw new Refusal(
+                    CL_INVALID_ARG_VALUE,
+                    ArgumentCheck.subject(kernel.info, parameter)
+                            + (takesIt
+                                    ? ": the pointer is not into memory from clSVMAlloc"
+                                    : " is no global or constant pointer"));
+        kernel.set(index, argument);
+    }
+
     /** Many hosts set every argument before each launch, mostly to what it is already. */
     private synchronized void set(int index, KernelArgument argument) {
         if (isSame(argument, arguments[index])) return;
@@ -159,6 +180,8 @@ final class ClKernel extends ClObject {
 
     private static boolean isSame(KernelArgument one, @Nullable KernelArgument other) {
         if (one == other) return true;
+        if (one instanceof KernelArgument.Shared a && other instanceof KernelArgument.Shared b)
+            return a.region() == b.region() && a.offset() == b.offset();
         if (!(one instanceof KernelArgument.Plain a && other instanceof KernelArgument.Plain b))
             return false;
         if (a.value() instanceof Argument.Bytes x && b.value() instanceof Argument.Bytes y)

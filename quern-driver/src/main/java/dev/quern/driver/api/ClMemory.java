@@ -25,8 +25,8 @@ abstract sealed class ClMemory extends ClObject permits ClBuffer, ClImage, ClPip
     /** The host's memory behind it, with {@code CL_MEM_USE_HOST_PTR}; otherwise 0. */
     final long hostPointer;
 
-    /** The buffer whose memory it lies in. Null if it has its own. */
-    final @Nullable ClBuffer parent;
+    /** The object whose memory it lies in. Null if it has its own. */
+    final @Nullable ClMemory parent;
 
     private final ClContext context;
     private final PropertyList properties;
@@ -34,7 +34,7 @@ abstract sealed class ClMemory extends ClObject permits ClBuffer, ClImage, ClPip
     /** Without a parent, this takes over the caller's reference to the view's allocation. */
     ClMemory(
             ClContext context,
-            @Nullable ClBuffer parent,
+            @Nullable ClMemory parent,
             MemoryView view,
             MemoryFlags flags,
             long hostPointer,
@@ -80,8 +80,11 @@ abstract sealed class ClMemory extends ClObject permits ClBuffer, ClImage, ClPip
                     case CL_MEM_CONTEXT -> Answer.words(memory.context.handle());
                     case CL_MEM_ASSOCIATED_MEMOBJECT -> Answer.words(handleOf(memory.parent));
                     case CL_MEM_OFFSET ->
-                            Answer.words(memory instanceof ClBuffer ? memory.view.offset() : 0);
-                    case CL_MEM_USES_SVM_POINTER -> Answer.bool(false);
+                            Answer.words(
+                                    memory instanceof ClBuffer && memory.parent != null
+                                            ? memory.view.offset() - memory.parent.view.offset()
+                                            : 0);
+                    case CL_MEM_USES_SVM_POINTER -> Answer.bool(memory.isShared());
                     case CL_MEM_PROPERTIES -> memory.properties.answer();
                     default -> throw Answer.unknown(call.integer(1));
                 });
@@ -90,15 +93,24 @@ abstract sealed class ClMemory extends ClObject permits ClBuffer, ClImage, ClPip
     /** The host may free its own memory in the callback, so that waits for every command. */
     static void setDestructorCallback(Call call) {
         ClMemory memory = of(call.word(0));
-        memory.addDestructor(memory.parent == null ? memory.view.allocation() : memory, call);
+        boolean ownsAllocation = memory.parent == null && !memory.isShared();
+        memory.addDestructor(ownsAllocation ? memory.view.allocation() : memory, call);
+    }
+
+    private boolean isShared() {
+        return view.allocation().sharedAddress() != 0;
+    }
+
+    static void requireMigrationFlags(long flags) {
+        if ((flags & ~(CL_MIGRATE_MEM_OBJECT_HOST | CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED)) != 0)
+            throw Refusal.unknown(CL_INVALID_VALUE, "flags", flags);
     }
 
     static void enqueueMigration(Call call) {
         ClQueue queue = ClQueue.of(call.word(0));
         require(call.count(1) > 0, CL_INVALID_VALUE, "num_mem_objects is 0");
         long flags = call.word(3);
-        if ((flags & ~(CL_MIGRATE_MEM_OBJECT_HOST | CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED)) != 0)
-            throw Refusal.unknown(CL_INVALID_VALUE, "flags", flags);
+        requireMigrationFlags(flags);
         var views = new ArrayList<MemoryView>();
         for (long handle : Pointers.getWords(call.pointer(2, "mem_objects"), call.count(1))) {
             ClMemory memory = of(handle);

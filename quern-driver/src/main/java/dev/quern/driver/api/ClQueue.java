@@ -51,6 +51,8 @@ final class ClQueue extends ClObject {
         core.onFailure(this::failed);
         core.keepTimes(profiles());
         member = context.queues.add(core);
+        device.retain();
+        core.whenFreed(device::release);
     }
 
     static ClQueue of(long handle) {
@@ -60,13 +62,13 @@ final class ClQueue extends ClObject {
 
     static ClQueue create(Call call) {
         ClContext context = ClContext.of(call.word(0));
-        ClDevice device = ClDevice.among(context.devices, call.word(1));
+        ClDevice device = deviceOf(context, call.word(1));
         return new ClQueue(context, device, requireOnHost(call.word(2)), PropertyList.NONE);
     }
 
     static ClQueue createWithProperties(Call call) {
         ClContext context = ClContext.of(call.word(0));
-        ClDevice device = ClDevice.among(context.devices, call.word(1));
+        ClDevice device = deviceOf(context, call.word(1));
         var properties =
                 PropertyList.read(
                         call.word(2), CL_INVALID_VALUE, CL_QUEUE_PROPERTIES, CL_QUEUE_SIZE);
@@ -81,6 +83,12 @@ final class ClQueue extends ClObject {
                 CL_INVALID_VALUE,
                 "only a device's queue has a size");
         return new ClQueue(context, device, requireOnHost(flags), properties);
+    }
+
+    /** One of the context's devices, or a part of one. */
+    private static ClDevice deviceOf(ClContext context, long handle) {
+        var _ = ClDevice.among(context.devices, handle);
+        return ClDevice.of(handle);
     }
 
     private static long requireOnHost(long flags) {
@@ -136,6 +144,14 @@ final class ClQueue extends ClObject {
     void enqueue(Call call, int at, int type, Command command) {
         List<Event> waitList = member.waitListOf(command, waitList(call, at));
         announce(call.word(at + 2), type, core.enqueue(command, waitList));
+    }
+
+    /** The same for a command that needs this queue's handle when it runs. */
+    void enqueueHeld(Call call, int at, int type, Command command) {
+        Event event = core.enqueue(command, member.waitListOf(command, waitList(call, at)));
+        retain();
+        event.when(Event.Status.FINISHED, _ -> release());
+        announce(call.word(at + 2), type, event);
     }
 
     /** The same for a command that the call may have to wait for. */

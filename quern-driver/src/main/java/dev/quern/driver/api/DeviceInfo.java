@@ -9,6 +9,9 @@ import static org.lwjgl.opencl.EXTFloatAtomics.CL_DEVICE_LOCAL_FP_ATOMIC_ADD_EXT
 import static org.lwjgl.opencl.EXTFloatAtomics.CL_DEVICE_LOCAL_FP_ATOMIC_MIN_MAX_EXT;
 import static org.lwjgl.opencl.EXTFloatAtomics.CL_DEVICE_SINGLE_FP_ATOMIC_CAPABILITIES_EXT;
 import static org.lwjgl.opencl.INTELRequiredSubgroupSize.CL_DEVICE_SUB_GROUP_SIZES_INTEL;
+import static org.lwjgl.opencl.KHRCommandBuffer.CL_DEVICE_COMMAND_BUFFER_CAPABILITIES_KHR;
+import static org.lwjgl.opencl.KHRCommandBuffer.CL_DEVICE_COMMAND_BUFFER_REQUIRED_QUEUE_PROPERTIES_KHR;
+import static org.lwjgl.opencl.KHRCommandBuffer.CL_DEVICE_COMMAND_BUFFER_SUPPORTED_QUEUE_PROPERTIES_KHR;
 import static org.lwjgl.opencl.KHRFP16.CL_DEVICE_HALF_FP_CONFIG;
 import static org.lwjgl.opencl.KHRIntegerDotProduct.CL_DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_4x8BIT_PACKED_KHR;
 import static org.lwjgl.opencl.KHRIntegerDotProduct.CL_DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_8BIT_KHR;
@@ -92,7 +95,11 @@ final class DeviceInfo {
                     CL_DEVICE_ENDIAN_LITTLE,
                     CL_DEVICE_PREFERRED_INTEROP_USER_SYNC ->
                     Answer.bool(true);
-            case CL_DEVICE_REFERENCE_COUNT -> Answer.ints(1);
+            case CL_DEVICE_REFERENCE_COUNT -> device.referenceCount();
+            case CL_DEVICE_PARENT_DEVICE -> Answer.words(ClObject.handleOf(device.parent));
+            case CL_DEVICE_PARTITION_TYPE -> device.partitionType();
+            case CL_DEVICE_PARTITION_PROPERTIES -> SubDevices.schemes(device);
+            case CL_DEVICE_PARTITION_MAX_SUB_DEVICES -> Answer.ints(SubDevices.most(device));
             default -> null;
         };
     }
@@ -112,6 +119,7 @@ final class DeviceInfo {
     private List<String> extensions() {
         var all = new ArrayList<>(Platform.extensions());
         all.addAll(features.extensions());
+        if (features.hasImages()) all.add("cl_khr_image2d_from_buffer");
         return all;
     }
 
@@ -119,7 +127,7 @@ final class DeviceInfo {
         long group = limits.maxWorkGroupSize();
         List<Integer> subGroups = device.hardware.subGroupSizes();
         return switch (query) {
-            case CL_DEVICE_MAX_COMPUTE_UNITS -> Answer.ints(limits.computeUnits());
+            case CL_DEVICE_MAX_COMPUTE_UNITS -> Answer.ints(device.units);
             case CL_DEVICE_MAX_CLOCK_FREQUENCY ->
                     Answer.ints(gpu == null ? HostMachine.megahertz() : 1000);
             case CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS -> Answer.ints(3);
@@ -136,7 +144,12 @@ final class DeviceInfo {
             case CL_DEVICE_SUB_GROUP_SIZES_INTEL ->
                     Answer.words(subGroups.stream().mapToLong(size -> size).toArray());
             case CL_DEVICE_EXECUTION_CAPABILITIES -> Answer.words(CL_EXEC_KERNEL);
-            case CL_DEVICE_QUEUE_ON_HOST_PROPERTIES -> Answer.words(ClQueue.ON_HOST_PROPERTIES);
+            case CL_DEVICE_QUEUE_ON_HOST_PROPERTIES,
+                    CL_DEVICE_COMMAND_BUFFER_SUPPORTED_QUEUE_PROPERTIES_KHR ->
+                    Answer.words(ClQueue.ON_HOST_PROPERTIES);
+            case CL_DEVICE_COMMAND_BUFFER_REQUIRED_QUEUE_PROPERTIES_KHR -> Answer.words(0);
+            case CL_DEVICE_COMMAND_BUFFER_CAPABILITIES_KHR ->
+                    Answer.words(ClCommandBuffer.CAPABILITIES);
             case CL_DEVICE_PROFILING_TIMER_RESOLUTION -> Answer.words(1);
             case CL_DEVICE_PRINTF_BUFFER_SIZE -> Answer.words(limits.printfBuffer());
             case CL_DEVICE_MAX_PARAMETER_SIZE -> Answer.words(gpu == null ? 4096 : 1024);
@@ -169,6 +182,8 @@ final class DeviceInfo {
             case CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE,
                     CL_DEVICE_GLOBAL_VARIABLE_PREFERRED_TOTAL_SIZE ->
                     Answer.words(hasVariables ? 16 << 20 : 0);
+            case CL_DEVICE_SVM_CAPABILITIES ->
+                    Answer.words(device.core.sharesMemory() ? SvmCalls.CAPABILITIES : 0);
             case CL_DEVICE_PIPE_SUPPORT -> Answer.bool(hasPipes);
             case CL_DEVICE_MAX_PIPE_ARGS -> Answer.ints(hasPipes ? 16 : 0);
             case CL_DEVICE_PIPE_MAX_ACTIVE_RESERVATIONS -> Answer.ints(hasPipes ? 1 : 0);
@@ -181,7 +196,10 @@ final class DeviceInfo {
     private byte @Nullable [] images(int query) {
         int on = features.hasImages() ? 1 : 0;
         return switch (query) {
-            case CL_DEVICE_IMAGE_SUPPORT -> Answer.ints(on);
+            case CL_DEVICE_IMAGE_SUPPORT,
+                    CL_DEVICE_IMAGE_PITCH_ALIGNMENT,
+                    CL_DEVICE_IMAGE_BASE_ADDRESS_ALIGNMENT ->
+                    Answer.ints(on);
             case CL_DEVICE_MAX_READ_IMAGE_ARGS -> Answer.ints(on * 128);
             case CL_DEVICE_MAX_WRITE_IMAGE_ARGS -> Answer.ints(on * 64);
             case CL_DEVICE_MAX_READ_WRITE_IMAGE_ARGS ->
@@ -278,6 +296,8 @@ final class DeviceInfo {
             // The last version that is fully compatible with its predecessors.
             case CL_DEVICE_OPENCL_C_VERSION -> Answer.text("OpenCL C 1.2 Quern");
             case OPENCL_C_NUMERIC_VERSION -> Answer.ints(Answer.version(1, 2));
+            case CL_DEVICE_IL_VERSION -> IlModule.versionNames();
+            case CL_DEVICE_ILS_WITH_VERSION -> IlModule.versions();
             case CL_DEVICE_OPENCL_C_ALL_VERSIONS ->
                     Answer.versioned(
                             List.of(openClC(1, 0), openClC(1, 1), openClC(1, 2), openClC(3, 0)));
@@ -314,24 +334,16 @@ final class DeviceInfo {
         return switch (query) {
             case CL_DEVICE_ERROR_CORRECTION_SUPPORT,
                     CL_DEVICE_SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS,
-                    CL_DEVICE_PARTITION_MAX_SUB_DEVICES,
-                    CL_DEVICE_IMAGE_PITCH_ALIGNMENT,
-                    CL_DEVICE_IMAGE_BASE_ADDRESS_ALIGNMENT,
                     CL_DEVICE_QUEUE_ON_DEVICE_PREFERRED_SIZE,
                     CL_DEVICE_QUEUE_ON_DEVICE_MAX_SIZE,
                     CL_DEVICE_MAX_ON_DEVICE_QUEUES,
                     CL_DEVICE_MAX_ON_DEVICE_EVENTS ->
                     Answer.ints(0);
-            case CL_DEVICE_PARENT_DEVICE,
-                    CL_DEVICE_PARTITION_PROPERTIES,
-                    CL_DEVICE_PARTITION_AFFINITY_DOMAIN,
-                    CL_DEVICE_PARTITION_TYPE,
+            case CL_DEVICE_PARTITION_AFFINITY_DOMAIN,
                     CL_DEVICE_QUEUE_ON_DEVICE_PROPERTIES,
-                    CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES,
-                    CL_DEVICE_SVM_CAPABILITIES ->
+                    CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES ->
                     Answer.words(0);
-            case CL_DEVICE_IL_VERSION -> IlModule.versionNames();
-            case CL_DEVICE_ILS_WITH_VERSION -> IlModule.versions();
+
             case CL_DEVICE_BUILT_IN_KERNELS -> Answer.text("");
             case CL_DEVICE_BUILT_IN_KERNELS_WITH_VERSION -> Answer.versioned(List.of());
             default -> null;

@@ -1,6 +1,7 @@
 package dev.quern.driver.api;
 
 import static org.lwjgl.opencl.CL30.*;
+import static org.lwjgl.opencl.KHRCommandBuffer.CL_INVALID_COMMAND_BUFFER_KHR;
 
 import dev.quern.driver.abi.Call;
 import dev.quern.driver.abi.Refusal;
@@ -18,6 +19,7 @@ final class Dispatch {
         switch (function) {
             case clEnqueueNDRangeKernel -> Launches.enqueueRange(call);
             case clSetKernelArg -> ClKernel.setArgument(call);
+            case clSetKernelArgSVMPointer -> ClKernel.setSharedArgument(call);
             case clFlush -> ClQueue.of(call.word(0)).core.flush();
             case clFinish -> ClQueue.of(call.word(0)).finish();
             case clWaitForEvents -> ClEvent.waitFor(call);
@@ -37,9 +39,9 @@ final class Dispatch {
             case clGetDeviceInfo -> DeviceInfo.get(call);
             case clGetDeviceAndHostTimer -> ClDevice.getTimers(call, 2);
             case clGetHostTimer -> ClDevice.getTimers(call, 1);
-            // A root device is not counted.
-            case clRetainDevice, clReleaseDevice, clRetainDeviceEXT, clReleaseDeviceEXT ->
-                    ClDevice.of(first);
+            case clCreateSubDevices -> SubDevices.create(call);
+            case clRetainDevice, clRetainDeviceEXT -> ClDevice.count(call, true);
+            case clReleaseDevice, clReleaseDeviceEXT -> ClDevice.count(call, false);
 
             case clRetainContext -> ClContext.of(first).retainForHost();
             case clReleaseContext -> ClContext.of(first).releaseForHost(CL_INVALID_CONTEXT);
@@ -55,8 +57,7 @@ final class Dispatch {
             case clEnqueueWaitForEvents -> ClQueue.enqueueWaitForEvents(call);
             case clEnqueueMarkerWithWaitList ->
                     ClQueue.of(first).enqueue(call, 1, CL_COMMAND_MARKER, Marker.plain());
-            case clEnqueueBarrierWithWaitList ->
-                    ClQueue.of(first).enqueue(call, 1, CL_COMMAND_BARRIER, Marker.barrier());
+            case clEnqueueBarrierWithWaitList -> Recordable.BARRIER.enqueue(call);
 
             case clRetainEvent -> ClEvent.of(first).retainForHost();
             case clGetEventInfo -> ClEvent.getInfo(call);
@@ -76,18 +77,18 @@ final class Dispatch {
             case clEnqueueWriteBuffer -> BufferCommands.readOrWrite(call, true);
             case clEnqueueReadBufferRect -> BufferCommands.readOrWriteRect(call, false);
             case clEnqueueWriteBufferRect -> BufferCommands.readOrWriteRect(call, true);
-            case clEnqueueCopyBuffer -> BufferCommands.copy(call);
-            case clEnqueueCopyBufferRect -> BufferCommands.copyRect(call);
-            case clEnqueueFillBuffer -> BufferCommands.fill(call);
+            case clEnqueueCopyBuffer -> Recordable.COPY_BUFFER.enqueue(call);
+            case clEnqueueCopyBufferRect -> Recordable.COPY_BUFFER_RECT.enqueue(call);
+            case clEnqueueFillBuffer -> Recordable.FILL_BUFFER.enqueue(call);
 
             case clGetSupportedImageFormats -> ImageFormats.getSupported(call);
             case clGetImageInfo -> ClImage.getInfo(call);
             case clEnqueueReadImage -> ImageCommands.readOrWrite(call, false);
             case clEnqueueWriteImage -> ImageCommands.readOrWrite(call, true);
-            case clEnqueueCopyImage -> ImageCommands.copy(call);
-            case clEnqueueCopyImageToBuffer -> ImageCommands.copyToBuffer(call);
-            case clEnqueueCopyBufferToImage -> ImageCommands.copyFromBuffer(call);
-            case clEnqueueFillImage -> ImageCommands.fill(call);
+            case clEnqueueCopyImage -> Recordable.COPY_IMAGE.enqueue(call);
+            case clEnqueueCopyImageToBuffer -> Recordable.COPY_IMAGE_TO_BUFFER.enqueue(call);
+            case clEnqueueCopyBufferToImage -> Recordable.COPY_BUFFER_TO_IMAGE.enqueue(call);
+            case clEnqueueFillImage -> Recordable.FILL_IMAGE.enqueue(call);
 
             case clRetainSampler -> ClSampler.of(first).retainForHost();
             case clReleaseSampler -> ClSampler.of(first).releaseForHost(CL_INVALID_SAMPLER);
@@ -110,6 +111,38 @@ final class Dispatch {
             case clGetKernelSubGroupInfo, clGetKernelSubGroupInfoKHR ->
                     KernelQueries.getSubGroupInfo(call);
             case clEnqueueTask -> Launches.enqueueTask(call);
+            case clGetKernelSuggestedLocalWorkSizeKHR -> Launches.suggestLocalSize(call);
+
+            case clSVMFree -> SvmCalls.free(ClContext.of(first), call.word(1));
+            case clEnqueueSVMFree -> SvmCalls.enqueueFree(call);
+            case clEnqueueSVMMemcpy -> SvmCalls.enqueueCopy(call);
+            case clEnqueueSVMMemFill -> Recordable.SVM_FILL.enqueue(call);
+            case clEnqueueSVMMap -> SvmCalls.enqueueMap(call);
+            case clEnqueueSVMUnmap -> SvmCalls.enqueueUnmap(call);
+            case clEnqueueSVMMigrateMem -> SvmCalls.enqueueMigration(call);
+            case clSetKernelExecInfo -> SvmCalls.setExecInfo(call);
+
+            case clRetainCommandBufferKHR -> ClCommandBuffer.of(first).retainForHost();
+            case clReleaseCommandBufferKHR ->
+                    ClCommandBuffer.of(first).releaseForHost(CL_INVALID_COMMAND_BUFFER_KHR);
+            case clFinalizeCommandBufferKHR -> ClCommandBuffer.of(first).finish();
+            case clEnqueueCommandBufferKHR -> ClCommandBuffer.enqueue(call);
+            case clGetCommandBufferInfoKHR -> ClCommandBuffer.getInfo(call);
+            case clCommandBarrierWithWaitListKHR ->
+                    ClCommandBuffer.record(Recordable.BARRIER, call);
+            case clCommandCopyBufferKHR -> ClCommandBuffer.record(Recordable.COPY_BUFFER, call);
+            case clCommandCopyBufferRectKHR ->
+                    ClCommandBuffer.record(Recordable.COPY_BUFFER_RECT, call);
+            case clCommandCopyBufferToImageKHR ->
+                    ClCommandBuffer.record(Recordable.COPY_BUFFER_TO_IMAGE, call);
+            case clCommandCopyImageKHR -> ClCommandBuffer.record(Recordable.COPY_IMAGE, call);
+            case clCommandCopyImageToBufferKHR ->
+                    ClCommandBuffer.record(Recordable.COPY_IMAGE_TO_BUFFER, call);
+            case clCommandFillBufferKHR -> ClCommandBuffer.record(Recordable.FILL_BUFFER, call);
+            case clCommandFillImageKHR -> ClCommandBuffer.record(Recordable.FILL_IMAGE, call);
+            case clCommandNDRangeKernelKHR -> ClCommandBuffer.record(Recordable.KERNEL, call);
+            case clCommandSVMMemcpyKHR -> ClCommandBuffer.record(Recordable.SVM_COPY, call);
+            case clCommandSVMMemFillKHR -> ClCommandBuffer.record(Recordable.SVM_FILL, call);
 
             default -> throw absent(function, first);
         }
@@ -144,6 +177,8 @@ final class Dispatch {
             case clLinkProgram -> Builds.link(call).handle();
             case clCreateKernel -> ClKernel.create(call).handle();
             case clCloneKernel -> ClKernel.copy(call).handle();
+            case clSVMAlloc -> SvmCalls.allocate(call);
+            case clCreateCommandBufferKHR -> ClCommandBuffer.create(call).handle();
             default -> throw absent(function, call.word(0));
         };
     }
@@ -151,21 +186,10 @@ final class Dispatch {
     /** The refusal of an optional function, once its first argument has been checked. */
     private static Refusal absent(EntryPoint function, long first) {
         switch (function) {
-            case clCreateSubDevices, clCreateSubDevicesEXT -> {
-                ClDevice.of(first);
-                return new Refusal(CL_INVALID_VALUE, "the device has no way to be partitioned");
-            }
-            case clSVMAlloc, clSVMFree, clSetDefaultDeviceCommandQueue -> ClContext.of(first);
-            case clSetCommandQueueProperty,
-                    clEnqueueNativeKernel,
-                    clEnqueueSVMFree,
-                    clEnqueueSVMMemcpy,
-                    clEnqueueSVMMemFill,
-                    clEnqueueSVMMap,
-                    clEnqueueSVMUnmap,
-                    clEnqueueSVMMigrateMem ->
-                    ClQueue.of(first);
-            case clSetKernelArgSVMPointer, clSetKernelExecInfo -> ClKernel.of(first);
+            case clCreateSubDevicesEXT -> ClDevice.of(first);
+            case clSetDefaultDeviceCommandQueue -> ClContext.of(first);
+            case clSetCommandQueueProperty, clEnqueueNativeKernel -> ClQueue.of(first);
+
             case clSetProgramReleaseCallback -> ClProgram.of(first);
             default -> {}
         }

@@ -136,7 +136,7 @@ public enum EntryPoint {
     clCreatePipe(5),
     clGetPipeInfo,
     clSVMAlloc(EntryPoint.NO_STATUS),
-    clSVMFree(EntryPoint.NO_STATUS),
+    clSVMFree,
     clEnqueueSVMFree,
     clEnqueueSVMMemcpy,
     clEnqueueSVMMemFill,
@@ -158,7 +158,25 @@ public enum EntryPoint {
     clCreateBufferWithProperties(5),
     clCreateImageWithProperties(6),
     clSetContextDestructorCallback,
-    clCreateCommandQueueWithPropertiesKHR(3);
+    clGetKernelSuggestedLocalWorkSizeKHR,
+    clCreateCommandQueueWithPropertiesKHR(3),
+    clCreateCommandBufferKHR(3),
+    clRetainCommandBufferKHR,
+    clReleaseCommandBufferKHR,
+    clFinalizeCommandBufferKHR,
+    clEnqueueCommandBufferKHR,
+    clGetCommandBufferInfoKHR,
+    clCommandBarrierWithWaitListKHR,
+    clCommandCopyBufferKHR,
+    clCommandCopyBufferRectKHR,
+    clCommandCopyBufferToImageKHR,
+    clCommandCopyImageKHR,
+    clCommandCopyImageToBufferKHR,
+    clCommandFillBufferKHR,
+    clCommandFillImageKHR,
+    clCommandNDRangeKernelKHR,
+    clCommandSVMMemcpyKHR,
+    clCommandSVMMemFillKHR;
 
     private static final int RETURNS_STATUS = -1;
     private static final int NO_STATUS = -2;

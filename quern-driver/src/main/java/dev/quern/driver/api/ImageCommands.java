@@ -78,43 +78,28 @@ final class ImageCommands {
                 call.flag(2));
     }
 
-    static void copy(Call call) {
-        ClQueue queue = ClQueue.of(call.word(0));
+    static Transfer copy(ClQueue queue, Call call) {
         ClImage from = image(queue, call.word(1));
         ClImage to = image(queue, call.word(2));
         require(
                 from.descriptor.format().equals(to.descriptor.format()),
                 CL_IMAGE_FORMAT_MISMATCH,
                 "the images differ in format");
-        queue.enqueue(
-                call,
-                6,
-                CL_COMMAND_COPY_IMAGE,
-                BufferCommands.copy(from, box(from, call, 3, 5), to, box(to, call, 4, 5)));
+        return BufferCommands.copy(from, box(from, call, 3, 5), to, box(to, call, 4, 5));
     }
 
-    static void copyToBuffer(Call call) {
-        ClQueue queue = ClQueue.of(call.word(0));
+    static Transfer copyToBuffer(ClQueue queue, Call call) {
         ClImage image = image(queue, call.word(1));
         ClBuffer buffer = otherBuffer(queue, call.word(2), image);
         Rect box = box(image, call, 3, 4);
-        queue.enqueue(
-                call,
-                6,
-                CL_COMMAND_COPY_IMAGE_TO_BUFFER,
-                Transfer.copy(image.view, box, buffer.view, box.packedAt(call.word(5))));
+        return Transfer.copy(image.view, box, buffer.view, box.packedAt(call.word(5)));
     }
 
-    static void copyFromBuffer(Call call) {
-        ClQueue queue = ClQueue.of(call.word(0));
+    static Transfer copyFromBuffer(ClQueue queue, Call call) {
         ClImage image = image(queue, call.word(2));
         ClBuffer buffer = otherBuffer(queue, call.word(1), image);
         Rect box = box(image, call, 4, 5);
-        queue.enqueue(
-                call,
-                6,
-                CL_COMMAND_COPY_BUFFER_TO_IMAGE,
-                Transfer.copy(buffer.view, box.packedAt(call.word(3)), image.view, box));
+        return Transfer.copy(buffer.view, box.packedAt(call.word(3)), image.view, box);
     }
 
     private static ClBuffer otherBuffer(ClQueue queue, long handle, ClImage image) {
@@ -123,8 +108,7 @@ final class ImageCommands {
         return buffer;
     }
 
-    static void fill(Call call) {
-        ClQueue queue = ClQueue.of(call.word(0));
+    static Transfer fill(ClQueue queue, Call call) {
         ClImage image = image(queue, call.word(1));
         ImageFormat format = image.descriptor.format();
         long given = call.pointer(2, "fill_color");
@@ -138,11 +122,7 @@ final class ImageCommands {
                         default -> Float.intBitsToFloat(bits);
                     };
         }
-        queue.enqueue(
-                call,
-                5,
-                CL_COMMAND_FILL_IMAGE,
-                Transfer.fill(image.view, box(image, call, 3, 4), Texels.ofColor(format, color)));
+        return Transfer.fill(image.view, box(image, call, 3, 4), Texels.ofColor(format, color));
     }
 
     static long map(Call call) {

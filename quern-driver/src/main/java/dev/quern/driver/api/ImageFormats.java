@@ -53,6 +53,20 @@ final class ImageFormats {
         };
     }
 
+    /** Whether one image may be viewed with the other format. */
+    static boolean areCompatible(ImageFormat one, ImageFormat other) {
+        return one.type() == other.type() && plainOrder(one) == plainOrder(other);
+    }
+
+    private static ChannelOrder plainOrder(ImageFormat format) {
+        return switch (format.order()) {
+            case SRGBA -> ChannelOrder.RGBA;
+            case SBGRA -> ChannelOrder.BGRA;
+            case DEPTH -> ChannelOrder.R;
+            default -> format.order();
+        };
+    }
+
     static byte[] answer(List<ImageFormat> formats) {
         var codes = new int[2 * formats.size()];
         for (int i = 0; i < formats.size(); i++) {

@@ -9,7 +9,6 @@ import dev.quern.driver.abi.HostStreams;
 import dev.quern.driver.abi.Pointers;
 import dev.quern.driver.abi.Refusal;
 import dev.quern.runtime.core.DeviceKernel;
-import dev.quern.runtime.core.KernelArgument;
 import dev.quern.runtime.core.KernelLaunch;
 import dev.quern.runtime.core.LaunchOptions;
 import dev.quern.runtime.spi.Bug;
@@ -17,8 +16,7 @@ import dev.quern.runtime.spi.CodedException;
 import dev.quern.runtime.spi.ErrorCode;
 import dev.quern.runtime.spi.KernelFault;
 import dev.quern.runtime.spi.NdRange;
-
-import java.util.List;
+import dev.quern.runtime.spi.Partition;
 
 /** The commands that run kernels, and what the host is told of their bad accesses and bugs. */
 final class Launches {
@@ -26,8 +24,7 @@ final class Launches {
     record Target(DeviceKernel kernel, LaunchOptions options) {}
 
     /** A kernel's last launch. The next is often the same, or differs only in its arguments. */
-    record Latest(
-            ClDevice device, NdRange range, List<KernelArgument> arguments, KernelLaunch launch) {}
+    record Latest(ClDevice device, NdRange range, KernelLaunch launch) {}
 
     private Launches() {}
 
@@ -72,11 +69,27 @@ final class Launches {
         Latest latest = kernel.latest;
         KernelLaunch launch;
         if (latest == null || latest.device != queue.device || !isRange(call, latest.range))
-            launch = launch(queue, kernel, range(call, queue.device));
-        else if (latest.arguments != kernel.arguments())
+            launch = launch(queue, kernel, range(call, queue.device, call.word(5)));
+        else if (latest.launch.given() != kernel.arguments())
             launch = launch(queue, kernel, latest.range);
         else launch = latest.launch.again();
         queue.enqueue(call, 6, CL_COMMAND_NDRANGE_KERNEL, launch);
+    }
+
+    /** The launch that the arguments of {@code clEnqueueNDRangeKernel} describe. */
+    static KernelLaunch of(ClQueue queue, Call call) {
+        return newLaunch(queue, ClKernel.of(call.word(1)), range(call, queue.device, call.word(5)));
+    }
+
+    static void suggestLocalSize(Call call) {
+        ClQueue queue = ClQueue.of(call.word(0));
+        ClKernel kernel = ClKernel.of(call.word(1));
+        NdRange range = range(call, queue.device, 0);
+        require(range.size() > 0, CL_INVALID_GLOBAL_WORK_SIZE, "the range is empty");
+        long out = call.pointer(5, "suggested_local_work_size");
+        NdRange grouped = newLaunch(queue, kernel, range).groupedRange();
+        for (int d = 0; d < range.dimensions(); d++)
+            Pointers.putWord(out + (long) d * Long.BYTES, grouped.local(d));
     }
 
     static void enqueueTask(Call call) {
@@ -102,7 +115,7 @@ final class Launches {
         return true;
     }
 
-    private static NdRange range(Call call, ClDevice device) {
+    private static NdRange range(Call call, ClDevice device, long localSizes) {
         int dimensions = call.integer(2);
         require(
                 dimensions >= 1 && dimensions <= 3,
@@ -116,8 +129,8 @@ final class Launches {
                                 : Pointers.getWords(call.word(4), dimensions));
         if (call.word(3) != 0)
             range = range.withOffset(Pointers.getWords(call.word(3), dimensions));
-        if (call.word(5) == 0 || range.size() == 0) return range;
-        long[] local = Pointers.getWords(call.word(5), dimensions);
+        if (localSizes == 0 || range.size() == 0) return range;
+        long[] local = Pointers.getWords(localSizes, dimensions);
         for (long size : local)
             require(
                     Long.compareUnsigned(size, device.limits().maxWorkGroupSize()) <= 0,
@@ -127,15 +140,21 @@ final class Launches {
     }
 
     private static KernelLaunch launch(ClQueue queue, ClKernel kernel, NdRange range) {
+        KernelLaunch launch = newLaunch(queue, kernel, range);
+        kernel.latest = new Latest(queue.device, range, launch);
+        return launch;
+    }
+
+    private static KernelLaunch newLaunch(ClQueue queue, ClKernel kernel, NdRange range) {
         queue.context().requireOwns(kernel, "the kernel");
         Target target = kernel.on(queue.device);
         if (target == null)
             throw new Refusal(
                     CL_INVALID_PROGRAM_EXECUTABLE,
                     "the program is not built for the queue's device");
-        List<KernelArgument> arguments = kernel.arguments();
-        var launch = new KernelLaunch(target.kernel(), range, arguments, target.options());
-        kernel.latest = new Latest(queue.device, range, arguments, launch);
-        return launch;
+        Partition partition = queue.device.partition;
+        LaunchOptions options =
+                partition == null ? target.options() : target.options().on(partition);
+        return new KernelLaunch(target.kernel(), range, kernel.arguments(), options);
     }
 }

@@ -29,14 +29,18 @@ final class Mappings {
 
     private final List<Mapped> open = new ArrayList<>(0);
 
-    /** What {@code cl_map_flags} ask for, if the object's own flags allow it. */
-    static Access access(ClMemory memory, long flags) {
+    static void requireValid(long flags) {
         boolean invalidates = (flags & CL_MAP_WRITE_INVALIDATE_REGION) != 0;
         if ((flags & ~FLAGS) != 0 || (invalidates && flags != CL_MAP_WRITE_INVALIDATE_REGION))
             throw Refusal.unknown(CL_INVALID_VALUE, "map flags", flags);
+    }
+
+    /** What {@code cl_map_flags} ask for, if the object's own flags allow it. */
+    static Access access(ClMemory memory, long flags) {
+        requireValid(flags);
         if ((flags & CL_MAP_READ) != 0) memory.flags.requireHostReads();
         if ((flags & ~CL_MAP_READ) != 0) memory.flags.requireHostWrites();
-        if (invalidates) return Access.WRITE_ONLY;
+        if (flags == CL_MAP_WRITE_INVALIDATE_REGION) return Access.WRITE_ONLY;
         return flags == CL_MAP_READ ? Access.READ_ONLY : Access.READ_WRITE;
     }
 

@@ -80,8 +80,13 @@ public final class Platform {
     static byte[] withVersions(List<String> extensions) {
         var entries = new ArrayList<Answer.Versioned>();
         for (String name : extensions) {
-            int major = name.equals("cl_khr_integer_dot_product") ? 2 : 1;
-            entries.add(new Answer.Versioned(name, Answer.version(major, 0)));
+            int version =
+                    switch (name) {
+                        case "cl_khr_integer_dot_product" -> Answer.version(2, 0);
+                        case "cl_khr_command_buffer" -> ClCommandBuffer.VERSION;
+                        default -> Answer.version(1, 0);
+                    };
+            entries.add(new Answer.Versioned(name, version));
         }
         return Answer.versioned(entries);
     }

@@ -128,7 +128,7 @@ final class Host implements AutoCloseable {
     }
 
     private long call(EntryPoint function, MemorySegment status, Object... arguments) {
-        MemorySegment words = memory(14 * Long.BYTES);
+        MemorySegment words = memory(16 * Long.BYTES);
         for (int i = 0; i < arguments.length; i++)
             words.setAtIndex(
                     JAVA_LONG,
@@ -210,6 +210,20 @@ final class Host implements AutoCloseable {
                 CL_MEM_COPY_HOST_PTR,
                 (long) values.length * Integer.BYTES,
                 values);
+    }
+
+    long allocateShared(long flags, long size, int alignment) {
+        long address = call(clSVMAlloc, ints(0), context, flags, size, alignment);
+        assertTrue(address != 0, messages::toString);
+        return address;
+    }
+
+    long[] split(long whole, long... properties) {
+        MemorySegment count = ints(0);
+        ok(clCreateSubDevices, whole, properties, 0, 0, count);
+        MemorySegment parts = memory((long) count.get(JAVA_INT, 0) * Long.BYTES);
+        ok(clCreateSubDevices, whole, properties, count.get(JAVA_INT, 0), parts);
+        return parts.toArray(JAVA_LONG);
     }
 
     int[] read(long buffer) {

@@ -9,6 +9,7 @@ import static org.lwjgl.opencl.CL30.*;
 
 import static java.lang.foreign.ValueLayout.*;
 
+import dev.quern.abi.ChannelOrder;
 import dev.quern.driver.abi.Pointers;
 
 import org.junit.jupiter.api.AutoClose;
@@ -337,5 +338,74 @@ class ImageCallsTest {
         assertArrayEquals(new int[] {20}, cpu.read(a));
         long writer = cpu.kernel("kernel void k(write_only image1d_t i) {}");
         cpu.gives(CL_INVALID_ARG_VALUE, clSetKernelArg, writer, 0, 8, cpu.list(image));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"cpu", "debug", "vulkan"})
+    void anImageOverABufferKeepsItsPitch(String device) {
+        try (var host = new Host(device)) {
+            long buffer = host.buffer(1, 2, -1, 3, 4, -1, 5, 6, -1);
+            long image =
+                    host.make(
+                            clCreateImage,
+                            host.context,
+                            0,
+                            INTS,
+                            description(CL_MEM_OBJECT_IMAGE2D, 2, 3, 0, 0, 12, 0, 0, buffer),
+                            0);
+            assertEquals(12, host.number(clGetImageInfo, image, CL_IMAGE_ROW_PITCH));
+            String source =
+                    """
+                    kernel void k(read_write image2d_t image) {
+                        int2 at = (int2)(get_global_id(0), get_global_id(1));
+                        write_imagei(image, at, 10 * read_imagei(image, at) + get_image_width(image));
+                    }
+                    """;
+            host.launch(host.kernel(source, image), 2, 3);
+            assertArrayEquals(new int[] {12, 22, -1, 32, 42, -1, 52, 62, -1}, host.read(buffer));
+            assertArrayEquals(new int[] {42, 62}, read(host, image, host.list(1, 1, 0), 1, 2, 1));
+            for (long pitch : new long[] {4, 16})
+                host.makeWith(
+                        CL_INVALID_IMAGE_DESCRIPTOR,
+                        clCreateImage,
+                        host.context,
+                        0,
+                        INTS,
+                        description(CL_MEM_OBJECT_IMAGE2D, 2, 3, 0, 0, pitch, 0, 0, buffer),
+                        0);
+        }
+    }
+
+    @Test
+    void anImageOverAnImageReadsItsBytesInAnotherOrder() {
+        long plain =
+                cpu.make(
+                        clCreateImage2D,
+                        cpu.context,
+                        CL_MEM_COPY_HOST_PTR,
+                        new int[] {CL_RGBA, CL_UNORM_INT8},
+                        1,
+                        1,
+                        0,
+                        new int[] {128});
+        long[] shape = description(CL_MEM_OBJECT_IMAGE2D, 1, 1, 0, 0, 0, 0, 0, plain);
+        long curved =
+                cpu.make(
+                        clCreateImage,
+                        cpu.context,
+                        0,
+                        new int[] {ChannelOrder.SRGBA.code(), CL_UNORM_INT8},
+                        shape,
+                        0);
+        long out = cpu.buffer(0);
+        cpu.launch(
+                cpu.kernel(
+                        "kernel void k(image2d_t image, global int *out) { *out = 100 * read_imagef(image, (int2)0).x; }",
+                        curved,
+                        out),
+                1);
+        assertArrayEquals(new int[] {21}, cpu.read(out));
+        cpu.makeWith(
+                CL_INVALID_IMAGE_FORMAT_DESCRIPTOR, clCreateImage, cpu.context, 0, INTS, shape, 0);
     }
 }

@@ -7,11 +7,15 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.lwjgl.opencl.CL30.*;
 
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
+import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
 import java.util.List;
 
 /** Arguments, queries, ranges, and what becomes of a bad access. */
@@ -265,6 +269,26 @@ class KernelCallsTest {
             other.launch(kernel, 2);
             other.ok(clFinish, other.queue);
             assertEquals(first, other.messages);
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"cpu", "debug", "vulkan"})
+    void theSuggestedLocalSizeIsTheOneThatALaunchGets(String device) {
+        try (var on = new Host(device)) {
+            long out = on.buffer(0, 0, 0);
+            long kernel =
+                    on.kernel(
+                            "kernel void k(global int *out) { if (!get_global_id(0) && !get_global_id(1) && !get_global_id(2)) for (int d = 0; d < 3; d++) out[d] = get_local_size(d); }",
+                            out);
+            for (long[] global : new long[][] {{1000, 1, 1}, {7, 100, 3}, {1, 1, 509}}) {
+                MemorySegment local = on.memory(3 * Long.BYTES);
+                on.ok(clGetKernelSuggestedLocalWorkSizeKHR, on.queue, kernel, 3, 0, global, local);
+                on.launch(kernel, global);
+                assertArrayEquals(
+                        local.toArray(JAVA_LONG),
+                        Arrays.stream(on.read(out)).asLongStream().toArray());
+            }
         }
     }
 }

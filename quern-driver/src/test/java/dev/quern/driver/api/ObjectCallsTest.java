@@ -39,7 +39,7 @@ class ObjectCallsTest {
                         clCreateContext,
                         clCreateContextFromType,
                         clSVMAlloc,
-                        clSVMFree,
+                        clCreateCommandBufferKHR,
                         clGetExtensionFunctionAddress,
                         clGetExtensionFunctionAddressForPlatform);
         for (EntryPoint function : EntryPoint.values()) {
@@ -216,9 +216,10 @@ class ObjectCallsTest {
 
     @Test
     void whatIsAbsentIsReportedAndRefused() {
-        assertEquals(0, host.number(clGetDeviceInfo, host.device, CL_DEVICE_SVM_CAPABILITIES));
-        assertEquals(0, host.status(clSVMAlloc, host.context, 0, 64, 0));
-        host.gives(CL_INVALID_OPERATION, clEnqueueSVMMemcpy, host.queue);
+        assertEquals(
+                CL_EXEC_KERNEL,
+                host.number(clGetDeviceInfo, host.device, CL_DEVICE_EXECUTION_CAPABILITIES));
+        host.gives(CL_INVALID_OPERATION, clEnqueueNativeKernel, host.queue);
 
         long[] onDevice = {
             CL_QUEUE_PROPERTIES, CL_QUEUE_ON_DEVICE | CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE, 0

@@ -10,6 +10,13 @@ import java.lang.foreign.MemorySegment;
 
 /** A block of a context's memory. Commands reach it through {@link MemoryView}s. */
 public final class Allocation extends Counted {
+    /** Whether it is shared virtual memory. */
+    enum Sharing {
+        NONE,
+        PLAIN,
+        WITH_ATOMICS
+    }
+
     private final Context context;
 
     /** The storage on the context's first device, or the wrapped segment. */
@@ -21,9 +28,23 @@ public final class Allocation extends Counted {
     private final boolean isWrapped;
     private final boolean isPermanent;
     private final boolean isInSharedArena;
+    private final Sharing sharing;
 
     Allocation(Context context, Storage home, boolean isWrapped) {
+        this(context, home, isWrapped, Sharing.NONE);
+    }
+
+    /**
+     * A region of {@link SharedMemory}. Like a wrapped segment, it is the one home of its bytes.
+     */
+    static Allocation shared(Context context, HostStorage home, boolean hasAtomics) {
+        return new Allocation(
+                context, home, true, hasAtomics ? Sharing.WITH_ATOMICS : Sharing.PLAIN);
+    }
+
+    private Allocation(Context context, Storage home, boolean isWrapped, Sharing sharing) {
         super(context);
+        this.sharing = sharing;
         this.context = context;
         this.home = home;
         this.isWrapped = isWrapped;
@@ -64,6 +85,15 @@ public final class Allocation extends Counted {
     /** Whether that segment is in an arena which another thread might close. */
     boolean isInSharedArena() {
         return isInSharedArena;
+    }
+
+    Sharing sharing() {
+        return sharing;
+    }
+
+    /** Its address, if it is shared virtual memory; otherwise 0. */
+    public long sharedAddress() {
+        return sharing == Sharing.NONE ? 0 : ((HostStorage) home).segment().address();
     }
 
     boolean hasReplicas() {

@@ -65,7 +65,9 @@ public final class ArgumentCheck {
         if (kind instanceof Parameter.Pointer pointer) {
             return pointer.space() == AddressSpace.LOCAL
                     ? value instanceof Argument.LocalMemory local && local.size() > 0
-                    : argument instanceof MemoryView || value instanceof Argument.Null;
+                    : argument instanceof MemoryView
+                            || argument instanceof KernelArgument.Shared
+                            || value instanceof Argument.Null;
         }
         if (kind instanceof Parameter.Image declared) {
             return argument instanceof KernelArgument.Image image

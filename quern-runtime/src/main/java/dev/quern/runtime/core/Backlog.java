@@ -12,7 +12,7 @@ import java.util.Set;
 /** The commands of a queue that have not started, and the order among them. The queue guards it. */
 final class Backlog {
     /** A longer batch saves no more time, and a GPU needs memory for each step. */
-    private static final int LONGEST_BATCH = 256;
+    static final int LONGEST_BATCH = 256;
 
     /** Keeps an enqueue's cost from growing with the backlog of another queue. */
     private static final int MOST_COMPARED = 32;

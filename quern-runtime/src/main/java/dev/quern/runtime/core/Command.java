@@ -9,7 +9,7 @@ import java.util.List;
 
 /** Something for a device to do. Making one checks all that does not depend on the queue. */
 public abstract sealed class Command
-        permits KernelLaunch, Transfer, Mapping.Step, Migration, Marker {
+        permits KernelLaunch, Transfer, Mapping.Step, Migration, Marker, HostTask, Playback {
     Command() {}
 
     /** What a queue keeps from being freed until the command has finished. It does not change. */

@@ -11,6 +11,7 @@ import java.util.List;
 /** Devices that share memory and events. Memory moves to whichever of them needs it. */
 public final class Context extends Counted {
     private final List<OpenDevice> devices;
+    private final SharedMemory shared = new SharedMemory(this);
 
     public Context(List<OpenDevice> devices) {
         super(null);
@@ -28,6 +29,10 @@ public final class Context extends Counted {
 
     public List<OpenDevice> devices() {
         return devices;
+    }
+
+    public SharedMemory shared() {
+        return shared;
     }
 
     /** New memory, all zero. The caller has a reference to the view's allocation. */

@@ -18,10 +18,13 @@ import dev.quern.runtime.spi.KernelCode;
 import dev.quern.runtime.spi.KernelFault;
 import dev.quern.runtime.spi.Launch;
 import dev.quern.runtime.spi.NdRange;
+import dev.quern.transform.lower.shared.LowerAddresses;
 
 import org.jspecify.annotations.Nullable;
 
+import java.util.BitSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -40,6 +43,8 @@ public final class DeviceKernel {
     private final KernelInfo info;
     private final boolean isMotionEstimation;
     private final boolean needsUniformGroups;
+    private final Map<BitSet, DeviceKernel> withAddresses = new ConcurrentHashMap<>();
+    private volatile @Nullable Boolean seesAddresses;
     private final Set<String> reportedLines = ConcurrentHashMap.newKeySet();
     private volatile @Nullable ImageUses imageUses;
     private volatile @Nullable KernelCode checked;
@@ -49,7 +54,7 @@ public final class DeviceKernel {
     private volatile boolean isInspected;
     private @Nullable Compilation latest;
 
-    /** The function has buffers where {@code info} has pipes. */
+    /** The function has buffers where {@code info} has pipes, and may have more parameters. */
     DeviceKernel(DeviceProgram program, Function function, KernelInfo info) {
         this.info = info;
         this.program = program;
@@ -99,6 +104,22 @@ public final class DeviceKernel {
     public Footprint footprint() {
         ImageChecks.requireRunnable(info(), imageUses());
         return Inspector.footprint(function, program.device().library());
+    }
+
+    /** Whether it makes a difference to the kernel that pointers have their real addresses. */
+    boolean seesAddresses() {
+        Boolean known = seesAddresses;
+        if (known == null) {
+            known = LowerAddresses.seesAddresses(function);
+            seesAddresses = known;
+        }
+        return known;
+    }
+
+    /** The same kernel after {@link LowerAddresses}. The set must not change. */
+    DeviceKernel withAddresses(BitSet shared) {
+        return withAddresses.computeIfAbsent(
+                shared, _ -> new DeviceKernel(program, LowerAddresses.run(function, shared), info));
     }
 
     /** Refuses {@link LaunchOptions#bugChecks} unless the device has them. */

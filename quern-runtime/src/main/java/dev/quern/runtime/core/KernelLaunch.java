@@ -22,12 +22,18 @@ import java.util.function.Consumer;
 
 /** The command that runs a kernel over a range. */
 public final class KernelLaunch extends Command {
+    private final DeviceKernel declared;
+
+    /** That one, or its copy for shared virtual memory. */
     private final DeviceKernel kernel;
+
     private final List<KernelArgument> given;
     private final LaunchOptions options;
     private final LaunchArguments arguments;
     private final LaunchWaits waits;
     private final NdRange range;
+    private final SharedMemory sharedMemory;
+    private final boolean knewOfSharing;
 
     /** Whether the device can run it with no part for the host. */
     private final boolean isPlain;
@@ -41,13 +47,19 @@ public final class KernelLaunch extends Command {
      * @param given one for each parameter; the launch keeps the list, so it must not change
      */
     public KernelLaunch(
-            DeviceKernel kernel, NdRange range, List<KernelArgument> given, LaunchOptions options) {
-        this.kernel = kernel;
+            DeviceKernel declared,
+            NdRange range,
+            List<KernelArgument> given,
+            LaunchOptions options) {
+        this.declared = declared;
         this.given = given;
         this.options = options;
-        ArgumentCheck.run(kernel.info(), given);
-        if (options.bugChecks()) kernel.requireFindsBugs();
-        arguments = new LaunchArguments(kernel, given);
+        ArgumentCheck.run(declared.info(), given);
+        if (options.bugChecks()) declared.requireFindsBugs();
+        sharedMemory = declared.program().context().shared();
+        knewOfSharing = sharedMemory.hasBeenUsed();
+        arguments = new LaunchArguments(declared, given);
+        kernel = arguments.kernel();
         waits = new LaunchWaits(kernel, arguments, options.timeoutNanos());
         this.range = kernel.check(range, given, options, waits);
         isPlain =
@@ -59,7 +71,10 @@ public final class KernelLaunch extends Command {
     }
 
     private KernelLaunch(KernelLaunch plain) {
+        declared = plain.declared;
         kernel = plain.kernel;
+        sharedMemory = plain.sharedMemory;
+        knewOfSharing = plain.knewOfSharing;
         given = plain.given;
         options = plain.options;
         arguments = plain.arguments;
@@ -70,8 +85,19 @@ public final class KernelLaunch extends Command {
 
     /** The same launch, to be run once more, with as little as can be of its work done again. */
     public KernelLaunch again() {
-        if (bound != null) return this;
-        return isPlain ? new KernelLaunch(this) : new KernelLaunch(kernel, range, given, options);
+        if (!isPlain || knewOfSharing != sharedMemory.hasBeenUsed())
+            return new KernelLaunch(declared, range, given, options);
+        return bound != null ? this : new KernelLaunch(this);
+    }
+
+    public List<KernelArgument> given() {
+        return given;
+    }
+
+    /** The range with the local size that the kernel will see. */
+    public NdRange groupedRange() {
+        return kernel.code(options.boundsChecks(), waits)
+                .grouped(launch(List.of(), null, new Cancellation()));
     }
 
     @Override
@@ -118,7 +144,19 @@ public final class KernelLaunch extends Command {
 
     /** Does the compiling that this launch would need, in place of running it. */
     public void prepare() {
-        List<Argument> resolved = arguments.resolve();
+        withArguments(this::prepare);
+    }
+
+    private void withArguments(Consumer<List<Argument>> work) {
+        SharedMemory.Snapshot regions = arguments.takeRegions();
+        try {
+            work.accept(arguments.resolve(regions));
+        } finally {
+            if (regions != null) regions.release();
+        }
+    }
+
+    private void prepare(List<Argument> resolved) {
         if (range.size() == 0) return;
         KernelCode code = kernel.code(options.boundsChecks(), waits);
         PrintfBuffers buffers = kernel.printfBuffers();
@@ -138,28 +176,27 @@ public final class KernelLaunch extends Command {
         if (!isPlain || bound != null) return null;
         KernelCode code = kernel.code(options.boundsChecks(), waits);
         if (isSurelyBrief()) return null;
-        return new Work.Dispatch(code, launch(arguments.resolve(), null, cancellation));
+        return new Work.Dispatch(code, launch(arguments.resolve(null), null, cancellation));
     }
 
     @Override
     void run(OpenDevice device) {
         Runnable ready = bound;
         if (ready == null && !isSurelyBrief()) {
-            runInFull();
+            withArguments(this::runInFull);
             return;
         }
         if (Thread.currentThread().isInterrupted()) throw interrupted();
         if (ready == null) {
             ready =
                     kernel.code(options.boundsChecks(), waits)
-                            .bind(launch(arguments.resolve(), null, new Cancellation()));
+                            .bind(launch(arguments.resolve(null), null, new Cancellation()));
             bound = ready;
         }
         ready.run();
     }
 
-    private void runInFull() {
-        List<Argument> resolved = arguments.resolve();
+    private void runInFull(List<Argument> resolved) {
         if (range.size() == 0) return;
         KernelCode code = kernel.code(options.boundsChecks(), waits);
         if (options.bugChecks()) runChecked(code, resolved);
@@ -245,7 +282,8 @@ public final class KernelLaunch extends Command {
                 cancellation,
                 hasTimeout(),
                 waits,
-                kernel.badReads(options));
+                declared.badReads(options),
+                options.partition());
     }
 
     private boolean hasTimeout() {

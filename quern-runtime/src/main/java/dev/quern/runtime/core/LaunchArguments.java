@@ -13,9 +13,13 @@ import dev.quern.runtime.spi.HostStorage;
 import org.jspecify.annotations.Nullable;
 
 import java.lang.foreign.MemorySegment;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
 
 /** One launch's arguments as its device takes them, and what the host must do for their sake. */
 final class LaunchArguments {
@@ -28,6 +32,9 @@ final class LaunchArguments {
     private List<Counted> uses;
     private boolean needOnlyTheDevice = true;
     private boolean stayInPlace = true;
+
+    /** The arguments that point into shared memory; null unless the kernel is to have addresses. */
+    private final @Nullable BitSet shared;
 
     LaunchArguments(DeviceKernel kernel, List<KernelArgument> given) {
         this.kernel = kernel;
@@ -48,12 +55,49 @@ final class LaunchArguments {
                                     && kernel.device().backend().usesHostMemory())))
                 needOnlyTheDevice = false;
         }
+        shared = kernel.program().context().shared().hasBeenUsed() ? findShared() : null;
+        needOnlyTheDevice &= shared == null;
+    }
+
+    /**
+     * Most kernels can take a region as a buffer, which is faster. But a buffer ends at its
+     * pointer, and its atomics may be put off until the launch ends.
+     */
+    private @Nullable BitSet findShared() {
+        boolean canShare = kernel.device().sharesMemory();
+        boolean needsAddresses = canShare && kernel.seesAddresses();
+        var found = new BitSet();
+        for (int i = 0; i < given.size(); i++) {
+            KernelArgument argument = given.get(i);
+            MemoryView view = argument instanceof KernelArgument.Image ? null : memoryOf(argument);
+            if (view == null || view.allocation().sharing() == Allocation.Sharing.NONE) continue;
+            found.set(i);
+            needsAddresses |=
+                    canShare && view.allocation().sharing() == Allocation.Sharing.WITH_ATOMICS;
+            if (!(argument instanceof KernelArgument.Shared pointer)) continue;
+            if (!canShare)
+                throw new CodedException(
+                        ErrorCode.NO_SUCH_FEATURE, "the device has no shared virtual memory");
+            needsAddresses |= pointer.offset() != 0;
+        }
+        return needsAddresses ? found : null;
+    }
+
+    /** The kernel that takes these arguments. */
+    DeviceKernel kernel() {
+        return shared == null ? kernel : kernel.withAddresses(shared);
+    }
+
+    /** What {@link #resolve} needs, if anything. The caller has a reference. */
+    SharedMemory.@Nullable Snapshot takeRegions() {
+        return shared == null ? null : kernel.program().context().shared().take();
     }
 
     /** Null for an argument that has no memory. */
     static @Nullable MemoryView memoryOf(KernelArgument argument) {
         if (argument instanceof MemoryView view) return view;
         if (argument instanceof KernelArgument.Plain) return null;
+        if (argument instanceof KernelArgument.Shared pointer) return pointer.region();
         return argument instanceof KernelArgument.Image image
                 ? image.texels()
                 : ((PacketPipe) argument).memory();
@@ -70,13 +114,17 @@ final class LaunchArguments {
     }
 
     /** Moves the arguments' memory to the device. Called once, unless they need only that. */
-    List<Argument> resolve() {
+    List<Argument> resolve(SharedMemory.@Nullable Snapshot regions) {
         var resolved = new ArrayList<Argument>(given.size());
         for (int i = 0; i < given.size(); i++) {
             KernelArgument argument = given.get(i);
             MemoryView view = memoryOf(argument);
             if (view == null) {
                 resolved.add(((KernelArgument.Plain) argument).value());
+                continue;
+            }
+            if (shared != null && shared.get(i)) {
+                resolved.add(new Argument.Null());
                 continue;
             }
             var memory = new Argument.Memory(view.forKernelOn(kernel.device()));
@@ -88,7 +136,24 @@ final class LaunchArguments {
                             ? new Argument.Image(image.descriptor(), memory)
                             : memory);
         }
+        if (shared != null) addAddresses(resolved, shared, Objects.requireNonNull(regions));
         return resolved;
+    }
+
+    private void addAddresses(
+            List<Argument> resolved, BitSet positions, SharedMemory.Snapshot regions) {
+        for (int i : positions.stream().toArray()) {
+            KernelArgument argument = given.get(i);
+            long offset = argument instanceof KernelArgument.Shared pointer ? pointer.offset() : 0;
+            long tagged = regions.pointerTo(Objects.requireNonNull(memoryOf(argument)), offset);
+            resolved.add(
+                    new Argument.Bytes(
+                            ByteBuffer.allocate(Long.BYTES)
+                                    .order(ByteOrder.LITTLE_ENDIAN)
+                                    .putLong(tagged)
+                                    .array()));
+        }
+        resolved.add(regions.argument());
     }
 
     private void share(int index, Allocation allocation, HostStorage storage) {

@@ -9,6 +9,7 @@ import dev.quern.runtime.spi.BackendLimits;
 import dev.quern.runtime.spi.CodedException;
 import dev.quern.runtime.spi.ErrorCode;
 import dev.quern.runtime.spi.Hardware;
+import dev.quern.runtime.spi.Partition;
 import dev.quern.runtime.spi.Storage;
 
 import org.jspecify.annotations.Nullable;
@@ -67,6 +68,20 @@ public final class OpenDevice extends Counted {
     /** Whether launches may ask for {@link LaunchOptions#bugChecks}. */
     public boolean findsBugs() {
         return backend.findsBugs();
+    }
+
+    /** Whether its kernels can use {@link SharedMemory}. */
+    public boolean sharesMemory() {
+        return backend.usesHostMemory();
+    }
+
+    public boolean hasPartitions() {
+        return backend.hasPartitions();
+    }
+
+    /** So many of its compute units, for {@link LaunchOptions#on}. */
+    public Partition partition(int units) {
+        return backend.partition(units);
     }
 
     /** See {@link Backend#submissions}. */

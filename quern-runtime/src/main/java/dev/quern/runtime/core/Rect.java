@@ -43,7 +43,7 @@ public record Rect(
      */
     public static Rect ofTexels(ImageDescriptor image, int level, long[] corner, long[] size) {
         long texel = image.format().texelSize();
-        long rowPitch = texel * image.extent(0, level);
+        long rowPitch = image.rowPitch(level);
         long slicePitch = rowPitch * image.extent(1, level);
         long offset =
                 image.levelOffset(level)

@@ -16,11 +16,10 @@ import java.util.List;
 /** A kernel on the {@code debug} device. */
 record DebugKernel(KernelInfo info, RegisterCode code, HostVariables variables)
         implements KernelCode {
-    private static final int DEFAULT_GROUP_SIZE = 256;
 
     @Override
     public void run(Launch launch) {
-        NdRange range = launch.groupedRange(DEFAULT_GROUP_SIZE);
+        NdRange range = grouped(launch);
         var badAccesses = new BadAccesses(info, launch.badReads());
         new Scheduler(info, code, memory(launch), range, launch.cancellation(), null, badAccesses)
                 .run();
@@ -28,7 +27,7 @@ record DebugKernel(KernelInfo info, RegisterCode code, HostVariables variables)
 
     @Override
     public @Nullable KernelFault runChecked(Launch launch, List<Bug> findings) {
-        NdRange range = launch.groupedRange(DEFAULT_GROUP_SIZE);
+        NdRange range = grouped(launch);
         LaunchMemory memory = memory(launch);
         var finder = new BugFinder(info, code, memory, range);
         var badAccesses = new BadAccesses(info, launch.badReads());

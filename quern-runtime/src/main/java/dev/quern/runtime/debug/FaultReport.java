@@ -4,6 +4,7 @@ import dev.quern.abi.KernelInfo;
 import dev.quern.eval.Allocation;
 import dev.quern.eval.MemoryFault;
 import dev.quern.eval.Pointers;
+import dev.quern.eval.RegionTable;
 import dev.quern.ir.Inst;
 import dev.quern.ir.Op;
 import dev.quern.ir.Param;
@@ -35,6 +36,9 @@ final class FaultReport {
         if (allocation != null) {
             target = allocation.isArgument() ? Target.ARGUMENT : Target.VARIABLE;
             name = allocation.name();
+            if (allocation.isArgument()
+                    && Pointers.number(fault.pointer()) > RegionTable.FIRST_NUMBER)
+                target = Target.SHARED;
         }
         // A null pointer has no allocation, and a buffer passed twice has two names.
         if (isNull || target == Target.ARGUMENT) {

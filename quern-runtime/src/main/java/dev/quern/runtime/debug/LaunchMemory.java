@@ -7,7 +7,9 @@ import dev.quern.abi.Parameter;
 import dev.quern.eval.Allocation;
 import dev.quern.eval.Allocations;
 import dev.quern.eval.Pointers;
+import dev.quern.eval.RegionTable;
 import dev.quern.runtime.spi.Argument;
+import dev.quern.runtime.spi.Faults;
 import dev.quern.runtime.spi.Launch;
 import dev.quern.runtime.spi.Storage;
 
@@ -22,6 +24,7 @@ import java.util.stream.LongStream;
 
 /** Gives a launch's arguments their allocations, and turns them into register values. */
 final class LaunchMemory {
+    private final String kernel;
     private final List<Parameter> parameters;
     private final List<Argument> arguments;
     private final Allocations allocations;
@@ -30,6 +33,7 @@ final class LaunchMemory {
     private final long[] values;
 
     LaunchMemory(KernelInfo kernel, Allocations allocations, Launch launch) {
+        this.kernel = kernel.name();
         this.parameters = kernel.parameters();
         this.arguments = launch.arguments();
         this.allocations = allocations;
@@ -62,6 +66,7 @@ final class LaunchMemory {
                     elements.putIfAbsent(Pointers.number(pointer), declared.element());
                 lanes.add(pointer);
             }
+            case Argument.Regions shared -> lanes.add(bindRegions(name, shared));
             case Argument.Null _ -> lanes.add(0);
             case Argument.LocalMemory(long size) ->
                     lanes.add(add(name, AddressSpace.LOCAL, new byte[Math.toIntExact(size)]));
@@ -86,6 +91,27 @@ final class LaunchMemory {
             }
             lanes.add(bits);
         }
+    }
+
+    private long bindRegions(String name, Argument.Regions shared) {
+        long table =
+                allocations.add(
+                        Allocation.argument(name, AddressSpace.CONSTANT, shared.table().memory()));
+        if (allocations.count() > RegionTable.FIRST_NUMBER)
+            throw Faults.limit(
+                    kernel,
+                    "variables and arguments in memory",
+                    allocations.count(),
+                    RegionTable.FIRST_NUMBER);
+        for (int i = 0; i < shared.regions().size(); i++) {
+            MemorySegment region = shared.regions().get(i);
+            allocations.add(
+                    Pointers.number(RegionTable.pointer(i, 0)),
+                    Allocation.argument(
+                            RegionTable.nameOf(region.address()), AddressSpace.GLOBAL, region));
+        }
+
+        return table;
     }
 
     private long add(String name, AddressSpace space, byte[] bytes) {

@@ -21,6 +21,8 @@ public record AccessFault(
     public enum Target {
         ARGUMENT,
         VARIABLE,
+        /** A region of shared virtual memory, whose name is its address. */
+        SHARED,
         NULL,
         UNKNOWN
     }

@@ -1,8 +1,10 @@
 package dev.quern.runtime.spi;
 
 import dev.quern.abi.ImageDescriptor;
+import dev.quern.eval.RegionTable;
 
 import java.lang.foreign.MemorySegment;
+import java.util.List;
 
 /** A kernel argument that fits its parameter. */
 public sealed interface Argument {
@@ -18,13 +20,16 @@ public sealed interface Argument {
         }
     }
 
+    /** The shared virtual memory that a kernel can reach, in order of address. */
+    record Regions(RegionTable table, List<MemorySegment> regions) implements Argument {}
+
     /** A null global or constant pointer. */
     record Null() implements Argument {}
 
     /** Local memory of this many bytes for each work-group. */
     record LocalMemory(long size) implements Argument {}
 
-    /** An image, whose texels are tightly packed. */
+    /** An image. */
     record Image(ImageDescriptor descriptor, Memory texels) implements Argument {}
 
     /** A sampler, in the SPIR encoding. */

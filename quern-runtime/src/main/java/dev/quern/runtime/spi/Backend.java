@@ -28,6 +28,16 @@ public interface Backend extends AutoCloseable {
         return true;
     }
 
+    /** Whether it has {@link #partition}s. */
+    default boolean hasPartitions() {
+        return false;
+    }
+
+    /** So many of its compute units. */
+    default Partition partition(int units) {
+        throw new UnsupportedOperationException("this device has no partitions");
+    }
+
     /** Memory for a buffer, all zero. */
     Storage allocate(long size);
 

@@ -50,6 +50,7 @@ public final class Faults {
         return switch (access.target()) {
             case ARGUMENT -> "of argument " + name + violation(access);
             case VARIABLE -> "of variable " + name + violation(access);
+            case SHARED -> "of the shared memory at " + access.name() + violation(access);
             case NULL ->
                     access.name().isEmpty()
                             ? "from a null pointer"

@@ -6,6 +6,9 @@ import java.util.List;
 
 /** A kernel that is ready to run. */
 public interface KernelCode {
+    /** The most work-items in a group of a launch that gives no size for them. */
+    int USUAL_GROUP = 256;
+
     /**
      * Runs every work-item, or throws one of the {@link Faults}. Once cancelled, it just returns as
      * soon as it can. No work may still be going on when it returns or throws.
@@ -44,6 +47,11 @@ public interface KernelCode {
      */
     default Runnable bind(Launch launch) {
         return () -> run(launch);
+    }
+
+    /** The range with the local size that the kernel sees. */
+    default NdRange grouped(Launch launch) {
+        return launch.groupedRange(USUAL_GROUP);
     }
 
     /** Does whatever compiling {@link #run} would need for this launch, through its compiler. */

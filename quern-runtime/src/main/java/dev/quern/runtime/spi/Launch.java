@@ -15,6 +15,7 @@ import java.util.function.Consumer;
  * @param hasTimeout whether a time limit may cancel it, as an interruption always may
  * @param compiler where the device does whatever compiling the launch needs
  * @param badReads takes the reads that gave zero, at the end; null if a bad read ends the launch
+ * @param partition null for the whole device
  */
 public record Launch(
         NdRange range,
@@ -23,7 +24,8 @@ public record Launch(
         Cancellation cancellation,
         boolean hasTimeout,
         Compiler compiler,
-        @Nullable Consumer<KernelFault> badReads) {
+        @Nullable Consumer<KernelFault> badReads,
+        @Nullable Partition partition) {
     /** Keeps compiling out of a launch's running time, and lets its caller stop waiting. */
     public interface Compiler {
         /**

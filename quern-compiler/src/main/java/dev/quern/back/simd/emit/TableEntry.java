@@ -1,7 +1,9 @@
 package dev.quern.back.simd.emit;
 
+import dev.quern.back.simd.plan.LaunchBlock;
 import dev.quern.back.simd.plan.PointerCode;
 import dev.quern.back.simd.plan.WorkerBlock;
+import dev.quern.eval.RegionTable;
 import dev.quern.ir.Builder;
 import dev.quern.ir.Comparison;
 import dev.quern.ir.Constant;
@@ -40,6 +42,8 @@ final class TableEntry {
                                 Op.MUL,
                                 b.op(Op.UMIN, number, vectorizer.plan.numberLimit()),
                                 WorkerBlock.ENTRY_SIZE));
+        long regions = vectorizer.plan.regionsSlot();
+        if (regions >= 0) entry = orRegion(b, entry, environment, regions);
         base = field(b, entry, WorkerBlock.BASE);
         readSize = field(b, entry, WorkerBlock.READ_SIZE);
         writeSize = field(b, entry, WorkerBlock.WRITE_SIZE);
@@ -47,6 +51,19 @@ final class TableEntry {
         Value aligned =
                 b.compare(Comparison.EQ, b.op(Op.AND, offset, WorkerBlock.COMMON_GRANULE - 1), 0);
         alignedPrivateSize = b.select(aligned, privateSize, Constant.i64(0));
+    }
+
+    /** Shared regions have their entries in a table of the launch's, whose last is empty. */
+    private Value orRegion(Builder b, Value entry, Environment environment, long slot) {
+        Value table = environment.field(Environment.POINTER, slot + LaunchBlock.BASE);
+        Value last =
+                b.op(Op.SUB, environment.field(slot + LaunchBlock.SIZE), RegionTable.ENTRY_SIZE);
+        Value index = b.op(Op.SUB, number, RegionTable.FIRST_NUMBER);
+        Value place = b.op(Op.UMIN, b.op(Op.MUL, index, RegionTable.ENTRY_SIZE), last);
+        return b.select(
+                b.compare(Comparison.SGE, index, 0),
+                b.ptrAdd(table, b.op(Op.SUB, place, WorkerBlock.TABLE)),
+                entry);
     }
 
     private static Value field(Builder b, Value entry, long field) {

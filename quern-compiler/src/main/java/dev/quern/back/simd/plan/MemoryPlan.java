@@ -47,6 +47,7 @@ public final class MemoryPlan {
     private long launchSize = LaunchBlock.SLOTS;
     private long localsEnd;
     private long frameSize;
+    private long regionsSlot = -1;
 
     /**
      * Plans for a kernel that is ready to be vectorized.
@@ -123,7 +124,8 @@ public final class MemoryPlan {
                         fact instanceof Variant.Room(long size) ? size : 0,
                         slot,
                         0,
-                        param.byValue() != null));
+                        param.byValue() != null || fact instanceof Variant.Regions));
+        if (fact instanceof Variant.Regions) regionsSlot = slot;
     }
 
     private void placePrivate(Inst alloca, int number) {
@@ -208,6 +210,11 @@ public final class MemoryPlan {
     /** Where an argument lies in the launch block. */
     public long slot(int index) {
         return slots[index];
+    }
+
+    /** The same for the table of shared regions; negative if there is none. */
+    public long regionsSlot() {
+        return regionsSlot;
     }
 
     public long launchSize() {

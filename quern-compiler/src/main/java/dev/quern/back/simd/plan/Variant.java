@@ -90,6 +90,9 @@ public record Variant(
     /** A local argument of this many bytes. */
     public record Room(long size) implements Fact {}
 
+    /** The {@link dev.quern.eval.RegionTable} of a kernel that uses shared virtual memory. */
+    public record Regions() implements Fact {}
+
     /** An image with this channel order and type. */
     public record Format(int order, int type) implements Fact {}
 

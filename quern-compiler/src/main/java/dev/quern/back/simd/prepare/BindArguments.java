@@ -22,7 +22,7 @@ record BindArguments(Variant variant) implements FunctionPass {
         Builder b = Builder.before(fn.entry().afterPhis());
         for (Param param : fn.params()) {
             switch (variant.arguments().get(param.index())) {
-                case Variant.Unknown _, Variant.Counters _, Variant.Room _ -> {}
+                case Variant.Unknown _, Variant.Counters _, Variant.Room _, Variant.Regions _ -> {}
                 case Variant.Aligned _ -> {
                     Inst aligned = b.op(Op.AND, Constant.zero(param.type()), -variant.lanes());
                     param.replaceUsesWith(aligned);

@@ -150,7 +150,7 @@ public final class LowerImages implements Pass {
             return switch (ImageField.numbered((int) ((Constant.Scalar) inst.operand(1)).bits())) {
                 case CHANNEL_ORDER -> fact(ReflectionOp.IMAGE_CHANNEL_ORDER_PUSH_CONSTANT, image);
                 case CHANNEL_TYPE -> fact(ReflectionOp.IMAGE_CHANNEL_TYPE_PUSH_CONSTANT, image);
-                case WIDTH -> size(image).getFirst();
+                case WIDTH, ROW_LENGTH -> size(image).getFirst();
                 case HEIGHT -> size(image).get(1);
                 case DEPTH, LAYERS -> size(image).getLast();
                 case MIP_LEVELS ->

@@ -1,5 +1,6 @@
 // The facts about an image of type T. A file that includes this has DIMENSIONS (1 to 3), and AXES,
 // which is one more for an array. Sizes and places are int4s with the layer as the last axis.
+// A size's last lane is the distance from one row to the next.
 
 // The numbers of dev.quern.abi.ImageField.
 #define ORDER(image) __image_info(image, 0)
@@ -9,6 +10,7 @@
 #define DEPTH(image) __image_info(image, 4)
 #define LAYERS(image) __image_info(image, 5)
 #define MIP_LEVELS(image) __image_info(image, 6)
+#define ROW_LENGTH(image) __image_info(image, 7)
 
 #define IS_ARRAY (AXES > DIMENSIONS)
 #if DIMENSIONS == 1
@@ -30,6 +32,11 @@ static int4 size_of(T image) {
     int4 size = (int4)(WIDTH(image), 1, 1, 1);
 #if DIMENSIONS >= 2
     size.y = HEIGHT(image);
+#endif
+#if DIMENSIONS == 2 && !IS_ARRAY
+    size.w = ROW_LENGTH(image);
+#else
+    size.w = size.x;
 #endif
 #if DIMENSIONS == 3
     size.z = DEPTH(image);
@@ -62,9 +69,9 @@ static int index_of(int4 at, int4 size) {
 #if AXES == 1
     return at.x;
 #elif AXES == 2
-    return at.y * size.x + at.x;
+    return at.y * size.w + at.x;
 #else
-    return (at.z * size.y + at.y) * size.x + at.x;
+    return (at.z * size.y + at.y) * size.w + at.x;
 #endif
 }
 
