@@ -146,7 +146,7 @@ final class ClContext extends ClObject {
 
     /** Memory over the host's, which may be shared virtual memory. The caller has a reference. */
     MemoryView wrap(long host, long size) {
-        MemoryView shared = SvmCalls.find(this, host, size);
+        MemoryView shared = SvmCalls.find(this, host, size, CL_INVALID_BUFFER_SIZE);
         if (shared == null) return core.wrap(Pointers.segment(host, size));
         shared.allocation().retain();
         return shared;

@@ -154,8 +154,12 @@ final class ClProgram extends ClObject {
         return given.get(device);
     }
 
+    /** A sub-device that has no build of its own has its parent's. */
     synchronized Build build(ClDevice device) {
-        return builds.getOrDefault(device, Build.NONE);
+        Build own = builds.getOrDefault(device, Build.NONE);
+        return own.status() == CL_BUILD_NONE && given(device) == null && device.parent != null
+                ? build(device.parent)
+                : own;
     }
 
     /** Takes the devices for a build, which must {@link #setBuild} each. */

@@ -60,8 +60,9 @@ final class SubDevices {
         require(units > 0, CL_INVALID_VALUE, "a sub-device needs a compute unit");
         require(
                 units <= parent.units,
-                CL_DEVICE_PARTITION_FAILED,
+                CL_INVALID_DEVICE_PARTITION_COUNT,
                 "the device has fewer compute units");
+        require(units < parent.units, CL_DEVICE_PARTITION_FAILED, "that is the whole device");
         return Collections.nCopies(parent.units / (int) units, (int) units);
     }
 

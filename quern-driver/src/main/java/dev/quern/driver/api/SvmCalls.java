@@ -88,15 +88,21 @@ final class SvmCalls {
         return queue;
     }
 
-    /** A range of shared memory; null if it starts outside all. */
-    static @Nullable MemoryView find(ClContext context, long address, long size) {
+    /**
+     * A range of shared memory; null if it starts outside all. One that ends outside is refused.
+     */
+    static @Nullable MemoryView find(ClContext context, long address, long size, int status) {
         KernelArgument.Shared place = context.core.shared().find(address);
         if (place == null || (place.offset() == place.region().size() && size > 0)) return null;
+        require(
+                size <= place.region().size() - place.offset(),
+                status,
+                "the range passes the end of its shared allocation");
         return place.region().slice(place.offset(), size);
     }
 
     private static MemoryView view(ClQueue queue, long address, long size) {
-        MemoryView view = find(queue.context(), address, size);
+        MemoryView view = find(queue.context(), address, size, CL_INVALID_VALUE);
         if (view != null) return view;
         throw new Refusal(CL_INVALID_VALUE, "the pointer is not into shared virtual memory");
     }
@@ -138,8 +144,8 @@ final class SvmCalls {
                 Math.abs(to - from) >= size,
                 CL_MEM_COPY_OVERLAP,
                 "the source and the destination overlap");
-        MemoryView target = find(context, to, size);
-        MemoryView source = find(context, from, size);
+        MemoryView target = find(context, to, size, CL_INVALID_VALUE);
+        MemoryView source = find(context, from, size, CL_INVALID_VALUE);
         if (target != null && source != null) return Transfer.copy(source, 0, target, 0, size);
         if (target != null) return Transfer.write(target, 0, Pointers.segment(from, size));
         MemorySegment host = Pointers.segment(to, size);

@@ -282,6 +282,13 @@ class SharedMemoryTest {
             long a = allocate(host, 64);
             assertNotEquals(
                     0, host.number(clGetDeviceInfo, host.device, CL_DEVICE_SVM_CAPABILITIES));
+            host.makeWith(
+                    CL_INVALID_BUFFER_SIZE,
+                    clCreateBuffer,
+                    host.context,
+                    CL_MEM_USE_HOST_PTR,
+                    65,
+                    a);
             host.gives(CL_MEM_COPY_OVERLAP, clEnqueueSVMMemcpy, host.queue, true, a, a + 4, 8);
             host.gives(
                     CL_INVALID_VALUE,

@@ -67,8 +67,27 @@ class SubDevicesTest {
     }
 
     @Test
+    void aPartHasItsParentsBuildUnlessItHasItsOwn() {
+        long[] parts = host.split(host.device, CL_DEVICE_PARTITION_EQUALLY, 2, 0);
+        long context =
+                host.make(clCreateContext, 0, 3, host.list(parts[0], parts[1], host.device), 0, 0);
+        long program =
+                host.make(
+                        clCreateProgramWithSource, context, 1, host.list("kernel void k() {}"), 0);
+        host.ok(clBuildProgram, program, 1, host.list(host.device), "-DWHOLE");
+        host.ok(clBuildProgram, program, 1, host.list(parts[1]), "-DPART");
+        assertEquals(
+                "-DWHOLE",
+                host.text(clGetProgramBuildInfo, program, parts[0], CL_PROGRAM_BUILD_OPTIONS));
+        assertEquals(
+                "-DPART",
+                host.text(clGetProgramBuildInfo, program, parts[1], CL_PROGRAM_BUILD_OPTIONS));
+    }
+
+    @Test
     void impossibleSchemesAreRefused() {
-        refuses(CL_DEVICE_PARTITION_FAILED, host.device, CL_DEVICE_PARTITION_EQUALLY, 6, 0);
+        refuses(CL_DEVICE_PARTITION_FAILED, host.device, CL_DEVICE_PARTITION_EQUALLY, 5, 0);
+        refuses(CL_INVALID_DEVICE_PARTITION_COUNT, host.device, CL_DEVICE_PARTITION_EQUALLY, 6, 0);
         refuses(CL_INVALID_VALUE, host.device, CL_DEVICE_PARTITION_EQUALLY, 0, 0);
         refuses(
                 CL_INVALID_DEVICE_PARTITION_COUNT,
