@@ -2,6 +2,7 @@ package dev.quern.eval;
 
 import dev.quern.abi.AddressSpace;
 import dev.quern.analysis.CallGraph;
+import dev.quern.analysis.KernelSummary;
 import dev.quern.ir.Function;
 import dev.quern.ir.Global;
 import dev.quern.ir.Inst;
@@ -31,6 +32,7 @@ public final class RegisterCode {
     }
 
     private final Function function;
+    private final boolean seesSubGroups;
     private final boolean fusedFma;
     private final Map<Global, Integer> numbers;
     private final Set<Global> usedGlobals = new LinkedHashSet<>();
@@ -45,6 +47,7 @@ public final class RegisterCode {
      */
     public RegisterCode(Function function, boolean fusedFma) {
         this.function = function;
+
         this.fusedFma = fusedFma;
         numbers = Pointers.numberGlobals(function.module());
         privateVariables = new Allocations(numbers.size());
@@ -54,6 +57,7 @@ public final class RegisterCode {
             routines.put(next, new Decoder(this, next, decoded).decode());
         }
         steps = decoded.toArray(new Step[0]);
+        seesSubGroups = KernelSummary.of(function).seesSubGroups();
         if (privateVariables.count() + function.params().size() > Pointers.MAX_NUMBER) {
             throw refusal("uses over " + Pointers.MAX_NUMBER + " arrays, structs and buffers");
         }
@@ -74,6 +78,10 @@ public final class RegisterCode {
     /** The bytes of private memory that a work-item needs for what cannot live in registers. */
     public long privateSize() {
         return root().privateEnd();
+    }
+
+    public boolean seesSubGroups() {
+        return seesSubGroups;
     }
 
     /** The place in the source that {@link Interpreter#site} stands for. */

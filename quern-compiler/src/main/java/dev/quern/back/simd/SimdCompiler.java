@@ -2,6 +2,7 @@ package dev.quern.back.simd;
 
 import static dev.quern.transform.Form.*;
 
+import dev.quern.analysis.KernelSummary;
 import dev.quern.back.simd.emit.CutLongBlocks;
 import dev.quern.back.simd.emit.FlushingMode;
 import dev.quern.back.simd.emit.GroupCode;
@@ -22,8 +23,10 @@ import dev.quern.back.simd.plan.PanelLoads;
 import dev.quern.back.simd.plan.RowDependence;
 import dev.quern.back.simd.plan.RowPlan;
 import dev.quern.back.simd.plan.Variant;
+import dev.quern.back.simd.plan.Waiting;
 import dev.quern.back.simd.prepare.CpuPipeline;
 import dev.quern.back.simd.prepare.HoistChecks;
+import dev.quern.back.simd.prepare.InlineListeners;
 import dev.quern.back.simd.prepare.JamRows;
 import dev.quern.back.simd.prepare.MarkRecoveringReads;
 import dev.quern.back.simd.prepare.Panels;
@@ -165,6 +168,7 @@ public record SimdCompiler(
         private final Map<Inst, List<Inst>> combined = new HashMap<>();
         private Set<Inst> packed = Set.of();
         private Variant variant;
+        private boolean yields;
         private @Nullable Module linked;
         private @Nullable Vectorizer vectorizer;
         private @Nullable LanePlan lanePlan;
@@ -208,6 +212,8 @@ public record SimdCompiler(
         private Steps scalarSteps() {
             var steps = new Steps();
             steps.translate("copy-kernel", this::copy).needs(ONE_KERNEL);
+            steps.add("inline-listeners", module -> yields && new InlineListeners().run(module))
+                    .needs(ONE_KERNEL, LINKED);
             int subGroupSize = source.kernelInfo().subGroupSize();
             boolean fusedFma = library.features().fusedFma();
             CpuPipeline.addTo(steps, variant, subGroupSize, fusedFma, boundsChecks, badReads);
@@ -219,6 +225,11 @@ public record SimdCompiler(
 
         private Module copy(Module module) {
             linked = module;
+            Function kernel = kernelOf(module);
+            yields =
+                    !variant.hasOneChunk()
+                            && Waiting.in(kernel) != Waiting.NEVER
+                            && KernelSummary.of(kernel).seesSubGroups();
             return Cloner.extract(module, module.kernels());
         }
 
@@ -229,7 +240,7 @@ public record SimdCompiler(
             if (plan.numberLimit() > most)
                 throw new LimitException(
                         "variables and arguments in memory", plan.numberLimit(), most);
-            vectorizer = new Vectorizer(variant, plan, processor, boundsChecks, badReads);
+            vectorizer = new Vectorizer(variant, plan, processor, boundsChecks, badReads, yields);
             return vectorizer;
         }
 

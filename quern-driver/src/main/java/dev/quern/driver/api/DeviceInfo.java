@@ -141,6 +141,7 @@ final class DeviceInfo {
                             features.has("__opencl_c_subgroups")
                                     ? Math.ceilDiv(limits.maxWorkGroupSize(), subGroups.getFirst())
                                     : 0);
+            case CL_DEVICE_SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS -> Answer.bool(gpu == null);
             case CL_DEVICE_SUB_GROUP_SIZES_INTEL ->
                     Answer.words(subGroups.stream().mapToLong(size -> size).toArray());
             case CL_DEVICE_EXECUTION_CAPABILITIES -> Answer.words(CL_EXEC_KERNEL);
@@ -333,7 +334,6 @@ final class DeviceInfo {
     private static byte @Nullable [] absentFeatures(int query) {
         return switch (query) {
             case CL_DEVICE_ERROR_CORRECTION_SUPPORT,
-                    CL_DEVICE_SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS,
                     CL_DEVICE_QUEUE_ON_DEVICE_PREFERRED_SIZE,
                     CL_DEVICE_QUEUE_ON_DEVICE_MAX_SIZE,
                     CL_DEVICE_MAX_ON_DEVICE_QUEUES,

@@ -22,6 +22,9 @@ final class Scheduler {
     /** What a shuffle gives from a lane that takes no part. */
     private static final Datum ABSENT = new Datum(0, -1, null);
 
+    /** A loop that waits by votes never pauses, so these count too. */
+    private static final int OPERATIONS_A_TURN = 256;
+
     /** Unwinds a launch that is cancelled. */
     private static final class Cancelled extends RuntimeException {
         private static final long serialVersionUID = 1;
@@ -70,34 +73,86 @@ final class Scheduler {
 
     private void run(Group group) {
         if (finder != null) finder.startGroup(group);
-        // For each sub-group that is not finished, its lanes that wait at a barrier.
-        var waiting = new ArrayList<List<Item>>();
-        for (int first = 0; first < group.items(); first += kernel.subGroupSize()) {
-            List<Item> lanes = startSubGroup(group, first);
-            if (!lanes.isEmpty()) waiting.add(lanes);
-        }
-        while (!waiting.isEmpty()) {
+        var subGroups = new ArrayList<SubGroup>();
+        for (int first = 0; first < group.items(); first += kernel.subGroupSize())
+            subGroups.add(new SubGroup(group, first));
+        while (true) {
+            var running = new ArrayDeque<>(subGroups);
+            for (SubGroup next; (next = running.poll()) != null; ) {
+                if (!next.runToBarrier()) running.add(next);
+            }
+            subGroups.removeIf(each -> each.lanes.isEmpty());
+            if (subGroups.isEmpty()) break;
+            List<List<Item>> waiting = subGroups.stream().map(each -> each.lanes).toList();
             if (finder == null) requireOneBarrier(waiting);
             else finder.passBarrier(waiting);
-            for (List<Item> lanes : waiting) {
-                resume(lanes, lanes);
-                runToBarrier(lanes);
-            }
-            waiting.removeIf(List::isEmpty);
+            for (SubGroup each : subGroups) each.due.addAll(each.lanes);
         }
         if (finder != null) finder.finishGroup();
     }
 
-    private List<Item> startSubGroup(Group group, int first) {
-        var lanes = new ArrayList<Item>();
-        int end = Math.min(first + kernel.subGroupSize(), group.items());
-        for (int index = first; index < end; index++) {
-            Item item = idle.isEmpty() ? newItem(group) : idle.pop();
-            item.start(group, index, memory.values());
-            if (advance(item)) lanes.add(item);
+    private final class SubGroup {
+        private final Group group;
+        private final int end;
+        private final boolean givesWay;
+        private int unstarted;
+        private int served;
+
+        /** The lanes that have started and not finished. */
+        final List<Item> lanes = new ArrayList<>();
+
+        /** Those that are to run to their next stop, in order. */
+        final ArrayDeque<Item> due = new ArrayDeque<>();
+
+        SubGroup(Group group, int first) {
+            this.group = group;
+            unstarted = first;
+            end = Math.min(first + kernel.subGroupSize(), group.items());
+            givesWay =
+                    code.seesSubGroups()
+                            && group.items() * code.footprint() <= DebugBackend.GROUP_STATE;
         }
-        runToBarrier(lanes);
-        return lanes;
+
+        /**
+         * Serves its operations until each lane has finished or is at a barrier. Gives false if a
+         * lane has run for so long that it may be waiting for another sub-group.
+         */
+        boolean runToBarrier() {
+            while (runDue()) {
+                List<Item> active = rearmost(lanes);
+                if (active.isEmpty()) return true;
+                Op op = active.getFirst().interpreter().operation();
+                if (op == Op.SUB_GROUP_SHUFFLE) shuffle(active);
+                if (op == Op.SUB_GROUP_BALLOT) ballot(active);
+                if (op == Op.SUB_GROUP_BARRIER && finder != null)
+                    finder.ordering().passSubGroupBarrier(active.getFirst().index());
+                due.addAll(active);
+                if (givesWay && ++served % OPERATIONS_A_TURN == 0) break;
+            }
+            return false;
+        }
+
+        private boolean runDue() {
+            while (!due.isEmpty() || unstarted < end) {
+                if (due.isEmpty()) start();
+                Item item = due.element();
+                Status status = advance(item);
+                if (status == Status.PAUSED && givesWay) return false;
+                if (status == Status.PAUSED) continue;
+                due.remove();
+                if (status != Status.FINISHED) continue;
+                lanes.remove(item);
+                idle.push(item);
+            }
+            return true;
+        }
+
+        private void start() {
+            Item item = idle.isEmpty() ? newItem(group) : idle.pop();
+            item.start(group, unstarted++, memory.values());
+            lanes.add(item);
+            due.add(item);
+        }
     }
 
     private Item newItem(Group group) {
@@ -108,19 +163,6 @@ final class Scheduler {
         }
         return new Item(
                 code, memory.allocations(), group, kernel.subGroupSize(), finder, badAccesses);
-    }
-
-    /** Serves a sub-group's operations until each lane has finished or is at a barrier. */
-    private void runToBarrier(List<Item> lanes) {
-        for (List<Item> active = rearmost(lanes); !active.isEmpty(); active = rearmost(lanes)) {
-            Op op = active.getFirst().interpreter().operation();
-            if (op == Op.SUB_GROUP_SHUFFLE) shuffle(active);
-            if (op == Op.SUB_GROUP_BALLOT) ballot(active);
-            if (op == Op.SUB_GROUP_BARRIER && finder != null) {
-                finder.ordering().passSubGroupBarrier(active.getFirst().index());
-            }
-            resume(active, lanes);
-        }
     }
 
     /** Of the lanes at sub-group operations, those at the earliest. The rest wait for them. */
@@ -158,28 +200,19 @@ final class Scheduler {
         for (Item item : active) item.interpreter().setResult(new Datum(votes, undefined, origin));
     }
 
-    /** Runs each of {@code active} to its next stop, and drops from {@code lanes} what finishes. */
-    private void resume(List<Item> active, List<Item> lanes) {
-        boolean anyFinished = false;
-        for (Item item : active) anyFinished |= !advance(item);
-        if (anyFinished) lanes.removeIf(item -> item.status() == Status.FINISHED);
-    }
-
-    /** Runs a work-item to its next stop, and tells whether it has more to do. */
-    private boolean advance(Item item) {
+    /** Runs a work-item to its next stop. */
+    private Status advance(Item item) {
+        if (cancellation.isCancelled()) throw new Cancelled();
+        Status status;
         try {
-            do {
-                if (cancellation.isCancelled()) throw new Cancelled();
-            } while (item.resume() == Status.PAUSED);
+            status = item.resume();
         } catch (MemoryFault fault) {
             throw FaultReport.of(kernel, item, fault);
         }
-        if (item.status() == Status.UNREACHABLE) {
+        if (status == Status.UNREACHABLE) {
             throw Faults.unreachable(kernel.name(), item.interpreter().location(), item.id());
         }
-        if (item.status() != Status.FINISHED) return true;
-        idle.push(item);
-        return false;
+        return status;
     }
 
     private void requireOneBarrier(List<List<Item>> waiting) {

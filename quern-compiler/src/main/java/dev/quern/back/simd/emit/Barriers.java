@@ -10,6 +10,7 @@ import dev.quern.back.simd.plan.Variant;
 import dev.quern.ir.Block;
 import dev.quern.ir.Builder;
 import dev.quern.ir.Comparison;
+import dev.quern.ir.Constant;
 import dev.quern.ir.Function;
 import dev.quern.ir.Inst;
 import dev.quern.ir.Local;
@@ -47,6 +48,9 @@ final class Barriers {
 
     private static final int VECTOR_RECOMPUTE_BUDGET = 6;
 
+    /** The operand of a barrier at which a chunk only lets the others run: see {@link Rounds}. */
+    static final Constant YIELD = Constant.i32(1);
+
     /** The first byte of a chunk's saved area says that it has returned. */
     static final long RETURNED = 0;
 
@@ -77,6 +81,7 @@ final class Barriers {
 
     private final boolean savesWideMasks;
     private @Nullable IdleChunks idle;
+    private boolean hasYields;
     private boolean chunksMayDiverge;
     private long savedSize;
 
@@ -85,7 +90,8 @@ final class Barriers {
 
         if (fn.instructions().stream().noneMatch(inst -> inst.is(Op.BARRIER))) return;
         new NormalizeLoops().run(fn);
-        RotateBarriers.run(fn, new ChunkRules());
+        hasYields = fn.instructions().stream().anyMatch(Barriers::isYield);
+        if (!hasYields) RotateBarriers.run(fn, new ChunkRules());
         for (Inst inst : fn.instructions()) {
             if (inst.op() != Op.BARRIER) continue;
             Block rest = inst.parent().splitAt(Objects.requireNonNull(inst.next()));
@@ -98,9 +104,10 @@ final class Barriers {
 
         var order = new LinearOrder(fn);
         var shapes = new Divergence(fn, order, new ChunkRules());
+        chunksMayDiverge = hasYields;
         for (Inst barrier : barriers)
             chunksMayDiverge |= !shapes.waitingAt(barrier.parent()).isEmpty();
-        if (chunksMayDiverge) savedSize = 1;
+        if (chunksMayDiverge) savedSize = hasYields ? Rounds.SAVED_SIZE : 1;
         else idle = new IdleChunks(fn, shapes, variant);
         for (Inst inst : fn.instructions()) {
             int budget = inst.type().isVector() ? VECTOR_RECOMPUTE_BUDGET : SCALAR_RECOMPUTE_BUDGET;
@@ -149,6 +156,14 @@ final class Barriers {
         }
     }
 
+    static boolean isYield(Inst inst) {
+        return inst.is(Op.BARRIER) && inst.operand(0).equals(YIELD);
+    }
+
+    boolean hasYields() {
+        return hasYields;
+    }
+
     static boolean isLaunchField(Inst inst) {
         return inst.op() == Op.LOAD && inst.aliasClass() == Environment.LAUNCH;
     }
@@ -184,7 +199,7 @@ final class Barriers {
 
     private boolean isShared(Inst value, BitSet across, Divergence shapes, Loops loops) {
         // Chunks that have parted may come to one barrier in different iterations.
-        if (chunksMayDiverge && loops.of(value.parent()) != null) return false;
+        if (hasYields || (chunksMayDiverge && loops.of(value.parent()) != null)) return false;
 
         return shapes.knows(value)
                 && across.stream()

@@ -5,9 +5,11 @@ import dev.quern.analysis.Loop;
 import dev.quern.back.simd.plan.Divergence;
 import dev.quern.back.simd.plan.LaneAnalysis;
 import dev.quern.back.simd.plan.LinearOrder;
+import dev.quern.back.simd.plan.MemoryEffects;
 import dev.quern.back.simd.plan.RowTag;
 import dev.quern.ir.Block;
 import dev.quern.ir.Builder;
+import dev.quern.ir.Comparison;
 import dev.quern.ir.Constant;
 import dev.quern.ir.Flags;
 import dev.quern.ir.Function;
@@ -35,6 +37,9 @@ final class FunctionVectorizer {
      */
     private static final int SHORT_LOOP = 4096;
 
+    /** A power of two. Most waits are for another group, and end sooner than this. */
+    private static final int SPINS_A_TURN = 256;
+
     private final Vectorizer vectorizer;
     private final LaneAnalysis analysis;
     private final LinearOrder order;
@@ -46,6 +51,7 @@ final class FunctionVectorizer {
     private final InstructionVectorizer instructions;
     private final Map<Block, Step> steps = new HashMap<>();
     private final Map<Inst, WideVariable> phis = new HashMap<>();
+    private @Nullable EmittedVariable spins;
     private Value countedRow = Constant.i64(0);
 
     /** What is emitted for one scalar block. */
@@ -83,6 +89,10 @@ final class FunctionVectorizer {
         Value entryMask = instructions.receive();
         // Nested calls can run without bound even if every loop is short, so each call polls.
         if (!analysis.fn().isKernel()) faults.poll();
+        if (vectorizer.yields) {
+            spins = new EmittedVariable(b.function(), Type.I32);
+            spins.clear(b);
+        }
         for (Block block : order.blocks()) plan(block);
         b.jump(step(analysis.fn().entry()).body);
         for (Block block : order.blocks()) {
@@ -141,6 +151,7 @@ final class FunctionVectorizer {
             }
             case JUMP -> {
                 if (needsPoll(inst.parent(), inst.block(0))) faults.poll();
+                if (vectorizer.yields && repeatsWait(inst.parent(), inst.block(0))) yieldAtTimes();
                 leave(inst.parent(), inst.block(0));
             }
             case BRANCH -> branch(inst);
@@ -160,6 +171,34 @@ final class FunctionVectorizer {
         if (vectorizer.variant.hasOneChunk() || !alwaysWaits(loop, block)) return true;
         vectorizer.notePollAtBarriers();
         return false;
+    }
+
+    private boolean repeatsWait(Block block, Block target) {
+        Loop loop = order.loops().of(target);
+        if (loop == null
+                || loop.header() != target
+                || !loop.contains(block)
+                || alwaysWaits(loop, block)) return false;
+        var effects = new MemoryEffects();
+        for (Block member : loop.blocks()) {
+            for (Inst inst : member) {
+                if (effects.listens(inst)) return true;
+            }
+        }
+        return false;
+    }
+
+    private void yieldAtTimes() {
+        Value count = b.op(Op.ADD, Objects.requireNonNull(spins).get(b), 1);
+        spins.set(b, count);
+        Block yielding = lanes.newBlock();
+        Block next = lanes.newBlock();
+        b.branch(b.compare(Comparison.NE, b.op(Op.AND, count, SPINS_A_TURN - 1), 0), next, yielding)
+                .setFlags(Flags.LIKELY);
+        b.moveToEnd(yielding);
+        b.emit(Op.BARRIER, Type.VOID, Barriers.YIELD);
+        b.jump(next);
+        b.moveToEnd(next);
     }
 
     /** Whether every iteration of a loop passes a barrier on its way to the latch. */

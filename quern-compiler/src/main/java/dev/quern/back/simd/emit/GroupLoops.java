@@ -42,7 +42,7 @@ import java.util.stream.IntStream;
  */
 final class GroupLoops {
     /** Stands for the start or the end of the kernel where a barrier's index is expected. */
-    private static final int NO_BARRIER = -1;
+    static final int NO_BARRIER = -1;
 
     // The limit on copied blocks: this multiple of the chunk's own, plus a fixed allowance.
     private static final int MOST_COPIES = 3;
@@ -78,6 +78,7 @@ final class GroupLoops {
     private final List<Value> groupId = new ArrayList<>();
     private final List<Value> localSize = new ArrayList<>();
     private final List<Value> localId = new ArrayList<>(Collections.nCopies(3, Constant.i64(0)));
+    private @Nullable Rounds rounds;
     private Value chunkIndex = Constant.i32(0);
 
     GroupLoops(
@@ -109,7 +110,8 @@ final class GroupLoops {
             if (kept.isShared())
                 shared.computeIfAbsent(kept.slot(), _ -> new EmittedVariable(fn, kept.type()));
         }
-        for (int i = NO_BARRIER; i < barriers.all().size(); i++) regions.put(i, fn.addBlock());
+        int separate = barriers.hasYields() ? 0 : barriers.all().size();
+        for (int i = NO_BARRIER; i < separate; i++) regions.put(i, fn.addBlock());
     }
 
     /** How many work-items the chunks of one innermost loop cover. */
@@ -212,6 +214,13 @@ final class GroupLoops {
     /** Conditional barriers make regions overlap. Past the limit on copies, the rest share one. */
     private void emitRegions() {
         int count = barriers.all().size();
+        if (barriers.hasYields()) {
+            List<Integer> all = IntStream.range(NO_BARRIER, count).boxed().toList();
+            b.moveToEnd(region(NO_BARRIER));
+            rounds = new Rounds(b, nextBarrier);
+            emitRegion(new Region(all, Constant.i32(NO_BARRIER), reachable(all)));
+            return;
+        }
         int room = MOST_COPIES * chunk.blocks().size() + SPARE_BLOCKS;
         int barrier = NO_BARRIER;
         for (; barrier < count && room > 0; barrier++) {
@@ -248,7 +257,7 @@ final class GroupLoops {
     }
 
     private void emitRegion(Region region) {
-        if (stopCode != 0 && region.starts.getFirst() != NO_BARRIER) poll();
+        if (stopCode != 0 && region.starts.getLast() != NO_BARRIER) poll();
         var onEntry = new HashMap<Long, Value>();
         for (int barrier : region.starts) {
             for (Barriers.Kept kept : keptAcross(barrier)) {
@@ -256,7 +265,7 @@ final class GroupLoops {
                     onEntry.computeIfAbsent(kept.slot(), _ -> sharedVariable(kept).get(b));
             }
         }
-        nextBarrier.set(b, Constant.i32(NO_BARRIER));
+        if (rounds == null) nextBarrier.set(b, Constant.i32(NO_BARRIER));
         var index = new EmittedVariable(fn, Type.I32);
         index.clear(b);
         var exits = new TreeSet<Integer>();
@@ -275,6 +284,10 @@ final class GroupLoops {
                     b.moveToEnd(next);
                 });
         continueIn(end);
+        if (rounds != null) {
+            rounds.finish(groupDone);
+            return;
+        }
         if (exits.size() == 1 && !barriers.chunksMayDiverge()) {
             b.jump(exits.first() == NO_BARRIER ? groupDone : region(exits.first()));
             return;
@@ -335,6 +348,7 @@ final class GroupLoops {
                     done);
             b.moveToEnd(running);
         }
+        Value from = rounds == null ? region.start : rounds.admit(saved, done);
         if (mayStartLate) {
             Value first = environment.read(b, Type.I32, WorkerBlock.FIRST_CHUNK);
             Block due = fn.addBlock();
@@ -357,7 +371,7 @@ final class GroupLoops {
             loadAtUses(region.starts.getFirst(), saved, cloner, members);
             resume(region.starts.getFirst(), onEntry, saved, cloner);
         } else {
-            Inst dispatch = b.switchOn(region.start, done);
+            Inst dispatch = b.switchOn(from, done);
             for (int barrier : region.starts) {
                 b.moveToEnd(fn.addBlock());
                 dispatch.add(Constant.i32(barrier), b.block());
@@ -375,14 +389,16 @@ final class GroupLoops {
             } else {
                 exits.add(exit);
                 if (exit != NO_BARRIER) save(exit, saved, cloner, members);
-                if (barriers.chunksMayDiverge())
+                boolean isYield = exit != NO_BARRIER && Barriers.isYield(barriers.all().get(exit));
+                if (rounds != null) rounds.leave(saved, exit, isYield);
+                else if (barriers.chunksMayDiverge())
                     Environment.store(
                             b,
                             saved,
                             Barriers.RETURNED,
                             Constant.of(Type.I8, exit == NO_BARRIER ? 1 : 0),
                             Environment.SAVED);
-                if (exit != NO_BARRIER) arrive(exit);
+                if (exit != NO_BARRIER && !isYield) arrive(exit);
                 b.jump(done);
             }
             end.erase();

@@ -51,7 +51,8 @@ final class InstructionVectorizer {
     /** Without barriers a chunk ends before the next starts, so all share one frame. */
     private Value kernelFrame() {
         Value frames = b.ptrAdd(environment.worker, vectorizer.plan.framesStart());
-        if (analysis.fn().instructions().stream().noneMatch(inst -> inst.op() == Op.BARRIER))
+        if (!vectorizer.yields
+                && analysis.fn().instructions().stream().noneMatch(inst -> inst.op() == Op.BARRIER))
             return frames;
         Value chunk = b.resize(Environment.position(b, Op.SUB_GROUP_ID, 0), Type.I64, false);
         return b.ptrAdd(frames, b.op(Op.MUL, chunk, vectorizer.plan.frameSize()));

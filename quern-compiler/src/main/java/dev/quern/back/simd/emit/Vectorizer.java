@@ -58,6 +58,10 @@ public final class Vectorizer {
     final Processor processor;
     final boolean boundsChecks;
     final BadReads badReads;
+
+    /** Whether a chunk that waits lets the others of its group run: see {@link Rounds}. */
+    final boolean yields;
+
     final Module output = new Module(64);
 
     public final LaneAnalyses analyses;
@@ -80,7 +84,9 @@ public final class Vectorizer {
             MemoryPlan plan,
             Processor processor,
             boolean boundsChecks,
-            BadReads badReads) {
+            BadReads badReads,
+            boolean yields) {
+        this.yields = yields;
         this.variant = variant;
         this.plan = plan;
         this.processor = processor;
@@ -170,7 +176,7 @@ public final class Vectorizer {
                 List.copyOf(sites),
                 List.copyOf(records.keySet()),
                 usesTable,
-                !barriers.all().isEmpty(),
+                yields || !barriers.all().isEmpty(),
                 barriers.savedSize(),
                 prefersTiles(analyses.ofKernel(kernel)),
                 groupOrder);

@@ -47,6 +47,11 @@ public final class MemoryEffects {
                 && new MemoryEffects().of(kernel).listens;
     }
 
+    /** The same for one instruction, or the function that it calls. */
+    public boolean listens(Inst inst) {
+        return of(inst).listens;
+    }
+
     /**
      * Tells which of a kernel's instructions may not be run twice: those that change memory outside
      * the work-group, unless with plain stores to an argument that the kernel does not read.
