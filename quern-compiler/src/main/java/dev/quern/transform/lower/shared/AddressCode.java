@@ -27,6 +27,8 @@ record AddressCode(Function toAddress, Function toTagged) {
         var code = new AddressCode(declare(module, "to.address"), declare(module, "to.tagged"));
         defineToAddress(code.toAddress);
         defineToTagged(code.toTagged);
+        // As a call, the search can be shared and moved out of loops.
+        code.toTagged.traits().addAll(List.of(Function.Trait.PURE, Function.Trait.NO_INLINE));
         return code;
     }
 
