@@ -20,8 +20,11 @@ public record ImageDescriptor(
         int mipLevels,
         int rowLength) {
 
-    /** The most bytes an image may have, so that any offset into it fits an {@code int}. */
+    /** The most bytes of an image in the Java API, where they must fit an array. */
     public static final long MAX_BYTES = Integer.MAX_VALUE;
+
+    /** The most texels of any image, so that each one's index fits an {@code int}. */
+    private static final long MAX_TEXELS = Integer.MAX_VALUE;
 
     /** The most texels along an axis: a float coordinate can still name each one's centre. */
     public static final int MAX_SIZE = 1 << 22;
@@ -50,8 +53,8 @@ public record ImageDescriptor(
         for (int level = 0; level < mipLevels; level++) {
             texels += (double) at(rowLength, level) * at(height, level) * at(depth, level) * layers;
         }
-        if (texels * format.texelSize() > MAX_BYTES) {
-            throw new IllegalArgumentException("an image must be smaller than 2 GiB");
+        if (texels > MAX_TEXELS) {
+            throw new IllegalArgumentException("an image must have fewer than 2^31 texels");
         }
     }
 

@@ -366,6 +366,8 @@ public final class Device implements AutoCloseable {
     }
 
     private void requireWithinLimits(ImageDescriptor descriptor) {
+        if (descriptor.byteSize() > ImageDescriptor.MAX_BYTES)
+            throw new ArgumentException("an image must be smaller than 2 GiB");
         if (descriptor.rowLength() != descriptor.width())
             throw new ArgumentException("an image's rows cannot have gaps");
         try {

@@ -108,9 +108,12 @@ final class ClDevice extends ClObject {
         return core.info().limits();
     }
 
+    /** OpenCL wants one buffer to be able to take a quarter of it, or else 1 GiB. */
     long memory() {
         Hardware.Gpu gpu = hardware.gpu();
-        return gpu == null ? HostMachine.memory() : gpu.memory();
+        long all = gpu == null ? HostMachine.memory() : gpu.memory();
+        long largest = limits().maxAllocation();
+        return largest >= 1 << 30 ? all : Math.min(all, 4 * largest);
     }
 
     /** Programs size their buffers by this, so it leaves the host half of the memory. */

@@ -377,6 +377,63 @@ class ImageCallsTest {
     }
 
     @Test
+    void blocksOfAnImageOverABufferKeepItsPitch() {
+        long buffer = cpu.buffer(1, -1, 2, -1);
+        long image =
+                cpu.make(
+                        clCreateImage,
+                        cpu.context,
+                        0,
+                        INTS,
+                        description(CL_MEM_OBJECT_IMAGE2D, 1, 2, 0, 0, 8, 0, 0, buffer),
+                        0);
+        String source =
+                "kernel void k(read_write image2d_t image) { intel_sub_group_block_write2(image, (int2)0, intel_sub_group_block_read2(image, (int2)0).yx); }";
+        cpu.launch(cpu.kernel(source, image), 16);
+        assertArrayEquals(new int[] {2, -1, 1, -1}, cpu.read(buffer));
+    }
+
+    /** Only the pages that are used take memory. */
+    @Test
+    void anImageMayPassFourGigabytes() {
+        int side = 16_400;
+        long image =
+                cpu.make(
+                        clCreateImage2D,
+                        cpu.context,
+                        0,
+                        new int[] {CL_RGBA, CL_SIGNED_INT32},
+                        side,
+                        side,
+                        0,
+                        0);
+        long out = cpu.buffer(0);
+        String source =
+                """
+                kernel void k(read_write image2d_t image, global int *out) {
+                    int2 at = get_image_dim(image) - 1 - (int2)(get_global_id(0), 0);
+                    write_imagei(image, at, at.x);
+                    atomic_add(out, read_imagei(image, at).w);
+                }
+                """;
+        cpu.launch(cpu.kernel(source, image, out), 32);
+        assertArrayEquals(new int[] {32 * side - 33 * 16}, cpu.read(out));
+        MemorySegment last = cpu.memory(16);
+        cpu.ok(
+                clEnqueueReadImage,
+                cpu.queue,
+                image,
+                true,
+                cpu.list(side - 1, side - 1, 0),
+                cpu.list(1, 1, 1),
+                0,
+                0,
+                last);
+        assertEquals(side - 1, last.get(JAVA_INT, 0));
+        cpu.ok(clReleaseMemObject, image);
+    }
+
+    @Test
     void anImageOverAnImageReadsItsBytesInAnotherOrder() {
         long plain =
                 cpu.make(

@@ -215,6 +215,16 @@ class ObjectCallsTest {
     }
 
     @Test
+    void oneBufferMayTakeAQuarterOfTheMemory() {
+        for (long device : new long[] {host.device, Host.device("vulkan")}) {
+            long all = host.number(clGetDeviceInfo, device, CL_DEVICE_GLOBAL_MEM_SIZE);
+            assertTrue(
+                    host.number(clGetDeviceInfo, device, CL_DEVICE_MAX_MEM_ALLOC_SIZE)
+                            >= Math.min(all / 4, 1 << 30));
+        }
+    }
+
+    @Test
     void whatIsAbsentIsReportedAndRefused() {
         assertEquals(
                 CL_EXEC_KERNEL,

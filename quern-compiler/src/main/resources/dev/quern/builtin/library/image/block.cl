@@ -14,11 +14,15 @@ static int row_bytes(T image) {
     return WIDTH(image) * texel_bytes(ORDER(image), TYPE(image));
 }
 
+static global uchar *row_of(T image, int y) {
+    size_t first = y * ROW_LENGTH(image);
+    return (global uchar *) __image_data(image) + first * texel_bytes(ORDER(image), TYPE(image));
+}
+
 // Outside the image, each byte is the same byte of the nearest texel.
 static ELEMENT read_element(T image, int2 at) {
     int length = row_bytes(image);
-    const global uchar *row = __image_data(image);
-    row += clamp(at.y, 0, HEIGHT(image) - 1) * length;
+    const global uchar *row = row_of(image, clamp(at.y, 0, HEIGHT(image) - 1));
     if (at.x >= 0 && at.x <= length - ELEMENT_BYTES) {
         return ((const global unaligned *) (row + at.x))->value;
     }
@@ -35,7 +39,7 @@ static ELEMENT read_element(T image, int2 at) {
 static void write_element(T image, int2 at, ELEMENT value) {
     if ((uint) at.y >= (uint) HEIGHT(image)) return;
     int length = row_bytes(image);
-    global uchar *row = (global uchar *) __image_data(image) + at.y * length;
+    global uchar *row = row_of(image, at.y);
     if (at.x >= 0 && at.x <= length - ELEMENT_BYTES) {
         ((global unaligned *) (row + at.x))->value = value;
         return;
