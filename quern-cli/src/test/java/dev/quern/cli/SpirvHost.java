@@ -113,7 +113,12 @@ final class SpirvHost implements Host {
                             .bytes();
             case TRANSLATOR ->
                     Files.readAllBytes(
-                            translated(file, versioned, List.of("-O0", "-g"), List.of(), folder));
+                            translated(
+                                    file,
+                                    versioned,
+                                    List.of("-O0", "-g"),
+                                    List.of("--spirv-ext=+all"),
+                                    folder));
             case OPTIMISING_TRANSLATOR ->
                     Files.readAllBytes(
                             translated(

@@ -37,8 +37,26 @@ import java.util.stream.Stream;
 class SpirvToolchainTest {
     private static final Path SAXPY = Checkout.ROOT.resolve("examples/saxpy.cl");
 
-    /** Optimised, these have a freeze and a 3-bit switch, on which translator 15 fails. */
+    /** Clang 15 or its translator makes no module of these, or they are not OpenCL C. */
     private static final List<String> UNTRANSLATABLE =
+            List.of(
+                    "assembly.cl",
+                    "atomic-c11.cl",
+                    "blocks.cl",
+                    "clang-atomics.cl",
+                    "clang-floats.cl",
+                    "clang-integers.cl",
+                    "clang-memory.cl",
+                    "half-from-words.cl",
+                    "igc-builtins.program_test",
+                    "integers.cl",
+                    "layouts.cl",
+                    "operations.program_test",
+                    "sub-group-intel-sizes.cl",
+                    "sub-group-intel.cl");
+
+    /** Optimised, these have a freeze and a 3-bit switch, on which translator 15 fails. */
+    private static final List<String> UNTRANSLATABLE_OPTIMISED =
             List.of(
                     "signed-remainder-negative-operands.cl",
                     "switch-masked-selector-fall-through.cl");
@@ -48,15 +66,20 @@ class SpirvToolchainTest {
     @ParameterizedTest
     @CsvSource({
         "QUERN, cpu, tests",
-        "TRANSLATOR, cpu, tests/cases",
+        "TRANSLATOR, cpu, tests",
         "OPTIMISING_TRANSLATOR, debug, tests/cases",
         "OCLOC, debug, tests/cases"
     })
     void testFilesGiveTheirResults(Producer producer, String device, String tests)
             throws IOException {
         var files = new ArrayList<>(TestSuite.find(List.of(Checkout.ROOT.resolve(tests))).files());
-        if (producer == Producer.OPTIMISING_TRANSLATOR)
-            files.removeIf(file -> UNTRANSLATABLE.contains(file.getFileName().toString()));
+        List<String> leftOut =
+                switch (producer) {
+                    case TRANSLATOR -> UNTRANSLATABLE;
+                    case OPTIMISING_TRANSLATOR -> UNTRANSLATABLE_OPTIMISED;
+                    case QUERN, OCLOC -> List.of();
+                };
+        files.removeIf(file -> leftOut.contains(file.getFileName().toString()));
         var failures = new ArrayList<String>();
         try (var host = new SpirvHost(device, producer, folder)) {
             for (Path file : Corpus.sample(files, 10)) {
