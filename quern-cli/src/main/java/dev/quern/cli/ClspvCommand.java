@@ -48,6 +48,7 @@ final class ClspvCommand extends Subcommand {
                   -x cl|ir                  the language of the inputs
                   -spv-version=1.0|1.3|1.4|1.5|1.6, -arch=spir|spir64, -O0, @FILE
                   -pod-ubo, -pod-pushconstant, -cluster-pod-kernel-args=0, -constant-args-ubo
+                  --profile=NAME            a kind of device; see 'quern compile --help'
                   -physical-storage-buffers, -fp16=0, -fp64=0, -int8=0, -no-8bit-storage=ssbo
                   -DNAME[=VALUE], -IDIRECTORY, -cl-std=CL1.2 and OpenCL's other build options
                 docs/moving-from-clspv.md lists them all.

@@ -48,8 +48,7 @@ final class ClspvLine {
             if (!optimizes) buildWords.add(Flag.OPT_DISABLE.spelling());
             dialect = new ClspvDialect(flags, BuildOptions.parse(buildWords));
         } catch (BuildException e) {
-            throw new UsageException(
-                    String.valueOf(e.getMessage()).replaceFirst("^error: ", "").strip());
+            throw UsageException.of(e);
         }
         if (inputs.isEmpty()) inputs.add(STANDARD);
     }

@@ -27,7 +27,7 @@ abstract class ProgramCommand extends Subcommand {
     }
 
     @Override
-    final List<String> claim(List<String> words) {
+    List<String> claim(List<String> words) {
         var claimed = new ArrayList<String>();
         var others = new ArrayList<String>();
         for (Iterator<String> rest = words.iterator(); rest.hasNext(); ) {
@@ -40,7 +40,7 @@ abstract class ProgramCommand extends Subcommand {
         try {
             options = BuildOptions.parse(claimed);
         } catch (BuildException e) {
-            throw new UsageException(String.valueOf(e.getMessage()).replaceFirst("^error: ", ""));
+            throw UsageException.of(e);
         }
         return others;
     }

@@ -1,16 +1,18 @@
 package dev.quern.options;
 
+import static java.util.Map.entry;
+
 import dev.quern.options.VulkanOptions.FloatMode;
 import dev.quern.options.VulkanOptions.Limits;
 import dev.quern.options.VulkanOptions.PodPlace;
 import dev.quern.source.BuildException;
 
-import org.jspecify.annotations.Nullable;
-
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Stream;
 
@@ -19,7 +21,8 @@ import java.util.stream.Stream;
  * VulkanOptions}.
  *
  * <p>A flag takes one dash or two. A value follows {@code =} or, unless it is true or false, is the
- * next word. A list may end in a comma.
+ * next word. A list may end in a comma. The other flags refine {@code -profile}, wherever it
+ * stands.
  */
 public final class ClspvFlags {
     /** These steer clspv's own passes or permit a layout, and change nothing that a host sees. */
@@ -90,8 +93,56 @@ public final class ClspvFlags {
                     "no-16bit-storage",
                     "no-8bit-storage",
                     "printf-buffer-size",
+                    "profile",
                     "rounding-mode-rte",
                     "spv-version");
+
+    private static final Map<String, VulkanFeature> FEATURES =
+            Map.ofEntries(
+                    entry("cl-arm-integer-dot-product", VulkanFeature.ARM_DOT_PRODUCT),
+                    entry("cl-arm-non-uniform-work-group-size", VulkanFeature.NON_UNIFORM_GROUPS),
+                    entry("cl-kernel-arg-info", VulkanFeature.ARGUMENT_INFO),
+                    entry("cluster-pod-kernel-args", VulkanFeature.CLUSTER_POD),
+                    entry("constant-args-ubo", VulkanFeature.CONSTANT_ARGUMENTS_IN_UNIFORM_BUFFERS),
+                    entry(
+                            "distinct-kernel-descriptor-sets",
+                            VulkanFeature.DISTINCT_DESCRIPTOR_SETS),
+                    entry("fp16", VulkanFeature.FLOAT16),
+                    entry("fp64", VulkanFeature.FLOAT64),
+                    entry("global-offset", VulkanFeature.GLOBAL_OFFSET),
+                    entry("global-offset-push-constant", VulkanFeature.GLOBAL_OFFSET_PUSH_CONSTANT),
+                    entry("hack-mul-extended", VulkanFeature.NO_EXTENDED_PRODUCTS),
+                    entry("images", VulkanFeature.IMAGES),
+                    entry("int8", VulkanFeature.INT8),
+                    entry(
+                            "module-constants-in-storage-buffer",
+                            VulkanFeature.CONSTANTS_IN_STORAGE_BUFFER),
+                    entry("physical-storage-buffers", VulkanFeature.PHYSICAL_STORAGE_BUFFERS),
+                    entry("work-dim", VulkanFeature.WORK_DIM),
+                    // The rest are Quern's own.
+                    entry(
+                            "implied-storage-capabilities",
+                            VulkanFeature.IMPLIED_STORAGE_CAPABILITIES),
+                    entry("narrow-products", VulkanFeature.NARROW_PRODUCTS),
+                    entry("int16", VulkanFeature.INT16),
+                    entry("int64", VulkanFeature.INT64),
+                    entry("int64-atomics", VulkanFeature.INT64_ATOMICS),
+                    entry("sub-groups", VulkanFeature.SUB_GROUPS),
+                    entry("8bit-storage", VulkanFeature.STORAGE_8BIT),
+                    entry("16bit-storage", VulkanFeature.STORAGE_16BIT),
+                    entry("read-without-format", VulkanFeature.READ_WITHOUT_FORMAT),
+                    entry("rgba32-images", VulkanFeature.RGBA32_IMAGES),
+                    entry("hack-flush-extremes", VulkanFeature.FLUSH_EXTREMES),
+                    entry("hack-hide-merge-masks", VulkanFeature.HIDE_MERGE_MASKS),
+                    entry("hack-hide-sign-extensions", VulkanFeature.HIDE_SIGN_EXTENSIONS),
+                    entry("hack-pin-loop-results", VulkanFeature.PIN_LOOP_RESULTS),
+                    entry("hack-retire-idle-lanes", VulkanFeature.RETIRE_IDLE_LANES),
+                    entry("hack-no-memory-barriers", VulkanFeature.NO_MEMORY_BARRIERS),
+                    entry("hack-no-sub-group-barriers", VulkanFeature.NO_SUB_GROUP_BARRIERS),
+                    entry("exact-division", VulkanFeature.EXACT_DIVISION),
+                    entry("fused-fma", VulkanFeature.FUSED_FMA));
+
+    private static final List<String> POD_SWITCHES = List.of("pod-ubo", "pod-pushconstant");
 
     private static final List<String> VERSIONS =
             List.of("1.0", "1.1", "1.2", "1.3", "1.4", "1.5", "1.6");
@@ -124,8 +175,7 @@ public final class ClspvFlags {
 
     private void take(String word, Iterator<String> rest) {
         int equals = word.indexOf('=');
-        String spelling = equals < 0 ? word : word.substring(0, equals);
-        String name = spelling.startsWith("-") ? spelling.replaceFirst("^--?", "") : "";
+        String name = name(word);
         boolean needsValue = WITH_VALUE.contains(name) || IGNORED_WITH_VALUE.contains(name);
         if (!needsValue && !isSwitch(name)) {
             others.add(word);
@@ -139,55 +189,44 @@ public final class ClspvFlags {
                         equals >= 0
                                 ? word.substring(equals + 1)
                                 : needsValue ? rest.next() : "true");
-        if (feature(name) == VulkanFeature.PHYSICAL_STORAGE_BUFFERS) isPhysical = isOn(setting);
+        if (FEATURES.get(name) == VulkanFeature.PHYSICAL_STORAGE_BUFFERS)
+            isPhysical = isOn(setting);
+        else if (name.equals("profile")) takeProfile(setting);
         else settings.add(setting);
     }
 
+    private void takeProfile(Setting setting) {
+        settings.removeIf(earlier -> earlier.name.equals(setting.name));
+        settings.addFirst(setting);
+    }
+
+    private static String name(String word) {
+        int equals = word.indexOf('=');
+        String spelling = equals < 0 ? word : word.substring(0, equals);
+        return spelling.startsWith("-") ? spelling.substring(word.startsWith("--") ? 2 : 1) : "";
+    }
+
+    /** The flags that change a module, without their dashes. */
+    public static List<String> names() {
+        return Stream.of(FEATURES.keySet(), WITH_VALUE, POD_SWITCHES)
+                .flatMap(Collection::stream)
+                .sorted()
+                .toList();
+    }
+
+    /** How many words one of {@link #names} takes up, if this word starts it, or else 0. */
+    public static int wordsTakenBy(String word) {
+        String name = name(word);
+        if (WITH_VALUE.contains(name)) return word.contains("=") ? 1 : 2;
+        return FEATURES.containsKey(name) || POD_SWITCHES.contains(name) ? 1 : 0;
+    }
+
     private static boolean isSwitch(String name) {
-        return feature(name) != null
+        return FEATURES.containsKey(name)
                 || IGNORED.contains(name)
                 || LLVM_SWITCHES.contains(name)
                 || IGNORED_PREFIXES.stream().anyMatch(name::startsWith)
-                || name.equals("pod-ubo")
-                || name.equals("pod-pushconstant");
-    }
-
-    private static @Nullable VulkanFeature feature(String name) {
-        return switch (name) {
-            case "cl-arm-integer-dot-product" -> VulkanFeature.ARM_DOT_PRODUCT;
-            case "cl-arm-non-uniform-work-group-size" -> VulkanFeature.NON_UNIFORM_GROUPS;
-            case "cl-kernel-arg-info" -> VulkanFeature.ARGUMENT_INFO;
-            case "cluster-pod-kernel-args" -> VulkanFeature.CLUSTER_POD;
-            case "constant-args-ubo" -> VulkanFeature.CONSTANT_ARGUMENTS_IN_UNIFORM_BUFFERS;
-            case "distinct-kernel-descriptor-sets" -> VulkanFeature.DISTINCT_DESCRIPTOR_SETS;
-            case "fp16" -> VulkanFeature.FLOAT16;
-            case "fp64" -> VulkanFeature.FLOAT64;
-            case "global-offset" -> VulkanFeature.GLOBAL_OFFSET;
-            case "global-offset-push-constant" -> VulkanFeature.GLOBAL_OFFSET_PUSH_CONSTANT;
-            case "hack-mul-extended" -> VulkanFeature.NO_EXTENDED_PRODUCTS;
-            case "images" -> VulkanFeature.IMAGES;
-            case "int8" -> VulkanFeature.INT8;
-            case "module-constants-in-storage-buffer" -> VulkanFeature.CONSTANTS_IN_STORAGE_BUFFER;
-            case "physical-storage-buffers" -> VulkanFeature.PHYSICAL_STORAGE_BUFFERS;
-            case "work-dim" -> VulkanFeature.WORK_DIM;
-            // The rest are Quern's own.
-            case "implied-storage-capabilities" -> VulkanFeature.IMPLIED_STORAGE_CAPABILITIES;
-            case "narrow-products" -> VulkanFeature.NARROW_PRODUCTS;
-            case "int16" -> VulkanFeature.INT16;
-            case "int64" -> VulkanFeature.INT64;
-            case "int64-atomics" -> VulkanFeature.INT64_ATOMICS;
-            case "sub-groups" -> VulkanFeature.SUB_GROUPS;
-            case "hack-flush-extremes" -> VulkanFeature.FLUSH_EXTREMES;
-            case "hack-hide-merge-masks" -> VulkanFeature.HIDE_MERGE_MASKS;
-            case "hack-hide-sign-extensions" -> VulkanFeature.HIDE_SIGN_EXTENSIONS;
-            case "hack-pin-loop-results" -> VulkanFeature.PIN_LOOP_RESULTS;
-            case "hack-retire-idle-lanes" -> VulkanFeature.RETIRE_IDLE_LANES;
-            case "hack-no-memory-barriers" -> VulkanFeature.NO_MEMORY_BARRIERS;
-            case "hack-no-sub-group-barriers" -> VulkanFeature.NO_SUB_GROUP_BARRIERS;
-            case "exact-division" -> VulkanFeature.EXACT_DIVISION;
-            case "fused-fma" -> VulkanFeature.FUSED_FMA;
-            default -> null;
-        };
+                || POD_SWITCHES.contains(name);
     }
 
     /** The words that are none of these flags, in order. */
@@ -215,10 +254,16 @@ public final class ClspvFlags {
     }
 
     private static VulkanOptions apply(Setting setting, VulkanOptions options) {
-        VulkanFeature feature = feature(setting.name);
+        VulkanFeature feature = FEATURES.get(setting.name);
         if (feature != null) return options.with(feature, isOn(setting));
         Limits limits = options.limits();
         return switch (setting.name) {
+            case "profile" -> {
+                List<String> names = VulkanProfile.names();
+                yield options.with(
+                        VulkanProfile.values()[
+                                names.indexOf(choice(setting, setting.value, names))]);
+            }
             case "spv-version" ->
                     options.withSpirvMinor(
                             VERSIONS.indexOf(choice(setting, setting.value, VERSIONS)));

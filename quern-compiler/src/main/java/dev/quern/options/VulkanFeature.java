@@ -32,6 +32,11 @@ public enum VulkanFeature {
     /** {@code shaderStorageImageReadWithoutFormat}, which reading a read-write image needs. */
     READ_WITHOUT_FORMAT,
     /**
+     * An image that is written is declared with four 32-bit channels, and the host must bind such
+     * an image. It then needs no {@code shaderStorageImageWriteWithoutFormat}.
+     */
+    RGBA32_IMAGES,
+    /**
      * Basic, ballot and shuffle operations. Without them, or SPIR-V 1.3, a sub-group is one item.
      */
     SUB_GROUPS,

@@ -106,6 +106,11 @@ public record VulkanOptions(
         return has(VulkanFeature.SUB_GROUPS) && spirvMinor >= 3;
     }
 
+    /** Whether a {@code read_write} image can be read. */
+    public boolean readsStorageImages() {
+        return has(VulkanFeature.READ_WITHOUT_FORMAT) || has(VulkanFeature.RGBA32_IMAGES);
+    }
+
     public VulkanOptions with(VulkanFeature... features) {
         VulkanOptions options = this;
         for (VulkanFeature feature : features) options = options.with(feature, true);
@@ -131,6 +136,14 @@ public record VulkanOptions(
         modes.add(new FloatMode(kind, bits));
         return new VulkanOptions(
                 spirvMinor, pointerBits, enabled, pod, limits, modes, languageFeatures);
+    }
+
+    /**
+     * The same interface for the devices of a profile. That sets the SPIR-V version, the device's
+     * features and limits, and the float modes, so refine it afterwards.
+     */
+    public VulkanOptions with(VulkanProfile profile) {
+        return profile.applyTo(this);
     }
 
     public VulkanOptions withSpirvMinor(int minor) {
@@ -189,7 +202,7 @@ public record VulkanOptions(
             case "cl_khr_fp16" -> has(VulkanFeature.FLOAT16);
             case "__opencl_c_int64" -> has(VulkanFeature.INT64);
             case "__opencl_c_read_write_images" ->
-                    has(VulkanFeature.IMAGES) && has(VulkanFeature.READ_WITHOUT_FORMAT);
+                    has(VulkanFeature.IMAGES) && readsStorageImages();
             case "__opencl_c_subgroups", "cl_khr_subgroups" ->
                     hasSubGroups() || asksFor("__opencl_c_subgroups");
             case "cl_intel_subgroups_long" -> hasSubGroups() && has(VulkanFeature.INT64);

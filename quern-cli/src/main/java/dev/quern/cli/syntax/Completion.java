@@ -70,6 +70,8 @@ public final class Completion {
         text.append(quote(String.join(" ", commands.keySet()))).append('\n');
         commands.forEach((command, syntax) -> {
             for (Option option : syntax.options) text.append(fish(command, option));
+            for (String name : syntax.claimedNames)
+                text.append(fishWithin(command)).append(fishName(name)).append('\n');
             if (syntax.operandSuggestions.isEmpty()) return;
             text.append(fishWithin(command)).append(" -f -a ");
             text.append(quote(String.join(" ", syntax.operandSuggestions))).append('\n');
@@ -81,14 +83,13 @@ public final class Completion {
         return "complete -c quern -n '__fish_seen_subcommand_from " + command + "'";
     }
 
+    private static String fishName(String name) {
+        return name.startsWith("--") ? " -l " + name.substring(2) : " -o " + name.substring(1);
+    }
+
     private static String fish(String command, Option option) {
         var line = new StringBuilder(fishWithin(command));
-        for (String name : option.names) {
-            line.append(
-                    name.startsWith("--")
-                            ? " -l " + name.substring(2)
-                            : " -o " + name.substring(1));
-        }
+        for (String name : option.names) line.append(fishName(name));
         if (option.takesValue()) line.append(" -r");
         if (!option.suggestions.isEmpty()) {
             line.append(" -f -a ").append(quote(String.join(" ", option.suggestions)));

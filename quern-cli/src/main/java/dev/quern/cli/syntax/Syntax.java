@@ -22,6 +22,7 @@ public final class Syntax {
     private final String operandLabel;
     private final String description;
     private String footer = "";
+    List<String> claimedNames = List.of();
 
     /**
      * A command with no options yet.
@@ -51,6 +52,11 @@ public final class Syntax {
     /** Names the operands that shell completion offers, in place of files. */
     public void suggesting(List<String> words) {
         operandSuggestions = words;
+    }
+
+    /** Names options that the command takes for itself, for completion and for misspellings. */
+    public void claiming(List<String> names) {
+        claimedNames = names;
     }
 
     /** Adds a paragraph to the end of the help. */
@@ -104,6 +110,12 @@ public final class Syntax {
                         + (closest == null ? "'" : "'; did you mean '" + closest + "'?"));
     }
 
+    /** Whether a word is an option whose value is the next word. */
+    public boolean expectsValue(String word) {
+        return options.stream()
+                .anyMatch(option -> option.takesValue() && option.names.contains(word));
+    }
+
     private List<Option> all() {
         var all = new ArrayList<>(options);
         all.add(help);
@@ -111,7 +123,10 @@ public final class Syntax {
     }
 
     List<String> names() {
-        return all().stream().flatMap(option -> option.names.stream()).toList();
+        var names = new ArrayList<String>();
+        for (Option option : all()) names.addAll(option.names);
+        names.addAll(claimedNames);
+        return names;
     }
 
     /** The words that belong to no option. */

@@ -1,5 +1,6 @@
 package dev.quern.cli.syntax;
 
+import dev.quern.source.BuildException;
 import dev.quern.source.Spelling;
 
 import java.util.List;
@@ -10,6 +11,12 @@ public final class UsageException extends RuntimeException {
 
     public UsageException(String message) {
         super(message);
+    }
+
+    /** A fault in options that the compiler parsed. */
+    public static UsageException of(BuildException fault) {
+        return new UsageException(
+                String.valueOf(fault.getMessage()).replaceFirst("^error: ", "").strip());
     }
 
     /** A name that is not among those known, with the one it resembles or else all of them. */

@@ -34,7 +34,6 @@ import dev.quern.ir.Param;
 import dev.quern.ir.TargetException;
 import dev.quern.ir.Type;
 import dev.quern.ir.Value;
-import dev.quern.options.VulkanFeature;
 import dev.quern.spirv.reflect.ReflectionOp;
 import dev.quern.transform.Pass;
 
@@ -217,7 +216,7 @@ public final class LowerImages implements Pass {
             boolean isSampled = call.samplerOperand() >= 0;
             if (isStorage && isSampled)
                 throw new TargetException(inst, "Vulkan cannot sample a read_write image");
-            if (isStorage && !shader.has(VulkanFeature.READ_WITHOUT_FORMAT)) {
+            if (isStorage && !shader.options().readsStorageImages()) {
                 throw new TargetException(
                         inst,
                         "reading a read_write image needs the device feature shaderStorageImageReadWithoutFormat");

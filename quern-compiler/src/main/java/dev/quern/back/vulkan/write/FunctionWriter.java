@@ -45,6 +45,7 @@ import dev.quern.ir.Op;
 import dev.quern.ir.Param;
 import dev.quern.ir.TargetException;
 import dev.quern.ir.Type;
+import dev.quern.options.VulkanFeature;
 
 import org.jspecify.annotations.Nullable;
 
@@ -93,7 +94,7 @@ final class FunctionWriter {
         out = body.out;
         operations = new OperationWriter(body);
         memory = new MemoryWriter(body);
-        images = new ImageWriter(body);
+        images = new ImageWriter(body, shader.has(VulkanFeature.RGBA32_IMAGES));
         labels = new int[fn.blockLimit()];
     }
 

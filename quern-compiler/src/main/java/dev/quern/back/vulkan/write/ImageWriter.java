@@ -13,6 +13,9 @@ import static org.lwjgl.util.spvc.Spv.SpvDim1D;
 import static org.lwjgl.util.spvc.Spv.SpvDim2D;
 import static org.lwjgl.util.spvc.Spv.SpvDim3D;
 import static org.lwjgl.util.spvc.Spv.SpvDimBuffer;
+import static org.lwjgl.util.spvc.Spv.SpvImageFormatRgba32f;
+import static org.lwjgl.util.spvc.Spv.SpvImageFormatRgba32i;
+import static org.lwjgl.util.spvc.Spv.SpvImageFormatRgba32ui;
 import static org.lwjgl.util.spvc.Spv.SpvImageFormatUnknown;
 import static org.lwjgl.util.spvc.Spv.SpvImageOperandsGradMask;
 import static org.lwjgl.util.spvc.Spv.SpvImageOperandsLodMask;
@@ -44,10 +47,11 @@ final class ImageWriter {
 
     private final Body body;
     private final SpirvModule out;
+    private final boolean declaresFormat;
 
-    ImageWriter(Body body) {
+    ImageWriter(Body body, boolean declaresFormat) {
         this.body = body;
-
+        this.declaresFormat = declaresFormat;
         out = body.out;
     }
 
@@ -58,14 +62,14 @@ final class ImageWriter {
                     case UINT -> body.types.of(Type.I32);
                     default -> body.types.of(Type.F32);
                 };
-        int type = imageType(access.type(), channel);
+        int type = imageType(access.type(), channel, format(access));
         int variable = body.variables.handle(access.image(), type, decorations(access.type()));
         int image = body.load(type, variable);
         int texel = out.vectorType(channel, 4);
         int[] operands = body.operands(call);
         switch (access.opcode()) {
             case SpvOpImageWrite -> {
-                out.capability(SpvCapabilityStorageImageWriteWithoutFormat);
+                if (!declaresFormat) out.capability(SpvCapabilityStorageImageWriteWithoutFormat);
                 if (access.channel() == ScalarType.INT)
                     operands[1] = body.step(SpvOpBitcast, texel, operands[1]);
                 body.code.add(SpvOpImageWrite, image, operands[0], operands[1]);
@@ -97,7 +101,8 @@ final class ImageWriter {
         Descriptor descriptor = access.sampler();
         if (descriptor == null) {
             boolean isStorage = access.opcode() == SpvOpImageRead;
-            if (isStorage) out.capability(SpvCapabilityStorageImageReadWithoutFormat);
+            if (isStorage && !declaresFormat)
+                out.capability(SpvCapabilityStorageImageReadWithoutFormat);
             if (isStorage || access.type().shape() == ImageShape.IMAGE1D_BUFFER)
                 return new int[] {image, operands[0]};
             return new int[] {image, operands[0], SpvImageOperandsLodMask, out.uint(0)};
@@ -111,7 +116,17 @@ final class ImageWriter {
                 : new int[] {pair, operands[0], SpvImageOperandsGradMask, operands[1], operands[2]};
     }
 
-    private int imageType(Type.Image image, int channel) {
+    private int format(Intrinsic.ImageAccess access) {
+        if (!declaresFormat || access.type().access() == Access.READ_ONLY)
+            return SpvImageFormatUnknown;
+        return switch (access.channel()) {
+            case INT -> SpvImageFormatRgba32i;
+            case UINT -> SpvImageFormatRgba32ui;
+            default -> SpvImageFormatRgba32f;
+        };
+    }
+
+    private int imageType(Type.Image image, int channel, int format) {
         boolean isSampled = image.access() == Access.READ_ONLY;
         ImageShape shape = image.shape();
         int dimension = shape.dimensions() == 2 ? SpvDim2D : SpvDim3D;
@@ -124,7 +139,6 @@ final class ImageWriter {
         }
         int arrayed = shape.isArray() ? 1 : 0;
         int use = isSampled ? SAMPLED : STORAGE;
-        return out.type(
-                SpvOpTypeImage, channel, dimension, 0, arrayed, 0, use, SpvImageFormatUnknown);
+        return out.type(SpvOpTypeImage, channel, dimension, 0, arrayed, 0, use, format);
     }
 }
