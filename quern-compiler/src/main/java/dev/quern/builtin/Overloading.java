@@ -67,6 +67,11 @@ public final class Overloading {
         return new Resolution<>(unbeaten.getFirst(), List.of(), false);
     }
 
+    /** Whether a candidate takes these arguments without mistaking what a pointer points to. */
+    public static boolean suits(Candidate candidate, List<CType> arguments) {
+        return isViable(candidate, arguments) && incompatibles(candidate, arguments) == 0;
+    }
+
     private static boolean isViable(Candidate candidate, List<CType> arguments) {
         if (arguments.size() < candidate.parameters().size()) return false;
         for (int i = 0; i < arguments.size(); i++) {

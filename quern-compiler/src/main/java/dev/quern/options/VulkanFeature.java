@@ -6,6 +6,7 @@ public enum VulkanFeature {
     INT8,
     /** {@code shaderInt16}. Without it, shorts are computed in 32 bits. */
     INT16,
+    /** {@code shaderInt64}. Without it, a long is computed in two words, and has no atomics. */
     INT64,
     FLOAT16,
     FLOAT64,

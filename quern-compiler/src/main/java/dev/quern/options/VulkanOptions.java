@@ -200,12 +200,12 @@ public record VulkanOptions(
     private boolean allows(String name) {
         return switch (name) {
             case "cl_khr_fp16" -> has(VulkanFeature.FLOAT16);
-            case "__opencl_c_int64" -> has(VulkanFeature.INT64);
+
             case "__opencl_c_read_write_images" ->
                     has(VulkanFeature.IMAGES) && readsStorageImages();
             case "__opencl_c_subgroups", "cl_khr_subgroups" ->
                     hasSubGroups() || asksFor("__opencl_c_subgroups");
-            case "cl_intel_subgroups_long" -> hasSubGroups() && has(VulkanFeature.INT64);
+
             case "__opencl_c_pipes",
                     "cl_khr_mipmap_image_writes",
                     "cl_intel_media_block_io",
@@ -216,7 +216,7 @@ public record VulkanOptions(
                     yield has(VulkanFeature.ARM_DOT_PRODUCT);
                 if (name.contains("image")) yield has(VulkanFeature.IMAGES);
                 if (name.contains("64") && name.contains("atomic"))
-                    yield has(VulkanFeature.INT64_ATOMICS);
+                    yield has(VulkanFeature.INT64_ATOMICS) && has(VulkanFeature.INT64);
                 yield !name.contains("subgroup") || hasSubGroups();
             }
         };

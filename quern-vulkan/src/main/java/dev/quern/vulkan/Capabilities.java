@@ -41,9 +41,10 @@ final class Capabilities {
         VkPhysicalDeviceFeatures has = adapter.features();
         VkPhysicalDeviceVulkan12Features has12 = adapter.features12();
         VkPhysicalDeviceLimits limits = adapter.limits();
+        boolean hasLong = has.shaderInt64() && !settings.emulatesLong();
         VulkanOptions options =
                 VulkanOptions.DEFAULT
-                        .withPointerBits(has.shaderInt64() ? 64 : 32)
+                        .withPointerBits(hasLong ? 64 : 32)
                         .withLimits(
                                 new VulkanOptions.Limits(
                                         atMostInt(limits.maxPushConstantsSize()),
@@ -51,7 +52,7 @@ final class Capabilities {
                                         (int) PRINTF_BUFFER))
                         .with(VulkanFeature.INT8, has12.shaderInt8())
                         .with(VulkanFeature.INT16, has.shaderInt16())
-                        .with(VulkanFeature.INT64, has.shaderInt64())
+                        .with(VulkanFeature.INT64, hasLong)
                         .with(VulkanFeature.FLOAT16, has12.shaderFloat16())
                         .with(
                                 VulkanFeature.FLOAT64,
@@ -81,7 +82,8 @@ final class Capabilities {
             options = forLavapipe(options, adapter, settings);
         if (settings.floatModes())
             options = withFloatModes(options, adapter.properties12(), flushes);
-        return settings.flags().applyTo(options);
+        // The device binds images of any format, whichever profile the flags name.
+        return settings.flags().applyTo(options).without(VulkanFeature.RGBA32_IMAGES);
     }
 
     private static VulkanOptions forLavapipe(

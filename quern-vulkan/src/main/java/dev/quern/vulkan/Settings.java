@@ -16,6 +16,7 @@ import java.util.Objects;
  * @param gpu a part of the name of the Vulkan device to use
  * @param index that device's place in the loader's list, or -1 for any
  * @param stages whether to keep buffers out of the host's reach even where memory is unified
+ * @param emulatesLong whether to do as if the driver had no 64-bit integers
  * @param degrades whether to make float instructions as poor as Vulkan allows
  * @param floatModes whether to declare float modes, and to rely on what is known of the driver's
  *     arithmetic
@@ -29,6 +30,7 @@ record Settings(
         boolean stages,
         boolean softwareImages,
         boolean hasDouble,
+        boolean emulatesLong,
         boolean fusedFma,
         boolean degrades,
         boolean floatModes,
@@ -39,6 +41,9 @@ record Settings(
         if (!images.equals("vulkan") && !images.equals("software")) {
             throw options.refusal("images is vulkan or software, not '" + images + "'");
         }
+        String longs = Objects.requireNonNullElse(options.text("long"), "vulkan");
+        if (!longs.equals("vulkan") && !longs.equals("emulated"))
+            throw options.refusal("long is vulkan or emulated, not '" + longs + "'");
         String dump = options.text("dump");
         boolean degrades = options.flag("degrade", false);
         return new Settings(
@@ -48,6 +53,7 @@ record Settings(
                 options.flag("staging", false),
                 images.equals("software"),
                 options.flag("double", true),
+                longs.equals("emulated"),
                 options.flag("fma", false),
                 degrades,
                 options.flag("modes", !degrades),

@@ -50,9 +50,11 @@ final class Lineup {
                     ":flags=-arch=spir",
                     "",
                     ":flags=-physical-storage-buffers",
-                    "",
+                    ":long=emulated",
                     ":flags=-arch=spir -pod-ubo -constant-args-ubo -int8=0",
-                    ":flags=-no-8bit-storage=ssbo -no-16bit-storage=ssbo -cluster-pod-kernel-args=0");
+                    ":flags=-no-8bit-storage=ssbo -no-16bit-storage=ssbo -cluster-pod-kernel-args=0",
+                    "",
+                    ":long=emulated,flags=-arch=spir64");
 
     /** What drivers commonly allow. Quern refuses a launch that needs more. */
     private static final int UNIFORM_BUFFER_BYTES = 65_536;

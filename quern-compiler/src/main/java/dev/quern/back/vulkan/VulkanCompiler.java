@@ -7,6 +7,7 @@ import dev.quern.back.vulkan.lower.AssignBindings;
 import dev.quern.back.vulkan.lower.BuildQuotients;
 import dev.quern.back.vulkan.lower.ChooseMath;
 import dev.quern.back.vulkan.lower.DegradeFloats;
+import dev.quern.back.vulkan.lower.EmulateLongs;
 import dev.quern.back.vulkan.lower.ExpandOperations;
 import dev.quern.back.vulkan.lower.HideMergeMasks;
 import dev.quern.back.vulkan.lower.HideSignExtensions;
@@ -141,6 +142,18 @@ public final class VulkanCompiler {
         steps.optimise(new Repeat(1, new Simplify(), new NumberValues(), new RemoveDeadCode()));
         steps.optimise(new HoistInvariants());
 
+        steps.add(
+                        "emulate-longs",
+                        List.of(
+                                new EmulateLongs(shader),
+                                new SplitWideVectors(shader),
+                                new Repeat(
+                                        2,
+                                        new Simplify(),
+                                        new NumberValues(),
+                                        new RemoveDeadCode())))
+                .when(!shader.has(VulkanFeature.INT64))
+                .needs(ELEMENT_ACCESSES, SHADER_IDS);
         steps.add(new ExpandOperations(shader)).needs(NARROW_VECTORS).ensures(LEGAL_OPERATIONS);
         steps.add(new DegradeFloats(shader)).needs(LEGAL_OPERATIONS);
         steps.add(new HideMergeMasks(shader)).needs(ENTRY_POINTS, LEGAL_OPERATIONS);

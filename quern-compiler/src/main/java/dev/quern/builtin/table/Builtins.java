@@ -174,6 +174,24 @@ public final class Builtins {
         return null;
     }
 
+    /** What the target lacks for a call that only a hidden overload suits; null for any other. */
+    public @Nullable String lackFor(String name, List<CType> arguments) {
+        for (Overload overload : overloads(name)) {
+            if (Overloading.suits(overload, arguments)) return null;
+        }
+        for (Row row : rows(name)) {
+            if (row.isInternal() || isVisible(row)) continue;
+            for (Overload overload : row.expand(name, sizeType())) {
+                if (Overloading.suits(overload, arguments)) return row.lack(features, version);
+            }
+        }
+        return null;
+    }
+
+    private ScalarType sizeType() {
+        return DataModel.ofPointerBits(features.pointerBits()).sizeType();
+    }
+
     private static List<Row> rows(String name) {
         var rows = new ArrayList<Row>();
         for (Family family : FAMILIES) rows.addAll(family.rows(name));
@@ -181,11 +199,11 @@ public final class Builtins {
     }
 
     private List<Overload> expand(String name) {
-        ScalarType sizeType = DataModel.ofPointerBits(features.pointerBits()).sizeType();
+
         var overloads = new ArrayList<Overload>();
         for (Row row : rows(name)) {
             if (!isVisible(row)) continue;
-            for (Overload overload : row.expand(name, sizeType)) {
+            for (Overload overload : row.expand(name, sizeType())) {
                 if (insideLibrary || hasTypes(overload)) overloads.add(overload);
             }
         }

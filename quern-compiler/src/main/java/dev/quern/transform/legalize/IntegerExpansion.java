@@ -37,6 +37,35 @@ public final class IntegerExpansion {
         return b.resize(b.emit(inst.op(), wide, operands), inst.type(), false);
     }
 
+    /** {@code CTLZ}, {@code CTTZ} or {@code CTPOP} of a 64-bit integer, from that of its words. */
+    public static Value countInWords(Builder b, Op op, Value x) {
+        Words words = Words.split(b, x);
+        Value first = op == Op.CTLZ ? words.high() : words.low();
+        Value rest = b.op(op, op == Op.CTLZ ? words.low() : words.high());
+        if (op != Op.CTPOP)
+            rest = b.select(b.compare(Comparison.EQ, first, 0), rest, Constant.zero(rest.type()));
+        return b.resize(b.add(b.op(op, first), rest), x.type(), false);
+    }
+
+    /** The upper half of a product, by long multiplication on halves. No partial sum overflows. */
+    public static Value upperProduct(Builder b, Value x, Value y, boolean isSigned) {
+        int width = x.type().bits();
+        int digit = width / 2;
+        long mask = (1L << digit) - 1;
+        Value x0 = b.op(Op.AND, x, mask);
+        Value y0 = b.op(Op.AND, y, mask);
+        Value x1 = b.op(Op.LSHR, x, digit);
+        Value y1 = b.op(Op.LSHR, y, digit);
+        Value first = b.add(b.mul(x1, y0), b.op(Op.LSHR, b.mul(x0, y0), digit));
+        Value second = b.add(b.mul(x0, y1), b.op(Op.AND, first, mask));
+        Value carries = b.add(b.op(Op.LSHR, first, digit), b.op(Op.LSHR, second, digit));
+        Value high = b.add(b.mul(x1, y1), carries);
+        if (!isSigned) return high;
+        // Read as unsigned, a negative factor adds the other one to the upper half.
+        high = b.sub(high, b.and(b.op(Op.ASHR, x, width - 1), y));
+        return b.sub(high, b.and(b.op(Op.ASHR, y, width - 1), x));
+    }
+
     /** Read as a signed number, true is -1. */
     static Value onBooleans(Builder b, Inst inst) {
         Value x = inst.operand(0);

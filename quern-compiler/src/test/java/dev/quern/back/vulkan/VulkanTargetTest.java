@@ -167,7 +167,8 @@ class VulkanTargetTest {
             delimiter = '|',
             value = {
                 "-pod-pushconstant | kernel void k(global int *p, long16 a, int b) { *p = b; } | needs 132 bytes of push constants",
-                "-int64-atomics=0 -arch=spir64 -int64=0 | kernel void k(global size_t *p) { p[0] *= p[1]; } | shaderInt64",
+                "-int64=0 | kernel void k(global long *p) { atom_add(p, 2); } | cl_khr_int64_base_atomics",
+                "-int64=0 | kernel void k(global atomic_long *p) { atomic_fetch_add(p, 2); } | 64-bit atomic",
                 "-fp16=1 | kernel void k(image2d_t i, global uint *p) { *p = intel_sub_group_block_read(i, (int2)0); } | bytes of an image",
                 "-fp16=1 | int f(void); kernel void k(global int *p) { *p = f(); } | 'f'"
             })

@@ -1,9 +1,5 @@
 package dev.quern.back.vulkan.lower;
 
-import static org.lwjgl.util.spvc.Spv.SpvOpSMulExtended;
-import static org.lwjgl.util.spvc.Spv.SpvOpUMulExtended;
-
-import dev.quern.back.vulkan.model.Intrinsic;
 import dev.quern.back.vulkan.model.Shader;
 import dev.quern.ir.Builder;
 import dev.quern.ir.Constant;
@@ -25,8 +21,6 @@ import java.util.Arrays;
  */
 public final class NarrowProducts implements InstructionPass {
     private static final int WORD = Integer.SIZE;
-    private static final int DIGIT = WORD / 2;
-    private static final long DIGIT_MASK = (1L << DIGIT) - 1;
 
     private final Shader shader;
 
@@ -58,15 +52,7 @@ public final class NarrowProducts implements InstructionPass {
             return null;
         Value x = word(b, product.operand(0));
         Value y = word(b, product.operand(1));
-        if (!shader.has(VulkanFeature.NO_EXTENDED_PRODUCTS)) {
-            int opcode = isSigned ? SpvOpSMulExtended : SpvOpUMulExtended;
-            return shader.call(b, new Intrinsic.Core(opcode, true), x.type(), x, y);
-        }
-        Value high = byDigits(b, x, y);
-        if (!isSigned) return high;
-        // Read as unsigned, a negative factor adds the other one to the upper word.
-        high = b.sub(high, b.and(b.op(Op.ASHR, x, WORD - 1), y));
-        return b.sub(high, b.and(b.op(Op.ASHR, y, WORD - 1), x));
+        return new VulkanIntegers(shader, b).upperProduct(x, y, isSigned);
     }
 
     private static boolean isWord(Value factor, boolean isSigned) {
@@ -90,17 +76,5 @@ public final class NarrowProducts implements InstructionPass {
         var lanes = new long[factor.type().lanes()];
         Arrays.setAll(lanes, i -> Constant.bitsOf((Constant) factor, i));
         return Constant.ofLanes(words, lanes);
-    }
-
-    /** Unsigned long multiplication on half words. No partial sum overflows. */
-    private static Value byDigits(Builder b, Value x, Value y) {
-        Value x0 = b.op(Op.AND, x, DIGIT_MASK);
-        Value y0 = b.op(Op.AND, y, DIGIT_MASK);
-        Value x1 = b.op(Op.LSHR, x, DIGIT);
-        Value y1 = b.op(Op.LSHR, y, DIGIT);
-        Value first = b.add(b.mul(x1, y0), b.op(Op.LSHR, b.mul(x0, y0), DIGIT));
-        Value second = b.add(b.mul(x0, y1), b.op(Op.AND, first, DIGIT_MASK));
-        Value carries = b.add(b.op(Op.LSHR, first, DIGIT), b.op(Op.LSHR, second, DIGIT));
-        return b.add(b.mul(x1, y1), carries);
     }
 }

@@ -13,9 +13,9 @@ import dev.quern.transform.legalize.SplitVectors;
 import java.util.List;
 
 /**
- * Cuts vectors into parts of at most four lanes. A wide vector is left only where it crosses a
- * call: there it is put together by inserts and taken apart by extracts, and is written as an
- * array.
+ * Cuts vectors into parts of at most four lanes. A wide vector is left only where it crosses a call
+ * or is an element of an array: there it is put together by inserts and taken apart by extracts,
+ * and is written as an array.
  */
 public final class SplitWideVectors extends SplitVectors {
     private final Shader shader;
@@ -27,7 +27,9 @@ public final class SplitWideVectors extends SplitVectors {
 
     @Override
     protected boolean keepsWhole(Inst inst) {
-        return inst.is(Op.RET) || (inst.is(Op.CALL) && shader.intrinsicOf(inst) == null);
+        if (!inst.is(Op.CALL)) return inst.is(Op.RET);
+        Intrinsic intrinsic = shader.intrinsicOf(inst);
+        return intrinsic == null || intrinsic instanceof Intrinsic.ElementAccess;
     }
 
     @Override

@@ -1,20 +1,22 @@
 package dev.quern.back.vulkan.lower;
 
 import static org.lwjgl.util.spvc.Spv.SpvOpBitCount;
+import static org.lwjgl.util.spvc.Spv.SpvOpSMulExtended;
+import static org.lwjgl.util.spvc.Spv.SpvOpUMulExtended;
 
 import dev.quern.back.vulkan.model.Glsl;
 import dev.quern.back.vulkan.model.Intrinsic;
 import dev.quern.back.vulkan.model.Shader;
 import dev.quern.ir.Builder;
-import dev.quern.ir.Comparison;
 import dev.quern.ir.Constant;
 import dev.quern.ir.Inst;
 import dev.quern.ir.Op;
 import dev.quern.ir.Type;
 import dev.quern.ir.Value;
+import dev.quern.options.VulkanFeature;
 import dev.quern.transform.legalize.IntegerExpansion;
 
-/** Bit counts, and integer operations on widths that the device lacks. */
+/** Bit counts, wide products, and integer operations on widths that the device lacks. */
 final class VulkanIntegers {
     private final Shader shader;
     private final Builder b;
@@ -30,7 +32,10 @@ final class VulkanIntegers {
         return switch (inst.op()) {
             case TRUNC, ZEXT -> inst;
             case SEXT -> shader.isNative(x.type()) ? inst : signExtend(x, inst.type());
-            case CTLZ, CTTZ, CTPOP -> b.resize(count(inst.op(), x), x.type(), false);
+            case CTLZ, CTTZ, CTPOP ->
+                    x.type().bits() == Long.SIZE
+                            ? IntegerExpansion.countInWords(b, inst.op(), x)
+                            : b.resize(count(inst.op(), x), x.type(), false);
             case AND, OR, XOR, LSHR, UDIV, UREM, UMIN, UMAX -> inst;
             case ICMP ->
                     shader.isNative(x.type()) || !inst.comparison().isSigned()
@@ -38,6 +43,14 @@ final class VulkanIntegers {
                             : IntegerExpansion.widen(b, inst);
             default -> shader.isNative(x.type()) ? inst : IntegerExpansion.widen(b, inst);
         };
+    }
+
+    /** The upper word of the product of two words. */
+    Value upperProduct(Value x, Value y, boolean isSigned) {
+        if (shader.has(VulkanFeature.NO_EXTENDED_PRODUCTS))
+            return IntegerExpansion.upperProduct(b, x, y, isSigned);
+        int opcode = isSigned ? SpvOpSMulExtended : SpvOpUMulExtended;
+        return shader.call(b, new Intrinsic.Core(opcode, true), x.type(), x, y);
     }
 
     private Value signExtend(Value x, Type to) {
@@ -51,22 +64,12 @@ final class VulkanIntegers {
         int width = x.type().bits();
         Type words = x.type().withElement(Type.I32);
         Value low = b.resize(x, words, false);
-        if (width == 64) return countHalves(op, low, b.resize(b.op(Op.LSHR, x, 32), words, false));
+
         return switch (op) {
             case CTLZ ->
                     b.sub(Constant.of(words, width - 1L), shader.call(b, Glsl.FIND_U_MSB, low));
             case CTTZ -> b.op(Op.UMIN, shader.call(b, Glsl.FIND_I_LSB, low), width);
             default -> shader.call(b, new Intrinsic.Core(SpvOpBitCount, true), words, low);
         };
-    }
-
-    private Value countHalves(Op op, Value low, Value high) {
-        if (op == Op.CTPOP) return b.add(count(op, low), count(op, high));
-        Value first = op == Op.CTLZ ? high : low;
-        Value second = op == Op.CTLZ ? low : high;
-        return b.select(
-                b.compare(Comparison.EQ, first, 0),
-                b.op(Op.ADD, count(op, second), 32),
-                count(op, first));
     }
 }

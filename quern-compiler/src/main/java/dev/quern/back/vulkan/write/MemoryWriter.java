@@ -15,6 +15,7 @@ import static org.lwjgl.util.spvc.Spv.SpvOpArrayLength;
 import static org.lwjgl.util.spvc.Spv.SpvOpAtomicCompareExchange;
 import static org.lwjgl.util.spvc.Spv.SpvOpAtomicLoad;
 import static org.lwjgl.util.spvc.Spv.SpvOpAtomicStore;
+import static org.lwjgl.util.spvc.Spv.SpvOpBitcast;
 import static org.lwjgl.util.spvc.Spv.SpvOpControlBarrier;
 import static org.lwjgl.util.spvc.Spv.SpvOpConvertUToPtr;
 import static org.lwjgl.util.spvc.Spv.SpvOpIMul;
@@ -142,7 +143,8 @@ final class MemoryWriter {
         int type = out.pointerType(variables.storageClass(memory.kind()), element);
         int index = body.id(position);
         if (memory.kind() == ShaderMemory.Kind.ADDRESSED)
-            return body.step(SpvOpConvertUToPtr, type, index);
+            return body.step(
+                    position.type().isVector() ? SpvOpBitcast : SpvOpConvertUToPtr, type, index);
         if (memory.kind() == ShaderMemory.Kind.FUNCTION)
             return body.step(SpvOpAccessChain, type, local(memory), index);
         int[] path = {body.use(variables.view(memory, access.view()))};

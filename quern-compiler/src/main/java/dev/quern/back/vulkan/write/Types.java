@@ -62,13 +62,13 @@ final class Types {
             case 16 -> out.capability(isFloat ? SpvCapabilityFloat16 : SpvCapabilityInt16);
             case 32 -> {}
             case 64 -> {
-                if (!shader.has(isFloat ? VulkanFeature.FLOAT64 : VulkanFeature.INT64)) {
+                if (isFloat && !shader.has(VulkanFeature.FLOAT64))
                     throw new TargetException(
-                            location,
-                            isFloat
-                                    ? "double needs the device feature shaderFloat64"
-                                    : "a 64-bit integer needs the device feature shaderInt64");
-                }
+                            location, "double needs the device feature shaderFloat64");
+                if (!isFloat
+                        && !shader.has(VulkanFeature.INT64)
+                        && !shader.has(VulkanFeature.DEGRADED_FLOATS))
+                    throw new IllegalStateException("a 64-bit integer was not emulated");
                 out.capability(isFloat ? SpvCapabilityFloat64 : SpvCapabilityInt64);
             }
             default -> throw new TargetException(location, "Vulkan has no type " + type);

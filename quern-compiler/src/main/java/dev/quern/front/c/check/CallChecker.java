@@ -85,6 +85,11 @@ final class CallChecker {
         if (own.size() == 1 && builtins.isEmpty()) return bind(own.getFirst(), arguments, name);
         Resolution<? extends Overloading.Candidate> resolution = resolve(own, builtins, types);
         Overloading.Candidate match = resolution.match();
+        // Where 64-bit atomics are hidden, atom_add on a long must not become the one on an int.
+        boolean isDoubtful = own.isEmpty() && (match == null || !Overloading.suits(match, types));
+        String lack = isDoubtful ? checker.builtins.lackFor(name.text(), types) : null;
+        if (lack != null)
+            return checker.error(name.span(), "this form of '" + name.text() + "' needs " + lack);
         if (match != null) return bind(match, arguments, name);
         for (FunctionSymbol function : own) {
             if (function.parameters().contains(SpecialType.ERROR))
