@@ -2,6 +2,7 @@ package dev.quern.back.vulkan.write;
 
 import static org.lwjgl.util.spvc.Spv.SpvCapabilityGroupNonUniformBallot;
 import static org.lwjgl.util.spvc.Spv.SpvCapabilityGroupNonUniformShuffle;
+import static org.lwjgl.util.spvc.Spv.SpvCapabilityShaderClockKHR;
 import static org.lwjgl.util.spvc.Spv.SpvDecorationNoContraction;
 import static org.lwjgl.util.spvc.Spv.SpvLoopControlDontUnrollMask;
 import static org.lwjgl.util.spvc.Spv.SpvLoopControlUnrollMask;
@@ -20,6 +21,7 @@ import static org.lwjgl.util.spvc.Spv.SpvOpLine;
 import static org.lwjgl.util.spvc.Spv.SpvOpLoad;
 import static org.lwjgl.util.spvc.Spv.SpvOpLoopMerge;
 import static org.lwjgl.util.spvc.Spv.SpvOpPhi;
+import static org.lwjgl.util.spvc.Spv.SpvOpReadClockKHR;
 import static org.lwjgl.util.spvc.Spv.SpvOpReturn;
 import static org.lwjgl.util.spvc.Spv.SpvOpReturnValue;
 import static org.lwjgl.util.spvc.Spv.SpvOpSMulExtended;
@@ -203,6 +205,10 @@ final class FunctionWriter {
             int product = body.step(opcode, pair, body.operands(call));
             body.define(call, SpvOpCompositeExtract, product, 1);
             return;
+        }
+        if (opcode == SpvOpReadClockKHR) {
+            out.capability(SpvCapabilityShaderClockKHR);
+            out.extension("SPV_KHR_shader_clock");
         }
         if (opcode == SpvOpGroupNonUniformBallot)
             out.capability(SpvCapabilityGroupNonUniformBallot);
