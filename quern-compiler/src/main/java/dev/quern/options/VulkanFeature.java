@@ -54,6 +54,8 @@ public enum VulkanFeature {
      * computed with doubles and 64-bit integers.
      */
     DEGRADED_FLOATS,
+    /** For tests: local ids do not follow the lanes of the driver's sub-groups. */
+    PERMUTED_LANES,
     /** A sub-group runs in lockstep, and the driver takes its barrier for the work-group's. */
     NO_SUB_GROUP_BARRIERS,
     /** The driver keeps accesses in order, and takes any fence for a work-group barrier. */

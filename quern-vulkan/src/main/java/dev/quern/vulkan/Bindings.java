@@ -121,12 +121,6 @@ final class Bindings implements AutoCloseable {
             }
             case BUFFER_IDENTITY -> specialize(entry, identity(ordinal(entry)));
             case SPEC_CONSTANT_WORK_DIM -> specialize(entry, plan.range().dimensions());
-            case SPEC_CONSTANT_SUBGROUP_MAX_SIZE ->
-                    specialize(
-                            entry,
-                            plan.subGroupSize() != 0
-                                    ? plan.subGroupSize()
-                                    : backend.gpu.adapter().subGroupSizes().usual());
             default -> {
                 VulkanStorage data = layout.data.get(entry);
                 if (data == null) return;
@@ -285,8 +279,7 @@ final class Bindings implements AutoCloseable {
             if (entry.op() != ReflectionOp.SPEC_CONSTANT_WORKGROUP_SIZE) continue;
             for (int d = 0; d < 3; d++) all.put((int) entry.number(AXES.get(d)), box.local()[d]);
         }
-        int size = plan.subGroupSize();
-        return new Specialization(all, size, size != 0 && box.groupItems() % size == 0);
+        return new Specialization(all, plan.subGroupSize(), plan.fullSubGroups());
     }
 
     byte[] pushConstants(Dispatches.Box box) {

@@ -1,9 +1,5 @@
 package dev.quern.vulkan;
 
-import static org.lwjgl.vulkan.VK10.VK_SHADER_STAGE_COMPUTE_BIT;
-import static org.lwjgl.vulkan.VK11.VK_SUBGROUP_FEATURE_BALLOT_BIT;
-import static org.lwjgl.vulkan.VK11.VK_SUBGROUP_FEATURE_BASIC_BIT;
-import static org.lwjgl.vulkan.VK11.VK_SUBGROUP_FEATURE_SHUFFLE_BIT;
 import static org.lwjgl.vulkan.VK12.VK_DRIVER_ID_MESA_LLVMPIPE;
 import static org.lwjgl.vulkan.VK12.VK_SHADER_FLOAT_CONTROLS_INDEPENDENCE_ALL;
 import static org.lwjgl.vulkan.VK12.VK_SHADER_FLOAT_CONTROLS_INDEPENDENCE_NONE;
@@ -18,7 +14,6 @@ import dev.quern.vulkan.driver.GpuBuffer;
 
 import org.lwjgl.vulkan.VkPhysicalDeviceFeatures;
 import org.lwjgl.vulkan.VkPhysicalDeviceLimits;
-import org.lwjgl.vulkan.VkPhysicalDeviceVulkan11Properties;
 import org.lwjgl.vulkan.VkPhysicalDeviceVulkan12Features;
 import org.lwjgl.vulkan.VkPhysicalDeviceVulkan12Properties;
 
@@ -28,11 +23,6 @@ final class Capabilities {
     private static final long PRIVATE_MEMORY = 128 << 10;
 
     private static final long PRINTF_BUFFER = 4 << 20;
-
-    private static final int SUB_GROUP_OPERATIONS =
-            VK_SUBGROUP_FEATURE_BASIC_BIT
-                    | VK_SUBGROUP_FEATURE_BALLOT_BIT
-                    | VK_SUBGROUP_FEATURE_SHUFFLE_BIT;
 
     private Capabilities() {}
 
@@ -71,7 +61,7 @@ final class Capabilities {
                                 has.shaderStorageImageReadWithoutFormat())
                         .with(VulkanFeature.FUSED_FMA, settings.fusedFma())
                         .with(VulkanFeature.DEGRADED_FLOATS, settings.degrades())
-                        .with(VulkanFeature.SUB_GROUPS, hasSubGroups(adapter))
+                        .with(VulkanFeature.PERMUTED_LANES, settings.permutes())
                         .with(
                                 VulkanFeature.NON_UNIFORM_GROUPS,
                                 VulkanFeature.GLOBAL_OFFSET,
@@ -100,12 +90,6 @@ final class Capabilities {
                 .with(VulkanFeature.RETIRE_IDLE_LANES, isOld)
                 .with(VulkanFeature.HIDE_MERGE_MASKS, isOld)
                 .with(VulkanFeature.HIDE_SIGN_EXTENSIONS, isOld);
-    }
-
-    private static boolean hasSubGroups(Adapter adapter) {
-        VkPhysicalDeviceVulkan11Properties has = adapter.properties11();
-        return (has.subgroupSupportedOperations() & SUB_GROUP_OPERATIONS) == SUB_GROUP_OPERATIONS
-                && (has.subgroupSupportedStages() & VK_SHADER_STAGE_COMPUTE_BIT) != 0;
     }
 
     private static VulkanOptions withFloatModes(

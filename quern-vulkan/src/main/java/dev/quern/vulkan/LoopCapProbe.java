@@ -47,8 +47,8 @@ final class LoopCapProbe {
                             Runnable::run,
                             null,
                             null);
-            program.compile(module.kernels().getFirst(), Variant.PLAIN)
-                    .run(new Plan(launch.range(), Variant.PLAIN, 0, false), launch);
+            program.compile(module.kernels().getFirst(), Variant.PLAIN, null)
+                    .run(new Plan(launch.range(), Variant.PLAIN, 0, false, false), launch);
             storage.read(0, MemorySegment.ofArray(state));
         } finally {
             storage.free();

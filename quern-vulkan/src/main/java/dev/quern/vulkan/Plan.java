@@ -8,6 +8,12 @@ import dev.quern.vulkan.lower.Variant;
  *
  * @param range the launch's range, with a local size
  * @param subGroupSize the size to ask the driver for, or 0
+ * @param fullSubGroups whether to ask that no sub-group has idle lanes
  * @param integerBorders whether the images that are read beyond their borders hold integers
  */
-record Plan(NdRange range, Variant variant, int subGroupSize, boolean integerBorders) {}
+record Plan(
+        NdRange range,
+        Variant variant,
+        int subGroupSize,
+        boolean fullSubGroups,
+        boolean integerBorders) {}

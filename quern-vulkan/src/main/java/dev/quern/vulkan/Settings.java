@@ -1,5 +1,6 @@
 package dev.quern.vulkan;
 
+import dev.quern.back.vulkan.model.SubGroupLayout;
 import dev.quern.options.BuildOptions;
 import dev.quern.options.ClspvFlags;
 import dev.quern.runtime.spi.DeviceOptions;
@@ -8,6 +9,7 @@ import dev.quern.source.BuildException;
 import org.jspecify.annotations.Nullable;
 
 import java.nio.file.Path;
+import java.util.Locale;
 import java.util.Objects;
 
 /**
@@ -20,6 +22,9 @@ import java.util.Objects;
  * @param degrades whether to make float instructions as poor as Vulkan allows
  * @param floatModes whether to declare float modes, and to rely on what is known of the driver's
  *     arithmetic
+ * @param subGroups the most that sub-groups may ask of the driver
+ * @param lanes the size of sub-groups in a kernel that requires none, or 0 to follow the driver
+ * @param permutes whether to give local ids another order than the driver's lanes have
  * @param flags clspv's flags, which change how modules are compiled
  * @param dump the folder to save each module in, or null
  */
@@ -34,6 +39,9 @@ record Settings(
         boolean fusedFma,
         boolean degrades,
         boolean floatModes,
+        SubGroups.Way subGroups,
+        int lanes,
+        boolean permutes,
         ClspvFlags flags,
         @Nullable Path dump) {
     static Settings read(DeviceOptions options) {
@@ -57,8 +65,26 @@ record Settings(
                 options.flag("fma", false),
                 degrades,
                 options.flag("modes", !degrades),
+                subGroups(options),
+                lanes(options),
+                options.flag("permute", false),
                 flags(options),
                 dump == null ? null : Path.of(dump));
+    }
+
+    private static SubGroups.Way subGroups(DeviceOptions options) {
+        String text = Objects.requireNonNullElse(options.text("subgroups"), "driver");
+        for (SubGroups.Way way : SubGroups.Way.values()) {
+            if (way.name().toLowerCase(Locale.ROOT).equals(text)) return way;
+        }
+        throw options.refusal(
+                "subgroups is driver, shuffles, memory or portable, not '" + text + "'");
+    }
+
+    private static int lanes(DeviceOptions options) {
+        int lanes = options.integer("lanes", 0, SubGroups.LEAST_SIZE, SubGroupLayout.MAX_SIZE);
+        if (Integer.bitCount(lanes) <= 1) return lanes;
+        throw options.refusal("lanes is a power of two, not '" + lanes + "'");
     }
 
     private static ClspvFlags flags(DeviceOptions options) {

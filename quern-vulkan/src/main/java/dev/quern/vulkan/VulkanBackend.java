@@ -11,7 +11,6 @@ import dev.quern.runtime.spi.Work;
 import dev.quern.vulkan.driver.Adapter;
 import dev.quern.vulkan.driver.Gpu;
 import dev.quern.vulkan.driver.Samplers;
-import dev.quern.vulkan.driver.SubGroupSizes;
 
 import org.jspecify.annotations.Nullable;
 
@@ -23,6 +22,7 @@ final class VulkanBackend implements Backend {
     final Gpu gpu;
     final Settings settings;
     final VulkanOptions target;
+    final SubGroups subGroups;
     final Samplers samplers;
 
     /** Bound in place of a null buffer, since Vulkan needs some buffer there. */
@@ -42,6 +42,7 @@ final class VulkanBackend implements Backend {
                         adapter.description(),
                         Capabilities.features(target, settings),
                         Capabilities.limits(adapter));
+        subGroups = SubGroups.of(adapter, settings, target);
         samplers = new Samplers(gpu);
         nothing = allocate(0);
     }
@@ -68,9 +69,8 @@ final class VulkanBackend implements Backend {
 
     @Override
     public Hardware hardware() {
-        Adapter adapter = gpu.adapter();
-        SubGroupSizes sizes = adapter.subGroupSizes();
-        return new Hardware(adapter.gpu(), sizes.nearest(0), sizes.all());
+        return new Hardware(
+                gpu.adapter().gpu(), subGroups.usualSize(), Hardware.HOST.subGroupSizes());
     }
 
     @Override

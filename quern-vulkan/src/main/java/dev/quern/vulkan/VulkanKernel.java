@@ -11,7 +11,6 @@ import dev.quern.runtime.spi.KernelFault;
 import dev.quern.runtime.spi.Launch;
 import dev.quern.runtime.spi.NdRange;
 import dev.quern.vulkan.driver.Adapter;
-import dev.quern.vulkan.driver.SubGroupSizes;
 import dev.quern.vulkan.lower.KernelTraits;
 import dev.quern.vulkan.lower.Variant;
 
@@ -35,6 +34,7 @@ final class VulkanKernel {
     private final Function kernel;
     private final KernelInfo info;
     private final KernelTraits traits;
+    private final KernelSubGroups subGroups;
     private final ImageChoice images;
     private final boolean isCapped;
     private final Map<Variant, KernelModule> modules = new ConcurrentHashMap<>();
@@ -45,23 +45,13 @@ final class VulkanKernel {
         adapter = program.backend().gpu.adapter();
         info = kernel.kernelInfo();
         traits = KernelTraits.of(kernel, program.library());
+        subGroups = new KernelSubGroups(program.backend(), kernel, traits);
         images = new ImageChoice(adapter, kernel, program.backend().settings.softwareImages());
         isCapped = traits.mayLoop() && program.backend().loopCap(program.library()) != 0;
     }
 
     int maxGroupSize() {
-        if (subGroupSize() == 0) return Integer.MAX_VALUE;
-        return (int)
-                Math.min(
-                        (long) subGroupSize() * adapter.subGroupSizes().perGroup(),
-                        Integer.MAX_VALUE);
-    }
-
-    /** The size to ask for. Left to itself, a driver may run a pipeline at any size it has. */
-    private int subGroupSize() {
-        SubGroupSizes sizes = adapter.subGroupSizes();
-        if (!traits.usesSubGroups() || !sizes.canChoose()) return 0;
-        return sizes.nearest(info.requiredSubGroupSize());
+        return subGroups.maxGroupSize();
     }
 
     long libraryLocalMemory() {
@@ -123,7 +113,7 @@ final class VulkanKernel {
         long needed = KernelSummary.of(kernel).privateMemory();
         if (needed > limit)
             throw Faults.limit(info.name(), "bytes of private memory", needed, limit);
-        return program.compile(kernel, variant);
+        return program.compile(kernel, variant, subGroups.layout());
     }
 
     private Plan plan(Launch launch, boolean checksBounds) {
@@ -131,6 +121,7 @@ final class VulkanKernel {
         requireWithinLimits(range);
         boolean isUniform = true;
         for (int d = 0; d < 3; d++) isUniform &= range.global(d) % range.local(d) == 0;
+        subGroups.requireRoom(range, isUniform, launch.arguments());
         // Knowing its size lets the compiler unroll a group's loops and drop the clamps on its
         // indices.
         List<Integer> groupSize =
@@ -150,7 +141,11 @@ final class VulkanKernel {
                         software,
                         views(launch.arguments()));
         return new Plan(
-                range, variant, subGroupSize(), images.hasIntegerBorders(launch.arguments()));
+                range,
+                variant,
+                subGroups.request(),
+                subGroups.mustBeFull(),
+                images.hasIntegerBorders(launch.arguments()));
     }
 
     private static Map<Integer, Integer> views(List<Argument> arguments) {
@@ -198,11 +193,6 @@ final class VulkanKernel {
             long limit = (1L << Integer.SIZE) - range.local(d);
             if (ids > limit)
                 throw Faults.limit(info.name(), "global ids in dimension " + d, ids, limit);
-        }
-        int required = info.requiredSubGroupSize();
-        int widest = adapter.subGroupSizes().most();
-        if (traits.usesSubGroups() && required > widest) {
-            throw Faults.limit(info.name(), "work-items in a sub-group", required, widest);
         }
     }
 }

@@ -1,6 +1,7 @@
 package dev.quern.vulkan;
 
 import dev.quern.back.vulkan.VulkanCompiler;
+import dev.quern.back.vulkan.model.SubGroupLayout;
 import dev.quern.builtin.library.Library;
 import dev.quern.ir.Function;
 import dev.quern.ir.Global;
@@ -91,10 +92,7 @@ final class VulkanProgram implements Executable {
 
     @Override
     public int subGroupSize(Function kernel) {
-        return backend.gpu
-                .adapter()
-                .subGroupSizes()
-                .nearest(kernel.kernelInfo().requiredSubGroupSize());
+        return backend.subGroups.size(kernel.kernelInfo().requiredSubGroupSize());
     }
 
     @Override
@@ -103,7 +101,7 @@ final class VulkanProgram implements Executable {
     }
 
     /** Makes the module of one variant, which lasts until the program is closed. */
-    KernelModule compile(Function kernel, Variant variant) {
+    KernelModule compile(Function kernel, Variant variant, @Nullable SubGroupLayout subGroups) {
         String name = kernel.kernelInfo().name();
 
         KernelModule module;
@@ -111,7 +109,12 @@ final class VulkanProgram implements Executable {
             VariantLowering.Result lowered = VariantLowering.run(kernel, variant, passed, library);
             byte[] spirv =
                     VulkanCompiler.compile(
-                            lowered.module(), options, target, library, lowered.checks());
+                            lowered.module(),
+                            options,
+                            target,
+                            library,
+                            lowered.checks(),
+                            subGroups);
             dump(name, spirv);
             module =
                     new KernelModule(

@@ -259,16 +259,6 @@ class LaunchTest {
                         kernel(
                                         "kernel void k(global int *p) { int a[1 << 20]; a[*p] = 1; *p = a[1]; }")
                                 .run(Range.of(1), buffer));
-        assertFails(
-                Kind.LIMIT,
-                "in a sub-group",
-                () ->
-                        kernel(
-                                        """
-                                        __attribute__((intel_reqd_sub_group_size(32)))
-                                        kernel void k(global int *p) { *p = get_sub_group_local_id(); }
-                                        """)
-                                .run(Range.of(32), buffer));
     }
 
     /** lavapipe 22.3 takes 32 buffers, and 26.2 as many as a kernel can have. */

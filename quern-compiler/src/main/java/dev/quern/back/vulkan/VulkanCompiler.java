@@ -3,6 +3,9 @@ package dev.quern.back.vulkan;
 import static dev.quern.transform.Form.*;
 
 import dev.quern.analysis.Ranges;
+import dev.quern.back.vulkan.group.ChooseReductions;
+import dev.quern.back.vulkan.group.LowerSubGroups;
+import dev.quern.back.vulkan.group.PermuteLanes;
 import dev.quern.back.vulkan.lower.AssignBindings;
 import dev.quern.back.vulkan.lower.BuildQuotients;
 import dev.quern.back.vulkan.lower.ChooseMath;
@@ -28,6 +31,7 @@ import dev.quern.back.vulkan.memory.ReportFaults;
 import dev.quern.back.vulkan.model.AtomicOrder;
 import dev.quern.back.vulkan.model.BoundsChecks;
 import dev.quern.back.vulkan.model.Shader;
+import dev.quern.back.vulkan.model.SubGroupLayout;
 import dev.quern.back.vulkan.write.ShaderWriter;
 import dev.quern.builtin.Overload;
 import dev.quern.builtin.library.Library;
@@ -68,6 +72,7 @@ public final class VulkanCompiler {
      * Translates a module whose builtins are still calls, and changes it on the way.
      *
      * @param checks how the module is to report bad accesses, or null if it is not to
+     * @param subGroups what the host has settled about them, or null for any driver and host
      * @throws dev.quern.ir.TargetException if the device cannot express something that the module
      *     does
      */
@@ -76,8 +81,10 @@ public final class VulkanCompiler {
             BuildOptions build,
             VulkanOptions options,
             Library library,
-            @Nullable BoundsChecks checks) {
+            @Nullable BoundsChecks checks,
+            @Nullable SubGroupLayout subGroups) {
         var shader = new Shader(module, options, build.has(Flag.DEBUG_INFO), checks);
+        shader.setSubGroups(subGroups);
         if (!module.kernels().isEmpty())
             new PassDriver().run(steps(shader, build, library), module);
         return ShaderWriter.write(shader);
@@ -92,6 +99,9 @@ public final class VulkanCompiler {
                 new BuildQuotients(
                         shader, library.builtins(), build.has(Flag.CORRECTLY_ROUNDED_DIVIDE_SQRT));
 
+        var reductions = new ChooseReductions(shader, library.builtins());
+        Predicate<Overload> keep = call -> quotients.handles(call) || reductions.handles(call);
+
         var steps = new Steps();
         boolean isChecked = shader.boundsChecks() != null;
         // Vulkan's ids have 32 bits.
@@ -99,8 +109,8 @@ public final class VulkanCompiler {
         steps.optimise(Pipeline.beforeLinking(library));
         steps.add("lower-printf", _ -> lowerPrintf(shader)).ensures(NO_PRINTF);
         steps.add(chooseMath);
-        steps.add("link", module -> link(module, library, quotients::handles))
-                .ensures(LINKED, UNOPTIMISED);
+        steps.add("link", module -> link(module, library, keep)).ensures(LINKED, UNOPTIMISED);
+        steps.add(reductions).when(shader.subGroups() != null).needs(LINKED);
         // The device, which asks for the checks, has guarded the program's own offsets.
         steps.add(new GuardOffsets()).when(isChecked).needs(LINKED, UNOPTIMISED);
         steps.add(dropGuards).when(isChecked);
@@ -139,6 +149,8 @@ public final class VulkanCompiler {
         steps.add(new LowerAccesses(shader, order)).needs(NO_POINTERS).ensures(ELEMENT_ACCESSES);
         steps.add(new ClearMemory(shader)).needs(ELEMENT_ACCESSES).undoes(SHADER_IDS);
         steps.add(new LowerWorkItems(shader)).needs(ENTRY_POINTS).ensures(SHADER_IDS);
+        steps.add(new LowerSubGroups(shader)).needs(ELEMENT_ACCESSES, SHADER_IDS);
+        steps.add(new PermuteLanes(shader)).needs(SHADER_IDS);
         steps.optimise(new Repeat(1, new Simplify(), new NumberValues(), new RemoveDeadCode()));
         steps.optimise(new HoistInvariants());
 

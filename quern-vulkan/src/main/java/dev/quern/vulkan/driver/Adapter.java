@@ -268,6 +268,15 @@ public final class Adapter {
                                 Integer.MAX_VALUE));
     }
 
+    /** Whether a pipeline can require that no sub-group has idle lanes. */
+    public boolean canFillSubGroups() {
+        return sizeControl.computeFullSubgroups();
+    }
+
+    boolean controlsSubGroupSize() {
+        return sizeControl.subgroupSizeControl();
+    }
+
     /** Whether the host can work in the device's memory, with no copy in between. */
     public boolean hasUnifiedMemory() {
         // A discrete card may offer a small window of such memory.

@@ -52,8 +52,8 @@ final class LogicalDevice {
                 info.pNext(
                         VkPhysicalDeviceSubgroupSizeControlFeatures.calloc(stack)
                                 .sType$Default()
-                                .subgroupSizeControl(true)
-                                .computeFullSubgroups(true));
+                                .subgroupSizeControl(adapter.controlsSubGroupSize())
+                                .computeFullSubgroups(adapter.canFillSubGroups()));
             }
             if (adapter.has(Adapter.IMAGE_ROBUSTNESS)) {
                 info.pNext(

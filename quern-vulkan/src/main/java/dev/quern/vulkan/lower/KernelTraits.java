@@ -10,11 +10,16 @@ import dev.quern.ir.Op;
  * What a kernel's code leaves the device free to do.
  *
  * @param seesGroups whether the kernel can tell how its range is cut into groups
+ * @param exchanges whether values pass between the work-items of a sub-group
  * @param mayLoop false only if its module is sure to have no loop
  * @param libraryLocalMemory the bytes of local memory that builtins, and padding to words, add
  */
 public record KernelTraits(
-        boolean seesGroups, boolean usesSubGroups, boolean mayLoop, long libraryLocalMemory) {
+        boolean seesGroups,
+        boolean usesSubGroups,
+        boolean exchanges,
+        boolean mayLoop,
+        long libraryLocalMemory) {
     public static KernelTraits of(Function original, Library library) {
         Function kernel = Cloner.extractKernel(original);
         long declared = KernelSummary.of(kernel).localMemory(1);
@@ -29,7 +34,8 @@ public record KernelTraits(
             mayLoop |= fn.isDeclaration() || !PollInLoops.cycleHeads(fn).isEmpty();
         library.link(kernel.module(), _ -> false);
         long needed = KernelSummary.of(kernel).localMemory(Integer.BYTES);
-        return new KernelTraits(seesGroups, usesSubGroups, mayLoop, needed - declared);
+        boolean exchanges = summary.usesAny(Op.SUB_GROUP_SHUFFLE, Op.SUB_GROUP_BALLOT);
+        return new KernelTraits(seesGroups, usesSubGroups, exchanges, mayLoop, needed - declared);
     }
 
     private static boolean isAboutWorkItems(String builtin) {

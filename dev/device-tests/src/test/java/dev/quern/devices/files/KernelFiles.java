@@ -12,7 +12,6 @@ import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.function.Predicate;
 
 /** Finds and runs self-checking kernels. */
 final class KernelFiles {
@@ -24,7 +23,7 @@ final class KernelFiles {
     }
 
     /** Fails on any line of the report but a pass or an excused one, and so on a skip too. */
-    static void assertAllPass(Host host, List<Path> files, Predicate<String> isExcused) {
+    static void assertAllPass(Host host, List<Path> files) {
         var report = new StringWriter();
         var out = new PrintWriter(report);
         int threads = Runtime.getRuntime().availableProcessors();
@@ -37,7 +36,6 @@ final class KernelFiles {
                 report.toString()
                         .lines()
                         .filter(line -> !line.isBlank() && !line.startsWith("PASS "))
-                        .filter(isExcused.negate())
                         .toList());
     }
 }

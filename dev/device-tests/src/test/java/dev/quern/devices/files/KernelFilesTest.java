@@ -17,8 +17,6 @@ import java.util.List;
 
 /** Self-checking kernels pass on every device. lavapipe compiles slowly, so it gets samples. */
 class KernelFilesTest {
-    /** lavapipe's sub-groups have 8 lanes, and some kernels require more. */
-    private static final String TOO_WIDE = "work-items in a sub-group, but the limit is";
 
     /** These compute with subnormal doubles, which a driver that flushes takes for zeros. */
     private static final List<String> WITH_SUBNORMALS =
@@ -55,7 +53,6 @@ class KernelFilesTest {
         if (!device.info().features().subnormals())
             runnable.removeIf(file -> WITH_SUBNORMALS.stream().anyMatch(file::endsWith));
         var host = new QuernHost(device, kernel -> kernel.withTimeout(Duration.ofMinutes(2)));
-        KernelFiles.assertAllPass(
-                host, runnable, line -> isVulkan(device) && line.contains(TOO_WIDE));
+        KernelFiles.assertAllPass(host, runnable);
     }
 }

@@ -51,8 +51,7 @@ class VulkanFlagsTest {
 
     private static void assertCasesPass(Host host) throws IOException {
         try (host) {
-            KernelFiles.assertAllPass(
-                    host, Corpus.sample(KernelFiles.in("tests/cases"), 10), _ -> false);
+            KernelFiles.assertAllPass(host, Corpus.sample(KernelFiles.in("tests/cases"), 10));
         }
     }
 

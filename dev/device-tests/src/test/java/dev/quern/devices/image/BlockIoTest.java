@@ -1,7 +1,5 @@
 package dev.quern.devices.image;
 
-import static dev.quern.devices.Fixtures.isVulkan;
-
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
@@ -127,8 +125,7 @@ class BlockIoTest {
         byte[] texels = randomBytes(ROW_BYTES * ROWS);
         byte[] data = randomBytes(transfer.bytes());
         for (Device device : devices.all()) {
-            // lavapipe's sub-groups have 8 lanes.
-            if (isVulkan(device) && transfer.groupSize > 8) continue;
+
             Image to = device.image(descriptor);
             Buffer out = device.allocate(data.length);
             Range range = Range.of(transfer.groupSize).withLocal(transfer.groupSize);

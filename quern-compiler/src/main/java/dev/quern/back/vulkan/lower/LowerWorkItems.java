@@ -4,17 +4,11 @@ import static org.lwjgl.util.spvc.Spv.SpvBuiltInGlobalInvocationId;
 import static org.lwjgl.util.spvc.Spv.SpvBuiltInLocalInvocationId;
 import static org.lwjgl.util.spvc.Spv.SpvBuiltInLocalInvocationIndex;
 import static org.lwjgl.util.spvc.Spv.SpvBuiltInNumWorkgroups;
-import static org.lwjgl.util.spvc.Spv.SpvBuiltInSubgroupLocalInvocationId;
-import static org.lwjgl.util.spvc.Spv.SpvBuiltInSubgroupSize;
 import static org.lwjgl.util.spvc.Spv.SpvBuiltInWorkgroupId;
-import static org.lwjgl.util.spvc.Spv.SpvOpGroupNonUniformBallot;
-import static org.lwjgl.util.spvc.Spv.SpvOpGroupNonUniformShuffle;
-import static org.lwjgl.util.spvc.Spv.SpvScopeSubgroup;
 
-import dev.quern.abi.KernelInfo;
+import dev.quern.back.vulkan.group.GroupIds;
 import dev.quern.back.vulkan.model.EntryPoint;
 import dev.quern.back.vulkan.model.Intrinsic;
-import dev.quern.back.vulkan.model.Lanes;
 import dev.quern.back.vulkan.model.Shader;
 import dev.quern.ir.Builder;
 import dev.quern.ir.Constant;
@@ -34,17 +28,12 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * Computes ids and sizes from Vulkan's built-in variables and the host's constants, and replaces
- * sub-group operations.
+ * Computes ids and sizes from Vulkan's built-in variables and the host's constants.
  *
- * <p>A sub-group has at most 32 lanes, so a wider one of the device's is cut into pieces. OpenCL's
- * are runs of consecutive work-items, which Vulkan only gives in a group that is one row. So a
- * module that uses them launches its groups flat.
+ * <p>A module with sub-groups launches each work-group as one row, since Vulkan only fills its
+ * sub-groups along a row. {@link GroupIds} finds a work-item's place in it.
  */
 public final class LowerWorkItems implements Pass {
-    private static final int MAX_LANES = 32;
-    private static final Value SUBGROUP = Constant.i32(SpvScopeSubgroup);
-
     private final Shader shader;
 
     public LowerWorkItems(Shader shader) {
@@ -53,23 +42,25 @@ public final class LowerWorkItems implements Pass {
 
     @Override
     public boolean run(Module module) {
+        boolean hasSubGroups = shader.options().hasSubGroups();
         var found = new LinkedHashMap<EntryPoint, List<Inst>>();
         for (EntryPoint entry : shader.entryPoints()) {
+            // The host counts on its layout, even if the optimiser has left no use of it.
+            if (shader.subGroups() != null) shader.noteSubGroups(entry);
             var insts = new ArrayList<Inst>();
             for (Function fn : entry.functions()) {
                 for (Inst inst : fn.instructions()) {
                     boolean isLanes = concernsSubGroup(inst.op());
-                    if (isLanes && shader.options().hasSubGroups()) shader.flattenGroups();
-                    if (isLanes || inst.op().kind() == Op.Kind.WORK_ITEM) insts.add(inst);
+                    if (isLanes && hasSubGroups) shader.noteSubGroups(entry);
+                    if ((isLanes && !hasSubGroups) || inst.op().kind() == Op.Kind.WORK_ITEM)
+                        insts.add(inst);
                 }
             }
             found.put(entry, insts);
         }
         for (Map.Entry<EntryPoint, List<Inst>> kernel : found.entrySet()) {
-            for (Inst inst : kernel.getValue()) {
-                inst.replaceWith(
-                        new Site(kernel.getKey().info(), Builder.before(inst)).lower(inst));
-            }
+            for (Inst inst : kernel.getValue())
+                inst.replaceWith(new Site(kernel.getKey(), Builder.before(inst)).lower(inst));
         }
         return true;
     }
@@ -89,12 +80,12 @@ public final class LowerWorkItems implements Pass {
 
     /** Builds the replacement for one instruction. */
     private final class Site {
-        private final KernelInfo kernel;
+        private final GroupIds ids;
         private final Builder b;
         private final boolean isSplit = shader.has(VulkanFeature.NON_UNIFORM_GROUPS);
 
-        Site(KernelInfo kernel, Builder b) {
-            this.kernel = kernel;
+        Site(EntryPoint entry, Builder b) {
+            ids = new GroupIds(shader, entry, b);
             this.b = b;
         }
 
@@ -114,7 +105,7 @@ public final class LowerWorkItems implements Pass {
 
         private Value alongAxis(Op op, int axis) {
             if (op == Op.LOCAL_ID) return localId(axis);
-            if (op == Op.LOCAL_SIZE) return localSize(axis);
+            if (op == Op.LOCAL_SIZE) return ids.side(axis);
             if (op == Op.GLOBAL_OFFSET) return globalOffset(axis);
             return isSplit ? ofSplitRange(op, axis) : ofWholeRange(op, axis);
         }
@@ -124,8 +115,8 @@ public final class LowerWorkItems implements Pass {
                 case GLOBAL_ID -> b.add(idInDispatch(axis), globalOffset(axis));
                 case GROUP_ID -> input(SpvBuiltInWorkgroupId, axis);
                 case NUM_GROUPS -> input(SpvBuiltInNumWorkgroups, axis);
-                case GLOBAL_SIZE -> b.mul(input(SpvBuiltInNumWorkgroups, axis), localSize(axis));
-                default -> localSize(axis);
+                case GLOBAL_SIZE -> b.mul(input(SpvBuiltInNumWorkgroups, axis), ids.side(axis));
+                default -> ids.side(axis);
             };
         }
 
@@ -158,19 +149,14 @@ public final class LowerWorkItems implements Pass {
 
         private Value idInDispatch(int axis) {
             if (!shader.hasFlatGroups()) return input(SpvBuiltInGlobalInvocationId, axis);
-            return b.add(b.mul(input(SpvBuiltInWorkgroupId, axis), localSize(axis)), localId(axis));
+            return b.add(b.mul(input(SpvBuiltInWorkgroupId, axis), ids.side(axis)), localId(axis));
         }
 
         private Value localId(int axis) {
             if (!shader.hasFlatGroups()) return input(SpvBuiltInLocalInvocationId, axis);
-            Value id = input(SpvBuiltInLocalInvocationId, 0);
-            for (int i = 0; i < axis; i++) id = b.op(Op.UDIV, id, localSize(i));
-            return b.op(Op.UREM, id, localSize(axis));
-        }
-
-        private Value localSize(int axis) {
-            if (isSplit || kernel.requiredGroupSize().isEmpty()) return specConstant(axis, 1);
-            return Constant.i32(kernel.requiredGroupSize().get(axis));
+            Value id = ids.index();
+            for (int i = 0; i < axis; i++) id = b.op(Op.UDIV, id, ids.side(i));
+            return b.op(Op.UREM, id, ids.side(axis));
         }
 
         /** Without sub-groups on the device, each work-item is a sub-group of its own. */
@@ -185,38 +171,11 @@ public final class LowerWorkItems implements Pass {
         }
 
         private Value amongLanes(Inst inst) {
-            if (inst.op() == Op.SUB_GROUP_BARRIER) return b.emitLike(inst, Type.VOID);
-            int most =
-                    kernel.requiredSubGroupSize() == 0 ? MAX_LANES : kernel.requiredSubGroupSize();
-            Value size = b.op(Op.UMIN, input(SpvBuiltInSubgroupSize), most);
-            Value lane = input(SpvBuiltInSubgroupLocalInvocationId);
-            Value inPiece = b.op(Op.SUB, size, 1);
-            Value first = b.and(lane, b.not(inPiece));
             return switch (inst.op()) {
-                case MAX_SUB_GROUP_SIZE -> size;
-                case SUB_GROUP_ID -> b.op(Op.UDIV, input(SpvBuiltInLocalInvocationId, 0), size);
-                case SUB_GROUP_LOCAL_ID -> b.and(lane, inPiece);
-                case SUB_GROUP_BALLOT -> ballot(inst.operand(0), first, size);
-                default -> shuffle(inst.operand(0), b.or(first, b.and(inst.operand(1), inPiece)));
+                case SUB_GROUP_ID -> b.op(Op.UDIV, ids.index(), ids.size());
+                case SUB_GROUP_LOCAL_ID -> ids.lane();
+                default -> ids.size();
             };
-        }
-
-        private Value ballot(Value vote, Value first, Value size) {
-            var ballot = new Intrinsic.Core(SpvOpGroupNonUniformBallot, false);
-            Value words = shader.call(b, ballot, Type.I32.withLanes(4), SUBGROUP, vote);
-            Value word = b.extract(words, b.op(Op.LSHR, first, 5));
-            Value mask = b.op(Op.LSHR, Constant.i32(-1), b.sub(Constant.i32(MAX_LANES), size));
-            return b.and(b.op(Op.LSHR, word, b.op(Op.AND, first, MAX_LANES - 1)), mask);
-        }
-
-        /** Moves words, since other widths need a device feature. */
-        private Value shuffle(Value value, Value lane) {
-            var shuffle = new Intrinsic.Core(SpvOpGroupNonUniformShuffle, false);
-            var moved = new ArrayList<Value>();
-            for (Value word : Lanes.regroup(b, List.of(value), Type.I32)) {
-                moved.add(shader.call(b, shuffle, Type.I32, SUBGROUP, word, lane));
-            }
-            return Lanes.assemble(b, moved, value.type());
         }
 
         private Value input(int builtIn) {

@@ -4,17 +4,15 @@ import static org.lwjgl.util.spvc.Spv.SpvBuiltInLocalInvocationId;
 
 import dev.quern.analysis.Dominators;
 import dev.quern.analysis.Loops;
+import dev.quern.back.vulkan.group.GroupIds;
 import dev.quern.back.vulkan.model.EntryPoint;
-import dev.quern.back.vulkan.model.Intrinsic;
 import dev.quern.back.vulkan.model.Shader;
 import dev.quern.ir.Block;
 import dev.quern.ir.Builder;
 import dev.quern.ir.Comparison;
-import dev.quern.ir.Constant;
 import dev.quern.ir.Function;
 import dev.quern.ir.Module;
 import dev.quern.ir.Op;
-import dev.quern.ir.Type;
 import dev.quern.ir.Value;
 import dev.quern.options.VulkanFeature;
 import dev.quern.transform.Pass;
@@ -57,18 +55,10 @@ public final class RetireIdleLanes implements Pass {
         Block idle = fn.addBlock();
         new Builder(idle).ret();
         var b = new Builder(fn.entry());
-        Value width = side(b, entry, 0);
-        if (shader.hasFlatGroups())
-            width = b.mul(width, b.mul(side(b, entry, 1), side(b, entry, 2)));
+        Value width = new GroupIds(shader, entry, b).width();
         Value x = shader.input(b, SpvBuiltInLocalInvocationId, 0);
         // The driver knows the width, so the test costs nothing where rows are full.
         Value isPadded = b.compare(Comparison.NE, b.op(Op.AND, width, LANES - 1), 0);
         b.branch(b.and(isPadded, b.compare(Comparison.UGE, x, width)), idle, body);
-    }
-
-    private Value side(Builder b, EntryPoint entry, int axis) {
-        return shader.hasFixedGroupSizes()
-                ? Constant.i32(entry.info().requiredGroupSize().get(axis))
-                : shader.call(b, new Intrinsic.SpecConstant(axis, 1), Type.I32);
     }
 }

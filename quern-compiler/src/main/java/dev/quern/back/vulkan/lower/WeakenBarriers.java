@@ -2,7 +2,6 @@ package dev.quern.back.vulkan.lower;
 
 import dev.quern.abi.AddressSpace;
 import dev.quern.back.vulkan.model.Shader;
-import dev.quern.ir.Builder;
 import dev.quern.ir.Flags;
 import dev.quern.ir.Function;
 import dev.quern.ir.Inst;
@@ -15,7 +14,7 @@ import dev.quern.transform.Pass;
 import java.util.ArrayList;
 
 /**
- * Avoids the barriers that a driver would take for barriers of the whole work-group. It would leave
+ * Drops the fences that a driver would take for barriers of the whole work-group. It would leave
  * work undone wherever sub-groups pass such a barrier unequally often.
  */
 public final class WeakenBarriers implements Pass {
@@ -30,20 +29,18 @@ public final class WeakenBarriers implements Pass {
 
     @Override
     public boolean run(Module module) {
-        boolean dropsFences = shader.has(VulkanFeature.NO_MEMORY_BARRIERS);
-        if (!dropsFences && !shader.has(VulkanFeature.NO_SUB_GROUP_BARRIERS)) return false;
+        if (!shader.has(VulkanFeature.NO_MEMORY_BARRIERS)) return false;
         boolean needsOrder = atomicsOrder;
         var accesses = new ArrayList<Inst>();
         for (Function fn : module.functions()) {
             for (Inst inst : fn.instructions()) {
                 if (inst.op() == Op.LOAD || inst.op() == Op.STORE) accesses.add(inst);
-                if (inst.op() != Op.FENCE && inst.op() != Op.SUB_GROUP_BARRIER) continue;
-                needsOrder = true;
-                if (!dropsFences) Builder.before(inst).emit(Op.FENCE, Type.VOID);
-                inst.erase();
+                // A sub-group's barrier goes later, unless it is emulated.
+                needsOrder |= inst.op() == Op.FENCE || inst.op() == Op.SUB_GROUP_BARRIER;
+                if (inst.op() == Op.FENCE) inst.erase();
             }
         }
-        if (!dropsFences || !needsOrder) return needsOrder;
+        if (!needsOrder) return false;
         // With no fence to stop it, an optimiser would reuse a value that another item has changed.
         for (Inst access : accesses) {
             AddressSpace space = ((Type.Pointer) access.operand(0).type()).space();

@@ -19,8 +19,10 @@ import org.jspecify.annotations.Nullable;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 
@@ -46,9 +48,10 @@ public final class Shader {
     private final Map<ReflectionOp, HostValue> pushConstants = new EnumMap<>(ReflectionOp.class);
     private final Map<ReflectionOp, Integer> specIds = new EnumMap<>(ReflectionOp.class);
     private final List<SharedBuffer> sharedBuffers = new ArrayList<>();
+    private final Set<EntryPoint> withSubGroups = new HashSet<>();
     private int nextSpecId = FIRST_FREE_SPEC_ID;
     private @Nullable PrintfTable printf;
-    private boolean hasFlatGroups;
+    private @Nullable SubGroupLayout subGroups;
 
     public Shader(
             Module module,
@@ -196,11 +199,29 @@ public final class Shader {
 
     /** Whether the device sees each work-group as one row, and the shader finds its place in it. */
     public boolean hasFlatGroups() {
-        return hasFlatGroups;
+        return !withSubGroups.isEmpty();
     }
 
-    public void flattenGroups() {
-        hasFlatGroups = true;
+    public boolean usesSubGroups(EntryPoint entry) {
+        return withSubGroups.contains(entry);
+    }
+
+    public void noteSubGroups(EntryPoint entry) {
+        withSubGroups.add(entry);
+    }
+
+    /** What the host has settled about sub-groups, or null. */
+    public @Nullable SubGroupLayout subGroups() {
+        return subGroups;
+    }
+
+    public void setSubGroups(@Nullable SubGroupLayout subGroups) {
+        this.subGroups = subGroups;
+    }
+
+    /** A flat group is padded to a multiple of this, so that the driver's sub-groups are full. */
+    public int widthMultiple() {
+        return subGroups == null || subGroups.isEmulated() ? 1 : subGroups.lanes();
     }
 
     /**

@@ -26,7 +26,7 @@ public final class ShaderMemory {
         FUNCTION
     }
 
-    /** What decides a buffer's decorations. */
+    /** What decides how the memory is declared. */
     public enum Trait {
 
         /** The launch may change the bytes, if only through another argument. */
@@ -34,7 +34,9 @@ public final class ShaderMemory {
         /** Work-items see one another's writes during the launch. */
         COHERENT,
         /** No other argument is the same buffer. */
-        UNSHARED
+        UNSHARED,
+        /** Local memory has one element for each work-item of the group. */
+        PER_WORK_ITEM
     }
 
     private final Kind kind;

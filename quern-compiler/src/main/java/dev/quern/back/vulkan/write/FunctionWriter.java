@@ -1,9 +1,12 @@
 package dev.quern.back.vulkan.write;
 
+import static org.lwjgl.util.spvc.Spv.SpvCapabilityGroupNonUniformArithmetic;
 import static org.lwjgl.util.spvc.Spv.SpvCapabilityGroupNonUniformBallot;
+import static org.lwjgl.util.spvc.Spv.SpvCapabilityGroupNonUniformClustered;
 import static org.lwjgl.util.spvc.Spv.SpvCapabilityGroupNonUniformShuffle;
 import static org.lwjgl.util.spvc.Spv.SpvCapabilityShaderClockKHR;
 import static org.lwjgl.util.spvc.Spv.SpvDecorationNoContraction;
+import static org.lwjgl.util.spvc.Spv.SpvGroupOperationClusteredReduce;
 import static org.lwjgl.util.spvc.Spv.SpvLoopControlDontUnrollMask;
 import static org.lwjgl.util.spvc.Spv.SpvLoopControlUnrollMask;
 import static org.lwjgl.util.spvc.Spv.SpvOpAccessChain;
@@ -34,6 +37,7 @@ import static org.lwjgl.util.spvc.Spv.SpvOpUnreachable;
 import dev.quern.back.spirv.Section;
 import dev.quern.back.spirv.SpirvModule;
 import dev.quern.back.vulkan.flow.Construct;
+import dev.quern.back.vulkan.group.Combiner;
 import dev.quern.back.vulkan.model.Intrinsic;
 import dev.quern.back.vulkan.model.Shader;
 import dev.quern.builtin.Mangler;
@@ -174,6 +178,7 @@ final class FunctionWriter {
                 int[] operands = Section.concat(new int[] {callee.id()}, body.operands(call));
                 body.define(call, SpvOpFunctionCall, operands);
             }
+            case Intrinsic.Core core when Combiner.of(core) != null -> combine(call, core.opcode());
             case Intrinsic.Core core -> core(call, core.opcode());
             case Intrinsic.Extended extended -> body.extended(call, extended.instruction());
             case Intrinsic.Input input -> {
@@ -216,6 +221,18 @@ final class FunctionWriter {
             out.capability(SpvCapabilityGroupNonUniformShuffle);
         body.define(call, opcode, body.operands(call));
         if (call.type().isFloat()) out.decorate(body.id(call), SpvDecorationNoContraction);
+    }
+
+    /** A sub-group's reduction or scan. Which of them it is goes as a literal. */
+    private void combine(Inst call, int opcode) {
+        int operation = (int) ((Constant.Scalar) call.operand(1)).bits();
+        out.capability(
+                operation == SpvGroupOperationClusteredReduce
+                        ? SpvCapabilityGroupNonUniformClustered
+                        : SpvCapabilityGroupNonUniformArithmetic);
+        int[] operands = body.operands(call);
+        operands[1] = operation;
+        body.define(call, opcode, operands);
     }
 
     private void terminator(Inst inst, @Nullable Construct construct) {

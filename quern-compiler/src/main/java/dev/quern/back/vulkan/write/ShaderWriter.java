@@ -139,9 +139,13 @@ public final class ShaderWriter {
         var size = new int[3];
         Arrays.setAll(size, axis -> variables.specConstant(axis, 1));
         if (shader.hasFlatGroups()) {
-            int plane = variables.specOperation(SpvOpIMul, size[0], size[1]);
-            int volume = variables.specOperation(SpvOpIMul, plane, size[2]);
-            size = new int[] {volume, out.uint(1), out.uint(1)};
+            int width = variables.groupItems();
+            int multiple = shader.widthMultiple();
+            if (multiple > 1) {
+                int count = variables.ceilDiv(width, multiple);
+                width = variables.specOperation(SpvOpIMul, count, out.uint(multiple));
+            }
+            size = new int[] {width, out.uint(1), out.uint(1)};
         }
         int id = out.constant(SpvOpSpecConstantComposite, types.of(Type.I32.withLanes(3)), size);
         out.decorate(id, SpvDecorationBuiltIn, SpvBuiltInWorkgroupSize);
@@ -151,7 +155,11 @@ public final class ShaderWriter {
         if (shader.hasFixedGroupSizes()) {
             var size = new int[3];
             Arrays.setAll(size, entry.info().requiredGroupSize()::get);
-            if (shader.hasFlatGroups()) size = new int[] {size[0] * size[1] * size[2], 1, 1};
+            if (shader.hasFlatGroups()) {
+                int multiple = shader.widthMultiple();
+                int count = Math.ceilDiv(size[0] * size[1] * size[2], multiple);
+                size = new int[] {count * multiple, 1, 1};
+            }
             out.executionMode(function, SpvExecutionModeLocalSize, size);
         }
         for (Type real : List.of(Type.F16, Type.F32, Type.F64)) {

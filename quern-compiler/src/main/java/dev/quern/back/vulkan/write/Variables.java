@@ -17,6 +17,7 @@ import static org.lwjgl.util.spvc.Spv.SpvDecorationOffset;
 import static org.lwjgl.util.spvc.Spv.SpvDecorationSpecId;
 import static org.lwjgl.util.spvc.Spv.SpvOpConstantComposite;
 import static org.lwjgl.util.spvc.Spv.SpvOpIAdd;
+import static org.lwjgl.util.spvc.Spv.SpvOpIMul;
 import static org.lwjgl.util.spvc.Spv.SpvOpSpecConstant;
 import static org.lwjgl.util.spvc.Spv.SpvOpSpecConstantOp;
 import static org.lwjgl.util.spvc.Spv.SpvOpTypeArray;
@@ -79,7 +80,7 @@ final class Variables {
     }
 
     int input(int builtIn, Type type) {
-        if (builtIn == SpvBuiltInSubgroupSize || builtIn == SpvBuiltInSubgroupLocalInvocationId)
+        if (builtIn >= SpvBuiltInSubgroupSize && builtIn <= SpvBuiltInSubgroupLocalInvocationId)
             out.capability(SpvCapabilityGroupNonUniform);
         return inputs.computeIfAbsent(
                 builtIn,
@@ -104,14 +105,25 @@ final class Variables {
         return out.constant(SpvOpSpecConstantOp, types.of(Type.I32), opcode, x, y);
     }
 
+    /** The constant that holds the number of work-items in a group. */
+    int groupItems() {
+        int plane = specOperation(SpvOpIMul, specConstant(0, 1), specConstant(1, 1));
+        return specOperation(SpvOpIMul, plane, specConstant(2, 1));
+    }
+
+    /** A constant divided by a number, and rounded up. */
+    int ceilDiv(int constant, int divisor) {
+        int roundedUp = specOperation(SpvOpIAdd, constant, out.uint(divisor - 1));
+        return specOperation(SpvOpUDiv, roundedUp, out.uint(divisor));
+    }
+
     /** The constant that holds the number of elements. */
     int length(ShaderMemory memory) {
+        if (memory.traits().contains(ShaderMemory.Trait.PER_WORK_ITEM)) return groupItems();
         if (memory.lengthId() < 0) return out.uint((int) memory.length());
         int granules = specConstant(memory.lengthId(), 1);
         int perElement = Lanes.bytes(memory.element()) / memory.granule();
-        if (perElement == 1) return granules;
-        int roundedUp = specOperation(SpvOpIAdd, granules, out.uint(perElement - 1));
-        return specOperation(SpvOpUDiv, roundedUp, out.uint(perElement));
+        return perElement == 1 ? granules : ceilDiv(granules, perElement);
     }
 
     int arrayType(ShaderMemory memory) {
@@ -199,7 +211,10 @@ final class Variables {
         int[] initializer = data == null ? new int[0] : new int[] {initializer(memory, data)};
         int id = out.variable(storageClass(memory.kind()), arrayType(memory), initializer);
         out.name(id, memory.name());
-        if (memory.kind() == ShaderMemory.Kind.WORKGROUP && memory.lengthId() < 0) {
+        boolean isFixed =
+                memory.lengthId() < 0
+                        && !memory.traits().contains(ShaderMemory.Trait.PER_WORK_ITEM);
+        if (memory.kind() == ShaderMemory.Kind.WORKGROUP && isFixed) {
             localSizes.put(id, (int) memory.length() * Lanes.bytes(memory.element()));
         }
         return id;
