@@ -119,6 +119,7 @@ final class DeviceInfo {
     private List<String> extensions() {
         var all = new ArrayList<>(Platform.extensions());
         all.addAll(features.extensions());
+        all.removeAll(device.unlistedExtensions());
         if (features.hasImages()) all.add("cl_khr_image2d_from_buffer");
         return all;
     }
@@ -126,6 +127,7 @@ final class DeviceInfo {
     private byte @Nullable [] execution(int query) {
         long group = limits.maxWorkGroupSize();
         List<Integer> subGroups = device.hardware.subGroupSizes();
+        int narrowest = Math.min(subGroups.getFirst(), device.hardware.subGroupSize());
         return switch (query) {
             case CL_DEVICE_MAX_COMPUTE_UNITS -> Answer.ints(device.units);
             case CL_DEVICE_MAX_CLOCK_FREQUENCY ->
@@ -139,9 +141,10 @@ final class DeviceInfo {
             case CL_DEVICE_MAX_NUM_SUB_GROUPS ->
                     Answer.ints(
                             features.has("__opencl_c_subgroups")
-                                    ? Math.ceilDiv(limits.maxWorkGroupSize(), subGroups.getFirst())
+                                    ? Math.ceilDiv(limits.maxWorkGroupSize(), narrowest)
                                     : 0);
-            case CL_DEVICE_SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS -> Answer.bool(gpu == null);
+            case CL_DEVICE_SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS ->
+                    Answer.bool(device.hasIndependentSubGroups());
             case CL_DEVICE_SUB_GROUP_SIZES_INTEL ->
                     Answer.words(subGroups.stream().mapToLong(size -> size).toArray());
             case CL_DEVICE_EXECUTION_CAPABILITIES -> Answer.words(CL_EXEC_KERNEL);
