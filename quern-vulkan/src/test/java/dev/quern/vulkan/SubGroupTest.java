@@ -100,6 +100,24 @@ class SubGroupTest {
         }
     }
 
+    /** Without the driver's, each work-item is a sub-group, and there are very many. */
+    @Test
+    void theLargestGroupScansWithSingleWorkItems() {
+        String source =
+                """
+                kernel void k(global int *out) {
+                    int sum = work_group_scan_inclusive_add(1);
+                    if (get_local_id(0) == get_local_size(0) - 1) out[0] = sum;
+                }
+                """;
+        String features =
+                "__opencl_c_subgroups -enable-feature-macros=__opencl_c_work_group_collective_functions";
+        try (Device device = open("flags=-sub-groups=0 -enable-feature-macros=" + features)) {
+            int items = device.info().limits().maxWorkGroupSize();
+            assertEquals(items, run(device, source, Range.of(items).withLocal(items))[0]);
+        }
+    }
+
     @Test
     void aFaultInOneSubGroupIsReported() {
         String source =

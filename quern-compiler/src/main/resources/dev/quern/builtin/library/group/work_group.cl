@@ -40,10 +40,10 @@ T work_group_broadcast(T value, size_t x, size_t y, size_t z) {
 // Combines the sub-groups before this one, or all of them. The last lane of each passes its total.
 static T combine_sub_groups(T total, bool all) {
     uint own = get_sub_group_id(), count = get_num_sub_groups();
-#ifdef cl_khr_subgroups
+    uint lane = get_sub_group_local_id(), last = get_sub_group_size() - 1;
+#ifdef cl_khr_subgroup_shuffle
     // The first sub-group combines the totals, or replaces each with what comes before it.
     local T totals[MAX_SUB_GROUPS + 1];
-    uint lane = get_sub_group_local_id(), last = get_sub_group_size() - 1;
     if (lane == last) totals[own] = total;
     barrier(CLK_LOCAL_MEM_FENCE);
     if (own == 0) {
@@ -66,11 +66,11 @@ static T combine_sub_groups(T total, bool all) {
     T combined = totals[own];
     sub_group_barrier(CLK_LOCAL_MEM_FENCE);
 #else
-    // A sub-group is then one work-item, so the totals may take several rounds.
+    // A sub-group may then be one work-item, so the totals may take several rounds.
     local T totals[MAX_SUB_GROUPS];
     T combined = IDENTITY;
     for (uint first = 0; first < count; first += MAX_SUB_GROUPS) {
-        if (own - first < MAX_SUB_GROUPS) totals[own - first] = total;
+        if (lane == last && own - first < MAX_SUB_GROUPS) totals[own - first] = total;
         barrier(CLK_LOCAL_MEM_FENCE);
         uint end = min(all ? count : own, first + MAX_SUB_GROUPS);
         for (uint i = first; i < end; i++) combined = COMBINE(combined, totals[i - first]);
