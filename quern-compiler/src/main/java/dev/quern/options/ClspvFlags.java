@@ -139,6 +139,7 @@ public final class ClspvFlags {
                     entry("hack-retire-idle-lanes", VulkanFeature.RETIRE_IDLE_LANES),
                     entry("hack-no-memory-barriers", VulkanFeature.NO_MEMORY_BARRIERS),
                     entry("hack-no-sub-group-barriers", VulkanFeature.NO_SUB_GROUP_BARRIERS),
+                    entry("lanes-follow-ids", VulkanFeature.LANES_FOLLOW_IDS),
                     entry("exact-division", VulkanFeature.EXACT_DIVISION),
                     entry("fused-fma", VulkanFeature.FUSED_FMA));
 

@@ -41,6 +41,11 @@ public enum VulkanFeature {
      * Basic, ballot and shuffle operations. Without them, or SPIR-V 1.3, a sub-group is one item.
      */
     SUB_GROUPS,
+    /**
+     * The driver's sub-groups are runs of consecutive local ids. Vulkan does not promise that, but
+     * HLSL cannot ask which sub-group an invocation is in.
+     */
+    LANES_FOLLOW_IDS,
     /** The driver's {@code Fma} rounds once. Vulkan does not promise that. */
     FUSED_FMA,
     /** The driver's division and square root are IEEE 754's. Vulkan does not promise that. */

@@ -44,7 +44,11 @@ final class Spirv {
 
     /** The text of a valid module, without its header and indentation. */
     static String disassemble(String source, String buildOptions, String flags) {
-        byte[] module = Quern.compile(source, buildOptions, Target.vulkan(options(flags))).bytes();
+        return disassemble(
+                Quern.compile(source, buildOptions, Target.vulkan(options(flags))).bytes());
+    }
+
+    static String disassemble(byte[] module) {
         validate(module);
         return Tool.of("spirv-dis", "--no-header", "--no-indent", "-").input(module).run().output();
     }

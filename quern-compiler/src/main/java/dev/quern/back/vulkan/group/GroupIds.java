@@ -69,7 +69,7 @@ public record GroupIds(Shader shader, EntryPoint entry, Builder b) {
         SubGroupLayout layout = shader.subGroups();
         if (layout != null && !layout.isEmulated()) return byLanes(Constant.i32(layout.lanes()));
         Value given = shader.input(b, SpvBuiltInLocalInvocationId, 0);
-        if (layout != null || !shader.usesSubGroups(entry)) return given;
+        if (layout != null || !shader.usesSubGroups(entry) || lanesFollowIds()) return given;
         return b.select(areDriversFull(), byLanes(driversSize()), given);
     }
 
@@ -86,6 +86,7 @@ public record GroupIds(Shader shader, EntryPoint entry, Builder b) {
     /** The work-items in a full sub-group. */
     public Value size() {
         if (fixedSize() != 0) return Constant.i32(fixedSize());
+        if (lanesFollowIds()) return b.op(Op.UMIN, driversSize(), SubGroupLayout.MAX_SIZE);
         // Some drivers state their widest size, and run narrower sub-groups. The count tells.
         Value count = driversCount();
         Value others = b.op(Op.UDIV, b.op(Op.SUB, items(), 1), count);
@@ -98,6 +99,10 @@ public record GroupIds(Shader shader, EntryPoint entry, Builder b) {
     /** The work-item's place in its sub-group. */
     public Value lane() {
         return b.and(fixedSize() != 0 ? index() : driversLane(), b.op(Op.SUB, size(), 1));
+    }
+
+    boolean lanesFollowIds() {
+        return shader.has(VulkanFeature.LANES_FOLLOW_IDS);
     }
 
     Value areDriversFull() {

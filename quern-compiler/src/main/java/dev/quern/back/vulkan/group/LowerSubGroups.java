@@ -98,12 +98,14 @@ public record LowerSubGroups(Shader shader) implements Pass {
      */
     private static Value suits(DriverLanes driver, GroupIds ids) {
         Builder b = ids.b();
+        Value isWide = b.compare(Comparison.UGE, ids.driversSize(), ids.size());
+        if (ids.lanesFollowIds()) return isWide;
         Value strays =
                 driver.wholeBallot(b, b.compare(Comparison.NE, ids.driversLane(), ids.index()));
         Value isOneRun = b.compare(Comparison.EQ, ids.driversCount(), 1);
         for (int i = 0; i < strays.type().lanes(); i++)
             isOneRun = b.and(isOneRun, b.compare(Comparison.EQ, b.extract(strays, i), 0));
-        Value isWide = b.compare(Comparison.UGE, ids.driversSize(), ids.size());
+
         return b.and(isWide, b.or(ids.areDriversFull(), isOneRun));
     }
 }
