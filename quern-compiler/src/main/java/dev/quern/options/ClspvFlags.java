@@ -134,6 +134,7 @@ public final class ClspvFlags {
                     entry("rgba32-images", VulkanFeature.RGBA32_IMAGES),
                     entry("hack-flush-extremes", VulkanFeature.FLUSH_EXTREMES),
                     entry("hack-hide-merge-masks", VulkanFeature.HIDE_MERGE_MASKS),
+                    entry("hack-hide-zero-tests", VulkanFeature.HIDE_ZERO_TESTS),
                     entry("hack-hide-sign-extensions", VulkanFeature.HIDE_SIGN_EXTENSIONS),
                     entry("hack-pin-loop-results", VulkanFeature.PIN_LOOP_RESULTS),
                     entry("hack-retire-idle-lanes", VulkanFeature.RETIRE_IDLE_LANES),
@@ -141,6 +142,7 @@ public final class ClspvFlags {
                     entry("hack-no-sub-group-barriers", VulkanFeature.NO_SUB_GROUP_BARRIERS),
                     entry("lanes-follow-ids", VulkanFeature.LANES_FOLLOW_IDS),
                     entry("exact-division", VulkanFeature.EXACT_DIVISION),
+                    entry("keep-subnormal-doubles", VulkanFeature.FLUSHES_DOUBLES),
                     entry("fused-fma", VulkanFeature.FUSED_FMA));
 
     private static final List<String> POD_SWITCHES = List.of("pod-ubo", "pod-pushconstant");

@@ -54,6 +54,8 @@ public enum VulkanFeature {
     KEEPS_SUBNORMALS,
     /** The same, for half alone. */
     KEEPS_HALF_SUBNORMALS,
+    /** The driver may flush subnormal doubles, which OpenCL forbids, so the module keeps them. */
+    FLUSHES_DOUBLES,
     /**
      * For tests on lavapipe: each float instruction is made as poor as Vulkan allows. That is
      * computed with doubles and 64-bit integers.
@@ -75,6 +77,8 @@ public enum VulkanFeature {
     HIDE_SIGN_EXTENSIONS,
     /** The driver's minimum and maximum compare subnormal numbers as zeros, yet give them whole. */
     FLUSH_EXTREMES,
+    /** The driver turns a test of a float's bits for zero into a comparison, which flushes. */
+    HIDE_ZERO_TESTS,
 
     /**
      * Global and constant pointers are device addresses, passed by value. Needs 64-bit pointers.

@@ -106,6 +106,11 @@ public record VulkanOptions(
         return has(VulkanFeature.SUB_GROUPS) && spirvMinor >= 3;
     }
 
+    /** Whether {@code fma} is the driver's. It could not be mended for subnormal doubles. */
+    public boolean hasFusedFma() {
+        return has(VulkanFeature.FUSED_FMA) && !has(VulkanFeature.FLUSHES_DOUBLES);
+    }
+
     /** Whether a {@code read_write} image can be read. */
     public boolean readsStorageImages() {
         return has(VulkanFeature.READ_WITHOUT_FORMAT) || has(VulkanFeature.RGBA32_IMAGES);
@@ -175,7 +180,7 @@ public record VulkanOptions(
         Features all =
                 Features.ALL
                         .withPointerBits(pointerBits)
-                        .withFusedFma(has(VulkanFeature.FUSED_FMA))
+                        .withFusedFma(hasFusedFma())
                         .withSubnormals(
                                 has(FloatMode.Kind.DENORM_PRESERVE, 32)
                                         || has(VulkanFeature.KEEPS_SUBNORMALS));

@@ -86,6 +86,8 @@ final class Capabilities {
                 .with(VulkanFeature.NO_MEMORY_BARRIERS, isOld)
                 .with(VulkanFeature.KEEPS_SUBNORMALS, isOld && settings.floatModes())
                 .with(VulkanFeature.FLUSH_EXTREMES, !isOld && settings.floatModes())
+                .with(VulkanFeature.HIDE_ZERO_TESTS, !isOld)
+                .with(VulkanFeature.FLUSHES_DOUBLES, !isOld)
                 .with(VulkanFeature.PIN_LOOP_RESULTS, isOld)
                 .with(VulkanFeature.RETIRE_IDLE_LANES, isOld)
                 .with(VulkanFeature.HIDE_MERGE_MASKS, isOld)

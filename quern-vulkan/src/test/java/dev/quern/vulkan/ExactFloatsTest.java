@@ -20,7 +20,7 @@ import java.util.stream.Stream;
 
 /**
  * Operations with one right result give the interpreter's. Where subnormal numbers are not
- * promised, an operand or a result may be flushed, and nothing else may differ.
+ * promised, an operand or a result other than a double may be flushed, and nothing else may differ.
  */
 @Lavapipe.Tested
 @ParameterizedClass
@@ -147,7 +147,7 @@ record ExactFloatsTest(String options) {
 
     private static List<long[]> readings(Real type, long[] all, boolean flushes) {
         var readings = new ArrayList<>(List.of(all));
-        for (long zero : flushes ? new long[] {0, type.sign} : new long[0])
+        for (long zero : flushes && type != Real.DOUBLE ? new long[] {0, type.sign} : new long[0])
             readings.add(LongStream.of(all).map(x -> type.isSubnormal(x) ? zero : x).toArray());
         return readings;
     }
@@ -156,6 +156,6 @@ record ExactFloatsTest(String options) {
         // The least normal number may have been subnormal before rounding.
         boolean isTiny = type.isSubnormal(expected) || type.isSubnormal(expected - 1);
         return Double.compare(type.decode(expected), type.decode(actual)) == 0
-                || (flushes && isTiny && type.decode(actual) == 0);
+                || (flushes && type != Real.DOUBLE && isTiny && type.decode(actual) == 0);
     }
 }

@@ -14,6 +14,9 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
+import java.util.Map;
+import java.util.Random;
+import java.util.function.DoubleBinaryOperator;
 import java.util.stream.LongStream;
 
 /** What stays exact for subnormal numbers, even where the driver flushes them. */
@@ -56,6 +59,79 @@ record SubnormalsTest(String options) {
             assertArrayEquals(floats, f.toFloatArray());
             assertArrayEquals(halved, h.toShortArray());
         }
+    }
+
+    /** The branch and the sum make the driver hold the numbers as floats. */
+    @Test
+    void aSubnormalFloatHasBits() {
+        String source =
+                """
+                kernel void k(global float2 *f, global int *isZero, int n) {
+                    size_t i = get_global_id(0);
+                    float2 x = f[i];
+                    if (i >= n) f[i + 1] = x = (float2)(f[i + 2].x, f[i + 3].y);
+                    isZero[0] = (as_uint(x.x) & 0x7fffffff) == 0;
+                    isZero[1] = (as_uint(x.y) & 0x7fffffff) == 0;
+                    f[i] = x + x;
+                }
+                """;
+        try (Device device = Device.open(Lavapipe.device(options))) {
+            Buffer f = device.buffer(new float[] {-0x1p-140f, -0.0f});
+            Buffer isZero = device.buffer(new int[2]);
+
+            device.build(source).kernel("k").run(Range.of(1), f, isZero, 1);
+
+            assertArrayEquals(new int[] {0, 1}, isZero.toIntArray());
+        }
+    }
+
+    /**
+     * Few bits make for ties, and these exponents put results on both sides of the least normal.
+     */
+    @Test
+    void doublesUnderflowGradually() {
+        var random = new Random(1);
+        int count = 20_000;
+        var xs = new long[count];
+        var ys = new long[count];
+        for (int i = 0; i < count; i++) {
+            int exponent = random.nextInt(-1080, i % 3 == 0 ? 0 : -950);
+            int result = random.nextInt(-1080, -1015);
+            int other = i % 3 == 0 ? result - exponent : i % 3 == 1 ? exponent - result : result;
+            xs[i] = Real.DOUBLE.encode(near(exponent, random));
+            ys[i] = Real.DOUBLE.encode(near(other, random));
+        }
+        Map<String, DoubleBinaryOperator> operations =
+                Map.of(
+                        "x + y", (x, y) -> x + y,
+                        "x - y", (x, y) -> x - y,
+                        "x * y", (x, y) -> x * y,
+                        "x / y", (x, y) -> x / y,
+                        "x < y ? x : y", (x, y) -> x < y ? x : y,
+                        "x < 1 ? x : 1", (x, _) -> x < 1 ? x : 1,
+                        "sqrt(x)", (x, _) -> Math.sqrt(x),
+                        "floor(x)", (x, _) -> Math.floor(x),
+                        "fma(x, y, x)", (x, y) -> Math.fma(x, y, x));
+        try (Device device = Device.open(Lavapipe.device(options))) {
+            operations.forEach((text, operation) -> {
+                long[] results = new Expressions(device, "", Real.DOUBLE, text).evaluate(xs, ys)[0];
+                for (int i = 0; i < count; i++) {
+                    double x = Real.DOUBLE.decode(xs[i]);
+                    double y = Real.DOUBLE.decode(ys[i]);
+                    assertEquals(
+                            operation.applyAsDouble(x, y),
+                            Real.DOUBLE.decode(results[i]),
+                            () -> "%s at %a and %a".formatted(text, x, y));
+                }
+            });
+        }
+    }
+
+    private static double near(int exponent, Random random) {
+        long fraction = random.nextLong() >>> 12 & (random.nextBoolean() ? -1 : 0xE000000000007L);
+        double size =
+                Math.scalb(Double.longBitsToDouble(Real.DOUBLE.encode(1) | fraction), exponent);
+        return random.nextBoolean() ? size : -size;
     }
 
     @ParameterizedTest

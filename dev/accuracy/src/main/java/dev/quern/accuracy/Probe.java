@@ -76,7 +76,8 @@ final class Probe implements AutoCloseable {
     }
 
     private Measurement newMeasurement() {
-        return new Measurement(definition, precision, !device.info().features().subnormals());
+        boolean flushes = precision != Precision.DOUBLE && !device.info().features().subnormals();
+        return new Measurement(definition, precision, flushes);
     }
 
     Results run(List<Arguments> calls) {

@@ -14,6 +14,8 @@ import dev.quern.back.vulkan.lower.EmulateLongs;
 import dev.quern.back.vulkan.lower.ExpandOperations;
 import dev.quern.back.vulkan.lower.HideMergeMasks;
 import dev.quern.back.vulkan.lower.HideSignExtensions;
+import dev.quern.back.vulkan.lower.HideZeroTests;
+import dev.quern.back.vulkan.lower.KeepSubnormalDoubles;
 import dev.quern.back.vulkan.lower.LowerArguments;
 import dev.quern.back.vulkan.lower.LowerImages;
 import dev.quern.back.vulkan.lower.LowerWorkItems;
@@ -98,6 +100,7 @@ public final class VulkanCompiler {
         var quotients =
                 new BuildQuotients(
                         shader, library.builtins(), build.has(Flag.CORRECTLY_ROUNDED_DIVIDE_SQRT));
+        var subnormals = new KeepSubnormalDoubles(library.builtins());
 
         var reductions = new ChooseReductions(shader, library.builtins());
         Predicate<Overload> keep = call -> quotients.handles(call) || reductions.handles(call);
@@ -120,10 +123,11 @@ public final class VulkanCompiler {
         // A module with checks reports a trap instead.
         steps.add(new ReturnAtTraps()).when(!isChecked);
         steps.add(quotients).needs(LINKED).undoes(LINKED).ensures(BUILT_QUOTIENTS);
+        steps.add(subnormals).when(mendsDoubles(shader, build)).needs(BUILT_QUOTIENTS);
         steps.add(
                         "link-quotients",
                         module ->
-                                quotients.callsLibrary()
+                                (quotients.callsLibrary() || subnormals.callsLibrary())
                                         && linkQuotients(module, library, chooseMath))
                 .needs(BUILT_QUOTIENTS)
                 .ensures(LINKED);
@@ -169,10 +173,17 @@ public final class VulkanCompiler {
         steps.add(new ExpandOperations(shader)).needs(NARROW_VECTORS).ensures(LEGAL_OPERATIONS);
         steps.add(new DegradeFloats(shader)).needs(LEGAL_OPERATIONS);
         steps.add(new HideMergeMasks(shader)).needs(ENTRY_POINTS, LEGAL_OPERATIONS);
+        steps.add(new HideZeroTests(shader)).needs(ENTRY_POINTS, LEGAL_OPERATIONS);
         steps.add(new HideSignExtensions(shader)).needs(ENTRY_POINTS, LEGAL_OPERATIONS);
         steps.add(new RetireIdleLanes(shader)).needs(ELEMENT_ACCESSES, LEGAL_OPERATIONS);
         steps.add(new AssignBindings(shader)).needs(ELEMENT_ACCESSES, SHADER_IDS).ensures(BINDINGS);
         return steps.output(LINKED, SHADER_IDS, LEGAL_OPERATIONS, BINDINGS);
+    }
+
+    private static boolean mendsDoubles(Shader shader, BuildOptions build) {
+        return shader.has(VulkanFeature.FLUSHES_DOUBLES)
+                && !build.has(Flag.DENORMS_ARE_ZERO)
+                && !build.has(Flag.UNSAFE_MATH);
     }
 
     private static boolean lowerPrintf(Shader shader) {

@@ -23,6 +23,7 @@ import java.util.List;
 public final class MathFamily implements Family {
     private static final TypeSet FLOAT_ONLY = TypeSet.anyWidth(ScalarType.FLOAT);
     private static final TypeSet WIDE = TypeSet.of(ScalarType.FLOAT, ScalarType.DOUBLE);
+    private static final TypeSet DOUBLE = TypeSet.of(ScalarType.DOUBLE);
     private static final Slot INTS = lanesOf(ScalarType.INT);
     private static final String RELAXED = "__relaxed_";
     private static final double HALF_FORM_ULPS = 8192;
@@ -86,6 +87,9 @@ public final class MathFamily implements Family {
             case "__fma" -> operation(Op.FMA, T, T, T).internal();
             case "__rounded_divide" -> inFile(pure(WIDE), "rounded").takes(T, T).internal();
             case "__rounded_sqrt" -> inFile(pure(WIDE), "rounded").takes(T).internal();
+            case "__gradual_add", "__gradual_divide", "__gradual_multiply", "__gradual_rank" ->
+                    inFile(pure(DOUBLE), "gradual").takes(T, T).internal();
+            case "__gradual_sqrt" -> inFile(pure(DOUBLE), "gradual").takes(T).internal();
             case "fma" -> inFile(pure(FLOATS), "fma").takes(T, T, T);
             case "nan" -> inFile(pure(FLOATS), "bits").takes(T.unsigned());
             case "nextafter" -> inFile(pure(FLOATS), "bits").takes(T, T);
@@ -194,6 +198,7 @@ public final class MathFamily implements Family {
                 maxmag minmag modf nan nextafter pow pown powr remainder remquo rint rootn round
                 rsqrt sin sincos sinh sinpi sqrt tan tanh tanpi tgamma trunc
                 __divide __fma __relaxed_pow __relaxed_pown __relaxed_rootn __relaxed_sincos
+                __gradual_add __gradual_divide __gradual_multiply __gradual_rank __gradual_sqrt
                 __rounded_divide __rounded_sqrt
                 half_cos half_divide half_exp half_exp10 half_exp2 half_log half_log10 half_log2
                 half_powr half_recip half_rsqrt half_sin half_sqrt half_tan

@@ -18,10 +18,6 @@ import java.util.List;
 /** Self-checking kernels pass on every device. lavapipe compiles slowly, so it gets samples. */
 class KernelFilesTest {
 
-    /** These compute with subnormal doubles, which a driver that flushes takes for zeros. */
-    private static final List<String> WITH_SUBNORMALS =
-            List.of("selection.cl", "amdgcn-f64-inline-immediates.cl");
-
     @OnEveryDevice(everyWidth = true)
     void ownFilesPass(String name) throws IOException {
         List<Path> cases = KernelFiles.in("tests/cases");
@@ -49,10 +45,7 @@ class KernelFilesTest {
     }
 
     private static void assertAllPass(Device device, List<Path> files) {
-        var runnable = new ArrayList<>(files);
-        if (!device.info().features().subnormals())
-            runnable.removeIf(file -> WITH_SUBNORMALS.stream().anyMatch(file::endsWith));
         var host = new QuernHost(device, kernel -> kernel.withTimeout(Duration.ofMinutes(2)));
-        KernelFiles.assertAllPass(host, runnable);
+        KernelFiles.assertAllPass(host, files);
     }
 }

@@ -13,7 +13,6 @@ import dev.quern.ir.Op;
 import dev.quern.ir.TargetException;
 import dev.quern.ir.Type;
 import dev.quern.ir.Value;
-import dev.quern.options.VulkanFeature;
 import dev.quern.transform.legalize.InstructionPass;
 
 import java.util.List;
@@ -35,7 +34,7 @@ public final class ChooseMath implements InstructionPass {
     @Override
     public Value rewrite(Builder b, Inst inst) {
         if (!inst.is(Op.FMA)) return driverCall(b, inst);
-        boolean isFused = shader.has(VulkanFeature.FUSED_FMA) && inst.type().bits() > 16;
+        boolean isFused = shader.options().hasFusedFma() && inst.type().bits() > 16;
         return isFused ? inst : call(b, builtins, "fma", inst.operands());
     }
 

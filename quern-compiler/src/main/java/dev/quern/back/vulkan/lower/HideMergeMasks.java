@@ -59,10 +59,13 @@ public final class HideMergeMasks implements Pass {
 
     private void hide(Inst masking) {
         Builder b = Builder.before(masking);
-        Type type = masking.type();
-        // No bit may be known, or it is enough that the masked value lacks the others.
+        masking.setOperand(
+                1, b.op(Op.XOR, hiddenZero(shader, b, masking.type()), masking.operand(1)));
+    }
+
+    /** No bit of it may be known, or it is enough that a masked value lacks the others. */
+    static Value hiddenZero(Shader shader, Builder b, Type type) {
         Value zero = b.op(Op.ASHR, shader.groupCount(b), Integer.SIZE - 1);
-        Value zeros = b.splat(b.resize(zero, type.element(), true), type.lanes());
-        masking.setOperand(1, b.op(Op.XOR, zeros, masking.operand(1)));
+        return b.splat(b.resize(zero, type.element(), true), type.lanes());
     }
 }

@@ -53,7 +53,7 @@ final class SpecialValues {
         return zero == null ? byLanes(inst) : withZero(inst.op(), zero, isLeft, isLeft ? y : x);
     }
 
-    private static boolean hasZero(Value value) {
+    static boolean hasZero(Value value) {
         for (int i = 0; value instanceof Constant constant && i < value.type().lanes(); i++) {
             if (constant.lane(i) instanceof Constant.Scalar lane && lane.real() == 0) return true;
         }

@@ -45,6 +45,7 @@ final class VulkanFloats {
         return switch (inst.op()) {
             case FADD, FSUB, FMUL, FMULADD, FDIV -> new SpecialValues(shader, b).arithmetic(inst);
             case FMIN, FMAX -> mayExposeSubnormal(inst) ? flushedExtreme(inst) : inst;
+            case FABS, FNEG -> mayLoseSubnormal(inst) ? changeSign(inst) : inst;
             case FCMP -> new SpecialValues(shader, b).compare(inst);
             case FLOOR, CEIL, FTRUNC, RINT -> round(inst);
             default -> inst;
@@ -60,7 +61,23 @@ final class VulkanFloats {
             return false;
         Constant.Scalar limit = Constant.splatOf(extreme.operand(1));
         if (limit != null && Math.abs(limit.real()) >= 0x1p-14) return false;
-        for (Inst user : extreme.users()) {
+        return escapesArithmetic(extreme);
+    }
+
+    private boolean mayLoseSubnormal(Inst inst) {
+        return inst.type().bits() == 64
+                && shader.has(VulkanFeature.FLUSHES_DOUBLES)
+                && escapesArithmetic(inst);
+    }
+
+    private Value changeSign(Inst inst) {
+        var bits = new FloatBits(b, inst.operand(0));
+        Value always = Constant.of(inst.type().withElement(Type.I1), 1);
+        return bits.negatedIf(inst.is(Op.FABS) ? bits.isNegative() : always);
+    }
+
+    private static boolean escapesArithmetic(Inst inst) {
+        for (Inst user : inst.users()) {
             switch (user.op()) {
                 case FADD, FSUB, FMUL, FMULADD, FDIV, FCMP, FPTOSI, FPTOUI -> {}
                 default -> {
