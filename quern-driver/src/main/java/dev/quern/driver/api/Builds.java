@@ -286,23 +286,11 @@ final class Builds {
         boolean isUnstated = given.version() == LanguageVersion.DEFAULT;
         boolean isUniform = isUnstated || given.version().number() < LanguageVersion.CL2_0.number();
         BuildOptions options = isUniform ? given.with(Flag.UNIFORM_WORK_GROUP_SIZE) : given;
-        options = undefining(device.unlistedExtensions(), options);
         if (!isUnstated) return compiler.apply(options);
         try {
             return compiler.apply(options.with(LanguageVersion.CL1_2));
         } catch (CodedException _) {
             return compiler.apply(options);
         }
-    }
-
-    private static BuildOptions undefining(List<String> names, BuildOptions given) {
-        var macros = new ArrayList<>(given.macros());
-        for (String name : names) macros.addFirst(new BuildOptions.MacroOption(false, name, ""));
-        return new BuildOptions(
-                given.version(),
-                macros,
-                given.includeDirectories(),
-                given.flags(),
-                given.nativeFunctions());
     }
 }

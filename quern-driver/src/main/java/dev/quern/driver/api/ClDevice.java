@@ -100,19 +100,6 @@ final class ClDevice extends ClObject {
         return Settings.AS_GPU || hardware.gpu() != null ? CL_DEVICE_TYPE_GPU : CL_DEVICE_TYPE_CPU;
     }
 
-    /** Whether a sub-group may wait for another. Vulkan does not promise that. */
-    boolean hasIndependentSubGroups() {
-        return hardware.gpu() == null;
-    }
-
-    /**
-     * The extensions whose functions kernels may call, though the device breaks a promise of
-     * theirs. They are not listed, and have no macro.
-     */
-    List<String> unlistedExtensions() {
-        return hasIndependentSubGroups() ? List.of() : List.of("cl_khr_subgroups");
-    }
-
     Features features() {
         return core.info().features();
     }

@@ -119,7 +119,6 @@ final class DeviceInfo {
     private List<String> extensions() {
         var all = new ArrayList<>(Platform.extensions());
         all.addAll(features.extensions());
-        all.removeAll(device.unlistedExtensions());
         if (features.hasImages()) all.add("cl_khr_image2d_from_buffer");
         return all;
     }
@@ -143,8 +142,7 @@ final class DeviceInfo {
                             features.has("__opencl_c_subgroups")
                                     ? Math.ceilDiv(limits.maxWorkGroupSize(), narrowest)
                                     : 0);
-            case CL_DEVICE_SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS ->
-                    Answer.bool(device.hasIndependentSubGroups());
+            case CL_DEVICE_SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS -> Answer.bool(gpu == null);
             case CL_DEVICE_SUB_GROUP_SIZES_INTEL ->
                     Answer.words(subGroups.stream().mapToLong(size -> size).toArray());
             case CL_DEVICE_EXECUTION_CAPABILITIES -> Answer.words(CL_EXEC_KERNEL);

@@ -4,6 +4,7 @@ import static dev.quern.driver.api.EntryPoint.*;
 
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.lwjgl.opencl.CL30.*;
 import static org.lwjgl.opencl.INTELRequiredSubgroupSize.CL_DEVICE_SUB_GROUP_SIZES_INTEL;
 
@@ -29,7 +30,7 @@ class SubGroupQueriesTest {
 
     @ParameterizedTest
     @CsvSource({"debug, 1", "vulkan, 0"})
-    void theExtensionNeedsIndependentProgress(String name, int isIndependent) {
+    void queriesAgreeWithKernels(String name, int isIndependent) {
         try (var host = new Host(name)) {
             long device = host.device;
             assertEquals(
@@ -39,9 +40,7 @@ class SubGroupQueriesTest {
                             device,
                             CL_DEVICE_SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS));
             String extensions = host.text(clGetDeviceInfo, device, CL_DEVICE_EXTENSIONS);
-            assertEquals(
-                    isIndependent == 1,
-                    List.of(extensions.split(" ")).contains("cl_khr_subgroups"));
+            assertTrue(List.of(extensions.split(" ")).contains("cl_khr_subgroups"));
             assertArrayEquals(
                     new long[] {8, 16, 32},
                     host.answer(clGetDeviceInfo, device, CL_DEVICE_SUB_GROUP_SIZES_INTEL)
@@ -51,7 +50,7 @@ class SubGroupQueriesTest {
             long kernel = host.kernel(SOURCE, a);
             long[] group = {32};
             host.ok(clEnqueueNDRangeKernel, host.queue, kernel, 1, 0, group, group);
-            assertArrayEquals(new int[] {32, isIndependent}, host.read(a));
+            assertArrayEquals(new int[] {32, 1}, host.read(a));
             assertEquals(
                     32,
                     host.number(
