@@ -141,6 +141,8 @@ public final class ClspvFlags {
                     entry("hack-no-memory-barriers", VulkanFeature.NO_MEMORY_BARRIERS),
                     entry("hack-no-sub-group-barriers", VulkanFeature.NO_SUB_GROUP_BARRIERS),
                     entry("lanes-follow-ids", VulkanFeature.LANES_FOLLOW_IDS),
+                    entry("translated", VulkanFeature.TRANSLATED),
+                    entry("word-views", VulkanFeature.WORD_VIEWS),
                     entry("exact-division", VulkanFeature.EXACT_DIVISION),
                     entry("keep-subnormal-doubles", VulkanFeature.FLUSHES_DOUBLES),
                     entry("fused-fma", VulkanFeature.FUSED_FMA));

@@ -104,6 +104,13 @@ public enum VulkanFeature {
     DISTINCT_DESCRIPTOR_SETS,
     /** Reflection gives each argument's type name and qualifiers. */
     ARGUMENT_INFO,
+    /**
+     * SPIRV-Cross will translate the module. Buffers, images and samplers are each numbered from 0
+     * in a set of their own, values go in a buffer, blocks have no gaps, and no name is a keyword.
+     */
+    TRANSLATED,
+    /** A storage buffer is seen only as words, since HLSL cannot give one register two types. */
+    WORD_VIEWS,
     /** The host joins initial data that is too long for one string from several. */
     LONG_DATA,
     /** Local and private memory start as zeros, and so never show what another program left. */

@@ -205,12 +205,10 @@ public record VulkanOptions(
     private boolean allows(String name) {
         return switch (name) {
             case "cl_khr_fp16" -> has(VulkanFeature.FLOAT16);
-
             case "__opencl_c_read_write_images" ->
                     has(VulkanFeature.IMAGES) && readsStorageImages();
             case "__opencl_c_subgroups", "cl_khr_subgroups" ->
                     hasSubGroups() || asksFor("__opencl_c_subgroups");
-
             case "__opencl_c_pipes",
                     "cl_khr_mipmap_image_writes",
                     "cl_intel_media_block_io",

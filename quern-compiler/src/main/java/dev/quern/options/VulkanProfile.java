@@ -6,11 +6,14 @@ import static dev.quern.options.VulkanFeature.INT16;
 import static dev.quern.options.VulkanFeature.INT64;
 import static dev.quern.options.VulkanFeature.INT64_ATOMICS;
 import static dev.quern.options.VulkanFeature.INT8;
+import static dev.quern.options.VulkanFeature.NO_EXTENDED_PRODUCTS;
 import static dev.quern.options.VulkanFeature.READ_WITHOUT_FORMAT;
 import static dev.quern.options.VulkanFeature.RGBA32_IMAGES;
 import static dev.quern.options.VulkanFeature.STORAGE_16BIT;
 import static dev.quern.options.VulkanFeature.STORAGE_8BIT;
 import static dev.quern.options.VulkanFeature.SUB_GROUPS;
+import static dev.quern.options.VulkanFeature.TRANSLATED;
+import static dev.quern.options.VulkanFeature.WORD_VIEWS;
 import static dev.quern.options.VulkanOptions.FloatMode.Kind.SIGNED_ZERO_INF_NAN_PRESERVE;
 
 import dev.quern.options.VulkanOptions.Limits;
@@ -71,12 +74,13 @@ public enum VulkanProfile {
                             .withSpirvMinor(5)
                             .with(INT8, INT16, STORAGE_8BIT, STORAGE_16BIT, SUB_GROUPS)
                             .with(SIGNED_ZERO_INF_NAN_PRESERVE, 32);
-            case MOLTENVK, METAL ->
+            case MOLTENVK ->
                     sized(DESKTOP_2024.applyTo(base), 4096, 65536)
                             .with(INT64, FLOAT16, READ_WITHOUT_FORMAT)
                             .with(SIGNED_ZERO_INF_NAN_PRESERVE, 16);
-            case HLSL -> least(base).withSpirvMinor(3);
-            case GLSL_ES -> least(base).withSpirvMinor(3).with(RGBA32_IMAGES);
+            case METAL -> translated(MOLTENVK.applyTo(base));
+            case HLSL -> translated(sized(least(base), 128, 65536)).with(WORD_VIEWS);
+            case GLSL_ES -> translated(least(base)).with(WORD_VIEWS, RGBA32_IMAGES);
         };
     }
 
@@ -94,7 +98,12 @@ public enum VulkanProfile {
         return sized(bare, 128, 16384)
                 .without(INT8, INT16, INT64, INT64_ATOMICS, FLOAT16, FLOAT64)
                 .without(STORAGE_8BIT, STORAGE_16BIT, SUB_GROUPS)
-                .without(READ_WITHOUT_FORMAT, RGBA32_IMAGES);
+                .without(READ_WITHOUT_FORMAT, RGBA32_IMAGES, TRANSLATED, WORD_VIEWS);
+    }
+
+    /** SPIRV-Cross has no wide product for HLSL, and gives GLSL's signed one unsigned operands. */
+    private static VulkanOptions translated(VulkanOptions base) {
+        return base.with(TRANSLATED, NO_EXTENDED_PRODUCTS);
     }
 
     private static VulkanOptions sized(VulkanOptions base, int pushConstants, int uniformBuffer) {

@@ -25,16 +25,14 @@ class VulkanProfileTest {
     /** Uses each optional feature that its target has. */
     private static final String GREEDY =
             """
-            kernel void k(global char *c, global short *s, global void *l, global float *f,
+            kernel void k(global char *c, global short *s, global long *l, global float *f,
                           write_only image2d_t out, int n) {
                 int i = get_global_id(0);
                 c[i] /= c[n];
                 s[i] /= s[n];
+                l[i] *= l[n];
                 f[i] = sin(f[n]);
                 write_imagef(out, (int2)i, f[i]);
-            #ifdef __opencl_c_int64
-                ((global long *)l)[i] *= ((global long *)l)[n];
-            #endif
             #ifdef cl_khr_fp16
             #pragma OPENCL EXTENSION cl_khr_fp16 : enable
                 f[i] = (half)f[i] * (half)f[n];
@@ -43,7 +41,7 @@ class VulkanProfileTest {
                 f[i] = (double)f[i] * 0.1;
             #endif
             #ifdef cl_khr_int64_base_atomics
-                atom_inc((global long *)l);
+                atom_inc(l);
             #endif
             #ifdef cl_khr_subgroups
                 f[i] = sub_group_broadcast(f[i], n);

@@ -10,15 +10,22 @@ import dev.quern.ir.Module;
 import dev.quern.ir.TargetException;
 import dev.quern.options.VulkanFeature;
 import dev.quern.options.VulkanOptions;
+import dev.quern.spirv.reflect.ReflectionOp;
 import dev.quern.transform.Pass;
 
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 
 /** Numbers the descriptors and places the host's values, as clspv does. */
 public final class AssignBindings implements Pass {
+    // The sets of a module that will be translated.
+    private static final int BUFFERS = 0;
+    private static final int IMAGES = 1;
+    private static final int SAMPLERS = 2;
+
     private final Shader shader;
     private final VulkanOptions.Limits limits;
 
@@ -32,6 +39,42 @@ public final class AssignBindings implements Pass {
         int shared = 0;
         for (HostValue value : shader.pushConstants().values()) shared = value.push(shared);
         for (EntryPoint entry : shader.entryPoints()) placeValues(entry, shared);
+        if (shader.has(VulkanFeature.TRANSLATED)) placeByKind();
+        else placeAsClspv();
+        return false;
+    }
+
+    /** Other languages have no sets, but number their buffers, images and samplers apart. */
+    private void placeByKind() {
+        var most = new int[SAMPLERS + 1];
+        for (EntryPoint entry : shader.entryPoints()) {
+            var sets = new HashMap<Descriptor, Integer>();
+            for (ShaderArgument argument : entry.arguments().values()) {
+                if (argument instanceof ShaderArgument.Bound bound)
+                    sets.put(bound.descriptor(), setOf(bound.report()));
+            }
+            var counts = new int[most.length];
+            for (Descriptor descriptor : descriptors(entry)) {
+                int set = sets.getOrDefault(descriptor, BUFFERS);
+                descriptor.place(set, counts[set]++);
+                most[set] = Math.max(most[set], counts[set]);
+            }
+        }
+        for (Descriptor sampler : shader.literalSamplers().values())
+            sampler.place(SAMPLERS, most[SAMPLERS]++);
+        for (Shader.SharedBuffer buffer : shader.sharedBuffers())
+            buffer.memory().descriptor().place(BUFFERS, most[BUFFERS]++);
+    }
+
+    private static int setOf(ReflectionOp argument) {
+        return switch (argument) {
+            case ARGUMENT_STORAGE_BUFFER, ARGUMENT_UNIFORM -> BUFFERS;
+            case ARGUMENT_SAMPLER -> SAMPLERS;
+            default -> IMAGES;
+        };
+    }
+
+    private void placeAsClspv() {
         if (hasSetAfterArguments()) giveEachKernelASet();
 
         int set = 0;
@@ -47,7 +90,6 @@ public final class AssignBindings implements Pass {
             if (buffer.memory().kind() != ShaderMemory.Kind.ADDRESSED)
                 buffer.memory().descriptor().place(set++, 0);
         }
-        return false;
     }
 
     private static boolean place(List<Descriptor> descriptors, int set) {
@@ -101,7 +143,9 @@ public final class AssignBindings implements Pass {
                 yield HostValue.Place.UNIFORM_BUFFER;
             }
             case FIRST_FIT ->
-                    fits && shader.has(VulkanFeature.CLUSTER_POD)
+                    fits
+                                    && shader.has(VulkanFeature.CLUSTER_POD)
+                                    && !shader.has(VulkanFeature.TRANSLATED)
                             ? HostValue.Place.PUSH_CONSTANTS
                             : bufferFor(holder);
         };

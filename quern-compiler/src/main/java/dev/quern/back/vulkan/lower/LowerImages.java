@@ -34,6 +34,7 @@ import dev.quern.ir.Param;
 import dev.quern.ir.TargetException;
 import dev.quern.ir.Type;
 import dev.quern.ir.Value;
+import dev.quern.options.VulkanFeature;
 import dev.quern.spirv.reflect.ReflectionOp;
 import dev.quern.transform.Pass;
 
@@ -245,12 +246,30 @@ public final class LowerImages implements Pass {
             int bits = literal(call.inst(), sampler);
             // An integer coordinate names a texel, whatever the sampler's filter and units.
             Addressing addressing = SamplerState.ofBits(bits).addressing();
+            if (isWhole && mustFetch(call, addressing)) return fetchClamped(call);
             if (isWhole) bits = new SamplerState(false, addressing, Filter.NEAREST).bits();
             boolean wraps =
                     addressing == Addressing.REPEAT || addressing == Addressing.MIRRORED_REPEAT;
             if (!wraps && !mustNormalize(call))
                 return sample(call, shader.literalSampler(bits), null);
             return sample(call, shader.literalSampler(bits | NORMALIZED), Constant.i32(bits));
+        }
+
+        /** HLSL cannot sample an image of integers. */
+        private boolean mustFetch(ImageCall call, Addressing addressing) {
+            return shader.has(VulkanFeature.TRANSLATED)
+                    && call.sampledType() != ScalarType.FLOAT
+                    && (addressing == Addressing.NONE || addressing == Addressing.CLAMP_TO_EDGE);
+        }
+
+        private Value fetchClamped(ImageCall call) {
+            List<Value> size = size(image(call.inst()));
+            var place = new ArrayList<>(coordinate(call));
+            for (int axis = 0; axis < place.size(); axis++) {
+                Value last = b.op(Op.SUB, size.get(axis), 1);
+                place.set(axis, b.op(Op.SMIN, b.op(Op.SMAX, place.get(axis), 0), last));
+            }
+            return access(SpvOpImageFetch, call, null, b.vector(place));
         }
 
         private static int literal(Inst user, Value sampler) {

@@ -82,6 +82,11 @@ final class AtomicLowering {
         if (site.access().op() == Op.CMPXCHG) return SpvOpAtomicCompareExchange;
         return switch (site.access().update()) {
             case FADD, FSUB, FMIN, FMAX -> SpvOpNop;
+            // SPIRV-Cross would compare as GLSL's uint does.
+            case MIN, MAX ->
+                    elements.shader().has(VulkanFeature.TRANSLATED)
+                            ? SpvOpNop
+                            : Opcodes.of(site.access().update());
             default -> Opcodes.of(site.access().update());
         };
     }

@@ -133,6 +133,7 @@ public final class LowerAccesses implements Pass {
         boolean isUniform = memory.kind() == ShaderMemory.Kind.UNIFORM_BUFFER;
         if (isUniform) unit = Math.min(unit, WORD);
         if (unit < WORD) return Type.integer(8 * unit);
+        if (shader.has(VulkanFeature.WORD_VIEWS)) return Type.I32;
         boolean keepsType = !isUniform && site.type().bits() == 8 * unit;
         int bytes = Math.min(Integer.lowestOneBit(site.alignment() | site.size()), WIDEST_VIEW);
         if (isUniform && bytes < WIDEST_VIEW) return Type.I32;

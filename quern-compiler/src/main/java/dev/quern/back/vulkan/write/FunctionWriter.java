@@ -112,7 +112,7 @@ final class FunctionWriter {
                     fn.location(), "SPIR-V allows a function " + MAX_PARAMETERS + " parameters");
         }
         int id = out.newId();
-        out.name(id, Mangler.baseName(fn.name()));
+        body.variables.name(id, Mangler.baseName(fn.name()));
         var parameters = new int[fn.params().size()];
         Arrays.setAll(parameters, i -> types.of(fn.param(i).type()));
         int result = types.of(fn.returnType());
@@ -121,7 +121,7 @@ final class FunctionWriter {
         for (Param param : fn.params()) {
             code.addValue(SpvOpFunctionParameter, parameters[param.index()], body.id(param));
             String name = param.name();
-            if (name != null) out.name(body.id(param), name);
+            if (name != null) body.variables.name(body.id(param), name);
         }
         for (Block block : fn.blocks()) labels[block.id()] = out.newId();
         for (Block block : fn.blocks()) {
@@ -185,6 +185,9 @@ final class FunctionWriter {
                 int variable = variables.input(input.builtIn(), call.type());
                 body.define(call, SpvOpLoad, body.use(variable));
             }
+            case Intrinsic.SpecConstant constant
+                    when variables.isReadFromGroupSize(constant.id()) ->
+                    body.define(call, SpvOpCompositeExtract, variables.groupSize(), constant.id());
             case Intrinsic.SpecConstant constant ->
                     body.alias(call, variables.specConstant(constant.id(), constant.initial()));
             case Intrinsic.Length length -> body.alias(call, variables.length(length.memory()));

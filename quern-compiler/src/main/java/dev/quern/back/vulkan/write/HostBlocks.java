@@ -15,7 +15,9 @@ import dev.quern.back.vulkan.model.Shader;
 import dev.quern.back.vulkan.model.ShaderMemory;
 import dev.quern.ir.Function;
 import dev.quern.ir.Inst;
+import dev.quern.options.VulkanFeature;
 
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -34,7 +36,11 @@ final class HostBlocks {
 
     private final Map<List<?>, Member> members = new HashMap<>();
 
+    /** GLSL ES cannot give a member an offset, so the words between those read are members too. */
+    private final boolean hasNoGaps;
+
     HostBlocks(Shader shader, EntryPoint entry, SpirvModule out, Variables variables) {
+        hasNoGaps = shader.has(VulkanFeature.TRANSLATED);
         var pushed = new TreeMap<Integer, Intrinsic.Word>();
         var buffers = new LinkedHashMap<HostValue, TreeMap<Integer, Intrinsic.Word>>();
         for (Function fn : entry.functions()) {
@@ -65,21 +71,32 @@ final class HostBlocks {
         }
     }
 
-    private static int block(SpirvModule out, SortedMap<Integer, Intrinsic.Word> words) {
-        var types = new int[words.size()];
+    private List<Integer> offsets(SortedMap<Integer, Intrinsic.Word> words) {
+        if (!hasNoGaps) return List.copyOf(words.keySet());
+        var all = new ArrayList<Integer>();
+        for (int offset = 0; offset <= words.lastKey(); offset += Integer.BYTES) all.add(offset);
+        return all;
+    }
+
+    private int block(SpirvModule out, SortedMap<Integer, Intrinsic.Word> words) {
+        List<Integer> offsets = offsets(words);
+        var types = new int[offsets.size()];
         Arrays.fill(types, out.intType(Integer.SIZE));
         int struct = out.distinctType(SpvOpTypeStruct, types);
         out.decorate(struct, SpvDecorationBlock);
         int member = 0;
-        for (int offset : words.keySet())
+        for (int offset : offsets)
             out.decorateMember(struct, member++, SpvDecorationOffset, offset);
         return struct;
     }
 
     private void define(SortedMap<Integer, Intrinsic.Word> words, int variable, int storageClass) {
         int index = 0;
-        for (Intrinsic.Word word : words.values())
-            members.put(word.fields(), new Member(variable, storageClass, index++));
+        for (int offset : offsets(words)) {
+            Intrinsic.Word word = words.get(offset);
+            if (word != null) members.put(word.fields(), new Member(variable, storageClass, index));
+            index++;
+        }
     }
 
     Member member(Intrinsic.Word word) {

@@ -166,7 +166,7 @@ final class MemoryWriter {
         if (known != null) return known;
         int type = out.pointerType(SpvStorageClassFunction, variables.arrayType(memory));
         int id = out.value(body.locals, SpvOpVariable, type, SpvStorageClassFunction);
-        out.name(id, memory.name());
+        variables.name(id, memory.name());
         locals.put(memory, id);
         return id;
     }

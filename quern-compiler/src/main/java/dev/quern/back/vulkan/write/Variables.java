@@ -19,6 +19,7 @@ import static org.lwjgl.util.spvc.Spv.SpvOpConstantComposite;
 import static org.lwjgl.util.spvc.Spv.SpvOpIAdd;
 import static org.lwjgl.util.spvc.Spv.SpvOpIMul;
 import static org.lwjgl.util.spvc.Spv.SpvOpSpecConstant;
+import static org.lwjgl.util.spvc.Spv.SpvOpSpecConstantComposite;
 import static org.lwjgl.util.spvc.Spv.SpvOpSpecConstantOp;
 import static org.lwjgl.util.spvc.Spv.SpvOpTypeArray;
 import static org.lwjgl.util.spvc.Spv.SpvOpTypeRuntimeArray;
@@ -42,6 +43,7 @@ import dev.quern.ir.Constant;
 import dev.quern.ir.Type;
 import dev.quern.options.VulkanFeature;
 
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -58,6 +60,8 @@ final class Variables {
     static final int ROW = 1 << 15;
 
     private final boolean impliesStorage;
+    private final boolean isTranslated;
+    private final boolean hasGroupSize;
     private final SpirvModule out;
     private final Types types;
     private final Map<Integer, Integer> inputs = new HashMap<>();
@@ -71,8 +75,15 @@ final class Variables {
 
     Variables(Shader shader, SpirvModule out, Types types) {
         impliesStorage = shader.has(VulkanFeature.IMPLIED_STORAGE_CAPABILITIES);
+        isTranslated = shader.has(VulkanFeature.TRANSLATED);
+        hasGroupSize = !shader.hasFixedGroupSizes();
         this.out = out;
         this.types = types;
+    }
+
+    /** Gives an id a name from the program, which may be a keyword of another language. */
+    void name(int id, String name) {
+        out.name(id, isTranslated ? "cl_" + name : name);
     }
 
     boolean isInput(int variable) {
@@ -98,6 +109,18 @@ final class Variables {
         out.decorate(id, SpvDecorationSpecId, specId);
         specConstants.put(specId, id);
         return id;
+    }
+
+    /** The vector of the three specialization constants that hold the size of a work-group. */
+    int groupSize() {
+        var size = new int[3];
+        Arrays.setAll(size, axis -> specConstant(axis, 1));
+        return out.constant(SpvOpSpecConstantComposite, types.of(Type.I32.withLanes(3)), size);
+    }
+
+    /** SPIRV-Cross declares no GLSL constant for an axis of the group's size, only the vector. */
+    boolean isReadFromGroupSize(int specId) {
+        return isTranslated && hasGroupSize && specId < 3;
     }
 
     /** An operation on two specialization constants. */
@@ -210,7 +233,7 @@ final class Variables {
         byte[] data = memory.data();
         int[] initializer = data == null ? new int[0] : new int[] {initializer(memory, data)};
         int id = out.variable(storageClass(memory.kind()), arrayType(memory), initializer);
-        out.name(id, memory.name());
+        name(id, memory.name());
         boolean isFixed =
                 memory.lengthId() < 0
                         && !memory.traits().contains(ShaderMemory.Trait.PER_WORK_ITEM);
@@ -257,7 +280,7 @@ final class Variables {
         int id = out.variable(storageClass, type);
         out.decorate(id, SpvDecorationDescriptorSet, descriptor.set());
         out.decorate(id, SpvDecorationBinding, descriptor.binding());
-        out.name(id, descriptor.name());
+        name(id, descriptor.name());
         return id;
     }
 }
