@@ -48,6 +48,7 @@ import java.util.Objects;
  *
  * <p>A twin takes its values as push constants and its buffers and images as bindings, each in the
  * order of the arguments. Its first image is read and any other is written; a sampler comes last.
+ * It declares its own local memory.
  */
 final class GlslHost implements Host {
     static final String NAME = "glsl";
@@ -153,6 +154,7 @@ final class GlslHost implements Host {
                         pushed.writeBytes(bytes.toArray(ValueLayout.JAVA_BYTE));
                 case Argument.Buffer(MemorySegment bytes) ->
                         bind(VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, upload(index, bytes).handle());
+                case Argument.Unbacked _ -> {}
                 case Argument.Image given -> {
                     var descriptor =
                             ImageDescriptor.of(

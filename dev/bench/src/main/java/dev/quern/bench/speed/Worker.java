@@ -30,6 +30,7 @@ public final class Worker {
     static final String QUERN = "quern";
     static final String QUERN_ONE_THREAD = "quern-one-thread";
     static final String VULKAN = "vulkan";
+    static final String VULKAN_UNCHECKED = "vulkan-unchecked";
     static final String QUERN_UNCHECKED = "quern-unchecked";
 
     /** Marks an answer, since a driver may write to standard output too. */
@@ -72,6 +73,7 @@ public final class Worker {
             case QUERN -> new QuernHost(Device.open(device), kernel -> kernel);
             case QUERN_UNCHECKED -> new QuernHost(Device.open(device), Kernel::withoutBoundsChecks);
             case VULKAN -> new QuernHost(Device.open(VULKAN), kernel -> kernel);
+            case VULKAN_UNCHECKED -> new QuernHost(Device.open(VULKAN), Kernel::withoutBoundsChecks);
             case QUERN_ONE_THREAD -> new QuernHost(Device.open("cpu:threads=1"), kernel -> kernel);
             case CLoopHost.NAME -> new CLoopHost();
             case GlslHost.NAME -> new GlslHost();

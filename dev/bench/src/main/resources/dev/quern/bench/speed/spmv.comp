@@ -1,0 +1,16 @@
+// spmv.cl in GLSL.
+#version 450
+layout(local_size_x_id = 0) in;
+layout(binding = 0) readonly buffer Starts { int starts[]; };
+layout(binding = 1) readonly buffer Columns { int columns[]; };
+layout(binding = 2) readonly buffer Values { float values[]; };
+layout(binding = 3) readonly buffer X { float x[]; };
+layout(binding = 4) writeonly buffer Y { float y[]; };
+
+void main()
+{
+    uint row = gl_GlobalInvocationID.x;
+    float sum = 0.0;
+    for (int i = starts[row], end = starts[row + 1]; i < end; i++) sum += values[i] * x[columns[i]];
+    y[row] = sum;
+}
