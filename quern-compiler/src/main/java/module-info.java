@@ -30,6 +30,8 @@ module dev.quern.compiler {
             dev.quern.vulkan;
     exports dev.quern.back.vulkan.model to
             dev.quern.vulkan;
+    exports dev.quern.back.vulkan.proof to
+            dev.quern.vulkan;
     exports dev.quern.builtin to
             dev.quern.runtime,
             dev.quern.vulkan;

@@ -132,7 +132,7 @@ final class OptTarget {
                 if (module.kernels().isEmpty())
                     throw new DataException("the program has no kernel");
                 var shader = new Shader(module, vulkan(module.pointerBits()), false, null);
-                yield VulkanCompiler.steps(shader, options, library);
+                yield VulkanCompiler.steps(shader, options, library, null);
             }
             case "vulkan-device" -> {
                 var variant =

@@ -60,7 +60,7 @@ class PipelineOrderTest {
             case "vulkan" -> {
                 BoundsChecks checks = on ? new BoundsChecks(0, Map.of(), true) : null;
                 var shader = new Shader(KERNEL.module(), VulkanOptions.DEFAULT, false, checks);
-                yield VulkanCompiler.steps(shader, options, LIBRARY);
+                yield VulkanCompiler.steps(shader, options, LIBRARY, null);
             }
             case "vulkan-device" -> {
                 var images =

@@ -53,6 +53,8 @@ public record IntRange(int bits, long min, long max, long umin, long umax, long 
             case ADD -> plus(y);
             case SUB -> plus(y.negated());
             case MUL -> times(y);
+            // This is well within a pointer's reach, so the guard leaves the product alone.
+            case SCALE -> magnitude() * y.magnitude() < 0x1p40 ? times(y) : any(bits);
             case SDIV -> signedQuotient(y);
             case UDIV -> ofUnsigned(bits, quotient(umin, y.umax), quotient(umax, y.umin), -1);
             case SREM -> {

@@ -36,7 +36,7 @@ public abstract class Backend {
         return new Backend(device.features(), new MacroOption(true, "VULKAN", "100")) {
             @Override
             byte[] write(Module module, BuildOptions options) {
-                return VulkanCompiler.compile(module, options, device, library, null, null);
+                return VulkanCompiler.compile(module, options, device, library, null, null, null);
             }
         };
     }

@@ -71,6 +71,9 @@ public final class Flags {
     /** On a probe: it asks about a store. */
     public static final int FOR_WRITING = 1 << 18;
 
+    /** On a read of local memory: its group is sure to have written all that it reads. */
+    public static final int INITIALIZED = 1 << 19;
+
     /** On a store: {@code !nontemporal}, which may pass the caches by. */
     public static final int NONTEMPORAL = 1 << 22;
 

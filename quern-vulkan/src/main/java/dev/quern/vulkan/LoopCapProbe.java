@@ -47,7 +47,7 @@ final class LoopCapProbe {
                             Runnable::run,
                             null,
                             null);
-            program.compile(module.kernels().getFirst(), Variant.PLAIN, null)
+            program.compile(module.kernels().getFirst(), Variant.PLAIN, null, null)
                     .run(new Plan(launch.range(), Variant.PLAIN, 0, false, false), launch);
             storage.read(0, MemorySegment.ofArray(state));
         } finally {

@@ -2,6 +2,7 @@ package dev.quern.vulkan;
 
 import dev.quern.abi.KernelInfo;
 import dev.quern.analysis.KernelSummary;
+import dev.quern.back.vulkan.proof.LaunchProof;
 import dev.quern.ir.Function;
 import dev.quern.runtime.spi.Argument;
 import dev.quern.runtime.spi.ErrorCode;
@@ -19,7 +20,6 @@ import org.jspecify.annotations.Nullable;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** A kernel on the {@code vulkan} device. It plans each launch, and keeps a module per variant. */
@@ -37,7 +37,7 @@ final class VulkanKernel {
     private final KernelSubGroups subGroups;
     private final ImageChoice images;
     private final boolean isCapped;
-    private final Map<Variant, KernelModule> modules = new ConcurrentHashMap<>();
+    private final Map<Variant, Versions> modules = new ConcurrentHashMap<>();
 
     VulkanKernel(VulkanProgram program, Function kernel) {
         this.program = program;
@@ -103,17 +103,21 @@ final class VulkanKernel {
 
     private KernelModule module(Plan plan, Launch launch) {
         Variant variant = plan.variant();
-        if (!modules.containsKey(variant))
-            launch.compiler().compile(() -> modules.computeIfAbsent(variant, this::compile));
-        return Objects.requireNonNull(modules.get(variant));
+        Versions versions = modules.get(variant);
+        if (versions == null)
+            versions =
+                    modules.computeIfAbsent(
+                            variant,
+                            _ -> new Versions(proof -> compile(variant, proof), !isCapped));
+        return versions.moduleFor(plan.range(), launch);
     }
 
-    private KernelModule compile(Variant variant) {
+    private KernelModule compile(Variant variant, LaunchProof proof) {
         long limit = program.backend().info().limits().privateMemory();
         long needed = KernelSummary.of(kernel).privateMemory();
         if (needed > limit)
             throw Faults.limit(info.name(), "bytes of private memory", needed, limit);
-        return program.compile(kernel, variant, subGroups.layout());
+        return program.compile(kernel, variant, subGroups.layout(), proof);
     }
 
     private Plan plan(Launch launch, boolean checksBounds) {

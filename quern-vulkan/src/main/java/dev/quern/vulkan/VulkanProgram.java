@@ -2,6 +2,7 @@ package dev.quern.vulkan;
 
 import dev.quern.back.vulkan.VulkanCompiler;
 import dev.quern.back.vulkan.model.SubGroupLayout;
+import dev.quern.back.vulkan.proof.LaunchProof;
 import dev.quern.builtin.library.Library;
 import dev.quern.ir.Function;
 import dev.quern.ir.Global;
@@ -101,7 +102,11 @@ final class VulkanProgram implements Executable {
     }
 
     /** Makes the module of one variant, which lasts until the program is closed. */
-    KernelModule compile(Function kernel, Variant variant, @Nullable SubGroupLayout subGroups) {
+    KernelModule compile(
+            Function kernel,
+            Variant variant,
+            @Nullable SubGroupLayout subGroups,
+            @Nullable LaunchProof proof) {
         String name = kernel.kernelInfo().name();
 
         KernelModule module;
@@ -114,7 +119,8 @@ final class VulkanProgram implements Executable {
                             target,
                             library,
                             lowered.checks(),
-                            subGroups);
+                            subGroups,
+                            proof);
             dump(name, spirv);
             module =
                     new KernelModule(

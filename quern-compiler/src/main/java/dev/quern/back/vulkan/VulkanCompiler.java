@@ -34,6 +34,10 @@ import dev.quern.back.vulkan.model.AtomicOrder;
 import dev.quern.back.vulkan.model.BoundsChecks;
 import dev.quern.back.vulkan.model.Shader;
 import dev.quern.back.vulkan.model.SubGroupLayout;
+import dev.quern.back.vulkan.proof.FixGroupSize;
+import dev.quern.back.vulkan.proof.LaunchProof;
+import dev.quern.back.vulkan.proof.ProveAccesses;
+import dev.quern.back.vulkan.proof.ProveInitialized;
 import dev.quern.back.vulkan.write.ShaderWriter;
 import dev.quern.builtin.Overload;
 import dev.quern.builtin.library.Library;
@@ -46,11 +50,13 @@ import dev.quern.options.VulkanOptions;
 import dev.quern.transform.PassDriver;
 import dev.quern.transform.Repeat;
 import dev.quern.transform.Steps;
+import dev.quern.transform.WhileChanging;
 import dev.quern.transform.call.InlineCalls;
 import dev.quern.transform.call.ReturnAtTraps;
 import dev.quern.transform.legalize.DropOffsetGuards;
 import dev.quern.transform.legalize.ExpandScales;
 import dev.quern.transform.legalize.FlushSubnormals;
+import dev.quern.transform.legalize.GuardDivisions;
 import dev.quern.transform.legalize.GuardOffsets;
 import dev.quern.transform.loop.HoistInvariants;
 import dev.quern.transform.lower.printf.LowerPrintf;
@@ -75,6 +81,7 @@ public final class VulkanCompiler {
      *
      * @param checks how the module is to report bad accesses, or null if it is not to
      * @param subGroups what the host has settled about them, or null for any driver and host
+     * @param proof the launch that the module is for, or null if it is for any
      * @throws dev.quern.ir.TargetException if the device cannot express something that the module
      *     does
      */
@@ -84,16 +91,18 @@ public final class VulkanCompiler {
             VulkanOptions options,
             Library library,
             @Nullable BoundsChecks checks,
-            @Nullable SubGroupLayout subGroups) {
+            @Nullable SubGroupLayout subGroups,
+            @Nullable LaunchProof proof) {
         var shader = new Shader(module, options, build.has(Flag.DEBUG_INFO), checks);
         shader.setSubGroups(subGroups);
         if (!module.kernels().isEmpty())
-            new PassDriver().run(steps(shader, build, library), module);
+            new PassDriver().run(steps(shader, build, library, proof), module);
         return ShaderWriter.write(shader);
     }
 
     /** The list for a shader whose module is still as the front end left it. */
-    public static Steps steps(Shader shader, BuildOptions build, Library library) {
+    public static Steps steps(
+            Shader shader, BuildOptions build, Library library, @Nullable LaunchProof proof) {
         List<Global> variables = LowerPointers.programVariables(shader.module());
         AtomicOrder order = AtomicOrder.of(shader.module());
         var chooseMath = new ChooseMath(shader, library.builtins());
@@ -117,9 +126,10 @@ public final class VulkanCompiler {
         // The device, which asks for the checks, has guarded the program's own offsets.
         steps.add(new GuardOffsets()).when(isChecked).needs(LINKED, UNOPTIMISED);
         steps.add(dropGuards).when(isChecked);
+        steps.optimise(new WhileChanging(1, new FixGroupSize(), Pipeline.cleanUp()))
+                .when(proof != null);
         steps.optimise(Pipeline.afterLinking());
         steps.add(dropGuards).when(isChecked);
-        steps.add(new ExpandScales(false)).when(isChecked);
         // A module with checks reports a trap instead.
         steps.add(new ReturnAtTraps()).when(!isChecked);
         steps.add(quotients).needs(LINKED).undoes(LINKED).ensures(BUILT_QUOTIENTS);
@@ -138,11 +148,15 @@ public final class VulkanCompiler {
         steps.add(new SeparateKernels(shader)).needs(LINKED, NO_PRINTF).ensures(ENTRY_POINTS);
         steps.add(new LowerArguments(shader)).needs(ENTRY_POINTS).ensures(SHADER_ARGUMENTS);
         steps.add(new LowerImages(shader)).needs(SHADER_ARGUMENTS).ensures(SHADER_IMAGES);
-        steps.add(new LowerWorkItems(shader)).needs(ENTRY_POINTS).ensures(SHADER_IDS);
         steps.add(new ExpandBlockMemory()).ensures(NO_BLOCK_MEMORY);
         steps.optimise(new Repeat(1, new SplitLocals(), new PromoteLocals()));
         steps.add(new SplitWideVectors(shader)).ensures(NARROW_VECTORS);
         steps.add(new WeakenBarriers(shader, order != AtomicOrder.RELAXED)).needs(ENTRY_POINTS);
+        steps.add(new ProveAccesses(shader, proof))
+                .needs(SHADER_ARGUMENTS, NO_BLOCK_MEMORY, NARROW_VECTORS);
+        steps.add(new ProveInitialized()).when(proof != null);
+        steps.add(new ExpandScales(false)).when(isChecked);
+        steps.add(new LowerWorkItems(shader)).needs(ENTRY_POINTS).ensures(SHADER_IDS);
         steps.add(new LowerPointers(shader, variables))
                 .needs(SHADER_ARGUMENTS, SHADER_IMAGES, SHADER_IDS, NO_BLOCK_MEMORY, NARROW_VECTORS)
                 .ensures(NO_POINTERS);
@@ -156,6 +170,8 @@ public final class VulkanCompiler {
         steps.add(new LowerSubGroups(shader)).needs(ELEMENT_ACCESSES, SHADER_IDS);
         steps.add(new PermuteLanes(shader)).needs(SHADER_IDS);
         steps.optimise(new Repeat(1, new Simplify(), new NumberValues(), new RemoveDeadCode()));
+        // Proofs take a division by zero to give what it does in the IR.
+        steps.add(new GuardDivisions()).when(proof != null);
         steps.optimise(new HoistInvariants());
 
         steps.add(

@@ -63,7 +63,13 @@ class SubGroupModulesTest {
         var layout = new SubGroupLayout(32, lanes, arithmetic);
         byte[] spirv =
                 VulkanCompiler.compile(
-                        module, BuildOptions.NONE, VulkanOptions.DEFAULT, LIBRARY, null, layout);
+                        module,
+                        BuildOptions.NONE,
+                        VulkanOptions.DEFAULT,
+                        LIBRARY,
+                        null,
+                        layout,
+                        null);
         assertEquals(expected, distinct("(?<=OpGroupNonUniform)\\w+", Spirv.disassemble(spirv)));
     }
 

@@ -34,7 +34,8 @@ class VulkanStepsTest {
     private String after(String steps, String text) {
         Module module = StepAssertions.read("target triple = \"spir-unknown-unknown\"\n" + text);
         shader = new Shader(module, device, false, checks);
-        StepAssertions.run(VulkanCompiler.steps(shader, BuildOptions.NONE, LIBRARY), steps, module);
+        StepAssertions.run(
+                VulkanCompiler.steps(shader, BuildOptions.NONE, LIBRARY, null), steps, module);
         String result = StepAssertions.print(module);
         for (Function fn : module.definitions()) {
             for (Inst inst : fn.instructions()) {

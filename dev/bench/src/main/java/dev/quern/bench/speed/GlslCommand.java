@@ -3,6 +3,7 @@ package dev.quern.bench.speed;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.quern.cli.host.Timing;
+
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.util.ArrayList;
@@ -11,12 +12,14 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * The program behind {@code scripts/bench --glsl [NAME...]}: the {@code vulkan} device, without and with its checks, beside the
- * same kernels in GLSL, on one driver. It exits with 1 if a result differs.
+ * The program behind {@code scripts/bench --glsl [NAME...]}: the {@code vulkan} device, without and
+ * with its checks, beside the same kernels in GLSL, on one driver. It exits with 1 if a result
+ * differs.
  */
 public final class GlslCommand {
     private static final int ROUNDS = 9;
-    private static final List<String> HOSTS = List.of(GlslHost.NAME, Worker.VULKAN_UNCHECKED, Worker.VULKAN);
+    private static final List<String> HOSTS =
+            List.of(GlslHost.NAME, Worker.VULKAN_UNCHECKED, Worker.VULKAN);
 
     private GlslCommand() {}
 
@@ -49,7 +52,8 @@ public final class GlslCommand {
     private static void print(PrintWriter out, Map<Workload, List<Timing>> timings, int host) {
         var report = new Report(out, List.of(HOSTS.get(host), GlslHost.NAME));
         report.printHeader();
-        timings.forEach((workload, all) -> report.add(workload, List.of(all.get(host), all.getFirst())));
+        timings.forEach(
+                (workload, all) -> report.add(workload, List.of(all.get(host), all.getFirst())));
         report.printMeans();
         out.println();
     }

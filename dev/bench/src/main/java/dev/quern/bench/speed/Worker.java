@@ -73,7 +73,8 @@ public final class Worker {
             case QUERN -> new QuernHost(Device.open(device), kernel -> kernel);
             case QUERN_UNCHECKED -> new QuernHost(Device.open(device), Kernel::withoutBoundsChecks);
             case VULKAN -> new QuernHost(Device.open(VULKAN), kernel -> kernel);
-            case VULKAN_UNCHECKED -> new QuernHost(Device.open(VULKAN), Kernel::withoutBoundsChecks);
+            case VULKAN_UNCHECKED ->
+                    new QuernHost(Device.open(VULKAN), Kernel::withoutBoundsChecks);
             case QUERN_ONE_THREAD -> new QuernHost(Device.open("cpu:threads=1"), kernel -> kernel);
             case CLoopHost.NAME -> new CLoopHost();
             case GlslHost.NAME -> new GlslHost();

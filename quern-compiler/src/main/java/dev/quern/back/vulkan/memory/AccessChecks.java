@@ -34,9 +34,6 @@ import java.util.function.IntFunction;
  * test becomes an {@link Intrinsic.Check}, for {@link ReportFaults}.
  */
 final class AccessChecks {
-    /** No element of an array is wider, so no more alignment is relied on. */
-    private static final int WIDEST_ELEMENT = 16;
-
     /** The bytes of a variable or an argument within their memory, and its place among several. */
     private record Bounds(Value choice, Value start, Value size) {}
 
@@ -84,6 +81,7 @@ final class AccessChecks {
 
     /** Tests an access of this type through {@code pointer}. */
     Verdict test(Inst access, Tagged pointer, Type type) {
+        if (access.has(Flags.PROVEN)) return Verdict.UNCHECKED;
         List<Value> objects = memory.pointsTo().touchedBy(access.operand(0));
         objects.remove(PointsTo.NOWHERE);
         boolean isMixed = memory.isMixed(memory.pointsTo().of(access.operand(0)));
@@ -96,8 +94,8 @@ final class AccessChecks {
         // Only a buffer is sure to be viewed as whole vectors, and it may start off their
         // alignment.
         boolean areBuffers = objects.stream().allMatch(this::isBuffer);
-        int widest = areBuffers ? WIDEST_ELEMENT : Lanes.bytes(type.element());
-        int alignment = Integer.lowestOneBit(Math.max(1, access.alignment()) | size | widest);
+        int widest = areBuffers ? BoundsChecks.WIDEST_ELEMENT : Lanes.bytes(type.element());
+        int alignment = BoundsChecks.alignment(access, size, widest);
         var targets = new ArrayList<BoundsChecks.Target>(List.of(Nothing.values()));
         for (Value object : objects) targets.add(targetOf(object));
         var sites = new ArrayList<BoundsChecks.Access>();

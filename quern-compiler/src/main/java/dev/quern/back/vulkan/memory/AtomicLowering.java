@@ -35,7 +35,7 @@ final class AtomicLowering {
         this.isSequential = isSequential;
         this.b = b;
         this.site = site;
-        elements = new Elements(shader, b, site.memory(), orders);
+        elements = new Elements(shader, b, site.memory(), orders, site.isProven());
         integer = Type.integer(8 * site.size());
         offset = site.call().operand(0);
         if (site.size() == Long.BYTES && !shader.has(VulkanFeature.INT64_ATOMICS)) {

@@ -73,7 +73,8 @@ public record ClearMemory(Shader shader) implements Pass {
             for (Inst inst : fn.instructions()) {
                 if (shader.intrinsicOf(inst) instanceof Intrinsic.ElementAccess access
                         && access.opcode() != SpvOpStore
-                        && access.memory().hasOneElementType()
+                        && (access.memory().isPrivate()
+                                || access.memory().traits().contains(ShaderMemory.Trait.READ_UNSET))
                         && access.memory().data() == null) memories.add(access.memory());
             }
         }
@@ -114,7 +115,7 @@ public record ClearMemory(Shader shader) implements Pass {
     private void zero(Builder b, ShaderMemory memory, Value index) {
         Type element = memory.element();
         Value offset = b.op(Op.MUL, index, Lanes.bytes(element));
-        new Elements(shader, b, memory, false)
+        new Elements(shader, b, memory, false, false)
                 .apply(SpvOpStore, element, offset, Constant.zero(element));
     }
 

@@ -24,8 +24,10 @@ import java.util.Map;
  * Accesses whole elements of one memory, or parts of them, at byte offsets.
  *
  * @param isStrict whether loads and stores are volatile, and atomics order other accesses
+ * @param isInBounds whether the offsets are proved to need no clamp
  */
-record Elements(Shader shader, Builder b, ShaderMemory memory, boolean isStrict) {
+record Elements(
+        Shader shader, Builder b, ShaderMemory memory, boolean isStrict, boolean isInBounds) {
 
     /** The integer element that holds the parts which the memory cannot address. */
     Type container() {
@@ -50,7 +52,7 @@ record Elements(Shader shader, Builder b, ShaderMemory memory, boolean isStrict)
         int size = Lanes.bytes(view);
         if (memory.kind() == ShaderMemory.Kind.ADDRESSED) return offset;
         Value index = inElements(offset, Integer.numberOfTrailingZeros(size));
-        if (!memory.hasOneElementType()) return index;
+        if (!memory.hasOneElementType() || (isInBounds && !shader.keepsClamps())) return index;
         // Robust access only guards buffers. A wild index here can take the host process down.
         if (memory.lengthId() >= 0) {
             Value length = shader.call(b, new Intrinsic.Length(memory), Type.I32);

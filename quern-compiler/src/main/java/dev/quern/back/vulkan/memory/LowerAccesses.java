@@ -79,6 +79,7 @@ public final class LowerAccesses implements Pass {
         boolean writesShared = false;
         for (Site site : sites) {
             synchronizes |= atomicsOrder && site.isAtomic();
+            if (site.readsUnset()) site.memory().traits().add(ShaderMemory.Trait.READ_UNSET);
             if (!site.writes() && !isSequential(site)) continue;
             site.memory().traits().add(ShaderMemory.Trait.WRITTEN);
             writesShared |=
@@ -110,7 +111,7 @@ public final class LowerAccesses implements Pass {
         if (site.isAtomic() && !isOwn)
             return new AtomicLowering(shader, b, site, atomicsOrder, isSequential(site)).lower();
         boolean isVolatile = (site.access().flags() & Flags.VOLATILE) != 0 && !isOwn;
-        var elements = new Elements(shader, b, site.memory(), isVolatile);
+        var elements = new Elements(shader, b, site.memory(), isVolatile, site.isProven());
         if (site.access().op() == Op.STORE) {
             store(site, b, elements, site.call().operand(1));
             return Constant.undefined(Type.VOID);

@@ -40,6 +40,17 @@ record Site(Inst call, Intrinsic.ByteAccess access, Type type, int alignment) {
         return access.op() != Op.LOAD;
     }
 
+    boolean isProven() {
+        return (access.flags() & Flags.PROVEN) != 0;
+    }
+
+    /** Whether it may see local memory that nothing has written. */
+    boolean readsUnset() {
+        return memory().kind() == ShaderMemory.Kind.WORKGROUP
+                && access.op() != Op.STORE
+                && (access.flags() & Flags.INITIALIZED) == 0;
+    }
+
     boolean isAtomic() {
         return (access.op() != Op.LOAD && access.op() != Op.STORE)
                 || (access.flags() & Flags.ATOMIC) != 0;

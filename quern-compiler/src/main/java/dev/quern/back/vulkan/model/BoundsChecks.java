@@ -1,5 +1,6 @@
 package dev.quern.back.vulkan.model;
 
+import dev.quern.ir.Inst;
 import dev.quern.ir.Location;
 
 import org.jspecify.annotations.Nullable;
@@ -33,6 +34,9 @@ public final class BoundsChecks {
      * none.
      */
     public static final long NOTED = Long.MIN_VALUE;
+
+    /** No element of an array is wider, so no more alignment is relied on. */
+    public static final int WIDEST_ELEMENT = 16;
 
     /** One way for one instruction to fail. */
     public sealed interface Site {
@@ -96,6 +100,11 @@ public final class BoundsChecks {
         this.recordOrdinal = recordOrdinal;
         this.extents = Map.copyOf(extents);
         this.endsLoops = endsLoops;
+    }
+
+    /** The alignment that an access of so many bytes needs, in memory with such elements. */
+    public static int alignment(Inst access, int size, int widestElement) {
+        return Integer.lowestOneBit(Math.max(1, access.alignment()) | size | widestElement);
     }
 
     /** Lets bad reads give zero. Their notes lie from this offset on in the record's buffer. */

@@ -51,6 +51,7 @@ public final class Shader {
     private final Set<EntryPoint> withSubGroups = new HashSet<>();
     private int nextSpecId = FIRST_FREE_SPEC_ID;
     private @Nullable PrintfTable printf;
+    private boolean keepsClamps;
     private @Nullable SubGroupLayout subGroups;
 
     public Shader(
@@ -187,6 +188,15 @@ public final class Shader {
     /** The shader's own, modifiable list of the buffers that are not arguments. */
     public List<SharedBuffer> sharedBuffers() {
         return sharedBuffers;
+    }
+
+    /** Whether local and private indices are clamped even where their accesses are proven. */
+    public boolean keepsClamps() {
+        return keepsClamps;
+    }
+
+    public void keepClamps() {
+        keepsClamps = true;
     }
 
     public @Nullable PrintfTable printf() {

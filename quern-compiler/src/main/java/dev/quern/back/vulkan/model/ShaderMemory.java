@@ -28,11 +28,12 @@ public final class ShaderMemory {
 
     /** What decides how the memory is declared. */
     public enum Trait {
-
         /** The launch may change the bytes, if only through another argument. */
         WRITTEN,
         /** Work-items see one another's writes during the launch. */
         COHERENT,
+        /** It is local memory that may be read where nothing has been written. */
+        READ_UNSET,
         /** No other argument is the same buffer. */
         UNSHARED,
         /** Local memory has one element for each work-item of the group. */

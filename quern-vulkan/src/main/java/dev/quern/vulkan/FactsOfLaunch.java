@@ -1,0 +1,39 @@
+package dev.quern.vulkan;
+
+import dev.quern.back.vulkan.proof.LaunchFacts;
+import dev.quern.runtime.spi.Argument;
+import dev.quern.runtime.spi.NdRange;
+
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+import java.util.List;
+
+/**
+ * A launch, as proofs see it.
+ *
+ * @param range with a local size
+ */
+record FactsOfLaunch(NdRange range, List<Argument> arguments) implements LaunchFacts {
+    @Override
+    public long get(Kind kind, int index, int offset) {
+        return switch (kind) {
+            case GLOBAL_OFFSET -> range.offset(index);
+            case GLOBAL_SIZE -> range.global(index);
+            case LOCAL_SIZE -> range.local(index);
+            default -> index < arguments.size() ? of(arguments.get(index), kind, offset) : UNKNOWN;
+        };
+    }
+
+    private static long of(Argument argument, Kind kind, int offset) {
+        if (argument instanceof Argument.Bytes value) {
+            if (kind != Kind.WORD || offset + Integer.BYTES > value.bytes().length) return UNKNOWN;
+            return Integer.toUnsignedLong(
+                    MemorySegment.ofArray(value.bytes())
+                            .get(ValueLayout.JAVA_INT_UNALIGNED, offset));
+        }
+        if (kind == Kind.SIZE) return FaultReport.sizeOf(argument);
+        if (kind == Kind.WORD) return UNKNOWN;
+        VulkanStorage storage = VulkanStorage.of(argument);
+        return storage == null ? 0 : storage.offset();
+    }
+}
