@@ -21,8 +21,6 @@ import dev.quern.ir.Type;
 import dev.quern.ir.Value;
 import dev.quern.transform.legalize.InstructionPass;
 
-import java.util.Objects;
-
 /**
  * Makes a sub-group's reduction or scan one instruction, where the host's layout allows. The
  * library builds the others from shuffles, in loops that unroll since the size becomes a constant.
@@ -66,7 +64,8 @@ public final class ChooseReductions implements InstructionPass {
 
     @Override
     public Value rewrite(Builder b, Inst inst) {
-        SubGroupLayout layout = Objects.requireNonNull(shader.subGroups());
+        SubGroupLayout layout = shader.subGroups();
+        if (layout == null) return inst;
         if (inst.is(Op.MAX_SUB_GROUP_SIZE)) return Constant.i32(layout.size());
         if (!inst.is(Op.CALL) || !inst.callee().isDeclaration()) return inst;
         Overload overload = builtins.forSymbol(inst.callee().name());
