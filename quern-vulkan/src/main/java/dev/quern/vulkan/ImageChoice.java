@@ -6,6 +6,7 @@ import static org.lwjgl.vulkan.VK10.VK_FORMAT_FEATURE_STORAGE_IMAGE_BIT;
 import static org.lwjgl.vulkan.VK10.VK_FORMAT_FEATURE_STORAGE_TEXEL_BUFFER_BIT;
 import static org.lwjgl.vulkan.VK10.VK_FORMAT_FEATURE_UNIFORM_TEXEL_BUFFER_BIT;
 import static org.lwjgl.vulkan.VK10.VK_FORMAT_UNDEFINED;
+import static org.lwjgl.vulkan.VK12.VK_DRIVER_ID_MESA_LLVMPIPE;
 
 import dev.quern.abi.Access;
 import dev.quern.abi.Addressing;
@@ -165,7 +166,15 @@ final class ImageChoice {
         boolean isLinear = sampler.filter() == Filter.LINEAR;
         // An integer coordinate names a texel, whatever the sampler's filter and units.
         if (use.call().coordinate().type().isInteger()) return !isLinear && !sampler.normalized();
-        return !isLinear || has(image, VK_FORMAT_FEATURE_SAMPLED_IMAGE_FILTER_LINEAR_BIT);
+        return !isLinear || filters(image);
+    }
+
+    /** lavapipe rounds a blend of 8-bit texels to 8 bits. */
+    private boolean filters(ImageDescriptor image) {
+        boolean isCoarse =
+                adapter.properties12().driverID() == VK_DRIVER_ID_MESA_LLVMPIPE
+                        && image.format().type() == ChannelType.UNORM_INT8;
+        return !isCoarse && has(image, VK_FORMAT_FEATURE_SAMPLED_IMAGE_FILTER_LINEAR_BIT);
     }
 
     private static ImageDescriptor imageOf(ImageUse use, List<Argument> arguments) {

@@ -376,6 +376,43 @@ class ImageCallsTest {
         }
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"cpu", "vulkan"})
+    void readOnlyAndWriteOnlyImagesOverBuffersKeepTheirPitches(String device) {
+        try (var host = new Host(device)) {
+            long from = host.buffer(1, 2, -1, 3, 4, -1);
+            long to = host.buffer(0, 0, -2, -2, 0, 0, -2, -2);
+            long[] images = {from, to};
+            for (int i = 0; i < 2; i++)
+                images[i] =
+                        host.make(
+                                clCreateImage,
+                                host.context,
+                                0,
+                                INTS,
+                                description(
+                                        CL_MEM_OBJECT_IMAGE2D,
+                                        2,
+                                        2,
+                                        0,
+                                        0,
+                                        12 + 4 * i,
+                                        0,
+                                        0,
+                                        images[i]),
+                                0);
+            String source =
+                    """
+                    kernel void k(read_only image2d_t from, write_only image2d_t to) {
+                        int2 at = (int2)(get_global_id(0), get_global_id(1));
+                        write_imagei(to, at, read_imagei(from, at));
+                    }
+                    """;
+            host.launch(host.kernel(source, images[0], images[1]), 2, 2);
+            assertArrayEquals(new int[] {1, 2, -2, -2, 3, 4, -2, -2}, host.read(to));
+        }
+    }
+
     @Test
     void blocksOfAnImageOverABufferKeepItsPitch() {
         long buffer = cpu.buffer(1, -1, 2, -1);

@@ -106,9 +106,9 @@ public final class GpuImage implements AutoCloseable {
         range.set(VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, descriptor.layers());
     }
 
-    /** A copy of every texel, to or from a buffer that holds them with no gaps. */
+    /** A copy of every texel, to or from a buffer that holds them as the descriptor says. */
     VkBufferImageCopy.Buffer wholeCopy(MemoryStack stack) {
-        var copy = VkBufferImageCopy.calloc(1, stack);
+        var copy = VkBufferImageCopy.calloc(1, stack).bufferRowLength(descriptor.rowLength());
         copy.imageSubresource().set(VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, descriptor.layers());
         copy.imageExtent().set(descriptor.width(), descriptor.height(), descriptor.depth());
         return copy;
