@@ -11,9 +11,14 @@ local_size: 60 0 0
 name: fetch and modify
 kernel_name: fetch
 arg_in: 0 buffer int[7] 0 0 0 0 -1 0 0
-arg_in: 1 buffer ulong[2] 0 0
 arg_out: 0 buffer int[7] 179700 -1200 -592 7 -512 62 1968704
-arg_out: 1 buffer ulong[2] 197582239511347200 10790624707179708416
+
+[test]
+name: fetch and modify in 64 bits
+kernel_name: fetch_wide
+require_device_extensions: cl_khr_int64_base_atomics cl_khr_int64_extended_atomics
+arg_in: 0 buffer ulong[2] 0 0
+arg_out: 0 buffer ulong[2] 197582239511347200 10790624707179708416
 
 [test]
 name: a compare-and-exchange loop on a float
@@ -36,6 +41,7 @@ arg_out: 0 buffer int[10] repeat 3
 [test]
 name: load, store and exchange through generic pointers
 kernel_name: generic_objects
+require_device_extensions: cl_khr_fp64 cl_khr_int64_base_atomics
 global_size: 1 0 0
 local_size: 1 0 0
 arg_in: 0 buffer double[3] 2.5 0 0
@@ -46,7 +52,7 @@ arg_out: 0 buffer double[3] 5 12.5 20
 #pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
 #pragma OPENCL EXTENSION cl_khr_int64_extended_atomics : enable
 
-kernel void fetch(global atomic_int *cells, global atomic_ulong *wide) {
+kernel void fetch(global atomic_int *cells) {
     int i = get_global_id(0);
     atomic_fetch_add(&cells[0], i);
     atomic_fetch_sub_explicit(&cells[1], 2, memory_order_relaxed);
@@ -55,9 +61,15 @@ kernel void fetch(global atomic_int *cells, global atomic_ulong *wide) {
     atomic_fetch_and(&cells[4], ~(1 << i % 9));
     atomic_fetch_or(&cells[5], 2 << i % 5);
     atomic_fetch_xor(&cells[6], i * 31337);
+}
+
+#if defined(cl_khr_int64_base_atomics) && defined(cl_khr_int64_extended_atomics)
+kernel void fetch_wide(global atomic_ulong *wide) {
+    int i = get_global_id(0);
     atomic_fetch_add(&wide[0], (ulong)i << 40);
     atomic_fetch_max(&wide[1], (ulong)i << 54);
 }
+#endif
 
 kernel void float_sum(global atomic_float *sum) {
     float seen = atomic_load_explicit(sum, memory_order_relaxed);
@@ -96,6 +108,7 @@ kernel void flags(global int *wins) {
     }
 }
 
+#if defined(cl_khr_fp64) && defined(cl_khr_int64_base_atomics)
 double double_it(volatile atomic_double *object) {
     return atomic_exchange(object, 2 * atomic_load(object));
 }
@@ -106,3 +119,4 @@ kernel void generic_objects(global atomic_double *cells) {
     atomic_store(&cells[1], double_it(&cells[0]) + double_it(&near));
     atomic_store(&cells[2], atomic_load(&near));
 }
+#endif

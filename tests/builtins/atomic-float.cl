@@ -15,14 +15,15 @@ arg_out: 0 buffer float[4] 12224 -256 -40 -1
 [test]
 name: double in local memory
 kernel_name: doubles
+require_device_extensions: cl_khr_fp64 cl_khr_int64_base_atomics
 global_size: 128 0 0
 arg_out: 0 buffer double[4] 6.8719478752e10 94.5 6.8719482848e10 190.5
 !*/
 
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 
-#if !defined(__opencl_c_ext_fp32_global_atomic_add) || !defined(__opencl_c_ext_fp64_local_atomic_min_max)
-#error the feature macros are missing
+#ifndef __opencl_c_ext_fp32_global_atomic_add
+#error the feature macro is missing
 #endif
 
 // Every partial sum is exact, so the order does not matter.
@@ -33,6 +34,11 @@ kernel void singles(global atomic_float *cells) {
     atomic_fetch_min(&cells[2], x);
     atomic_fetch_max_explicit(&cells[3], -fabs(x) - 1, memory_order_relaxed, memory_scope_device);
 }
+
+#if defined(cl_khr_fp64) && defined(cl_khr_int64_base_atomics)
+#ifndef __opencl_c_ext_fp64_local_atomic_min_max
+#error the feature macro is missing
+#endif
 
 kernel void doubles(global double2 *out) {
     local atomic_double sum, most;
@@ -46,3 +52,4 @@ kernel void doubles(global double2 *out) {
     barrier(CLK_LOCAL_MEM_FENCE);
     if (get_local_id(0) == 0) out[get_group_id(0)] = (double2)(atomic_load(&sum), atomic_load(&most));
 }
+#endif

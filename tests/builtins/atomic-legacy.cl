@@ -20,6 +20,7 @@ arg_out: 0 buffer uint[4] 56502658 4203543429 21581449 4260046087
 [test]
 name: 64 bits
 kernel_name: wide
+require_device_extensions: cl_khr_int64_base_atomics cl_khr_int64_extended_atomics
 arg_in: 0 buffer long[4] 0 0 0 0
 arg_in: 1 buffer ulong[2] 0 0xFFFFFFFFFFFFFFFF
 arg_out: 0 buffer long[4] 4290672328704000 -1098412116148224 1258874775286792 4294967296000
@@ -73,6 +74,7 @@ kernel void local_uint(global uint *out) {
     if (get_local_id(0) == 0) vstore2((uint2)(least, most), get_group_id(0), out);
 }
 
+#if defined(cl_khr_int64_base_atomics) && defined(cl_khr_int64_extended_atomics)
 kernel void wide(global long *cells, global ulong *extremes) {
     long i = get_global_id(0);
     atom_add(&cells[0], i << 33);
@@ -84,6 +86,7 @@ kernel void wide(global long *cells, global ulong *extremes) {
     atom_max(&extremes[0], (ulong)(i + 1) << 54);
     atom_min(&extremes[1], (ulong)(i + 1) << 54);
 }
+#endif
 
 kernel void tickets(global int *next, global int *taken) {
     taken[atomic_inc(next)] += 1;

@@ -15,6 +15,7 @@ arg_in: 1 buffer float4[1] -2 0.25 0.75 3
 [test]
 name: double
 kernel_name: doubles
+require_device_extensions: cl_khr_fp64
 global_size: 1 0 0
 arg_out: 0 buffer double2[5] -28.64788975654116 14.32394487827058 -0.008726646259971648 \
         0.004363323129985824 0.15625 0.68359375 -0.75 0.625 0.0 1.0 tolerance 2 ulp
@@ -34,6 +35,7 @@ kernel void floats(global float4 *out, global const float4 *in) {
     out[8] = sign((float4)(x.xy, x.z - x.z, NAN));
 }
 
+#ifdef cl_khr_fp64
 kernel void doubles(global double2 *out, global const double2 *in) {
     double2 x = *in;
     out[0] = degrees(x);
@@ -42,3 +44,4 @@ kernel void doubles(global double2 *out, global const double2 *in) {
     out[3] = mix(x, sign(x), 0.5);
     out[4] = step(x.yx, x);
 }
+#endif

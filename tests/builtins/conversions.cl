@@ -35,6 +35,7 @@ arg_in: 1 buffer long4[1] -129 70000 -5000000000 4294967296
 [test]
 name: doubles to floats
 kernel_name: narrow
+require_device_extensions: cl_khr_fp64
 global_size: 1 0 0
 arg_out: 0 buffer float4[4] 0.1 -0.1 inf -0.0 0.099999994 -0.099999994 3.4028235e38 -0.0 \
         0.1 -0.099999994 inf -0.0 0.099999994 -0.1 3.4028235e38 -1.4e-45
@@ -73,9 +74,11 @@ kernel void saturate(global long4 *out, global const long4 *in) {
     out[5] = convert_long4(convert_char4(*in));
 }
 
+#ifdef cl_khr_fp64
 kernel void narrow(global float4 *out, global const double4 *in) {
     out[0] = convert_float4(*in);
     out[1] = convert_float4_rtz(*in);
     out[2] = convert_float4_rtp(*in);
     out[3] = convert_float4_rtn(*in);
 }
+#endif

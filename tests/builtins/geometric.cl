@@ -48,6 +48,7 @@ arg_in: 1 buffer float4[2] 1 2 3 4 0 0 0 0
 [test]
 name: double
 kernel_name: doubles
+require_device_extensions: cl_khr_fp64
 global_size: 3 0 0
 arg_out: 0 buffer double4[3] 0.6 0.8 5.0 10.0 0.6000000000000001 0.8 \
         4.9999999999999995e200 9.999999999999999e200 0.6 -0.8 5.0e-200 1.0e-199 tolerance 4 ulp
@@ -87,7 +88,9 @@ kernel void fast(global float4 *out, global const float4 *ps) {
     out[2 * i + 1] = (float4)(fast_length(p), fast_length(p.xyz), fast_distance(p.xy, p.zw), 0);
 }
 
+#ifdef cl_khr_fp64
 kernel void doubles(global double4 *out, global const double2 *ps) {
     double2 p = ps[get_global_id(0)];
     out[get_global_id(0)] = (double4)(normalize(p), length(p), distance(p, -p));
 }
+#endif

@@ -22,6 +22,7 @@ arg_in: 1 buffer char16[3] 1 1 1 1 1 1 1 1 1 1 1 1 1 1 1 -1 -1 -1 -1 0 0 0 0 0 0
 [test]
 name: classes of doubles
 kernel_name: classify
+require_device_extensions: cl_khr_fp64
 global_size: 2 0 0
 arg_out: 0 buffer long4[12] -1 0 0 0 -1 -1 0 0 0 -1 0 0 0 -1 -1 0 -1 0 0 -1 1 1 1 1 0 0 -1 \
         0 -1 0 -1 -1 0 -1 -1 0 -1 -1 -1 -1 0 0 0 0 0 1 0 0
@@ -50,6 +51,7 @@ kernel void reduce(global int8 *out, global const char16 *in) {
                                    any(convert_long2(x.sef)), all(convert_short4(x.s0123)));
 }
 
+#ifdef cl_khr_fp64
 kernel void classify(global long4 *out, global const double4 *in) {
     double4 x = in[get_global_id(0)];
     out += 6 * get_global_id(0);
@@ -60,6 +62,7 @@ kernel void classify(global long4 *out, global const double4 *in) {
     out[4] = isunordered(x, x.wzyx);
     out[5] = (long4)(isnormal(x.x), signbit(x.y), isinf(x.z), isnan(x.w));
 }
+#endif
 
 kernel void shuffles(global short8 *out, global const ushort8 *mask) {
     short4 a = (short4)(10, 11, 12, 13);

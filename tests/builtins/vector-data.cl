@@ -14,6 +14,7 @@ arg_in: 1 buffer float[7] 0 1 2.0009765625 -3 65519 1e-7 6
 [test]
 name: double rounds to half once
 kernel_name: once
+require_device_extensions: cl_khr_fp64
 global_size: 1 0 0
 arg_out: 0 buffer ushort[8] 15361 32768 15360 32768 15361 32768 15360 32769
 arg_in: 1 buffer double2[1] 0x1.0020000001p0 -0x1p-200
@@ -33,12 +34,14 @@ kernel void threes(global half *out, global const float *in) {
     vstore_half3(2 * vloada_half3(i, out), i, out + 9);
 }
 
+#ifdef cl_khr_fp64
 kernel void once(global half *out, global const double2 *in) {
     vstore_half2(*in, 0, out);
     vstore_half2_rtz(*in, 1, out);
     vstore_half2_rtp(*in, 2, out);
     vstore_half2_rtn(*in, 3, out);
 }
+#endif
 
 kernel void spaces(global int *out, constant int *in) {
     local int shared[5];

@@ -30,6 +30,7 @@ arg_out: 2 buffer float2[3] inf -inf  5 5  -4 5
 [test]
 name: reductions in a loop, in large groups of three dimensions
 kernel_name: extremes
+require_device_extensions: cl_khr_fp64
 dimensions: 3
 global_size: 20 7 5
 local_size: 10 7 5
@@ -78,6 +79,7 @@ kernel void identities(global long4 *signeds, global ulong4 *unsigneds, global f
     floats[i] = (float2)(work_group_scan_exclusive_min((float)x), work_group_scan_exclusive_max((float)x));
 }
 
+#ifdef cl_khr_fp64
 kernel void extremes(global double *out) {
     for (int round = 0; round < 2; round++) {
         double x = (get_global_linear_id() * (7919 + round) + 13) % 10007 * 0.5;
@@ -86,6 +88,7 @@ kernel void extremes(global double *out) {
         if (get_local_linear_id() == 300) vstore2((double2)(least, most), 2 * get_group_id(0) + round, out);
     }
 }
+#endif
 
 kernel void broadcasts(global int *out) {
     int i = get_global_linear_id();

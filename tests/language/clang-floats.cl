@@ -1,6 +1,7 @@
 /*!
 [config]
 name: clang's builtins on floats and vectors
+require_device_extensions: cl_khr_fp64
 global_size: 1 0 0
 
 [test]

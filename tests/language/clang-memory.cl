@@ -91,7 +91,10 @@ kernel void accesses(global int *failed, int one, global char *buffer)
     __builtin_nontemporal_store(2.75f * one, (global int *)buffer);
     CHECK(__builtin_nontemporal_load((global const int *)buffer) == 2);
     __builtin_store_halff(1.5f * one, (global half *)buffer);
-    CHECK(*(global ushort *)buffer == 0x3e00 && __builtin_load_half((global half *)buffer) == 1.5);
+    CHECK(*(global ushort *)buffer == 0x3e00);
+#ifdef cl_khr_fp64
+    CHECK(__builtin_load_half((global half *)buffer) == 1.5);
+#endif
 }
 
 kernel void queries(global int *failed, int one, global char *buffer)

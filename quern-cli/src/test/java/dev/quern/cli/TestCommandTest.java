@@ -95,6 +95,16 @@ class TestCommandTest {
     }
 
     @Test
+    void aTestIsLeftOutIfItAloneNeedsAnExtension() throws IOException {
+        String wrong = "[test]\narg_in: 1 int 1\narg_out: 0 buffer int[1] 2\n";
+        String needy = wrong + "require_device_extensions: ";
+        assertEquals("PASS", verdict(COPY.formatted("int", "1", "1", needy + "cl_none")));
+        assertEquals(
+                "FAIL",
+                verdict(COPY.formatted("int", "1", "1", needy + "cl_khr_fp64")).substring(0, 4));
+    }
+
+    @Test
     void readsContinuedLinesAndFilesSavedOnWindows() throws IOException {
         String text = COPY.formatted("int2", "1 \\ # déjà vu\n 2", "1 2", "");
         assertEquals("PASS", verdict("\uFEFF" + text.replace("\n", "\r\n")));

@@ -19,7 +19,8 @@ record Description(Section config, List<Section> tests) {
                     "dimensions",
                     "global_size",
                     "local_size",
-                    "global_offset");
+                    "global_offset",
+                    "require_device_extensions");
     private static final List<String> TEST_KEYS = List.of("arg_in", "arg_out");
     private static final List<String> CONFIG_KEYS =
             List.of(
@@ -29,7 +30,6 @@ record Description(Section config, List<Section> tests) {
                     "need_image_support",
                     "clc_version_min",
                     "clc_version_max",
-                    "require_device_extensions",
                     "device_regex");
 
     /** One line, with its continuations joined. */

@@ -5,7 +5,7 @@ import java.nio.file.Path;
 /**
  * How a test file fared.
  *
- * @param reason one line that says why, unless the file passed
+ * @param reason one line that says why; for a pass, what the tests that were left out need
  * @param detail more lines, such as a build log, or nothing
  */
 public record Outcome(Verdict verdict, String reason, String detail) {

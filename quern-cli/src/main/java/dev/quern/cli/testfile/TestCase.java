@@ -12,10 +12,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 
-/** One {@code [test]} section: a launch, and what it must leave behind. */
+/**
+ * One {@code [test]} section: a launch, and what it must leave behind. It may need extensions of
+ * its own.
+ */
 record TestCase(
         String name,
         String kernel,
+        List<String> extensions,
         Grid grid,
         List<Argument> arguments,
         List<Expectation> expectations) {
@@ -31,8 +35,14 @@ record TestCase(
             if (line.expectation() != null) expectations.add(line.expectation());
         }
         String name = test.text("name", "the test on line " + test.line());
+        List<String> extensions = Words.split(test.text("require_device_extensions", ""));
         return new TestCase(
-                name, kernel, grid(settings), arguments(test, inputs, outputs), expectations);
+                name,
+                kernel,
+                extensions,
+                grid(settings),
+                arguments(test, inputs, outputs),
+                expectations);
     }
 
     private static Grid grid(Section settings) {

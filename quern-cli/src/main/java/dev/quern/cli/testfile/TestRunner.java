@@ -14,6 +14,7 @@ import java.lang.foreign.MemorySegment;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.TreeSet;
 
 /** Runs test files on a host. It may be used by as many threads as the host may. */
 public final class TestRunner {
@@ -62,26 +63,43 @@ public final class TestRunner {
     }
 
     private Outcome run(Host.Program program, List<TestCase> cases) {
-        List<TestCase> possible = cases.stream().filter(this::fitsDevice).toList();
-        if (possible.isEmpty() && !cases.isEmpty()) return Outcome.skip("needs larger work-groups");
+        var possible = new ArrayList<TestCase>();
+        var needs = new TreeSet<String>();
+        for (TestCase test : cases) {
+            String lack = lack(test);
+            if (lack == null) possible.add(test);
+            else needs.add(lack);
+        }
+        String unmet = "needs " + String.join(" and ", needs);
+        if (possible.isEmpty() && !cases.isEmpty()) return Outcome.skip(unmet);
         var failures = new ArrayList<String>();
         var detail = new ArrayList<String>();
         for (TestCase test : possible) {
             String failure = check(program, test, detail);
             if (failure != null) failures.add(test.name() + ": " + failure);
         }
-        if (failures.isEmpty())
-            return new Outcome(Outcome.Verdict.PASS, "", String.join("\n", detail));
+        if (failures.isEmpty()) {
+            int leftOut = cases.size() - possible.size();
+            String note =
+                    leftOut == 0
+                            ? ""
+                            : leftOut + " of " + cases.size() + " tests left out: " + unmet;
+            return new Outcome(Outcome.Verdict.PASS, note, String.join("\n", detail));
+        }
         String reason = headline(failures.getFirst());
         if (!reason.equals(String.join("\n", failures))) detail.addAll(failures);
         if (failures.size() > 1) reason += "; " + failures.size() + " tests failed in all";
         return Outcome.fail(reason, String.join("\n", detail));
     }
 
-    private boolean fitsDevice(TestCase test) {
+    /** What the device lacks for a test, or null. */
+    private @Nullable String lack(TestCase test) {
+        for (String extension : test.extensions()) {
+            if (!host.traits().extensions().contains(extension)) return extension;
+        }
         double items = 1;
         for (long size : test.grid().local()) items *= (double) size;
-        return items <= (double) host.traits().largestGroup();
+        return items <= (double) host.traits().largestGroup() ? null : "larger work-groups";
     }
 
     /** Why a test fails, or null if it passes. */
