@@ -79,6 +79,8 @@ public enum VulkanFeature {
     FLUSH_EXTREMES,
     /** The driver turns a test of a float's bits for zero into a comparison, which flushes. */
     HIDE_ZERO_TESTS,
+    /** The driver rounds twice when it converts a uint of 2^31 or more to a float. */
+    SPLIT_UNSIGNED_CONVERSIONS,
 
     /**
      * Global and constant pointers are device addresses, passed by value. Needs 64-bit pointers.

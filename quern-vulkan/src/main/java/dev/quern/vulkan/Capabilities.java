@@ -1,5 +1,6 @@
 package dev.quern.vulkan;
 
+import static org.lwjgl.vulkan.VK12.VK_DRIVER_ID_GOOGLE_SWIFTSHADER;
 import static org.lwjgl.vulkan.VK12.VK_DRIVER_ID_MESA_LLVMPIPE;
 import static org.lwjgl.vulkan.VK12.VK_SHADER_FLOAT_CONTROLS_INDEPENDENCE_ALL;
 import static org.lwjgl.vulkan.VK12.VK_SHADER_FLOAT_CONTROLS_INDEPENDENCE_NONE;
@@ -70,6 +71,8 @@ final class Capabilities {
                                 VulkanFeature.CLEAR_MEMORY);
         if (adapter.properties12().driverID() == VK_DRIVER_ID_MESA_LLVMPIPE)
             options = forLavapipe(options, adapter, settings);
+        if (adapter.properties12().driverID() == VK_DRIVER_ID_GOOGLE_SWIFTSHADER)
+            options = options.with(VulkanFeature.SPLIT_UNSIGNED_CONVERSIONS);
         if (settings.floatModes())
             options = withFloatModes(options, adapter.properties12(), flushes);
         // The device binds images of any format, whichever profile the flags name.
@@ -145,6 +148,9 @@ final class Capabilities {
     /** What programs may use: all that the target has, and what the device does in software. */
     static Features features(VulkanOptions target, Settings settings) {
         Features features = target.features().with("__opencl_c_pipes");
+        // Where the driver has no half, it is computed in float. Only a flag takes it away.
+        if (settings.flags().applyTo(VulkanOptions.DEFAULT).has(VulkanFeature.FLOAT16))
+            features = features.with("cl_khr_fp16");
         // Degrading needs the driver's doubles even where programs get none.
         if (!settings.hasDouble()) features = features.withoutDouble();
         if (!features.hasImages()) return features;

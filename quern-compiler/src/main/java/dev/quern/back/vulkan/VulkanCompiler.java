@@ -23,6 +23,7 @@ import dev.quern.back.vulkan.lower.NarrowIndices;
 import dev.quern.back.vulkan.lower.NarrowProducts;
 import dev.quern.back.vulkan.lower.RetireIdleLanes;
 import dev.quern.back.vulkan.lower.SeparateKernels;
+import dev.quern.back.vulkan.lower.SplitUnsignedConversions;
 import dev.quern.back.vulkan.lower.SplitWideVectors;
 import dev.quern.back.vulkan.lower.WeakenBarriers;
 import dev.quern.back.vulkan.memory.ClearMemory;
@@ -187,6 +188,9 @@ public final class VulkanCompiler {
                 .when(!shader.has(VulkanFeature.INT64))
                 .needs(ELEMENT_ACCESSES, SHADER_IDS);
         steps.add(new ExpandOperations(shader)).needs(NARROW_VECTORS).ensures(LEGAL_OPERATIONS);
+        steps.add(new SplitUnsignedConversions())
+                .when(shader.has(VulkanFeature.SPLIT_UNSIGNED_CONVERSIONS))
+                .needs(LEGAL_OPERATIONS);
         steps.add(new DegradeFloats(shader)).needs(LEGAL_OPERATIONS);
         steps.add(new HideMergeMasks(shader)).needs(ENTRY_POINTS, LEGAL_OPERATIONS);
         steps.add(new HideZeroTests(shader)).needs(ENTRY_POINTS, LEGAL_OPERATIONS);

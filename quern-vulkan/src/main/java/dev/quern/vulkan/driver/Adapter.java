@@ -21,8 +21,11 @@ import static org.lwjgl.vulkan.VK10.vkGetPhysicalDeviceMemoryProperties;
 import static org.lwjgl.vulkan.VK10.vkGetPhysicalDeviceProperties;
 import static org.lwjgl.vulkan.VK10.vkGetPhysicalDeviceQueueFamilyProperties;
 import static org.lwjgl.vulkan.VK11.vkGetPhysicalDeviceFeatures2;
+import static org.lwjgl.vulkan.VK11.vkGetPhysicalDeviceFormatProperties2;
 import static org.lwjgl.vulkan.VK11.vkGetPhysicalDeviceProperties2;
 import static org.lwjgl.vulkan.VK12.VK_API_VERSION_1_2;
+import static org.lwjgl.vulkan.VK13.VK_API_VERSION_1_3;
+import static org.lwjgl.vulkan.VK13.VK_FORMAT_FEATURE_2_STORAGE_WRITE_WITHOUT_FORMAT_BIT;
 
 import dev.quern.runtime.spi.CodedException;
 import dev.quern.runtime.spi.Hardware;
@@ -30,6 +33,8 @@ import dev.quern.runtime.spi.Hardware;
 import org.lwjgl.system.MemoryStack;
 import org.lwjgl.vulkan.VkExtensionProperties;
 import org.lwjgl.vulkan.VkFormatProperties;
+import org.lwjgl.vulkan.VkFormatProperties2;
+import org.lwjgl.vulkan.VkFormatProperties3;
 import org.lwjgl.vulkan.VkPhysicalDevice;
 import org.lwjgl.vulkan.VkPhysicalDeviceFeatures;
 import org.lwjgl.vulkan.VkPhysicalDeviceFeatures2;
@@ -72,6 +77,7 @@ public final class Adapter {
                     | VK_MEMORY_PROPERTY_HOST_CACHED_BIT;
 
     static final String SIZE_CONTROL = "VK_EXT_subgroup_size_control";
+    private static final String FORMAT_FLAGS = "VK_KHR_format_feature_flags2";
     static final String IMAGE_ROBUSTNESS = "VK_EXT_image_robustness";
 
     private final VkPhysicalDevice handle;
@@ -287,6 +293,21 @@ public final class Adapter {
                 return true;
         }
         return false;
+    }
+
+    /** Whether a shader that declares no format may write this one, in images or texel buffers. */
+    public boolean writesWithoutFormat(int format, boolean inBuffers) {
+        if (!features().shaderStorageImageWriteWithoutFormat()) return false;
+        // A driver that can answer for each format may take some back.
+        if (!has(FORMAT_FLAGS) && properties.properties().apiVersion() < VK_API_VERSION_1_3)
+            return true;
+        try (MemoryStack stack = MemoryStack.stackPush()) {
+            var found = VkFormatProperties3.calloc(stack).sType$Default();
+            vkGetPhysicalDeviceFormatProperties2(
+                    handle, format, VkFormatProperties2.calloc(stack).sType$Default().pNext(found));
+            long bits = inBuffers ? found.bufferFeatures() : found.optimalTilingFeatures();
+            return (bits & VK_FORMAT_FEATURE_2_STORAGE_WRITE_WITHOUT_FORMAT_BIT) != 0;
+        }
     }
 
     /** The {@code VK_FORMAT_FEATURE} bits of a format, in images or in texel buffers. */
