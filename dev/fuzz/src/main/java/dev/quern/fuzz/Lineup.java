@@ -147,6 +147,8 @@ final class Lineup {
         String options = VULKAN_BY_TURNS.get(Math.floorMod(seed, VULKAN_BY_TURNS.size()));
         // Physical buffers have no bounds to check.
         if (sample.readsOutside() && options.contains("physical")) return "";
+        // An emulated long has no atomics.
+        if (options.contains("emulated") && sample.source().contains("atom_")) return "";
         return sample.largestConstant() > UNIFORM_BUFFER_BYTES
                 ? options.replace(" -constant-args-ubo", "")
                 : options;

@@ -16,6 +16,8 @@ import java.util.stream.Stream;
 
 /** A generated kernel with its launch. Parameters that the code does not name are left out. */
 public final class Sample {
+    private static final long LARGEST_CHOSEN_GROUP = 128;
+
     /** Stands in the code for the kernel's parameter list. */
     static final String PARAMETERS = "PARAMETERS";
 
@@ -66,7 +68,9 @@ public final class Sample {
     public boolean needsCpu() {
         if (code.toString().contains(Waits.LOCKS + "[")) return true;
         for (int d = 0; d < grid.offset().size(); d++) {
-            if (grid.offset().get(d) + grid.global().get(d) >= 1L << 32) return true;
+            // A last group may overhang the range, and its ids must fit too.
+            long overhang = grid.local().isEmpty() ? LARGEST_CHOSEN_GROUP : grid.local().get(d);
+            if (grid.offset().get(d) + grid.global().get(d) + overhang > 1L << 32) return true;
         }
         return false;
     }
