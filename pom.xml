@@ -227,6 +227,41 @@
         </plugins>
       </build>
     </profile>
+    <!-- Runs some of those on SwiftShader, whose manifest the property names. -->
+    <profile>
+      <id>swiftshader</id>
+      <activation>
+        <property>
+          <name>quern.swiftshader</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>swiftshader</id>
+                <goals>
+                  <goal>test</goal>
+                </goals>
+                <configuration>
+                  <groups>swiftshader</groups>
+                  <systemPropertyVariables>
+                    <quern.device>vulkan</quern.device>
+                    <quern.gpu>SwiftShader</quern.gpu>
+                  </systemPropertyVariables>
+                  <reportNameSuffix>swiftshader</reportNameSuffix>
+                  <environmentVariables>
+                    <VK_ICD_FILENAMES>${quern.swiftshader}</VK_ICD_FILENAMES>
+                  </environmentVariables>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
     <!-- Off by default, so that a user's first build fetches and runs no checker. -->
     <profile>
       <id>lint</id>

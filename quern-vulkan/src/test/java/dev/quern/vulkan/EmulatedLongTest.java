@@ -2,28 +2,34 @@ package dev.quern.vulkan;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.quern.options.Features;
 import dev.quern.runtime.Buffer;
 import dev.quern.runtime.Device;
+import dev.quern.runtime.Kernel;
+import dev.quern.runtime.LaunchException;
 import dev.quern.runtime.Range;
 import dev.quern.testing.Lavapipe;
+import dev.quern.testing.SwiftShader;
 
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
 /** Where the driver has no 64-bit integers, {@code long} gives the interpreter's results. */
 @Lavapipe.Tested
+@SwiftShader.Tested
 class EmulatedLongTest {
     private static final int PAIRS = Boolean.getBoolean("quern.full") ? 1 << 16 : 1 << 11;
     private static final int GROUP = 16;
@@ -118,27 +124,38 @@ class EmulatedLongTest {
     }
 
     @Test
-    void conversions() {
-        var texts = new ArrayList<String>();
-        for (String rounding : List.of("_rte", "_rtz", "_rtp", "_rtn")) {
-            for (String text :
-                    List.of(
-                            "as_uint(convert_float#(m))",
-                            "as_uint(convert_float#(x))",
-                            "as_ulong(convert_double#(m))",
-                            "as_ulong(convert_double#(x))",
-                            "as_ushort(convert_half#(x))",
-                            "convert_long_sat#(as_float((uint)m & ~0x38000000 | 0x8000000 * (uint)(n % 4)))",
-                            "convert_ulong_sat#((float)x / 16)",
-                            "convert_long_sat#((double)x * 1.25)",
-                            "convert_ulong_sat#((double)m * 0.75)",
-                            "convert_long_sat#(as_half((ushort)(m | 0x400)))"))
-                texts.add(text.replace("#", rounding));
+    void conversionsOfFloatsAndHalves() {
+        check(
+                "",
+                inEachDirection(
+                        """
+                        as_uint(convert_float#(m)); as_uint(convert_float#(x)); as_ushort(convert_half#(x));
+                        convert_long_sat#(as_float((uint)m | 0x800000)); convert_ulong_sat#((float)x / 16);
+                        convert_long_sat#(as_half((ushort)(m | 0x400))); as_uint(convert_float4#(v).z);
+                        as_uint(convert_float#((long)(int)m)); as_uint(convert_float#(m >> 32));
+                        as_uint(convert_float#((uint)m))
+                        """));
+    }
+
+    @Test
+    void conversionsOfDoubles() {
+        try (Device device = open()) {
+            assumeTrue(device.info().features().hasDouble());
         }
-        texts.add("as_uint((float)(long)(int)m); as_uint(convert_float4(v).z)");
-        texts.add(
-                "as_ulong4(fabs(as_double4(v & ~(1L << 52)))).z; as_short4(m).z; as_uchar16(v.xy).s9");
-        check("", String.join(";", texts));
+        check(
+                "",
+                inEachDirection(
+                                """
+                                as_ulong(convert_double#(m)); as_ulong(convert_double#(x));
+                                convert_long_sat#((double)x * 1.25); convert_ulong_sat#((double)m * 0.75)
+                                """)
+                        + "; as_ulong4(fabs(as_double4(v & ~(1L << 52)))).z");
+    }
+
+    private static String inEachDirection(String list) {
+        return Stream.of("_rte", "_rtz", "_rtp", "_rtn")
+                .map(rounding -> list.replace("#", rounding))
+                .collect(Collectors.joining(";"));
     }
 
     @ParameterizedTest
@@ -151,8 +168,24 @@ class EmulatedLongTest {
                 (v[n & 3] = 5, v.y); vload3(0, ms + i / 2).z; ((global ulong4 *)ns)[i / 4].w;
                 ((global Packed *)ms)[i / 2].value; mixed(m & 1, m, y); folded(m, n % 9);
                 turned((ulong16)(v, -v, v * 3, v.wzyx), given).s6; work_group_reduce_add(m);
-                work_group_scan_inclusive_min(x); work_group_broadcast(m, 3)
+                work_group_scan_inclusive_min(x); work_group_broadcast(m, 3); as_short4(m).z;
+                as_uchar16(v.xy).s9
                 """);
+    }
+
+    @Test
+    void aBadAccessIsReportedAtAnyOffset() {
+        try (Device device = open("flags=-arch=spir64")) {
+            Kernel kernel =
+                    device.build("kernel void k(global long *p, long i) { p[i] = i; }").kernel("k");
+            Buffer buffer = device.buffer(new long[2]);
+            String message =
+                    assertThrows(
+                                    LaunchException.class,
+                                    () -> kernel.run(Range.of(1), buffer, 1L << 32))
+                            .getMessage();
+            assertTrue(message.contains("writes 8 bytes at offset 34359738368"), message);
+        }
     }
 
     private static void check(String flags, String list) {

@@ -13,6 +13,7 @@ import dev.quern.runtime.Local;
 import dev.quern.runtime.Program;
 import dev.quern.runtime.Range;
 import dev.quern.testing.Lavapipe;
+import dev.quern.testing.SwiftShader;
 
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
@@ -23,6 +24,7 @@ import java.util.function.IntConsumer;
 
 /** What work-items see of each other's memory, and of that of earlier programs. */
 @Lavapipe.Tested
+@SwiftShader.Tested
 class MemoryModelTest {
     @AutoClose private final Device device = Device.open(Lavapipe.device());
 

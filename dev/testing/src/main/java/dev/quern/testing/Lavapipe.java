@@ -9,7 +9,10 @@ import java.lang.annotation.Target;
 
 /** Mesa's Vulkan driver for the CPU, on which tests run whether or not the machine has a GPU. */
 public final class Lavapipe {
-    private static final String DEVICE = "vulkan:gpu=llvmpipe,validate=true";
+    /** A part of the driver's name. The run on {@link SwiftShader} gives that one's. */
+    private static final String GPU = System.getProperty("quern.gpu", "llvmpipe");
+
+    private static final String DEVICE = "vulkan:gpu=" + GPU + ",validate=true";
 
     /** Marks a test that uses lavapipe, so that it runs on each release that Quern is tested on. */
     @Target({ElementType.TYPE, ElementType.METHOD})
@@ -24,7 +27,7 @@ public final class Lavapipe {
      * an exception. If it is not installed, see {@link Prerequisites#missing}.
      */
     public static String device(String... options) {
-        if (!Probe.IS_INSTALLED) throw Prerequisites.missing("lavapipe with the validation layer");
+        if (!Probe.IS_INSTALLED) throw Prerequisites.missing(GPU + " with the validation layer");
         return options.length == 0 ? DEVICE : DEVICE + "," + String.join(",", options);
     }
 
@@ -39,7 +42,7 @@ public final class Lavapipe {
             } catch (AssertionError | RuntimeException _) {
                 return false;
             }
-            return result.out().contains("llvmpipe") && result.out().contains("KHRONOS_validation");
+            return result.out().contains(GPU) && result.out().contains("KHRONOS_validation");
         }
     }
 }

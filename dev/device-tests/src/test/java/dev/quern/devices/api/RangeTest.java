@@ -13,6 +13,7 @@ import dev.quern.runtime.Buffer;
 import dev.quern.runtime.Device;
 import dev.quern.runtime.Kernel;
 import dev.quern.runtime.Range;
+import dev.quern.testing.SwiftShader;
 
 import org.junit.jupiter.api.Test;
 
@@ -20,6 +21,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 
+@SwiftShader.Tested
 class RangeTest {
     @Test
     void malformedRangesAreRefused() {

@@ -15,6 +15,9 @@ import java.util.List;
 
 /** Finds and runs self-checking kernels. */
 final class KernelFiles {
+    private static final List<String> OPTIONAL =
+            List.of("cl_khr_fp64", "cl_khr_int64_base_atomics", "cl_khr_int64_extended_atomics");
+
     private KernelFiles() {}
 
     /** The test files in a folder of the checkout. */
@@ -22,8 +25,12 @@ final class KernelFiles {
         return TestSuite.find(List.of(Checkout.ROOT.resolve(folder))).files();
     }
 
-    /** Fails on any line of the report but a pass or an excused one, and so on a skip too. */
+    /** Fails on any line of the report but a pass, or a skip for what a driver may lack. */
     static void assertAllPass(Host host, List<Path> files) {
+        List<String> lacking =
+                OPTIONAL.stream()
+                        .filter(name -> !host.traits().extensions().contains(name))
+                        .toList();
         var report = new StringWriter();
         var out = new PrintWriter(report);
         int threads = Runtime.getRuntime().availableProcessors();
@@ -36,6 +43,9 @@ final class KernelFiles {
                 report.toString()
                         .lines()
                         .filter(line -> !line.isBlank() && !line.startsWith("PASS "))
+                        .filter(line ->
+                                lacking.stream()
+                                        .noneMatch(name -> line.endsWith(": needs " + name)))
                         .toList());
     }
 }

@@ -8,6 +8,7 @@ import dev.quern.cli.host.QuernHost;
 import dev.quern.devices.OnEveryDevice;
 import dev.quern.runtime.Device;
 import dev.quern.testing.Corpus;
+import dev.quern.testing.SwiftShader;
 
 import java.io.IOException;
 import java.nio.file.Path;
@@ -16,7 +17,11 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** Self-checking kernels pass on every device. lavapipe compiles slowly, so it gets samples. */
+@SwiftShader.Tested
 class KernelFilesTest {
+
+    /** It declares doubles without asking for the extension. */
+    private static final String ASSUMES_DOUBLE = "vector-data-types.cl";
 
     @OnEveryDevice(everyWidth = true)
     void ownFilesPass(String name) throws IOException {
@@ -45,7 +50,10 @@ class KernelFilesTest {
     }
 
     private static void assertAllPass(Device device, List<Path> files) {
+        var runnable = new ArrayList<>(files);
+        if (!device.info().features().hasDouble())
+            runnable.removeIf(file -> file.endsWith(ASSUMES_DOUBLE));
         var host = new QuernHost(device, kernel -> kernel.withTimeout(Duration.ofMinutes(2)));
-        KernelFiles.assertAllPass(host, files);
+        KernelFiles.assertAllPass(host, runnable);
     }
 }

@@ -13,6 +13,7 @@ import dev.quern.runtime.Device;
 import dev.quern.runtime.Image;
 import dev.quern.runtime.Range;
 import dev.quern.testing.Lavapipe;
+import dev.quern.testing.SwiftShader;
 
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.TestInstance;
@@ -27,6 +28,7 @@ import java.util.Random;
  */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 @Lavapipe.Tested
+@SwiftShader.Tested
 class BlockIoTest {
     private static final int ROW_BYTES = 80;
     private static final int ROWS = 20;
