@@ -20,8 +20,19 @@ record FactsOfLaunch(NdRange range, List<Argument> arguments) implements LaunchF
             case GLOBAL_OFFSET -> range.offset(index);
             case GLOBAL_SIZE -> range.global(index);
             case LOCAL_SIZE -> range.local(index);
+            case SHARING -> sharesBuffers() ? 1 : 0;
             default -> index < arguments.size() ? of(arguments.get(index), kind, offset) : UNKNOWN;
         };
+    }
+
+    private boolean sharesBuffers() {
+        for (int i = 1; i < arguments.size(); i++) {
+            VulkanStorage storage = VulkanStorage.of(arguments.get(i));
+            for (int j = 0; storage != null && j < i; j++) {
+                if (storage.sharesBufferWith(VulkanStorage.of(arguments.get(j)))) return true;
+            }
+        }
+        return false;
     }
 
     private static long of(Argument argument, Kind kind, int offset) {

@@ -107,7 +107,10 @@ class LaunchProofTest {
                 "s = a[a[i] + n];",
                 "int j = 0; while (a[j] < n) j++; s = a[j + m];",
                 "s = (n & 1 ? a : a + m)[i];",
-                "if (i - n < 4) s = a[i + m];"
+                "if (i - n < 4) s = a[i + m];",
+                "int j = a[0] + n; s = ((global const int2 *)a)[j].y + ((global const char *)a)[j];",
+                "uint j = a[0] + n; s = a[j] + ((global const struct { int x, y, z; } *)a)[j].z;",
+                "for (int j = 0; j < a[m]; j++) s += a[j + n] * a[(short)(j - m)];"
             })
     void whatDataDecideStaysChecked(String statements) {
         Kernel kernel = vulkan.build(around(statements), "-cl-std=CL2.0").kernel("k");
@@ -206,6 +209,21 @@ class LaunchProofTest {
         Kernel kernel = vulkan.build(source).kernel("k");
         assertTrue(outcome(vulkan, kernel, Range.of(1), 4, 8, 0, 0).startsWith("[2,"));
         assertEquals("BAD_ACCESS null", outcome(vulkan, kernel, Range.of(1), 4, 6, 0, 0));
+    }
+
+    @Test
+    void buffersAreTakenToBeApartOnlyWhileTheyAre() {
+        String source =
+                "kernel void k(global int *x, global int *y) { int old = *y; *x = 5; x[1] = *y - old; }";
+        Kernel kernel = vulkan.build(source).kernel("k");
+        for (Kernel each : new Kernel[] {kernel, kernel.withoutBoundsChecks()}) {
+            Buffer x = vulkan.buffer(new int[2]);
+            each.run(Range.of(1), x, vulkan.buffer(new int[1]));
+            assertArrayEquals(new int[] {5, 0}, x.toIntArray());
+            x.fill(0);
+            each.run(Range.of(1), x, x);
+            assertArrayEquals(new int[] {5, 5}, x.toIntArray());
+        }
     }
 
     @Test

@@ -60,6 +60,8 @@ import dev.quern.transform.legalize.FlushSubnormals;
 import dev.quern.transform.legalize.GuardDivisions;
 import dev.quern.transform.legalize.GuardOffsets;
 import dev.quern.transform.loop.HoistInvariants;
+import dev.quern.transform.loop.HoistLoopBounds;
+import dev.quern.transform.loop.UnrollTrees;
 import dev.quern.transform.lower.printf.LowerPrintf;
 import dev.quern.transform.memory.PromoteLocals;
 import dev.quern.transform.memory.SplitLocals;
@@ -130,6 +132,8 @@ public final class VulkanCompiler {
         steps.optimise(new WhileChanging(1, new FixGroupSize(), Pipeline.cleanUp()))
                 .when(proof != null);
         steps.optimise(Pipeline.afterLinking());
+        steps.optimise(new UnrollTrees(Pipeline.cleanUp())).when(proof != null);
+        steps.optimise(new HoistLoopBounds());
         steps.add(dropGuards).when(isChecked);
         // A module with checks reports a trap instead.
         steps.add(new ReturnAtTraps()).when(!isChecked);

@@ -37,7 +37,7 @@ public final class HoistInvariants implements FunctionPass {
         return changed;
     }
 
-    private static boolean hasPreheader(Loop loop) {
+    static boolean hasPreheader(Loop loop) {
         List<Block> entries = loop.entries();
         return entries.size() == 1 && entries.getFirst().terminator().op() == Op.JUMP;
     }

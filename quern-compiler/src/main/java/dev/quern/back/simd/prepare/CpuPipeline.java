@@ -14,6 +14,7 @@ import dev.quern.transform.legalize.GuardDivisions;
 import dev.quern.transform.legalize.Scalarize;
 import dev.quern.transform.loop.HoistInvariants;
 import dev.quern.transform.loop.NormalizeLoops;
+import dev.quern.transform.loop.UnrollTrees;
 import dev.quern.transform.memory.PromoteLocals;
 import dev.quern.transform.pipeline.Pipeline;
 import dev.quern.transform.scalar.NumberValues;
@@ -45,7 +46,7 @@ public final class CpuPipeline {
         steps.optimise(new NarrowByRanges(launch));
         steps.add(new ExpandWorkItems(variant, subGroupSize)).needs(LINKED).ensures(LANE_IDS);
         steps.optimise(Pipeline.afterLinking());
-        steps.optimise(new UnrollTrees());
+        steps.optimise(new UnrollTrees(Pipeline.cleanUp()));
         steps.add(new LowerBlockMemory()).ensures(NO_BLOCK_MEMORY);
         steps.then(Pipeline.toScalarLoops());
         var cleanUp =

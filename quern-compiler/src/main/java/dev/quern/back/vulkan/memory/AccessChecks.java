@@ -1,5 +1,7 @@
 package dev.quern.back.vulkan.memory;
 
+import dev.quern.analysis.Affine;
+import dev.quern.analysis.Ranges;
 import dev.quern.back.vulkan.model.BoundsChecks;
 import dev.quern.back.vulkan.model.BoundsChecks.Nothing;
 import dev.quern.back.vulkan.model.EntryPoint;
@@ -24,6 +26,7 @@ import org.jspecify.annotations.Nullable;
 
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
@@ -191,8 +194,38 @@ final class AccessChecks {
 
     /** One comparison, with a limit that does not change in a loop. */
     private Value leaves(Value offset, int size, Value room) {
+        Value byIndex = indexLeaves(offset, size, room);
+        if (byIndex != null) return byIndex;
         Value limit = b.op(Op.SUB, b.op(Op.UMAX, room, size - 1), size - 1);
         return b.compare(Comparison.UGE, offset, limit);
+    }
+
+    /** The same in 32 bits, or null unless a 64-bit offset is one narrower index, scaled. */
+    private @Nullable Value indexLeaves(Value offset, int size, Value room) {
+        if (!offsetType.equals(Type.I64) || Ranges.of(room).umax() >>> Integer.SIZE != 0)
+            return null;
+        Affine form = Affine.of(offset, part -> part.op().kind() != Op.Kind.CAST);
+        var terms = new HashMap<>(form.terms());
+        terms.values().removeIf(factor -> factor == 0);
+        if (terms.size() != 1) return null;
+        Value term = terms.keySet().iterator().next();
+        long stride = terms.values().iterator().next();
+        boolean isSigned = term.is(Op.SEXT);
+        // With a larger constant, a negative index could be in bounds.
+        if (!(isSigned || term.is(Op.ZEXT)) || form.constant() < 0 || form.constant() >= stride)
+            return null;
+
+        Value bytes = b.resize(room, Type.I32, false);
+        long first = form.constant() + size;
+        Value further = b.op(Op.UDIV, b.op(Op.SUB, bytes, first), stride);
+        Value count =
+                b.select(
+                        b.compare(Comparison.ULT, bytes, first),
+                        Constant.i32(0),
+                        b.op(Op.ADD, further, 1));
+        if (isSigned && stride == 1) count = b.op(Op.UMIN, count, Integer.MIN_VALUE);
+        return b.compare(
+                Comparison.UGE, b.resize(((Inst) term).operand(0), Type.I32, isSigned), count);
     }
 
     /** Notes that a work-item has come to an {@code unreachable} instruction. */
@@ -239,11 +272,14 @@ final class AccessChecks {
                 Value isInside = b.not(leaves(b.sub(pointer.offset(), start), size, room));
                 matches = b.and(matches, b.or(isFirst, isInside));
             }
+            Value number = Constant.i32(choice++);
             chosen =
-                    new Bounds(
-                            b.select(matches, Constant.i32(choice++), chosen.choice()),
-                            b.select(matches, start, chosen.start()),
-                            b.select(matches, room, chosen.size()));
+                    matches == Constant.TRUE
+                            ? new Bounds(number, start, room)
+                            : new Bounds(
+                                    b.select(matches, number, chosen.choice()),
+                                    b.select(matches, start, chosen.start()),
+                                    b.select(matches, room, chosen.size()));
         }
         return chosen;
     }

@@ -114,7 +114,9 @@ final class KernelMemory {
                     new ShaderArgument.Bound(
                             ReflectionOp.ARGUMENT_STORAGE_BUFFER, memory.descriptor());
         }
-        if (parameter.kind() instanceof Parameter.Pointer pointer && pointer.isRestrict()) {
+        if (entry.areBuffersApart()
+                || (parameter.kind() instanceof Parameter.Pointer pointer
+                        && pointer.isRestrict())) {
             memory.traits().add(ShaderMemory.Trait.UNSHARED);
         }
         entry.arguments().put(param.index(), argument);

@@ -23,6 +23,7 @@ import dev.quern.transform.Pass;
 import dev.quern.transform.flow.FixIrreducible;
 import dev.quern.transform.flow.SimplifyCfg;
 import dev.quern.transform.memory.PromoteLocals;
+import dev.quern.transform.scalar.RemoveDeadCode;
 
 import org.jspecify.annotations.Nullable;
 
@@ -127,18 +128,11 @@ public record ReportFaults(Shader shader) implements Pass {
             Set<Function> tracking,
             boolean isKernel) {
         for (OpenLoop loop : loops) end(loop, state);
+        new NoteFaults(shader, state).run(fn);
         Block report = isKernel ? fn.addBlock() : null;
         for (Inst inst : fn.instructions()) {
             Builder b = Builder.before(inst);
-            if (shader.intrinsicOf(inst) instanceof Intrinsic.Check(boolean isTolerated)) {
-                Value isBad = inst.operand(0);
-                state.note(
-                        b,
-                        isTolerated ? state.countTolerated(b, isBad) : isBad,
-                        inst.operand(1),
-                        inst.operand(2));
-                inst.erase();
-            } else if (inst.op() == Op.CALL && tracking.contains(inst.callee())) {
+            if (inst.op() == Op.CALL && tracking.contains(inst.callee())) {
                 state.save(b);
                 state.restore(Builder.before(Objects.requireNonNull(inst.next())));
             } else if (inst.op() == Op.RET && report == null) {
@@ -156,6 +150,7 @@ public record ReportFaults(Shader shader) implements Pass {
             state.reportAndReturn(new Builder(report));
         }
         new PromoteLocals().run(fn);
+        new RemoveDeadCode().run(fn);
     }
 
     /** Prefers an exit that the loop has, which leaves the flow as it is. */

@@ -26,6 +26,7 @@ public final class EntryPoint {
     private List<Function> functions;
 
     private @Nullable ShaderMemory faultRecord;
+    private boolean areBuffersApart;
 
     /** Takes the functions that only this kernel runs: callees first, so the kernel is last. */
     public EntryPoint(List<Function> functions) {
@@ -72,6 +73,15 @@ public final class EntryPoint {
 
     public void setFaultRecord(ShaderMemory faultRecord) {
         this.faultRecord = faultRecord;
+    }
+
+    /** Whether the host passes no buffer twice, as if every pointer were {@code restrict}. */
+    public boolean areBuffersApart() {
+        return areBuffersApart;
+    }
+
+    public void setBuffersApart() {
+        areBuffersApart = true;
     }
 
     public List<Fact> facts() {

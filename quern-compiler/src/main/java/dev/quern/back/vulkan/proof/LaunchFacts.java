@@ -21,7 +21,9 @@ public interface LaunchFacts {
         /** The byte of its buffer at which the memory of a pointer argument starts. */
         START,
         /** The bytes of that memory. */
-        SIZE
+        SIZE,
+        /** 1 if two arguments have memory in one buffer, and else 0. It has no index. */
+        SHARING
     }
 
     /** A fact, or {@link #UNKNOWN}. Only a word has an offset. */

@@ -1,7 +1,5 @@
 package dev.quern.back.vulkan.proof;
 
-import dev.quern.ir.Inst;
-
 import org.jspecify.annotations.Nullable;
 
 import java.util.BitSet;
@@ -15,9 +13,9 @@ import java.util.Objects;
 public final class LaunchProof {
     /** How a module suits a launch. */
     public enum Fit {
-        /** It lacks a check that the launch may need. */
+        /** It relies on something that the launch may break. */
         UNSAFE,
-        /** It has checks that the launch could do without. */
+        /** The launch would allow a better one. */
         SAFE,
         EXACT
     }
@@ -25,11 +23,18 @@ public final class LaunchProof {
     private final boolean trustsLoops;
     private @Nullable LaunchFacts launch;
     private Premises premises = new Premises(List.of());
-    private @Nullable Claims prover;
-    private List<Inst> claims = List.of();
+    private @Nullable Prover prover;
+    private int size;
     private BitSet proven = new BitSet();
 
-    /** A finding, and the facts that led to it. */
+    /** The numbers of the claims that hold, and the facts that were read. */
+    record Finding(BitSet holding, Premises premises) {}
+
+    interface Prover {
+        Finding prove(LaunchFacts launch);
+    }
+
+    /** A fit, and the facts that led to it. */
     public record Verdict(Fit fit, Premises premises) {}
 
     /**
@@ -46,12 +51,13 @@ public final class LaunchProof {
         return trustsLoops;
     }
 
-    /** Proves what it can of these instructions, and remembers that the module relies on it. */
-    BitSet make(Claims newProver, List<Inst> newClaims) {
-        prover = newProver;
-        claims = newClaims;
-        proven = prover.prove(claims, Objects.requireNonNull(launch));
-        premises = prover.premises();
+    /** Proves what it can of so many claims, and remembers that the module relies on it. */
+    BitSet make(Prover given, int claims) {
+        prover = given;
+        size = claims;
+        Finding finding = prover.prove(Objects.requireNonNull(launch));
+        proven = finding.holding;
+        premises = finding.premises;
         // It holds the launch's buffers.
         launch = null;
         return proven;
@@ -64,7 +70,7 @@ public final class LaunchProof {
 
     /** The number of claims, to which the time of {@link #judge} is proportional. */
     public int size() {
-        return claims.size();
+        return size;
     }
 
     /** Whether the module is safe in any launch. */
@@ -73,11 +79,11 @@ public final class LaunchProof {
     }
 
     public synchronized Verdict judge(LaunchFacts other) {
-        if (prover == null) return new Verdict(Fit.EXACT, premises);
-        BitSet holding = prover.prove(claims, other);
+        Finding finding = Objects.requireNonNull(prover, "nothing was compiled").prove(other);
+        BitSet holding = finding.holding;
         var lost = (BitSet) proven.clone();
         lost.andNot(holding);
         Fit fit = !lost.isEmpty() ? Fit.UNSAFE : holding.equals(proven) ? Fit.EXACT : Fit.SAFE;
-        return new Verdict(fit, prover.premises());
+        return new Verdict(fit, finding.premises);
     }
 }

@@ -16,6 +16,7 @@ import dev.quern.ir.Global;
 import dev.quern.ir.Inst;
 import dev.quern.ir.Module;
 import dev.quern.ir.Op;
+import dev.quern.ir.Param;
 import dev.quern.ir.Value;
 import dev.quern.transform.Pass;
 
@@ -30,8 +31,8 @@ import java.util.Objects;
 
 /**
  * Marks the accesses that are in bounds and aligned, in any launch or in the one that a {@link
- * LaunchProof} is for, and drops the guards of offsets that cannot overflow. No later pass may move
- * an access.
+ * LaunchProof} is for, and drops the guards of offsets that cannot overflow. It also finds whether
+ * the buffers are apart. No later pass may move an access.
  */
 public record ProveAccesses(Shader shader, @Nullable LaunchProof proof) implements Pass {
     @Override
@@ -46,10 +47,44 @@ public record ProveAccesses(Shader shader, @Nullable LaunchProof proof) implemen
         apply(variables, prover(kernel, words).prove(variables, LaunchFacts.NONE));
 
         List<Inst> claims = claimsOf(kernel);
-        if (claims.isEmpty()) return true;
-        Function copy = Cloner.extractKernel(kernel);
-        apply(claims, proof.make(prover(copy, words), claimsOf(copy)));
+        boolean hasBuffers =
+                kernel.params().stream().filter(ProveAccesses::isUsedBuffer).count() > 1;
+        // Later steps change the kernel, and later launches are judged by this state of it.
+        Function copy = claims.isEmpty() ? null : Cloner.extractKernel(kernel);
+        var prover =
+                copy == null
+                        ? new OpenClaims(null, List.of(), hasBuffers)
+                        : new OpenClaims(prover(copy, words), claimsOf(copy), hasBuffers);
+        BitSet proven = proof.make(prover, claims.size());
+        apply(claims, proven);
+        if (proven.get(claims.size())) shader.entryPoints().getFirst().setBuffersApart();
         return true;
+    }
+
+    /** Instructions, and after them the claim that no two arguments share a buffer. */
+    private record OpenClaims(@Nullable Claims prover, List<Inst> claims, boolean hasBuffers)
+            implements LaunchProof.Prover {
+        @Override
+        public LaunchProof.Finding prove(LaunchFacts launch) {
+            var holding = new BitSet();
+            var read = new ArrayList<Premises.Premise>();
+            if (prover != null) {
+                holding = prover.prove(claims, launch);
+                read.addAll(prover.premises().list());
+            }
+            if (hasBuffers) {
+                long sharing = launch.get(LaunchFacts.Kind.SHARING, 0, 0);
+                read.add(new Premises.Premise(LaunchFacts.Kind.SHARING, 0, 0, sharing));
+                holding.set(claims.size(), sharing == 0);
+            }
+            return new LaunchProof.Finding(holding, new Premises(read));
+        }
+    }
+
+    private static boolean isUsedBuffer(Param param) {
+        AddressSpace space = Address.spaceOf(param);
+        return param.useCount() > 0
+                && (space == AddressSpace.GLOBAL || space == AddressSpace.CONSTANT);
     }
 
     private static List<Function> functionsOf(Function kernel) {
@@ -85,7 +120,8 @@ public record ProveAccesses(Shader shader, @Nullable LaunchProof proof) implemen
     }
 
     private static void apply(List<Inst> claims, BitSet proven) {
-        for (int i = proven.nextSetBit(0); i >= 0; i = proven.nextSetBit(i + 1)) {
+        for (int i = 0; i < claims.size(); i++) {
+            if (!proven.get(i)) continue;
             Inst claim = claims.get(i);
             if (claim.is(Op.SCALE))
                 claim.replaceWith(Builder.before(claim).op(Op.MUL, claim.operands()));

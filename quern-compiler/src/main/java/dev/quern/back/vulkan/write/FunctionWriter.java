@@ -33,6 +33,7 @@ import static org.lwjgl.util.spvc.Spv.SpvOpSwitch;
 import static org.lwjgl.util.spvc.Spv.SpvOpTypeStruct;
 import static org.lwjgl.util.spvc.Spv.SpvOpUMulExtended;
 import static org.lwjgl.util.spvc.Spv.SpvOpUnreachable;
+import static org.lwjgl.util.spvc.Spv.SpvSelectionControlDontFlattenMask;
 
 import dev.quern.back.spirv.Section;
 import dev.quern.back.spirv.SpirvModule;
@@ -243,7 +244,7 @@ final class FunctionWriter {
         if (construct != null) {
             int merge = label(construct.merge());
             Block latch = construct.latch();
-            if (latch == null) code.add(SpvOpSelectionMerge, merge, 0);
+            if (latch == null) code.add(SpvOpSelectionMerge, merge, selectionControl(inst));
             else code.add(SpvOpLoopMerge, merge, label(latch), loopControl(construct.flags()));
         }
         switch (inst.op()) {
@@ -259,6 +260,11 @@ final class FunctionWriter {
             }
             default -> code.add(SpvOpUnreachable);
         }
+    }
+
+    /** What is rarely run is not to be turned into selects, which every lane would pay for. */
+    private static int selectionControl(Inst branch) {
+        return branch.has(Flags.LIKELY) ? SpvSelectionControlDontFlattenMask : 0;
     }
 
     private static int loopControl(int flags) {

@@ -1,4 +1,4 @@
-package dev.quern.back.simd.prepare;
+package dev.quern.transform.loop;
 
 import dev.quern.analysis.Loop;
 import dev.quern.ir.Block;
@@ -7,22 +7,19 @@ import dev.quern.ir.Function;
 import dev.quern.ir.Inst;
 import dev.quern.ir.Op;
 import dev.quern.transform.FunctionPass;
-import dev.quern.transform.loop.UnrollLoops;
-import dev.quern.transform.pipeline.Pipeline;
 
 /**
  * Unrolls the loops in which a group works through the levels of a tree, as in a reduction or a
  * scan. Each level then has constant strides and bounds, so its accesses are often runs that need
  * no check.
  */
-final class UnrollTrees implements FunctionPass {
+public record UnrollTrees(FunctionPass cleanUp) implements FunctionPass {
     private static final int LARGEST_TREE = 700;
 
     @Override
     public boolean run(Function fn) {
         return fn.instructions().stream().anyMatch(inst -> inst.is(Op.BARRIER))
-                && new UnrollLoops(Pipeline.cleanUp(), loop -> isTree(loop) ? LARGEST_TREE : 0)
-                        .run(fn);
+                && new UnrollLoops(cleanUp, loop -> isTree(loop) ? LARGEST_TREE : 0).run(fn);
     }
 
     /** Whether a loop has a barrier, and a counter that it multiplies or divides by a constant. */
