@@ -25,7 +25,8 @@ module dev.quern.compiler {
     exports dev.quern.back.simd.isa to
             dev.quern.cpu;
     exports dev.quern.back.simd.plan to
-            dev.quern.cpu;
+            dev.quern.cpu,
+            dev.quern.vulkan;
     exports dev.quern.back.vulkan to
             dev.quern.vulkan;
     exports dev.quern.back.vulkan.model to

@@ -9,6 +9,7 @@ import dev.quern.back.simd.plan.Grouping;
 import dev.quern.back.simd.plan.Variant;
 import dev.quern.back.simd.plan.Waiting;
 import dev.quern.back.vulkan.VulkanCompiler;
+import dev.quern.back.vulkan.model.BufferPieces;
 import dev.quern.back.vulkan.model.Shader;
 import dev.quern.builtin.library.Library;
 import dev.quern.cli.data.DataException;
@@ -141,11 +142,12 @@ final class OptTarget {
                                 true,
                                 !unchecked.isSet(),
                                 false,
-                                true,
+                                dev.quern.vulkan.lower.Variant.Polling.BY_COUNT,
                                 true,
                                 Map.of(),
                                 null,
-                                Map.of());
+                                Map.of(),
+                                BufferPieces.NONE);
                 yield new VariantLowering(kernel(module), variant, List.of(), library).steps();
             }
             case "opencl" -> OpenClCompiler.steps(library);

@@ -12,6 +12,7 @@ import dev.quern.back.simd.plan.Grouping;
 import dev.quern.back.simd.plan.Variant;
 import dev.quern.back.vulkan.VulkanCompiler;
 import dev.quern.back.vulkan.model.BoundsChecks;
+import dev.quern.back.vulkan.model.BufferPieces;
 import dev.quern.back.vulkan.model.Shader;
 import dev.quern.builtin.library.Library;
 import dev.quern.compiler.Compiler;
@@ -25,6 +26,7 @@ import dev.quern.transform.Form;
 import dev.quern.transform.Remarks;
 import dev.quern.transform.Step;
 import dev.quern.transform.Steps;
+import dev.quern.vulkan.lower.Variant.Polling;
 import dev.quern.vulkan.lower.VariantLowering;
 
 import org.junit.jupiter.api.Test;
@@ -71,11 +73,12 @@ class PipelineOrderTest {
                                 on,
                                 on,
                                 false,
-                                on,
+                                on ? Polling.BY_CLOCK : Polling.NONE,
                                 on,
                                 images,
                                 null,
-                                Map.of(0, on ? 4 : 16));
+                                Map.of(0, on ? 4 : 16),
+                                BufferPieces.NONE);
                 yield new VariantLowering(KERNEL, variant, List.of(), LIBRARY)
                         .steps()
                         .then(steps("vulkan", on));

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.quern.back.llvm.LlvmExport;
 import dev.quern.back.opencl.OpenClCompiler;
 import dev.quern.back.vulkan.VulkanCompiler;
+import dev.quern.back.vulkan.model.BufferPieces;
 import dev.quern.builtin.library.Library;
 import dev.quern.intel.igc.IgcProfile;
 import dev.quern.ir.Module;
@@ -36,7 +37,8 @@ public abstract class Backend {
         return new Backend(device.features(), new MacroOption(true, "VULKAN", "100")) {
             @Override
             byte[] write(Module module, BuildOptions options) {
-                return VulkanCompiler.compile(module, options, device, library, null, null, null);
+                return VulkanCompiler.compile(
+                        module, options, device, library, null, null, BufferPieces.NONE, null);
             }
         };
     }

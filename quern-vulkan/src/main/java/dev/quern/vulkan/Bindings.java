@@ -4,7 +4,6 @@ import dev.quern.abi.Access;
 import dev.quern.abi.ImageDescriptor;
 import dev.quern.abi.Parameter;
 import dev.quern.abi.SamplerState;
-import dev.quern.back.vulkan.model.BoundsChecks;
 import dev.quern.runtime.spi.Argument;
 import dev.quern.runtime.spi.Faults;
 import dev.quern.runtime.spi.Launch;
@@ -12,18 +11,17 @@ import dev.quern.runtime.spi.NdRange;
 import dev.quern.spirv.reflect.Entry;
 import dev.quern.spirv.reflect.Field;
 import dev.quern.spirv.reflect.ReflectionOp;
+import dev.quern.vulkan.driver.Binding;
 import dev.quern.vulkan.driver.Commands;
-import dev.quern.vulkan.driver.GpuBuffer;
 import dev.quern.vulkan.driver.GpuImage;
+import dev.quern.vulkan.driver.HostBlock;
 import dev.quern.vulkan.driver.Slot;
 import dev.quern.vulkan.driver.Specialization;
-import dev.quern.vulkan.lower.ControlBlock;
 import dev.quern.vulkan.lower.Extra;
 
 import org.jspecify.annotations.Nullable;
 
 import java.lang.foreign.MemorySegment;
-import java.lang.foreign.ValueLayout;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -34,7 +32,7 @@ import java.util.function.Consumer;
 import java.util.function.IntToLongFunction;
 
 /** One launch's arguments as descriptors, push constants and specialization constants. */
-final class Bindings implements AutoCloseable {
+final class Bindings {
     private static final List<Field> AXES = List.of(Field.X, Field.Y, Field.Z);
 
     /**
@@ -46,31 +44,32 @@ final class Bindings implements AutoCloseable {
     private final Interface layout;
     private final Plan plan;
     private final Launch launch;
-    private final long[] handles;
+    private final @Nullable Window[] windows;
+    private final Binding[] descriptors;
     private final byte[] pushed;
-    private final long controlSize;
+    private final int notes;
     private final Map<Integer, Integer> constants = new HashMap<>();
-    private final Map<Slot, GpuBuffer> blocks = new HashMap<>();
+    private final Map<Slot, byte[]> blocks = new HashMap<>();
     private final List<Consumer<Commands>> preparations = new ArrayList<>();
-    private @Nullable GpuBuffer control;
+
+    /** The entry of the control block, if the module has one. */
+    private @Nullable Entry control;
 
     /** The control block gets room for so many notes of tolerated reads. */
-    Bindings(VulkanProgram program, Interface layout, Plan plan, Launch launch, int notes) {
-        controlSize = ControlBlock.SIZE + (long) Long.BYTES * notes;
+    Bindings(VulkanBackend backend, Interface layout, Plan plan, Launch launch, int notes) {
+        this.notes = notes;
 
         this.layout = layout;
         this.plan = plan;
         this.launch = launch;
-        backend = program.backend();
-        handles = new long[layout.slots.size()];
+        this.backend = backend;
+        windows = new Window[launch.arguments().size()];
+        for (int i = 0; i < windows.length; i++)
+            windows[i] = Window.of(launch.arguments(), i, backend.bindingRange);
+        descriptors = new Binding[layout.slots.size()];
         pushed = new byte[layout.pushSize];
-        try {
-            for (Entry entry : layout.entries) bind(entry);
-            if (backend.target.pointerBits() == Integer.SIZE) requireAddressable();
-        } catch (RuntimeException e) {
-            close();
-            throw e;
-        }
+        for (Entry entry : layout.entries) bind(entry);
+        if (backend.target.pointerBits() == Integer.SIZE) requireAddressable();
     }
 
     /** A module lays out its data and the buffers that it asks about in one address space. */
@@ -81,7 +80,7 @@ final class Bindings implements AutoCloseable {
             if (entry.op() != ReflectionOp.BUFFER_IDENTITY) continue;
             int ordinal = ordinal(entry);
             if (extra(ordinal) == null && identity(ordinal) == ordinal + 1)
-                bytes += Objects.requireNonNull(storage(ordinal)).buffer().size();
+                bytes += Objects.requireNonNull(windows[ordinal]).size();
         }
         if (bytes > ADDRESSABLE)
             throw Faults.limit(
@@ -90,19 +89,22 @@ final class Bindings implements AutoCloseable {
 
     private void bind(Entry entry) {
         switch (entry.op()) {
-            case ARGUMENT_STORAGE_BUFFER -> describe(entry, buffer(entry).handle());
-            case ARGUMENT_UNIFORM -> describe(entry, uniform(buffer(entry)).handle());
-            case ARGUMENT_POINTER_PUSH_CONSTANT, ARGUMENT_POINTER_UNIFORM ->
-                    put(entry, identity(ordinal(entry)) == 0 ? 0 : buffer(entry).address());
+            case ARGUMENT_STORAGE_BUFFER,
+                    ARGUMENT_POINTER_PUSH_CONSTANT,
+                    ARGUMENT_POINTER_UNIFORM ->
+                    bindBuffer(entry);
+            case ARGUMENT_UNIFORM -> describe(entry, uniform(window(entry)).binding());
             case ARGUMENT_POD_PUSH_CONSTANT, ARGUMENT_POD_UNIFORM, ARGUMENT_POD_STORAGE_BUFFER ->
                     putValue(entry);
             case ARGUMENT_SAMPLED_IMAGE, ARGUMENT_STORAGE_IMAGE ->
-                    describe(entry, image(entry).view());
+                    describe(entry, image(entry).binding());
             case ARGUMENT_UNIFORM_TEXEL_BUFFER, ARGUMENT_STORAGE_TEXEL_BUFFER -> {
                 ImageDescriptor image = descriptor(ordinal(entry));
                 describe(
                         entry,
-                        buffer(entry).view(ImageFormats.of(image.format()), image.byteSize()));
+                        window(entry)
+                                .buffer()
+                                .view(ImageFormats.of(image.format()), image.byteSize()));
             }
             case IMAGE_CHANNEL_ORDER_PUSH_CONSTANT, IMAGE_CHANNEL_ORDER_UNIFORM ->
                     put(entry, descriptor(ordinal(entry)).format().order().code());
@@ -124,10 +126,33 @@ final class Bindings implements AutoCloseable {
             default -> {
                 VulkanStorage data = layout.data.get(entry);
                 if (data == null) return;
-                if (entry.has(Field.SET)) describe(entry, data.buffer().handle());
+                if (entry.has(Field.SET)) describe(entry, whole(data));
                 else put(entry, data.buffer().address());
             }
         }
+    }
+
+    private void bindBuffer(Entry entry) {
+        int count = layout.pieceCount(entry);
+        if (extra(ordinal(entry)) instanceof Extra.Control) {
+            control = entry;
+        } else if (entry.op() != ReflectionOp.ARGUMENT_STORAGE_BUFFER) {
+            put(entry, identity(ordinal(entry)) == 0 ? 0 : window(entry).buffer().address());
+        } else if (count == 1) {
+            describe(entry, window(entry).binding());
+        } else {
+            Window window = window(entry);
+            int first = layout.slots.indexOf(Interface.slotOf(entry));
+            for (int i = 0; i < count; i++)
+                descriptors[first + i] = window.piece(i, layout.pieces.size());
+        }
+    }
+
+    /** Only an argument is bound in pieces. */
+    private Binding whole(VulkanStorage data) {
+        long limit = Integer.toUnsignedLong(backend.gpu.adapter().limits().maxStorageBufferRange());
+        if (data.buffer().size() <= limit) return data.buffer().binding();
+        throw Faults.limit(layout.kernel.name(), "bytes of variables", data.size(), limit);
     }
 
     private static int ordinal(Entry entry) {
@@ -164,43 +189,24 @@ final class Bindings implements AutoCloseable {
     /** 0 for a null buffer, else 1 more than the position of the first argument that has it. */
     private int identity(int ordinal) {
         if (extra(ordinal) != null) return ordinal + 1;
-        VulkanStorage storage = storage(ordinal);
-        if (storage == null) return 0;
-        int first = 0;
-        while (!storage.sharesBufferWith(storage(first))) first++;
-        return first + 1;
+        return windows[ordinal] == null ? 0 : Arrays.asList(windows).indexOf(windows[ordinal]) + 1;
     }
 
-    private GpuBuffer buffer(Entry entry) {
+    private Window window(Entry entry) {
         int ordinal = ordinal(entry);
-        Extra extra = extra(ordinal);
-        if (extra instanceof Extra.Variable)
-            return launch.printf() instanceof VulkanStorage printf
-                    ? printf.buffer()
-                    : backend.nothing.buffer();
-        if (extra != null) return newControl();
+        if (extra(ordinal) != null)
+            return Window.of(
+                    launch.printf() instanceof VulkanStorage printf ? printf : backend.nothing);
         VulkanStorage storage = storage(ordinal);
-        if (storage == null) return backend.nothing.buffer();
+        if (storage == null) return Window.of(backend.nothing);
         preparations.add(commands -> storage.readyBuffer(commands, mayWrite(ordinal)));
-        return storage.buffer();
+        return Objects.requireNonNull(windows[ordinal]);
     }
 
-    private GpuBuffer uniform(GpuBuffer buffer) {
+    private Window uniform(Window window) {
         int limit = backend.target.limits().uniformBuffer();
-        if (buffer.size() <= limit) return buffer;
-        throw Faults.limit(layout.kernel.name(), "bytes in a uniform buffer", buffer.size(), limit);
-    }
-
-    private GpuBuffer newControl() {
-        var block = new GpuBuffer(backend.gpu, controlSize, GpuBuffer.Place.HOST);
-        control = block;
-        MemorySegment words = block.memory().fill((byte) 0);
-        words.set(ValueLayout.JAVA_INT, ControlBlock.SIXTEEN, 16);
-        // Only a launch with a timeout polls, and the launches of a batch share a cancellation.
-        if (launch.hasTimeout())
-            launch.cancellation()
-                    .onCancel(() -> words.set(ValueLayout.JAVA_INT, ControlBlock.CANCELLED, 1));
-        return block;
+        if (window.size() <= limit) return window;
+        throw Faults.limit(layout.kernel.name(), "bytes in a uniform buffer", window.size(), limit);
     }
 
     private GpuImage image(Entry entry) {
@@ -212,7 +218,7 @@ final class Bindings implements AutoCloseable {
         return twin;
     }
 
-    private long sampler(int bits, boolean normalizes) {
+    private Binding sampler(int bits, boolean normalizes) {
         SamplerState given = SamplerState.ofBits(bits);
         var state =
                 new SamplerState(
@@ -220,8 +226,8 @@ final class Bindings implements AutoCloseable {
         return backend.samplers.get(state, plan.integerBorders());
     }
 
-    private void describe(Entry entry, long handle) {
-        handles[layout.slots.indexOf(Interface.slotOf(entry))] = handle;
+    private void describe(Entry entry, Binding binding) {
+        descriptors[layout.slots.indexOf(Interface.slotOf(entry))] = binding;
     }
 
     private void specialize(Entry entry, long value) {
@@ -233,7 +239,7 @@ final class Bindings implements AutoCloseable {
         if (extra(ordinal) instanceof Extra.ImageSize size) {
             put(entry, descriptor(size.image()).field(size.field()));
         } else if (extra(ordinal) instanceof Extra.ViewStart(int argument)) {
-            put(entry, Objects.requireNonNull(storage(argument)).offset());
+            put(entry, Window.startOf(launch.arguments(), argument, backend.bindingRange));
         } else if (extra(ordinal) instanceof Extra.Size(int argument)) {
             put(entry, FaultReport.sizeOf(argument(argument)));
         } else if (argument(ordinal) instanceof Argument.Bytes(byte[] bytes)) {
@@ -247,30 +253,39 @@ final class Bindings implements AutoCloseable {
 
     /** Copies as many bytes as fit to an entry's place in the push constants or in a block. */
     private void put(Entry entry, MemorySegment value) {
-        MemorySegment target =
-                entry.has(Field.SET) ? block(entry).memory() : MemorySegment.ofArray(pushed);
+        MemorySegment target = MemorySegment.ofArray(entry.has(Field.SET) ? block(entry) : pushed);
         long size = Math.min(value.byteSize(), entry.number(Field.SIZE));
         MemorySegment.copy(value, 0, target, entry.number(Field.OFFSET), size);
     }
 
-    private GpuBuffer block(Entry entry) {
-        Slot slot = Interface.slotOf(entry);
-        int size = Objects.requireNonNull(layout.blockSizes.get(slot));
-        GpuBuffer block =
-                blocks.computeIfAbsent(
-                        slot, _ -> new GpuBuffer(backend.gpu, size, GpuBuffer.Place.HOST));
-        describe(entry, block.handle());
-        return block;
+    private byte[] block(Entry entry) {
+        return blocks.computeIfAbsent(
+                Interface.slotOf(entry),
+                slot -> new byte[Objects.requireNonNull(layout.blockSizes.get(slot))]);
     }
 
-    /** A buffer, view or sampler for each of the interface's slots. */
-    long[] handles() {
-        return handles;
+    /** One for each of the interface's slots. */
+    List<Binding> descriptors() {
+        return List.of(descriptors);
     }
 
-    /** Records what must happen before a dispatch. */
-    void ready(Commands commands) {
+    /** Records what must happen before a dispatch, and gives it a control block if it has one. */
+    @Nullable Control ready(Commands commands) {
         for (Consumer<Commands> preparation : preparations) preparation.accept(commands);
+        Control made = control == null ? null : borrowControl(control, commands);
+        blocks.forEach((slot, bytes) -> {
+            HostBlock block = commands.borrow(bytes.length);
+            block.memory().copyFrom(MemorySegment.ofArray(bytes));
+            descriptors[layout.slots.indexOf(slot)] = block.binding();
+        });
+        return made;
+    }
+
+    private Control borrowControl(Entry entry, Commands commands) {
+        HostBlock block = Control.borrow(commands, notes);
+        if (entry.op() == ReflectionOp.ARGUMENT_STORAGE_BUFFER) describe(entry, block.binding());
+        else put(entry, block.buffer().address() + block.offset());
+        return new Control(block.memory());
     }
 
     Specialization specialization(Dispatches.Box box) {
@@ -303,30 +318,5 @@ final class Bindings implements AutoCloseable {
         var words = new int[3];
         Arrays.setAll(words, d -> (int) value.applyAsLong(d));
         put(entry, MemorySegment.ofArray(words));
-    }
-
-    /** The record that {@link BoundsChecks} describes, or null while no work-item has a fault. */
-    @Nullable MemorySegment faultRecord() {
-        if (control == null) return null;
-        MemorySegment words = control.memory();
-        return words.get(ValueLayout.JAVA_INT, BoundsChecks.SITE) == 0 ? null : words;
-    }
-
-    /** The note at an offset in the control block. */
-    long note(int offset) {
-        return control == null ? 0 : control.memory().get(ValueLayout.JAVA_LONG, offset);
-    }
-
-    /** Whether the kernel has found that the driver cut a loop short. */
-    boolean wasCapped() {
-        return control != null
-                && control.memory().get(ValueLayout.JAVA_INT, ControlBlock.CAPPED) != 0;
-    }
-
-    @Override
-    public void close() {
-        if (launch.hasTimeout()) launch.cancellation().onCancel(null);
-        if (control != null) control.close();
-        for (GpuBuffer block : blocks.values()) block.close();
     }
 }

@@ -25,6 +25,9 @@ final class Capabilities {
 
     private static final long PRINTF_BUFFER = 4 << 20;
 
+    /** An access to a buffer has a branch for each of its pieces. */
+    private static final int MOST_PIECES = 32;
+
     private Capabilities() {}
 
     /** How to compile for a device. With {@code flushes}, subnormal floats need not be kept. */
@@ -162,11 +165,22 @@ final class Capabilities {
         return target.hasSubGroups() ? features.with("cl_intel_media_block_io") : features;
     }
 
-    static BackendLimits limits(Adapter adapter) {
+    /** The most bytes of a buffer that a shader reaches through one descriptor. */
+    static long bindingRange(Adapter adapter, Settings settings) {
+        long range = Integer.toUnsignedLong(adapter.limits().maxStorageBufferRange());
+        return settings.range() == 0 ? range : Math.min(range, settings.range());
+    }
+
+    static BackendLimits limits(Adapter adapter, Settings settings) {
         VkPhysicalDeviceLimits limits = adapter.limits();
-        long allocation = Integer.toUnsignedLong(limits.maxStorageBufferRange());
-        long memory = adapter.properties11().maxMemoryAllocationSize();
-        if (Long.compareUnsigned(memory, allocation) < 0) allocation = memory;
+        long range = bindingRange(adapter, settings);
+        // The pieces of one buffer leave half of the descriptors to the other arguments.
+        int pieces =
+                Math.min(atMostInt(limits.maxPerStageDescriptorStorageBuffers()) / 2, MOST_PIECES);
+        long bound = Math.max(range, pieces * Long.highestOneBit(range));
+        // A shader's offsets into a buffer have 32 bits.
+        long allocation =
+                Math.min(Math.min(bound, adapter.largestBuffer()), (1L << Integer.SIZE) - 1);
         return new BackendLimits(
                 1,
                 Math.min(

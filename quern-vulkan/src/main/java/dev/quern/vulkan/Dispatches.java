@@ -54,6 +54,15 @@ final class Dispatches {
         return regions;
     }
 
+    /** Whether no more than so many work-items are left. */
+    boolean fitIn(long items) {
+        for (Box box : pending) {
+            items -= box.items();
+            if (items < 0) return false;
+        }
+        return true;
+    }
+
     boolean hasNext() {
         return !pending.isEmpty();
     }

@@ -1,6 +1,7 @@
 package dev.quern.vulkan;
 
 import dev.quern.back.vulkan.proof.LaunchFacts;
+import dev.quern.options.VulkanOptions.FloatMode.Kind;
 import dev.quern.runtime.spi.Argument;
 import dev.quern.runtime.spi.NdRange;
 
@@ -12,8 +13,10 @@ import java.util.List;
  * A launch, as proofs see it.
  *
  * @param range with a local size
+ * @param bindingRange as for {@link Window#of}
  */
-record FactsOfLaunch(NdRange range, List<Argument> arguments) implements LaunchFacts {
+record FactsOfLaunch(NdRange range, List<Argument> arguments, long bindingRange)
+        implements LaunchFacts {
     @Override
     public long get(Kind kind, int index, int offset) {
         return switch (kind) {
@@ -21,7 +24,7 @@ record FactsOfLaunch(NdRange range, List<Argument> arguments) implements LaunchF
             case GLOBAL_SIZE -> range.global(index);
             case LOCAL_SIZE -> range.local(index);
             case SHARING -> sharesBuffers() ? 1 : 0;
-            default -> index < arguments.size() ? of(arguments.get(index), kind, offset) : UNKNOWN;
+            default -> index < arguments.size() ? of(index, kind, offset) : UNKNOWN;
         };
     }
 
@@ -35,7 +38,9 @@ record FactsOfLaunch(NdRange range, List<Argument> arguments) implements LaunchF
         return false;
     }
 
-    private static long of(Argument argument, Kind kind, int offset) {
+    private long of(int ordinal, Kind kind, int offset) {
+        Argument argument = arguments.get(ordinal);
+
         if (argument instanceof Argument.Bytes value) {
             if (kind != Kind.WORD || offset + Integer.BYTES > value.bytes().length) return UNKNOWN;
             return Integer.toUnsignedLong(
@@ -44,7 +49,6 @@ record FactsOfLaunch(NdRange range, List<Argument> arguments) implements LaunchF
         }
         if (kind == Kind.SIZE) return FaultReport.sizeOf(argument);
         if (kind == Kind.WORD) return UNKNOWN;
-        VulkanStorage storage = VulkanStorage.of(argument);
-        return storage == null ? 0 : storage.offset();
+        return Window.startOf(arguments, ordinal, bindingRange);
     }
 }

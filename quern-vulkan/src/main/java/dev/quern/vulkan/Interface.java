@@ -9,6 +9,7 @@ import static org.lwjgl.vulkan.VK10.VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER;
 import static org.lwjgl.vulkan.VK10.VK_DESCRIPTOR_TYPE_UNIFORM_TEXEL_BUFFER;
 
 import dev.quern.abi.KernelInfo;
+import dev.quern.back.vulkan.model.BufferPieces;
 import dev.quern.runtime.spi.Faults;
 import dev.quern.spirv.reflect.Entry;
 import dev.quern.spirv.reflect.Field;
@@ -32,7 +33,11 @@ final class Interface {
     final KernelInfo kernel;
     final List<Entry> entries;
     final List<Extra> extras;
+    final BufferPieces pieces;
+
+    /** The pieces of a buffer have consecutive slots. */
     final List<Slot> slots = new ArrayList<>();
+
     final int pushSize;
 
     /** The bytes of each buffer that holds by-value arguments. */
@@ -44,14 +49,23 @@ final class Interface {
     /** The sampler arguments whose coordinates the module normalizes. */
     final Set<Integer> normalizedSamplers = new HashSet<>();
 
-    Interface(VulkanProgram program, KernelInfo kernel, Reflection reflection, List<Extra> extras) {
+    Interface(
+            VulkanProgram program,
+            KernelInfo kernel,
+            Reflection reflection,
+            List<Extra> extras,
+            BufferPieces pieces) {
         this.kernel = kernel;
+        this.pieces = pieces;
         this.extras = extras;
         entries = reflection.entriesFor(kernel.name());
         int pushEnd = 0;
         for (Entry entry : entries) {
             Slot slot = entry.has(Field.SET) ? slotOf(entry) : null;
-            if (slot != null && !slots.contains(slot)) slots.add(slot);
+            if (slot != null && !slots.contains(slot)) {
+                for (int i = 0; i < pieceCount(entry); i++)
+                    slots.add(new Slot(slot.set(), slot.binding() + i, slot.type()));
+            }
             if (entry.has(Field.OFFSET)) {
                 int end = (int) (entry.number(Field.OFFSET) + entry.number(Field.SIZE));
                 if (slot == null) pushEnd = Math.max(pushEnd, end);
@@ -71,6 +85,12 @@ final class Interface {
             }
         }
         pushSize = Math.ceilDiv(pushEnd, Integer.BYTES) * Integer.BYTES;
+    }
+
+    /** How many descriptors an entry with a slot takes. */
+    int pieceCount(Entry entry) {
+        if (entry.op() != ReflectionOp.ARGUMENT_STORAGE_BUFFER) return 1;
+        return pieces.counts().getOrDefault((int) entry.number(Field.ORDINAL), 1);
     }
 
     private List<Entry> relocations() {
@@ -103,8 +123,12 @@ final class Interface {
 
     /** Refuses a kernel with more descriptors than the device takes. */
     void requireWithin(VkPhysicalDeviceLimits limits, boolean checksBounds) {
+        String buffers =
+                pieces.counts().isEmpty()
+                        ? "buffers"
+                        : "buffers and " + pieces.size() + "-byte pieces of larger ones";
         require(
-                checksBounds ? "buffers (one for bounds checks)" : "buffers",
+                checksBounds ? buffers + " (one for bounds checks)" : buffers,
                 limits.maxPerStageDescriptorStorageBuffers(),
                 VK_DESCRIPTOR_TYPE_STORAGE_BUFFER);
         require(

@@ -18,6 +18,9 @@ import java.util.Objects;
  * @param gpu a part of the name of the Vulkan device to use
  * @param index that device's place in the loader's list, or -1 for any
  * @param stages whether to keep buffers out of the host's reach even where memory is unified
+ * @param range the most bytes to bind in one descriptor, or 0 to follow the driver
+ * @param usesClock whether a kernel with a timeout may read the device's clock
+ * @param signals whether the host also tries to tell a running dispatch to stop
  * @param emulatesLong whether to do as if the driver had no 64-bit integers
  * @param degrades whether to make float instructions as poor as Vulkan allows
  * @param floatModes whether to declare float modes, and to rely on what is known of the driver's
@@ -33,6 +36,9 @@ record Settings(
         int index,
         boolean validates,
         boolean stages,
+        int range,
+        boolean usesClock,
+        boolean signals,
         boolean softwareImages,
         boolean hasDouble,
         boolean emulatesLong,
@@ -44,6 +50,8 @@ record Settings(
         boolean permutes,
         ClspvFlags flags,
         @Nullable Path dump) {
+    private static final int LEAST_RANGE = 1024;
+
     static Settings read(DeviceOptions options) {
         String images = Objects.requireNonNullElse(options.text("images"), "vulkan");
         if (!images.equals("vulkan") && !images.equals("software")) {
@@ -59,6 +67,9 @@ record Settings(
                 options.integer("index", -1, 0, Integer.MAX_VALUE),
                 options.flag("validate", false),
                 options.flag("staging", false),
+                options.integer("range", 0, LEAST_RANGE, Integer.MAX_VALUE),
+                options.flag("clock", true),
+                options.flag("signal", true),
                 images.equals("software"),
                 options.flag("double", true),
                 longs.equals("emulated"),

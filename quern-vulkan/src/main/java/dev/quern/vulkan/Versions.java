@@ -60,8 +60,8 @@ final class Versions {
     }
 
     /** A module that is safe for a launch, compiled if need be. */
-    KernelModule moduleFor(NdRange range, Launch launch) {
-        var facts = new FactsOfLaunch(range, launch.arguments());
+    KernelModule moduleFor(FactsOfLaunch facts, Launch launch) {
+        NdRange range = facts.range();
         while (true) {
             for (Choice choice : recent) {
                 if (choice.premises.holdFor(facts)) return choice.module;

@@ -1,6 +1,5 @@
 package dev.quern.vulkan;
 
-import dev.quern.builtin.library.Library;
 import dev.quern.options.VulkanOptions;
 import dev.quern.runtime.spi.Backend;
 import dev.quern.runtime.spi.BackendInfo;
@@ -12,9 +11,8 @@ import dev.quern.vulkan.driver.Adapter;
 import dev.quern.vulkan.driver.Gpu;
 import dev.quern.vulkan.driver.Samplers;
 
-import org.jspecify.annotations.Nullable;
-
 import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
 import java.util.List;
 
 /** An open {@code vulkan} device. */
@@ -24,12 +22,18 @@ final class VulkanBackend implements Backend {
     final VulkanOptions target;
     final SubGroups subGroups;
     final Samplers samplers;
+    final Probes probes = new Probes(this);
+
+    /** The most bytes of a buffer that a kernel reaches through one descriptor or address. */
+    final long bindingRange;
+
+    /** The most groups along each side of a dispatch. */
+    final int[] maxGroups = new int[3];
 
     /** Bound in place of a null buffer, since Vulkan needs some buffer there. */
     final VulkanStorage nothing;
 
     private final BackendInfo info;
-    private @Nullable Integer loopCap;
 
     private VulkanBackend(Gpu gpu, Settings settings) {
         this.gpu = gpu;
@@ -41,7 +45,12 @@ final class VulkanBackend implements Backend {
                         VulkanProvider.NAME,
                         adapter.description(),
                         Capabilities.features(target, settings),
-                        Capabilities.limits(adapter));
+                        Capabilities.limits(adapter, settings));
+        bindingRange =
+                gpu.hasAddresses() ? Long.MAX_VALUE : Capabilities.bindingRange(adapter, settings);
+        Arrays.setAll(
+                maxGroups,
+                d -> Capabilities.atMostInt(adapter.limits().maxComputeWorkGroupCount(d)));
         subGroups = SubGroups.of(adapter, settings, target);
         samplers = new Samplers(gpu);
         nothing = allocate(0);
@@ -109,12 +118,6 @@ final class VulkanBackend implements Backend {
     @Override
     public long submissions() {
         return gpu.submissions();
-    }
-
-    /** After how many iterations the driver ends a work-item's loops, or 0 if it never does. */
-    synchronized int loopCap(Library library) {
-        if (loopCap == null) loopCap = LoopCapProbe.run(this, library);
-        return loopCap;
     }
 
     @Override

@@ -5,17 +5,13 @@ import dev.quern.analysis.KernelSummary;
 import dev.quern.back.vulkan.proof.LaunchProof;
 import dev.quern.ir.Function;
 import dev.quern.runtime.spi.Argument;
-import dev.quern.runtime.spi.ErrorCode;
 import dev.quern.runtime.spi.Faults;
 import dev.quern.runtime.spi.KernelCode;
-import dev.quern.runtime.spi.KernelFault;
 import dev.quern.runtime.spi.Launch;
 import dev.quern.runtime.spi.NdRange;
 import dev.quern.vulkan.driver.Adapter;
 import dev.quern.vulkan.lower.KernelTraits;
 import dev.quern.vulkan.lower.Variant;
-
-import org.jspecify.annotations.Nullable;
 
 import java.util.HashMap;
 import java.util.List;
@@ -47,7 +43,7 @@ final class VulkanKernel {
         traits = KernelTraits.of(kernel, program.library());
         subGroups = new KernelSubGroups(program.backend(), kernel, traits);
         images = new ImageChoice(adapter, kernel, program.backend().settings.softwareImages());
-        isCapped = traits.mayLoop() && program.backend().loopCap(program.library()) != 0;
+        isCapped = traits.mayLoop() && program.backend().probes.loopCap(program.library()) != 0;
     }
 
     int maxGroupSize() {
@@ -74,8 +70,7 @@ final class VulkanKernel {
 
         @Override
         public void run(Launch launch) {
-            Plan plan = plan(launch, checksBounds);
-            if (!module(plan, launch).run(plan, launch)) throw capped();
+            GpuBatch.run(program.backend().gpu, asStep(launch));
         }
 
         @Override
@@ -83,22 +78,14 @@ final class VulkanKernel {
             return launch.range().hasLocal() ? launch.range() : evenlyGrouped(launch);
         }
 
-        /** Null if the launch must run by itself. */
-        GpuBatch.@Nullable Step asStep(Launch launch) {
+        Step asStep(Launch launch) {
             Plan plan = plan(launch, checksBounds);
-            return module(plan, launch).asStep(plan, launch, VulkanKernel.this::capped);
+            return module(plan, launch).step(plan, launch, traits.mayLoop(), traits.mayWait());
         }
     }
 
     KernelCode code(boolean checksBounds) {
         return new Code(checksBounds);
-    }
-
-    private KernelFault capped() {
-        String problem =
-                "the Vulkan driver ends a work-item's loops after about %s iterations in all, and this launch needs more; its results are incomplete"
-                        .formatted(program.backend().loopCap(program.library()));
-        return new KernelFault(ErrorCode.LIMIT, info.name(), null, problem);
     }
 
     private KernelModule module(Plan plan, Launch launch) {
@@ -109,7 +96,9 @@ final class VulkanKernel {
                     modules.computeIfAbsent(
                             variant,
                             _ -> new Versions(proof -> compile(variant, proof), !isCapped));
-        return versions.moduleFor(plan.range(), launch);
+        return versions.moduleFor(
+                new FactsOfLaunch(plan.range(), launch.arguments(), program.backend().bindingRange),
+                launch);
     }
 
     private KernelModule compile(Variant variant, LaunchProof proof) {
@@ -139,17 +128,26 @@ final class VulkanKernel {
                         !isUniform && !traits.seesGroups(),
                         checksBounds,
                         checksBounds && launch.badReads() != null,
-                        traits.mayLoop() && !isCapped && launch.hasTimeout(),
+                        polling(launch),
                         isCapped,
                         software == null ? images.toSaturate(launch.arguments()) : Map.of(),
                         software,
-                        views(launch.arguments()));
+                        views(launch.arguments()),
+                        Window.pieces(launch.arguments(), program.backend().bindingRange));
         return new Plan(
                 range,
                 variant,
                 subGroups.request(),
                 subGroups.mustBeFull(),
                 images.hasIntegerBorders(launch.arguments()));
+    }
+
+    private Variant.Polling polling(Launch launch) {
+        if (!traits.mayLoop() || isCapped || !launch.hasTimeout()) return Variant.Polling.NONE;
+        Probes probes = program.backend().probes;
+        if (!probes.knowsClock())
+            launch.compiler().compile(() -> probes.timeClock(program.library()));
+        return probes.polling();
     }
 
     private static Map<Integer, Integer> views(List<Argument> arguments) {

@@ -120,11 +120,18 @@ final class VulkanProgram implements Executable {
                             library,
                             lowered.checks(),
                             subGroups,
+                            variant.pieces(),
                             proof);
+
             dump(name, spirv);
             module =
                     new KernelModule(
-                            this, kernel.kernelInfo(), spirv, lowered.extras(), lowered.checks());
+                            this,
+                            kernel.kernelInfo(),
+                            spirv,
+                            lowered.extras(),
+                            variant.pieces(),
+                            lowered.checks());
         } catch (TargetException e) {
             throw new KernelFault(ErrorCode.UNSUPPORTED, name, e.location(), e.problem());
         }

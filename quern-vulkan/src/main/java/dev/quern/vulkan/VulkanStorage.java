@@ -28,7 +28,6 @@ import java.util.function.Consumer;
  * So an image that passes from kernel to kernel is never copied.
  */
 final class VulkanStorage implements Storage {
-    private static final long STAGING_BYTES = 16 << 20;
 
     private final Gpu gpu;
     private final long size;
@@ -41,7 +40,9 @@ final class VulkanStorage implements Storage {
 
     private final GpuBuffer buffer;
 
-    /** Guarded by this object. Once there is a twin, all access goes through the queue. */
+    /**
+     * Guarded by this object. Once there is a twin, all access goes through the queue for kernels.
+     */
     private final Map<ImageDescriptor, GpuImage> twins = new HashMap<>();
 
     /** The twins that are up to date. Like the next field, it is only used while recording. */
@@ -66,7 +67,7 @@ final class VulkanStorage implements Storage {
                         gpu, size, isMapped ? GpuBuffer.Place.UNIFIED : GpuBuffer.Place.DEVICE);
         try {
             if (isMapped) buffer.memory().fill((byte) 0);
-            else gpu.run(commands -> commands.clear(buffer));
+            else gpu.transfer().run(commands -> commands.fill(buffer, 0, buffer.size(), 0));
         } catch (RuntimeException e) {
             buffer.close();
             throw e;
@@ -125,6 +126,7 @@ final class VulkanStorage implements Storage {
             return;
         }
         if (written != null) commands.copy(written, buffer);
+        else if (!writes || current.isEmpty()) return;
         track(
                 commands,
                 () -> {
@@ -164,118 +166,69 @@ final class VulkanStorage implements Storage {
         });
     }
 
-    /** Works on the memory in place if the host can, and tells whether it could. */
-    private boolean inPlace(Consumer<Storage> action) {
+    /** Whether the host works on the memory itself, with no command. */
+    boolean isInPlace() {
         synchronized (whole) {
-            if (!buffer.isMapped() || !whole.twins.isEmpty()) return false;
-            action.accept(HostStorage.wrap(buffer.memory().asSlice(start, size)));
-            return true;
+            return buffer.isMapped() && whole.twins.isEmpty();
         }
+    }
+
+    /** Makes a transfer in place if the host can, and else as a step. */
+    private void transfer(Consumer<Storage> inPlace, Step step) {
+        synchronized (whole) {
+            if (whole.twins.isEmpty()) {
+                if (buffer.isMapped())
+                    inPlace.accept(HostStorage.wrap(buffer.memory().asSlice(start, size)));
+                else step.runOn(gpu.transfer());
+                return;
+            }
+        }
+        step.runOn(gpu.compute());
     }
 
     @Override
     public void read(long offset, MemorySegment to) {
-        long total = to.byteSize();
-        if (total == 0 || inPlace(memory -> memory.read(offset, to))) return;
-        try (GpuBuffer staging = staging(Math.min(total, STAGING_BYTES))) {
-            for (long done = 0; done < total; done += STAGING_BYTES) {
-                long from = start + offset + done;
-                long count = Math.min(STAGING_BYTES, total - done);
-                gpu.run(commands -> {
-                    readyBuffer(commands, false);
-                    commands.copy(buffer, from, staging, 0, count);
-                });
-                MemorySegment.copy(staging.memory(), 0, to, done, count);
-            }
-        }
+        read(List.of(new Work.Run(offset, 0, to.byteSize())), to);
+    }
+
+    @Override
+    public void read(List<Work.Run> runs, MemorySegment to) {
+        transfer(memory -> memory.read(runs, to), new HostCopy(this, to, runs, false));
     }
 
     @Override
     public void write(long offset, MemorySegment from) {
-        long total = from.byteSize();
-        if (total == 0 || inPlace(memory -> memory.write(offset, from))) return;
-        try (GpuBuffer staging = staging(Math.min(total, STAGING_BYTES))) {
-            for (long done = 0; done < total; done += STAGING_BYTES) {
-                long count = Math.min(STAGING_BYTES, total - done);
-                MemorySegment.copy(from, done, staging.memory(), 0, count);
-                receive(staging, offset + done, count);
-            }
-        }
+        write(List.of(new Work.Run(0, offset, from.byteSize())), from);
+    }
+
+    @Override
+    public void write(List<Work.Run> runs, MemorySegment from) {
+        transfer(memory -> memory.write(runs, from), new HostCopy(this, from, runs, true));
     }
 
     @Override
     public void fill(long offset, long total, MemorySegment pattern) {
-        if (total == 0 || inPlace(memory -> memory.fill(offset, total, pattern))) return;
-        long step =
-                Math.min(
-                        total,
-                        Math.ceilDiv(STAGING_BYTES, pattern.byteSize()) * pattern.byteSize());
-        try (GpuBuffer staging = staging(step)) {
-            HostStorage.wrap(staging.memory()).fill(0, step, pattern);
-            for (long done = 0; done < total; done += step) {
-                receive(staging, offset + done, Math.min(step, total - done));
-            }
-        }
+        if (total > 0) fill(List.of(new Work.Run(offset, offset, total)), pattern);
     }
 
-    private GpuBuffer staging(long bytes) {
-        return new GpuBuffer(gpu, bytes, GpuBuffer.Place.HOST);
-    }
-
-    private void receive(GpuBuffer source, long offset, long count) {
-        gpu.run(commands -> {
-            readyBuffer(commands, true);
-            commands.copy(source, 0, buffer, start + offset, count);
-        });
+    @Override
+    public void fill(List<Work.Run> runs, MemorySegment pattern) {
+        transfer(memory -> memory.fill(runs, pattern), new DeviceFill(this, pattern, runs));
     }
 
     @Override
     public void copyTo(long offset, Storage target, long targetOffset, long count) {
         if (count == 0) return;
-        if (target instanceof HostStorage host) {
+        if (target instanceof HostStorage host)
             read(offset, host.segment().asSlice(targetOffset, count));
-            return;
-        }
-        try (GpuBatch.Step copy =
-                copying(
-                        (VulkanStorage) target,
-                        List.of(new Work.Run(offset, targetOffset, count)))) {
-            gpu.run(copy::record);
-        }
+        else copyTo(List.of(new Work.Run(offset, targetOffset, count)), target);
     }
 
-    /** A copy as a step of a submission. A run may overlap itself, but no other. */
-    GpuBatch.Step copying(VulkanStorage target, List<Work.Run> runs) {
-        long longest = 0;
-        for (Work.Run run : runs) {
-            long distance = Math.abs(start + run.from() - target.start - run.to());
-            if (sharesBufferWith(target) && distance < run.size())
-                longest = Math.max(longest, run.size());
+    @Override
+    public void copyTo(List<Work.Run> runs, Storage target) {
+        try (var copy = new DeviceCopy(gpu, this, (VulkanStorage) target, runs)) {
+            copy.runOn(gpu.compute());
         }
-        GpuBuffer between =
-                longest == 0 ? null : new GpuBuffer(gpu, longest, GpuBuffer.Place.DEVICE);
-        return new GpuBatch.Step() {
-            @Override
-            public void record(Commands commands) {
-                readyBuffer(commands, false);
-                target.readyBuffer(commands, true);
-                for (Work.Run run : runs) {
-                    long from = start + run.from();
-                    long to = target.start + run.to();
-                    if (between == null || Math.abs(from - to) >= run.size()) {
-                        commands.copy(buffer, from, target.buffer, to, run.size());
-                    } else {
-                        commands.copy(buffer, from, between, 0, run.size());
-                        commands.copy(between, 0, buffer, to, run.size());
-                    }
-                }
-            }
-
-            @Override
-            public void close() {
-                if (between != null) between.close();
-            }
-        };
     }
 
     @Override

@@ -31,8 +31,11 @@ import dev.quern.back.vulkan.memory.ExpandBlockMemory;
 import dev.quern.back.vulkan.memory.LowerAccesses;
 import dev.quern.back.vulkan.memory.LowerPointers;
 import dev.quern.back.vulkan.memory.ReportFaults;
+import dev.quern.back.vulkan.memory.SplitBuffers;
 import dev.quern.back.vulkan.model.AtomicOrder;
 import dev.quern.back.vulkan.model.BoundsChecks;
+import dev.quern.back.vulkan.model.BufferPieces;
+import dev.quern.back.vulkan.model.DeviceClock;
 import dev.quern.back.vulkan.model.Shader;
 import dev.quern.back.vulkan.model.SubGroupLayout;
 import dev.quern.back.vulkan.proof.FixGroupSize;
@@ -95,9 +98,12 @@ public final class VulkanCompiler {
             Library library,
             @Nullable BoundsChecks checks,
             @Nullable SubGroupLayout subGroups,
+            BufferPieces pieces,
             @Nullable LaunchProof proof) {
+
         var shader = new Shader(module, options, build.has(Flag.DEBUG_INFO), checks);
         shader.setSubGroups(subGroups);
+        shader.setBufferPieces(pieces);
         if (!module.kernels().isEmpty())
             new PassDriver().run(steps(shader, build, library, proof), module);
         return ShaderWriter.write(shader);
@@ -121,6 +127,7 @@ public final class VulkanCompiler {
         boolean isChecked = shader.boundsChecks() != null;
         // Vulkan's ids have 32 bits.
         var dropGuards = new DropOffsetGuards(new Ranges.Launch(1L << Integer.SIZE, List.of()));
+        steps.add(new DeviceClock(shader));
         steps.optimise(Pipeline.beforeLinking(library));
         steps.add("lower-printf", _ -> lowerPrintf(shader)).ensures(NO_PRINTF);
         steps.add(chooseMath);
@@ -191,6 +198,7 @@ public final class VulkanCompiler {
                                         new RemoveDeadCode())))
                 .when(!shader.has(VulkanFeature.INT64))
                 .needs(ELEMENT_ACCESSES, SHADER_IDS);
+        steps.add(new SplitBuffers(shader)).needs(ELEMENT_ACCESSES);
         steps.add(new ExpandOperations(shader)).needs(NARROW_VECTORS).ensures(LEGAL_OPERATIONS);
         steps.add(new SplitUnsignedConversions())
                 .when(shader.has(VulkanFeature.SPLIT_UNSIGNED_CONVERSIONS))

@@ -2,6 +2,7 @@ package dev.quern.back.vulkan;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
+import dev.quern.back.vulkan.model.BufferPieces;
 import dev.quern.back.vulkan.model.SubGroupLayout;
 import dev.quern.back.vulkan.model.SubGroupLayout.Arithmetic;
 import dev.quern.builtin.library.Library;
@@ -69,6 +70,7 @@ class SubGroupModulesTest {
                         LIBRARY,
                         null,
                         layout,
+                        BufferPieces.NONE,
                         null);
         assertEquals(expected, distinct("(?<=OpGroupNonUniform)\\w+", Spirv.disassemble(spirv)));
     }

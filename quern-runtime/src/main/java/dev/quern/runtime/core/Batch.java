@@ -78,6 +78,16 @@ final class Batch implements Work.Progress {
     }
 
     @Override
+    public boolean wantsTimes(int step) {
+        return joined.get(step).event.isTimed();
+    }
+
+    @Override
+    public void timed(int step, long start, long end) {
+        joined.get(step).event.setDeviceTimes(start, end);
+    }
+
+    @Override
     public void finished(int step, @Nullable RuntimeException failure) {
         Pending pending = joined.get(step);
         finished = step + 1;

@@ -43,6 +43,7 @@ public final class Event {
     private @Nullable CodedException failure;
     private @Nullable List<Callback> callbacks;
     private boolean hasSleepers;
+    private boolean hasDeviceTimes;
 
     /** A command needs no flush to start, so no event is seen before it is submitted. */
     Event(Context context, @Nullable Queue queue, Status status, boolean isTimed) {
@@ -109,8 +110,8 @@ public final class Event {
 
     /**
      * The {@link System#nanoTime} at which it reached a stage. Once a launch has finished, it
-     * counts as running from the end of its compiling. The commands of one submission to a GPU all
-     * run from its start to its end.
+     * counts as running from the end of its compiling. A step of a batch on a GPU has the times
+     * that the device measured.
      */
     public synchronized long nanosAt(Status stage) {
         if (status.compareTo(stage) < 0)
@@ -173,6 +174,17 @@ public final class Event {
         advance(Status.RUNNING, null, null);
     }
 
+    boolean isTimed() {
+        return isTimed;
+    }
+
+    /** Between the start and the finish, whose own times then do not count. */
+    synchronized void setDeviceTimes(long start, long end) {
+        startedAt = start;
+        finishedAt = end;
+        hasDeviceTimes = true;
+    }
+
     void finish(@Nullable CodedException reason, Command command) {
         advance(Status.FINISHED, reason, command);
     }
@@ -183,7 +195,7 @@ public final class Event {
         List<Callback> due;
         synchronized (this) {
             if (status == stage || status == Status.FINISHED) return false;
-            if (isTimed) {
+            if (isTimed && !hasDeviceTimes) {
                 finishedAt = System.nanoTime();
                 if (status != Status.RUNNING) startedAt = finishedAt;
                 else if (ended != null) startedAt = ended.afterCompiling(startedAt);

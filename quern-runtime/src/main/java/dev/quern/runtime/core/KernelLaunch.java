@@ -270,7 +270,7 @@ public final class KernelLaunch extends Command {
             kernel.device().watchdog().finish(watch);
         }
         if (watch.cancellation().isCancelled())
-            throw watch.hasTimedOut() ? waits.timedOut() : interrupted();
+            throw watch.cancellation().hasTimedOut() ? waits.timedOut() : interrupted();
     }
 
     private Launch launch(

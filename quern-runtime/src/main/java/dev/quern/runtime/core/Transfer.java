@@ -87,6 +87,11 @@ public abstract sealed class Transfer extends Command {
         return rect.bytes() <= MOST_BRIEF_BYTES && device.backend().usesHostMemory();
     }
 
+    /** Whether the memory is a GPU's own, where a step of a batch saves a submission. */
+    final boolean joinsBatch(OpenDevice device) {
+        return !device.backend().usesHostMemory() && !view.allocation().isWrapped();
+    }
+
     private static final class WithHost extends Transfer {
         private final MemorySegment host;
         private final Rect hostRect;
@@ -118,13 +123,22 @@ public abstract sealed class Transfer extends Command {
 
         @Override
         void run(OpenDevice device) {
+            work(device).run();
+        }
+
+        @Override
+        @Nullable Work asStep(OpenDevice device, Cancellation cancellation) {
+            return joinsBatch(device) ? work(device) : null;
+        }
+
+        private Work work(OpenDevice device) {
             Storage storage =
                     view.acquire(device, isWrite ? Replicas.Use.UPDATE : Replicas.Use.READ);
-            for (Work.Run run : rect.runsTo(hostRect, view.offset(), hostRect.offset())) {
-                MemorySegment part = host.asSlice(run.to(), run.size());
-                if (isWrite) storage.write(run.from(), part);
-                else storage.read(run.from(), part);
-            }
+            return isWrite
+                    ? new Work.Write(
+                            host, storage, hostRect.runsTo(rect, hostRect.offset(), view.offset()))
+                    : new Work.Read(
+                            storage, host, rect.runsTo(hostRect, view.offset(), hostRect.offset()));
         }
     }
 
@@ -151,10 +165,17 @@ public abstract sealed class Transfer extends Command {
 
         @Override
         void run(OpenDevice device) {
+            work(device).run();
+        }
+
+        @Override
+        @Nullable Work asStep(OpenDevice device, Cancellation cancellation) {
+            return joinsBatch(device) ? work(device) : null;
+        }
+
+        private Work work(OpenDevice device) {
             Storage storage = view.acquire(device, Replicas.Use.UPDATE);
-            for (Work.Run run : rect.runsTo(rect, view.offset(), view.offset())) {
-                storage.fill(run.to(), run.size(), pattern);
-            }
+            return new Work.Fill(storage, pattern, rect.runsTo(rect, view.offset(), view.offset()));
         }
     }
 

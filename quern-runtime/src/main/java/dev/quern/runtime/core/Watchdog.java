@@ -20,26 +20,26 @@ final class Watchdog {
     /** A launch in progress. */
     static final class Watch {
         private final Thread thread = Thread.currentThread();
-        private final Cancellation cancellation = new Cancellation();
+        private final Cancellation cancellation;
         private final long timeoutNanos;
         private long start;
         private long pauseStart;
         private boolean isPaused;
-        private volatile boolean hasTimedOut;
 
         private Watch(long timeoutNanos) {
             this.timeoutNanos = timeoutNanos;
+            boolean hasTimeout = timeoutNanos != LaunchOptions.NO_TIMEOUT;
             // Reading the clock is a good part of an empty launch.
-            if (timeoutNanos != LaunchOptions.NO_TIMEOUT) start = System.nanoTime();
+            if (hasTimeout) start = System.nanoTime();
+            cancellation = hasTimeout ? new Cancellation(this::nanosLeft) : new Cancellation();
         }
 
         Cancellation cancellation() {
             return cancellation;
         }
 
-        /** Whether it was the timeout that cancelled the launch. */
-        boolean hasTimedOut() {
-            return hasTimedOut;
+        private synchronized long nanosLeft() {
+            return timeoutNanos - (System.nanoTime() - start);
         }
 
         /** Stops the clock until {@link #resume}. */
@@ -55,10 +55,8 @@ final class Watchdog {
 
         private synchronized void cancelIfDue() {
             if (isPaused || cancellation.isCancelled()) return;
-            hasTimedOut =
-                    timeoutNanos != LaunchOptions.NO_TIMEOUT
-                            && System.nanoTime() - start > timeoutNanos;
-            if (hasTimedOut || thread.isInterrupted()) cancellation.cancel();
+            if (cancellation.nanosLeft() < 0) cancellation.timeOut();
+            else if (thread.isInterrupted()) cancellation.cancel();
         }
     }
 

@@ -2,10 +2,33 @@ package dev.quern.runtime.spi;
 
 import org.jspecify.annotations.Nullable;
 
+import java.util.function.LongSupplier;
+
 /** Tells a launch to stop. A device polls it, or has it set a flag that machine code polls. */
 public final class Cancellation {
+    private final @Nullable LongSupplier nanosLeft;
     private volatile boolean cancelled;
+    private volatile boolean timedOut;
     private @Nullable Runnable callback;
+
+    /** For a launch with no timeout. */
+    public Cancellation() {
+        nanosLeft = null;
+    }
+
+    public Cancellation(LongSupplier nanosLeft) {
+        this.nanosLeft = nanosLeft;
+    }
+
+    /** The time until the launch's timeout, for a device that must keep that time itself. */
+    public long nanosLeft() {
+        return nanosLeft == null ? Long.MAX_VALUE : nanosLeft.getAsLong();
+    }
+
+    /** Whether it was the timeout that cancelled the launch. */
+    public boolean hasTimedOut() {
+        return timedOut;
+    }
 
     public boolean isCancelled() {
         return cancelled;
@@ -18,6 +41,12 @@ public final class Cancellation {
     public synchronized void onCancel(@Nullable Runnable action) {
         callback = action;
         if (cancelled && action != null) action.run();
+    }
+
+    /** Cancels because the time is up. */
+    public synchronized void timeOut() {
+        if (!cancelled) timedOut = true;
+        cancel();
     }
 
     public synchronized void cancel() {

@@ -2,6 +2,7 @@ package dev.quern.runtime.spi;
 
 import org.jspecify.annotations.Nullable;
 
+import java.lang.foreign.MemorySegment;
 import java.util.List;
 
 /** One step of a batch. See {@link Backend#run}. */
@@ -21,16 +22,57 @@ public sealed interface Work {
     record Copy(Storage from, Storage to, List<Run> runs) implements Work {
         @Override
         public void run() {
-            for (Run run : runs) from.copyTo(run.from(), to, run.to(), run.size());
+            from.copyTo(runs, to);
+        }
+    }
+
+    /** A copy to the host's memory. */
+    record Read(Storage from, MemorySegment to, List<Run> runs) implements Work {
+        @Override
+        public void run() {
+            from.read(runs, to);
+        }
+    }
+
+    /** A copy from the host's memory. */
+    record Write(MemorySegment from, Storage to, List<Run> runs) implements Work {
+        @Override
+        public void run() {
+            to.write(runs, from);
+        }
+    }
+
+    /** Repeats a pattern over the target of each run. */
+    record Fill(Storage to, MemorySegment pattern, List<Run> runs) implements Work {
+        @Override
+        public void run() {
+            to.fill(runs, pattern);
         }
     }
 
     /** Consecutive bytes of a copy, with their offset on each side. */
-    record Run(long from, long to, long size) {}
+    record Run(long from, long to, long size) {
+        public static long bytes(List<Run> runs) {
+            long bytes = 0;
+            for (Run run : runs) bytes += run.size;
+            return bytes;
+        }
+    }
 
     /** Hears of the steps of a batch by their positions, on the thread that runs it. */
     interface Progress {
         void started(int step);
+
+        /** Whether it is worth a device's while to measure a step for {@link #timed}. */
+        default boolean wantsTimes(int step) {
+            return false;
+        }
+
+        /**
+         * Before {@link #finished}: when the device ran it, in the terms of {@link
+         * System#nanoTime}.
+         */
+        default void timed(int step, long start, long end) {}
 
         /** Called once for each step, in order. */
         void finished(int step, @Nullable RuntimeException failure);

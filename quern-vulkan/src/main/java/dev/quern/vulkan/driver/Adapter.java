@@ -12,14 +12,11 @@ import static org.lwjgl.vulkan.VK10.VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU;
 import static org.lwjgl.vulkan.VK10.VK_PHYSICAL_DEVICE_TYPE_INTEGRATED_GPU;
 import static org.lwjgl.vulkan.VK10.VK_PHYSICAL_DEVICE_TYPE_OTHER;
 import static org.lwjgl.vulkan.VK10.VK_PHYSICAL_DEVICE_TYPE_VIRTUAL_GPU;
-import static org.lwjgl.vulkan.VK10.VK_QUEUE_COMPUTE_BIT;
-import static org.lwjgl.vulkan.VK10.VK_QUEUE_GRAPHICS_BIT;
 import static org.lwjgl.vulkan.VK10.VK_SHADER_STAGE_COMPUTE_BIT;
 import static org.lwjgl.vulkan.VK10.vkEnumerateDeviceExtensionProperties;
 import static org.lwjgl.vulkan.VK10.vkGetPhysicalDeviceFormatProperties;
 import static org.lwjgl.vulkan.VK10.vkGetPhysicalDeviceMemoryProperties;
 import static org.lwjgl.vulkan.VK10.vkGetPhysicalDeviceProperties;
-import static org.lwjgl.vulkan.VK10.vkGetPhysicalDeviceQueueFamilyProperties;
 import static org.lwjgl.vulkan.VK11.vkGetPhysicalDeviceFeatures2;
 import static org.lwjgl.vulkan.VK11.vkGetPhysicalDeviceFormatProperties2;
 import static org.lwjgl.vulkan.VK11.vkGetPhysicalDeviceProperties2;
@@ -39,16 +36,17 @@ import org.lwjgl.vulkan.VkPhysicalDevice;
 import org.lwjgl.vulkan.VkPhysicalDeviceFeatures;
 import org.lwjgl.vulkan.VkPhysicalDeviceFeatures2;
 import org.lwjgl.vulkan.VkPhysicalDeviceLimits;
+import org.lwjgl.vulkan.VkPhysicalDeviceMaintenance4Properties;
 import org.lwjgl.vulkan.VkPhysicalDeviceMemoryProperties;
 import org.lwjgl.vulkan.VkPhysicalDeviceProperties;
 import org.lwjgl.vulkan.VkPhysicalDeviceProperties2;
+import org.lwjgl.vulkan.VkPhysicalDeviceShaderClockFeaturesKHR;
 import org.lwjgl.vulkan.VkPhysicalDeviceSubgroupSizeControlFeatures;
 import org.lwjgl.vulkan.VkPhysicalDeviceSubgroupSizeControlProperties;
 import org.lwjgl.vulkan.VkPhysicalDeviceVulkan11Features;
 import org.lwjgl.vulkan.VkPhysicalDeviceVulkan11Properties;
 import org.lwjgl.vulkan.VkPhysicalDeviceVulkan12Features;
 import org.lwjgl.vulkan.VkPhysicalDeviceVulkan12Properties;
-import org.lwjgl.vulkan.VkQueueFamilyProperties;
 
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -80,6 +78,9 @@ public final class Adapter {
     private static final String FORMAT_FLAGS = "VK_KHR_format_feature_flags2";
     static final String IMAGE_ROBUSTNESS = "VK_EXT_image_robustness";
 
+    static final String CLOCK = "VK_KHR_shader_clock";
+    private static final String MAINTENANCE_4 = "VK_KHR_maintenance4";
+
     private final VkPhysicalDevice handle;
     private final Set<String> extensions = new HashSet<>();
     private final VkPhysicalDeviceProperties2 properties = VkPhysicalDeviceProperties2.create();
@@ -96,6 +97,10 @@ public final class Adapter {
             VkPhysicalDeviceVulkan12Features.create();
     private final VkPhysicalDeviceSubgroupSizeControlFeatures sizeControl =
             VkPhysicalDeviceSubgroupSizeControlFeatures.create();
+    private final VkPhysicalDeviceShaderClockFeaturesKHR clocks =
+            VkPhysicalDeviceShaderClockFeaturesKHR.create();
+    private final VkPhysicalDeviceMaintenance4Properties bufferLimit =
+            VkPhysicalDeviceMaintenance4Properties.create();
     private final VkPhysicalDeviceMemoryProperties memory =
             VkPhysicalDeviceMemoryProperties.create();
 
@@ -118,6 +123,8 @@ public final class Adapter {
             properties.pNext(subGroupSizes.sType$Default());
             features.pNext(sizeControl.sType$Default());
         }
+        if (has(CLOCK)) features.pNext(clocks.sType$Default());
+        if (has(MAINTENANCE_4)) properties.pNext(bufferLimit.sType$Default());
         vkGetPhysicalDeviceProperties2(handle, properties);
         vkGetPhysicalDeviceFeatures2(handle, features);
         vkGetPhysicalDeviceMemoryProperties(handle, memory);
@@ -171,28 +178,12 @@ public final class Adapter {
     }
 
     private static boolean willDo(VkPhysicalDevice device) {
-        return basicsOf(device).apiVersion() >= VK_API_VERSION_1_2 && computeFamily(device) >= 0;
+        return basicsOf(device).apiVersion() >= VK_API_VERSION_1_2
+                && QueueFamilies.of(device).stream().anyMatch(QueueFamilies.Family::computes);
     }
 
     private static int rank(VkPhysicalDeviceProperties device) {
         return PREFERENCE.indexOf(device.deviceType());
-    }
-
-    /** A queue family for compute, or -1. One without graphics does not hold up the display. */
-    static int computeFamily(VkPhysicalDevice device) {
-        var count = new int[1];
-        vkGetPhysicalDeviceQueueFamilyProperties(device, count, null);
-        try (var families = VkQueueFamilyProperties.calloc(count[0])) {
-            vkGetPhysicalDeviceQueueFamilyProperties(device, count, families);
-            int chosen = -1;
-            for (int i = 0; i < count[0]; i++) {
-                int flags = families.get(i).queueFlags();
-                if ((flags & VK_QUEUE_COMPUTE_BIT) == 0) continue;
-                if ((flags & VK_QUEUE_GRAPHICS_BIT) == 0) return i;
-                if (chosen < 0) chosen = i;
-            }
-            return chosen;
-        }
     }
 
     VkPhysicalDevice handle() {
@@ -281,6 +272,22 @@ public final class Adapter {
 
     boolean controlsSubGroupSize() {
         return sizeControl.subgroupSizeControl();
+    }
+
+    /** Whether shaders can read a clock that is the same for all of them. */
+    public boolean hasDeviceClock() {
+        return clocks.shaderDeviceClock();
+    }
+
+    /** The most bytes that one buffer can have. */
+    public long largestBuffer() {
+        long largest = gpu().memory();
+        for (long limit :
+                new long[] {properties11.maxMemoryAllocationSize(), bufferLimit.maxBufferSize()}) {
+            // A limit is unsigned, and 0 if the driver has not been asked for it.
+            if (limit > 0) largest = Math.min(largest, limit);
+        }
+        return largest;
     }
 
     /** Whether the host can work in the device's memory, with no copy in between. */

@@ -12,6 +12,7 @@ import static org.lwjgl.vulkan.VK10.VK_IMAGE_LAYOUT_GENERAL;
 import static org.lwjgl.vulkan.VK10.VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL;
 import static org.lwjgl.vulkan.VK10.VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL;
 import static org.lwjgl.vulkan.VK10.VK_IMAGE_LAYOUT_UNDEFINED;
+import static org.lwjgl.vulkan.VK10.VK_NULL_HANDLE;
 import static org.lwjgl.vulkan.VK10.VK_PIPELINE_BIND_POINT_COMPUTE;
 import static org.lwjgl.vulkan.VK10.VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT;
 import static org.lwjgl.vulkan.VK10.VK_PIPELINE_STAGE_HOST_BIT;
@@ -40,6 +41,9 @@ import static org.lwjgl.vulkan.VK10.vkResetCommandPool;
 import static org.lwjgl.vulkan.VK10.vkResetFences;
 import static org.lwjgl.vulkan.VK10.vkWaitForFences;
 
+import dev.quern.runtime.spi.Work;
+
+import org.jspecify.annotations.Nullable;
 import org.lwjgl.PointerBuffer;
 import org.lwjgl.system.MemoryStack;
 import org.lwjgl.vulkan.VkBufferCopy;
@@ -56,10 +60,17 @@ import org.lwjgl.vulkan.VkSubmitInfo;
 
 import java.nio.LongBuffer;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 
-/** A command buffer being recorded. A barrier goes ahead of each command, and after the last. */
+/**
+ * A command buffer being recorded. It puts a barrier ahead of a command that reads or writes what
+ * an earlier one writes, or writes what one reads; and one after the last command.
+ */
 public final class Commands {
+    public static final int MOST_TIMESTAMPS = 512;
+
     private static final int STAGES =
             VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT | VK_PIPELINE_STAGE_TRANSFER_BIT;
     private static final int WRITES = VK_ACCESS_SHADER_WRITE_BIT | VK_ACCESS_TRANSFER_WRITE_BIT;
@@ -68,28 +79,42 @@ public final class Commands {
                     | VK_ACCESS_SHADER_READ_BIT
                     | VK_ACCESS_UNIFORM_READ_BIT
                     | VK_ACCESS_TRANSFER_READ_BIT;
+    private static final int TRANSFERS = VK_ACCESS_TRANSFER_READ_BIT | VK_ACCESS_TRANSFER_WRITE_BIT;
 
     private final Gpu gpu;
-
+    private final boolean computes;
     private final VkCommandBuffer buffer;
+    private final DescriptorSets descriptors;
+    private final Scratch scratch;
+    private final Timestamps timestamps;
     private final List<Runnable> atEndOfStep = new ArrayList<>();
     private final List<Runnable> ifAbandoned = new ArrayList<>();
+    private final List<Runnable> atRelease = new ArrayList<>();
 
-    /** One for each dispatch of a recording. They are kept for later recordings. */
-    private final List<DescriptorPool> descriptors = new ArrayList<>();
+    /** The buffers and images that are in use since the last barrier: true if they are written. */
+    private final Map<Object, Boolean> inUse = new HashMap<>();
 
-    private int dispatches;
+    /** Whether there is any command since the last barrier. */
+    private boolean isBusy;
+
+    private int barriers;
+    private long boundPipeline;
     private long pool;
     private long fence;
 
-    Commands(Gpu gpu, int family) {
+    Commands(Gpu gpu, QueueFamilies.Choice queue) {
         this.gpu = gpu;
-
+        computes = queue.family().computes();
+        descriptors = new DescriptorSets(gpu);
+        scratch = new Scratch(gpu);
+        timestamps = new Timestamps(gpu, queue.family().timestampBits());
         VkDevice device = gpu.device();
         try (MemoryStack stack = MemoryStack.stackPush()) {
             LongBuffer made = stack.mallocLong(1);
             var poolInfo =
-                    VkCommandPoolCreateInfo.calloc(stack).sType$Default().queueFamilyIndex(family);
+                    VkCommandPoolCreateInfo.calloc(stack)
+                            .sType$Default()
+                            .queueFamilyIndex(queue.number());
             check(vkCreateCommandPool(device, poolInfo, null, made));
             pool = made.get(0);
             check(
@@ -111,9 +136,13 @@ public final class Commands {
     }
 
     void begin() {
-        dispatches = 0;
+        barriers = 0;
+        boundPipeline = VK_NULL_HANDLE;
         check(vkResetCommandPool(gpu.device(), pool, 0));
         check(vkResetFences(gpu.device(), fence));
+        descriptors.trim();
+        scratch.reset();
+        timestamps.reset();
         try (MemoryStack stack = MemoryStack.stackPush()) {
             var info =
                     VkCommandBufferBeginInfo.calloc(stack)
@@ -139,26 +168,44 @@ public final class Commands {
         ifAbandoned.add(undo);
     }
 
+    /** Runs an action just before the {@link #borrow borrowed} memory is taken back. */
+    public void atRelease(Runnable action) {
+        atRelease.add(action);
+    }
+
+    /** Memory for one command to read or write, which holds anything. */
+    public HostBlock borrow(long size) {
+        return scratch.take(size);
+    }
+
     /** Copies bytes. The ranges must not overlap. */
     public void copy(GpuBuffer from, long offset, GpuBuffer to, long toOffset, long size) {
-        barrier(STAGES, ACCESSES);
-        try (MemoryStack stack = MemoryStack.stackPush()) {
-            var region =
-                    VkBufferCopy.calloc(1, stack).srcOffset(offset).dstOffset(toOffset).size(size);
-            vkCmdCopyBuffer(buffer, from.handle(), to.handle(), region);
+        copy(from, offset, to, toOffset, List.of(new Work.Run(0, 0, size)));
+    }
+
+    /** The same for runs, which count from the two offsets. */
+    public void copy(
+            GpuBuffer from, long offset, GpuBuffer to, long toOffset, List<Work.Run> runs) {
+        if (clashes(from, false) || clashes(to, true)) barrier();
+        use(from, false);
+        use(to, true);
+        try (var regions = VkBufferCopy.malloc(runs.size())) {
+            for (Work.Run run : runs)
+                regions.get().set(offset + run.from(), toOffset + run.to(), run.size());
+            vkCmdCopyBuffer(buffer, from.handle(), to.handle(), regions.flip());
         }
     }
 
-    /** Sets a whole buffer to zero. */
-    public void clear(GpuBuffer target) {
-        barrier(STAGES, ACCESSES);
-        vkCmdFillBuffer(buffer, target.handle(), 0, target.size(), 0);
+    /** Repeats a word over a range of whole words. */
+    public void fill(GpuBuffer target, long offset, long size, int word) {
+        useAlone(target, true);
+        vkCmdFillBuffer(buffer, target.handle(), offset, size, word);
     }
 
-    /** Replaces all of an image's texels. */
+    /** Replaces all of an image's texels. Its changes of layout are barriers for the image. */
     public void copy(GpuBuffer from, GpuImage to) {
         int layout = VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL;
-        barrier(STAGES, ACCESSES);
+        useAlone(from, false);
         transition(to, VK_IMAGE_LAYOUT_UNDEFINED, layout);
         try (MemoryStack stack = MemoryStack.stackPush()) {
             vkCmdCopyBufferToImage(buffer, from.handle(), to.handle(), layout, to.wholeCopy(stack));
@@ -169,7 +216,7 @@ public final class Commands {
     /** Copies all of an image's texels to the start of a buffer. */
     public void copy(GpuImage from, GpuBuffer to) {
         int layout = VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL;
-        barrier(STAGES, ACCESSES);
+        useAlone(to, true);
         transition(from, VK_IMAGE_LAYOUT_GENERAL, layout);
         try (MemoryStack stack = MemoryStack.stackPush()) {
             vkCmdCopyImageToBuffer(
@@ -198,17 +245,25 @@ public final class Commands {
     /**
      * Runs work-groups.
      *
-     * @param handles for each of the shader's slots, a buffer, a view or a sampler
+     * @param bindings one for each of the shader's slots; the list must not change afterwards
      * @param groups how many groups there are in x, y and z
      */
     public void dispatch(
-            Shader shader, long pipeline, long[] handles, byte[] pushed, int[] groups) {
-        barrier(STAGES, ACCESSES);
-        vkCmdBindPipeline(buffer, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline);
+            Shader shader, long pipeline, List<Binding> bindings, byte[] pushed, int[] groups) {
+        // An address may lead to any buffer.
+        boolean waits = gpu.hasAddresses();
+        for (int i = 0; i < bindings.size(); i++)
+            waits |= clashes(bindings.get(i).resource(), shader.writes(i));
+        if (waits) barrier();
+        for (int i = 0; i < bindings.size(); i++) use(bindings.get(i).resource(), shader.writes(i));
+        isBusy = true;
+
+        if (pipeline != boundPipeline)
+            vkCmdBindPipeline(buffer, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline);
+        boundPipeline = pipeline;
         try (MemoryStack stack = MemoryStack.stackPush()) {
-            if (handles.length > 0) {
-                if (dispatches == descriptors.size()) descriptors.add(new DescriptorPool(gpu));
-                LongBuffer sets = descriptors.get(dispatches++).fill(shader, handles, stack);
+            if (!bindings.isEmpty()) {
+                LongBuffer sets = stack.longs(descriptors.get(shader, bindings));
                 vkCmdBindDescriptorSets(
                         buffer, VK_PIPELINE_BIND_POINT_COMPUTE, shader.layout(), 0, sets, null);
             }
@@ -222,24 +277,67 @@ public final class Commands {
             }
         }
         vkCmdDispatch(buffer, groups[0], groups[1], groups[2]);
+        if (gpu.hasAddresses()) barrier();
     }
 
-    private void barrier(int stages, int accesses) {
+    /** Notes the time at which all earlier commands have ended, for {@link Submission#between}. */
+    public int timestamp() {
+        return timestamps.write(buffer);
+    }
+
+    private boolean clashes(@Nullable Object resource, boolean writes) {
+        Boolean isWritten = inUse.get(resource);
+        return isWritten != null && (isWritten || writes);
+    }
+
+    private void use(@Nullable Object resource, boolean writes) {
+        isBusy = true;
+        // No two copies share a borrowed block.
+        if (resource == null || scratch.owns(resource)) return;
+        if (writes) inUse.put(resource, true);
+        else inUse.putIfAbsent(resource, false);
+    }
+
+    private void useAlone(GpuBuffer resource, boolean writes) {
+        if (clashes(resource, writes)) barrier();
+        use(resource, writes);
+    }
+
+    /** Makes later commands wait for all earlier ones. */
+    public void barrier() {
+        if (!isBusy) return;
+        barrier(0, 0);
+        barriers++;
+    }
+
+    /** The masks are of what waits besides the queue's own commands. */
+    private void barrier(int moreStages, int moreAccesses) {
+        int stages = computes ? STAGES : VK_PIPELINE_STAGE_TRANSFER_BIT;
+        int accesses = computes ? ACCESSES : TRANSFERS;
         try (MemoryStack stack = MemoryStack.stackPush()) {
             var memory =
                     VkMemoryBarrier.calloc(1, stack)
                             .sType$Default()
-                            .srcAccessMask(WRITES)
-                            .dstAccessMask(accesses);
-            vkCmdPipelineBarrier(buffer, STAGES, stages, 0, memory, null, null);
+                            .srcAccessMask(accesses & WRITES)
+                            .dstAccessMask(accesses | moreAccesses);
+            vkCmdPipelineBarrier(buffer, stages, stages | moreStages, 0, memory, null, null);
         }
+        inUse.clear();
+        isBusy = false;
     }
 
-    void submit(VkQueue queue) {
+    /** How many barriers there are between the commands so far. */
+    int barriers() {
+        return barriers;
+    }
+
+    /** Gives the {@link System#nanoTime} of the submission. */
+    long submit(VkQueue queue) {
         endStep();
         barrier(VK_PIPELINE_STAGE_HOST_BIT, VK_ACCESS_HOST_READ_BIT | VK_ACCESS_HOST_WRITE_BIT);
         check(vkEndCommandBuffer(buffer));
         gpu.requireValid();
+        long now = System.nanoTime();
         try (MemoryStack stack = MemoryStack.stackPush()) {
             var info =
                     VkSubmitInfo.calloc(stack)
@@ -248,24 +346,41 @@ public final class Commands {
             check(vkQueueSubmit(queue, info, fence));
         }
         ifAbandoned.clear();
+        return now;
     }
 
-    void await() {
+    /** Gives the {@link System#nanoTime} at which the commands were seen to have ended. */
+    long await() {
         int result;
         do {
             result = vkWaitForFences(gpu.device(), fence, true, Long.MAX_VALUE);
         } while (result == VK_TIMEOUT);
+        long now = System.nanoTime();
         check(result);
+        gpu.requireValid();
+        return now;
+    }
+
+    Timestamps timestamps() {
+        return timestamps;
     }
 
     private void check(int result) {
         gpu.check(result, "run commands");
     }
 
+    void release() {
+        for (Runnable action : atRelease) action.run();
+        atRelease.clear();
+    }
+
     void destroy() {
         ifAbandoned.reversed().forEach(Runnable::run);
-        descriptors.forEach(DescriptorPool::destroy);
-        vkDestroyFence(gpu.device(), fence, null);
+        release();
         vkDestroyCommandPool(gpu.device(), pool, null);
+        vkDestroyFence(gpu.device(), fence, null);
+        descriptors.destroy();
+        scratch.destroy();
+        timestamps.destroy();
     }
 }

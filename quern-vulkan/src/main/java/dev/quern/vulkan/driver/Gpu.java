@@ -3,7 +3,6 @@ package dev.quern.vulkan.driver;
 import static org.lwjgl.vulkan.VK10.VK_ERROR_DEVICE_LOST;
 import static org.lwjgl.vulkan.VK10.vkDestroyDevice;
 import static org.lwjgl.vulkan.VK10.vkDeviceWaitIdle;
-import static org.lwjgl.vulkan.VK10.vkGetDeviceQueue;
 import static org.lwjgl.vulkan.VK12.VK_API_VERSION_1_2;
 
 import dev.quern.runtime.spi.CodedException;
@@ -14,40 +13,33 @@ import org.lwjgl.util.vma.Vma;
 import org.lwjgl.util.vma.VmaAllocatorCreateInfo;
 import org.lwjgl.util.vma.VmaVulkanFunctions;
 import org.lwjgl.vulkan.VkDevice;
-import org.lwjgl.vulkan.VkQueue;
 
-import java.util.ArrayDeque;
-import java.util.Deque;
 import java.util.List;
 import java.util.function.Consumer;
 
-/** An open Vulkan device with one compute queue. Threads may share it. */
+/** An open Vulkan device with a queue for kernels, and one for copies. Threads may share it. */
 public final class Gpu implements AutoCloseable {
     private final Instance instance;
     private final Adapter adapter;
     private final VkDevice device;
-    private final int family;
-    private final VkQueue queue;
+    private final QueueFamilies families;
+    private final GpuQueue compute;
+    private final GpuQueue transfer;
     private final long allocator;
     private final boolean hasAddresses;
 
-    /** Guards the queue, and the commands that no thread is using. */
-    private final Object submitting = new Object();
-
-    private final Deque<Commands> idle = new ArrayDeque<>();
-    private long submissions;
     private volatile boolean isLost;
 
     private Gpu(Instance instance, Adapter adapter, boolean hasAddresses) {
         this.instance = instance;
         this.adapter = adapter;
         this.hasAddresses = hasAddresses;
-        family = Adapter.computeFamily(adapter.handle());
-        device = LogicalDevice.create(adapter, family, hasAddresses);
+        families = QueueFamilies.choose(QueueFamilies.of(adapter.handle()));
+        device = LogicalDevice.create(adapter, families, hasAddresses);
         try (MemoryStack stack = MemoryStack.stackPush()) {
+            compute = new GpuQueue(this, families.compute());
+            transfer = families.areOneQueue() ? compute : new GpuQueue(this, families.transfer());
             PointerBuffer made = stack.mallocPointer(1);
-            vkGetDeviceQueue(device, family, 0, made);
-            queue = new VkQueue(made.get(0), device);
             var info =
                     VmaAllocatorCreateInfo.calloc(stack)
                             .flags(
@@ -103,40 +95,35 @@ public final class Gpu implements AutoCloseable {
         return adapter;
     }
 
-    /**
-     * Records commands, runs them and waits. Threads record one at a time, in the order in which
-     * their commands will run, so a recorder may keep track of what the device's memory will hold.
-     */
-    public void run(Consumer<Commands> recorder) {
-        Commands commands;
-        synchronized (submitting) {
-            if (isLost) throw Results.failure(VK_ERROR_DEVICE_LOST, "run commands");
-            commands = idle.isEmpty() ? new Commands(this, family) : idle.pop();
-            try {
-                commands.begin();
-                recorder.accept(commands);
-                commands.submit(queue);
-                submissions++;
-            } catch (RuntimeException e) {
-                commands.destroy();
-                throw e;
-            }
-        }
-        try {
-            commands.await();
-        } finally {
-            synchronized (submitting) {
-                idle.push(commands);
-            }
-        }
-        instance.requireNoMessages();
+    /** The queue that takes any command. */
+    public GpuQueue compute() {
+        return compute;
     }
 
-    /** How many command buffers the queue has been given. */
+    /**
+     * A queue that copies and fills buffers while kernels run, or else {@link #compute}. Commands
+     * on one see what those on the other wrote, once the host has waited for these.
+     */
+    public GpuQueue transfer() {
+        return transfer;
+    }
+
+    /** Runs commands on {@link #compute}, and waits. */
+    public void run(Consumer<Commands> recorder) {
+        compute.run(recorder);
+    }
+
+    /** How many command buffers the queues have been given. */
     public long submissions() {
-        synchronized (submitting) {
-            return submissions;
-        }
+        return compute.submissions() + (transfer == compute ? 0 : transfer.submissions());
+    }
+
+    QueueFamilies families() {
+        return families;
+    }
+
+    void requireNotLost() {
+        if (isLost) throw Results.failure(VK_ERROR_DEVICE_LOST, "run commands");
     }
 
     /** Throws if a call has failed. {@code action} completes "cannot ...". */
@@ -158,7 +145,8 @@ public final class Gpu implements AutoCloseable {
         return allocator;
     }
 
-    boolean hasAddresses() {
+    /** Whether shaders may reach any buffer by its address. */
+    public boolean hasAddresses() {
         return hasAddresses;
     }
 
@@ -166,7 +154,8 @@ public final class Gpu implements AutoCloseable {
     @Override
     public void close() {
         vkDeviceWaitIdle(device);
-        for (Commands commands : idle) commands.destroy();
+        compute.destroy();
+        if (transfer != compute) transfer.destroy();
         Vma.vmaDestroyAllocator(allocator);
         vkDestroyDevice(device, null);
         instance.close();

@@ -10,6 +10,7 @@ import static org.lwjgl.vulkan.VK10.VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT;
 import static org.lwjgl.vulkan.VK10.VK_MEMORY_PROPERTY_HOST_CACHED_BIT;
 import static org.lwjgl.vulkan.VK10.VK_MEMORY_PROPERTY_HOST_COHERENT_BIT;
 import static org.lwjgl.vulkan.VK10.VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT;
+import static org.lwjgl.vulkan.VK10.VK_SHARING_MODE_CONCURRENT;
 import static org.lwjgl.vulkan.VK10.VK_SUCCESS;
 import static org.lwjgl.vulkan.VK10.vkCreateBufferView;
 import static org.lwjgl.vulkan.VK10.vkDestroyBufferView;
@@ -33,7 +34,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 
-/** A Vulkan buffer with its memory, whose contents start undefined. */
+/**
+ * A Vulkan buffer whose contents start undefined. Buffers share blocks of device memory, of which a
+ * driver may allow only 4,096.
+ */
 public final class GpuBuffer implements AutoCloseable {
     /** Where a buffer's memory is. */
     public enum Place {
@@ -47,6 +51,9 @@ public final class GpuBuffer implements AutoCloseable {
 
     /** Sizes are rounded up to this, since shaders may reach a last byte through a wider view. */
     public static final int GRANULE = 16;
+
+    /** No device asks more of the offset of a {@link Binding}. */
+    public static final int BINDING_ALIGNMENT = 256;
 
     /** That of long16, since a kernel can see a buffer's address. */
     private static final int ALIGNMENT = 128;
@@ -73,6 +80,14 @@ public final class GpuBuffer implements AutoCloseable {
             int usage =
                     USAGE | (gpu.hasAddresses() ? VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT : 0);
             var info = VkBufferCreateInfo.calloc(stack).sType$Default().size(size).usage(usage);
+            QueueFamilies families = gpu.families();
+            if (!families.areOneFamily()) {
+                info.sharingMode(VK_SHARING_MODE_CONCURRENT)
+                        .queueFamilyIndexCount(2)
+                        .pQueueFamilyIndices(
+                                stack.ints(
+                                        families.compute().number(), families.transfer().number()));
+            }
             LongBuffer buffer = stack.mallocLong(1);
             PointerBuffer memory = stack.mallocPointer(1);
             var made = VmaAllocationInfo.malloc(stack);
@@ -105,8 +120,16 @@ public final class GpuBuffer implements AutoCloseable {
         };
     }
 
-    public long handle() {
+    long handle() {
         return handle;
+    }
+
+    public Binding binding() {
+        return binding(0, size);
+    }
+
+    public Binding binding(long offset, long bytes) {
+        return new Binding(this, handle, offset, bytes);
     }
 
     /** The size after rounding up. */
@@ -132,8 +155,10 @@ public final class GpuBuffer implements AutoCloseable {
     }
 
     /** A view of the first bytes as texels. It lasts as long as the buffer. */
-    public synchronized long view(int format, long bytes) {
-        return views.computeIfAbsent(List.of((long) format, bytes), _ -> newView(format, bytes));
+    public synchronized Binding view(int format, long bytes) {
+        long view =
+                views.computeIfAbsent(List.of((long) format, bytes), _ -> newView(format, bytes));
+        return new Binding(this, view, 0, 0);
     }
 
     private long newView(int format, long bytes) {

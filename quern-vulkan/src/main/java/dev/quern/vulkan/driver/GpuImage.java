@@ -118,8 +118,8 @@ public final class GpuImage implements AutoCloseable {
         return handle;
     }
 
-    public long view() {
-        return view;
+    public Binding binding() {
+        return new Binding(this, view, 0, 0);
     }
 
     @Override

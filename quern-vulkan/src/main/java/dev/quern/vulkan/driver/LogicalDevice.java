@@ -10,6 +10,7 @@ import org.lwjgl.vulkan.VkDeviceCreateInfo;
 import org.lwjgl.vulkan.VkDeviceQueueCreateInfo;
 import org.lwjgl.vulkan.VkPhysicalDeviceFeatures;
 import org.lwjgl.vulkan.VkPhysicalDeviceImageRobustnessFeatures;
+import org.lwjgl.vulkan.VkPhysicalDeviceShaderClockFeaturesKHR;
 import org.lwjgl.vulkan.VkPhysicalDeviceSubgroupSizeControlFeatures;
 import org.lwjgl.vulkan.VkPhysicalDeviceVulkan11Features;
 import org.lwjgl.vulkan.VkPhysicalDeviceVulkan12Features;
@@ -22,18 +23,15 @@ final class LogicalDevice {
             List.of(
                     Adapter.SIZE_CONTROL,
                     Adapter.IMAGE_ROBUSTNESS,
+                    Adapter.CLOCK,
                     "VK_KHR_portability_subset",
                     "VK_KHR_shader_non_semantic_info");
 
     private LogicalDevice() {}
 
-    static VkDevice create(Adapter adapter, int family, boolean hasAddresses) {
+    static VkDevice create(Adapter adapter, QueueFamilies families, boolean hasAddresses) {
         try (MemoryStack stack = MemoryStack.stackPush()) {
-            var queues = VkDeviceQueueCreateInfo.calloc(1, stack);
-            queues.get(0)
-                    .sType$Default()
-                    .queueFamilyIndex(family)
-                    .pQueuePriorities(stack.floats(1));
+
             PointerBuffer extensions = stack.mallocPointer(EXTENSIONS.size());
             for (String name : EXTENSIONS) {
                 if (adapter.has(name)) extensions.put(stack.UTF8(name));
@@ -41,7 +39,7 @@ final class LogicalDevice {
             var info =
                     VkDeviceCreateInfo.calloc(stack)
                             .sType$Default()
-                            .pQueueCreateInfos(queues)
+                            .pQueueCreateInfos(queues(families, stack))
                             .ppEnabledExtensionNames(extensions.flip())
                             .pEnabledFeatures(wanted(adapter.features(), stack))
                             .pNext(wanted(adapter.features11(), stack))
@@ -55,6 +53,12 @@ final class LogicalDevice {
                                 .subgroupSizeControl(adapter.controlsSubGroupSize())
                                 .computeFullSubgroups(adapter.canFillSubGroups()));
             }
+            if (adapter.hasDeviceClock()) {
+                info.pNext(
+                        VkPhysicalDeviceShaderClockFeaturesKHR.calloc(stack)
+                                .sType$Default()
+                                .shaderDeviceClock(true));
+            }
             if (adapter.has(Adapter.IMAGE_ROBUSTNESS)) {
                 info.pNext(
                         VkPhysicalDeviceImageRobustnessFeatures.calloc(stack)
@@ -65,6 +69,22 @@ final class LogicalDevice {
             Results.check(vkCreateDevice(adapter.handle(), info, null, made), "open the device");
             return new VkDevice(made.get(0), adapter.handle(), info, VK_API_VERSION_1_2);
         }
+    }
+
+    private static VkDeviceQueueCreateInfo.Buffer queues(
+            QueueFamilies families, MemoryStack stack) {
+        List<QueueFamilies.Choice> lastOfEach =
+                families.areOneFamily()
+                        ? List.of(families.transfer())
+                        : List.of(families.compute(), families.transfer());
+        var queues = VkDeviceQueueCreateInfo.calloc(lastOfEach.size(), stack);
+        for (QueueFamilies.Choice last : lastOfEach) {
+            queues.get()
+                    .sType$Default()
+                    .queueFamilyIndex(last.number())
+                    .pQueuePriorities(stack.floats(1, 1).limit(last.index() + 1));
+        }
+        return queues.flip();
     }
 
     private static VkPhysicalDeviceFeatures wanted(
@@ -94,6 +114,7 @@ final class LogicalDevice {
             VkPhysicalDeviceVulkan12Features has, MemoryStack stack) {
         return VkPhysicalDeviceVulkan12Features.calloc(stack)
                 .sType$Default()
+                .hostQueryReset(true)
                 .storageBuffer8BitAccess(has.storageBuffer8BitAccess())
                 .uniformAndStorageBuffer8BitAccess(has.uniformAndStorageBuffer8BitAccess())
                 .storagePushConstant8(has.storagePushConstant8())

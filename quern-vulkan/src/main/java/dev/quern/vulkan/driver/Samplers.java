@@ -40,9 +40,9 @@ public final class Samplers implements AutoCloseable {
     }
 
     /** A sampler that {@link #exists}, for images of integers or of floats. */
-    public synchronized long get(SamplerState state, boolean forIntegers) {
+    public synchronized Binding get(SamplerState state, boolean forIntegers) {
         int key = 2 * state.bits() + (forIntegers ? 1 : 0);
-        return made.computeIfAbsent(key, _ -> create(state, forIntegers));
+        return new Binding(null, made.computeIfAbsent(key, _ -> create(state, forIntegers)), 0, 0);
     }
 
     private long create(SamplerState state, boolean forIntegers) {

@@ -37,6 +37,7 @@ public final class Shader implements AutoCloseable {
     private final Gpu gpu;
     private final String entryPoint;
     private final List<Slot> slots;
+    private final boolean[] written;
     private final long[] setLayouts;
     private final Map<Specialization, Long> pipelines = new ConcurrentHashMap<>();
     private long module;
@@ -46,6 +47,7 @@ public final class Shader implements AutoCloseable {
         this.gpu = gpu;
         this.entryPoint = entryPoint;
         this.slots = List.copyOf(slots);
+        written = WrittenSlots.of(spirv, slots);
         setLayouts = new long[slots.stream().mapToInt(slot -> slot.set() + 1).max().orElse(0)];
         try (MemoryStack stack = MemoryStack.stackPush();
                 Arena arena = Arena.ofConfined()) {
@@ -144,6 +146,11 @@ public final class Shader implements AutoCloseable {
 
     List<Slot> slots() {
         return slots;
+    }
+
+    /** Whether it may write through the slot at this index. */
+    boolean writes(int slot) {
+        return written[slot];
     }
 
     long[] setLayouts() {

@@ -10,7 +10,7 @@ import dev.quern.ir.Module;
  * They follow the record of {@link BoundsChecks}, and its notes of tolerated reads follow them.
  */
 public final class ControlBlock {
-    /** The host makes this non-zero to end the launch. */
+    /** Whoever finds that the launch must end, the host or a work-item, makes this non-zero. */
     public static final int CANCELLED = BoundsChecks.RECORD_SIZE;
 
     /** The kernel makes this non-zero if the driver has cut a loop short. */
@@ -19,7 +19,18 @@ public final class ControlBlock {
     /** The host makes this 16, which no compiler can know. */
     public static final int SIXTEEN = CAPPED + 4;
 
-    public static final int SIZE = SIXTEEN + 4;
+    /**
+     * The host makes this the time that a dispatch has: so many of a clock's ticks, or else of a
+     * work-item's iterations, in units of 2^{@link #UNIT_BITS}.
+     */
+    public static final int ALLOWANCE = SIXTEEN + 4;
+
+    /** The kernel makes this the time, in those units, at which it first looked at the clock. */
+    public static final int STARTED = ALLOWANCE + 4;
+
+    public static final int SIZE = STARTED + 4;
+
+    public static final int UNIT_BITS = 16;
 
     private ControlBlock() {}
 

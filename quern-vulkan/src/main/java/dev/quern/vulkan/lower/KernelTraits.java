@@ -1,6 +1,7 @@
 package dev.quern.vulkan.lower;
 
 import dev.quern.analysis.KernelSummary;
+import dev.quern.back.simd.plan.Waiting;
 import dev.quern.builtin.library.Library;
 import dev.quern.ir.Cloner;
 import dev.quern.ir.Function;
@@ -12,6 +13,7 @@ import dev.quern.ir.Op;
  * @param seesGroups whether the kernel can tell how its range is cut into groups
  * @param exchanges whether values pass between the work-items of a sub-group
  * @param mayLoop false only if its module is sure to have no loop
+ * @param mayWait whether a work-item may loop until another has done something
  * @param libraryLocalMemory the bytes of local memory that builtins, and padding to words, add
  */
 public record KernelTraits(
@@ -19,6 +21,7 @@ public record KernelTraits(
         boolean usesSubGroups,
         boolean exchanges,
         boolean mayLoop,
+        boolean mayWait,
         long libraryLocalMemory) {
     public static KernelTraits of(Function original, Library library) {
         Function kernel = Cloner.extractKernel(original);
@@ -35,7 +38,13 @@ public record KernelTraits(
         library.link(kernel.module(), _ -> false);
         long needed = KernelSummary.of(kernel).localMemory(Integer.BYTES);
         boolean exchanges = summary.usesAny(Op.SUB_GROUP_SHUFFLE, Op.SUB_GROUP_BALLOT);
-        return new KernelTraits(seesGroups, usesSubGroups, exchanges, mayLoop, needed - declared);
+        return new KernelTraits(
+                seesGroups,
+                usesSubGroups,
+                exchanges,
+                mayLoop,
+                Waiting.in(kernel) != Waiting.NEVER,
+                needed - declared);
     }
 
     private static boolean isAboutWorkItems(String builtin) {

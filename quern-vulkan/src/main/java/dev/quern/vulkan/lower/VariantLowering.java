@@ -80,7 +80,9 @@ public final class VariantLowering {
                 .when(variant.polls())
                 .undoes(CONTROL_BLOCK);
         steps.add("add-control-block", this::addControlBlock).ensures(CONTROL_BLOCK);
-        steps.add(new PollInLoops(control)).when(variant.polls()).needs(CONTROL_BLOCK);
+        steps.add(new PollInLoops(control, variant.polling()))
+                .when(variant.polls())
+                .needs(CONTROL_BLOCK);
         steps.add(new ExitEndlessLoops(control)).when(variant.checksLoopCap()).needs(CONTROL_BLOCK);
         steps.add(new CheckLoopCap(control)).when(variant.checksLoopCap()).needs(CONTROL_BLOCK);
         steps.add(new TrimRange()).when(variant.trimsRange());

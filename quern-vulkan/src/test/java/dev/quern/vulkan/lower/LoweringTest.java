@@ -8,6 +8,7 @@ import dev.quern.abi.Filter;
 import dev.quern.abi.ImageField;
 import dev.quern.abi.ImageFormat;
 import dev.quern.abi.SamplerState;
+import dev.quern.back.vulkan.model.BufferPieces;
 import dev.quern.builtin.library.Library;
 import dev.quern.compiler.Compiler;
 import dev.quern.ir.Module;
@@ -71,8 +72,16 @@ class LoweringTest {
                             device,
                             source,
                             new Variant(
-                                    List.of(), false, false, false, true, false, Map.of(), null,
-                                    Map.of()),
+                                    List.of(),
+                                    false,
+                                    false,
+                                    false,
+                                    Variant.Polling.BY_COUNT,
+                                    false,
+                                    Map.of(),
+                                    null,
+                                    Map.of(),
+                                    BufferPieces.NONE),
                             new Extra.Control());
             Buffer data = device.allocate(20);
             kernel.run(Range.of(1), data, control(device, 0));
@@ -92,8 +101,16 @@ class LoweringTest {
                             device,
                             source,
                             new Variant(
-                                    List.of(), false, false, false, false, true, Map.of(), null,
-                                    Map.of()),
+                                    List.of(),
+                                    false,
+                                    false,
+                                    false,
+                                    Variant.Polling.NONE,
+                                    true,
+                                    Map.of(),
+                                    null,
+                                    Map.of(),
+                                    BufferPieces.NONE),
                             new Extra.Control());
             Buffer data = device.allocate(8);
             Buffer control = control(device, 0);
@@ -120,8 +137,16 @@ class LoweringTest {
                             device,
                             source,
                             new Variant(
-                                    List.of(), false, false, false, false, false, Map.of(),
-                                    sampling, Map.of()),
+                                    List.of(),
+                                    false,
+                                    false,
+                                    false,
+                                    Variant.Polling.NONE,
+                                    false,
+                                    Map.of(),
+                                    sampling,
+                                    Map.of(),
+                                    BufferPieces.NONE),
                             new Extra.ImageSize(0, ImageField.WIDTH));
             Buffer out = device.allocate(24);
             kernel.run(Range.of(6), device.buffer(new float[] {1, 2, 3}), 0, out, 3);

@@ -20,6 +20,7 @@ import dev.quern.cli.host.HostException;
 import dev.quern.runtime.Program;
 import dev.quern.runtime.spi.Launch;
 import dev.quern.source.Source;
+import dev.quern.vulkan.driver.Binding;
 import dev.quern.vulkan.driver.Gpu;
 import dev.quern.vulkan.driver.GpuBuffer;
 import dev.quern.vulkan.driver.GpuImage;
@@ -125,7 +126,7 @@ final class GlslHost implements Host {
         private final Map<Integer, GpuBuffer> buffers = new HashMap<>();
         private final Map<Integer, GpuImage> images = new HashMap<>();
         private final List<Slot> slots = new ArrayList<>();
-        private final List<Long> handles = new ArrayList<>();
+        private final List<Binding> bindings = new ArrayList<>();
         private final ByteArrayOutputStream pushed = new ByteArrayOutputStream();
         private final Shader shader;
         private final long pipeline;
@@ -153,7 +154,7 @@ final class GlslHost implements Host {
                 case Argument.Value(MemorySegment bytes) ->
                         pushed.writeBytes(bytes.toArray(ValueLayout.JAVA_BYTE));
                 case Argument.Buffer(MemorySegment bytes) ->
-                        bind(VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, upload(index, bytes).handle());
+                        bind(VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, upload(index, bytes).binding());
                 case Argument.Unbacked _ -> {}
                 case Argument.Image given -> {
                     var descriptor =
@@ -169,16 +170,16 @@ final class GlslHost implements Host {
                             images.isEmpty()
                                     ? VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE
                                     : VK_DESCRIPTOR_TYPE_STORAGE_IMAGE,
-                            image.view());
+                            image.binding());
                     images.put(index, image);
                 }
                 default -> throw new HostException("a GLSL twin cannot take " + argument);
             }
         }
 
-        private void bind(int type, long handle) {
+        private void bind(int type, Binding binding) {
             slots.add(new Slot(0, slots.size(), type));
-            handles.add(handle);
+            bindings.add(binding);
         }
 
         private GpuBuffer upload(int index, MemorySegment bytes) {
@@ -193,9 +194,9 @@ final class GlslHost implements Host {
 
         @Override
         public void run() {
-            long[] bound = handles.stream().mapToLong(Long::longValue).toArray();
+
             gpu.run(commands ->
-                    commands.dispatch(shader, pipeline, bound, pushed.toByteArray(), groups));
+                    commands.dispatch(shader, pipeline, bindings, pushed.toByteArray(), groups));
         }
 
         @Override

@@ -210,6 +210,7 @@ class QueueTest {
             MemoryView small = rig.ints(0, 0, 0);
             // The driver's compiler works at a first submission, so that comes beforehand.
             rig.launch(add, 4, a, 0).prepare();
+            rig.launch(add, 4, small, 0).prepare();
             rig.launch(twice, 4, a).prepare();
 
             long before = rig.queue.device().submissions();

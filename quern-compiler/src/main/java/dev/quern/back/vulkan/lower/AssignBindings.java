@@ -102,7 +102,10 @@ public final class AssignBindings implements Pass {
         var descriptors = new ArrayList<Descriptor>();
         var last = new LinkedHashSet<Descriptor>();
         for (ShaderArgument argument : entry.arguments().values()) {
-            if (argument instanceof ShaderArgument.Bound bound) descriptors.add(bound.descriptor());
+            if (argument instanceof ShaderArgument.Bound bound) {
+                descriptors.add(bound.descriptor());
+                descriptors.addAll(bound.descriptor().followers());
+            }
             if (argument instanceof ShaderArgument.ByValue value
                     && value.holder().place() != HostValue.Place.PUSH_CONSTANTS) {
                 (shader.has(VulkanFeature.CLUSTER_POD) ? last : descriptors)

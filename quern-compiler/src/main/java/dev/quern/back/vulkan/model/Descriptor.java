@@ -1,8 +1,12 @@
 package dev.quern.back.vulkan.model;
 
+import java.util.ArrayList;
+import java.util.List;
+
 /** A binding in a descriptor set. */
 public final class Descriptor {
     private final String name;
+    private final List<Descriptor> followers = new ArrayList<>();
     private int set;
     private int binding;
 
@@ -12,6 +16,11 @@ public final class Descriptor {
 
     public String name() {
         return name;
+    }
+
+    /** The descriptor's own, modifiable list of the {@link BufferPieces} after it. */
+    public List<Descriptor> followers() {
+        return followers;
     }
 
     public int set() {

@@ -53,6 +53,7 @@ public final class Shader {
     private @Nullable PrintfTable printf;
     private boolean keepsClamps;
     private @Nullable SubGroupLayout subGroups;
+    private BufferPieces bufferPieces = BufferPieces.NONE;
 
     public Shader(
             Module module,
@@ -81,6 +82,14 @@ public final class Shader {
     /** How the module reports bad accesses, or null if it does not. */
     public @Nullable BoundsChecks boundsChecks() {
         return boundsChecks;
+    }
+
+    public BufferPieces bufferPieces() {
+        return bufferPieces;
+    }
+
+    public void setBufferPieces(BufferPieces bufferPieces) {
+        this.bufferPieces = bufferPieces;
     }
 
     public boolean has(VulkanFeature feature) {
