@@ -1,9 +1,8 @@
 package dev.quern.back.vulkan.proof;
 
-import dev.quern.ir.Function;
-
 import dev.quern.ir.Builder;
 import dev.quern.ir.Constant;
+import dev.quern.ir.Function;
 import dev.quern.ir.Inst;
 import dev.quern.ir.Op;
 import dev.quern.ir.Value;
