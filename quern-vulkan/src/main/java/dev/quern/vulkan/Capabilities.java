@@ -75,7 +75,10 @@ final class Capabilities {
         if (adapter.properties12().driverID() == VK_DRIVER_ID_MESA_LLVMPIPE)
             options = forLavapipe(options, adapter, settings);
         if (adapter.properties12().driverID() == VK_DRIVER_ID_GOOGLE_SWIFTSHADER)
-            options = options.with(VulkanFeature.SPLIT_UNSIGNED_CONVERSIONS);
+            options =
+                    options.with(
+                            VulkanFeature.PIN_LOOP_RESULTS,
+                            VulkanFeature.SPLIT_UNSIGNED_CONVERSIONS);
         if (settings.floatModes())
             options = withFloatModes(options, adapter.properties12(), flushes);
         // The device binds images of any format, whichever profile the flags name.
