@@ -28,6 +28,12 @@ kernel_name: again
 arg_out: 0 buffer int[8] 1 2 3 4 5 6 7 8
 arg_in: 1 buffer int[8] 1 2 3 4 5 6 7 8
 arg_out: 2 buffer int[8] 1 2 3 4 5 6 7 8
+
+[test]
+name: a sum of loads that need no check
+kernel_name: unchecked
+arg_out: 0 buffer int[8] 1 9 17 24 30 35 39 42
+arg_in: 1 buffer int[64] repeat 1 2 3 4 5 6 7 8 9
 !*/
 
 kernel void last(global int *out, global const int *in) {
@@ -58,4 +64,12 @@ kernel void again(global int *restrict out, global const int *restrict in, globa
     int id = get_global_id(0);
     while (atomic_inc(&trips[id]) + 1 < in[id]) {}
     out[id] = in[id];
+}
+
+kernel void unchecked(global int *out, global const int *in) {
+    uint id = get_global_id(0), i = 0;
+    int sum = 0;
+    do sum += in[id * 8 + i % 8];
+    while (++i < id);
+    out[id] = sum;
 }

@@ -36,6 +36,19 @@ class KernelFilesTest {
         }
     }
 
+    /** A timeout gives each loop one more exit on vulkan, which hides some drivers' faults. */
+    @OnEveryDevice
+    void loopResultsHoldWithoutATimeout(String name) throws IOException {
+        List<Path> files =
+                KernelFiles.in("tests/cases").stream()
+                        .filter(file -> file.endsWith("value-outlives-uneven-loop.cl"))
+                        .toList();
+        assertEquals(1, files.size());
+        try (Device device = Device.open(name)) {
+            KernelFiles.assertAllPass(new QuernHost(device, kernel -> kernel), files);
+        }
+    }
+
     @OnEveryDevice(everyWidth = true)
     void soundPiglitFilesPass(String name) throws IOException {
         List<Path> files = Corpus.soundPiglitFiles();

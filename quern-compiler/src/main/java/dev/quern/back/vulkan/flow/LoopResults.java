@@ -22,8 +22,8 @@ import java.util.Map;
 
 /**
  * Finds the loops that need a false exit, for a driver that runs a loop's instructions again for
- * lanes that have left it (lavapipe in Mesa 22.3). Only phis keep their values there. With a second
- * exit, which is never taken, each value that outlives the loop must pass through a phi.
+ * lanes that have left it (lavapipe 22.3, SwiftShader). Only phis keep their values there. With a
+ * second exit, which is never taken, each value that outlives the loop must pass through a phi.
  */
 public final class LoopResults {
     private final Shader shader;
