@@ -108,6 +108,7 @@ class LaunchProofTest {
                 "int j = 0; while (a[j] < n) j++; s = a[j + m];",
                 "s = (n & 1 ? a : a + m)[i];",
                 "if (i - n < 4) s = a[i + m];",
+                "s = *(global const int *)((global const char *)a + (n & ~a[0]) * 0x100000004L);",
                 "int j = a[0] + n; s = ((global const int2 *)a)[j].y + ((global const char *)a)[j];",
                 "uint j = a[0] + n; s = a[j] + ((global const struct { int x, y, z; } *)a)[j].z;",
                 "for (int j = 0; j < a[m]; j++) s += a[j + n] * a[(short)(j - m)];"

@@ -214,6 +214,7 @@ final class AccessChecks {
         // With a larger constant, a negative index could be in bounds.
         if (!(isSigned || term.is(Op.ZEXT)) || form.constant() < 0 || form.constant() >= stride)
             return null;
+        if (stride > Integer.MAX_VALUE) return null;
 
         Value bytes = b.resize(room, Type.I32, false);
         long first = form.constant() + size;
