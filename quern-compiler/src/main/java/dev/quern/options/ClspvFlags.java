@@ -145,6 +145,8 @@ public final class ClspvFlags {
                     entry("word-views", VulkanFeature.WORD_VIEWS),
                     entry("exact-division", VulkanFeature.EXACT_DIVISION),
                     entry("keep-subnormal-doubles", VulkanFeature.FLUSHES_DOUBLES),
+                    entry("integer-dot-product", VulkanFeature.INTEGER_DOT_PRODUCT),
+                    entry("shader-fma", VulkanFeature.SHADER_FMA),
                     entry("fused-fma", VulkanFeature.FUSED_FMA));
 
     private static final List<String> POD_SWITCHES = List.of("pod-ubo", "pod-pushconstant");

@@ -48,6 +48,10 @@ public enum VulkanFeature {
     LANES_FOLLOW_IDS,
     /** The driver's {@code Fma} rounds once. Vulkan does not promise that. */
     FUSED_FMA,
+    /** {@code VK_KHR_shader_fma}, for float and double. It implies {@link #FUSED_FMA}. */
+    SHADER_FMA,
+    /** {@code shaderIntegerDotProduct}. Without it, such products are multiplied out. */
+    INTEGER_DOT_PRODUCT,
     /** The driver's division and square root are IEEE 754's. Vulkan does not promise that. */
     EXACT_DIVISION,
     /** The driver keeps subnormal numbers, though it has no execution mode for that. */

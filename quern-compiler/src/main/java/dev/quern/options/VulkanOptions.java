@@ -106,9 +106,14 @@ public record VulkanOptions(
         return has(VulkanFeature.SUB_GROUPS) && spirvMinor >= 3;
     }
 
-    /** Whether {@code fma} is the driver's. It could not be mended for subnormal doubles. */
+    /** Whether {@code fma} of floats is the driver's. */
+    public boolean fusesFloats() {
+        return has(VulkanFeature.FUSED_FMA) || has(VulkanFeature.SHADER_FMA);
+    }
+
+    /** Whether that of doubles is too. It could not be mended for subnormal ones. */
     public boolean hasFusedFma() {
-        return has(VulkanFeature.FUSED_FMA) && !has(VulkanFeature.FLUSHES_DOUBLES);
+        return fusesFloats() && !has(VulkanFeature.FLUSHES_DOUBLES);
     }
 
     /** Whether a {@code read_write} image can be read. */

@@ -8,6 +8,7 @@ import dev.quern.back.vulkan.group.LowerSubGroups;
 import dev.quern.back.vulkan.group.PermuteLanes;
 import dev.quern.back.vulkan.lower.AssignBindings;
 import dev.quern.back.vulkan.lower.BuildQuotients;
+import dev.quern.back.vulkan.lower.ChooseDotProducts;
 import dev.quern.back.vulkan.lower.ChooseMath;
 import dev.quern.back.vulkan.lower.DegradeFloats;
 import dev.quern.back.vulkan.lower.EmulateLongs;
@@ -131,6 +132,8 @@ public final class VulkanCompiler {
         steps.optimise(Pipeline.beforeLinking(library));
         steps.add("lower-printf", _ -> lowerPrintf(shader)).ensures(NO_PRINTF);
         steps.add(chooseMath);
+        steps.add(new ChooseDotProducts(shader, library.builtins()))
+                .when(shader.has(VulkanFeature.INTEGER_DOT_PRODUCT));
         steps.add("link", module -> link(module, library, keep)).ensures(LINKED, UNOPTIMISED);
         steps.add(reductions).when(shader.subGroups() != null).needs(LINKED);
         // The device, which asks for the checks, has guarded the program's own offsets.
@@ -213,9 +216,12 @@ public final class VulkanCompiler {
     }
 
     private static boolean mendsDoubles(Shader shader, BuildOptions build) {
-        return shader.has(VulkanFeature.FLUSHES_DOUBLES)
-                && !build.has(Flag.DENORMS_ARE_ZERO)
-                && !build.has(Flag.UNSAFE_MATH);
+        return shader.has(VulkanFeature.FLUSHES_DOUBLES) && !mayFlushDoubles(build);
+    }
+
+    /** Whether a program has given up subnormal doubles. */
+    public static boolean mayFlushDoubles(BuildOptions build) {
+        return build.has(Flag.DENORMS_ARE_ZERO) || build.has(Flag.UNSAFE_MATH);
     }
 
     private static boolean lowerPrintf(Shader shader) {

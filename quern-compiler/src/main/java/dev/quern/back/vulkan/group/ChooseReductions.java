@@ -19,6 +19,7 @@ import dev.quern.ir.Inst;
 import dev.quern.ir.Op;
 import dev.quern.ir.Type;
 import dev.quern.ir.Value;
+import dev.quern.options.VulkanFeature;
 import dev.quern.transform.legalize.InstructionPass;
 
 /**
@@ -42,6 +43,9 @@ public final class ChooseReductions implements InstructionPass {
         if (layout == null) return false;
         int operation = operationOf(overload, layout);
         if (operation == NONE) return false;
+        // The library's sums and comparisons can be mended, and the instruction cannot.
+        if (overload.scalar() == ScalarType.DOUBLE && shader.has(VulkanFeature.FLUSHES_DOUBLES))
+            return false;
         // Through memory, the instruction is one exchange, and the library's body many.
         if (layout.isEmulated()) return true;
         boolean isLong = !overload.scalar().isFloating() && overload.scalar().bits() == Long.SIZE;

@@ -34,8 +34,13 @@ public final class ChooseMath implements InstructionPass {
     @Override
     public Value rewrite(Builder b, Inst inst) {
         if (!inst.is(Op.FMA)) return driverCall(b, inst);
-        boolean isFused = shader.options().hasFusedFma() && inst.type().bits() > 16;
-        return isFused ? inst : call(b, builtins, "fma", inst.operands());
+        return isFused(inst.type()) ? inst : call(b, builtins, "fma", inst.operands());
+    }
+
+    private boolean isFused(Type type) {
+        return type.bits() == 64
+                ? shader.options().hasFusedFma()
+                : type.bits() == 32 && shader.options().fusesFloats();
     }
 
     /** Calls the overload of a builtin whose result has the type of its operands. */
@@ -81,7 +86,10 @@ public final class ChooseMath implements InstructionPass {
             case "native_powr" -> shader.call(b, Glsl.POW, x, call.operand(1));
             case "native_divide" -> divide(b, x, call.operand(1));
             case "native_recip" -> divide(b, Constant.real(x.type(), 1), x);
-            case "fma" -> call.has(Flags.APPROXIMATE) ? b.op(Op.FMULADD, call.operands()) : call;
+            case "fma" -> {
+                if (call.has(Flags.APPROXIMATE)) yield b.op(Op.FMULADD, call.operands());
+                yield isFused(call.type()) ? b.op(Op.FMA, call.operands()) : call;
+            }
             default -> call;
         };
     }

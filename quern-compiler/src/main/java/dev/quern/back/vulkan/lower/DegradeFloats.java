@@ -40,7 +40,7 @@ public final class DegradeFloats implements FunctionPass {
     @Override
     public boolean run(Function fn) {
         if (!shader.has(VulkanFeature.DEGRADED_FLOATS)) return false;
-        if (!shader.has(VulkanFeature.FUSED_FMA)) unfuse(fn);
+        if (!shader.options().fusesFloats()) unfuse(fn);
         var flushed = new HashSet<Value>();
         for (Inst inst : fn.instructions()) {
             if (!computesFloats(inst)) continue;

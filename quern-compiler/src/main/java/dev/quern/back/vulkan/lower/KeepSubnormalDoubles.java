@@ -1,6 +1,7 @@
 package dev.quern.back.vulkan.lower;
 
 import dev.quern.builtin.table.Builtins;
+import dev.quern.ir.Block;
 import dev.quern.ir.Builder;
 import dev.quern.ir.Comparison;
 import dev.quern.ir.Constant;
@@ -15,6 +16,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Objects;
 
 /**
  * Gives doubles the gradual underflow that OpenCL asks for, on a driver that flushes them. Each
@@ -34,11 +36,43 @@ public final class KeepSubnormalDoubles implements FunctionPass {
 
     @Override
     public boolean run(Function fn) {
+        var updates =
+                fn.instructions().stream()
+                        .filter(KeepSubnormalDoubles::isAtomicArithmetic)
+                        .toList();
+        for (Inst update : updates) update.replaceWith(byExchanges(update));
         var polynomials = new HashMap<Value, Value>();
         var exposed = fn.instructions().stream().filter(i -> isExposed(i, polynomials)).toList();
         for (Inst inst : exposed) inst.replaceWith(byLanes(inst));
         callsLibrary |= !exposed.isEmpty();
-        return !exposed.isEmpty();
+        return !exposed.isEmpty() || !updates.isEmpty();
+    }
+
+    private static boolean isAtomicArithmetic(Inst inst) {
+        return inst.is(Op.ATOMIC_RMW)
+                && inst.type().equals(Type.F64)
+                && inst.atomicOp().combiner() != null;
+    }
+
+    /** Brings an atomic update's arithmetic into the open. The first exchange guesses a zero. */
+    private static Value byExchanges(Inst update) {
+        Builder b = Builder.before(update);
+        Block before = update.parent();
+        Block after = before.splitAt(update);
+        Block body = before.function().addBlock();
+        b.moveToEnd(before);
+        b.jump(body);
+        b.moveToEnd(body);
+        Inst expected = Builder.phi(body, Type.I64);
+        Value old = b.cast(Op.BITCAST, expected, Type.F64);
+        Op combiner = Objects.requireNonNull(update.atomicOp().combiner());
+        Value desired = b.bitsOf(b.op(combiner, old, update.operand(1)));
+        Value found =
+                b.access(Op.CMPXCHG, Type.I64, Long.BYTES, update.operand(0), expected, desired);
+        expected.add(Constant.zero(Type.I64), before);
+        expected.add(found, body);
+        b.branch(b.compare(Comparison.EQ, found, expected), after, body);
+        return old;
     }
 
     private static boolean isExposed(Inst inst, Map<Value, Value> polynomials) {

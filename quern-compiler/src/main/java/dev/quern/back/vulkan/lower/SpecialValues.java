@@ -3,7 +3,6 @@ package dev.quern.back.vulkan.lower;
 import static org.lwjgl.util.spvc.Spv.SpvOpIsNan;
 
 import dev.quern.back.vulkan.model.Intrinsic;
-import dev.quern.back.vulkan.model.Lanes;
 import dev.quern.back.vulkan.model.Shader;
 import dev.quern.eval.Arithmetic;
 import dev.quern.ir.Builder;
@@ -34,7 +33,7 @@ final class SpecialValues {
         this.b = b;
     }
 
-    /** An equivalent of a sum, difference, product or quotient, or itself. */
+    /** An equivalent of a sum, difference, product, multiply-add or quotient, or itself. */
     Value arithmetic(Inst inst) {
         if (inst.has(Flags.FINITE | Flags.NO_SIGNED_ZEROS)) return inst;
         Value x = inst.operand(0);
@@ -43,6 +42,7 @@ final class SpecialValues {
             var bits = new FloatBits(b, x);
             return bits.zeroUnless(b.not(bits.isFinite()));
         }
+        if (inst.op() == Op.FMA) return fused(inst);
         if (inst.op() == Op.FMULADD) {
             boolean hasZero = hasZero(x) || hasZero(y) || hasZero(inst.operand(2));
             return hasZero ? FloatExpansion.unfuse(b, inst.operands()) : inst;
@@ -51,6 +51,19 @@ final class SpecialValues {
         if (!isLeft && !hasZero(y)) return inst;
         Constant.Scalar zero = Constant.splatOf(isLeft ? x : y);
         return zero == null ? byLanes(inst) : withZero(inst.op(), zero, isLeft, isLeft ? y : x);
+    }
+
+    private Value fused(Inst fma) {
+        Value[] x = fma.operands();
+        if (!hasZero(x[0]) && !hasZero(x[1]) && !hasZero(x[2])) return fma;
+        if (fma.type().isVector()) return byLanes(fma);
+        // A product with zero is exact.
+        if (hasZero(x[0]) || hasZero(x[1])) return FloatExpansion.unfuse(b, x);
+        // One that only rounds to zero keeps its sign.
+        Value product = b.op(Op.FMUL, x[0], x[1]);
+        Value isExactlyZero =
+                b.or(new FloatBits(b, x[0]).isZero(), new FloatBits(b, x[1]).isZero());
+        return b.select(isExactlyZero, b.op(Op.FADD, product, x[2]), product);
     }
 
     static boolean hasZero(Value value) {
@@ -75,11 +88,12 @@ final class SpecialValues {
     }
 
     private Value byLanes(Inst inst) {
-        var left = Lanes.of(b, inst.operand(0));
-        var right = Lanes.of(b, inst.operand(1));
         var lanes = new ArrayList<Value>();
-        for (int i = 0; i < left.size(); i++)
-            lanes.add(b.emitLike(inst, inst.type().element(), left.get(i), right.get(i)));
+        for (int lane = 0; lane < inst.type().lanes(); lane++) {
+            Value[] operands = inst.operands();
+            for (int i = 0; i < operands.length; i++) operands[i] = b.lane(operands[i], lane);
+            lanes.add(b.emitLike(inst, inst.type().element(), operands));
+        }
         return b.vector(lanes);
     }
 

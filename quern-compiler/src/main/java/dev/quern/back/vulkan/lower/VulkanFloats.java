@@ -43,7 +43,8 @@ final class VulkanFloats {
         boolean isLoose = x.type().bits() == 16 && (inst.op() == Op.FDIV || inst.op() == Op.SQRT);
         if (isLoose || !shader.isNative(x.type())) return widen(inst);
         return switch (inst.op()) {
-            case FADD, FSUB, FMUL, FMULADD, FDIV -> new SpecialValues(shader, b).arithmetic(inst);
+            case FADD, FSUB, FMUL, FMA, FMULADD, FDIV ->
+                    new SpecialValues(shader, b).arithmetic(inst);
             case FMIN, FMAX -> mayExposeSubnormal(inst) ? flushedExtreme(inst) : inst;
             case FABS, FNEG -> mayLoseSubnormal(inst) ? changeSign(inst) : inst;
             case FCMP -> new SpecialValues(shader, b).compare(inst);

@@ -1,5 +1,7 @@
 package dev.quern.back.vulkan.write;
 
+import static org.lwjgl.util.spvc.Spv.SpvCapabilityDotProduct;
+import static org.lwjgl.util.spvc.Spv.SpvCapabilityDotProductInput4x8BitPacked;
 import static org.lwjgl.util.spvc.Spv.SpvCapabilityGroupNonUniformArithmetic;
 import static org.lwjgl.util.spvc.Spv.SpvCapabilityGroupNonUniformBallot;
 import static org.lwjgl.util.spvc.Spv.SpvCapabilityGroupNonUniformClustered;
@@ -27,12 +29,15 @@ import static org.lwjgl.util.spvc.Spv.SpvOpPhi;
 import static org.lwjgl.util.spvc.Spv.SpvOpReadClockKHR;
 import static org.lwjgl.util.spvc.Spv.SpvOpReturn;
 import static org.lwjgl.util.spvc.Spv.SpvOpReturnValue;
+import static org.lwjgl.util.spvc.Spv.SpvOpSDot;
 import static org.lwjgl.util.spvc.Spv.SpvOpSMulExtended;
+import static org.lwjgl.util.spvc.Spv.SpvOpSUDotAccSat;
 import static org.lwjgl.util.spvc.Spv.SpvOpSelectionMerge;
 import static org.lwjgl.util.spvc.Spv.SpvOpSwitch;
 import static org.lwjgl.util.spvc.Spv.SpvOpTypeStruct;
 import static org.lwjgl.util.spvc.Spv.SpvOpUMulExtended;
 import static org.lwjgl.util.spvc.Spv.SpvOpUnreachable;
+import static org.lwjgl.util.spvc.Spv.SpvPackedVectorFormatPackedVectorFormat4x8Bit;
 import static org.lwjgl.util.spvc.Spv.SpvSelectionControlDontFlattenMask;
 
 import dev.quern.back.spirv.Section;
@@ -99,7 +104,7 @@ final class FunctionWriter {
         this.host = host;
         this.callees = callees;
         out = body.out;
-        operations = new OperationWriter(body);
+        operations = new OperationWriter(shader, body);
         memory = new MemoryWriter(body);
         images = new ImageWriter(body, shader.has(VulkanFeature.RGBA32_IMAGES));
         labels = new int[fn.blockLimit()];
@@ -213,6 +218,14 @@ final class FunctionWriter {
             int pair = out.type(SpvOpTypeStruct, word, word);
             int product = body.step(opcode, pair, body.operands(call));
             body.define(call, SpvOpCompositeExtract, product, 1);
+            return;
+        }
+        if (opcode >= SpvOpSDot && opcode <= SpvOpSUDotAccSat) {
+            out.capability(SpvCapabilityDotProduct);
+            out.capability(SpvCapabilityDotProductInput4x8BitPacked);
+            out.extension("SPV_KHR_integer_dot_product");
+            int[] format = {SpvPackedVectorFormatPackedVectorFormat4x8Bit};
+            body.define(call, opcode, Section.concat(body.operands(call), format));
             return;
         }
         if (opcode == SpvOpReadClockKHR) {

@@ -1,10 +1,12 @@
 package dev.quern.back.vulkan.write;
 
+import static org.lwjgl.util.spvc.Spv.SpvCapabilityFMAKHR;
 import static org.lwjgl.util.spvc.Spv.SpvDecorationNoContraction;
 import static org.lwjgl.util.spvc.Spv.SpvOpBitcast;
 import static org.lwjgl.util.spvc.Spv.SpvOpBitwiseAnd;
 import static org.lwjgl.util.spvc.Spv.SpvOpCompositeConstruct;
 import static org.lwjgl.util.spvc.Spv.SpvOpCompositeExtract;
+import static org.lwjgl.util.spvc.Spv.SpvOpFmaKHR;
 import static org.lwjgl.util.spvc.Spv.SpvOpIEqual;
 import static org.lwjgl.util.spvc.Spv.SpvOpINotEqual;
 import static org.lwjgl.util.spvc.Spv.SpvOpLogicalEqual;
@@ -20,12 +22,14 @@ import static org.lwjgl.util.spvc.Spv.SpvOpVectorShuffle;
 import dev.quern.back.spirv.Section;
 import dev.quern.back.vulkan.model.Glsl;
 import dev.quern.back.vulkan.model.Lanes;
+import dev.quern.back.vulkan.model.Shader;
 import dev.quern.ir.Constant;
 import dev.quern.ir.Flags;
 import dev.quern.ir.Inst;
 import dev.quern.ir.Op;
 import dev.quern.ir.Type;
 import dev.quern.ir.Value;
+import dev.quern.options.VulkanFeature;
 import dev.quern.spirv.Opcodes;
 
 import org.jspecify.annotations.Nullable;
@@ -36,8 +40,10 @@ import java.util.Arrays;
 final class OperationWriter {
     private final Body body;
     private final Types types;
+    private final boolean hasShaderFma;
 
-    OperationWriter(Body body) {
+    OperationWriter(Shader shader, Body body) {
+        hasShaderFma = shader.has(VulkanFeature.SHADER_FMA);
         this.body = body;
         types = body.types;
     }
@@ -56,7 +62,11 @@ final class OperationWriter {
     private void arithmetic(Inst inst) {
         Glsl extended = extended(inst.op());
         boolean isNot = inst.is(Op.XOR) && Constant.matches(inst.operand(1), -1);
-        if (extended != null) {
+        if (inst.is(Op.FMA) && hasShaderFma) {
+            body.out.capability(SpvCapabilityFMAKHR);
+            body.out.extension("SPV_KHR_fma");
+            body.define(inst, SpvOpFmaKHR, body.operands(inst));
+        } else if (extended != null) {
             body.extended(inst, extended);
         } else if (isNot && types.holder(inst.type()).equals(inst.type())) {
             int opcode = inst.type().bits() == 1 ? SpvOpLogicalNot : SpvOpNot;
@@ -75,7 +85,8 @@ final class OperationWriter {
                     case FPTRUNC, FPEXT, FPTOSI, FPTOUI, SITOFP, UITOFP -> true;
                     default -> false;
                 };
-        if (rounds && !inst.has(Flags.CONTRACT | Flags.REASSOCIATE)) {
+        boolean isFree = inst.has(Flags.CONTRACT | Flags.REASSOCIATE) && !inst.is(Op.FMA);
+        if (rounds && !isFree) {
             body.out.decorate(body.id(inst), SpvDecorationNoContraction);
         }
     }
