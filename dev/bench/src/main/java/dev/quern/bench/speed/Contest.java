@@ -15,6 +15,11 @@ final class Contest implements AutoCloseable {
     private static final Duration WARM_UP = Duration.ofMillis(300);
     private static final Duration BURST = Duration.ofMillis(60);
 
+    /** The interpreter adds half a millisecond to a launch on Vulkan, a tenth of this. */
+    private static final Duration SHORT = Duration.ofMillis(5);
+
+    private static final Duration LONG_WARM_UP = Duration.ofSeconds(2);
+
     /** Long enough for the last contender's threads to stop spinning. */
     private static final Duration REST = Duration.ofMillis(20);
 
@@ -60,6 +65,14 @@ final class Contest implements AutoCloseable {
     /** Runs each contender for a while, untimed. */
     void warmUp(Duration length) throws IOException {
         for (Contender contender : contenders) contender.burst(length);
+    }
+
+    /** Runs the contenders whose launches are short, until the JVM has compiled their path. */
+    void warmUpShortLaunches() throws IOException {
+        for (Contender contender : contenders) {
+            if (Timing.of(contender.burst(BURST)).min() < Timing.millis(SHORT))
+                contender.burst(LONG_WARM_UP);
+        }
     }
 
     /** Times the contenders in turns. Each round starts with a different one. */

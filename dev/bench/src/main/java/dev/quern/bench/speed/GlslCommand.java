@@ -41,6 +41,7 @@ public final class GlslCommand {
                 contest.start(HOSTS);
                 for (String text : contest.disagreements())
                     differences.add("DIFFERENT " + workload.name() + ": " + text);
+                contest.warmUpShortLaunches();
                 timings.put(workload, contest.time(ROUNDS));
             }
         }
