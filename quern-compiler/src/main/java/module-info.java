@@ -58,7 +58,8 @@ module dev.quern.compiler {
             dev.quern.runtime,
             dev.quern.vulkan;
     exports dev.quern.ir.text to
-            dev.quern.cpu;
+            dev.quern.cpu,
+            dev.quern.runtime;
     exports dev.quern.support to
             dev.quern.cpu,
             dev.quern.runtime;

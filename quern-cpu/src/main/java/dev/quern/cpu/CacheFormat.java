@@ -1,7 +1,5 @@
 package dev.quern.cpu;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.quern.back.simd.plan.Allocation;
 import dev.quern.back.simd.plan.BadReads;
 import dev.quern.back.simd.plan.FaultSite;
@@ -9,58 +7,23 @@ import dev.quern.back.simd.plan.Grouping;
 import dev.quern.back.simd.plan.Variant;
 import dev.quern.back.simd.plan.Waiting;
 import dev.quern.ir.AtomicOp;
-import dev.quern.ir.Location;
+import dev.quern.runtime.spi.CacheReader;
+import dev.quern.runtime.spi.CacheWriter;
 
 import org.jspecify.annotations.Nullable;
 
-import java.io.ByteArrayOutputStream;
 import java.nio.ByteBuffer;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
 
-/**
- * The bytes of what {@link KernelCache} keeps. Only the build that wrote an entry reads it, so
- * there is no version. Serialization and reflection would cost a cold start more than the cache
- * saves.
- */
+/** The bytes of what {@link KernelCache} keeps. */
 final class CacheFormat {
-    private static final int DIGIT_BITS = 7;
-    private static final int MORE = 1 << DIGIT_BITS;
-
     private CacheFormat() {}
 
     /** Writes values one after another. */
-    static final class Writer {
-        private final ByteArrayOutputStream out = new ByteArrayOutputStream();
-
-        byte[] toBytes() {
-            return out.toByteArray();
-        }
-
-        /** In LEB128. */
-        Writer number(long value) {
-            for (; value >>> DIGIT_BITS != 0; value >>>= DIGIT_BITS) out.write((int) value | MORE);
-            out.write((int) value);
-            return this;
-        }
-
-        Writer bytes(byte[] bytes) {
-            number(bytes.length).out.writeBytes(bytes);
-            return this;
-        }
-
-        private Writer flag(boolean value) {
-            return number(value ? 1 : 0);
-        }
-
-        private Writer text(String text) {
-            return bytes(text.getBytes(UTF_8));
-        }
-
-        private Writer numbers(List<? extends Number> values) {
-            number(values.size());
-            for (Number value : values) number(value.longValue());
+    static final class Writer extends CacheWriter<Writer> {
+        @Override
+        protected Writer self() {
             return this;
         }
 
@@ -157,55 +120,12 @@ final class CacheFormat {
             }
             return this;
         }
-
-        private Writer location(@Nullable Location at) {
-            if (at == null) return flag(false);
-            return flag(true).text(at.file()).number(at.line()).number(at.column());
-        }
     }
 
     /** Reads what a {@link Writer} wrote, in the same order. */
-    static final class Reader {
-        private final ByteBuffer in;
-
-        /** The latest that was read, which most locations share. */
-        private String file = "";
-
+    static final class Reader extends CacheReader {
         Reader(byte[] bytes) {
-            in = ByteBuffer.wrap(bytes);
-        }
-
-        private long number() {
-            long value = 0;
-            for (int shift = 0; ; shift += DIGIT_BITS) {
-                byte digit = in.get();
-                value |= (long) (digit & (MORE - 1)) << shift;
-                if (digit >= 0) return value;
-            }
-        }
-
-        private int integer() {
-            return (int) number();
-        }
-
-        private boolean flag() {
-            return number() != 0;
-        }
-
-        byte[] bytes() {
-            var bytes = new byte[integer()];
-            in.get(bytes);
-            return bytes;
-        }
-
-        private String text() {
-            return new String(bytes(), UTF_8);
-        }
-
-        <T> List<T> list(Supplier<T> element) {
-            var list = new ArrayList<T>();
-            for (int left = integer(); left > 0; left--) list.add(element.get());
-            return list;
+            super(bytes);
         }
 
         KernelTraits traits() {
@@ -268,13 +188,6 @@ final class CacheFormat {
                     integer(),
                     number(),
                     list(() -> new FaultSite.Part(location(), integer())));
-        }
-
-        private @Nullable Location location() {
-            if (!flag()) return null;
-            String name = text();
-            if (!name.equals(file)) file = name;
-            return new Location(file, integer(), integer());
         }
     }
 }

@@ -2,11 +2,11 @@ package dev.quern.cpu;
 
 import dev.quern.back.simd.emit.SplitLargeFunctions;
 import dev.quern.back.simd.emit.Vectorizer;
-import dev.quern.cpu.jit.CodeCache;
 import dev.quern.cpu.jit.CodeGenerator.Effort;
 import dev.quern.cpu.jit.CodeGenerator.Output;
 import dev.quern.ir.Module;
 import dev.quern.ir.text.IrPrinter;
+import dev.quern.runtime.spi.CodeCache;
 import dev.quern.support.LargeStack;
 
 import java.io.ByteArrayOutputStream;

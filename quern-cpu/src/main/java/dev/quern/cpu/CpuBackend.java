@@ -2,7 +2,6 @@ package dev.quern.cpu;
 
 import dev.quern.back.simd.isa.Processor;
 import dev.quern.back.simd.plan.Variant;
-import dev.quern.cpu.jit.CodeCache;
 import dev.quern.cpu.jit.CodeGenerator;
 import dev.quern.cpu.jit.Linkers;
 import dev.quern.cpu.jit.Llvm;
@@ -10,7 +9,8 @@ import dev.quern.options.Features;
 import dev.quern.runtime.spi.Backend;
 import dev.quern.runtime.spi.BackendInfo;
 import dev.quern.runtime.spi.BackendLimits;
-import dev.quern.runtime.spi.CacheDirectory;
+import dev.quern.runtime.spi.CacheKeys;
+import dev.quern.runtime.spi.CodeCache;
 import dev.quern.runtime.spi.DeviceOptions;
 import dev.quern.runtime.spi.Executable;
 import dev.quern.runtime.spi.Partition;
@@ -28,8 +28,6 @@ import java.util.concurrent.Executors;
 final class CpuBackend implements Backend {
     static final long PRIVATE_MEMORY = 8 << 20;
 
-    private static final int CACHE_MEGABYTES = 512;
-
     private final Llvm llvm = new Llvm();
     final Linkers linkers = new Linkers(llvm);
     final Processor processor;
@@ -37,8 +35,8 @@ final class CpuBackend implements Backend {
     final CodeGenerator generator;
     final CodeCache cache;
 
-    /** See {@link KernelCache#build}. Null too if there is no cache. */
-    final @Nullable String build;
+    /** See {@link CacheKeys#ofBuild}. */
+    final CodeCache.@Nullable Place build;
 
     final ExecutorService largeStacks =
             Executors.newCachedThreadPool(LargeStack.threads("quern-cpu").factory());
@@ -93,9 +91,8 @@ final class CpuBackend implements Backend {
         info =
                 new BackendInfo(
                         "cpu", description, features, BackendLimits.host(threads, PRIVATE_MEMORY));
-        int megabytes = options.integer("cache", CACHE_MEGABYTES, 0, Integer.MAX_VALUE);
-        cache = new CodeCache(CacheDirectory.path().resolve("code"), (long) megabytes << 20);
-        build = megabytes == 0 ? null : KernelCache.build();
+        cache = CodeCache.open(options);
+        build = CacheKeys.ofBuild(cache, CpuBackend.class);
         generator = new CodeGenerator(llvm, processor);
         workers = new Workers(threads);
         memory = new BufferMemory(workers);

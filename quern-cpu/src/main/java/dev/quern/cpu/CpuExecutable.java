@@ -1,7 +1,7 @@
 package dev.quern.cpu;
 
-import dev.quern.cpu.jit.CodeCache;
 import dev.quern.ir.Function;
+import dev.quern.runtime.spi.CodeCache;
 import dev.quern.runtime.spi.Executable;
 import dev.quern.runtime.spi.HostVariables;
 import dev.quern.runtime.spi.KernelCode;

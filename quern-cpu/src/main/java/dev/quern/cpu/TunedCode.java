@@ -1,6 +1,6 @@
 package dev.quern.cpu;
 
-import dev.quern.cpu.jit.CodeCache;
+import dev.quern.runtime.spi.CodeCache;
 import dev.quern.runtime.spi.CodedException;
 import dev.quern.runtime.spi.Launch;
 

@@ -12,7 +12,6 @@ import dev.quern.back.simd.plan.Grouping;
 import dev.quern.back.simd.plan.Variant;
 import dev.quern.back.simd.plan.Waiting;
 import dev.quern.compiler.Compiler;
-import dev.quern.cpu.jit.CodeCache;
 import dev.quern.ir.AtomicOp;
 import dev.quern.ir.Function;
 import dev.quern.ir.Location;
@@ -22,6 +21,7 @@ import dev.quern.runtime.Device;
 import dev.quern.runtime.LaunchException;
 import dev.quern.runtime.Program;
 import dev.quern.runtime.Range;
+import dev.quern.runtime.spi.CodeCache;
 
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;

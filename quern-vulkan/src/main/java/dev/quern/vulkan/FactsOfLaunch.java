@@ -1,7 +1,6 @@
 package dev.quern.vulkan;
 
 import dev.quern.back.vulkan.proof.LaunchFacts;
-import dev.quern.options.VulkanOptions.FloatMode.Kind;
 import dev.quern.runtime.spi.Argument;
 import dev.quern.runtime.spi.NdRange;
 

@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
+import java.util.List;
 
 /** Turns the record that a work-item leaves of its fault into an exception. */
 final class FaultReport {
@@ -32,9 +33,9 @@ final class FaultReport {
     }
 
     static KernelFault of(
-            KernelInfo kernel, BoundsChecks checks, MemorySegment record, Launch launch) {
+            KernelInfo kernel, List<BoundsChecks.Site> sites, MemorySegment record, Launch launch) {
         var item = new ItemId(id(record, 0), id(record, 1), id(record, 2));
-        BoundsChecks.Site site = checks.site(record.get(ValueLayout.JAVA_INT, BoundsChecks.SITE));
+        BoundsChecks.Site site = sites.get(record.get(ValueLayout.JAVA_INT, BoundsChecks.SITE) - 1);
         long offset = record.get(ValueLayout.JAVA_LONG, BoundsChecks.OFFSET);
         if (site instanceof BoundsChecks.Runaway(BoundsChecks.Access read))
             return Faults.runawayRead(

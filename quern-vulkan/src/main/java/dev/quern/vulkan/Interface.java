@@ -15,10 +15,10 @@ import dev.quern.spirv.reflect.Entry;
 import dev.quern.spirv.reflect.Field;
 import dev.quern.spirv.reflect.Reflection;
 import dev.quern.spirv.reflect.ReflectionOp;
+import dev.quern.vulkan.driver.Adapter;
+import dev.quern.vulkan.driver.DescriptorLimit;
 import dev.quern.vulkan.driver.Slot;
 import dev.quern.vulkan.lower.Extra;
-
-import org.lwjgl.vulkan.VkPhysicalDeviceLimits;
 
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -122,35 +122,29 @@ final class Interface {
     }
 
     /** Refuses a kernel with more descriptors than the device takes. */
-    void requireWithin(VkPhysicalDeviceLimits limits, boolean checksBounds) {
-        String buffers =
-                pieces.counts().isEmpty()
-                        ? "buffers"
-                        : "buffers and " + pieces.size() + "-byte pieces of larger ones";
-        require(
-                checksBounds ? buffers + " (one for bounds checks)" : buffers,
-                limits.maxPerStageDescriptorStorageBuffers(),
-                VK_DESCRIPTOR_TYPE_STORAGE_BUFFER);
-        require(
-                "uniform buffers",
-                limits.maxPerStageDescriptorUniformBuffers(),
-                VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER);
-        require("samplers", limits.maxPerStageDescriptorSamplers(), VK_DESCRIPTOR_TYPE_SAMPLER);
-        require(
-                "images to read",
-                limits.maxPerStageDescriptorSampledImages(),
-                VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE,
-                VK_DESCRIPTOR_TYPE_UNIFORM_TEXEL_BUFFER);
-        require(
-                "images to write",
-                limits.maxPerStageDescriptorStorageImages(),
-                VK_DESCRIPTOR_TYPE_STORAGE_IMAGE,
-                VK_DESCRIPTOR_TYPE_STORAGE_TEXEL_BUFFER);
+    void requireWithin(Adapter adapter, boolean checksBounds) {
+        for (DescriptorLimit limit : DescriptorLimit.values()) {
+            int count = limit.count(slots);
+            long most = limit.most(adapter);
+            if (count > most)
+                throw Faults.limit(kernel.name(), describe(limit, checksBounds), count, most);
+        }
     }
 
-    private void require(String what, int limit, Integer... types) {
-        long count = slots.stream().filter(slot -> List.of(types).contains(slot.type())).count();
-        if (count > Integer.toUnsignedLong(limit))
-            throw Faults.limit(kernel.name(), what, count, limit);
+    private String describe(DescriptorLimit limit, boolean checksBounds) {
+        return switch (limit) {
+            case STORAGE_BUFFERS -> {
+                String buffers =
+                        pieces.counts().isEmpty()
+                                ? "buffers"
+                                : "buffers and " + pieces.size() + "-byte pieces of larger ones";
+                yield checksBounds ? buffers + " (one for bounds checks)" : buffers;
+            }
+            case UNIFORM_BUFFERS -> "uniform buffers";
+            case SAMPLERS -> "samplers";
+            case SAMPLED_IMAGES -> "images to read";
+            case STORAGE_IMAGES -> "images to write";
+            case RESOURCES -> "buffers and images";
+        };
     }
 }

@@ -2,7 +2,7 @@ package dev.quern.vulkan;
 
 import dev.quern.abi.KernelInfo;
 import dev.quern.back.vulkan.model.BoundsChecks;
-import dev.quern.back.vulkan.model.BufferPieces;
+import dev.quern.runtime.spi.CodeCache;
 import dev.quern.runtime.spi.ErrorCode;
 import dev.quern.runtime.spi.KernelFault;
 import dev.quern.runtime.spi.Launch;
@@ -10,9 +10,7 @@ import dev.quern.spirv.reflect.Reflection;
 import dev.quern.vulkan.driver.Commands;
 import dev.quern.vulkan.driver.Shader;
 import dev.quern.vulkan.driver.Specialization;
-import dev.quern.vulkan.lower.Extra;
-
-import org.jspecify.annotations.Nullable;
+import dev.quern.vulkan.lower.Variant;
 
 import java.util.List;
 import java.util.Map;
@@ -30,25 +28,26 @@ final class KernelModule implements AutoCloseable {
     private final Shader shader;
     private final Set<Specialization> compiled = ConcurrentHashMap.newKeySet();
     private final Map<Long, Pace> paces = new ConcurrentHashMap<>();
-    private final @Nullable BoundsChecks checks;
+    private final List<BoundsChecks.Site> sites;
+    private final List<BoundsChecks.Access> notedReads;
 
     /** By note. Threads may race to set these: the runtime drops a second report of a line. */
     private final boolean[] reported;
 
-    KernelModule(
-            VulkanProgram program,
-            KernelInfo info,
-            byte[] spirv,
-            List<Extra> extras,
-            BufferPieces pieces,
-            @Nullable BoundsChecks checks) {
-        this.checks = checks;
-        reported = new boolean[checks == null ? 0 : checks.notedReads().size()];
+    KernelModule(VulkanProgram program, KernelInfo info, Variant variant, ModuleCode code) {
+        sites = code.sites();
+        notedReads = code.notedReads();
+        reported = new boolean[notedReads.size()];
         this.program = program;
         backend = program.backend();
-        layout = new Interface(program, info, Reflection.read(spirv), extras, pieces);
-        layout.requireWithin(backend.gpu.adapter().limits(), checks != null);
-        shader = new Shader(backend.gpu, spirv, info.name(), layout.slots, layout.pushSize);
+        byte[] spirv = code.spirv();
+        layout =
+                new Interface(
+                        program, info, Reflection.read(spirv), code.extras(), variant.pieces());
+        layout.requireWithin(backend.gpu.adapter(), variant.checksBounds());
+        CodeCache.Place kept =
+                backend.driverPlace == null ? null : backend.driverPlace.beside(spirv);
+        shader = new Shader(backend.gpu, spirv, info.name(), layout.slots, layout.pushSize, kept);
     }
 
     /** Has the driver compile the pipelines that a launch needs, and gives its bindings. */
@@ -96,11 +95,8 @@ final class KernelModule implements AutoCloseable {
 
     /** Reports the tolerated reads of a slice that has run, and throws its fault. */
     void check(Control control, Launch launch) {
-        if (checks != null) {
-            reportReads(checks, control, launch);
-            if (control.hasFault())
-                throw FaultReport.of(layout.kernel, checks, control.words(), launch);
-        }
+        reportReads(control, launch);
+        if (control.hasFault()) throw FaultReport.of(layout.kernel, sites, control.words(), launch);
         if (!control.wasCapped()) return;
         String problem =
                 "the Vulkan driver ends a work-item's loops after about %s iterations in all, and this launch needs more; its results are incomplete"
@@ -108,15 +104,13 @@ final class KernelModule implements AutoCloseable {
         throw new KernelFault(ErrorCode.LIMIT, layout.kernel.name(), null, problem);
     }
 
-    private void reportReads(BoundsChecks checks, Control control, Launch launch) {
+    private void reportReads(Control control, Launch launch) {
         for (int i = 0; i < reported.length; i++) {
             long note = reported[i] ? 0 : control.note(i);
             if (note == 0) continue;
             reported[i] = true;
             Objects.requireNonNull(launch.badReads())
-                    .accept(
-                            FaultReport.ofNote(
-                                    layout.kernel, checks.notedReads().get(i), note, launch));
+                    .accept(FaultReport.ofNote(layout.kernel, notedReads.get(i), note, launch));
         }
     }
 

@@ -22,7 +22,9 @@ final class Probe implements AutoCloseable {
     Probe(VulkanBackend backend, Library library, Function kernel) {
         this.backend = backend;
         program = new VulkanProgram(backend, BuildOptions.NONE, library, null);
-        module = program.compile(kernel, Variant.PLAIN, null, null);
+        module =
+                program.load(
+                        kernel, Variant.PLAIN, program.compile(kernel, Variant.PLAIN, null, null));
     }
 
     static Function parse(String source, Library library) {

@@ -13,6 +13,8 @@ import dev.quern.vulkan.lower.Variant;
 
 import org.jspecify.annotations.Nullable;
 
+import java.util.function.IntSupplier;
+
 /** What only running a kernel can tell of the driver. Each is found out when it is first needed. */
 final class Probes {
     /** Well past the one cap that is known, and a few milliseconds on any device. */
@@ -54,8 +56,22 @@ final class Probes {
      * does.
      */
     synchronized int loopCap(Library library) {
-        if (loopCap == null) loopCap = findLoopCap(library);
+        if (loopCap == null) loopCap = remembered("loop cap", () -> findLoopCap(library));
         return loopCap;
+    }
+
+    /**
+     * An answer that is the same whenever this build asks this driver, from the cache if it can.
+     */
+    private int remembered(String question, IntSupplier probe) {
+        if (backend.build == null || backend.driverPlace == null) return probe.getAsInt();
+        byte[] name =
+                new ModuleFormat.Writer().bytes(backend.driverPlace.key()).text(question).toBytes();
+        byte[] answer =
+                backend.build
+                        .beside(name)
+                        .get(() -> new ModuleFormat.Writer().number(probe.getAsInt()).toBytes());
+        return new ModuleFormat.Reader(answer).integer();
     }
 
     private int findLoopCap(Library library) {

@@ -15,7 +15,8 @@ import java.util.concurrent.CopyOnWriteArrayList;
 
 /**
  * The modules of one variant, which differ in the checks that a launch has proved away. Two are
- * compiled for the launches that come first, and a third for any launch.
+ * compiled for the launches that come first, and a third for any launch. Those that earlier
+ * processes compiled are tried before any.
  */
 final class Versions {
     private static final int MOST_TAILORED = 2;
@@ -33,17 +34,18 @@ final class Versions {
 
     private static final int REMEMBERED = 8;
 
-    /** Makes a module, and the proof with it. */
+    /** Makes a module's code, and the proof with it. */
     interface Source {
-        KernelModule compile(LaunchProof proof);
+        ModuleCode compile(LaunchProof proof);
     }
 
     private record Version(KernelModule module, LaunchProof proof) {}
 
     /** The module for the launches that share some facts. */
-    private record Choice(Premises premises, KernelModule module) {}
+    record Choice(Premises premises, KernelModule module) {}
 
     private final Source source;
+    private final StoredModules stored;
     private final boolean trustsLoops;
     private final List<Version> versions = new CopyOnWriteArrayList<>();
 
@@ -54,7 +56,8 @@ final class Versions {
     /** Null until it is needed. */
     private volatile @Nullable KernelModule general;
 
-    Versions(Source source, boolean trustsLoops) {
+    Versions(Source source, StoredModules stored, boolean trustsLoops) {
+        this.stored = stored;
         this.source = source;
         this.trustsLoops = trustsLoops;
     }
@@ -65,6 +68,11 @@ final class Versions {
         while (true) {
             for (Choice choice : recent) {
                 if (choice.premises.holdFor(facts)) return choice.module;
+            }
+            Choice found = stored.find(facts);
+            if (found != null) {
+                remember(found);
+                return found.module;
             }
             int known = versions.size();
             boolean isTailored = known < MOST_TAILORED;
@@ -93,7 +101,7 @@ final class Versions {
         for (Version version : versions.reversed()) {
             LaunchProof.Verdict verdict = version.proof.judge(facts);
             if (verdict.fit() == Fit.UNSAFE || (wantsExact && verdict.fit() != Fit.EXACT)) continue;
-            remember(verdict.premises(), version.module);
+            learn(new Choice(verdict.premises(), version.module));
             return version.module;
         }
         return null;
@@ -103,20 +111,27 @@ final class Versions {
         // An earlier launch may have stopped waiting for the same module.
         if (versions.size() != known) return;
         var proof = new LaunchProof(facts, trustsLoops);
-        KernelModule module = source.compile(proof);
+        KernelModule module = stored.add(source.compile(proof));
         versions.add(new Version(module, proof));
         if (proof.isUnconditional()) general = module;
-        remember(proof.premises(), module);
+        learn(new Choice(proof.premises(), module));
     }
 
     private synchronized void generalize() {
         if (general == null)
-            general = source.compile(new LaunchProof(LaunchFacts.NONE, trustsLoops));
+            general =
+                    stored.general(
+                            () -> source.compile(new LaunchProof(LaunchFacts.NONE, trustsLoops)));
     }
 
-    private void remember(Premises premises, KernelModule module) {
+    private void learn(Choice choice) {
+        stored.note(choice);
+        remember(choice);
+    }
+
+    private void remember(Choice choice) {
         var choices = new ArrayList<>(recent);
-        choices.addFirst(new Choice(premises, module));
+        choices.addFirst(choice);
         recent = List.copyOf(choices.subList(0, Math.min(choices.size(), REMEMBERED)));
     }
 }

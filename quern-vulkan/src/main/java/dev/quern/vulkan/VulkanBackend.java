@@ -3,6 +3,8 @@ package dev.quern.vulkan;
 import dev.quern.options.VulkanOptions;
 import dev.quern.runtime.spi.Backend;
 import dev.quern.runtime.spi.BackendInfo;
+import dev.quern.runtime.spi.CacheKeys;
+import dev.quern.runtime.spi.CodeCache;
 import dev.quern.runtime.spi.Executable;
 import dev.quern.runtime.spi.Hardware;
 import dev.quern.runtime.spi.ProgramCode;
@@ -10,6 +12,8 @@ import dev.quern.runtime.spi.Work;
 import dev.quern.vulkan.driver.Adapter;
 import dev.quern.vulkan.driver.Gpu;
 import dev.quern.vulkan.driver.Samplers;
+
+import org.jspecify.annotations.Nullable;
 
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
@@ -24,6 +28,14 @@ final class VulkanBackend implements Backend {
     final Samplers samplers;
     final Probes probes = new Probes(this);
 
+    final CodeCache cache;
+
+    /** See {@link CacheKeys#ofBuild}. */
+    final CodeCache.@Nullable Place build;
+
+    /** The place of this device under this driver, or null if the cache is off. */
+    final CodeCache.@Nullable Place driverPlace;
+
     /** The most bytes of a buffer that a kernel reaches through one descriptor or address. */
     final long bindingRange;
 
@@ -35,10 +47,13 @@ final class VulkanBackend implements Backend {
 
     private final BackendInfo info;
 
-    private VulkanBackend(Gpu gpu, Settings settings) {
+    private VulkanBackend(Gpu gpu, Settings settings, CodeCache cache) {
         this.gpu = gpu;
         this.settings = settings;
         Adapter adapter = gpu.adapter();
+        this.cache = cache;
+        build = CacheKeys.ofBuild(cache, VulkanBackend.class);
+        driverPlace = cache.isOff() ? null : cache.placeOf(adapter.identity());
         target = Capabilities.target(adapter, settings, false);
         info =
                 new BackendInfo(
@@ -56,7 +71,7 @@ final class VulkanBackend implements Backend {
         nothing = allocate(0);
     }
 
-    static VulkanBackend open(Settings settings) {
+    static VulkanBackend open(Settings settings, CodeCache cache) {
         Gpu gpu =
                 Gpu.open(
                         settings.gpu(),
@@ -64,7 +79,7 @@ final class VulkanBackend implements Backend {
                         settings.validates(),
                         settings.flags().isPhysical());
         try {
-            return new VulkanBackend(gpu, settings);
+            return new VulkanBackend(gpu, settings, cache);
         } catch (RuntimeException e) {
             gpu.close();
             throw e;
@@ -106,8 +121,7 @@ final class VulkanBackend implements Backend {
 
     @Override
     public Executable load(ProgramCode program) {
-        return new VulkanProgram(
-                this, program.options(), program.library(), program.printfVariable());
+        return new VulkanProgram(this, program);
     }
 
     @Override

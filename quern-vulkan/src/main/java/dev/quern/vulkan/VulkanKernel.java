@@ -3,8 +3,10 @@ package dev.quern.vulkan;
 import dev.quern.abi.KernelInfo;
 import dev.quern.analysis.KernelSummary;
 import dev.quern.back.vulkan.proof.LaunchProof;
+import dev.quern.builtin.library.Library;
 import dev.quern.ir.Function;
 import dev.quern.runtime.spi.Argument;
+import dev.quern.runtime.spi.CodeCache;
 import dev.quern.runtime.spi.Faults;
 import dev.quern.runtime.spi.KernelCode;
 import dev.quern.runtime.spi.Launch;
@@ -12,6 +14,8 @@ import dev.quern.runtime.spi.NdRange;
 import dev.quern.vulkan.driver.Adapter;
 import dev.quern.vulkan.lower.KernelTraits;
 import dev.quern.vulkan.lower.Variant;
+
+import org.jspecify.annotations.Nullable;
 
 import java.util.HashMap;
 import java.util.List;
@@ -29,6 +33,7 @@ final class VulkanKernel {
     private final Adapter adapter;
     private final Function kernel;
     private final KernelInfo info;
+    private final CodeCache.@Nullable Place place;
     private final KernelTraits traits;
     private final KernelSubGroups subGroups;
     private final ImageChoice images;
@@ -40,10 +45,22 @@ final class VulkanKernel {
         this.kernel = kernel;
         adapter = program.backend().gpu.adapter();
         info = kernel.kernelInfo();
-        traits = KernelTraits.of(kernel, program.library());
+        place = program.placeOf(kernel);
+        traits = traitsOf(kernel, program.library(), place);
         subGroups = new KernelSubGroups(program.backend(), kernel, traits);
         images = new ImageChoice(adapter, kernel, program.backend().settings.softwareImages());
         isCapped = traits.mayLoop() && program.backend().probes.loopCap(program.library()) != 0;
+    }
+
+    private static KernelTraits traitsOf(
+            Function kernel, Library library, CodeCache.@Nullable Place place) {
+        if (place == null) return KernelTraits.of(kernel, library);
+        byte[] entry =
+                place.get(() ->
+                        new ModuleFormat.Writer()
+                                .traits(KernelTraits.of(kernel, library))
+                                .toBytes());
+        return new ModuleFormat.Reader(entry).traits();
     }
 
     int maxGroupSize() {
@@ -91,17 +108,23 @@ final class VulkanKernel {
     private KernelModule module(Plan plan, Launch launch) {
         Variant variant = plan.variant();
         Versions versions = modules.get(variant);
-        if (versions == null)
-            versions =
-                    modules.computeIfAbsent(
-                            variant,
-                            _ -> new Versions(proof -> compile(variant, proof), !isCapped));
+        if (versions == null) versions = modules.computeIfAbsent(variant, this::versionsOf);
         return versions.moduleFor(
                 new FactsOfLaunch(plan.range(), launch.arguments(), program.backend().bindingRange),
                 launch);
     }
 
-    private KernelModule compile(Variant variant, LaunchProof proof) {
+    private Versions versionsOf(Variant variant) {
+        byte[] name = new ModuleFormat.Writer().variant(variant, subGroups.layout()).toBytes();
+        var stored =
+                new StoredModules(
+                        program.backend().cache,
+                        place == null ? null : place.beside(name),
+                        code -> program.load(kernel, variant, code));
+        return new Versions(proof -> compile(variant, proof), stored, !isCapped);
+    }
+
+    private ModuleCode compile(Variant variant, LaunchProof proof) {
         long limit = program.backend().info().limits().privateMemory();
         long needed = KernelSummary.of(kernel).privateMemory();
         if (needed > limit)

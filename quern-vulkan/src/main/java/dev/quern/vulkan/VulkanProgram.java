@@ -1,6 +1,7 @@
 package dev.quern.vulkan;
 
 import dev.quern.back.vulkan.VulkanCompiler;
+import dev.quern.back.vulkan.model.BoundsChecks;
 import dev.quern.back.vulkan.model.SubGroupLayout;
 import dev.quern.back.vulkan.proof.LaunchProof;
 import dev.quern.builtin.library.Library;
@@ -11,11 +12,14 @@ import dev.quern.options.BuildOptions;
 import dev.quern.options.Flag;
 import dev.quern.options.VulkanFeature;
 import dev.quern.options.VulkanOptions;
+import dev.quern.runtime.spi.CacheKeys;
+import dev.quern.runtime.spi.CodeCache;
 import dev.quern.runtime.spi.CodedException;
 import dev.quern.runtime.spi.ErrorCode;
 import dev.quern.runtime.spi.Executable;
 import dev.quern.runtime.spi.KernelCode;
 import dev.quern.runtime.spi.KernelFault;
+import dev.quern.runtime.spi.ProgramCode;
 import dev.quern.spirv.reflect.Entry;
 import dev.quern.spirv.reflect.Field;
 import dev.quern.vulkan.lower.Variant;
@@ -44,6 +48,9 @@ final class VulkanProgram implements Executable {
     /** The variables that each launch passes as buffers: the printf buffer, if there is one. */
     private final List<Global> passed;
 
+    /** Null if its kernels are not cached. */
+    private CodeCache.@Nullable Place place;
+
     private final Map<Function, VulkanKernel> kernels = new ConcurrentHashMap<>();
 
     // This object guards the rest.
@@ -66,6 +73,18 @@ final class VulkanProgram implements Executable {
                         backend.gpu.adapter(),
                         backend.settings,
                         options.has(Flag.DENORMS_ARE_ZERO));
+    }
+
+    VulkanProgram(VulkanBackend backend, ProgramCode code) {
+        this(backend, code.options(), code.library(), code.printfVariable());
+        if (backend.build == null || backend.settings.dump() != null) return;
+        byte[] name = new ModuleFormat.Writer().target(target).toBytes();
+        place = CacheKeys.ofProgram(backend.build.beside(name), code);
+    }
+
+    /** Where a kernel's entries are in the cache, or null if it is to have none. */
+    CodeCache.@Nullable Place placeOf(Function kernel) {
+        return place == null ? null : CacheKeys.ofKernel(place, kernel);
     }
 
     VulkanBackend backend() {
@@ -101,15 +120,12 @@ final class VulkanProgram implements Executable {
         return of(kernel).libraryLocalMemory();
     }
 
-    /** Makes the module of one variant, which lasts until the program is closed. */
-    KernelModule compile(
+    ModuleCode compile(
             Function kernel,
             Variant variant,
             @Nullable SubGroupLayout subGroups,
             @Nullable LaunchProof proof) {
         String name = kernel.kernelInfo().name();
-
-        KernelModule module;
         try {
             VariantLowering.Result lowered = VariantLowering.run(kernel, variant, passed, library);
             byte[] spirv =
@@ -124,17 +140,20 @@ final class VulkanProgram implements Executable {
                             proof);
 
             dump(name, spirv);
-            module =
-                    new KernelModule(
-                            this,
-                            kernel.kernelInfo(),
-                            spirv,
-                            lowered.extras(),
-                            variant.pieces(),
-                            lowered.checks());
+            BoundsChecks checks = lowered.checks();
+            return new ModuleCode(
+                    spirv,
+                    lowered.extras(),
+                    checks == null ? List.of() : checks.sites(),
+                    checks == null ? List.of() : checks.notedReads());
         } catch (TargetException e) {
             throw new KernelFault(ErrorCode.UNSUPPORTED, name, e.location(), e.problem());
         }
+    }
+
+    /** Gives code to the driver. The module lasts until the program is closed. */
+    KernelModule load(Function kernel, Variant variant, ModuleCode code) {
+        var module = new KernelModule(this, kernel.kernelInfo(), variant, code);
         synchronized (this) {
             modules.add(module);
         }

@@ -1,6 +1,7 @@
 package dev.quern.vulkan;
 
 import dev.quern.runtime.spi.Backend;
+import dev.quern.runtime.spi.CodeCache;
 import dev.quern.runtime.spi.CodedException;
 import dev.quern.runtime.spi.DeviceOptions;
 import dev.quern.runtime.spi.DeviceProvider;
@@ -43,6 +44,6 @@ public final class VulkanProvider implements DeviceProvider {
 
     @Override
     public Backend open(DeviceOptions options) {
-        return VulkanBackend.open(Settings.read(options));
+        return VulkanBackend.open(Settings.read(options), CodeCache.open(options));
     }
 }

@@ -62,6 +62,7 @@ final class VulkanStorage implements Storage {
 
     /** New memory, all zero. */
     static VulkanStorage allocate(Gpu gpu, long size, boolean isMapped) {
+        gpu.requireNotLost();
         var buffer =
                 new GpuBuffer(
                         gpu, size, isMapped ? GpuBuffer.Place.UNIFIED : GpuBuffer.Place.DEVICE);
@@ -175,6 +176,8 @@ final class VulkanStorage implements Storage {
 
     /** Makes a transfer in place if the host can, and else as a step. */
     private void transfer(Consumer<Storage> inPlace, Step step) {
+        // A lost device's memory stays mapped, but may hold anything.
+        gpu.requireNotLost();
         synchronized (whole) {
             if (whole.twins.isEmpty()) {
                 if (buffer.isMapped())

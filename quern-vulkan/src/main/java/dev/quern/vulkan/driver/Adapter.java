@@ -48,6 +48,7 @@ import org.lwjgl.vulkan.VkPhysicalDeviceVulkan11Properties;
 import org.lwjgl.vulkan.VkPhysicalDeviceVulkan12Features;
 import org.lwjgl.vulkan.VkPhysicalDeviceVulkan12Properties;
 
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -203,6 +204,23 @@ public final class Adapter {
                         properties12.driverInfoString(),
                         VK_API_VERSION_MAJOR(version),
                         VK_API_VERSION_MINOR(version));
+    }
+
+    /** Tells this device under this release of its driver from any other. */
+    public String identity() {
+        var text = new StringBuilder(basics().deviceNameString());
+        text.append(' ')
+                .append(properties12.driverInfoString())
+                .append(' ')
+                .append(driverVersion());
+        text.append(' ').append(basics().vendorID()).append(' ').append(basics().deviceID());
+        for (ByteBuffer uuid : List.of(basics().pipelineCacheUUID(), properties11.driverUUID()))
+            text.append(' ').append(uuid.getLong(0)).append(' ').append(uuid.getLong(Long.BYTES));
+        return text.toString();
+    }
+
+    VkPhysicalDeviceProperties basics() {
+        return properties.properties();
     }
 
     public Hardware.Gpu gpu() {

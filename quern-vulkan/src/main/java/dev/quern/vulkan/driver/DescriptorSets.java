@@ -11,6 +11,7 @@ import static org.lwjgl.vulkan.VK10.vkAllocateDescriptorSets;
 import static org.lwjgl.vulkan.VK10.vkCreateDescriptorPool;
 import static org.lwjgl.vulkan.VK10.vkDestroyDescriptorPool;
 import static org.lwjgl.vulkan.VK10.vkUpdateDescriptorSets;
+import static org.lwjgl.vulkan.VK12.VK_DESCRIPTOR_POOL_CREATE_UPDATE_AFTER_BIND_BIT;
 
 import org.lwjgl.system.MemoryStack;
 import org.lwjgl.vulkan.VkDescriptorBufferInfo;
@@ -22,6 +23,7 @@ import org.lwjgl.vulkan.VkWriteDescriptorSet;
 
 import java.nio.LongBuffer;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -39,13 +41,18 @@ final class DescriptorSets {
     /** Beyond this many, most are likely to be of buffers that are gone. */
     private static final int MOST_KEPT = 2048;
 
+    /** The device has room for only so many descriptors in update-after-bind pools. */
+    private static final int MOST_POOLS = 128;
+
     private record Key(Shader shader, List<Binding> bindings) {}
 
     private final Gpu gpu;
     private final Map<Key, long[]> made = new HashMap<>();
     private final List<Long> pools = new ArrayList<>();
 
-    /** What is left of the last pool. */
+    /** The pool that usual sets come from, and what is left of it. */
+    private long shared;
+
     private int room;
 
     DescriptorSets(Gpu gpu) {
@@ -59,29 +66,33 @@ final class DescriptorSets {
 
     private long[] make(Key key) {
         long[] layouts = key.shader().setLayouts();
-        int count = key.bindings().size();
+        List<Slot> slots = key.shader().slots();
+        long pool =
+                key.shader().hasLargeSets()
+                        ? ownPool(slots, layouts.length)
+                        : reserve(Math.max(slots.size(), layouts.length));
         var sets = new long[layouts.length];
         try (MemoryStack stack = MemoryStack.stackPush()) {
             var info =
                     VkDescriptorSetAllocateInfo.calloc(stack)
                             .sType$Default()
-                            .descriptorPool(reserve(Math.max(count, layouts.length), stack))
+                            .descriptorPool(pool)
                             .pSetLayouts(stack.longs(layouts));
             gpu.check(vkAllocateDescriptorSets(gpu.device(), info, sets), "bind arguments");
-
-            var writes = VkWriteDescriptorSet.calloc(count, stack);
-            for (int i = 0; i < count; i++) {
-                Slot slot = key.shader().slots().get(i);
-                VkWriteDescriptorSet write =
-                        writes.get(i)
+        }
+        for (int i = 0; i < slots.size(); i++) {
+            Slot slot = slots.get(i);
+            try (MemoryStack stack = MemoryStack.stackPush()) {
+                var write =
+                        VkWriteDescriptorSet.calloc(1, stack)
                                 .sType$Default()
                                 .dstSet(sets[slot.set()])
                                 .dstBinding(slot.binding())
                                 .descriptorType(slot.type())
                                 .descriptorCount(1);
-                describe(write, key.bindings().get(i), stack);
+                describe(write.get(0), key.bindings().get(i), stack);
+                vkUpdateDescriptorSets(gpu.device(), write, null);
             }
-            vkUpdateDescriptorSets(gpu.device(), writes, null);
         }
         return sets;
     }
@@ -107,28 +118,47 @@ final class DescriptorSets {
         }
     }
 
-    private long reserve(int needed, MemoryStack stack) {
+    private long reserve(int needed) {
         if (needed > room) {
             int size = Math.max(needed, POOL_SIZE);
-            var sizes = VkDescriptorPoolSize.calloc(TYPES, stack);
-            for (int type = 0; type < TYPES; type++) sizes.get(type).set(type, size);
-            var info =
-                    VkDescriptorPoolCreateInfo.calloc(stack)
-                            .sType$Default()
-                            .maxSets(size)
-                            .pPoolSizes(sizes);
-            LongBuffer pool = stack.mallocLong(1);
-            gpu.check(vkCreateDescriptorPool(gpu.device(), info, null, pool), "bind arguments");
-            pools.add(pool.get(0));
+            var counts = new int[TYPES];
+            Arrays.fill(counts, size);
+            shared = newPool(0, size, counts);
             room = size;
         }
         room -= needed;
-        return pools.getLast();
+        return shared;
+    }
+
+    private long ownPool(List<Slot> slots, int sets) {
+        var counts = new int[TYPES];
+        for (Slot slot : slots) counts[slot.type()]++;
+        return newPool(VK_DESCRIPTOR_POOL_CREATE_UPDATE_AFTER_BIND_BIT, sets, counts);
+    }
+
+    /** {@code counts} are of descriptors, by type. */
+    private long newPool(int flags, int sets, int[] counts) {
+        try (MemoryStack stack = MemoryStack.stackPush()) {
+            var sizes = VkDescriptorPoolSize.calloc(TYPES, stack);
+            for (int type = 0; type < TYPES; type++) {
+                if (counts[type] > 0) sizes.get().set(type, counts[type]);
+            }
+            var info =
+                    VkDescriptorPoolCreateInfo.calloc(stack)
+                            .sType$Default()
+                            .flags(flags)
+                            .maxSets(sets)
+                            .pPoolSizes(sizes.flip());
+            LongBuffer pool = stack.mallocLong(1);
+            gpu.check(vkCreateDescriptorPool(gpu.device(), info, null, pool), "bind arguments");
+            pools.add(pool.get(0));
+            return pool.get(0);
+        }
     }
 
     /** Between recordings: starts afresh if there are many sets. */
     void trim() {
-        if (made.size() > MOST_KEPT) destroy();
+        if (made.size() > MOST_KEPT || pools.size() > MOST_POOLS) destroy();
     }
 
     void destroy() {

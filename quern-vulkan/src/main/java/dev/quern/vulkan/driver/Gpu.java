@@ -122,7 +122,7 @@ public final class Gpu implements AutoCloseable {
         return families;
     }
 
-    void requireNotLost() {
+    public void requireNotLost() {
         if (isLost) throw Results.failure(VK_ERROR_DEVICE_LOST, "run commands");
     }
 

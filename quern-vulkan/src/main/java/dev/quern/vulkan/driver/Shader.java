@@ -10,8 +10,14 @@ import static org.lwjgl.vulkan.VK10.vkDestroyDescriptorSetLayout;
 import static org.lwjgl.vulkan.VK10.vkDestroyPipeline;
 import static org.lwjgl.vulkan.VK10.vkDestroyPipelineLayout;
 import static org.lwjgl.vulkan.VK10.vkDestroyShaderModule;
+import static org.lwjgl.vulkan.VK12.VK_DESCRIPTOR_SET_LAYOUT_CREATE_UPDATE_AFTER_BIND_POOL_BIT;
 import static org.lwjgl.vulkan.VK13.VK_PIPELINE_SHADER_STAGE_CREATE_REQUIRE_FULL_SUBGROUPS_BIT;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.quern.runtime.spi.CodeCache;
+
+import org.jspecify.annotations.Nullable;
 import org.lwjgl.system.MemoryStack;
 import org.lwjgl.vulkan.VkComputePipelineCreateInfo;
 import org.lwjgl.vulkan.VkDescriptorSetLayoutBinding;
@@ -30,6 +36,7 @@ import java.nio.ByteBuffer;
 import java.nio.LongBuffer;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** One entry point of a SPIR-V module, with its layout and the pipelines made from it so far. */
@@ -40,10 +47,21 @@ public final class Shader implements AutoCloseable {
     private final boolean[] written;
     private final long[] setLayouts;
     private final Map<Specialization, Long> pipelines = new ConcurrentHashMap<>();
+    private final boolean hasLargeSets;
+    private final CodeCache.@Nullable Place kept;
     private long module;
     private long layout;
 
-    public Shader(Gpu gpu, byte[] spirv, String entryPoint, List<Slot> slots, int pushSize) {
+    /** {@code kept} names this module under this driver; with null, no pipeline is cached. */
+    public Shader(
+            Gpu gpu,
+            byte[] spirv,
+            String entryPoint,
+            List<Slot> slots,
+            int pushSize,
+            CodeCache.@Nullable Place kept) {
+        this.kept = kept;
+        hasLargeSets = DescriptorLimit.needsLargeSets(gpu.adapter(), slots);
         this.gpu = gpu;
         this.entryPoint = entryPoint;
         this.slots = List.copyOf(slots);
@@ -69,22 +87,29 @@ public final class Shader implements AutoCloseable {
     }
 
     private long setLayout(int set, MemoryStack stack) {
-        var bindings = VkDescriptorSetLayoutBinding.calloc(slots.size(), stack);
-        for (Slot slot : slots) {
-            if (slot.set() != set) continue;
-            bindings.get()
-                    .binding(slot.binding())
-                    .descriptorType(slot.type())
-                    .descriptorCount(1)
-                    .stageFlags(VK_SHADER_STAGE_COMPUTE_BIT);
+        // There may be more than the stack has room for.
+        try (var bindings = VkDescriptorSetLayoutBinding.calloc(slots.size())) {
+            for (Slot slot : slots) {
+                if (slot.set() != set) continue;
+                bindings.get()
+                        .binding(slot.binding())
+                        .descriptorType(slot.type())
+                        .descriptorCount(1)
+                        .stageFlags(VK_SHADER_STAGE_COMPUTE_BIT);
+            }
+            int flags =
+                    hasLargeSets ? VK_DESCRIPTOR_SET_LAYOUT_CREATE_UPDATE_AFTER_BIND_POOL_BIT : 0;
+            var info =
+                    VkDescriptorSetLayoutCreateInfo.calloc(stack)
+                            .sType$Default()
+                            .flags(flags)
+                            .pBindings(bindings.flip());
+            LongBuffer made = stack.mallocLong(1);
+            gpu.check(
+                    vkCreateDescriptorSetLayout(gpu.device(), info, null, made),
+                    "lay out arguments");
+            return made.get(0);
         }
-        var info =
-                VkDescriptorSetLayoutCreateInfo.calloc(stack)
-                        .sType$Default()
-                        .pBindings(bindings.flip());
-        LongBuffer made = stack.mallocLong(1);
-        gpu.check(vkCreateDescriptorSetLayout(gpu.device(), info, null, made), "lay out arguments");
-        return made.get(0);
     }
 
     private long pipelineLayout(int pushSize, MemoryStack stack) {
@@ -109,6 +134,21 @@ public final class Shader implements AutoCloseable {
     }
 
     private long compile(Specialization specialization) {
+        if (kept == null) return compile(specialization, VK_NULL_HANDLE);
+        try (var cache = new PipelineCache(gpu, kept.beside(nameOf(specialization)))) {
+            long pipeline = compile(specialization, cache.handle());
+            cache.save();
+            return pipeline;
+        }
+    }
+
+    private static byte[] nameOf(Specialization specialization) {
+        var name = new StringBuilder().append(new TreeMap<>(specialization.constants()));
+        name.append(specialization.subGroupSize()).append(specialization.fullSubGroups());
+        return name.toString().getBytes(UTF_8);
+    }
+
+    private long compile(Specialization specialization, long cache) {
         try (MemoryStack stack = MemoryStack.stackPush()) {
             var info = VkComputePipelineCreateInfo.calloc(1, stack).sType$Default().layout(layout);
             VkPipelineShaderStageCreateInfo stage =
@@ -128,7 +168,7 @@ public final class Shader implements AutoCloseable {
             }
             LongBuffer made = stack.mallocLong(1);
             gpu.check(
-                    vkCreateComputePipelines(gpu.device(), VK_NULL_HANDLE, info, null, made),
+                    vkCreateComputePipelines(gpu.device(), cache, info, null, made),
                     "compile kernel '" + entryPoint + "'");
             return made.get(0);
         }
@@ -151,6 +191,11 @@ public final class Shader implements AutoCloseable {
     /** Whether it may write through the slot at this index. */
     boolean writes(int slot) {
         return written[slot];
+    }
+
+    /** Whether its sets must come from an update-after-bind pool: see {@link DescriptorLimit}. */
+    boolean hasLargeSets() {
+        return hasLargeSets;
     }
 
     long[] setLayouts() {

@@ -1,7 +1,6 @@
 package dev.quern.vulkan.lower;
 
 import dev.quern.abi.ImageField;
-import dev.quern.ir.Global;
 
 /** An argument that lowering has put after a kernel's own. */
 public sealed interface Extra {
@@ -18,7 +17,7 @@ public sealed interface Extra {
     record Size(int argument) implements Word {}
 
     /** A pointer to the memory of a variable that the host reads. */
-    record Variable(Global variable) implements Extra {}
+    record Variable() implements Extra {}
 
     /** A pointer to the {@link ControlBlock}. */
     record Control() implements Extra {}

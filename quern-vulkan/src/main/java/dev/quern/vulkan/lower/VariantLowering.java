@@ -50,7 +50,7 @@ public final class VariantLowering {
         this.variant = variant;
         this.library = library;
         control = ControlBlock.variableFor(original.module());
-        for (Global variable : hostVariables) variables.put(variable, new Extra.Variable(variable));
+        for (Global variable : hostVariables) variables.put(variable, new Extra.Variable());
         variables.put(control, new Extra.Control());
     }
 

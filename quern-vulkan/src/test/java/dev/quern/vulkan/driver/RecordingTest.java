@@ -38,7 +38,7 @@ class RecordingTest {
                         new Slot(0, 0, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER),
                         new Slot(0, 1, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER));
         try (Gpu gpu = open();
-                var shader = new Shader(gpu, spirv, "k", slots, 0);
+                var shader = new Shader(gpu, spirv, "k", slots, 0, null);
                 var a = new GpuBuffer(gpu, 16, GpuBuffer.Place.HOST);
                 var b = new GpuBuffer(gpu, 16, GpuBuffer.Place.HOST);
                 var c = new GpuBuffer(gpu, 16, GpuBuffer.Place.HOST);

@@ -145,7 +145,7 @@ final class GlslHost implements Host {
                 constants.put(d, local.get(d).intValue());
                 groups[d] = (int) (grid.global().get(d) / local.get(d));
             }
-            shader = new Shader(gpu, spirv, "main", slots, pushed.size());
+            shader = new Shader(gpu, spirv, "main", slots, pushed.size(), null);
             pipeline = shader.pipeline(new Specialization(constants, 0, false));
         }
 

@@ -154,7 +154,8 @@ public final class BoundsChecks {
         return sites.size() - added.size() + 1;
     }
 
-    public Site site(int number) {
-        return sites.get(number - 1);
+    /** In the order of their numbers, which start at 1. */
+    public List<Site> sites() {
+        return sites;
     }
 }

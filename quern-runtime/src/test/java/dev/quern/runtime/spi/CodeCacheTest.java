@@ -1,4 +1,4 @@
-package dev.quern.cpu.jit;
+package dev.quern.runtime.spi;
 
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;

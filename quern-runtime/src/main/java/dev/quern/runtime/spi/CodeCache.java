@@ -1,8 +1,6 @@
-package dev.quern.cpu.jit;
+package dev.quern.runtime.spi;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-
-import dev.quern.runtime.spi.CacheDirectory;
 
 import org.jspecify.annotations.Nullable;
 
@@ -21,13 +19,13 @@ import java.util.Objects;
 import java.util.function.Supplier;
 
 /**
- * Object files and what goes with them, on disk by a digest of all that they were made from. An
+ * Compiled code and what goes with it, on disk by a digest of all that they were made from. An
  * entry ends with a digest of its name and contents, so a damaged one is just a miss. Entries
  * spread over folders that each keep to their share of the limit, least recently used out first,
  * which needs no lock.
  */
 public final class CodeCache {
-
+    private static final int MEGABYTES = 512;
     private static final int FOLDERS = 32;
     private static final int DIGEST_SIZE = 32;
 
@@ -44,6 +42,16 @@ public final class CodeCache {
     public CodeCache(Path root, long limit) {
         this.root = root;
         folderLimit = limit / FOLDERS;
+    }
+
+    /** The user's cache, of the size that a device's {@code cache} option gives. */
+    public static CodeCache open(DeviceOptions options) {
+        int megabytes = options.integer("cache", MEGABYTES, 0, Integer.MAX_VALUE);
+        return new CodeCache(CacheDirectory.path().resolve("code"), (long) megabytes << 20);
+    }
+
+    public boolean isOff() {
+        return folderLimit == 0;
     }
 
     /** The place of what is made from these inputs. */

@@ -1,0 +1,64 @@
+package dev.quern.runtime.spi;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.quern.ir.Location;
+
+import org.jspecify.annotations.Nullable;
+
+import java.io.ByteArrayOutputStream;
+import java.util.List;
+
+/**
+ * Writes the values of a {@link CodeCache} entry one after another. Only the build that wrote an
+ * entry reads it, so there is no version. Serialization and reflection would cost a cold start more
+ * than the cache saves.
+ *
+ * @param <W> the subclass, which adds a device's own types
+ */
+public abstract class CacheWriter<W extends CacheWriter<W>> {
+    static final int DIGIT_BITS = 7;
+    static final int MORE = 1 << DIGIT_BITS;
+
+    private final ByteArrayOutputStream out = new ByteArrayOutputStream();
+
+    protected CacheWriter() {}
+
+    protected abstract W self();
+
+    public byte[] toBytes() {
+        return out.toByteArray();
+    }
+
+    /** In LEB128. */
+    public W number(long value) {
+        for (; value >>> DIGIT_BITS != 0; value >>>= DIGIT_BITS) out.write((int) value | MORE);
+        out.write((int) value);
+        return self();
+    }
+
+    public W bytes(byte[] bytes) {
+        number(bytes.length);
+        out.writeBytes(bytes);
+        return self();
+    }
+
+    public W flag(boolean value) {
+        return number(value ? 1 : 0);
+    }
+
+    public W text(String text) {
+        return bytes(text.getBytes(UTF_8));
+    }
+
+    public W numbers(List<? extends Number> values) {
+        number(values.size());
+        for (Number value : values) number(value.longValue());
+        return self();
+    }
+
+    public W location(@Nullable Location at) {
+        if (at == null) return flag(false);
+        return flag(true).text(at.file()).number(at.line()).number(at.column());
+    }
+}
