@@ -155,7 +155,8 @@ final class Capabilities {
     static Features features(VulkanOptions target, Settings settings) {
         Features features = target.features().with("__opencl_c_pipes");
         // Where the driver has no half, it is computed in float. Only a flag takes it away.
-        if (settings.flags().applyTo(VulkanOptions.DEFAULT).has(VulkanFeature.FLOAT16))
+        VulkanOptions complete = VulkanOptions.DEFAULT.withPointerBits(target.pointerBits());
+        if (settings.flags().applyTo(complete).has(VulkanFeature.FLOAT16))
             features = features.with("cl_khr_fp16");
         // Degrading needs the driver's doubles even where programs get none.
         if (!settings.hasDouble()) features = features.withoutDouble();
