@@ -36,6 +36,10 @@ final class Capabilities {
         VkPhysicalDeviceVulkan12Features has12 = adapter.features12();
         VkPhysicalDeviceLimits limits = adapter.limits();
         boolean hasLong = has.shaderInt64() && !settings.emulatesLong();
+        boolean promisesFma =
+                settings.mayFuse()
+                        && adapter.instructions()
+                                .hasFma(has.shaderFloat64() && settings.hasDouble());
         VulkanOptions options =
                 VulkanOptions.DEFAULT
                         .withPointerBits(hasLong ? 64 : 32)
@@ -64,6 +68,10 @@ final class Capabilities {
                                 VulkanFeature.READ_WITHOUT_FORMAT,
                                 has.shaderStorageImageReadWithoutFormat())
                         .with(VulkanFeature.FUSED_FMA, settings.fusedFma())
+                        .with(VulkanFeature.SHADER_FMA, promisesFma)
+                        .with(
+                                VulkanFeature.INTEGER_DOT_PRODUCT,
+                                adapter.instructions().acceleratesDotProducts())
                         .with(VulkanFeature.DEGRADED_FLOATS, settings.degrades())
                         .with(VulkanFeature.PERMUTED_LANES, settings.permutes())
                         .with(
@@ -96,7 +104,6 @@ final class Capabilities {
                 .with(VulkanFeature.KEEPS_SUBNORMALS, isOld && settings.floatModes())
                 .with(VulkanFeature.FLUSH_EXTREMES, !isOld && settings.floatModes())
                 .with(VulkanFeature.HIDE_ZERO_TESTS, !isOld)
-                .with(VulkanFeature.FLUSHES_DOUBLES, !isOld)
                 .with(VulkanFeature.PIN_LOOP_RESULTS, isOld)
                 .with(VulkanFeature.RETIRE_IDLE_LANES, isOld)
                 .with(VulkanFeature.HIDE_MERGE_MASKS, isOld)

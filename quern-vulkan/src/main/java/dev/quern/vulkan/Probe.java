@@ -4,6 +4,7 @@ import dev.quern.builtin.library.Library;
 import dev.quern.compiler.Compiler;
 import dev.quern.ir.Function;
 import dev.quern.options.BuildOptions;
+import dev.quern.options.VulkanOptions;
 import dev.quern.runtime.spi.Argument;
 import dev.quern.runtime.spi.Cancellation;
 import dev.quern.runtime.spi.Launch;
@@ -20,11 +21,14 @@ final class Probe implements AutoCloseable {
     private final KernelModule module;
 
     Probe(VulkanBackend backend, Library library, Function kernel) {
+        this(backend, library, kernel, backend.target);
+    }
+
+    Probe(VulkanBackend backend, Library library, Function kernel, VulkanOptions target) {
         this.backend = backend;
         program = new VulkanProgram(backend, BuildOptions.NONE, library, null);
-        module =
-                program.load(
-                        kernel, Variant.PLAIN, program.compile(kernel, Variant.PLAIN, null, null));
+        ModuleCode code = program.compile(kernel, target, Variant.PLAIN, null, null);
+        module = program.load(kernel, Variant.PLAIN, code);
     }
 
     static Function parse(String source, Library library) {

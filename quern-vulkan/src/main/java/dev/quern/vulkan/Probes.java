@@ -63,7 +63,7 @@ final class Probes {
     /**
      * An answer that is the same whenever this build asks this driver, from the cache if it can.
      */
-    private int remembered(String question, IntSupplier probe) {
+    int remembered(String question, IntSupplier probe) {
         if (backend.build == null || backend.driverPlace == null) return probe.getAsInt();
         byte[] name =
                 new ModuleFormat.Writer().bytes(backend.driverPlace.key()).text(question).toBytes();

@@ -22,6 +22,8 @@ import java.util.Objects;
  * @param usesClock whether a kernel with a timeout may read the device's clock
  * @param signals whether the host also tries to tell a running dispatch to stop
  * @param emulatesLong whether to do as if the driver had no 64-bit integers
+ * @param fusedFma whether to trust the driver's {@code Fma} to round once
+ * @param mayFuse whether to use it where the driver promises that, or a probe shows it
  * @param degrades whether to make float instructions as poor as Vulkan allows
  * @param floatModes whether to declare float modes, and to rely on what is known of the driver's
  *     arithmetic
@@ -43,6 +45,7 @@ record Settings(
         boolean hasDouble,
         boolean emulatesLong,
         boolean fusedFma,
+        boolean mayFuse,
         boolean degrades,
         boolean floatModes,
         SubGroups.Way subGroups,
@@ -62,6 +65,7 @@ record Settings(
             throw options.refusal("long is vulkan or emulated, not '" + longs + "'");
         String dump = options.text("dump");
         boolean degrades = options.flag("degrade", false);
+        boolean floatModes = options.flag("modes", !degrades);
         return new Settings(
                 Objects.requireNonNullElse(options.text("gpu"), ""),
                 options.integer("index", -1, 0, Integer.MAX_VALUE),
@@ -74,8 +78,9 @@ record Settings(
                 options.flag("double", true),
                 longs.equals("emulated"),
                 options.flag("fma", false),
+                options.flag("fma", true) && floatModes,
                 degrades,
-                options.flag("modes", !degrades),
+                floatModes,
                 subGroups(options),
                 lanes(options),
                 options.flag("permute", false),

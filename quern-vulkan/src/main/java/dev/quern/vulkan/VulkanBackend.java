@@ -27,6 +27,7 @@ final class VulkanBackend implements Backend {
     final SubGroups subGroups;
     final Samplers samplers;
     final Probes probes = new Probes(this);
+    final Arithmetic arithmetic = new Arithmetic(this);
 
     final CodeCache cache;
 

@@ -129,7 +129,8 @@ final class VulkanKernel {
         long needed = KernelSummary.of(kernel).privateMemory();
         if (needed > limit)
             throw Faults.limit(info.name(), "bytes of private memory", needed, limit);
-        return program.compile(kernel, variant, subGroups.layout(), proof);
+        return program.compile(
+                kernel, program.targetFor(kernel), variant, subGroups.layout(), proof);
     }
 
     private Plan plan(Launch launch, boolean checksBounds) {

@@ -77,8 +77,15 @@ final class VulkanProgram implements Executable {
 
     VulkanProgram(VulkanBackend backend, ProgramCode code) {
         this(backend, code.options(), code.library(), code.printfVariable());
-        if (backend.build == null || backend.settings.dump() != null) return;
-        byte[] name = new ModuleFormat.Writer().target(target).toBytes();
+        if (backend.build == null || backend.driverPlace == null || backend.settings.dump() != null)
+            return;
+        // What the probes add to the target follows from the driver and the settings.
+        byte[] name =
+                new ModuleFormat.Writer()
+                        .target(target)
+                        .bytes(backend.driverPlace.key())
+                        .flag(backend.settings.mayFuse())
+                        .toBytes();
         place = CacheKeys.ofProgram(backend.build.beside(name), code);
     }
 
@@ -120,8 +127,14 @@ final class VulkanProgram implements Executable {
         return of(kernel).libraryLocalMemory();
     }
 
+    /** This may run probes. */
+    VulkanOptions targetFor(Function kernel) {
+        return backend.arithmetic.refine(target, kernel, options, library);
+    }
+
     ModuleCode compile(
             Function kernel,
+            VulkanOptions target,
             Variant variant,
             @Nullable SubGroupLayout subGroups,
             @Nullable LaunchProof proof) {
@@ -133,7 +146,7 @@ final class VulkanProgram implements Executable {
                             lowered.module(),
                             options,
                             target,
-                            library,
+                            backend.arithmetic.libraryFor(target, library),
                             lowered.checks(),
                             subGroups,
                             variant.pieces(),

@@ -17,6 +17,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 import java.util.Map;
 import java.util.Random;
 import java.util.function.DoubleBinaryOperator;
+import java.util.function.DoubleUnaryOperator;
+import java.util.stream.DoubleStream;
 import java.util.stream.LongStream;
 
 /** What stays exact for subnormal numbers, even where the driver flushes them. */
@@ -124,6 +126,39 @@ record SubnormalsTest(String options) {
                             () -> "%s at %a and %a".formatted(text, x, y));
                 }
             });
+        }
+    }
+
+    @Test
+    void atomicsAndReductionsOfDoublesUnderflowGradually() {
+        String source =
+                """
+                kernel void k(global atomic_double *all, global double *x) {
+                    double mine = x[get_global_id(0)];
+                    atomic_fetch_add(all, mine);
+                    atomic_fetch_sub(all + 1, mine);
+                    atomic_fetch_max(all + 2, mine);
+                    atomic_fetch_min(all + 3, -mine);
+                    x[get_global_id(0)] = sub_group_scan_inclusive_add(mine);
+                    x[get_global_id(0) + 4] = sub_group_reduce_max(mine) + work_group_reduce_add(mine);
+                }
+                """;
+        double unit = Double.MIN_VALUE;
+        DoubleUnaryOperator inUnits = value -> value / unit;
+        try (Device device = Device.open(Lavapipe.device(options))) {
+            Buffer all = device.buffer(new double[4]);
+            Buffer x =
+                    device.buffer(
+                            DoubleStream.of(1, 2, 8, 4, 0, 0, 0, 0).map(n -> n * unit).toArray());
+
+            device.build(source, "-cl-std=CL3.0").kernel("k").run(Range.of(4).withLocal(4), all, x);
+
+            assertArrayEquals(
+                    new double[] {15, -15, 8, -8},
+                    DoubleStream.of(all.toDoubleArray()).map(inUnits).toArray());
+            assertArrayEquals(
+                    new double[] {1, 3, 11, 15, 23, 23, 23, 23},
+                    DoubleStream.of(x.toDoubleArray()).map(inUnits).toArray());
         }
     }
 

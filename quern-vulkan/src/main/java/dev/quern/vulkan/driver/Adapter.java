@@ -104,6 +104,7 @@ public final class Adapter {
             VkPhysicalDeviceMaintenance4Properties.create();
     private final VkPhysicalDeviceMemoryProperties memory =
             VkPhysicalDeviceMemoryProperties.create();
+    private final OptionalInstructions instructions = new OptionalInstructions();
 
     private Adapter(VkPhysicalDevice handle) {
         this.handle = handle;
@@ -126,6 +127,7 @@ public final class Adapter {
         }
         if (has(CLOCK)) features.pNext(clocks.sType$Default());
         if (has(MAINTENANCE_4)) properties.pNext(bufferLimit.sType$Default());
+        instructions.addTo(properties, features, extensions);
         vkGetPhysicalDeviceProperties2(handle, properties);
         vkGetPhysicalDeviceFeatures2(handle, features);
         vkGetPhysicalDeviceMemoryProperties(handle, memory);
@@ -261,6 +263,10 @@ public final class Adapter {
 
     public VkPhysicalDeviceVulkan12Features features12() {
         return features12;
+    }
+
+    public OptionalInstructions instructions() {
+        return instructions;
     }
 
     public SubGroupSizes subGroupSizes() {

@@ -24,6 +24,8 @@ final class LogicalDevice {
                     Adapter.SIZE_CONTROL,
                     Adapter.IMAGE_ROBUSTNESS,
                     Adapter.CLOCK,
+                    OptionalInstructions.FMA,
+                    OptionalInstructions.DOT_PRODUCT,
                     "VK_KHR_portability_subset",
                     "VK_KHR_shader_non_semantic_info");
 
@@ -65,6 +67,7 @@ final class LogicalDevice {
                                 .sType$Default()
                                 .robustImageAccess(true));
             }
+            adapter.instructions().enable(info, stack);
             PointerBuffer made = stack.mallocPointer(1);
             Results.check(vkCreateDevice(adapter.handle(), info, null, made), "open the device");
             return new VkDevice(made.get(0), adapter.handle(), info, VK_API_VERSION_1_2);
