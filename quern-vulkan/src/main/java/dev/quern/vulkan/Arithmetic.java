@@ -45,41 +45,20 @@ final class Arithmetic {
      * The first two need the product's low half. The next two lie just beside a tie, so a sum in a
      * wider type rounds them wrongly. In the last, the product alone overflows.
      */
-    private static final float[] FLOAT_ROWS = {
-        0x1.000002p0f,
-        0x1.000002p0f,
-        -0x1.000004p0f,
-        0x1.fffffep0f,
-        -0x1.fffffep0f,
-        0x1.fffffcp1f,
-        0x1.001p0f,
-        0x1.001p0f,
-        0x1p-100f,
-        0x1.000002p0f,
-        0x1.8p0f,
-        -0x1p-100f,
-        Float.MAX_VALUE,
-        2,
-        -Float.MAX_VALUE,
-        0 // aligns the doubles
+    private static final float[][] FLOAT_ROWS = {
+        {0x1.000002p0f, 0x1.000002p0f, -0x1.000004p0f},
+        {0x1.fffffep0f, -0x1.fffffep0f, 0x1.fffffcp1f},
+        {0x1.001p0f, 0x1.001p0f, 0x1p-100f},
+        {0x1.000002p0f, 0x1.8p0f, -0x1p-100f},
+        {Float.MAX_VALUE, 2, -Float.MAX_VALUE}
     };
 
-    private static final double[] DOUBLE_ROWS = {
-        1 + 0x1p-52,
-        1 + 0x1p-52,
-        -1 - 0x1p-51,
-        2 - 0x1p-52,
-        0x1p-52 - 2,
-        4 - 0x1p-50,
-        1 + 0x1p-26,
-        1 + 0x1p-27,
-        0x1p-200,
-        1 + 0x1p-52,
-        1.5,
-        -0x1p-200,
-        Double.MAX_VALUE,
-        2,
-        -Double.MAX_VALUE
+    private static final double[][] DOUBLE_ROWS = {
+        {1 + 0x1p-52, 1 + 0x1p-52, -1 - 0x1p-51},
+        {2 - 0x1p-52, 0x1p-52 - 2, 4 - 0x1p-50},
+        {1 + 0x1p-26, 1 + 0x1p-27, 0x1p-200},
+        {1 + 0x1p-52, 1.5, -0x1p-200},
+        {Double.MAX_VALUE, 2, -Double.MAX_VALUE}
     };
 
     private static final String UNDERFLOW =
@@ -173,8 +152,14 @@ final class Arithmetic {
 
     private boolean findFusion(Library library) {
         boolean hasDouble = library.features().hasDouble();
-        float[] floats = FLOAT_ROWS.clone();
-        double[] doubles = DOUBLE_ROWS.clone();
+        // One more float aligns the doubles.
+        var floats = new float[3 * FLOAT_ROWS.length + 1];
+        var doubles = new double[3 * DOUBLE_ROWS.length];
+        for (int row = 0; row < FLOAT_ROWS.length; row++) {
+            System.arraycopy(FLOAT_ROWS[row], 0, floats, 3 * row, 3);
+            System.arraycopy(DOUBLE_ROWS[row], 0, doubles, 3 * row, 3);
+        }
+        int[] operands = words(floats, doubles);
         for (int i = 0; i < doubles.length; i += 3) {
             floats[i] = Math.fma(floats[i], floats[i + 1], floats[i + 2]);
             if (hasDouble) doubles[i] = Math.fma(doubles[i], doubles[i + 1], doubles[i + 2]);
@@ -183,7 +168,7 @@ final class Arithmetic {
                 "#define DOUBLES " + (hasDouble ? 1 : 0) + "\n" + FUSION,
                 library,
                 backend.target.with(VulkanFeature.FUSED_FMA),
-                words(FLOAT_ROWS, DOUBLE_ROWS),
+                operands,
                 words(floats, doubles));
     }
 
