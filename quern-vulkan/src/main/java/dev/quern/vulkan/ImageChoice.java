@@ -110,12 +110,14 @@ final class ImageChoice {
         ImageDescriptor descriptor = image.descriptor();
         if (descriptor.mipLevels() > 1 || parameter.access() == Access.READ_WRITE) return false;
         boolean writes = parameter.access() == Access.WRITE_ONLY;
-        if (writes && !adapter.features().shaderStorageImageWriteWithoutFormat()) return false;
+        boolean isBuffer = descriptor.shape() == ImageShape.IMAGE1D_BUFFER;
+        if (writes && !adapter.writesWithoutFormat(ImageFormats.of(descriptor.format()), isBuffer))
+            return false;
         // Below -1, OpenCL stores the least integer, and Vulkan the one above it.
         ChannelType type = descriptor.format().type();
         if (writes && type.isNormalized() && type.storage().isSigned()) return false;
         // Every buffer is made for both uses, so a view of it must suit both.
-        if (descriptor.shape() == ImageShape.IMAGE1D_BUFFER) {
+        if (isBuffer) {
             return has(
                     descriptor,
                     VK_FORMAT_FEATURE_UNIFORM_TEXEL_BUFFER_BIT
@@ -166,14 +168,20 @@ final class ImageChoice {
         boolean isLinear = sampler.filter() == Filter.LINEAR;
         // An integer coordinate names a texel, whatever the sampler's filter and units.
         if (use.call().coordinate().type().isInteger()) return !isLinear && !sampler.normalized();
-        return !isLinear || filters(image);
+        return !isLinear || filters(image, sampler);
     }
 
-    /** lavapipe rounds a blend of 8-bit texels to 8 bits. */
-    private boolean filters(ImageDescriptor image) {
+    /**
+     * lavapipe rounds a blend of 8-bit texels to 8 bits. Its weights have all of a float's bits, so
+     * a texel's centre that was divided by the size takes in a little of the next texel.
+     */
+    private boolean filters(ImageDescriptor image, SamplerState sampler) {
+        boolean isDivided =
+                !sampler.normalized()
+                        && (image.shape().isArray() || image.shape() == ImageShape.IMAGE3D);
         boolean isCoarse =
                 adapter.properties12().driverID() == VK_DRIVER_ID_MESA_LLVMPIPE
-                        && image.format().type() == ChannelType.UNORM_INT8;
+                        && (isDivided || image.format().type() == ChannelType.UNORM_INT8);
         return !isCoarse && has(image, VK_FORMAT_FEATURE_SAMPLED_IMAGE_FILTER_LINEAR_BIT);
     }
 

@@ -1,5 +1,6 @@
 package dev.quern.devices.image;
 
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
@@ -156,6 +157,28 @@ class ImageReadTest {
                     new SamplerState(
                             normalized, addressing, linear ? Filter.LINEAR : Filter.NEAREST);
             checkLoosely(new Case(shape, format, form, sampler, random.nextLong()));
+        }
+    }
+
+    @Example
+    void linearReadsAtTheCentresOfTexelsTakeInNoOthers() {
+        String source =
+                """
+                constant sampler_t linear = CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_LINEAR;
+                kernel void k(read_only image3d_t image, global float *out) {
+                    float x = get_global_id(0) + 0.5f;
+                    out[get_global_id(0)] = read_imagef(image, linear, (float4)(x, .5f, .5f, 0)).x;
+                }
+                """;
+        var texels = new float[86];
+        for (int i = 0; i < texels.length; i++) texels[i] = i % 2 == 0 ? 1e20f : 1;
+        var descriptor =
+                ImageDescriptor.of(ImageShape.IMAGE3D, ImageFormat.R_FLOAT, texels.length, 1, 1);
+        for (Device device : List.of(devices.cpu, devices.vulkan("vulkan"))) {
+            Buffer out = device.allocate(4L * texels.length);
+            devices.kernel(device, source)
+                    .run(Range.of(texels.length), device.image(descriptor, texels), out);
+            assertArrayEquals(texels, out.toFloatArray());
         }
     }
 
