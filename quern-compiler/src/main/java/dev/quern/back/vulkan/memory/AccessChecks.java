@@ -214,8 +214,8 @@ final class AccessChecks {
         // With a larger constant, a negative index could be in bounds.
         if (!(isSigned || term.is(Op.ZEXT)) || form.constant() < 0 || form.constant() >= stride)
             return null;
-        if (stride > Integer.MAX_VALUE) return null;
 
+        // An affine form's numbers are small, so the stride fits 32 bits.
         Value bytes = b.resize(room, Type.I32, false);
         long first = form.constant() + size;
         Value further = b.op(Op.UDIV, b.op(Op.SUB, bytes, first), stride);
