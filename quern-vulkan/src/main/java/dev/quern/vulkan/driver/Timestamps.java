@@ -72,10 +72,13 @@ final class Timestamps {
                     "time commands");
             ticks = read;
         }
-        // The counter wraps around at its own width.
+        return (long) (between(ticks[number], ticks[count - 1], bits) * period);
+    }
+
+    /** The counter wraps around at its own width. Readings that are out of order give 0. */
+    static long between(long first, long second, int bits) {
         int unused = Long.SIZE - bits;
-        long passed = (ticks[count - 1] - ticks[number]) << unused >> unused;
-        return (long) (Math.max(0, passed) * period);
+        return Math.max(0, (second - first) << unused >> unused);
     }
 
     void reset() {
