@@ -6,6 +6,7 @@ import static dev.quern.options.VulkanFeature.INT16;
 import static dev.quern.options.VulkanFeature.INT64;
 import static dev.quern.options.VulkanFeature.INT64_ATOMICS;
 import static dev.quern.options.VulkanFeature.INT8;
+import static dev.quern.options.VulkanFeature.LANES_FOLLOW_IDS;
 import static dev.quern.options.VulkanFeature.NO_EXTENDED_PRODUCTS;
 import static dev.quern.options.VulkanFeature.READ_WITHOUT_FORMAT;
 import static dev.quern.options.VulkanFeature.RGBA32_IMAGES;
@@ -79,7 +80,8 @@ public enum VulkanProfile {
                             .with(INT64, FLOAT16, READ_WITHOUT_FORMAT)
                             .with(SIGNED_ZERO_INF_NAN_PRESERVE, 16);
             case METAL -> translated(MOLTENVK.applyTo(base));
-            case HLSL -> translated(sized(least(base), 128, 65536)).with(WORD_VIEWS);
+            case HLSL ->
+                    translated(sized(least(base), 128, 65536)).with(WORD_VIEWS, LANES_FOLLOW_IDS);
             case GLSL_ES -> translated(least(base)).with(WORD_VIEWS, RGBA32_IMAGES);
         };
     }
@@ -98,7 +100,12 @@ public enum VulkanProfile {
         return sized(bare, 128, 16384)
                 .without(INT8, INT16, INT64, INT64_ATOMICS, FLOAT16, FLOAT64)
                 .without(STORAGE_8BIT, STORAGE_16BIT, SUB_GROUPS)
-                .without(READ_WITHOUT_FORMAT, RGBA32_IMAGES, TRANSLATED, WORD_VIEWS);
+                .without(
+                        READ_WITHOUT_FORMAT,
+                        RGBA32_IMAGES,
+                        TRANSLATED,
+                        WORD_VIEWS,
+                        LANES_FOLLOW_IDS);
     }
 
     /** SPIRV-Cross has no wide product for HLSL, and gives GLSL's signed one unsigned operands. */

@@ -17,6 +17,7 @@ import dev.quern.cli.testfile.Outcome;
 import dev.quern.cli.testfile.TestRunner;
 import dev.quern.cli.testfile.TestSuite;
 import dev.quern.options.BuildOptions;
+import dev.quern.options.VulkanFeature;
 import dev.quern.runtime.Buffer;
 import dev.quern.runtime.Device;
 import dev.quern.runtime.Image;
@@ -46,6 +47,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 
 /** The route through SPIRV-Cross. It prints the counts that docs/shading-languages.md gives. */
 class TranslationTest {
@@ -61,11 +63,11 @@ class TranslationTest {
     private static final Set<String> WITH_NAN = Set.of("powr-constant-exponent-negative-base.cl");
 
     /**
-     * The way back from HLSL spoils these. glslang gives a negated operand of an atomic the wrong
-     * type, and Mesa 22.3 folds a precise (a + b) - a.
+     * The way back from HLSL spoils these, since it loses some of what is precise. Mesa then folds
+     * (a + b) - a, and a uint's round trip through float.
      */
     private static final Set<String> SPOILT_AFTER_HLSL =
-            Set.of("clang-atomics.cl", "volatile-private-stops-reassociation.cl");
+            Set.of("conversions.cl", "volatile-private-stops-reassociation.cl");
 
     @TempDir Path folder;
 
@@ -233,6 +235,56 @@ class TranslationTest {
         assertEquals(
                 List.of("buffer(0)", "buffer(1)", "sampler(0)", "sampler(1)", "texture(0)"),
                 found("(buffer|sampler|texture)\\(\\d+\\)", text));
+    }
+
+    /** Both copies of the kernel are there: one on HLSL's waves, and one that emulates them. */
+    @Test
+    void subGroupsTranslateToShaderModel6() {
+        String source =
+                """
+                __attribute__((intel_reqd_sub_group_size(8)))
+                kernel void k(global atomic_int *out) {
+                    int sum = sub_group_reduce_add((int)get_local_id(1));
+                    atomic_store_explicit(out + get_sub_group_id(), sum, memory_order_relaxed);
+                }
+                """;
+        var options = Language.HLSL.options().withSpirvMinor(3).with(VulkanFeature.SUB_GROUPS);
+        byte[] module = Quern.compile(source, Target.vulkan(options)).bytes();
+        String text =
+                Tool.of("spirv-cross", "-", "--hlsl", "--shader-model", 60)
+                        .input(module)
+                        .run()
+                        .output();
+        assertTrue(text.contains("Wave") && text.contains("groupshared"), text);
+        Tool.of(
+                        Language.GLSLANG_HLSL,
+                        "--target-env",
+                        "vulkan1.1",
+                        "-o",
+                        folder.resolve("hlsl.spv"))
+                .input(text)
+                .run()
+                .output();
+    }
+
+    /** Such a module keeps the shape of its groups, where any other runs them as rows. */
+    @Test
+    void subGroupsOfATranslatedModuleRunInThreeDimensions() {
+        String source =
+                """
+                __attribute__((intel_reqd_sub_group_size(32)))
+                kernel void k(global int *out) {
+                    int i = (get_local_id(2) * 4 + get_local_id(1)) * 4 + get_local_id(0);
+                    out[i] = sub_group_reduce_add(i) + i;
+                }
+                """;
+        try (Device device = Device.open(Lavapipe.device("flags=-translated"))) {
+            Buffer out = device.buffer(new int[64]);
+            device.build(source).kernel("k").run(Range.of(4, 4, 4).withLocal(4, 4, 4), out);
+            assertArrayEquals(
+                    IntStream.range(0, 64).map(i -> (i < 32 ? 496 : 1520) + i).toArray(),
+                    out.toIntArray());
+        }
     }
 
     private static String translate(Language language, String source) {

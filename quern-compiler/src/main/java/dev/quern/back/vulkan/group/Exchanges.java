@@ -153,7 +153,7 @@ final class Exchanges {
         Block read = b.function().addBlock();
         b.branch(wish, write, read);
         b.moveToEnd(write);
-        access(b, votes, SpvOpAtomicStore, place, number);
+        access(b, votes, shader.atomicStore(), place, number);
         b.jump(read);
         b.moveToEnd(read);
         barrier(b, Fences.LOCAL);
@@ -164,7 +164,7 @@ final class Exchanges {
         Inst count = b.alloca(WORD, WORD);
         b.store(count, Constant.i32(0), WORD);
         for (int i = 0; i < votes.length(); i++)
-            access(b, votes, SpvOpAtomicStore, Constant.i32(i), Constant.i32(0));
+            access(b, votes, shader.atomicStore(), Constant.i32(i), Constant.i32(0));
         barrier(b, Fences.LOCAL);
         return count;
     }
@@ -179,6 +179,7 @@ final class Exchanges {
 
     private Value access(Builder b, ShaderMemory memory, int opcode, Value... operands) {
         var access = new Intrinsic.ElementAccess(memory, Type.I32, opcode, false);
-        return shader.call(b, access, opcode == SpvOpLoad ? Type.I32 : Type.VOID, operands);
+        boolean isStore = opcode == SpvOpStore || opcode == SpvOpAtomicStore;
+        return shader.call(b, access, isStore ? Type.VOID : Type.I32, operands);
     }
 }

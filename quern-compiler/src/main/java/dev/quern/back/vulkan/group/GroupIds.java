@@ -1,6 +1,7 @@
 package dev.quern.back.vulkan.group;
 
 import static org.lwjgl.util.spvc.Spv.SpvBuiltInLocalInvocationId;
+import static org.lwjgl.util.spvc.Spv.SpvBuiltInLocalInvocationIndex;
 import static org.lwjgl.util.spvc.Spv.SpvBuiltInNumSubgroups;
 import static org.lwjgl.util.spvc.Spv.SpvBuiltInSubgroupId;
 import static org.lwjgl.util.spvc.Spv.SpvBuiltInSubgroupLocalInvocationId;
@@ -43,7 +44,7 @@ public record GroupIds(Shader shader, EntryPoint entry, Builder b) {
 
     /** The invocations in a row of the group, as the driver sees it. */
     public Value width() {
-        if (!shader.hasFlatGroups()) return side(0);
+        if (!shader.runsGroupsAsRows()) return side(0);
         int multiple = shader.widthMultiple();
         if (multiple == 1) return items();
         return b.op(Op.AND, b.op(Op.ADD, items(), multiple - 1), -multiple);
@@ -68,7 +69,10 @@ public record GroupIds(Shader shader, EntryPoint entry, Builder b) {
     public Value index() {
         SubGroupLayout layout = shader.subGroups();
         if (layout != null && !layout.isEmulated()) return byLanes(Constant.i32(layout.lanes()));
-        Value given = shader.input(b, SpvBuiltInLocalInvocationId, 0);
+        Value given =
+                shader.runsGroupsAsRows()
+                        ? shader.input(b, SpvBuiltInLocalInvocationId, 0)
+                        : input(SpvBuiltInLocalInvocationIndex);
         if (layout != null || !shader.usesSubGroups(entry) || lanesFollowIds()) return given;
         return b.select(areDriversFull(), byLanes(driversSize()), given);
     }

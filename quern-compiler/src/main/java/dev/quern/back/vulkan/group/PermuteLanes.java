@@ -21,7 +21,7 @@ import dev.quern.transform.Pass;
 public record PermuteLanes(Shader shader) implements Pass {
     @Override
     public boolean run(Module module) {
-        if (!shader.has(VulkanFeature.PERMUTED_LANES) || !shader.hasFlatGroups()) return false;
+        if (!shader.has(VulkanFeature.PERMUTED_LANES) || !shader.runsGroupsAsRows()) return false;
         for (EntryPoint entry : shader.entryPoints()) {
             for (Function fn : entry.functions()) {
                 for (Inst inst : fn.instructions()) {

@@ -4,7 +4,6 @@ import static org.lwjgl.util.spvc.Spv.SpvOpAtomicCompareExchange;
 import static org.lwjgl.util.spvc.Spv.SpvOpAtomicExchange;
 import static org.lwjgl.util.spvc.Spv.SpvOpAtomicLoad;
 import static org.lwjgl.util.spvc.Spv.SpvOpAtomicOr;
-import static org.lwjgl.util.spvc.Spv.SpvOpAtomicStore;
 import static org.lwjgl.util.spvc.Spv.SpvOpNop;
 
 import dev.quern.back.vulkan.model.Lanes;
@@ -52,10 +51,10 @@ final class AtomicLowering {
         if (opcode == SpvOpNop) {
             old = loop(isWhole);
         } else if (opcode == SpvOpAtomicLoad) {
-            old = load();
+            old = load(integer, offset, isSequential);
         } else if (opcode == SpvOpAtomicCompareExchange) {
             // One that fails only reads, so it must follow a write to take its place in the order.
-            if (isSequential) load();
+            if (isSequential) load(integer, offset, true);
             old =
                     elements.apply(
                             opcode,
@@ -69,16 +68,17 @@ final class AtomicLowering {
         return site.call().type().isVoid() ? old : b.cast(Op.BITCAST, old, site.type());
     }
 
-    private Value load() {
-        return isSequential
-                ? elements.apply(SpvOpAtomicOr, integer, offset, Constant.zero(integer))
-                : elements.apply(SpvOpAtomicLoad, integer, offset);
+    /** SPIRV-Cross's HLSL loads by adding a signed 0, which glslang leaves with the wrong type. */
+    private Value load(Type view, Value at, boolean takesPlaceInOrder) {
+        return takesPlaceInOrder || elements.shader().has(VulkanFeature.TRANSLATED)
+                ? elements.apply(SpvOpAtomicOr, view, at, Constant.zero(view))
+                : elements.apply(SpvOpAtomicLoad, view, at);
     }
 
     private int opcode() {
         if (site.access().op() == Op.LOAD) return SpvOpAtomicLoad;
         if (site.access().op() == Op.STORE)
-            return isSequential ? SpvOpAtomicExchange : SpvOpAtomicStore;
+            return isSequential ? SpvOpAtomicExchange : elements.shader().atomicStore();
         if (site.access().op() == Op.CMPXCHG) return SpvOpAtomicCompareExchange;
         return switch (site.access().update()) {
             case FADD, FSUB, FMIN, FMAX -> SpvOpNop;
@@ -105,7 +105,7 @@ final class AtomicLowering {
     private Value loop(boolean isWhole) {
         Type view = isWhole ? integer : elements.container();
         Value at = isWhole ? offset : elements.containing(offset);
-        Value first = elements.apply(SpvOpAtomicLoad, view, at);
+        Value first = load(view, at, false);
         Block before = site.call().parent();
         Block after = before.splitAt(site.call());
         Block body = before.function().addBlock();

@@ -1,6 +1,8 @@
 package dev.quern.back.vulkan.model;
 
 import static org.lwjgl.util.spvc.Spv.SpvBuiltInNumWorkgroups;
+import static org.lwjgl.util.spvc.Spv.SpvOpAtomicExchange;
+import static org.lwjgl.util.spvc.Spv.SpvOpAtomicStore;
 
 import dev.quern.ir.Builder;
 import dev.quern.ir.Function;
@@ -141,6 +143,11 @@ public final class Shader {
         return input(b, SpvBuiltInNumWorkgroups, 0);
     }
 
+    /** The opcode of an atomic store. SPIRV-Cross's HLSL for the plain one does not compile. */
+    public int atomicStore() {
+        return has(VulkanFeature.TRANSLATED) ? SpvOpAtomicExchange : SpvOpAtomicStore;
+    }
+
     /** Reads one axis of a built-in input variable. */
     public Value input(Builder b, int builtIn, int axis) {
         return b.extract(call(b, new Intrinsic.Input(builtIn), Type.I32.withLanes(3)), axis);
@@ -216,9 +223,17 @@ public final class Shader {
         this.printf = printf;
     }
 
-    /** Whether the device sees each work-group as one row, and the shader finds its place in it. */
+    /** Whether the shader finds its place in each work-group from a linear id. */
     public boolean hasFlatGroups() {
         return !withSubGroups.isEmpty();
+    }
+
+    /**
+     * Whether the device sees each work-group as one row. SPIRV-Cross cannot translate a group size
+     * that is computed, so its modules keep their shape unless they must be padded.
+     */
+    public boolean runsGroupsAsRows() {
+        return hasFlatGroups() && (!has(VulkanFeature.TRANSLATED) || widthMultiple() > 1);
     }
 
     public boolean usesSubGroups(EntryPoint entry) {

@@ -138,7 +138,7 @@ public final class ShaderWriter {
     private void specializeGroupSize() {
         var size = new int[3];
         Arrays.setAll(size, axis -> variables.specConstant(axis, 1));
-        if (shader.hasFlatGroups()) {
+        if (shader.runsGroupsAsRows()) {
             int width = variables.groupItems();
             int multiple = shader.widthMultiple();
             if (multiple > 1) {
@@ -155,7 +155,7 @@ public final class ShaderWriter {
         if (shader.hasFixedGroupSizes()) {
             var size = new int[3];
             Arrays.setAll(size, entry.info().requiredGroupSize()::get);
-            if (shader.hasFlatGroups()) {
+            if (shader.runsGroupsAsRows()) {
                 int multiple = shader.widthMultiple();
                 int count = Math.ceilDiv(size[0] * size[1] * size[2], multiple);
                 size = new int[] {count * multiple, 1, 1};
