@@ -90,6 +90,8 @@ class ArchitectureTest {
                     "cli.data",
                     "cli.host",
                     "cli.testfile",
+                    "cli.accuracy",
+                    "cli.selftest",
                     "cli");
 
     private static int layer(JavaClass type) {

@@ -1,5 +1,11 @@
 package dev.quern.accuracy;
 
+import dev.quern.cli.accuracy.Configuration;
+import dev.quern.cli.accuracy.Definition;
+import dev.quern.cli.accuracy.Definitions;
+import dev.quern.cli.accuracy.Measurement;
+import dev.quern.cli.accuracy.Precision;
+import dev.quern.cli.accuracy.Probe;
 import dev.quern.runtime.ArgumentException;
 import dev.quern.runtime.Device;
 import dev.quern.runtime.DeviceException;

@@ -1,5 +1,10 @@
 package dev.quern.accuracy;
 
+import dev.quern.cli.accuracy.Configuration;
+import dev.quern.cli.accuracy.Definition;
+import dev.quern.cli.accuracy.Measurement;
+import dev.quern.cli.accuracy.Precision;
+
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.ArrayList;

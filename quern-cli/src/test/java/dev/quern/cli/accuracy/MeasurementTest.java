@@ -1,8 +1,8 @@
-package dev.quern.accuracy;
+package dev.quern.cli.accuracy;
 
-import static dev.quern.accuracy.Precision.DOUBLE;
-import static dev.quern.accuracy.Precision.FLOAT;
-import static dev.quern.accuracy.Precision.HALF;
+import static dev.quern.cli.accuracy.Precision.DOUBLE;
+import static dev.quern.cli.accuracy.Precision.FLOAT;
+import static dev.quern.cli.accuracy.Precision.HALF;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;

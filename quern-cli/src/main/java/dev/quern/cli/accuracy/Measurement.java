@@ -1,4 +1,4 @@
-package dev.quern.accuracy;
+package dev.quern.cli.accuracy;
 
 import org.jspecify.annotations.Nullable;
 
@@ -7,7 +7,7 @@ import java.util.Locale;
 import java.util.stream.IntStream;
 
 /** The worst error of one builtin in one precision, over the calls seen so far. */
-final class Measurement {
+public final class Measurement {
     /** The error of a result that had to be exactly something else. */
     private static final double WRONG = Double.POSITIVE_INFINITY;
 
@@ -118,20 +118,20 @@ final class Measurement {
                 definition.hasAbsoluteError(call) ? Math.max(exponent, 0) : exponent);
     }
 
-    Definition definition() {
+    public Definition definition() {
         return definition;
     }
 
-    Precision precision() {
+    public Precision precision() {
         return precision;
     }
 
     /** In ulps; infinite if an exact result or a special case was wrong. */
-    double worstError() {
+    public double worstError() {
         return worst == null ? 0 : worst.ulps();
     }
 
-    boolean isWithinBound() {
+    public boolean isWithinBound() {
         return worstError() <= bound;
     }
 

@@ -1,4 +1,4 @@
-package dev.quern.accuracy;
+package dev.quern.cli.accuracy;
 
 import dev.quern.runtime.Buffer;
 import dev.quern.runtime.Device;
@@ -15,7 +15,7 @@ import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 
 /** A kernel on a device that calls one builtin in one precision. */
-final class Probe implements AutoCloseable {
+public final class Probe implements AutoCloseable {
     private static final int BATCH = 1 << 16;
 
     private final Device device;
@@ -23,7 +23,7 @@ final class Probe implements AutoCloseable {
     private final Precision precision;
     private final Program program;
 
-    Probe(Device device, Definition definition, Precision precision) {
+    public Probe(Device device, Definition definition, Precision precision) {
         this.device = device;
         this.definition = definition;
         this.precision = precision;
@@ -31,7 +31,7 @@ final class Probe implements AutoCloseable {
     }
 
     /** Measures on the edge values and on a seeded sample. */
-    Measurement sample(int count, long seed) {
+    public Measurement sample(int count, long seed) {
         var sampler = new Sampler(definition, precision, seed);
         var measurement = newMeasurement();
         measure(sampler.edges(), measurement);
@@ -42,7 +42,7 @@ final class Probe implements AutoCloseable {
     }
 
     /** Measures a function of one half or one float on every encoding. */
-    Measurement sweep() {
+    public Measurement sweep() {
         var measurement = newMeasurement();
         for (long first = 0; first < 1L << precision.bits; first += BATCH) {
             LongStream encodings = LongStream.range(first, first + BATCH);

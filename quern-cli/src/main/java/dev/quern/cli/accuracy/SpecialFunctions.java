@@ -1,9 +1,9 @@
-package dev.quern.accuracy;
+package dev.quern.cli.accuracy;
 
-import static dev.quern.accuracy.Wide.ONE;
-import static dev.quern.accuracy.WideMath.PI;
-import static dev.quern.accuracy.WideMath.exp;
-import static dev.quern.accuracy.WideMath.log;
+import static dev.quern.cli.accuracy.Wide.ONE;
+import static dev.quern.cli.accuracy.WideMath.PI;
+import static dev.quern.cli.accuracy.WideMath.exp;
+import static dev.quern.cli.accuracy.WideMath.log;
 
 /** The error and gamma functions, to about 70 bits. */
 final class SpecialFunctions {

@@ -1,6 +1,6 @@
-package dev.quern.accuracy;
+package dev.quern.cli.accuracy;
 
-import static dev.quern.accuracy.Wide.ONE;
+import static dev.quern.cli.accuracy.Wide.ONE;
 
 import java.math.BigInteger;
 

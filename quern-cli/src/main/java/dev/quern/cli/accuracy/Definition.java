@@ -1,4 +1,4 @@
-package dev.quern.accuracy;
+package dev.quern.cli.accuracy;
 
 import dev.quern.builtin.table.Builtins;
 import dev.quern.options.Features;
@@ -11,7 +11,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param second the result that is stored through a pointer
  */
-record Definition(String name, Signature signature, Reference first, @Nullable Reference second) {
+public record Definition(
+        String name, Signature signature, Reference first, @Nullable Reference second) {
     /** The name under which the operator {@code /} is measured. */
     static final String DIVISION = "divide";
 
@@ -21,11 +22,11 @@ record Definition(String name, Signature signature, Reference first, @Nullable R
     private static final double OWN_NATIVE_BOUND = 256;
 
     /** On Vulkan, a native function is the driver's, and OpenCL sets it no bound. */
-    boolean isBoundedOn(Device device) {
+    public boolean isBoundedOn(Device device) {
         return !isNative() || !device.info().name().equals("vulkan");
     }
 
-    boolean isNative() {
+    public boolean isNative() {
         return name.startsWith("native_");
     }
 
@@ -33,7 +34,7 @@ record Definition(String name, Signature signature, Reference first, @Nullable R
         return name.startsWith("half_");
     }
 
-    boolean existsIn(Precision precision) {
+    public boolean existsIn(Precision precision) {
         return precision == Precision.FLOAT || !(isNative() || isHalfForm());
     }
 
@@ -43,7 +44,7 @@ record Definition(String name, Signature signature, Reference first, @Nullable R
     }
 
     /** The specification's bound in ulps, from the builtin table: 0 if exact, infinite if none. */
-    double specifiedBound(Precision precision) {
+    public double specifiedBound(Precision precision) {
         if (name.equals(DIVISION)) return precision == Precision.FLOAT ? 2.5 : 0;
         var row = Builtins.all(Features.ALL).overloads(name).getFirst().row();
         return row.ulpBound().in(precision.type);

@@ -1,11 +1,11 @@
-package dev.quern.accuracy;
+package dev.quern.cli.accuracy;
 
 import dev.quern.runtime.Device;
 
 import java.util.Locale;
 
 /** The kinds of target for which the library has different code. */
-enum Configuration {
+public enum Configuration {
     /** Double and a fused fma, as on current CPUs. */
     FULL(""),
     /** Double, but {@code mad} rounds twice. */
@@ -20,7 +20,7 @@ enum Configuration {
     }
 
     /** Half and float take the same paths in the two unfused configurations, but for fma. */
-    boolean covers(Definition definition, Precision precision) {
+    public boolean covers(Definition definition, Precision precision) {
         return definition.existsIn(precision)
                 && switch (this) {
                     case FULL -> true;
@@ -30,7 +30,7 @@ enum Configuration {
                 };
     }
 
-    Device open(String device) {
+    public Device open(String device) {
         if (options.isEmpty()) return Device.open(device);
         return Device.open(device + (device.contains(":") ? "," : ":") + options);
     }

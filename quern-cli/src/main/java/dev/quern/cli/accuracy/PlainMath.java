@@ -1,4 +1,4 @@
-package dev.quern.accuracy;
+package dev.quern.cli.accuracy;
 
 import static java.lang.Double.NaN;
 import static java.lang.Double.POSITIVE_INFINITY;

@@ -1,4 +1,4 @@
-package dev.quern.accuracy;
+package dev.quern.cli.accuracy;
 
 import java.math.BigDecimal;
 import java.math.RoundingMode;

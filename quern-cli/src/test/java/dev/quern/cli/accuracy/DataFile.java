@@ -1,4 +1,4 @@
-package dev.quern.accuracy;
+package dev.quern.cli.accuracy;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 

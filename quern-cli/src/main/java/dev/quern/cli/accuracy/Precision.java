@@ -1,11 +1,11 @@
-package dev.quern.accuracy;
+package dev.quern.cli.accuracy;
 
 import dev.quern.builtin.type.ScalarType;
 
 import java.util.Locale;
 
 /** A floating-point format. Its numbers are held in doubles, which have room for all of them. */
-enum Precision {
+public enum Precision {
     HALF(ScalarType.HALF, 16, 11),
     FLOAT(ScalarType.FLOAT, 32, 24),
     DOUBLE(ScalarType.DOUBLE, 64, 53);

@@ -1,10 +1,10 @@
-package dev.quern.accuracy;
+package dev.quern.cli.accuracy;
 
 import java.util.ArrayList;
 import java.util.List;
 
 /** The arguments of one call. An integer argument is {@code y}; those not taken are 1. */
-record Arguments(Precision precision, double x, double y, double z) {
+public record Arguments(Precision precision, double x, double y, double z) {
     static Arguments of(Precision precision, double x) {
         return new Arguments(precision, x, 1, 1);
     }

@@ -1,4 +1,4 @@
-package dev.quern.accuracy;
+package dev.quern.cli.accuracy;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;

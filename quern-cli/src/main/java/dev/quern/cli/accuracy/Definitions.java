@@ -1,20 +1,20 @@
-package dev.quern.accuracy;
+package dev.quern.cli.accuracy;
 
-import static dev.quern.accuracy.Signature.BINARY;
-import static dev.quern.accuracy.Signature.BINARY_STORES_INT;
-import static dev.quern.accuracy.Signature.GIVES_INT;
-import static dev.quern.accuracy.Signature.STORES_INT;
-import static dev.quern.accuracy.Signature.STORES_REAL;
-import static dev.quern.accuracy.Signature.TAKES_BITS;
-import static dev.quern.accuracy.Signature.TAKES_INT;
-import static dev.quern.accuracy.Signature.TERNARY;
-import static dev.quern.accuracy.Signature.UNARY;
-import static dev.quern.accuracy.Wide.ONE;
-import static dev.quern.accuracy.WideMath.LN10;
-import static dev.quern.accuracy.WideMath.LN2;
-import static dev.quern.accuracy.WideMath.PI;
-import static dev.quern.accuracy.WideMath.atan2;
-import static dev.quern.accuracy.WideMath.power;
+import static dev.quern.cli.accuracy.Signature.BINARY;
+import static dev.quern.cli.accuracy.Signature.BINARY_STORES_INT;
+import static dev.quern.cli.accuracy.Signature.GIVES_INT;
+import static dev.quern.cli.accuracy.Signature.STORES_INT;
+import static dev.quern.cli.accuracy.Signature.STORES_REAL;
+import static dev.quern.cli.accuracy.Signature.TAKES_BITS;
+import static dev.quern.cli.accuracy.Signature.TAKES_INT;
+import static dev.quern.cli.accuracy.Signature.TERNARY;
+import static dev.quern.cli.accuracy.Signature.UNARY;
+import static dev.quern.cli.accuracy.Wide.ONE;
+import static dev.quern.cli.accuracy.WideMath.LN10;
+import static dev.quern.cli.accuracy.WideMath.LN2;
+import static dev.quern.cli.accuracy.WideMath.PI;
+import static dev.quern.cli.accuracy.WideMath.atan2;
+import static dev.quern.cli.accuracy.WideMath.power;
 
 import java.util.Collection;
 import java.util.List;
@@ -30,10 +30,10 @@ import java.util.function.UnaryOperator;
  * The definition of division, and of every math builtin but {@code mad}, which rounds once or
  * twice.
  */
-final class Definitions {
+public final class Definitions {
     private final Map<String, Definition> byName = new TreeMap<>();
 
-    Definitions() {
+    public Definitions() {
         addExponentials();
         addPowers();
         addCircular();
@@ -45,15 +45,15 @@ final class Definitions {
     }
 
     /** In alphabetical order. */
-    Collection<Definition> all() {
+    public Collection<Definition> all() {
         return byName.values();
     }
 
-    boolean has(String name) {
+    public boolean has(String name) {
         return byName.containsKey(name);
     }
 
-    Definition named(String name) {
+    public Definition named(String name) {
         Definition definition = byName.get(name);
         if (definition == null)
             throw new IllegalArgumentException("no math builtin '" + name + "'");

@@ -1,9 +1,9 @@
-package dev.quern.accuracy;
+package dev.quern.cli.accuracy;
 
 import java.util.StringJoiner;
 
 /** How a builtin is called. In the types, T stands for the precision. */
-enum Signature {
+public enum Signature {
     UNARY("T", 1, "x[i]"),
     BINARY("T", 2, "x[i], y[i]"),
     TERNARY("T", 3, "x[i], y[i], z[i]"),
@@ -14,7 +14,7 @@ enum Signature {
     STORES_INT("T", 1, "x[i], &second[i]"),
     BINARY_STORES_INT("T", 2, "x[i], y[i], &second[i]");
 
-    final int arity;
+    public final int arity;
     private final String resultType;
     private final String arguments;
 

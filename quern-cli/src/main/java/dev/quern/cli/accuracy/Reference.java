@@ -1,4 +1,4 @@
-package dev.quern.accuracy;
+package dev.quern.cli.accuracy;
 
 import org.jspecify.annotations.Nullable;
 
@@ -12,7 +12,8 @@ import java.util.function.ToDoubleFunction;
  * @param precise the value to more bits than double has, asked for only where the arguments and the
  *     plain value are finite and nonzero; null if the plain value is exact or correctly rounded
  */
-record Reference(ToDoubleFunction<Arguments> plain, @Nullable Function<Arguments, Wide> precise) {
+public record Reference(
+        ToDoubleFunction<Arguments> plain, @Nullable Function<Arguments, Wide> precise) {
 
     /** The best value needed to judge a call, given its plain value, which is finite. */
     Wide refine(Arguments call, double plainValue) {

@@ -1,10 +1,10 @@
-package dev.quern.accuracy;
+package dev.quern.cli.accuracy;
 
 /**
  * A finite number with about 106 significant bits that neither overflows nor underflows: {@code
  * (high + low) * 2^exponent}, where {@code high} is zero or between 1 and 2 in magnitude.
  */
-record Wide(double high, double low, int exponent) {
+public record Wide(double high, double low, int exponent) {
     static final Wide ZERO = new Wide(0, 0, 0);
     static final Wide ONE = of(1);
     private static final int BITS = 110;
