@@ -57,6 +57,7 @@ train_driver() {
 }
 
 # install_driver LIBRARY CLASSPATH PREFIX installs a copy, which outlives rebuilds and the checkout.
+# An archive's own Java, $own_java, is copied too.
 install_driver() {
     local jar jars copies='' folder home=$3/opt/quern vendors=$3/etc/OpenCL/vendors
     umask 022
@@ -66,6 +67,10 @@ install_driver() {
     IFS=: read -r -a jars <<<"$2"
     for jar in "${jars[@]}"; do copies+=${copies:+:}$folder/${jar##*/}; done
     cp "$1" "${jars[@]}" "$folder"
+    if [ "$JAVA_HOME" = "${own_java:-}" ]; then
+        cp -R "$JAVA_HOME" "$folder/runtime"
+        JAVA_HOME=$folder/runtime
+    fi
     describe_driver "$copies" "$folder"
     train_driver "$copies" "$folder" || say "programs will start slowly; see $folder/training.log"
     chmod -R a+rX "$folder"

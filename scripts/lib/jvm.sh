@@ -1,4 +1,4 @@
-# shellcheck shell=bash
+# shellcheck shell=bash disable=SC2154
 # Finds Java and starts Quern on it, in a checkout and in an archive alike. This runs before every
 # command, so the usual path starts no other process. It works with bash 3.2 and later.
 
@@ -20,10 +20,15 @@ is_java_25() {
     return 1
 }
 
-# Points JAVA_HOME at a Java 25 or later that has the given program, whatever the default java is.
+# What a Java runtime is tied to: the system, the processor, and whether the C library is musl.
+java_platform=${OSTYPE%%[-0-9]*}-$HOSTTYPE
+[[ $OSTYPE != *musl* ]] || java_platform+=-musl
+
+# find_java PROGRAM [FOLDER] points JAVA_HOME at a Java 25 or later that has the program, whatever
+# the default java is. FOLDER comes next after the user's own choice.
 find_java() {
     local home
-    for home in "${JAVA_HOME:-/nonexistent}" /usr/lib/jvm/* /usr/lib64/jvm/* /usr/java/* \
+    for home in "${JAVA_HOME:-/nonexistent}" "${2:-/nonexistent}" /usr/lib/jvm/* /usr/lib64/jvm/* /usr/java/* \
         {,~}/Library/Java/JavaVirtualMachines/*/Contents/Home \
         /{opt/homebrew,usr/local}/opt/openjdk*/libexec/openjdk.jdk/Contents/Home \
         ~/.sdkman/candidates/java/* ~/.jdks/* ~/.asdf/installs/java/* \
@@ -66,7 +71,8 @@ start_java() {
     exec "$JAVA_HOME/bin/java" "${jvm_options[@]}" ${extra[@]+"${extra[@]}"} -cp "$classpath" "$@"
 }
 
-# start_quern CLASSPATH CACHE ARGS... replaces this process with the quern command.
+# start_quern CLASSPATH CACHE ARGS... replaces this process with the quern command. $root is the
+# checkout or the unpacked archive.
 start_quern() {
     local classpath=$1
     if [ -f "$2" ]; then
@@ -79,8 +85,8 @@ start_quern() {
     fi
     [[ ${OSTYPE:-} != linux* ]] || jvm_options+=(-XX:+UseTransparentHugePages)
     # A compilation ends before the optimising JIT has paid its way. An interpreted kernel does not.
-    [[ ${3:-} == run || ${3:-} == test ]] || jvm_options+=(-XX:TieredStopAtLevel=1)
+    [[ ${3:-} == run || ${3:-} == test || ${3:-} == devices ]] || jvm_options+=(-XX:TieredStopAtLevel=1)
     if [ -t 2 ] && [ "${TERM:-dumb}" != dumb ]; then jvm_options+=(-Dquern.progress=true); fi
     shift 2
-    start_java "$classpath" dev.quern.cli.Main "$@"
+    start_java "$classpath" "-Dquern.root=$root" dev.quern.cli.Main "$@"
 }
