@@ -20,7 +20,7 @@ final class Commands {
               demangle NAME...        print the signatures of mangled names
               clspv ARGS...           compile for Vulkan, with clspv's command line
               clspv-reflection FILE   write a SPIR-V module's descriptor map
-              devices                 list the devices with their limits and extensions
+              devices                 list the devices, or test one with --check
               completion SHELL        print a completion script for bash, zsh or fish
             """;
 

@@ -74,17 +74,17 @@ public final class Main {
                 if (args.size() > 1) return execute(args.get(1), List.of("--help"), terminal);
                 terminal.out().print(HELP);
             }
-            case "--version" -> {
-                String version =
-                        Objects.requireNonNull(Main.class.getPackage()).getImplementationVersion();
-                terminal.out()
-                        .println("quern " + Objects.requireNonNullElse(version, "unpackaged"));
-            }
+            case "--version" -> terminal.out().println(version());
             default -> {
                 return execute(name, args.subList(1, args.size()), terminal);
             }
         }
         return Exit.SUCCESS;
+    }
+
+    static String version() {
+        String version = Objects.requireNonNull(Main.class.getPackage()).getImplementationVersion();
+        return "quern " + Objects.requireNonNullElse(version, "unpackaged");
     }
 
     private static int execute(String name, List<String> words, Terminal terminal)

@@ -3,7 +3,9 @@ package dev.quern.cli;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import dev.quern.cli.testfile.TestSuite;
 import dev.quern.testing.Checkout;
+import dev.quern.testing.Lavapipe;
 import dev.quern.testing.Tool;
 
 import org.junit.jupiter.api.BeforeAll;
@@ -56,6 +58,12 @@ class ShippingTest {
             }
             """;
 
+    /** All that an archive's scripts run. */
+    private static final List<String> BASIC_TOOLS =
+            List.of(
+                    "bash chmod cksum cp find ls mkdir mktemp mv readlink rm sync touch"
+                            .split(" ", -1));
+
     @TempDir static Path folder;
     private static Path checkout;
     private static Path launcher;
@@ -73,6 +81,7 @@ class ShippingTest {
                                 "scripts",
                                 "examples",
                                 "docs",
+                                "tests",
                                 "LICENSE"));
         for (Path module : Checkout.modules()) {
             Path name = Checkout.ROOT.relativize(module);
@@ -90,6 +99,11 @@ class ShippingTest {
         Files.copy(checkout.resolve("examples/saxpy.cl"), folder.resolve(SAXPY.get(1)));
         launcher = link("quern", checkout.resolve("quern"));
         sum = ExecTest.compileProgram(folder);
+        Path path = Files.createDirectory(folder.resolve("path"));
+        for (String name : BASIC_TOOLS) {
+            String program = Tool.of("which", name).run().output().strip();
+            Files.copy(Path.of(program), path.resolve(name), StandardCopyOption.COPY_ATTRIBUTES);
+        }
     }
 
     @Test
@@ -100,7 +114,7 @@ class ShippingTest {
         assertEquals(QUIET_SAXPY.out(), rival.join().output());
         assertEquals(QUIET_SAXPY, tool(launcher, SAXPY).run());
         assertEquals(Exit.USAGE, tool(launcher, "rnu").run().status());
-        assertStartsFromItsCache(launcher);
+        assertStartsFromItsCache(tool(launcher, SAXPY));
 
         Tool.Result noCompiler =
                 tool(launcher, "exec", sum).environment(Map.of("CC", "no-cc")).run();
@@ -117,33 +131,92 @@ class ShippingTest {
     void bothArchivesRunOutsideTheCheckout() throws IOException {
         List<String> archives =
                 tool(checkout.resolve("scripts/package"), "dist").run().output().lines().toList();
-        assertTrue(Files.size(folder.resolve(archives.getFirst())) < 15_000_000);
+        assertTrue(Files.size(folder.resolve(archives.getFirst())) < 50_000_000);
 
         Path small = unpack(archives.getFirst(), "small one");
         // With nowhere to put a class cache, nothing is left running in the background.
         var homeless = Map.of("QUERN_CACHE", "/dev/null");
-        assertEquals(QUIET_SAXPY, tool(small, SAXPY, "--device=debug").environment(homeless).run());
-        Tool.Result refusal = tool(small, SAXPY).environment(homeless).run();
+        assertEquals(QUIET_SAXPY, bare(small, SAXPY, "--device=debug").environment(homeless).run());
+        Tool.Result refusal = bare(small, SAXPY).environment(homeless).run();
         assertEquals(Exit.FAULT, refusal.status());
         assertTrue(
                 refusal.err().contains("LLVM") && refusal.err().contains("--device"),
                 refusal.err());
 
         Path full = unpack(archives.getLast(), "full one");
-        tool(full, "--prepare").run().output();
-        assertEquals(QUIET_SAXPY, tool(full, SAXPY).run());
-        assertStartsFromItsCache(full);
-        assertEquals(QUIET_SUM, tool(full, "exec", sum).environment(Map.of("CC", "no-cc")).run());
-        assertEquals(QUIET_SUM, sumWith(tool(full, "driver", "path").run().output().strip()));
+        bare(full, "--prepare").run().output();
+        assertEquals(QUIET_SAXPY, bare(full, SAXPY).run());
+        assertStartsFromItsCache(bare(full, SAXPY));
+        assertEquals(QUIET_SUM, bare(full, "exec", sum).run());
+        assertEquals(QUIET_SUM, sumWith(bare(full, "driver", "path").run().output().strip()));
 
         Path clspv = link("clspv", small.toRealPath().resolveSibling("quern-clspv"));
-        tool(clspv, SAXPY.get(1), "-o", "saxpy.spv").environment(homeless).run().output();
+        bare(clspv, SAXPY.get(1), "-o", "saxpy.spv").environment(homeless).run().output();
         tool("spirv-val", "saxpy.spv").run().output();
         assertRunsAsModules(folder.resolve("full one/lib"));
+
+        Path licences = folder.resolve("small one/licenses");
+        assertTrue(
+                Files.readString(licences.resolve("BSD-3-Clause.txt"))
+                        .contains("\n\n2. Redistributions in binary form"));
+        assertTrue(Files.readString(licences.resolve("MIT.txt")).contains("\"AS IS\""));
+        assertTrue(Files.readString(licences.resolve("LLVM-exception.txt")).contains("GPLv2"));
+        assertTrue(
+                Files.readString(folder.resolve("small one/runtime/release")).contains("jdk.jfr"));
+        assertTrue(Files.exists(folder.resolve("small one/runtime/legal/java.desktop/LICENSE")));
     }
 
     @Test
     @Order(3)
+    void theSmallArchiveTestsADeviceOnItsOwnJava() throws IOException {
+        Path home = folder.resolve("small one").toRealPath();
+        Path tests = home.resolve("tests");
+        assertEquals(countFiles(Checkout.ROOT.resolve("tests")), countFiles(tests));
+        // Other tests run every file on this driver, so a few will do.
+        for (Path topic : list(tests)) {
+            if (!topic.endsWith("images") && !topic.endsWith("llvm"))
+                tool("rm", "-r", topic).run().output();
+        }
+        var settings =
+                Map.of(
+                        "QUERN_CACHE",
+                        "/dev/null",
+                        "QUERN_JAVA_OPTIONS",
+                        "-XshowSettings:properties");
+        Tool.Result check =
+                bare(
+                                home.resolve("bin/quern"),
+                                "devices",
+                                "--check",
+                                Lavapipe.device(),
+                                "--seconds=500")
+                        .environment(settings)
+                        .run();
+        String report = check.output();
+        assertTrue(check.err().contains("java.home = " + home.resolve("runtime")), check.err());
+        assertTrue(report.contains("Mesa") && report.contains("target features"), report);
+        assertTrue(
+                report.contains("\n  " + countFiles(tests) + " passed, 0 failed, 0 skipped\n"),
+                report);
+        assertTrue(report.contains("PASS float sin") && report.contains("GFLOP/s"), report);
+    }
+
+    @Test
+    @Order(4)
+    void aDriverInstalledFromAnArchiveNeedsNoOtherJava() throws IOException {
+        Path prefix = folder.resolve("bare system");
+        Path home = folder.resolve("full one");
+        bare(home.resolve("bin/quern"), "driver", "install", "--prefix", prefix).run().output();
+        Files.move(home, folder.resolve("full one, gone"));
+
+        Path installed = list(prefix.resolve("opt/quern")).getFirst().toRealPath();
+        String libjvm = Files.readAllLines(installed.resolve("jvm.options")).getFirst();
+        assertTrue(libjvm.startsWith(installed.toString()), libjvm);
+        assertEquals(QUIET_SUM, sumWith(prefix + "/etc/OpenCL/vendors"));
+    }
+
+    @Test
+    @Order(5)
     void theExampleProjectNeedsOneDependency() throws IOException {
         // A repository that shares all but Quern with the user's, which must stay as it is.
         Path repository = Files.createDirectory(folder.resolve("repository"));
@@ -168,7 +241,7 @@ class ShippingTest {
     }
 
     @Test
-    @Order(4)
+    @Order(6)
     void anInstalledDriverNeedsNoCheckout() throws IOException {
         Path prefix = folder.resolve("my system");
         String vendors = prefix + "/etc/OpenCL/vendors";
@@ -185,7 +258,7 @@ class ShippingTest {
     }
 
     @Test
-    @Order(5)
+    @Order(7)
     void theLauncherNoticesAChangeThatKeepsTheDate() throws IOException {
         // The next build deletes old ones, but for the one that this folder belongs to.
         String driver = tool(launcher, "driver", "path").run().output().strip();
@@ -237,9 +310,13 @@ class ShippingTest {
                 .collect(Collectors.joining(":"));
     }
 
-    private static void assertStartsFromItsCache(Path quern) {
+    private static int countFiles(Path tests) throws IOException {
+        return TestSuite.find(List.of(tests)).files().size();
+    }
+
+    private static void assertStartsFromItsCache(Tool saxpy) {
         var logging = Map.of("QUERN_JAVA_OPTIONS", "-Xlog:class+load");
-        String log = tool(quern, SAXPY).environment(logging).run().output();
+        String log = saxpy.environment(logging).run().output();
         assertTrue(log.contains("dev.quern.cli.RunCommand source: shared objects file"));
     }
 
@@ -253,6 +330,15 @@ class ShippingTest {
     private static Path link(String name, Path target) throws IOException {
         Path bin = Files.createDirectories(folder.resolve("bin"));
         return Files.createSymbolicLink(bin.resolve(name), bin.relativize(target));
+    }
+
+    /** As on a machine with no JDK, Maven or C compiler. */
+    private static Tool bare(Object... words) {
+        var line =
+                new ArrayList<Object>(
+                        List.of("env", "-u", "JAVA_HOME", "PATH=" + folder.resolve("path")));
+        line.addAll(List.of(words));
+        return tool(line.toArray());
     }
 
     private static Tool tool(Object... words) {

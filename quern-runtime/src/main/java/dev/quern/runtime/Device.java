@@ -25,6 +25,7 @@ import java.lang.foreign.MemorySegment;
 import java.lang.ref.Reference;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 
 /**
  * Something that runs kernels. Closing it closes the programs and buffers that it has made. One
@@ -102,6 +103,11 @@ public final class Device implements AutoCloseable {
     /** Whether this device's kernels have {@link Kernel#withBugChecks}, as {@code debug}'s do. */
     public boolean findsBugs() {
         return device.findsBugs();
+    }
+
+    /** This is no part of the API, so it is reached through internal.Internals. */
+    Map<String, String> details() {
+        return device.details();
     }
 
     /**

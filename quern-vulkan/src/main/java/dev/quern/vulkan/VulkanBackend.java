@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 
 /** An open {@code vulkan} device. */
 final class VulkanBackend implements Backend {
@@ -90,6 +91,11 @@ final class VulkanBackend implements Backend {
     @Override
     public BackendInfo info() {
         return info;
+    }
+
+    @Override
+    public Map<String, String> details() {
+        return DriverDetails.of(gpu.adapter(), target);
     }
 
     @Override

@@ -1,6 +1,9 @@
 package dev.quern.cli.testfile;
 
+import java.io.PrintWriter;
+import java.io.StringWriter;
 import java.nio.file.Path;
+import java.util.List;
 
 /**
  * How a test file fared.
@@ -16,14 +19,35 @@ public record Outcome(Verdict verdict, String reason, String detail) {
         PASS,
         FAIL,
         CRASH,
-        SKIP
+        SKIP;
+
+        public boolean isFailure() {
+            return this == FAIL || this == CRASH;
+        }
+    }
+
+    public static Outcome pass(String note) {
+        return new Outcome(Verdict.PASS, note, "");
+    }
+
+    /** A failure whose reason is the line of a message that says most. */
+    public static Outcome fail(String message) {
+        String reason = headline(message);
+        return fail(reason, reason.equals(message) ? "" : message);
+    }
+
+    public static Outcome crash(Throwable bug) {
+        var trace = new StringWriter();
+        bug.printStackTrace(new PrintWriter(trace));
+        return new Outcome(
+                Verdict.CRASH, "internal error: " + headline(bug.toString()), trace.toString());
     }
 
     static Outcome fail(String reason, String detail) {
         return new Outcome(Verdict.FAIL, reason, detail);
     }
 
-    static Outcome skip(String reason) {
+    public static Outcome skip(String reason) {
         return new Outcome(Verdict.SKIP, reason, "");
     }
 
@@ -34,5 +58,14 @@ public record Outcome(Verdict verdict, String reason, String detail) {
             case FAIL, CRASH -> "FAIL " + file + ": " + reason;
             case SKIP -> "SKIP " + file + ": " + reason;
         };
+    }
+
+    /** The line of a message that says most: its first error, or else its first line. */
+    static String headline(String message) {
+        List<String> lines = message.lines().toList();
+        return lines.stream()
+                .filter(line -> line.contains("error: "))
+                .findFirst()
+                .orElse(lines.isEmpty() ? "" : lines.getFirst());
     }
 }

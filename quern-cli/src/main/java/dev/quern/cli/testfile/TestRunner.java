@@ -8,8 +8,6 @@ import dev.quern.cli.host.HostException;
 import org.jspecify.annotations.Nullable;
 
 import java.io.IOException;
-import java.io.PrintWriter;
-import java.io.StringWriter;
 import java.lang.foreign.MemorySegment;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -39,10 +37,7 @@ public final class TestRunner {
         } catch (DataException e) {
             return Outcome.fail(e.getMessage(), "");
         } catch (RuntimeException | AssertionError | StackOverflowError e) {
-            var trace = new StringWriter();
-            e.printStackTrace(new PrintWriter(trace));
-            String reason = "internal error: " + headline(e.toString());
-            return new Outcome(Outcome.Verdict.CRASH, reason, trace.toString());
+            return Outcome.crash(e);
         }
     }
 
@@ -54,7 +49,8 @@ public final class TestRunner {
             program = host.build(file.source(), file.options());
         } catch (HostException e) {
             if (file.mustNotBuild()) return Outcome.PASS;
-            return Outcome.fail("the build failed: " + headline(e.getMessage()), e.getMessage());
+            return Outcome.fail(
+                    "the build failed: " + Outcome.headline(e.getMessage()), e.getMessage());
         }
         try (program) {
             if (file.mustNotBuild()) return Outcome.fail("the build should have failed", "");
@@ -86,7 +82,7 @@ public final class TestRunner {
                             : leftOut + " of " + cases.size() + " tests left out: " + unmet;
             return new Outcome(Outcome.Verdict.PASS, note, String.join("\n", detail));
         }
-        String reason = headline(failures.getFirst());
+        String reason = Outcome.headline(failures.getFirst());
         if (!reason.equals(String.join("\n", failures))) detail.addAll(failures);
         if (failures.size() > 1) reason += "; " + failures.size() + " tests failed in all";
         return Outcome.fail(reason, String.join("\n", detail));
@@ -120,14 +116,5 @@ public final class TestRunner {
         } catch (HostException e) {
             return e.getMessage();
         }
-    }
-
-    /** The line of a message that says most: its first error, or else its first line. */
-    private static String headline(String message) {
-        List<String> lines = message.lines().toList();
-        return lines.stream()
-                .filter(line -> line.contains("error: "))
-                .findFirst()
-                .orElse(lines.isEmpty() ? "" : lines.getFirst());
     }
 }

@@ -27,7 +27,7 @@ public record TestSuite(List<Path> files) {
         }
 
         public long failed() {
-            return count(Verdict.FAIL) + count(Verdict.CRASH);
+            return verdicts.stream().filter(Verdict::isFailure).count();
         }
 
         @Override

@@ -15,6 +15,7 @@ import dev.quern.runtime.spi.Storage;
 import org.jspecify.annotations.Nullable;
 
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
 
@@ -130,6 +131,10 @@ public final class OpenDevice extends Counted {
         return image.layers() > limits.maxImageLayers()
                 ? limits.maxImageLayers() + " layers"
                 : null;
+    }
+
+    public Map<String, String> details() {
+        return backend.details();
     }
 
     Backend backend() {

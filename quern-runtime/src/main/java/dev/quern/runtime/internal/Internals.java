@@ -14,6 +14,7 @@ import dev.quern.source.Source;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 
 /** Calls for Quern's own tools, which the supported API must not show. */
@@ -41,20 +42,25 @@ public final class Internals {
         return (Kernel) call(kernel, "toleratingBadReads");
     }
 
+    /** What a bug report should say of a device, beyond its {@link Device#info}. */
+    public static Map<?, ?> details(Device device) {
+        return (Map<?, ?>) call(device, "details");
+    }
+
     /**
      * Java has no access between public and package-private, but a module may reflect on itself.
      */
-    private static Object call(Kernel kernel, String name) {
+    private static Object call(Object target, String name) {
         try {
-            Method method = Kernel.class.getDeclaredMethod(name);
+            Method method = target.getClass().getDeclaredMethod(name);
             method.setAccessible(true);
-            return Objects.requireNonNull(method.invoke(kernel));
+            return Objects.requireNonNull(method.invoke(target));
         } catch (InvocationTargetException e) {
             if (e.getCause() instanceof RuntimeException failure) throw failure;
             if (e.getCause() instanceof Error failure) throw failure;
             throw new IllegalStateException(e);
         } catch (ReflectiveOperationException e) {
-            throw new LinkageError("Kernel has no " + name, e);
+            throw new LinkageError(target.getClass() + " has no " + name, e);
         }
     }
 }

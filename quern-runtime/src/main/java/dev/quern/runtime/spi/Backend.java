@@ -1,6 +1,7 @@
 package dev.quern.runtime.spi;
 
 import java.util.List;
+import java.util.Map;
 
 /** An open device. */
 public interface Backend extends AutoCloseable {
@@ -8,6 +9,11 @@ public interface Backend extends AutoCloseable {
 
     default Hardware hardware() {
         return Hardware.HOST;
+    }
+
+    /** What a bug report should say of it, beyond {@link #info}, in order and by label. */
+    default Map<String, String> details() {
+        return Map.of();
     }
 
     /** Whether its kernels implement {@link KernelCode#runChecked}. */
