@@ -210,15 +210,30 @@ final class CpuKernel implements KernelCode {
         var _ = choiceFor(launch);
     }
 
-    private Choice choiceFor(Launch launch) {
-        BadReads badReads = launch.badReads() == null ? BadReads.FAIL : tolerant;
+    @Override
+    public boolean isCompiledFor(Launch launch) {
+        return recentChoice(launch) != null;
+    }
+
+    private BadReads badReadsOf(Launch launch) {
+        return launch.badReads() == null ? BadReads.FAIL : tolerant;
+    }
+
+    private @Nullable Choice recentChoice(Launch launch) {
+        BadReads badReads = badReadsOf(launch);
         for (Choice choice : recent) {
             if (choice != null
                     && choice.badReads() == badReads
                     && choice.range().equals(launch.range())
                     && planner.suitsArguments(choice.wanted(), launch)) return choice;
         }
-        Choice choice = choose(launch, badReads);
+        return null;
+    }
+
+    private Choice choiceFor(Launch launch) {
+        Choice known = recentChoice(launch);
+        if (known != null) return known;
+        Choice choice = choose(launch, badReadsOf(launch));
         System.arraycopy(recent, 0, recent, 1, recent.length - 1);
         recent[0] = choice;
         return choice;

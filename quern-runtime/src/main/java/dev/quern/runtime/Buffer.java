@@ -23,15 +23,39 @@ public final class Buffer extends Resource {
         claim(ownBytes + MemoryPressure.BLOCK, view.allocation());
     }
 
+    /** A slice of a range that lies inside the whole. */
+    Buffer(Buffer whole, long offset, long size) {
+        super(whole, "slice");
+        view = size == whole.size() ? whole.view : whole.view.slice(offset, size);
+    }
+
     /** The size in bytes. */
     public long size() {
         return view.size();
     }
 
+    /**
+     * A buffer over {@code size} of this one's bytes, with bounds of its own. It need not be
+     * closed, and closes with this one. Slices may overlap.
+     */
+    public Buffer slice(long offset, long size) {
+        requireInside(offset, size);
+        enter();
+        try {
+            return new Buffer(this, offset, size);
+        } finally {
+            leave();
+        }
+    }
+
     /** Fills {@code to} with the bytes that start at {@code offset}. */
     public void read(long offset, MemorySegment to) {
+        run(reading(offset, to));
+    }
+
+    Transfer reading(long offset, MemorySegment to) {
         requireInside(offset, to.byteSize());
-        read(Rect.of(offset, to.byteSize()), to);
+        return Transfer.read(view, offset, to);
     }
 
     void read(Rect rect, MemorySegment to) {
@@ -75,8 +99,12 @@ public final class Buffer extends Resource {
 
     /** Copies all of {@code from} to the bytes that start at {@code offset}. */
     public void write(long offset, MemorySegment from) {
+        run(writing(offset, from));
+    }
+
+    Transfer writing(long offset, MemorySegment from) {
         requireInside(offset, from.byteSize());
-        write(Rect.of(offset, from.byteSize()), from);
+        return Transfer.write(view, offset, from);
     }
 
     void write(Rect rect, MemorySegment from) {
@@ -162,8 +190,15 @@ public final class Buffer extends Resource {
 
     /** Repeats {@code pattern} over a range whose size is a multiple of the pattern's. */
     public void fill(long offset, long size, MemorySegment pattern) {
-        requireInside(offset, size);
-        fill(Rect.of(offset, size), pattern);
+        run(filling(offset, size, pattern));
+    }
+
+    Transfer filling(long offset, long size, MemorySegment pattern) {
+        try {
+            return Transfer.fill(view, offset, size, pattern);
+        } catch (CodedException e) {
+            throw Reports.of(e);
+        }
     }
 
     void fill(Rect rect, MemorySegment pattern) {
@@ -211,18 +246,26 @@ public final class Buffer extends Resource {
 
     /** Copies a range to a buffer on the same device. Within one buffer, ranges may overlap. */
     public void copyTo(long offset, Buffer target, long targetOffset, long size) {
+        run(copying(offset, target, targetOffset, size), target);
+    }
+
+    Transfer copying(long offset, Buffer target, long targetOffset, long size) {
         if (target.device() != device()) {
             throw new ArgumentException("the two buffers belong to different devices");
         }
         requireInside(offset, size);
         target.requireInside(targetOffset, size);
-        copyTo(Rect.of(offset, size), target, Rect.of(targetOffset, size));
+        return Transfer.copy(view, offset, target.view, targetOffset, size);
     }
 
     void copyTo(Rect rect, Buffer target, Rect targetRect) {
+        run(Transfer.copy(view, rect, target.view, targetRect), target);
+    }
+
+    private void run(Transfer copy, Buffer target) {
         enter();
         try {
-            target.run(Transfer.copy(view, rect, target.view, targetRect));
+            target.run(copy);
         } finally {
             leave();
         }
@@ -231,7 +274,7 @@ public final class Buffer extends Resource {
     private void run(Transfer transfer) {
         enter();
         try {
-            device().queue().run(transfer);
+            device().run(transfer);
         } catch (CodedException e) {
             throw Reports.of(e);
         } finally {

@@ -6,6 +6,7 @@ import dev.quern.abi.ImageFormat;
 import dev.quern.abi.ImageShape;
 import dev.quern.options.BuildOptions;
 import dev.quern.runtime.core.Binary;
+import dev.quern.runtime.core.Command;
 import dev.quern.runtime.core.Context;
 import dev.quern.runtime.core.DeviceProgram;
 import dev.quern.runtime.core.LaunchOptions;
@@ -24,8 +25,12 @@ import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import java.lang.ref.Reference;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.WeakHashMap;
 
 /**
  * Something that runs kernels. Closing it closes the programs and buffers that it has made. One
@@ -42,6 +47,7 @@ public final class Device implements AutoCloseable {
     private final Lifetime lifetime = new Lifetime("device");
     private final Claim claim;
     private final Printer printer = new Printer();
+    private final Set<CommandQueue> queues = Collections.newSetFromMap(new WeakHashMap<>());
 
     private Device(OpenDevice device) {
         this.device = device;
@@ -364,6 +370,20 @@ public final class Device implements AutoCloseable {
         }
     }
 
+    /** A new queue, for launches and copies that run while the caller goes on. */
+    public CommandQueue queue() {
+        lifetime.enter();
+        try {
+            var made = new CommandQueue(this, Queue.inOrder(context, device));
+            synchronized (queues) {
+                queues.add(made);
+            }
+            return made;
+        } finally {
+            leave();
+        }
+    }
+
     /** Ends a use. Until then the device stays reachable, and so is not freed. */
     @SuppressWarnings("ReachabilityFenceUsage") // Callers have this in their finally blocks.
     private void leave() {
@@ -399,8 +419,9 @@ public final class Device implements AutoCloseable {
         return claim;
     }
 
-    Queue queue() {
-        return queue;
+    /** Runs a command and waits for it. */
+    void run(Command command) {
+        queue.run(command);
     }
 
     Lifetime lifetime() {
@@ -408,12 +429,18 @@ public final class Device implements AutoCloseable {
     }
 
     /**
-     * Closes the device and all that it has made. Closing again does nothing.
+     * Waits for queued commands as {@link CommandQueue#close} does, and closes the device and all
+     * that it has made. Closing again does nothing.
      *
-     * @throws IllegalStateException if a launch or another operation is under way
+     * @throws IllegalStateException if another thread is in a launch or another operation
      */
     @Override
     public void close() {
+        List<CommandQueue> open;
+        synchronized (queues) {
+            open = new ArrayList<>(queues);
+        }
+        for (CommandQueue each : open) each.drain();
         try {
             if (lifetime.end()) claim.close();
         } catch (CodedException e) {

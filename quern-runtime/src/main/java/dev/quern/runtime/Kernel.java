@@ -15,6 +15,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
 
 /**
  * A kernel of a program. It keeps no arguments, so many threads can launch it at once.
@@ -144,7 +145,14 @@ public final class Kernel {
      * @throws LaunchException if compiling times out, or this thread is interrupted
      */
     public void prepare(Range range, @Nullable Object @Nullable ... arguments) {
-        submit(range, arguments, false);
+        var _ =
+                withLaunch(
+                        range,
+                        arguments,
+                        launch -> {
+                            launch.prepare();
+                            return launch;
+                        });
     }
 
     /** The same, with arguments by name. */
@@ -169,18 +177,24 @@ public final class Kernel {
      * @throws IllegalStateException if the program or an argument is closed
      */
     public void run(Range range, @Nullable Object @Nullable ... arguments) {
-        submit(range, arguments, true);
+        var _ =
+                withLaunch(
+                        range,
+                        arguments,
+                        launch -> {
+                            program.device().run(launch);
+                            return launch;
+                        });
     }
 
-    /** Prepares or runs a launch while its arguments are held open. */
-    private void submit(Range range, @Nullable Object @Nullable [] arguments, boolean runs) {
+    /** Makes a launch, and uses it while its arguments are held open. */
+    <T> T withLaunch(
+            Range range, @Nullable Object @Nullable [] arguments, Function<KernelLaunch, T> use) {
         // Java passes a lone null as the array itself.
         @Nullable Object[] values = arguments == null ? new Object[1] : arguments;
         program.enter();
         try (var held = new Arguments(program.device(), info())) {
-            var launch = new KernelLaunch(kernel, range.core(), held.bind(values), options);
-            if (runs) program.device().queue().run(launch);
-            else launch.prepare();
+            return use.apply(new KernelLaunch(kernel, range.core(), held.bind(values), options));
         } catch (CodedException e) {
             throw Reports.of(e);
         } finally {

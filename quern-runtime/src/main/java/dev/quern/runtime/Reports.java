@@ -12,6 +12,7 @@ import dev.quern.source.BuildException;
 import org.jspecify.annotations.Nullable;
 
 import java.util.Objects;
+import java.util.concurrent.CancellationException;
 
 /** Turns what the command core reports into the exceptions and records of this API. */
 final class Reports {
@@ -48,6 +49,7 @@ final class Reports {
                     INVALID_IMAGE_SIZE ->
                     new DeviceException(message);
             case INVALID_HOST_MEMORY, INVALID_OPERATION -> new IllegalStateException(message);
+            case CANCELLED -> new CancellationException(message);
             default -> new ArgumentException(message);
         };
     }

@@ -14,11 +14,20 @@ import java.lang.ref.Reference;
 public abstract class Resource implements AutoCloseable {
     private final Device device;
     private final Lifetime lifetime;
+    private final @Nullable Resource whole;
     private volatile @Nullable Claim claim;
 
     Resource(Device device, String what) {
         this.device = device;
         this.lifetime = new Lifetime(what);
+        whole = null;
+    }
+
+    /** A part of another resource, which closes with it. */
+    Resource(Resource whole, String what) {
+        this.device = whole.device;
+        this.lifetime = new Lifetime(what);
+        this.whole = whole;
     }
 
     /** The device that made this. */
@@ -31,28 +40,35 @@ public abstract class Resource implements AutoCloseable {
         claim = new Claim(this, device.claim(), bytes, counted::release);
     }
 
-    /** Keeps this and its device open until {@link #leave}. */
+    /** Keeps this, what it is a part of and its device open until {@link #leave}. */
     final void enter() {
-        device.lifetime().enter();
+        if (whole == null) device.lifetime().enter();
+        else whole.enter();
         try {
             lifetime.enter();
         } catch (IllegalStateException closed) {
-            device.lifetime().leave();
+            leaveOwner();
             throw closed;
         }
+    }
+
+    private void leaveOwner() {
+        if (whole == null) device.lifetime().leave();
+        else whole.leave();
     }
 
     @SuppressWarnings("ReachabilityFenceUsage") // Callers have this in their finally blocks.
     final void leave() {
         lifetime.leave();
-        device.lifetime().leave();
+        leaveOwner();
         Reference.reachabilityFence(this);
     }
 
     /**
-     * Frees what this holds. Closing again does nothing.
+     * Frees what this holds, once the queued commands that use it have ended. Closing again does
+     * nothing.
      *
-     * @throws IllegalStateException if a launch or another operation is using it
+     * @throws IllegalStateException if another thread is in a call that uses it
      */
     @Override
     public final void close() {

@@ -28,6 +28,7 @@ public final class Allocation extends Counted {
     private final boolean isWrapped;
     private final boolean isPermanent;
     private final boolean isInSharedArena;
+    private final boolean isConfined;
     private final Sharing sharing;
 
     Allocation(Context context, Storage home, boolean isWrapped) {
@@ -57,11 +58,8 @@ public final class Allocation extends Counted {
                 segment != null
                         && segment.isNative()
                         && segment.scope().equals(Arena.global().scope());
-        isInSharedArena =
-                segment != null
-                        && segment.isNative()
-                        && !isPermanent
-                        && HostStorage.isUnconfined(segment);
+        isConfined = segment != null && !isPermanent && !HostStorage.isUnconfined(segment);
+        isInSharedArena = segment != null && segment.isNative() && !isPermanent && !isConfined;
     }
 
     public Context context() {
@@ -85,6 +83,11 @@ public final class Allocation extends Counted {
     /** Whether that segment is in an arena which another thread might close. */
     boolean isInSharedArena() {
         return isInSharedArena;
+    }
+
+    /** Whether that segment is for one thread only. */
+    boolean isConfined() {
+        return isConfined;
     }
 
     Sharing sharing() {

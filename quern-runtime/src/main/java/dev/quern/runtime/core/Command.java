@@ -9,7 +9,14 @@ import java.util.List;
 
 /** Something for a device to do. Making one checks all that does not depend on the queue. */
 public abstract sealed class Command
-        permits KernelLaunch, Transfer, Mapping.Step, Migration, Marker, HostTask, Playback {
+        permits KernelLaunch,
+                Transfer,
+                Mapping.Step,
+                Migration,
+                Marker,
+                HostTask,
+                Playback,
+                Cancellable {
     Command() {}
 
     /** What a queue keeps from being freed until the command has finished. It does not change. */
@@ -28,6 +35,19 @@ public abstract sealed class Command
      * nothing that this thread does later.
      */
     boolean isBrief(OpenDevice device) {
+        return false;
+    }
+
+    /** Whether it is sure to end within microseconds, with no compiling. */
+    boolean isInstant(OpenDevice device) {
+        return false;
+    }
+
+    /** Whether it uses a segment that only one thread may. */
+    boolean isConfined() {
+        for (Counted used : uses()) {
+            if (used instanceof Allocation memory && memory.isConfined()) return true;
+        }
         return false;
     }
 

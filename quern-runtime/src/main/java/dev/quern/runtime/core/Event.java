@@ -143,11 +143,16 @@ public final class Event {
      */
     public void await() {
         if (!isFinished()) {
-            if (queue != null) queue.runUpTo(this);
+            runHere();
             if (!isFinished()) awaitAnotherThread();
         }
         CodedException reason = failure;
         if (reason != null) throw reason;
+    }
+
+    /** The part of {@link #await} that runs commands on this thread, without the wait. */
+    public void runHere() {
+        if (queue != null) queue.runUpTo(this);
     }
 
     private void awaitAnotherThread() {

@@ -127,6 +127,15 @@ public final class KernelLaunch extends Command {
         return code != null && (code.isBrief(range) || code.isLikelyBrief(range));
     }
 
+    @Override
+    boolean isInstant(OpenDevice device) {
+        if (bound != null) return true;
+        KernelCode code = codeInPlace();
+        return code != null
+                && code.isBrief(range)
+                && code.isCompiledFor(launch(arguments.resolve(null), null, new Cancellation()));
+    }
+
     private boolean isSurelyBrief() {
         KernelCode code = codeInPlace();
         return code != null && code.isBrief(range);

@@ -1,13 +1,12 @@
 package dev.quern.runtime.core;
 
 import dev.quern.runtime.spi.CodedException;
+import dev.quern.runtime.spi.SpareThreads;
 
 import org.jspecify.annotations.Nullable;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.Executor;
-import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BiConsumer;
 
@@ -28,17 +27,6 @@ public final class Queue extends Counted {
 
     /** That wait has an end, since the running command may be waiting for the enqueuer. */
     private static final long LONGEST_HOLD_MILLIS = 100;
-
-    /** Only a program that does not wait at once needs threads. */
-    private static final class Threads {
-        static final Executor POOL =
-                Executors.newCachedThreadPool(
-                        Thread.ofPlatform()
-                                .daemon()
-                                .inheritInheritableThreadLocals(false)
-                                .name("quern-queue-", 1)
-                                .factory());
-    }
 
     private final Context context;
     private final OpenDevice device;
@@ -268,7 +256,7 @@ public final class Queue extends Counted {
 
     /** Calls a thread for what is ready. One that waits may still get there first. */
     public void flush() {
-        if (unfinished > 0 && needsRunner()) Threads.POOL.execute(this::serve);
+        if (unfinished > 0 && needsRunner()) SpareThreads.execute(this::serve);
     }
 
     void flushAsDue() {

@@ -3,6 +3,7 @@ package dev.quern.runtime.core;
 import dev.quern.runtime.spi.Cancellation;
 import dev.quern.runtime.spi.CodedException;
 import dev.quern.runtime.spi.ErrorCode;
+import dev.quern.runtime.spi.HostStorage;
 import dev.quern.runtime.spi.Storage;
 import dev.quern.runtime.spi.Work;
 
@@ -84,6 +85,11 @@ public abstract sealed class Transfer extends Command {
 
     @Override
     boolean isBrief(OpenDevice device) {
+        return isInstant(device);
+    }
+
+    @Override
+    final boolean isInstant(OpenDevice device) {
         return rect.bytes() <= MOST_BRIEF_BYTES && device.backend().usesHostMemory();
     }
 
@@ -113,6 +119,11 @@ public abstract sealed class Transfer extends Command {
         @Override
         List<Touch> touches() {
             return List.of(new Touch(view, isWrite));
+        }
+
+        @Override
+        boolean isConfined() {
+            return super.isConfined() || !HostStorage.isUnconfined(host);
         }
 
         /** At any size, since many programs use their memory again without waiting. */

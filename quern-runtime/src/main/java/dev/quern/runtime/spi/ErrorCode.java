@@ -23,6 +23,7 @@ public enum ErrorCode {
 
     // Events.
     DEPENDENCY_FAILED(-14),
+    CANCELLED(-5),
 
     // Programs.
     BUILD_PROGRAM_FAILURE(-11),

@@ -23,6 +23,9 @@ public final class HostStorage implements Storage {
     /** A fill repeats a stretch of at most twice this size, which stays in the nearest cache. */
     private static final long STRETCH = 8 << 10;
 
+    /** A thread that never starts, and so owns no arena. */
+    private static final Thread NOBODY = new Thread(null, null, "quern-nobody", 0, false);
+
     /** A device's threads, for large copies and fills. */
     public interface Threads {
         /** Calls {@code part} with each number below {@code count}, and waits for all. */
@@ -80,7 +83,7 @@ public final class HostStorage implements Storage {
 
     /** Whether other threads may use a segment. */
     public static boolean isUnconfined(MemorySegment segment) {
-        return segment.isAccessibleBy(Thread.ofPlatform().unstarted(() -> {}));
+        return segment.isAccessibleBy(NOBODY);
     }
 
     /** The memory. That of a launch's argument is native. */

@@ -41,6 +41,11 @@ public interface KernelCode {
         return false;
     }
 
+    /** Whether a launch is known to need no compiling. Only asked of one that is brief. */
+    default boolean isCompiledFor(Launch launch) {
+        return false;
+    }
+
     /**
      * Does the part of {@link #run} that comes before any work-item, and gives the rest. That may
      * be run many times, and by several threads at once.
