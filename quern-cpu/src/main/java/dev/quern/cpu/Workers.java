@@ -151,6 +151,7 @@ final class Workers implements Partition {
     synchronized void giveBack(Desk desk) {
         desk.next = spare;
         spare = desk;
+        if (closed) borrow().free();
     }
 
     @Override

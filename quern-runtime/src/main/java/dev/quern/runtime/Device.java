@@ -384,6 +384,16 @@ public final class Device implements AutoCloseable {
         }
     }
 
+    /** Sets {@code count} threads apart for {@link Kernel#on}, counting the one that launches. */
+    public Cores cores(int count) {
+        lifetime.enter();
+        try {
+            return new Cores(this, device, count);
+        } finally {
+            leave();
+        }
+    }
+
     /** Ends a use. Until then the device stays reachable, and so is not freed. */
     @SuppressWarnings("ReachabilityFenceUsage") // Callers have this in their finally blocks.
     private void leave() {

@@ -113,6 +113,11 @@ public final class Kernel {
                 program, kernel, options.withTimeout(TimeUnit.NANOSECONDS.convert(timeout)));
     }
 
+    /** This kernel, with launches that run on {@code cores} in place of the device's threads. */
+    public Kernel on(Cores cores) {
+        return new Kernel(program, kernel, cores.restrict(program.device(), options));
+    }
+
     /**
      * This kernel, without the checks of its memory accesses. A bad access can then corrupt or
      * crash the process. The {@code debug} device checks regardless.
