@@ -1,6 +1,7 @@
 package dev.quern.runtime;
 
 import dev.quern.abi.AddressSpace;
+import dev.quern.abi.DataLayout;
 import dev.quern.abi.ImageShape;
 import dev.quern.abi.KernelInfo;
 import dev.quern.abi.Parameter;
@@ -72,12 +73,16 @@ final class Arguments implements AutoCloseable {
 
     private KernelArgument bind(Parameter parameter, @Nullable Object value) {
         if (parameter.kind() instanceof Parameter.ByValue byValue) {
-            byte[] bytes = ValueBytes.encode(byValue.layout(), value);
+            byte[] bytes =
+                    value instanceof Record record
+                            ? encode(parameter, byValue.layout(), record)
+                            : ValueBytes.encode(byValue.layout(), value);
             if (bytes != null) return new KernelArgument.Plain(new Argument.Bytes(bytes));
             throw mismatch(parameter, ValueBytes.expectation(byValue.layout()), value);
         }
         if (parameter.kind() instanceof Parameter.Pointer pointer) {
-            if (pointer.space() != AddressSpace.LOCAL) return bindBuffer(parameter, value);
+            if (pointer.space() != AddressSpace.LOCAL)
+                return bindBuffer(parameter, pointer.element(), value);
             if (value instanceof Local local)
                 return new KernelArgument.Plain(new Argument.LocalMemory(local.size()));
             throw mismatch(parameter, "Local.bytes(n)", value);
@@ -91,6 +96,18 @@ final class Arguments implements AutoCloseable {
         throw mismatch(parameter, "a Sampler", value);
     }
 
+    private byte @Nullable [] encode(Parameter parameter, DataLayout layout, Record value) {
+        if (layout instanceof DataLayout.Numeric numeric && numeric.lanes() == 1) return null;
+        try {
+            Codec codec = Elements.of(value.getClass()).codec(layout);
+            var bytes = new byte[codec.size()];
+            codec.write(bytes, 0, value);
+            return bytes;
+        } catch (ArgumentException e) {
+            throw new ArgumentException(subject(parameter) + ": " + e.getMessage());
+        }
+    }
+
     private KernelArgument bindImage(
             Parameter parameter, ImageShape shape, @Nullable Object value) {
         if (!(value instanceof Image image) || image.descriptor().shape() != shape) {
@@ -100,9 +117,18 @@ final class Arguments implements AutoCloseable {
         return new KernelArgument.Image(image.descriptor(), memoryOf(parameter, image.texels()));
     }
 
-    private KernelArgument bindBuffer(Parameter parameter, @Nullable Object value) {
+    private KernelArgument bindBuffer(
+            Parameter parameter, DataLayout pointee, @Nullable Object value) {
         if (value == null) return new KernelArgument.Plain(new Argument.Null());
         if (!(value instanceof Buffer buffer)) throw mismatch(parameter, "a Buffer or null", value);
+        Elements elements = buffer.elements();
+        try {
+            if (elements != null) elements.requireFits(pointee);
+        } catch (ArgumentException e) {
+            throw new ArgumentException(
+                    "%s: %s. To pass its bytes as they are, use buffer.as(Byte.class)"
+                            .formatted(subject(parameter), e.getMessage()));
+        }
         return memoryOf(parameter, buffer);
     }
 

@@ -5,21 +5,29 @@ import dev.quern.runtime.core.Rect;
 import dev.quern.runtime.core.Transfer;
 import dev.quern.runtime.spi.CodedException;
 
+import org.jspecify.annotations.Nullable;
+
 import java.lang.foreign.MemorySegment;
 
 /**
- * Bytes on a device. They have no type, so a buffer fits any global or constant pointer. Numbers
- * are little-endian, and every offset and size is in bytes.
+ * Bytes on a device, for a global or constant pointer. Numbers are little-endian, and every offset
+ * and size is in bytes.
+ *
+ * <p>A buffer that was made from floats or doubles is refused for a pointer to floating point of
+ * another width, unless the host has since put something else in it. {@link #as} says that it is
+ * meant.
  *
  * <p>A range that does not lie inside the buffer is an {@link ArgumentException}.
  */
-public final class Buffer extends Resource {
+public sealed class Buffer extends Resource permits TypedBuffer {
     private final MemoryView view;
+    private final Origin origin;
 
     /** Takes over the reference to the view's allocation, which has {@code ownBytes} of its own. */
     Buffer(Device device, MemoryView view, long ownBytes) {
         super(device, "buffer");
         this.view = view;
+        origin = new Origin();
         claim(ownBytes + MemoryPressure.BLOCK, view.allocation());
     }
 
@@ -27,6 +35,7 @@ public final class Buffer extends Resource {
     Buffer(Buffer whole, long offset, long size) {
         super(whole, "slice");
         view = size == whole.size() ? whole.view : whole.view.slice(offset, size);
+        origin = whole.origin;
     }
 
     /** The size in bytes. */
@@ -43,6 +52,27 @@ public final class Buffer extends Resource {
         enter();
         try {
             return new Buffer(this, offset, size);
+        } finally {
+            leave();
+        }
+    }
+
+    /**
+     * The same bytes as elements of a type, whatever the buffer was made from. The result is a
+     * {@linkplain #slice slice} of all of it.
+     *
+     * @param type a record, or a class of numbers such as {@code Float.class}
+     * @throws ArgumentException if the size is not a multiple of the type's
+     */
+    public <E> TypedBuffer<E> as(Class<E> type) {
+        return slice(0, size(), type);
+    }
+
+    <E> TypedBuffer<E> slice(long offset, long size, Class<E> type) {
+        requireInside(offset, size);
+        enter();
+        try {
+            return new TypedBuffer<>(this, offset, size, type);
         } finally {
             leave();
         }
@@ -104,10 +134,12 @@ public final class Buffer extends Resource {
 
     Transfer writing(long offset, MemorySegment from) {
         requireInside(offset, from.byteSize());
+        origin.mixWith(from);
         return Transfer.write(view, offset, from);
     }
 
     void write(Rect rect, MemorySegment from) {
+        origin.mixWith(from);
         run(Transfer.write(view, rect, from, rect.packedAt(0)));
     }
 
@@ -194,6 +226,7 @@ public final class Buffer extends Resource {
     }
 
     Transfer filling(long offset, long size, MemorySegment pattern) {
+        origin.mixWith(pattern);
         try {
             return Transfer.fill(view, offset, size, pattern);
         } catch (CodedException e) {
@@ -202,6 +235,7 @@ public final class Buffer extends Resource {
     }
 
     void fill(Rect rect, MemorySegment pattern) {
+        origin.mixWith(pattern);
         try {
             run(Transfer.fill(view, rect, pattern));
         } catch (CodedException e) {
@@ -255,10 +289,12 @@ public final class Buffer extends Resource {
         }
         requireInside(offset, size);
         target.requireInside(targetOffset, size);
+        target.origin.mixWith(elements());
         return Transfer.copy(view, offset, target.view, targetOffset, size);
     }
 
     void copyTo(Rect rect, Buffer target, Rect targetRect) {
+        target.origin.mixWith(elements());
         run(Transfer.copy(view, rect, target.view, targetRect), target);
     }
 
@@ -282,7 +318,7 @@ public final class Buffer extends Resource {
         }
     }
 
-    private int length(int elementSize) {
+    int length(int elementSize) {
         if (size() % elementSize != 0) {
             throw new ArgumentException(
                     "a buffer of "
@@ -304,6 +340,15 @@ public final class Buffer extends Resource {
         } catch (CodedException e) {
             throw Reports.of(e);
         }
+    }
+
+    Origin origin() {
+        return origin;
+    }
+
+    /** What the buffer is known to hold, or null. */
+    @Nullable Elements elements() {
+        return origin.elements();
     }
 
     MemoryView view() {

@@ -10,6 +10,7 @@ import dev.quern.runtime.core.Command;
 import dev.quern.runtime.core.Context;
 import dev.quern.runtime.core.DeviceProgram;
 import dev.quern.runtime.core.LaunchOptions;
+import dev.quern.runtime.core.MemoryView;
 import dev.quern.runtime.core.OpenDevice;
 import dev.quern.runtime.core.PacketPipe;
 import dev.quern.runtime.core.Queue;
@@ -31,6 +32,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.WeakHashMap;
+import java.util.function.Function;
 
 /**
  * Something that runs kernels. Closing it closes the programs and buffers that it has made. One
@@ -174,10 +176,14 @@ public final class Device implements AutoCloseable {
      * @throws DeviceException if the device has no room for it
      */
     public Buffer allocate(long size) {
+        return allocate(size, view -> new Buffer(this, view, size));
+    }
+
+    <B extends Buffer> B allocate(long size, Function<MemoryView, B> owner) {
         lifetime.enter();
         try {
             MemoryPressure.makeRoom();
-            return new Buffer(this, context.allocate(size), size);
+            return owner.apply(context.allocate(size));
         } catch (CodedException e) {
             throw Reports.of(e);
         } finally {
@@ -197,7 +203,9 @@ public final class Device implements AutoCloseable {
         if (segment.isReadOnly()) return copyOf(segment);
         lifetime.enter();
         try {
-            return new Buffer(this, context.wrap(segment), 0);
+            var buffer = new Buffer(this, context.wrap(segment), 0);
+            buffer.origin().set(segment);
+            return buffer;
         } catch (CodedException e) {
             throw Reports.of(e);
         } finally {
@@ -207,7 +215,9 @@ public final class Device implements AutoCloseable {
 
     /** A buffer with a copy of the remaining elements. */
     public Buffer buffer(java.nio.Buffer data) {
-        return copyOf(HostData.of(data));
+        Buffer buffer = copyOf(HostData.of(data));
+        buffer.origin().set(data);
+        return buffer;
     }
 
     /** A buffer with a copy of the array. */
@@ -240,9 +250,20 @@ public final class Device implements AutoCloseable {
         return copyOf(MemorySegment.ofArray(data));
     }
 
+    /** A buffer with a copy of the records, each laid out as its struct. */
+    public <R extends Record> TypedBuffer<R> buffer(R[] records) {
+        return TypedBuffer.of(this, records);
+    }
+
+    /** The same for a list, which must not be empty. */
+    public <R extends Record> TypedBuffer<R> buffer(List<R> records) {
+        return TypedBuffer.of(this, records);
+    }
+
     private Buffer copyOf(MemorySegment data) {
         Buffer buffer = allocate(data.byteSize());
         buffer.write(0, data);
+        buffer.origin().set(data);
         return buffer;
     }
 

@@ -26,8 +26,8 @@ import java.util.function.Function;
  * <tr><td>integer<td>the Java integer of the same width, whose bits an unsigned type takes
  * <tr><td>float, double<td>a float, a double
  * <tr><td>half<td>a float, which is rounded, or a short with the bits
- * <tr><td>vector<td>an array with an element for each lane
- * <tr><td>struct, union<td>a {@code MemorySegment} in the layout that the parameter gives
+ * <tr><td>vector<td>an array or a record with an element for each lane
+ * <tr><td>struct, union<td>a record, or a {@code MemorySegment} in the layout that the parameter gives
  * <tr><td>global or constant pointer<td>a {@link Buffer}, or null
  * <tr><td>local pointer<td>{@link Local#bytes}
  * <tr><td>image<td>an {@link Image} of that shape

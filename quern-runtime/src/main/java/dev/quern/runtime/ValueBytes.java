@@ -32,7 +32,8 @@ final class ValueBytes {
     /** What {@link #encode} takes for a layout, for messages. */
     static String expectation(DataLayout layout) {
         if (!(layout instanceof DataLayout.Numeric numeric)) {
-            return "a MemorySegment of " + layout.size() + " bytes";
+            String record = layout instanceof DataLayout.Struct ? "a record or " : "";
+            return record + "a MemorySegment of " + layout.size() + " bytes";
         }
         String type =
                 switch (numeric.scalar()) {
