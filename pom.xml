@@ -22,6 +22,7 @@
     <module>quern-cpu</module>
     <module>quern-vulkan</module>
     <module>quern-driver</module>
+    <module>quern-bindings</module>
     <module>quern-cli</module>
     <module>dev/device-tests</module>
     <module>dev/bench</module>

@@ -42,6 +42,7 @@ module dev.quern.compiler {
     exports dev.quern.builtin.type to
             dev.quern.vulkan;
     exports dev.quern.compiler to
+            dev.quern.bindings,
             dev.quern.runtime,
             dev.quern.vulkan;
     exports dev.quern.eval to
@@ -54,6 +55,7 @@ module dev.quern.compiler {
             dev.quern.runtime,
             dev.quern.vulkan;
     exports dev.quern.ir to
+            dev.quern.bindings,
             dev.quern.cpu,
             dev.quern.runtime,
             dev.quern.vulkan;

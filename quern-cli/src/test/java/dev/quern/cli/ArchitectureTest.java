@@ -81,6 +81,7 @@ class ArchitectureTest {
                     "runtime.picture",
                     "runtime",
                     "runtime.internal",
+                    "bindings",
                     "cpu",
                     "vulkan",
                     "driver.abi",

@@ -19,6 +19,7 @@ final class Product {
                     "quern-cpu",
                     "quern-vulkan",
                     "quern-driver",
+                    "quern-bindings",
                     "quern-cli");
 
     static final JavaClasses CLASSES =
