@@ -5,6 +5,9 @@ module dev.quern.runtime {
     requires transitive dev.quern.compiler;
     requires transitive java.desktop;
 
+    // Without it there are no events.
+    requires static jdk.jfr;
+
     // Only to compile: the jar has its own copy of these.
     requires static com.twelvemonkeys.imageio.core;
     requires static com.twelvemonkeys.imageio.metadata;

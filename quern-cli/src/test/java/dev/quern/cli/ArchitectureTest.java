@@ -76,6 +76,7 @@ class ArchitectureTest {
                     "compiler",
                     "",
                     "runtime.spi",
+                    "runtime.events",
                     "runtime.core",
                     "runtime.debug",
                     "runtime.picture",

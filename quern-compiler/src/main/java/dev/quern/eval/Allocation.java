@@ -31,7 +31,7 @@ public record Allocation(
 
     /** An argument that takes the whole segment. */
     public static Allocation argument(String name, AddressSpace space, MemorySegment memory) {
-        boolean readOnly = space == AddressSpace.CONSTANT;
+        boolean readOnly = space == AddressSpace.CONSTANT || memory.isReadOnly();
         return new Allocation(name, true, space, readOnly, memory, 0, memory.byteSize(), null);
     }
 

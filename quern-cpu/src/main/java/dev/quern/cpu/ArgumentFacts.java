@@ -41,15 +41,21 @@ final class ArgumentFacts {
     private static final int IDLE_UPDATES_A_MERGE = 32;
 
     private static final Variant.Fact ALIGNED = new Variant.Aligned();
+    private static final Variant.Fact READ_ONLY = new Variant.ReadOnly();
     private static final Variant.Fact REGIONS = new Variant.Regions();
 
     /**
      * What a kernel does with an argument.
      *
      * @param isIndex whether it is an integer of 32 bits or more
+     * @param isOnlyRead whether it is a pointer that is surely not written through
      * @param counters see {@link PrivatisedCounters#of}
      */
-    record Use(boolean isIndex, boolean mayBeConstant, Variant.@Nullable Counters counters) {}
+    record Use(
+            boolean isIndex,
+            boolean mayBeConstant,
+            boolean isOnlyRead,
+            Variant.@Nullable Counters counters) {}
 
     private final Use[] uses;
     private final int threads;
@@ -72,7 +78,12 @@ final class ArgumentFacts {
             boolean isIndex = param.type() instanceof Type.Int && param.type().bits() >= 32;
             boolean isLocal = param.type().equals(Type.pointer(AddressSpace.LOCAL));
             boolean mayBeConstant = small && (isLocal || (isIndex && steers(param)));
-            uses.add(new Use(isIndex, mayBeConstant, PrivatisedCounters.of(param)));
+            uses.add(
+                    new Use(
+                            isIndex,
+                            mayBeConstant,
+                            PointerUses.isOnlyRead(param),
+                            PrivatisedCounters.of(param)));
         }
         return uses;
     }
@@ -141,8 +152,10 @@ final class ArgumentFacts {
     private Variant.Fact of(
             Launch launch, int index, int lanes, boolean general, boolean distinctBuffers) {
         Argument argument = launch.arguments().get(index);
-        if (argument instanceof Argument.Memory memory && distinctBuffers)
-            return ofBuffer(index, memory, launch.range());
+        if (argument instanceof Argument.Memory memory) {
+            if (memory.segment().isReadOnly()) return READ_ONLY;
+            return distinctBuffers ? ofBuffer(index, memory, launch.range()) : Variant.Fact.NONE;
+        }
         if (argument instanceof Argument.Bytes value && !general && uses[index].isIndex())
             return ofIndex(index, value.bytes(), lanes);
         if (argument instanceof Argument.LocalMemory local && !general)

@@ -70,6 +70,7 @@ final class CacheFormat {
                 case Variant.Format(int order, int type) -> number(4).number(order).number(type);
                 case Variant.Counters counters -> number(5).counters(counters);
                 case Variant.Regions() -> number(6);
+                case Variant.ReadOnly() -> number(7);
             };
         }
 
@@ -83,7 +84,10 @@ final class CacheFormat {
             number(traits.waiting().ordinal()).number(traits.privateSize());
             number(traits.mostSteps()).number(traits.arguments().size());
             for (ArgumentFacts.Use use : traits.arguments())
-                flag(use.isIndex()).flag(use.mayBeConstant()).counters(use.counters());
+                flag(use.isIndex())
+                        .flag(use.mayBeConstant())
+                        .flag(use.isOnlyRead())
+                        .counters(use.counters());
             doubles(traits.laneDimension().scattered());
             doubles(traits.laneDimension().shared());
             return this;
@@ -136,7 +140,7 @@ final class CacheFormat {
                     Waiting.values()[integer()],
                     number(),
                     number(),
-                    list(() -> new ArgumentFacts.Use(flag(), flag(), counters())),
+                    list(() -> new ArgumentFacts.Use(flag(), flag(), flag(), counters())),
                     new LaneDimension(list(real), list(real)));
         }
 

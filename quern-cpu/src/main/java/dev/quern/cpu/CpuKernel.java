@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 import java.util.Arrays;
 import java.util.EnumMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Queue;
@@ -63,6 +64,7 @@ final class CpuKernel implements KernelCode {
     /** The code that a launch starts with if it tolerates bad reads. */
     private final BadReads tolerant;
 
+    private final List<ArgumentFacts.Use> uses;
     private final long mostBriefItems;
     private final boolean neverWaits;
 
@@ -74,6 +76,7 @@ final class CpuKernel implements KernelCode {
         this.compiler = compiler;
         for (BadReads each : BadReads.values()) variants.put(each, new ConcurrentHashMap<>());
         KernelTraits traits = compiler.traits();
+        uses = traits.arguments();
         neverWaits = traits.waiting() == Waiting.NEVER;
         // A group that is put off for a restart may be the one that another waits for.
         tolerant = neverWaits ? BadReads.RESTART : BadReads.RECOVER;
@@ -208,6 +211,11 @@ final class CpuKernel implements KernelCode {
     @Override
     public void prepare(Launch launch) {
         var _ = choiceFor(launch);
+    }
+
+    @Override
+    public boolean mayWriteUnchecked(int argument) {
+        return !uses.get(argument).isOnlyRead();
     }
 
     @Override

@@ -156,9 +156,12 @@ class KernelCacheTest {
                         96,
                         Integer.MAX_VALUE,
                         List.of(
-                                new ArgumentFacts.Use(true, false, null),
+                                new ArgumentFacts.Use(true, false, true, null),
                                 new ArgumentFacts.Use(
-                                        false, true, new Variant.Counters(AtomicOp.UMAX, 8))),
+                                        false,
+                                        true,
+                                        false,
+                                        new Variant.Counters(AtomicOp.UMAX, 8))),
                         new LaneDimension(List.of(0.0, 1.5, 256.0), List.of(-1.0)));
         assertEquals(
                 traits,

@@ -68,6 +68,10 @@ final class Chain {
         resumedAt = count;
     }
 
+    synchronized void resumeIfFailed() {
+        if (last != null && last.event().failure() != null) resume();
+    }
+
     /** Resumes, unless that has been done since the command at this position was added. */
     synchronized void resumeAfter(long position) {
         if (position >= resumedAt) resume();

@@ -200,7 +200,7 @@ final class CommandFuture extends CompletableFuture<Duration> {
             try {
                 return super.join();
             } finally {
-                source.noteSeen();
+                noteSeen();
             }
         }
 
@@ -209,7 +209,7 @@ final class CommandFuture extends CompletableFuture<Duration> {
             try {
                 return super.get();
             } finally {
-                source.noteSeen();
+                noteSeen();
             }
         }
 
@@ -219,8 +219,14 @@ final class CommandFuture extends CompletableFuture<Duration> {
             try {
                 return super.get(timeout, unit);
             } finally {
-                source.noteSeen();
+                noteSeen();
             }
+        }
+
+        private void noteSeen() {
+            source.noteSeen();
+            // The failure may be that of a command which a stage has submitted.
+            if (isCompletedExceptionally()) source.chain.resumeIfFailed();
         }
 
         @Override

@@ -2,6 +2,8 @@ package dev.quern.runtime;
 
 import dev.quern.runtime.core.Command;
 import dev.quern.runtime.core.Queue;
+import dev.quern.runtime.core.Rect;
+import dev.quern.runtime.core.Transfer;
 import dev.quern.runtime.spi.CodedException;
 
 import org.jspecify.annotations.Nullable;
@@ -182,6 +184,22 @@ public final class CommandQueue implements AutoCloseable {
             Buffer from, long offset, Buffer to, long toOffset, long size) {
         return using(
                 from, () -> using(to, () -> enqueue(from.copying(offset, to, toOffset, size))));
+    }
+
+    /** Queues {@link Image#read(Region, MemorySegment)}. The segment must not be confined. */
+    public CompletableFuture<Duration> read(Image from, Region region, MemorySegment to) {
+        Rect rect = from.rectOf(region, to.byteSize());
+        return usingTexels(from, Transfer.read(from.texels().view(), rect, to, rect.packedAt(0)));
+    }
+
+    /** Queues {@link Image#write(Region, MemorySegment)}. The segment must not be confined. */
+    public CompletableFuture<Duration> write(Image to, Region region, MemorySegment from) {
+        Rect rect = to.rectOf(region, from.byteSize());
+        return usingTexels(to, Transfer.write(to.texels().view(), rect, from, rect.packedAt(0)));
+    }
+
+    private CompletableFuture<Duration> usingTexels(Image image, Transfer transfer) {
+        return using(image, () -> using(image.texels(), () -> enqueue(transfer)));
     }
 
     private CompletableFuture<Duration> using(

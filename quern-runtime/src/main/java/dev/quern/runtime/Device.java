@@ -14,7 +14,10 @@ import dev.quern.runtime.core.MemoryView;
 import dev.quern.runtime.core.OpenDevice;
 import dev.quern.runtime.core.PacketPipe;
 import dev.quern.runtime.core.Queue;
+import dev.quern.runtime.events.Activities;
+import dev.quern.runtime.events.Activity;
 import dev.quern.runtime.spi.CodedException;
+import dev.quern.runtime.spi.OffCarrier;
 import dev.quern.source.BuildException;
 import dev.quern.source.IncludeResolver;
 import dev.quern.source.Source;
@@ -149,11 +152,25 @@ public final class Device implements AutoCloseable {
 
     /** Builds named sources with options that are already parsed. */
     public Program build(List<Source> sources, BuildOptions options, IncludeResolver includes) {
+        Activity activity = Activities.build(info.name(), sources);
+        RuntimeException failure = null;
+        try {
+            return load(sources, options, includes);
+        } catch (RuntimeException e) {
+            failure = e;
+            throw e;
+        } finally {
+            if (activity != null) activity.finish(failure);
+        }
+    }
+
+    private Program load(List<Source> sources, BuildOptions options, IncludeResolver includes) {
         lifetime.enter();
         try {
             Binary binary = Binary.build(sources, options, includes, info.features());
             MemoryPressure.makeRoom();
-            return new Program(this, DeviceProgram.load(context, device, binary));
+            return new Program(
+                    this, OffCarrier.get(() -> DeviceProgram.load(context, device, binary)));
         } catch (CodedException e) {
             throw Reports.of(e);
         } finally {
@@ -196,14 +213,19 @@ public final class Device implements AutoCloseable {
      * has put there, and the segment has the results when the launch returns. Segments may overlap.
      * Only a native segment on {@code cpu} or {@code debug} is used in place; any other is copied
      * in and out at each launch. Closing its arena during a launch throws {@link
-     * IllegalStateException}, in the closing thread or the launching one. A read-only segment is
-     * copied once.
+     * IllegalStateException}, in the closing thread or the launching one.
+     *
+     * <p>A read-only segment is copied once, but for a mapped file on {@code cpu} or {@code debug}.
+     * That is used in place, and neither kernels nor the host can write to the buffer.
      */
     public Buffer buffer(MemorySegment segment) {
-        if (segment.isReadOnly()) return copyOf(segment);
+        if (segment.isReadOnly() && !(segment.isMapped() && device.sharesMemory()))
+            return copyOf(segment);
         lifetime.enter();
         try {
-            var buffer = new Buffer(this, context.wrap(segment), 0);
+            MemoryView view =
+                    segment.isReadOnly() ? context.wrapFile(segment) : context.wrap(segment);
+            var buffer = new Buffer(this, view, 0);
             buffer.origin().set(segment);
             return buffer;
         } catch (CodedException e) {
@@ -364,7 +386,9 @@ public final class Device implements AutoCloseable {
     }
 
     private Image imageOf(ImageDescriptor descriptor, MemorySegment texels) {
-        return image(descriptor, texels.asReadOnly());
+        requireTexels(descriptor, texels);
+        requireWithinLimits(descriptor);
+        return new Image(descriptor, copyOf(texels), true);
     }
 
     private static void requireTexels(ImageDescriptor descriptor, MemorySegment texels) {

@@ -33,7 +33,7 @@ public record Finding(
         UNINITIALIZED,
         /** Not all the work-items of a group reach the same barrier. */
         DIVERGENT_BARRIER,
-        /** A write to constant memory. */
+        /** A write to constant memory, or to a read-only mapped file. */
         CONSTANT_WRITE,
         /** An image call does not fit the image's format or size, or its sampler. */
         IMAGE_MISUSE,

@@ -272,6 +272,12 @@ public final class Image extends Resource {
         return copy;
     }
 
+    /** The texels that a segment of this size is read from or written to. */
+    Rect rectOf(Region region, long size) {
+        requireSize(region, size);
+        return size == 0 ? Rect.of(0, 0) : region.in(descriptor);
+    }
+
     private void move(Region region, Consumer<Rect> mover) {
         region.requireInside(descriptor);
         if (region.texels() == 0) return;

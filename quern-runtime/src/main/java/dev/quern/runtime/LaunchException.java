@@ -13,7 +13,7 @@ public final class LaunchException extends RuntimeException {
 
     /** Why a launch ended. */
     public enum Kind {
-        /** An access outside its buffer or variable, or a write to constant memory. */
+        /** An access outside its buffer or variable, or a write to read-only memory. */
         BAD_ACCESS,
         /** Work-items of one group waited at different barriers. */
         DIVERGENT_BARRIER,
@@ -27,7 +27,7 @@ public final class LaunchException extends RuntimeException {
         BUGS_FOUND,
         /** The launch ran, or was compiled, for longer than {@link Kernel#withTimeout} allows. */
         TIMEOUT,
-        /** The launching thread was interrupted. Its interrupt status stays set. */
+        /** The thread that ran the launch was interrupted. Its interrupt status stays set. */
         INTERRUPTED
     }
 

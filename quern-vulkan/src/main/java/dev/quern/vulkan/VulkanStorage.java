@@ -221,14 +221,15 @@ final class VulkanStorage implements Storage {
 
     @Override
     public void copyTo(long offset, Storage target, long targetOffset, long count) {
-        if (count == 0) return;
-        if (target instanceof HostStorage host)
-            read(offset, host.segment().asSlice(targetOffset, count));
-        else copyTo(List.of(new Work.Run(offset, targetOffset, count)), target);
+        if (count > 0) copyTo(List.of(new Work.Run(offset, targetOffset, count)), target);
     }
 
     @Override
     public void copyTo(List<Work.Run> runs, Storage target) {
+        if (target instanceof HostStorage host) {
+            read(runs, host.segment());
+            return;
+        }
         try (var copy = new DeviceCopy(gpu, this, (VulkanStorage) target, runs)) {
             copy.runOn(gpu.compute());
         }

@@ -90,6 +90,11 @@ public final class Allocation extends Counted {
         return isConfined;
     }
 
+    /** Whether writing to it would crash the process. */
+    boolean isReadOnly() {
+        return home instanceof HostStorage host && host.segment().isReadOnly();
+    }
+
     Sharing sharing() {
         return sharing;
     }

@@ -40,10 +40,17 @@ public final class ArgumentCheck {
                                 && valueOf(argument) instanceof Argument.Bytes;
                 throw new CodedException(
                         isSize ? ErrorCode.INVALID_ARG_SIZE : ErrorCode.INVALID_ARG_VALUE,
-                        subject(kernel, parameter) + " cannot take its argument");
+                        subject(kernel, parameter) + " cannot take " + describe(argument));
             }
             if (argument instanceof PacketPipe) requireOneEnd(kernel, arguments, i);
         }
+    }
+
+    private static String describe(KernelArgument argument) {
+        return argument instanceof KernelArgument.Image image
+                        && image.texels().allocation().isReadOnly()
+                ? "an image over a read-only mapped file"
+                : "its argument";
     }
 
     /** Null for an argument that has memory. */

@@ -74,7 +74,7 @@ final class Batch implements Work.Progress {
 
     @Override
     public void started(int step) {
-        joined.get(step).event.start();
+        joined.get(step).startAsStep();
     }
 
     @Override

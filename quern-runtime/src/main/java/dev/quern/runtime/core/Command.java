@@ -1,5 +1,6 @@
 package dev.quern.runtime.core;
 
+import dev.quern.runtime.events.Activity;
 import dev.quern.runtime.spi.Cancellation;
 import dev.quern.runtime.spi.Work;
 
@@ -54,6 +55,11 @@ public abstract sealed class Command
     /** The later of this {@link System#nanoTime} and the end of any compiling for the command. */
     long afterCompiling(long nanos) {
         return nanos;
+    }
+
+    /** Tells a recording that it starts as a step of a batch. {@link #run} does so itself. */
+    @Nullable Activity beginActivity() {
+        return null;
     }
 
     /** Does the work by itself, and waits for it. */

@@ -1,5 +1,6 @@
 package dev.quern.runtime.core;
 
+import dev.quern.abi.Access;
 import dev.quern.abi.ImageDescriptor;
 import dev.quern.runtime.spi.CodedException;
 import dev.quern.runtime.spi.ErrorCode;
@@ -54,6 +55,26 @@ public final class Context extends Counted {
         }
         devices.getFirst().requireAllocatable(segment.byteSize());
         return new MemoryView(new Allocation(this, HostStorage.wrap(segment), true));
+    }
+
+    /**
+     * Memory over a read-only mapped segment, in a context of one device that uses host memory.
+     * Nothing can write to it. Where the system allows, it outlasts the segment's arena.
+     */
+    public MemoryView wrapFile(MemorySegment mapped) {
+        devices.getFirst().requireAllocatable(mapped.byteSize());
+        HostStorage own = HostStorage.mapAgain(mapped);
+        // Asked afterwards, since another thread may close it at any time.
+        if (!mapped.scope().isAlive()) {
+            if (own != null) own.free();
+            throw new CodedException(
+                    ErrorCode.INVALID_HOST_MEMORY, "the segment's arena is closed");
+        }
+        var allocation =
+                own == null
+                        ? new Allocation(this, HostStorage.wrap(mapped), true)
+                        : new Allocation(this, own, false);
+        return new MemoryView(allocation).forKernels(Access.READ_ONLY);
     }
 
     /** Refuses an image that is larger than every device allows. */

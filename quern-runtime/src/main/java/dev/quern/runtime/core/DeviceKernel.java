@@ -10,13 +10,14 @@ import dev.quern.intel.resource.ImageUses;
 import dev.quern.ir.Function;
 import dev.quern.ir.Location;
 import dev.quern.options.Flag;
+import dev.quern.runtime.events.Activities;
+import dev.quern.runtime.events.Activity;
 import dev.quern.runtime.spi.Argument;
 import dev.quern.runtime.spi.CodedException;
 import dev.quern.runtime.spi.ErrorCode;
 import dev.quern.runtime.spi.Faults;
 import dev.quern.runtime.spi.KernelCode;
 import dev.quern.runtime.spi.KernelFault;
-import dev.quern.runtime.spi.Launch;
 import dev.quern.runtime.spi.NdRange;
 import dev.quern.transform.lower.shared.LowerAddresses;
 
@@ -135,8 +136,8 @@ public final class DeviceKernel {
             NdRange range,
             List<KernelArgument> arguments,
             LaunchOptions options,
-            Launch.Compiler compiler) {
-        if (!isInspected) compiler.compile(this::inspect);
+            LaunchWaits compiler) {
+        if (!isInspected) compiler.compile("analysis", this::inspect);
         NdRange fitted = RangeCheck.fit(range, info, usage().maxGroupSize(), needsUniformGroups);
         requireLocalMemory(arguments);
         // The bug checks tell more about a wrong image format: the call and its line.
@@ -163,8 +164,9 @@ public final class DeviceKernel {
         isInspected = true;
     }
 
-    KernelCode code(boolean boundsChecks, Launch.Compiler compiler) {
-        if (known(boundsChecks) == null) compiler.compile(() -> prepare(boundsChecks));
+    KernelCode code(boolean boundsChecks, LaunchWaits compiler) {
+        if (known(boundsChecks) == null)
+            compiler.compile("preparation", () -> prepare(boundsChecks));
         return Objects.requireNonNull(known(boundsChecks));
     }
 
@@ -193,19 +195,27 @@ public final class DeviceKernel {
     }
 
     /** See {@link StoreWidths}. Only launches that copy wrapped segments ask. */
-    boolean writesWholeInts(Launch.Compiler compiler) {
+    boolean writesWholeInts(LaunchWaits compiler) {
         if (writesWholeInts == null) {
             Library library = program.device().library();
-            compiler.compile(() -> writesWholeInts = StoreWidths.areWholeInts(function, library));
+            compiler.compile(
+                    "analysis",
+                    () -> writesWholeInts = StoreWidths.areWholeInts(function, library));
         }
         return Objects.requireNonNull(writesWholeInts);
     }
 
     /** Starts the work, unless the kernel's one compilation at a time is taken. */
-    synchronized Turn compile(Runnable work, List<Counted> uses) {
+    synchronized Turn compile(String stage, Runnable work, List<Counted> uses) {
         if (latest != null && !latest.isFinished()) return new Turn(latest, false);
-        latest = Compilation.start(work, uses);
+        latest = Compilation.start(() -> record(stage, work), uses);
         return new Turn(latest, true);
+    }
+
+    private void record(String stage, Runnable work) {
+        Activity activity = Activities.compilation(device().info().name(), info.name(), stage);
+        if (activity == null) work.run();
+        else activity.during(work);
     }
 
     /** The bytes of the local variables that the kernel uses. */

@@ -1,5 +1,7 @@
 package dev.quern.runtime.core;
 
+import dev.quern.runtime.events.Activities;
+import dev.quern.runtime.events.Activity;
 import dev.quern.runtime.spi.Argument;
 import dev.quern.runtime.spi.Bug;
 import dev.quern.runtime.spi.Cancellation;
@@ -10,6 +12,7 @@ import dev.quern.runtime.spi.KernelCode;
 import dev.quern.runtime.spi.KernelFault;
 import dev.quern.runtime.spi.Launch;
 import dev.quern.runtime.spi.NdRange;
+import dev.quern.runtime.spi.OffCarrier;
 import dev.quern.runtime.spi.Storage;
 import dev.quern.runtime.spi.Work;
 
@@ -34,6 +37,7 @@ public final class KernelLaunch extends Command {
     private final NdRange range;
     private final SharedMemory sharedMemory;
     private final boolean knewOfSharing;
+    private final boolean checksBounds;
 
     /** Whether the device can run it with no part for the host. */
     private final boolean isPlain;
@@ -62,6 +66,7 @@ public final class KernelLaunch extends Command {
         kernel = arguments.kernel();
         waits = new LaunchWaits(kernel, arguments, options.timeoutNanos());
         this.range = kernel.check(range, given, options, waits);
+        checksBounds = options.boundsChecks() || mayWriteToFile();
         isPlain =
                 !hasTimeout()
                         && !options.bugChecks()
@@ -80,7 +85,18 @@ public final class KernelLaunch extends Command {
         arguments = plain.arguments;
         waits = new LaunchWaits(kernel, arguments, options.timeoutNanos());
         range = plain.range;
+        checksBounds = plain.checksBounds;
         isPlain = true;
+    }
+
+    /** Such a kernel keeps its checks, as the write would crash the process. */
+    private boolean mayWriteToFile() {
+        for (int i = 0; i < given.size(); i++) {
+            if (given.get(i) instanceof MemoryView view
+                    && view.allocation().isReadOnly()
+                    && kernel.code(false, waits).mayWriteUnchecked(i)) return true;
+        }
+        return false;
     }
 
     /** The same launch, to be run once more, with as little as can be of its work done again. */
@@ -96,7 +112,7 @@ public final class KernelLaunch extends Command {
 
     /** The range with the local size that the kernel will see. */
     public NdRange groupedRange() {
-        return kernel.code(options.boundsChecks(), waits)
+        return kernel.code(checksBounds, waits)
                 .grouped(launch(List.of(), null, new Cancellation()));
     }
 
@@ -143,7 +159,7 @@ public final class KernelLaunch extends Command {
 
     /** The kernel's code, if it has any yet, and the launch has nothing to do but run it. */
     private @Nullable KernelCode codeInPlace() {
-        return isPlain && arguments.stayInPlace() ? kernel.known(options.boundsChecks()) : null;
+        return isPlain && arguments.stayInPlace() ? kernel.known(checksBounds) : null;
     }
 
     @Override
@@ -167,7 +183,7 @@ public final class KernelLaunch extends Command {
 
     private void prepare(List<Argument> resolved) {
         if (range.size() == 0) return;
-        KernelCode code = kernel.code(options.boundsChecks(), waits);
+        KernelCode code = kernel.code(checksBounds, waits);
         PrintfBuffers buffers = kernel.printfBuffers();
         Storage printf = buffers == null ? null : buffers.borrow();
         try (var staging = new Staging(kernel.program().context(), kernel.device(), arguments)) {
@@ -183,13 +199,24 @@ public final class KernelLaunch extends Command {
     @Override
     @Nullable Work asStep(OpenDevice device, Cancellation cancellation) {
         if (!isPlain || bound != null) return null;
-        KernelCode code = kernel.code(options.boundsChecks(), waits);
+        KernelCode code = kernel.code(checksBounds, waits);
         if (isSurelyBrief()) return null;
         return new Work.Dispatch(code, launch(arguments.resolve(null), null, cancellation));
     }
 
     @Override
+    @Nullable Activity beginActivity() {
+        return Activities.launch(kernel.device().info().name(), kernel.info().name(), range);
+    }
+
+    @Override
     void run(OpenDevice device) {
+        Activity activity = Activities.mayBeWanted() ? beginActivity() : null;
+        if (activity == null) execute();
+        else activity.during(this::execute);
+    }
+
+    private void execute() {
         Runnable ready = bound;
         if (ready == null && !isSurelyBrief()) {
             withArguments(this::runInFull);
@@ -198,7 +225,7 @@ public final class KernelLaunch extends Command {
         if (Thread.currentThread().isInterrupted()) throw interrupted();
         if (ready == null) {
             ready =
-                    kernel.code(options.boundsChecks(), waits)
+                    kernel.code(checksBounds, waits)
                             .bind(launch(arguments.resolve(null), null, new Cancellation()));
             bound = ready;
         }
@@ -207,7 +234,7 @@ public final class KernelLaunch extends Command {
 
     private void runInFull(List<Argument> resolved) {
         if (range.size() == 0) return;
-        KernelCode code = kernel.code(options.boundsChecks(), waits);
+        KernelCode code = kernel.code(checksBounds, waits);
         if (options.bugChecks()) runChecked(code, resolved);
         else runPrinting(code, resolved);
     }
@@ -238,7 +265,8 @@ public final class KernelLaunch extends Command {
             arguments.takePipes();
             KernelCode safe = holding(arguments.closableSegments(), code);
             if (arguments.toStage().isEmpty()) runWatched(safe, resolved, printf);
-            else runStaged(safe, resolved, printf);
+            else if (isConfined()) runStaged(safe, resolved, printf);
+            else OffCarrier.run(() -> runStaged(safe, resolved, printf));
         } catch (InterruptedException _) {
             throw interrupted();
         } finally {
@@ -257,8 +285,7 @@ public final class KernelLaunch extends Command {
                 : launch -> ArenaHold.during(segments, () -> code.run(launch));
     }
 
-    private void runStaged(KernelCode code, List<Argument> resolved, @Nullable Storage printf)
-            throws InterruptedException {
+    private void runStaged(KernelCode code, List<Argument> resolved, @Nullable Storage printf) {
         try (var staging = new Staging(kernel.program().context(), kernel.device(), arguments)) {
             List<Argument> staged = staging.replace(resolved);
             staging.load(kernel.writesWholeInts(waits));
@@ -268,10 +295,16 @@ public final class KernelLaunch extends Command {
                 // Reading a device that has run nothing could still wait for its compiler.
                 if (!waits.gaveUpOnCompiler()) staging.store();
             }
+        } catch (InterruptedException _) {
+            throw interrupted();
         }
     }
 
     private void runWatched(KernelCode code, List<Argument> resolved, @Nullable Storage printf) {
+        if (OffCarrier.isNeeded() && (kernel.device().backend().usesAddresses() || !isConfined())) {
+            OffCarrier.run(() -> runWatched(code, resolved, printf));
+            return;
+        }
         Watchdog.Watch watch = waits.startWatch();
         try {
             code.run(launch(resolved, printf, watch.cancellation()));

@@ -26,6 +26,11 @@ final class LaunchWaits implements Launch.Compiler {
 
     @Override
     public void compile(Runnable work) {
+        compile("code", work);
+    }
+
+    /** The same, with the name that a recording gives the work. */
+    void compile(String stage, Runnable work) {
         if (limit == null) limit = new CompileLimit(timeoutNanos);
         if (watch != null) watch.pause();
         isCompiling = true;
@@ -33,7 +38,7 @@ final class LaunchWaits implements Launch.Compiler {
             if (Thread.currentThread().isInterrupted()) throw new InterruptedException();
             // An earlier caller may have left this very work under way.
             for (boolean isOurs = false; !isOurs; ) {
-                DeviceKernel.Turn turn = kernel.compile(work, arguments.uses());
+                DeviceKernel.Turn turn = kernel.compile(stage, work, arguments.uses());
                 if (!limit.await(turn.compilation()))
                     throw timedOut(limit.nanos(), WHILE_COMPILING);
                 isOurs = turn.isNew();

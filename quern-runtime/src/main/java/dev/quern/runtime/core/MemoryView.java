@@ -82,6 +82,13 @@ public final class MemoryView implements KernelArgument {
                 length + " bytes at offset " + start + " do not fit a buffer of " + size);
     }
 
+    /** Refuses a write by the host to a mapped file. */
+    void requireWritable() {
+        if (allocation.isReadOnly())
+            throw new CodedException(
+                    ErrorCode.INVALID_VALUE, "cannot write to a read-only mapped file");
+    }
+
     /** The whole allocation's storage on a device, with this view's range ready for a use. */
     Storage acquire(OpenDevice device, Replicas.Use use) {
         return allocation.acquire(device, offset, size, use);

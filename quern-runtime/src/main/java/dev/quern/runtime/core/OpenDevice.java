@@ -9,6 +9,7 @@ import dev.quern.runtime.spi.BackendLimits;
 import dev.quern.runtime.spi.CodedException;
 import dev.quern.runtime.spi.ErrorCode;
 import dev.quern.runtime.spi.Hardware;
+import dev.quern.runtime.spi.OffCarrier;
 import dev.quern.runtime.spi.Partition;
 import dev.quern.runtime.spi.Storage;
 
@@ -40,7 +41,7 @@ public final class OpenDevice extends Counted {
      * @param reclaim releases what it can when the device is full, before a second try
      */
     public static OpenDevice open(String request, Runnable reclaim) {
-        return new OpenDevice(Providers.open(request), reclaim);
+        return new OpenDevice(OffCarrier.get(() -> Providers.open(request)), reclaim);
     }
 
     /** The names of the devices on the class path, in order. Some may be unavailable. */
@@ -93,11 +94,17 @@ public final class OpenDevice extends Counted {
     Storage allocate(long size) {
         requireAllocatable(size);
         try {
-            return backend.allocate(size);
+            return zeros(size);
         } catch (CodedException _) {
             reclaim.run();
-            return backend.allocate(size);
+            return zeros(size);
         }
+    }
+
+    private Storage zeros(long size) {
+        return size > OffCarrier.MOST_BRIEF_BYTES && OffCarrier.isNeeded()
+                ? OffCarrier.get(() -> backend.allocate(size))
+                : backend.allocate(size);
     }
 
     void requireAllocatable(long size) {

@@ -1,5 +1,7 @@
 package dev.quern.runtime.core;
 
+import dev.quern.runtime.events.Activities;
+import dev.quern.runtime.events.Activity;
 import dev.quern.runtime.spi.CodedException;
 import dev.quern.runtime.spi.ErrorCode;
 
@@ -14,6 +16,7 @@ final class Pending {
     final List<Event> waitList;
     private final Queue queue;
     private final List<Counted> held;
+    private @Nullable Activity activity;
 
     /** How many events it has yet to wait for. Its queue guards this. */
     int blockers;
@@ -49,8 +52,14 @@ final class Pending {
         }
     }
 
+    void startAsStep() {
+        event.start();
+        if (activity == null && Activities.mayBeWanted()) activity = command.beginActivity();
+    }
+
     /** Releases first, so that whoever has waited for the event finds the memory free. */
     void finish(@Nullable Throwable failure) {
+        if (activity != null) activity.finish(failure);
         Throwable first = failure;
         for (int i = 0; i < held.size(); i++) {
             try {

@@ -4,6 +4,7 @@ import dev.quern.runtime.spi.Cancellation;
 import dev.quern.runtime.spi.CodedException;
 import dev.quern.runtime.spi.ErrorCode;
 import dev.quern.runtime.spi.HostStorage;
+import dev.quern.runtime.spi.OffCarrier;
 import dev.quern.runtime.spi.Storage;
 import dev.quern.runtime.spi.Work;
 
@@ -18,8 +19,6 @@ import java.util.List;
  * finished, and unless the command is blocking, any thread must be able to reach it.
  */
 public abstract sealed class Transfer extends Command {
-    private static final long MOST_BRIEF_BYTES = 256 << 10;
-
     /** The bytes from the first to the last of those that it reads, or else writes. */
     final MemoryView view;
 
@@ -81,7 +80,10 @@ public abstract sealed class Transfer extends Command {
     @Override
     void requireRunsOn(Queue queue) {
         queue.requireReaches(view);
+        if (changesView()) view.requireWritable();
     }
+
+    abstract boolean changesView();
 
     @Override
     boolean isBrief(OpenDevice device) {
@@ -90,8 +92,18 @@ public abstract sealed class Transfer extends Command {
 
     @Override
     final boolean isInstant(OpenDevice device) {
-        return rect.bytes() <= MOST_BRIEF_BYTES && device.backend().usesHostMemory();
+        return rect.bytes() <= OffCarrier.MOST_BRIEF_BYTES && device.backend().usesHostMemory();
     }
+
+    @Override
+    final void run(OpenDevice device) {
+        if (OffCarrier.isNeeded() && !isInstant(device) && !isConfined())
+            OffCarrier.run(() -> move(device));
+        else move(device);
+    }
+
+    /** Does the work on this thread. With a confined segment, the storage hands over its parts. */
+    abstract void move(OpenDevice device);
 
     /** Whether the memory is a GPU's own, where a step of a batch saves a submission. */
     final boolean joinsBatch(OpenDevice device) {
@@ -122,6 +134,11 @@ public abstract sealed class Transfer extends Command {
         }
 
         @Override
+        boolean changesView() {
+            return isWrite;
+        }
+
+        @Override
         boolean isConfined() {
             return super.isConfined() || !HostStorage.isUnconfined(host);
         }
@@ -133,7 +150,7 @@ public abstract sealed class Transfer extends Command {
         }
 
         @Override
-        void run(OpenDevice device) {
+        void move(OpenDevice device) {
             work(device).run();
         }
 
@@ -175,7 +192,12 @@ public abstract sealed class Transfer extends Command {
         }
 
         @Override
-        void run(OpenDevice device) {
+        boolean changesView() {
+            return true;
+        }
+
+        @Override
+        void move(OpenDevice device) {
             work(device).run();
         }
 
@@ -215,6 +237,12 @@ public abstract sealed class Transfer extends Command {
         void requireRunsOn(Queue queue) {
             queue.requireReaches(view);
             queue.requireReaches(target);
+            target.requireWritable();
+        }
+
+        @Override
+        boolean changesView() {
+            return false;
         }
 
         /** Whether copying one row might overwrite another that has yet to be copied. */
@@ -223,7 +251,7 @@ public abstract sealed class Transfer extends Command {
         }
 
         @Override
-        void run(OpenDevice device) {
+        void move(OpenDevice device) {
             Storage from = view.acquire(device, Replicas.Use.READ);
             Storage to = target.acquire(device, Replicas.Use.UPDATE);
             if (!rowsMayClash()) {

@@ -16,6 +16,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.concurrent.locks.LockSupport;
 
 /** Runs one launch, deciding which work-item goes next and doing what they do together. */
 final class Scheduler {
@@ -24,6 +25,11 @@ final class Scheduler {
 
     /** A loop that waits by votes never pauses, so these count too. */
     private static final int OPERATIONS_A_TURN = 256;
+
+    private static final long CARRIER_NANOS = 1_000_000;
+
+    /** A yield would let two launches pass the carrier between them for ever. */
+    private static final long PAUSE_NANOS = 20_000;
 
     /** Unwinds a launch that is cancelled. */
     private static final class Cancelled extends RuntimeException {
@@ -37,6 +43,8 @@ final class Scheduler {
     private final Cancellation cancellation;
     private final @Nullable BugFinder finder;
     private final BadAccesses badAccesses;
+    private final boolean isOnCarrier = Thread.currentThread().isVirtual();
+    private long lastPause = System.nanoTime();
 
     /** Finished work-items, for reuse. A kernel whose work-items never wait needs only one. */
     private final ArrayDeque<Item> idle = new ArrayDeque<>();
@@ -200,9 +208,17 @@ final class Scheduler {
         for (Item item : active) item.interpreter().setResult(new Datum(votes, undefined, origin));
     }
 
+    /** A launch stays on a virtual thread only if it has a segment that is confined to it. */
+    private void shareCarrier() {
+        if (System.nanoTime() - lastPause < CARRIER_NANOS) return;
+        LockSupport.parkNanos(PAUSE_NANOS);
+        lastPause = System.nanoTime();
+    }
+
     /** Runs a work-item to its next stop. */
     private Status advance(Item item) {
         if (cancellation.isCancelled()) throw new Cancelled();
+        if (isOnCarrier) shareCarrier();
         Status status;
         try {
             status = item.resume();

@@ -10,7 +10,7 @@ import java.util.List;
 public final class Faults {
     private Faults() {}
 
-    /** A bad access. One that lies inside its target is a write to constant memory. */
+    /** A bad access. One that lies inside its target is a write to read-only memory. */
     public static KernelFault badAccess(
             String kernel, @Nullable Location location, AccessFault access) {
         return new KernelFault(ErrorCode.BAD_ACCESS, kernel, location, describe(access), access);
@@ -61,7 +61,9 @@ public final class Faults {
 
     private static String violation(AccessFault access) {
         if (access.offset() >= 0 && access.offset() <= access.targetSize() - access.size()) {
-            return ", which is constant";
+            return access.target() == AccessFault.Target.ARGUMENT
+                    ? ", which is constant or read-only"
+                    : ", which is constant";
         }
         return ", which has " + bytes(access.targetSize()) + " (out of bounds)";
     }

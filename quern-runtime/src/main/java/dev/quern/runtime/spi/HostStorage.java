@@ -4,6 +4,7 @@ import org.jspecify.annotations.Nullable;
 
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.util.function.BiConsumer;
 import java.util.function.LongConsumer;
 
 /** Storage in the process's own memory. */
@@ -81,6 +82,19 @@ public final class HostStorage implements Storage {
         return new HostStorage(segment, null, null);
     }
 
+    /**
+     * A second mapping of a read-only mapped segment, which lasts until {@link #free} whatever
+     * becomes of the first. Null if the system cannot make one.
+     */
+    @SuppressWarnings("MustBeClosedChecker") // free() closes the arena.
+    public static @Nullable HostStorage mapAgain(MemorySegment mapped) {
+        Arena arena = Arena.ofShared();
+        MemorySegment second = FileMappings.duplicate(mapped, arena);
+        if (second != null) return new HostStorage(second, arena::close, null);
+        arena.close();
+        return null;
+    }
+
     /** Whether other threads may use a segment. */
     public static boolean isUnconfined(MemorySegment segment) {
         return segment.isAccessibleBy(NOBODY);
@@ -108,7 +122,20 @@ public final class HostStorage implements Storage {
 
     private void copy(MemorySegment from, long offset, MemorySegment to, long toOffset, long size) {
         if (size < 2 * PART) MemorySegment.copy(from, offset, to, toOffset, size);
-        else copyLarge(from.asSlice(offset, size), to.asSlice(toOffset, size));
+        else offCarrier(from.asSlice(offset, size), to.asSlice(toOffset, size), this::copyLarge);
+    }
+
+    private static void offCarrier(
+            MemorySegment from, MemorySegment to, BiConsumer<MemorySegment, MemorySegment> work) {
+        if (OffCarrier.isNeeded()) {
+            MemorySegment source = OffCarrier.lend(from);
+            MemorySegment target = OffCarrier.lend(to);
+            if (isUnconfined(source) && isUnconfined(target)) {
+                OffCarrier.run(() -> work.accept(source, target));
+                return;
+            }
+        }
+        work.accept(from, to);
     }
 
     private void copyLarge(MemorySegment from, MemorySegment to) {
@@ -132,10 +159,16 @@ public final class HostStorage implements Storage {
     public void fill(long offset, long size, MemorySegment pattern) {
         if (size == 0) return;
         MemorySegment range = segment.asSlice(offset, size);
-        if (threads == null || size < 2 * PART || !isUnconfined(pattern)) {
+        if (size < 2 * PART) repeat(pattern, range);
+        else offCarrier(pattern, range, this::fillLarge);
+    }
+
+    private void fillLarge(MemorySegment pattern, MemorySegment range) {
+        if (threads == null || !isUnconfined(pattern)) {
             repeat(pattern, range);
             return;
         }
+        long size = range.byteSize();
         long each = Math.ceilDiv(PART, pattern.byteSize()) * pattern.byteSize();
         threads.forEach(Math.ceilDiv(size, each), i -> repeat(pattern, part(range, i, each)));
     }

@@ -54,6 +54,11 @@ public interface KernelCode {
         return () -> run(launch);
     }
 
+    /** Whether the kernel might write through a pointer argument, unseen by any check. */
+    default boolean mayWriteUnchecked(int argument) {
+        return false;
+    }
+
     /** The range with the local size that the kernel sees. */
     default NdRange grouped(Launch launch) {
         return launch.groupedRange(USUAL_GROUP);

@@ -34,7 +34,7 @@ public interface Storage {
     /** Copies to storage of the same device, or to {@link HostStorage}. The ranges may overlap. */
     void copyTo(long offset, Storage target, long targetOffset, long size);
 
-    /** Copies runs to storage of the same device. A run may overlap itself, but no other. */
+    /** The same for runs. A run may overlap itself, but no other. */
     default void copyTo(List<Work.Run> runs, Storage target) {
         for (Work.Run run : runs) copyTo(run.from(), target, run.to(), run.size());
     }

@@ -41,6 +41,7 @@ import static org.lwjgl.vulkan.VK10.vkResetCommandPool;
 import static org.lwjgl.vulkan.VK10.vkResetFences;
 import static org.lwjgl.vulkan.VK10.vkWaitForFences;
 
+import dev.quern.runtime.spi.OffCarrier;
 import dev.quern.runtime.spi.Work;
 
 import org.jspecify.annotations.Nullable;
@@ -351,6 +352,7 @@ public final class Commands {
 
     /** Gives the {@link System#nanoTime} at which the commands were seen to have ended. */
     long await() {
+        if (OffCarrier.isNeeded()) return OffCarrier.get(this::await);
         int result;
         do {
             result = vkWaitForFences(gpu.device(), fence, true, Long.MAX_VALUE);

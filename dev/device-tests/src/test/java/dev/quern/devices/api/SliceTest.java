@@ -55,6 +55,9 @@ class SliceTest {
         inner.write(0, new byte[] {-1});
         whole.slice(7, 2).fill((byte) -2);
         assertArrayEquals(new byte[] {0, 1, 2, -1, 3, 4, 5, -2, -2, 9}, whole.toByteArray());
+        var wrapped = new byte[4];
+        inner.copyTo(device.buffer(MemorySegment.ofArray(wrapped)).slice(1, 3));
+        assertArrayEquals(new byte[] {0, -1, 3, 4}, wrapped);
         assertEquals(0, whole.slice(10, 0).toByteArray().length);
         assertFails(ArgumentException.class, () -> inner.write(2, new byte[2]), "buffer of 3");
         assertFails(ArgumentException.class, () -> inner.slice(1, 3), "buffer of 3");

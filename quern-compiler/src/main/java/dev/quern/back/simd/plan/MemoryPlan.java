@@ -124,7 +124,9 @@ public final class MemoryPlan {
                         fact instanceof Variant.Room(long size) ? size : 0,
                         slot,
                         0,
-                        param.byValue() != null || fact instanceof Variant.Regions));
+                        param.byValue() != null
+                                || fact instanceof Variant.Regions
+                                || fact instanceof Variant.ReadOnly));
         if (fact instanceof Variant.Regions) regionsSlot = slot;
     }
 

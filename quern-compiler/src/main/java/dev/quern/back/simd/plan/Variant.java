@@ -93,6 +93,9 @@ public record Variant(
     /** The {@link dev.quern.eval.RegionTable} of a kernel that uses shared virtual memory. */
     public record Regions() implements Fact {}
 
+    /** A buffer to which every write is a bad access. */
+    public record ReadOnly() implements Fact {}
+
     /** An image with this channel order and type. */
     public record Format(int order, int type) implements Fact {}
 

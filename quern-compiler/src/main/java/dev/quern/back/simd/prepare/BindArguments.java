@@ -22,7 +22,11 @@ record BindArguments(Variant variant) implements FunctionPass {
         Builder b = Builder.before(fn.entry().afterPhis());
         for (Param param : fn.params()) {
             switch (variant.arguments().get(param.index())) {
-                case Variant.Unknown _, Variant.Counters _, Variant.Room _, Variant.Regions _ -> {}
+                case Variant.Unknown _,
+                        Variant.Counters _,
+                        Variant.Room _,
+                        Variant.Regions _,
+                        Variant.ReadOnly _ -> {}
                 case Variant.Aligned _ -> {
                     Inst aligned = b.op(Op.AND, Constant.zero(param.type()), -variant.lanes());
                     param.replaceUsesWith(aligned);
