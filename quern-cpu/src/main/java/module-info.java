@@ -4,6 +4,6 @@ module dev.quern.cpu {
 
     provides dev.quern.source.Disassembler with
             dev.quern.cpu.jit.LlvmDisassembler;
-    provides dev.quern.runtime.spi.DeviceProvider with
+    provides dev.quern.runtime.spi.CpuService with
             dev.quern.cpu.CpuProvider;
 }

@@ -18,7 +18,9 @@ module dev.quern.runtime {
             dev.quern.cpu,
             dev.quern.vulkan;
 
+    uses dev.quern.runtime.spi.CpuService;
     uses dev.quern.runtime.spi.DeviceProvider;
+    uses dev.quern.runtime.spi.VulkanService;
 
     provides dev.quern.runtime.spi.DeviceProvider with
             dev.quern.runtime.debug.DebugProvider;

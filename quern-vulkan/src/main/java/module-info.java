@@ -4,6 +4,6 @@ module dev.quern.vulkan {
     requires org.lwjgl.vma;
     requires org.lwjgl.vulkan;
 
-    provides dev.quern.runtime.spi.DeviceProvider with
+    provides dev.quern.runtime.spi.VulkanService with
             dev.quern.vulkan.VulkanProvider;
 }

@@ -1,11 +1,11 @@
 package dev.quern.cpu;
 
 import dev.quern.runtime.spi.Backend;
+import dev.quern.runtime.spi.CpuService;
 import dev.quern.runtime.spi.DeviceOptions;
-import dev.quern.runtime.spi.DeviceProvider;
 
 /** Opens the {@code cpu} device. */
-public final class CpuProvider implements DeviceProvider {
+public final class CpuProvider implements CpuService {
     /** For the service loader. */
     public CpuProvider() {}
 

@@ -4,14 +4,14 @@ import dev.quern.runtime.spi.Backend;
 import dev.quern.runtime.spi.CodeCache;
 import dev.quern.runtime.spi.CodedException;
 import dev.quern.runtime.spi.DeviceOptions;
-import dev.quern.runtime.spi.DeviceProvider;
+import dev.quern.runtime.spi.VulkanService;
 import dev.quern.vulkan.driver.Gpu;
 
 import java.io.File;
 import java.util.List;
 
 /** Offers the {@code vulkan} device, which needs a Vulkan 1.2 driver. */
-public final class VulkanProvider implements DeviceProvider {
+public final class VulkanProvider implements VulkanService {
     static final String NAME = "vulkan";
 
     @Override

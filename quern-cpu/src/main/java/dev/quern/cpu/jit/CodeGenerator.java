@@ -70,7 +70,7 @@ public final class CodeGenerator implements AutoCloseable {
     public String settings(Effort effort) {
         return String.join(
                 " ",
-                LlvmLibrary.VERSION,
+                llvm.library.identity(),
                 REVISION,
                 llvm.triple,
                 processor.name(),

@@ -36,6 +36,13 @@ final class Isolation {
     private final RandomAccessFile file;
     private final ByteBuffer header;
 
+    /** An ELF file that is cut short, or is some other library. */
+    static final class NotLlvm extends RuntimeException {
+        NotLlvm(String reason) {
+            super(reason);
+        }
+    }
+
     private Isolation(RandomAccessFile file) throws IOException {
         this.file = file;
         header = view(read(0, HEADER_SIZE));
@@ -44,7 +51,7 @@ final class Isolation {
     /** Does nothing to formats other than ELF, whose libraries keep to themselves. */
     static void apply(Path library) throws IOException {
         try (var file = new RandomAccessFile(library.toFile(), "rw")) {
-            new Isolation(file).editSections();
+            if (file.length() >= HEADER_SIZE) new Isolation(file).editSections();
         }
     }
 
@@ -95,19 +102,19 @@ final class Isolation {
      * {@code exit} would take LLVM apart under a compilation in flight, and before the host's own
      * exit handlers, which may yet run kernels.
      */
-    private static void dropDestructors(ByteBuffer symbols, String names) throws IOException {
+    private static void dropDestructors(ByteBuffer symbols, String names) {
         int register = find("__cxa_atexit", symbols, names);
         int harmless = find("LLVMIsMultithreaded", symbols, names);
         symbols.put(register + INFO, symbols, harmless + INFO, SYMBOL_SIZE - INFO);
         symbols.put(register + VISIBILITY, (byte) HIDDEN);
     }
 
-    private static int find(String name, ByteBuffer symbols, String names) throws IOException {
+    private static int find(String name, ByteBuffer symbols, String names) {
         String terminated = name + '\0';
         for (int at = 0; at < symbols.limit(); at += SYMBOL_SIZE) {
             if (names.startsWith(terminated, symbols.getInt(at))) return at;
         }
-        throw new IOException("LLVM has no symbol " + name);
+        throw new NotLlvm("it is not LLVM's library, since it has no symbol " + name);
     }
 
     private ByteBuffer section(long index) throws IOException {
@@ -115,11 +122,13 @@ final class Isolation {
     }
 
     private byte[] contents(ByteBuffer section) throws IOException {
-        return read(section.getLong(0x18), Math.toIntExact(section.getLong(0x20)));
+        return read(section.getLong(0x18), section.getLong(0x20));
     }
 
-    private byte[] read(long start, int size) throws IOException {
-        var bytes = new byte[size];
+    private byte[] read(long start, long size) throws IOException {
+        if (start < 0 || size < 0 || size > file.length() - start)
+            throw new NotLlvm("the file is cut short or damaged");
+        var bytes = new byte[Math.toIntExact(size)];
         file.seek(start);
         file.readFully(bytes);
         return bytes;

@@ -10,10 +10,10 @@ import dev.quern.cpu.jit.LlvmApi.Fn5;
 import dev.quern.cpu.jit.LlvmApi.Fn6;
 import dev.quern.cpu.jit.LlvmApi.Fn7;
 import dev.quern.runtime.spi.NativeCall;
+import dev.quern.runtime.spi.NativeJars;
 
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
-import java.lang.foreign.SymbolLookup;
 import java.lang.foreign.ValueLayout;
 import java.util.List;
 import java.util.Map;
@@ -22,12 +22,12 @@ import java.util.function.LongBinaryOperator;
 
 /** The loaded LLVM library, and the conventions of its C interface. */
 public final class Llvm {
-    private final SymbolLookup symbols = LlvmLibrary.load();
+    final LlvmLibrary library = LlvmLibrary.load();
     private final Map<String, MemorySegment> functions = new ConcurrentHashMap<>();
     final String triple;
 
     public Llvm() {
-        String backEnd = LlvmLibrary.isArm() ? "AArch64" : "X86";
+        String backEnd = NativeJars.MACHINE.equals("arm64") ? "AArch64" : "X86";
         // LLVM's registry of targets is not safe for two threads to fill.
         synchronized (Llvm.class) {
             for (String part : List.of("TargetInfo", "Target", "TargetMC", "AsmPrinter"))
@@ -78,7 +78,7 @@ public final class Llvm {
     private long invoke(String function, long... arguments) {
         MemorySegment address = functions.get(function);
         if (address == null) {
-            address = symbols.findOrThrow(function);
+            address = library.symbols().findOrThrow(function);
             functions.put(function, address);
         }
         return NativeCall.call(address, arguments);

@@ -23,16 +23,16 @@ public final class LlvmDisassembler implements Disassembler {
 
     @Override
     public String disassemble(byte[] bitcode) throws IOException {
-        Path library;
+        LlvmLibrary library;
         try {
-            library = LlvmLibrary.file();
+            library = LlvmLibrary.load();
         } catch (CodedException e) {
             throw new IOException(e.getMessage(), e);
         }
         Path folder = Files.createTempDirectory("quern-bitcode");
         try {
             Files.write(folder.resolve(DisassemblerProcess.INPUT), bitcode);
-            int status = run(folder, library);
+            int status = run(folder, library.file());
             Path output = folder.resolve(DisassemblerProcess.OUTPUT);
             if (status == 0) return new String(Files.readAllBytes(output), UTF_8);
             String reason =
@@ -40,7 +40,7 @@ public final class LlvmDisassembler implements Disassembler {
                             ? new String(Files.readAllBytes(output), UTF_8).strip()
                             : "it is damaged";
             throw new IOException(
-                    "LLVM " + LlvmLibrary.VERSION + " cannot read this bitcode: " + reason);
+                    "LLVM " + library.version() + " cannot read this bitcode: " + reason);
         } finally {
             try (Stream<Path> tree = Files.walk(folder)) {
                 for (Path path : tree.sorted(Comparator.reverseOrder()).toList())

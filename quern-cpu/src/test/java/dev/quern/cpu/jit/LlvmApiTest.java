@@ -12,7 +12,7 @@ import java.util.List;
 class LlvmApiTest {
     @Test
     void theLibraryHasEveryFunction() {
-        SymbolLookup library = LlvmLibrary.load();
+        SymbolLookup library = LlvmLibrary.load().symbols();
         List<String> names =
                 Arrays.stream(LlvmApi.class.getDeclaredClasses())
                         .flatMap(arity -> Arrays.stream(arity.getEnumConstants()))

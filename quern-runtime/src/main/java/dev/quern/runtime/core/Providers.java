@@ -2,9 +2,11 @@ package dev.quern.runtime.core;
 
 import dev.quern.runtime.spi.Backend;
 import dev.quern.runtime.spi.CodedException;
+import dev.quern.runtime.spi.CpuService;
 import dev.quern.runtime.spi.DeviceOptions;
 import dev.quern.runtime.spi.DeviceProvider;
 import dev.quern.runtime.spi.ErrorCode;
+import dev.quern.runtime.spi.VulkanService;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -62,23 +64,39 @@ final class Providers {
         return requests;
     }
 
-    /** Stops at the first match, since each further provider costs the opening of its jars. */
+    /** Stops at the first match, since looking further costs the opening of every jar. */
     private static DeviceProvider find(String name) {
-        for (DeviceProvider provider : all()) {
+        Class<? extends DeviceProvider> service =
+                switch (name) {
+                    case "cpu" -> CpuService.class;
+                    case "vulkan" -> VulkanService.class;
+                    default -> DeviceProvider.class;
+                };
+        for (DeviceProvider provider : providersOf(service)) {
             if (provider.name().equals(name)) return provider;
         }
-        throw unknown(name, String.join(", ", names()));
-    }
-
-    private static Iterable<DeviceProvider> all() {
-        return ServiceLoader.load(DeviceProvider.class, Providers.class.getClassLoader());
-    }
-
-    private static CodedException unknown(String name, String known) {
-        String hint = name.equals("cpu") ? " (cpu needs quern-cpu on the class path)" : "";
-        return new CodedException(
+        String hint =
+                service == DeviceProvider.class
+                        ? ""
+                        : " (" + name + " needs quern-" + name + " on the class path)";
+        throw new CodedException(
                 ErrorCode.DEVICE_NOT_FOUND,
-                "no device is named '" + name + "'; there is: " + known + hint);
+                "no device is named '"
+                        + name
+                        + "'; there is: "
+                        + String.join(", ", names())
+                        + hint);
+    }
+
+    private static List<DeviceProvider> all() {
+        var all = new ArrayList<DeviceProvider>();
+        for (var service : List.of(DeviceProvider.class, CpuService.class, VulkanService.class))
+            providersOf(service).forEach(all::add);
+        return all;
+    }
+
+    private static <T extends DeviceProvider> Iterable<T> providersOf(Class<T> service) {
+        return ServiceLoader.load(service, Providers.class.getClassLoader());
     }
 
     private static String reason(Throwable failure) {

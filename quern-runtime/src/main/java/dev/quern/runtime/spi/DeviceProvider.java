@@ -2,7 +2,12 @@ package dev.quern.runtime.spi;
 
 import java.util.List;
 
-/** A kind of device. Every provider is made whenever any device is opened, so it holds nothing. */
+/**
+ * A kind of device. A provider is made anew for each use, so it holds nothing.
+ *
+ * <p>Each jar provides a subtype of its own. Tools that merge jars keep only one of the service
+ * files that share a name.
+ */
 public interface DeviceProvider {
     String name();
 

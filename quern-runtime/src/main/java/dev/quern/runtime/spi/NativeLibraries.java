@@ -6,6 +6,8 @@ import java.io.FileInputStream;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.lang.foreign.Arena;
+import java.lang.foreign.SymbolLookup;
 import java.net.URL;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -16,9 +18,10 @@ import java.util.function.Supplier;
 import java.util.zip.CRC32;
 
 /**
- * Unpacks shared libraries from jars. Loading a damaged one ends the process, so a stamp beside
- * each has its checksum. Checking that takes too long for every start, so the stamp also has the
- * file's state when it last passed, and it is checked again only once that has changed.
+ * Unpacks shared libraries from jars, and loads them. Loading a damaged one ends the process, so a
+ * stamp beside each has its checksum. Checking that takes too long for every start, so the stamp
+ * also has the file's state when it last passed, and it is checked again only once that has
+ * changed.
  *
  * <p>Files are read and written by streams, which unlike channels work on an interrupted thread.
  */
@@ -51,6 +54,25 @@ public final class NativeLibraries {
         }
         // A process that is still writing one of these needs it no more.
         CacheDirectory.deletePartials(folder, Long.MAX_VALUE);
+    }
+
+    /**
+     * Loads a library.
+     *
+     * @throws IOException with the system's reason
+     */
+    public static SymbolLookup load(Path file, Arena arena) throws IOException {
+        try {
+            return SymbolLookup.libraryLookup(file, arena);
+        } catch (IllegalArgumentException withoutReason) {
+            try {
+                System.load(file.toAbsolutePath().toString());
+            } catch (UnsatisfiedLinkError e) {
+                String reason = String.valueOf(e.getMessage());
+                throw new IOException(reason.replace(file.toRealPath() + ": ", ""), e);
+            }
+            throw new IOException(withoutReason.getMessage(), withoutReason);
+        }
     }
 
     private static void copy(URL source, Path file, CacheDirectory.Writer edit) throws IOException {

@@ -88,7 +88,7 @@ final class Instance implements AutoCloseable {
         try {
             Library.initialize();
         } catch (LinkageError e) {
-            throw new CodedException("LWJGL's native library for this platform is missing", e);
+            throw new CodedException("cannot load LWJGL's native library: " + e.getMessage(), e);
         }
         int version;
         try {

@@ -2,6 +2,7 @@ package dev.quern.vulkan.driver;
 
 import dev.quern.runtime.spi.CacheDirectory;
 import dev.quern.runtime.spi.CodedException;
+import dev.quern.runtime.spi.NativeJars;
 import dev.quern.runtime.spi.NativeLibraries;
 
 import org.lwjgl.Version;
@@ -11,7 +12,6 @@ import org.lwjgl.system.Platform;
 import java.io.File;
 import java.io.IOException;
 import java.lang.foreign.Arena;
-import java.lang.foreign.SymbolLookup;
 import java.net.URL;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -47,13 +47,18 @@ final class LwjglLibraries {
             folder = fillTemporaryFolder(libraries);
         }
         Configuration.SHARED_LIBRARY_EXTRACT_PATH.set(folder.toAbsolutePath().toString());
+        // LWJGL looks there for what it cannot see, as in a module that is not resolved.
+        if (Configuration.LIBRARY_PATH.get() == null)
+            Configuration.LIBRARY_PATH.set(folder.toAbsolutePath().toString());
     }
 
     private static void find(String folder, String library, Map<String, Supplier<URL>> found) {
         String name = System.mapLibraryName(library);
-        URL resource =
-                Objects.requireNonNull(Version.class.getClassLoader()).getResource(folder + name);
+        URL resource = NativeJars.find(Version.class, folder + name);
         if (resource != null) found.put(name, () -> resource);
+        // An application that uses LWJGL itself may keep the libraries in a folder.
+        else if (Configuration.LIBRARY_PATH.get() == null)
+            throw new CodedException(NativeJars.missing("LWJGL's " + name));
     }
 
     private static void fill(Path folder, Map<String, Supplier<URL>> libraries) throws IOException {
@@ -63,9 +68,9 @@ final class LwjglLibraries {
             // LWJGL passes over a file that it could not replace.
             if (!Files.isWritable(file)) throw new IOException(file + " is read-only");
             try (Arena arena = Arena.ofConfined()) {
-                SymbolLookup.libraryLookup(file, arena);
-            } catch (IllegalArgumentException e) {
-                throw new IOException("cannot load " + file, e);
+                NativeLibraries.load(file, arena);
+            } catch (IOException e) {
+                throw new IOException("cannot load " + file + ": " + e.getMessage(), e);
             }
         }
     }
