@@ -21,6 +21,7 @@
     <module>quern-runtime</module>
     <module>quern-cpu</module>
     <module>quern-vulkan</module>
+    <module>quern-natives</module>
     <module>quern-driver</module>
     <module>quern-bindings</module>
     <module>quern-cli</module>
@@ -34,6 +35,11 @@
     <maven.compiler.release>25</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>
+    <llvm.version>20.1.7-1.5.12</llvm.version>
+    <lwjgl.version>3.4.3</lwjgl.version>
+    <!-- When the profiles of these names do their work. A module with no use for it says none. -->
+    <launcher.phase>package</launcher.phase>
+    <release.phase>package</release.phase>
   </properties>
 
   <dependencyManagement>
@@ -97,17 +103,24 @@
         <version>3.1.4</version>
       </plugin>
       <plugin>
+        <artifactId>maven-deploy-plugin</artifactId>
+        <version>3.1.4</version>
+      </plugin>
+      <plugin>
         <artifactId>maven-javadoc-plugin</artifactId>
         <version>3.12.0</version>
         <configuration>
-          <doclint>none</doclint>
+          <doclint>all,-missing</doclint>
+          <failOnWarnings>true</failOnWarnings>
           <sourceFileIncludes>
             <include>module-info.java</include>
             <include>dev/quern/*.java</include>
             <include>dev/quern/abi/*.java</include>
+            <include>dev/quern/bindings/*.java</include>
             <include>dev/quern/options/*.java</include>
             <include>dev/quern/runtime/*.java</include>
             <include>dev/quern/source/*.java</include>
+            <include>dev/quern/spark/*.java</include>
             <include>dev/quern/spirv/reflect/*.java</include>
           </sourceFileIncludes>
           <quiet>true</quiet>
@@ -115,7 +128,7 @@
       </plugin>
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
-        <version>3.4.2</version>
+        <version>3.5.1</version>
         <configuration>
           <archive>
             <manifest>
@@ -180,7 +193,7 @@
             <version>3.8.1</version>
             <executions>
               <execution>
-                <phase>package</phase>
+                <phase>${launcher.phase}</phase>
                 <goals>
                   <goal>build-classpath</goal>
                 </goals>
@@ -188,6 +201,37 @@
                   <includeScope>runtime</includeScope>
                   <outputFile>${project.build.directory}/classpath</outputFile>
                 </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <!-- What scripts/release adds to each jar. -->
+    <profile>
+      <id>release</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-source-plugin</artifactId>
+            <version>3.3.1</version>
+            <executions>
+              <execution>
+                <phase>${release.phase}</phase>
+                <goals>
+                  <goal>jar-no-fork</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-javadoc-plugin</artifactId>
+            <executions>
+              <execution>
+                <phase>${release.phase}</phase>
+                <goals>
+                  <goal>jar</goal>
+                </goals>
               </execution>
             </executions>
           </plugin>

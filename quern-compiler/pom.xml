@@ -16,7 +16,7 @@
     <dependency>
       <groupId>org.lwjgl</groupId>
       <artifactId>lwjgl-spvc</artifactId>
-      <version>3.4.3</version>
+      <version>${lwjgl.version}</version>
       <scope>provided</scope>
     </dependency>
     <dependency>

@@ -23,11 +23,7 @@
     </dependency>
   </dependencies>
 
-  <properties>
-    <llvm.version>20.1.7-1.5.12</llvm.version>
-  </properties>
-
-  <!-- Only the host's LLVM is fetched; on any other platform the device reports itself unavailable.
+  <!-- Maven fetches the host's LLVM by these; other tools ignore them, and use quern-natives.
        The library is called directly, so the JavaCPP bindings are left out. -->
   <profiles>
     <profile>
@@ -113,29 +109,6 @@
           <artifactId>llvm</artifactId>
           <version>${llvm.version}</version>
           <classifier>macosx-arm64</classifier>
-          <exclusions>
-            <exclusion>
-              <groupId>org.bytedeco</groupId>
-              <artifactId>javacpp</artifactId>
-            </exclusion>
-          </exclusions>
-        </dependency>
-      </dependencies>
-    </profile>
-    <profile>
-      <id>windows-x86_64</id>
-      <activation>
-        <os>
-          <family>windows</family>
-          <arch>amd64</arch>
-        </os>
-      </activation>
-      <dependencies>
-        <dependency>
-          <groupId>org.bytedeco</groupId>
-          <artifactId>llvm</artifactId>
-          <version>${llvm.version}</version>
-          <classifier>windows-x86_64</classifier>
           <exclusions>
             <exclusion>
               <groupId>org.bytedeco</groupId>

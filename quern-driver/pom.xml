@@ -21,7 +21,7 @@
     <dependency>
       <groupId>org.lwjgl</groupId>
       <artifactId>lwjgl-opencl</artifactId>
-      <version>3.4.3</version>
+      <version>${lwjgl.version}</version>
       <scope>provided</scope>
     </dependency>
     <dependency>

@@ -38,12 +38,8 @@
     </dependency>
   </dependencies>
 
-  <properties>
-    <lwjgl.version>3.4.3</lwjgl.version>
-  </properties>
-
-  <!-- Only the host's natives are fetched; on any other platform the device reports itself
-       unavailable. macOS has no Vulkan of its own, so there they include MoltenVK. -->
+  <!-- Maven fetches the host's natives by these; other tools ignore them, and use quern-natives.
+       macOS has no Vulkan of its own, so there they include MoltenVK. -->
   <profiles>
     <profile>
       <id>linux-x86_64</id>

@@ -12,6 +12,11 @@
   <artifactId>quern-testing</artifactId>
   <description>What the tests of all modules share; not shipped</description>
 
+  <properties>
+    <release.phase>none</release.phase>
+    <maven.deploy.skip>true</maven.deploy.skip>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>org.junit.jupiter</groupId>

@@ -12,6 +12,8 @@
 builds=$root/.cache/build
 inputs=("$root"/pom.xml "$root"/{quern-*,dev/*}/pom.xml "$root"/{quern-*,dev/{accuracy,bench,fuzz,testing}}/src/main
     "$root"/scripts/lib)
+# What Maven is asked for: only the modules that the command and the scripts run.
+build_goals=(--projects 'quern-cli,dev/accuracy,dev/bench,dev/fuzz' --also-make package)
 
 # The checksum of all that a build depends on. Its class cache is tied to the JDK and the folder.
 build_key() {
@@ -26,6 +28,7 @@ find_classpath() {
     classpath=
     for jar in "$build/$1/$1"-*.jar "${jars[@]}"; do
         [ -f "$jar" ] || return 1
+        [[ $jar != *-sources.jar && $jar != *-javadoc.jar ]] || continue
         classpath+=${classpath:+:}$jar
     done
 }
@@ -53,7 +56,7 @@ make_build() {
         ! -samefile "$kept" -exec rm -rf {} +
     build=$(mktemp -d "$builds/XXXXXX")
     chmod a+rx "$build"
-    if ! maven --quiet "-Dlauncher.folder=$build" -Dmaven.test.skip=true package; then
+    if ! maven --quiet "-Dlauncher.folder=$build" -Dmaven.test.skip=true "${build_goals[@]}"; then
         rm -rf "$build"
         die "the build failed"
     fi

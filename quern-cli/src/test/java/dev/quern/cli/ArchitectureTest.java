@@ -147,6 +147,7 @@ class ArchitectureTest {
                     Set.copyOf(Product.MODULES),
                     files.filter(file -> Files.exists(file.resolve("pom.xml")))
                             .map(file -> file.getFileName().toString())
+                            .filter(name -> !name.equals("quern-natives")) // It has no code.
                             .collect(toSet()));
         }
     }

@@ -85,7 +85,8 @@ class ShippingTest {
                                 "LICENSE"));
         for (Path module : Checkout.modules()) {
             Path name = Checkout.ROOT.relativize(module);
-            parts.addAll(List.of(name + "/pom.xml", name + "/src"));
+            parts.add(name + "/pom.xml");
+            if (Files.exists(module.resolve("src"))) parts.add(name + "/src");
         }
         for (String part : parts) {
             try (Stream<Path> tree = Files.walk(Checkout.ROOT.resolve(part))) {
@@ -217,27 +218,19 @@ class ShippingTest {
 
     @Test
     @Order(5)
-    void theExampleProjectNeedsOneDependency() throws IOException {
-        // A repository that shares all but Quern with the user's, which must stay as it is.
-        Path repository = Files.createDirectory(folder.resolve("repository"));
-        String usual = System.getProperty("user.home") + "/.m2/repository";
-        for (Path group : list(Path.of(System.getProperty("localRepository", usual)))) {
-            if (!group.endsWith("dev"))
-                Files.createSymbolicLink(repository.resolve(group.getFileName()), group);
-        }
-        var maven = List.of("mvn", "-B", "-q", "-Dmaven.repo.local=" + repository);
-        tool(maven, "install", "-Dmaven.test.skip", "-pl", "quern-cpu", "-am")
-                .in(checkout)
-                .run()
-                .output();
+    void mavenPicksTheNativesOfWhatWasInstalled() throws IOException {
         Path project =
                 Files.move(checkout.resolve("examples/maven-project"), folder.resolve("mine"));
-        String out = tool(maven, "compile", "exec:exec").in(project).run().output();
-        // JUnit would warn about each link that it deletes.
-        for (Path group : list(repository)) {
-            if (Files.isSymbolicLink(group)) Files.delete(group);
+        try (var repository = LocalRepository.create(folder.resolve("repository"))) {
+            String modules = "quern-cpu,quern-vulkan,quern-bindings";
+            var maven = List.of("mvn", "-B", "-q", repository.option());
+            tool(maven, "install", "-Dmaven.test.skip", "-pl", modules, "-am")
+                    .in(checkout)
+                    .run()
+                    .output();
+            String out = tool(maven, "compile", "exec:exec").in(project).run().output();
+            assertTrue(out.contains("cpu: [12.0, 24.0, 36.0, 48.0]"), out);
         }
-        assertTrue(out.contains("cpu: [12.0, 24.0, 36.0, 48.0]"), out);
     }
 
     @Test
