@@ -1,31 +1,23 @@
 package example;
 
-import dev.quern.runtime.Buffer;
 import dev.quern.runtime.Device;
-import dev.quern.runtime.Program;
+import dev.quern.runtime.KernelSource;
 import dev.quern.runtime.Range;
+import dev.quern.runtime.TypedBuffer;
 
 import java.util.Arrays;
 
-/** Computes y = a * x + y on all cores. */
+/** Computes y = a * x + b * y on the device that the argument names, or on all cores. */
+@KernelSource("saxpy.cl")
 public final class Saxpy {
-    private static final String SOURCE =
-            """
-            kernel void saxpy(float a, global const float *x, global float *y)
-            {
-                size_t i = get_global_id(0);
-                y[i] = a * x[i] + y[i];
-            }
-            """;
-
     private Saxpy() {}
 
     public static void main(String[] args) {
-        try (Device device = Device.open()) {
-            Program program = device.build(SOURCE);
-            Buffer x = device.buffer(new float[] {1, 2, 3, 4});
-            Buffer y = device.buffer(new float[] {10, 20, 30, 40});
-            program.kernel("saxpy").run(Range.of(4), 2f, x, y);
+        try (Device device = Device.open(args.length > 0 ? args[0] : "cpu")) {
+            TypedBuffer<Float> x = TypedBuffer.of(device, new float[] {1, 2, 3, 4});
+            TypedBuffer<Float> y = TypedBuffer.of(device, new float[] {10, 20, 30, 40});
+            var weights = new SaxpyKernels.Weights(2, 1);
+            new SaxpyKernels(device).saxpy(Range.of(4), weights, x, y);
             System.out.println(device.info().name() + ": " + Arrays.toString(y.toFloatArray()));
         }
     }

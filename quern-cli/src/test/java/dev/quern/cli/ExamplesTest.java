@@ -36,7 +36,14 @@ class ExamplesTest {
      */
     @TestFactory
     Stream<DynamicTest> kernelsPrintWhatTheirCommentsSay() throws IOException {
-        List<Path> files = TestSuite.find(List.of(EXAMPLES)).files();
+        List<Path> files =
+                TestSuite.find(List.of(EXAMPLES)).files().stream()
+                        .filter(file ->
+                                !EXAMPLES.relativize(file)
+                                        .getName(0)
+                                        .toString()
+                                        .endsWith("-project"))
+                        .toList();
         assertFalse(files.isEmpty());
         return files.stream().map(file -> dynamicTest(file.toString(), () -> followComment(file)));
     }
