@@ -37,7 +37,8 @@
     <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>
     <llvm.version>20.1.7-1.5.12</llvm.version>
     <lwjgl.version>3.4.3</lwjgl.version>
-    <!-- When the profiles of these names do their work. A module with no use for it says none. -->
+    <!-- When the profiles below do their work. A module with no use for it says none. -->
+    <drivers.phase>test</drivers.phase>
     <launcher.phase>package</launcher.phase>
     <release.phase>package</release.phase>
   </properties>
@@ -253,6 +254,7 @@
             <executions>
               <execution>
                 <id>second-lavapipe</id>
+                <phase>${drivers.phase}</phase>
                 <goals>
                   <goal>test</goal>
                 </goals>
@@ -287,6 +289,7 @@
             <executions>
               <execution>
                 <id>swiftshader</id>
+                <phase>${drivers.phase}</phase>
                 <goals>
                   <goal>test</goal>
                 </goals>

@@ -21,7 +21,9 @@
     <module>windows-arm64</module>
   </modules>
 
+  <!-- Each of these would download every platform's libraries. -->
   <properties>
+    <drivers.phase>none</drivers.phase>
     <launcher.phase>none</launcher.phase>
     <release.phase>none</release.phase>
   </properties>
