@@ -138,6 +138,27 @@ class KernelProcessorTest {
         assertRefused("needs the resource 'my.cl'");
     }
 
+    @Test
+    void aModuleNeedsToOpenOnlyItsOwnRecords() throws Throwable {
+        Project.write(project.sources.resolve("module-info.java"), "/** The application. */ module app {}");
+        Project.write(
+                project.classes.resolve("app/my.cl"),
+                "typedef struct { int x; } S; kernel void f(global S *s, S by) { s->x += by.x; }");
+        project.main(
+                "@KernelSource(\"my.cl\")",
+                """
+                record Own(int x) {}
+                var hidden = assertThrows(ArgumentException.class, () -> device.buffer(List.of(new Own(1))));
+                assertEquals("record 'Own' is hidden in module app: add 'opens app;' to its module-info.java",
+                        hidden.getMessage());
+                var s = TypedBuffer.allocate(device, MyKernels.S.class, 1);
+                new MyKernels(device).f(Range.of(1), s, new MyKernels.S(4));
+                assertEquals(new MyKernels.S(4), s.get(0));
+                """);
+        assertEquals("", project.compile("--add-reads", "app=ALL-UNNAMED"));
+        project.runAsModule();
+    }
+
     private void assertRefused(String message) {
         assertHas(assertThrows(BuildException.class, project::run).getMessage(), message);
     }

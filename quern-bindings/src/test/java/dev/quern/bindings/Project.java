@@ -8,7 +8,8 @@ import java.io.File;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.lang.reflect.InvocationTargetException;
-import java.lang.reflect.Method;
+import java.lang.module.Configuration;
+import java.lang.module.ModuleFinder;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Files;
@@ -58,9 +59,14 @@ final class Project {
                 import java.time.Duration;
                 import java.util.List;
 
+                /** The application. */
                 %s
-                class Main {
-                    static void run(Device device) throws Exception {
+                public class Main {
+                    private Main() {}
+
+                    /** Runs it. */
+                    @SuppressWarnings({"doclint", "exports"})
+                    public static void run(Device device) throws Exception {
                 %s
                     }
                 }
@@ -103,11 +109,29 @@ final class Project {
 
     void run() throws Throwable {
         URL[] path = {classes.toUri().toURL(), resources.toUri().toURL()};
-        try (var loader = new URLClassLoader(path, Project.class.getClassLoader());
-                Device device = Device.open("debug")) {
-            Method run = loader.loadClass("app.Main").getDeclaredMethod("run", Device.class);
-            run.setAccessible(true);
-            run.invoke(null, device);
+        try (var loader = new URLClassLoader(path, Project.class.getClassLoader())) {
+            run(loader);
+        }
+    }
+
+    /** Runs the output folder as the module {@code app}, which reads the class path. */
+    void runAsModule() throws Throwable {
+        Configuration modules =
+                ModuleLayer.boot()
+                        .configuration()
+                        .resolve(ModuleFinder.of(classes), ModuleFinder.of(), List.of("app"));
+        ClassLoader own = Project.class.getClassLoader();
+        var controller =
+                ModuleLayer.defineModulesWithOneLoader(modules, List.of(ModuleLayer.boot()), own);
+        Module app = controller.layer().findModule("app").orElseThrow();
+        controller.addReads(app, own.getUnnamedModule());
+        controller.addExports(app, "app", own.getUnnamedModule());
+        run(app.getClassLoader());
+    }
+
+    private static void run(ClassLoader loader) throws Throwable {
+        try (Device device = Device.open("debug")) {
+            loader.loadClass("app.Main").getMethod("run", Device.class).invoke(null, device);
         } catch (InvocationTargetException e) {
             throw e.getCause();
         }

@@ -193,6 +193,11 @@ public abstract class TypedKernels<S extends TypedKernels<S>> implements AutoClo
         return with(Kernel::withBugChecks);
     }
 
+    /** The same program, with each kernel as {@link Kernel#on} gives it. */
+    public final S on(Cores cores) {
+        return with(kernel -> kernel.on(cores));
+    }
+
     /** Closes the program, for all instances that share it. */
     @Override
     public final void close() {
