@@ -5,19 +5,33 @@ import dev.quern.abi.ScalarType;
 
 import org.jspecify.annotations.Nullable;
 
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** A record or a kind of number, and the layouts that it has been found to fit. */
 final class Elements {
-    private static final ClassValue<Elements> KNOWN =
+    private static final ClassValue<Elements> RECORDS =
             new ClassValue<>() {
                 @Override
                 protected Elements computeValue(Class<?> type) {
                     return new Elements(type);
                 }
             };
+
+    static final Elements FLOATS = new Elements(Float.class);
+    static final Elements DOUBLES = new Elements(Double.class);
+
+    /** A class value on one of the JDK's classes would keep Quern's class loader for ever. */
+    private static final List<Elements> NUMBERS =
+            List.of(
+                    FLOATS,
+                    DOUBLES,
+                    new Elements(Integer.class),
+                    new Elements(Long.class),
+                    new Elements(Short.class),
+                    new Elements(Byte.class));
 
     private record Match(DataLayout layout, Codec codec) {}
 
@@ -38,7 +52,10 @@ final class Elements {
     }
 
     static Elements of(Class<?> type) {
-        return KNOWN.get(type);
+        for (Elements number : NUMBERS) {
+            if (number.type == type) return number;
+        }
+        return RECORDS.get(type);
     }
 
     /** The bytes from one element of a buffer to the next. */

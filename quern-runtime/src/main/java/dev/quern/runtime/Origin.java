@@ -22,8 +22,8 @@ final class Origin {
     }
 
     void set(java.nio.Buffer data) {
-        if (data instanceof FloatBuffer) elements = Elements.of(Float.class);
-        if (data instanceof DoubleBuffer) elements = Elements.of(Double.class);
+        if (data instanceof FloatBuffer) elements = Elements.FLOATS;
+        if (data instanceof DoubleBuffer) elements = Elements.DOUBLES;
     }
 
     /** Notes a write by the host. */
@@ -37,7 +37,7 @@ final class Origin {
 
     private static @Nullable Elements elementsOf(MemorySegment data) {
         Object array = data.heapBase().orElse(null);
-        if (array instanceof float[]) return Elements.of(Float.class);
-        return array instanceof double[] ? Elements.of(Double.class) : null;
+        if (array instanceof float[]) return Elements.FLOATS;
+        return array instanceof double[] ? Elements.DOUBLES : null;
     }
 }
