@@ -54,4 +54,24 @@
       <artifactId>quern-testing</artifactId>
     </dependency>
   </dependencies>
+
+  <profiles>
+    <!-- The manual's Java needs the processor, which ./quern has no need to build. -->
+    <profile>
+      <id>bindings</id>
+      <activation>
+        <property>
+          <name>!launcher.folder</name>
+        </property>
+      </activation>
+      <dependencies>
+        <dependency>
+          <groupId>dev.quern</groupId>
+          <artifactId>quern-bindings</artifactId>
+          <version>${project.version}</version>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+    </profile>
+  </profiles>
 </project>

@@ -45,17 +45,13 @@ final class TypedCommand {
             Buffer plain = device.allocate(one.size());
             compare(
                     "a struct and a buffer of them: generated %.3f us, Kernel.run %.3f us%n",
-                    LAUNCHES,
-                    () -> kernels.push(ONE, by, one),
-                    () -> push.run(ONE, bytes, plain));
+                    LAUNCHES, () -> kernels.push(ONE, by, one), () -> push.run(ONE, bytes, plain));
 
             var million = IntStream.range(0, 1_000_000).mapToObj(TypedCommand::particle).toList();
             TypedBuffer<LaunchesKernels.Particle> many = device.buffer(million);
             compare(
                     "a million records: in %.0f us, out %.0f us%n",
-                    1,
-                    () -> many.setAll(0, million),
-                    many::toList);
+                    1, () -> many.setAll(0, million), many::toList);
         }
     }
 

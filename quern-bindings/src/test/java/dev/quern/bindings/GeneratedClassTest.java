@@ -151,9 +151,13 @@ class GeneratedClassTest {
 
     @Test
     void theWidestRecordCrossesBothWays() throws Throwable {
-        String fields = IntStream.range(0, Records.MAX_SLOTS).mapToObj(i -> "int f" + i + ";").collect(joining());
+        String fields =
+                IntStream.range(0, Records.MAX_SLOTS)
+                        .mapToObj(i -> "int f" + i + ";")
+                        .collect(joining());
         run(
-                "typedef struct { %s } S; kernel void f(global S *p, S s) { p[1] = s; }".formatted(fields),
+                "typedef struct { %s } S; kernel void f(global S *p, S s) { p[1] = s; }"
+                        .formatted(fields),
                 """
                 int[] all = java.util.stream.IntStream.range(0, 2 * %d).toArray();
                 var pair = device.buffer(all).as(MyKernels.S.class);

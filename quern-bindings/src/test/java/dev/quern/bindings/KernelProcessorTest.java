@@ -140,7 +140,9 @@ class KernelProcessorTest {
 
     @Test
     void aModuleNeedsToOpenOnlyItsOwnRecords() throws Throwable {
-        Project.write(project.sources.resolve("module-info.java"), "/** The application. */ module app {}");
+        Project.write(
+                project.sources.resolve("module-info.java"),
+                "/** The application. */ module app {}");
         Project.write(
                 project.classes.resolve("app/my.cl"),
                 "typedef struct { int x; } S; kernel void f(global S *s, S by) { s->x += by.x; }");

@@ -4,6 +4,10 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import static java.util.stream.Collectors.joining;
+
+import dev.quern.testing.Checkout;
+
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -14,6 +18,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.MatchResult;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 import javax.tools.ToolProvider;
@@ -36,6 +42,7 @@ class ManualJavaTest {
             import dev.quern.runtime.Buffer;
             import dev.quern.runtime.Pipe;
 
+            %s
             class Snippet {
                 Device device; Program program; Kernel kernel; Range range; Sampler sampler;
                 Buffer buffer, x, sums, roots; Image image; Pipe pipe;
@@ -50,8 +57,11 @@ class ManualJavaTest {
     private static final Pattern CALL =
             Pattern.compile(
                     "`((?:device|kernel|program|buffer|image|pipe|sampler|range"
-                            + "|Device|Kernel|Range|Local|Sampler|Pictures|Quern|Target)"
+                            + "|Device|Kernel|TypedBuffer|Range|Local|Sampler|Pictures|Quern|Target)"
                             + "\\.\\w+\\((?![^`]*\\.\\.\\.)[^`]*\\))`");
+
+    private static final Pattern KERNEL_SOURCE = Pattern.compile("@KernelSource\\(.*?\\)");
+    private static final Pattern NAMED_KERNELS = Pattern.compile("// (\\w+\\.cl)\n");
 
     @TempDir Path folder;
 
@@ -61,6 +71,9 @@ class ManualJavaTest {
         for (Manual page : Manual.pages()) {
             for (Manual.Block block : page.blocks()) {
                 if (block.language().equals("java")) snippets.add(block.text());
+                Matcher named = NAMED_KERNELS.matcher(block.text());
+                if (named.lookingAt())
+                    Files.writeString(folder.resolve(named.group(1)), block.text());
             }
             CALL.matcher(page.prose()).results().forEach(call -> snippets.add(call.group(1) + ";"));
         }
@@ -74,14 +87,33 @@ class ManualJavaTest {
     }
 
     private String errorsIn(List<String> snippets) throws IOException {
-        var text = new StringBuilder(SURROUNDINGS);
+        // A processor does not see the local classes that the snippets' become.
+        String annotations =
+                KERNEL_SOURCE
+                        .matcher(String.join("\n", snippets))
+                        .results()
+                        .map(MatchResult::group)
+                        .distinct()
+                        .collect(joining("\n"));
+        var text = new StringBuilder(SURROUNDINGS.replace("%s", annotations));
         for (int i = 0; i < snippets.size(); i++)
             text.append("void m%d() throws Exception {\n%s\n}\n".formatted(i, snippets.get(i)));
         Path file = Files.writeString(folder.resolve("Snippet.java"), text.append('}'));
         var log = new ByteArrayOutputStream();
         String classPath = System.getProperty("java.class.path");
+        String examples = "-Aquern.resources=" + Checkout.ROOT.resolve("examples");
         ToolProvider.getSystemJavaCompiler()
-                .run(null, log, log, "-proc:none", "-cp", classPath, file.toString());
+                .run(
+                        null,
+                        log,
+                        log,
+                        "-proc:full",
+                        examples,
+                        "-d",
+                        folder.toString(),
+                        "-cp",
+                        classPath,
+                        file.toString());
         return log.toString(StandardCharsets.UTF_8);
     }
 }
