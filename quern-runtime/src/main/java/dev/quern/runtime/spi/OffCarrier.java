@@ -3,6 +3,7 @@ package dev.quern.runtime.spi;
 import org.jspecify.annotations.Nullable;
 
 import java.lang.foreign.MemorySegment;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Supplier;
@@ -20,6 +21,9 @@ public final class OffCarrier<T extends @Nullable Object> {
 
     /** The place where one platform thread, which has just finished, takes its next work. */
     private static final AtomicReference<@Nullable Object> DESK = new AtomicReference<>();
+
+    /** There may be far more virtual threads than the system can have platform threads. */
+    private static final Semaphore TURNS = new Semaphore(256);
 
     private static final int RESTS = 16;
 
@@ -61,7 +65,24 @@ public final class OffCarrier<T extends @Nullable Object> {
 
     /** The same for work with a result. */
     public static <T extends @Nullable Object> T get(Supplier<T> work) {
-        return isNeeded() ? new OffCarrier<T>(work).handOver() : work.get();
+        if (!isNeeded()) return work.get();
+        boolean hasTurn = takeTurn();
+        try {
+            return new OffCarrier<T>(work).handOver();
+        } finally {
+            if (hasTurn) TURNS.release();
+        }
+    }
+
+    /** A thread that is interrupted goes on without one, so that its work can end at once. */
+    private static boolean takeTurn() {
+        try {
+            TURNS.acquire();
+            return true;
+        } catch (InterruptedException _) {
+            Thread.currentThread().interrupt();
+            return false;
+        }
     }
 
     /**

@@ -22,18 +22,17 @@ import dev.quern.testing.Tool;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.stream.IntStream;
 
-/**
- * Runs in a JVM with one carrier. There, a thread that a call's own thread has just started can run
- * before the call returns only if the call gives up the carrier.
- */
 class VirtualThreadTest {
     private static final String SOURCE =
             """
@@ -49,6 +48,10 @@ class VirtualThreadTest {
     /** It takes hours at 1,000 steps, in slices that a GPU can be stopped between. */
     private static final Range HUGE = Range.of(1 << 20, 1 << 20);
 
+    /**
+     * In a JVM with one carrier, a thread that a caller has just started can run before the call
+     * returns only if the call gives up the carrier.
+     */
     @OnEveryDevice(staging = true)
     void noCallKeepsTheCarrierAndNoCommandTheProcess(String name) {
         Tool.Result result =
@@ -59,6 +62,29 @@ class VirtualThreadTest {
                                 name)
                         .run();
         assertEquals(new Tool.Result(0, "done", ""), result);
+    }
+
+    @OnEveryDevice
+    void moreCallersThanPlatformThreadsEachGetTheirResult(Device device) throws Exception {
+        Kernel sum =
+                Fixtures.kernel(
+                        device,
+                        "kernel void sum(global int *p) { for (int n = p[0]; n > 0; n--) p[1] ^= n * n; }");
+        var results = new ArrayList<Future<int[]>>();
+        try (var threads = Executors.newVirtualThreadPerTaskExecutor()) {
+            for (int i = 0; i < 600; i++) {
+                Buffer buffer = device.buffer(new int[] {i, 0});
+                results.add(
+                        threads.submit(() -> {
+                            sum.run(Range.of(1), buffer);
+                            return buffer.toIntArray();
+                        }));
+            }
+        }
+        for (int n = 0, expected = 0; n < results.size(); n++) {
+            expected ^= n * n;
+            assertEquals(expected, results.get(n).get()[1]);
+        }
     }
 
     static void main(String[] arguments) throws Exception {
