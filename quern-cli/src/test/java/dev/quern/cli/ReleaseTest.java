@@ -116,8 +116,9 @@ class ReleaseTest {
         }
         // As if the manifest were the plugin's default.
         var plain = List.of(JAVA, "-Djdk.util.jar.enableMultiRelease=false", "-cp", shaded);
-        String out = tool(plain, "example.Saxpy", Lavapipe.device()).run().output();
-        assertEquals("vulkan" + ANSWER, out);
+        Tool.Result unmarked = tool(plain, "example.Saxpy", Lavapipe.device()).run();
+        assertEquals("vulkan" + ANSWER, unmarked.output());
+        assertFalse(unmarked.err().contains("Exception"), unmarked.err());
 
         // Every jar is an entry of its own, since LWJGL gives all platforms one module name.
         String modules =

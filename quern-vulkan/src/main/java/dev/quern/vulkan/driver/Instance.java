@@ -82,8 +82,11 @@ final class Instance implements AutoCloseable {
     }
 
     private static void requireLoader() {
-        // LWJGL's default is sun.misc.Unsafe, of which the JVM warns on standard error.
-        if (Configuration.MEMORY_BACKEND.get() == null) Configuration.MEMORY_BACKEND.set("ffm");
+        // LWJGL's default is sun.misc.Unsafe, of which the JVM warns on standard error. The other
+        // is hidden in a merged jar that is not marked Multi-Release.
+        if (Configuration.MEMORY_BACKEND.get() == null
+                && Library.class.getResource("MemoryBackendFFM.class") != null)
+            Configuration.MEMORY_BACKEND.set("ffm");
         LwjglLibraries.unpack();
         try {
             Library.initialize();
