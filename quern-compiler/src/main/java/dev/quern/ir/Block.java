@@ -140,11 +140,15 @@ public final class Block implements Iterable<Inst> {
         for (Inst phi : phis()) phi.replaceBlock(old, replacement);
     }
 
-    /** Moves {@code start} and all after it to a new block, leaving this one unterminated. */
+    /**
+     * Moves {@code start} and all after it to a new block, leaving this one unterminated. Allocas
+     * stay, since they belong in the entry block.
+     */
     public Block splitAt(Inst start) {
         Block rest = function.addBlock();
         for (Inst inst = start, following; inst != null; inst = following) {
             following = inst.next;
+            if (inst.op() == Op.ALLOCA) continue;
             unlink(inst);
             rest.insert(inst, null);
         }
