@@ -68,6 +68,7 @@ final class Bindings {
             windows[i] = Window.of(launch.arguments(), i, backend.bindingRange);
         descriptors = new Binding[layout.slots.size()];
         pushed = new byte[layout.pushSize];
+        layout.blockSizes.forEach((slot, size) -> blocks.put(slot, new byte[size]));
         for (Entry entry : layout.entries) bind(entry);
         if (backend.target.pointerBits() == Integer.SIZE) requireAddressable();
     }
@@ -259,9 +260,7 @@ final class Bindings {
     }
 
     private byte[] block(Entry entry) {
-        return blocks.computeIfAbsent(
-                Interface.slotOf(entry),
-                slot -> new byte[Objects.requireNonNull(layout.blockSizes.get(slot))]);
+        return Objects.requireNonNull(blocks.get(Interface.slotOf(entry)));
     }
 
     /** One for each of the interface's slots. */

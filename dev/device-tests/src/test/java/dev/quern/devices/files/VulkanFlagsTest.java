@@ -1,5 +1,11 @@
 package dev.quern.devices.files;
 
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+
+import dev.quern.abi.Addressing;
+import dev.quern.abi.ImageDescriptor;
+import dev.quern.abi.ImageFormat;
+import dev.quern.abi.ImageShape;
 import dev.quern.cli.host.Host;
 import dev.quern.cli.host.QuernHost;
 import dev.quern.compiler.Compiler;
@@ -10,7 +16,11 @@ import dev.quern.ir.text.IrPrinter;
 import dev.quern.options.BuildOptions;
 import dev.quern.options.Features;
 import dev.quern.options.Flag;
+import dev.quern.runtime.Buffer;
 import dev.quern.runtime.Device;
+import dev.quern.runtime.Image;
+import dev.quern.runtime.Range;
+import dev.quern.runtime.Sampler;
 import dev.quern.source.IncludeResolver;
 import dev.quern.source.Source;
 import dev.quern.testing.Clvk;
@@ -42,6 +52,26 @@ class VulkanFlagsTest {
         String option = "flags=" + flags.replaceAll(",\\S*", "");
         Device device = Device.open(Lavapipe.device(option, "staging=true"));
         assertCasesPass(new QuernHost(device, kernel -> kernel));
+    }
+
+    /** The sampler is then an argument by value that the kernel is specialised on. */
+    @Test
+    void aSamplerInSoftwareMayHaveABlockOfItsOwn() {
+        String source =
+                """
+                kernel void k(read_only image1d_t image, sampler_t sampler, global float *out) {
+                    *out = read_imagef(image, sampler, 7).x;
+                }
+                """;
+        String name = Lavapipe.device("images=software", "flags=-cluster-pod-kernel-args=0");
+        try (Device device = Device.open(name)) {
+            var row = ImageDescriptor.of(ImageShape.IMAGE1D, ImageFormat.R_FLOAT, 2);
+            Image image = device.image(row, new float[] {1, 2});
+            Sampler sampler = Sampler.nearest(Addressing.CLAMP_TO_EDGE);
+            Buffer out = device.allocate(4);
+            device.build(source).kernel("k").run(Range.of(1), image, sampler, out);
+            assertArrayEquals(new float[] {2}, out.toFloatArray());
+        }
     }
 
     @Test
