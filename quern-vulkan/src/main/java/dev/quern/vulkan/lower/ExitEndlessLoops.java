@@ -4,6 +4,7 @@ import dev.quern.ir.Block;
 import dev.quern.ir.Builder;
 import dev.quern.ir.Cloner;
 import dev.quern.ir.Comparison;
+import dev.quern.ir.Flags;
 import dev.quern.ir.Function;
 import dev.quern.ir.Global;
 import dev.quern.ir.Module;
@@ -62,8 +63,10 @@ final class ExitEndlessLoops implements Pass {
             Block body = head.splitAt(head.afterPhis());
             Block exit = fn.addBlock();
             var b = new Builder(head);
+            // A driver drops a loop with nothing in it, so the load must stay there.
             Value sixteen =
-                    b.load(Type.I32, b.ptrAdd(control, ControlBlock.SIXTEEN), Integer.BYTES);
+                    b.load(Type.I32, b.ptrAdd(control, ControlBlock.SIXTEEN), Integer.BYTES)
+                            .withFlags(Flags.VOLATILE);
             b.branch(b.compare(Comparison.EQ, sixteen, 16), body, exit);
             b.moveToEnd(exit);
             b.retAnything();
