@@ -3,7 +3,9 @@
 @SuppressWarnings({"module", "requires-automatic"})
 module dev.quern.runtime {
     requires transitive dev.quern.compiler;
-    requires transitive java.desktop;
+
+    // Only pictures need it.
+    requires static transitive java.desktop;
 
     // Without it there are no events.
     requires static jdk.jfr;

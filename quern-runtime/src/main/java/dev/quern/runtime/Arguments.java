@@ -68,6 +68,7 @@ final class Arguments implements AutoCloseable {
         }
         var arguments = new ArrayList<KernelArgument>(values.length);
         for (int i = 0; i < values.length; i++) arguments.add(bind(parameters.get(i), values[i]));
+        Image.trace(parameters, values);
         return arguments;
     }
 

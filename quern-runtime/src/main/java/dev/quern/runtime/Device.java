@@ -1,6 +1,5 @@
 package dev.quern.runtime;
 
-import dev.quern.abi.ChannelOrder;
 import dev.quern.abi.ImageDescriptor;
 import dev.quern.abi.ImageFormat;
 import dev.quern.abi.ImageShape;
@@ -372,17 +371,12 @@ public final class Device implements AutoCloseable {
      * gives.
      */
     public Image image(BufferedImage picture) {
-        return image(picture, Pictures.formatOf(picture));
+        return Pictures.copy(this, picture, null);
     }
 
     /** A 2D image with a copy of a picture, converted as by {@link Pictures#toTexels}. */
     public Image image(BufferedImage picture, ImageFormat format) {
-        boolean isDepth = format.order() == ChannelOrder.DEPTH;
-        ImageShape shape = isDepth ? ImageShape.IMAGE2D_DEPTH : ImageShape.IMAGE2D;
-        Image image =
-                image(ImageDescriptor.of(shape, format, picture.getWidth(), picture.getHeight()));
-        image.write(image.region(), Pictures.toTexels(picture, format));
-        return image;
+        return Pictures.copy(this, picture, format);
     }
 
     private Image imageOf(ImageDescriptor descriptor, MemorySegment texels) {

@@ -1,11 +1,15 @@
 package dev.quern.runtime;
 
+import dev.quern.abi.Access;
 import dev.quern.abi.ImageDescriptor;
 import dev.quern.abi.ImageFormat;
+import dev.quern.abi.Parameter;
 import dev.quern.abi.ScalarType;
 import dev.quern.runtime.core.Rect;
 import dev.quern.runtime.picture.PictureWriter;
 import dev.quern.runtime.picture.Texels;
+
+import org.jspecify.annotations.Nullable;
 
 import java.awt.image.BufferedImage;
 import java.io.IOException;
@@ -29,6 +33,12 @@ public final class Image extends Resource {
     private final ImageDescriptor descriptor;
     private final Buffer texels;
     private final boolean ownsTexels;
+
+    /**
+     * Whether this was made from grey pictures alone. Colour ones that a kernel turns grey stay
+     * RGB, since {@code getRGB} and drawing treat the samples of a grey picture as linear light.
+     */
+    volatile boolean isFromGrey;
 
     Image(ImageDescriptor descriptor, Buffer texels, boolean ownsTexels) {
         super(texels.device(), "image");
@@ -172,7 +182,10 @@ public final class Image extends Resource {
         return array;
     }
 
-    /** A picture of the first mip level, as {@link Pictures#toPicture} makes it. */
+    /**
+     * A picture of the first mip level, as {@link Pictures#toPicture} makes it. It is also grey if
+     * the texels are, and come from grey pictures through launches and copies between images.
+     */
     public BufferedImage toBufferedImage() {
         return toBufferedImage(region());
     }
@@ -183,7 +196,7 @@ public final class Image extends Resource {
         if (region.depth() != 1 || region.texels() == 0) {
             throw new ArgumentException("a picture needs a flat region with texels, not " + region);
         }
-        return Pictures.toPicture(format(), region.width(), region.height(), copyOf(region));
+        return Pictures.of(this, region);
     }
 
     /**
@@ -194,6 +207,7 @@ public final class Image extends Resource {
      * @throws ArgumentException if the file's name has another ending
      */
     public void save(Path file) throws IOException {
+        Pictures.requireDesktop();
         Region region = region();
         List<String> endings = PictureWriter.endings(region.depth());
         for (String ending : endings) {
@@ -249,6 +263,7 @@ public final class Image extends Resource {
         }
         region.requireInside(descriptor);
         targetRegion.requireInside(target.descriptor);
+        target.isFromGrey = isFromGrey;
         move(
                 region,
                 rect -> target.move(targetRegion, to -> texels.copyTo(rect, target.texels, to)));
@@ -321,6 +336,26 @@ public final class Image extends Resource {
         if (other.device() != device()) {
             throw new ArgumentException("cannot copy between different devices");
         }
+    }
+
+    /** Notes that the images that a launch writes come from those that it reads. */
+    static void trace(List<Parameter> parameters, @Nullable Object[] values) {
+        boolean reads = false;
+        boolean areGrey = true;
+        for (int i = 0; i < values.length; i++) {
+            if (!(values[i] instanceof Image image) || has(parameters.get(i), Access.WRITE_ONLY))
+                continue;
+            reads = true;
+            areGrey &= image.isFromGrey;
+        }
+        for (int i = 0; reads && i < values.length; i++) {
+            if (values[i] instanceof Image image && !has(parameters.get(i), Access.READ_ONLY))
+                image.isFromGrey = areGrey;
+        }
+    }
+
+    private static boolean has(Parameter parameter, Access access) {
+        return parameter.kind() instanceof Parameter.Image image && image.access() == access;
     }
 
     Buffer texels() {

@@ -44,10 +44,9 @@ public record PictureWriter(Texels texels, int width, int height, int pages) {
      * are 16-bit integers, or if they are wider than a byte and {@code deep}.
      */
     public BufferedImage toBufferedImage(boolean deep) {
-        ScalarType type = texels.type();
-        boolean hasShorts = deep ? type.size() > 1 : type.size() == 2 && !type.isFloat();
+        boolean hasShorts = hasShorts(texels.type(), deep);
         int[] places = texels.pictured();
-        BufferedImage picture = blank(places.length, hasShorts);
+        BufferedImage picture = blank(width, height, places.length, hasShorts);
         int white = hasShorts ? 0xFFFF : 0xFF;
         int scale = texels.isInteger() ? 1 : white;
         double[] color = {0, 0, 0, white};
@@ -65,23 +64,29 @@ public record PictureWriter(Texels texels, int width, int height, int pages) {
         return picture;
     }
 
-    private BufferedImage blank(int channels, boolean hasShorts) {
+    static boolean hasShorts(ScalarType type, boolean deep) {
+        return deep ? type.size() > 1 : type.size() == 2 && !type.isFloat();
+    }
+
+    static BufferedImage blank(int width, int height, int channels, boolean hasShorts) {
         if (channels == 1) {
             int type = hasShorts ? BufferedImage.TYPE_USHORT_GRAY : BufferedImage.TYPE_BYTE_GRAY;
             return new BufferedImage(width, height, type);
         }
         if (channels == 4 && !hasShorts)
             return new BufferedImage(width, height, BufferedImage.TYPE_INT_ARGB);
-        boolean hasAlpha = channels % 2 == 0;
-        var model =
-                new ComponentColorModel(
-                        ColorSpace.getInstance(
-                                channels == 2 ? ColorSpace.CS_GRAY : ColorSpace.CS_sRGB),
-                        hasAlpha,
-                        false,
-                        hasAlpha ? Transparency.TRANSLUCENT : Transparency.OPAQUE,
-                        hasShorts ? DataBuffer.TYPE_USHORT : DataBuffer.TYPE_BYTE);
+        ComponentColorModel model = model(channels, hasShorts);
         return new BufferedImage(
                 model, model.createCompatibleWritableRaster(width, height), false, null);
+    }
+
+    static ComponentColorModel model(int channels, boolean hasShorts) {
+        boolean hasAlpha = channels % 2 == 0;
+        return new ComponentColorModel(
+                ColorSpace.getInstance(channels == 2 ? ColorSpace.CS_GRAY : ColorSpace.CS_sRGB),
+                hasAlpha,
+                false,
+                hasAlpha ? Transparency.TRANSLUCENT : Transparency.OPAQUE,
+                hasShorts ? DataBuffer.TYPE_USHORT : DataBuffer.TYPE_BYTE);
     }
 }
