@@ -24,6 +24,7 @@
     <module>quern-natives</module>
     <module>quern-driver</module>
     <module>quern-bindings</module>
+    <module>quern-spark</module>
     <module>quern-cli</module>
     <module>dev/device-tests</module>
     <module>dev/bench</module>

@@ -83,6 +83,8 @@ class ArchitectureTest {
                     "runtime",
                     "runtime.internal",
                     "bindings",
+                    "spark.internal",
+                    "spark",
                     "cpu",
                     "vulkan",
                     "driver.abi",

@@ -20,6 +20,7 @@ final class Product {
                     "quern-vulkan",
                     "quern-driver",
                     "quern-bindings",
+                    "quern-spark",
                     "quern-cli");
 
     static final JavaClasses CLASSES =
