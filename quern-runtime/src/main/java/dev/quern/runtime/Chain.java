@@ -22,6 +22,7 @@ final class Chain {
     private final CommandQueue owner;
 
     private final Queue queue;
+    final Completions completions = new Completions();
 
     /** Whether the next command is likely to be joined at once, so that it needs no thread. */
     private volatile boolean expectsJoin;

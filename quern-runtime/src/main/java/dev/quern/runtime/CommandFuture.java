@@ -4,7 +4,6 @@ import dev.quern.runtime.core.Cancellable;
 import dev.quern.runtime.core.Event;
 import dev.quern.runtime.spi.CodedException;
 import dev.quern.runtime.spi.ErrorCode;
-import dev.quern.runtime.spi.SpareThreads;
 
 import org.jspecify.annotations.Nullable;
 
@@ -64,7 +63,7 @@ final class CommandFuture extends CompletableFuture<Duration> {
         event.when(
                 Event.Status.FINISHED,
                 _ -> {
-                    if (Thread.currentThread() != joiner) SpareThreads.execute(this::settle);
+                    if (Thread.currentThread() != joiner) chain.completions.add(this::settle);
                 });
     }
 
