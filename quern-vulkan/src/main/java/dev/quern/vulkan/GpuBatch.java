@@ -96,6 +96,13 @@ final class GpuBatch {
     }
 
     private void add(Work work, int position) {
+        if (progress.needsEarlier(position) && mayFail()) flush();
+        RuntimeException refusal = progress.refusal(position);
+        if (refusal != null) {
+            flush();
+            progress.finished(position, refusal);
+            return;
+        }
         VulkanStorage alone = transferredAlone(work);
         if (alone != null && mayRunBeside(alone, position) && start()) {
             progress.started(position);
@@ -118,6 +125,14 @@ final class GpuBatch {
         }
         add(new Entry(step, position));
         writesHost |= work instanceof Work.Read;
+    }
+
+    /** Whether a step that has not been reported could fail. */
+    private boolean mayFail() {
+        for (Entry entry : open) {
+            if (entry.step.mayFail()) return true;
+        }
+        return beside.stream().anyMatch(Objects::nonNull);
     }
 
     /** The memory of a transfer that is better made outside a submission of kernels, or null. */

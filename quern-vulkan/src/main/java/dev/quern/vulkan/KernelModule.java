@@ -93,6 +93,11 @@ final class KernelModule implements AutoCloseable {
                 shader, pipeline, bindings.descriptors(), bindings.pushConstants(box), groups);
     }
 
+    /** Whether any check is left that could find a fault. */
+    boolean hasChecks() {
+        return !sites.isEmpty();
+    }
+
     /** Reports the tolerated reads of a slice that has run, and throws its fault. */
     void check(Control control, Launch launch) {
         reportReads(control, launch);

@@ -69,6 +69,11 @@ final class LaunchStep implements Step {
     }
 
     @Override
+    public boolean mayFail() {
+        return isSliced || isCancelled || module.hasChecks() || plan.variant().checksLoopCap();
+    }
+
+    @Override
     public boolean uses(VulkanStorage storage) {
         for (Argument argument : launch.arguments()) {
             if (storage.sharesBufferWith(VulkanStorage.of(argument))) return true;

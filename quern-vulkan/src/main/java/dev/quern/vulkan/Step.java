@@ -18,6 +18,11 @@ interface Step extends AutoCloseable {
         return false;
     }
 
+    /** After {@link #plan}: whether it could fail or be stopped, on a device that is not lost. */
+    default boolean mayFail() {
+        return false;
+    }
+
     boolean uses(VulkanStorage storage);
 
     void record(Commands commands);

@@ -1,6 +1,7 @@
 package dev.quern.runtime.core;
 
 import dev.quern.runtime.spi.Cancellation;
+import dev.quern.runtime.spi.CodedException;
 import dev.quern.runtime.spi.Work;
 
 import org.jspecify.annotations.Nullable;
@@ -42,8 +43,7 @@ final class Batch implements Work.Progress {
     private void add(Pending pending) {
         Throwable failure = null;
         try {
-            if (pending.awaitsItsBatch()) submit();
-            pending.requireDependencies();
+            pending.requireMayStart();
             Work step = pending.command.asStep(device, cancellation);
             if (step != null) {
                 joined.add(pending);
@@ -51,25 +51,42 @@ final class Batch implements Work.Progress {
                 return;
             }
             submit();
+            pending.requireMayStart();
             pending.event.start();
             pending.command.run(device);
         } catch (RuntimeException | Error e) {
-            failure = e;
             submit();
+            CodedException inherited = pending.inheritedFailure();
+            failure = inherited != null ? inherited : e;
         }
         pending.finish(failure);
     }
 
     private void submit() {
         if (steps.isEmpty()) return;
+        // A batch is of one queue, whose commands are all of this kind if one is.
+        boolean guardsExit = joined.getFirst().command instanceof Cancellable;
+        if (guardsExit) ExitGuard.enter();
         try {
             device.backend().run(steps, this);
         } catch (RuntimeException | Error e) {
             while (finished < joined.size()) joined.get(finished++).finish(e);
+        } finally {
+            if (guardsExit) ExitGuard.leave();
         }
         joined.clear();
         steps.clear();
         finished = 0;
+    }
+
+    @Override
+    public boolean needsEarlier(int step) {
+        return joined.get(step).awaitsItsBatch();
+    }
+
+    @Override
+    public @Nullable RuntimeException refusal(int step) {
+        return joined.get(step).refusal();
     }
 
     @Override
@@ -91,12 +108,9 @@ final class Batch implements Work.Progress {
     public void finished(int step, @Nullable RuntimeException failure) {
         Pending pending = joined.get(step);
         finished = step + 1;
-        if (failure == null
-                && cancellation.isCancelled()
-                && pending.command instanceof KernelLaunch launch) {
-            pending.finish(launch.interrupted());
-        } else {
-            pending.finish(failure);
-        }
+        // A step that shared a submission with a cancelled one may have run, and fails with it.
+        RuntimeException reason = pending.inheritedFailure();
+        if (reason == null) reason = failure;
+        pending.finish(reason != null ? reason : pending.command.stoppedBy(cancellation));
     }
 }

@@ -1,19 +1,26 @@
 package dev.quern.runtime.core;
 
+import dev.quern.runtime.events.Activity;
+import dev.quern.runtime.spi.Cancellation;
 import dev.quern.runtime.spi.CodedException;
 import dev.quern.runtime.spi.ErrorCode;
 import dev.quern.runtime.spi.Interruptible;
+import dev.quern.runtime.spi.Work;
+
+import org.jspecify.annotations.Nullable;
 
 import java.util.List;
 
 /**
  * A command whose enqueuer goes on with other work, and may call it off. Unless it is sure to end
- * within microseconds, it is left to another thread or to one that waits for it. It never shares a
- * batch's submission, which could only be stopped as a whole.
+ * within microseconds, it is left to another thread or to one that waits for it.
  */
 public final class Cancellable extends Command {
     private final Command command;
     private final Interruptible work = new Interruptible();
+
+    /** Set if the command has become a step of a batch. */
+    private volatile @Nullable Cancellation ofStep;
 
     public Cancellable(Command command) {
         this.command = command;
@@ -22,6 +29,8 @@ public final class Cancellable extends Command {
     /** Keeps the command from starting, or stops it if it is a launch. It then fails. */
     public void cancel() {
         work.interrupt();
+        Cancellation step = ofStep;
+        if (step != null) step.cancel();
     }
 
     @Override
@@ -57,8 +66,32 @@ public final class Cancellable extends Command {
     }
 
     @Override
+    @Nullable CodedException refusal() {
+        return work.isInterrupted() ? cancelled() : null;
+    }
+
+    /** Only a GPU gains by steps. Elsewhere {@link #run} can stop a launch sooner. */
+    @Override
+    @Nullable Work asStep(OpenDevice device, Cancellation batch) {
+        if (device.backend().usesHostMemory()) return null;
+        Cancellation step = batch.forOneStep();
+        ofStep = step;
+        return command.asStep(device, step);
+    }
+
+    @Override
+    @Nullable CodedException stoppedBy(Cancellation batch) {
+        boolean mayBeCutShort = command instanceof KernelLaunch && work.isInterrupted();
+        return mayBeCutShort ? cancelled() : command.stoppedBy(batch);
+    }
+
+    @Override
+    @Nullable Activity beginActivity() {
+        return command.beginActivity();
+    }
+
+    @Override
     void run(OpenDevice device) {
-        if (work.isInterrupted()) throw cancelled();
         // Nobody need wait for the command, so the JVM may exit while a driver works on it.
         boolean usesDriver = !device.backend().usesHostMemory();
         if (usesDriver) ExitGuard.enter();

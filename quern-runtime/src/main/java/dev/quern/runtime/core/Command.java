@@ -2,6 +2,7 @@ package dev.quern.runtime.core;
 
 import dev.quern.runtime.events.Activity;
 import dev.quern.runtime.spi.Cancellation;
+import dev.quern.runtime.spi.CodedException;
 import dev.quern.runtime.spi.Work;
 
 import org.jspecify.annotations.Nullable;
@@ -59,6 +60,16 @@ public abstract sealed class Command
 
     /** Tells a recording that it starts as a step of a batch. {@link #run} does so itself. */
     @Nullable Activity beginActivity() {
+        return null;
+    }
+
+    /** Why it must not start after all, or null. */
+    @Nullable CodedException refusal() {
+        return null;
+    }
+
+    /** What it fails with if its step ended quietly, but may have been stopped early; or null. */
+    @Nullable CodedException stoppedBy(Cancellation batch) {
         return null;
     }
 

@@ -205,6 +205,11 @@ public final class KernelLaunch extends Command {
     }
 
     @Override
+    @Nullable CodedException stoppedBy(Cancellation batch) {
+        return batch.isCancelled() ? interrupted() : null;
+    }
+
+    @Override
     @Nullable Activity beginActivity() {
         return Activities.launch(kernel.device().info().name(), kernel.info().name(), range);
     }

@@ -38,18 +38,30 @@ final class Pending {
         return false;
     }
 
-    /** Throws if an event of the wait list has failed. All of them have finished. */
-    void requireDependencies() {
+    /** Why the command must not start, as far as is known yet; or null. */
+    @Nullable CodedException refusal() {
+        CodedException inherited = inheritedFailure();
+        return inherited != null ? inherited : command.refusal();
+    }
+
+    void requireMayStart() {
+        CodedException refusal = refusal();
+        if (refusal != null) throw refusal;
+    }
+
+    /** What the command gets from an event of its wait list that has failed; or null. */
+    @Nullable CodedException inheritedFailure() {
         for (int i = 0; i < waitList.size(); i++) {
             CodedException failure = waitList.get(i).failure();
             if (failure == null) continue;
             // Keeping only the first failure stops a long chain from nesting them.
-            if (failure.code() == ErrorCode.DEPENDENCY_FAILED) throw failure;
-            throw new CodedException(
+            if (failure.code() == ErrorCode.DEPENDENCY_FAILED) return failure;
+            return new CodedException(
                     ErrorCode.DEPENDENCY_FAILED,
                     "an event that the command waited for has failed: " + failure.getMessage(),
                     failure);
         }
+        return null;
     }
 
     void startAsStep() {

@@ -52,7 +52,7 @@ public interface Backend extends AutoCloseable {
 
     /**
      * Runs steps so that each sees what those before it wrote, and waits for them. One that fails
-     * does not stop the rest.
+     * stops only those that the progress then refuses.
      */
     default void run(List<Work> batch, Work.Progress progress) {
         for (int i = 0; i < batch.size(); i++) batch.get(i).run(i, progress);

@@ -7,17 +7,28 @@ import java.util.function.LongSupplier;
 /** Tells a launch to stop. A device polls it, or has it set a flag that machine code polls. */
 public final class Cancellation {
     private final @Nullable LongSupplier nanosLeft;
+    private final @Nullable Cancellation parent;
     private volatile boolean cancelled;
     private volatile boolean timedOut;
     private @Nullable Runnable callback;
 
     /** For a launch with no timeout. */
     public Cancellation() {
-        nanosLeft = null;
+        this(null, null);
     }
 
     public Cancellation(LongSupplier nanosLeft) {
+        this(nanosLeft, null);
+    }
+
+    private Cancellation(@Nullable LongSupplier nanosLeft, @Nullable Cancellation parent) {
         this.nanosLeft = nanosLeft;
+        this.parent = parent;
+    }
+
+    /** One for a single step of a batch. A device that polls it sees this one's too. */
+    public Cancellation forOneStep() {
+        return new Cancellation(null, this);
     }
 
     /** The time until the launch's timeout, for a device that must keep that time itself. */
@@ -31,7 +42,7 @@ public final class Cancellation {
     }
 
     public boolean isCancelled() {
-        return cancelled;
+        return cancelled || (parent != null && parent.isCancelled());
     }
 
     /**

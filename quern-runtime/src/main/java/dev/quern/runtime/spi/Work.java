@@ -61,6 +61,16 @@ public sealed interface Work {
 
     /** Hears of the steps of a batch by their positions, on the thread that runs it. */
     interface Progress {
+        /** Whether a step must wait until no earlier one can fail, before {@link #refusal}. */
+        default boolean needsEarlier(int step) {
+            return false;
+        }
+
+        /** Why a step must not start, if so. It then finishes with that failure. */
+        default @Nullable RuntimeException refusal(int step) {
+            return null;
+        }
+
         void started(int step);
 
         /** Whether it is worth a device's while to measure a step for {@link #timed}. */
@@ -80,12 +90,14 @@ public sealed interface Work {
 
     /** Runs the step at this position by itself, and tells how it went. */
     default void run(int step, Progress progress) {
-        progress.started(step);
-        RuntimeException failure = null;
-        try {
-            run();
-        } catch (RuntimeException e) {
-            failure = e;
+        RuntimeException failure = progress.refusal(step);
+        if (failure == null) {
+            progress.started(step);
+            try {
+                run();
+            } catch (RuntimeException e) {
+                failure = e;
+            }
         }
         progress.finished(step, failure);
     }

@@ -5,7 +5,11 @@ import dev.quern.cli.host.Host;
 import dev.quern.cli.host.QuernHost;
 import dev.quern.cli.host.Timing;
 import dev.quern.options.BuildOptions;
+import dev.quern.runtime.Buffer;
+import dev.quern.runtime.CommandQueue;
 import dev.quern.runtime.Device;
+import dev.quern.runtime.Kernel;
+import dev.quern.runtime.Range;
 import dev.quern.runtime.core.Binary;
 import dev.quern.runtime.core.Context;
 import dev.quern.runtime.core.Counted;
@@ -38,6 +42,8 @@ import java.util.Map;
 public final class SubmissionCommand {
     private static final int CHAIN = 1000;
     private static final int ITEMS = 64;
+    private static final String COUNT =
+            "kernel void count(global int *a) { a[get_global_id(0)]++; }";
     private static final int WARM_UP_ROUNDS = 20;
     private static final int ROUNDS = 15;
     private static final int PROCESS_ROUNDS = 3;
@@ -50,6 +56,7 @@ public final class SubmissionCommand {
     public static void main(String[] args) throws IOException {
         String device = args.length == 0 ? Worker.VULKAN : args[0];
         chains(device);
+        futures(device);
         for (String name : args.length > 1 ? List.of(args).subList(1, args.length) : LARGE)
             processes(device, name);
     }
@@ -61,12 +68,9 @@ public final class SubmissionCommand {
         var context = new Context(List.of(device));
         Queue queue = Queue.inOrder(context, device);
         queue.keepTimes(false);
-        var source =
-                Source.of(
-                        "count.cl", "kernel void count(global int *a) { a[get_global_id(0)]++; }");
         Binary binary =
                 Binary.build(
-                        List.of(source),
+                        List.of(Source.of("count.cl", COUNT)),
                         BuildOptions.NONE,
                         IncludeResolver.none(),
                         device.info().features());
@@ -101,6 +105,30 @@ public final class SubmissionCommand {
             throw new AssertionError("wrong result: " + Arrays.toString(result));
         List.of(counts.allocation(), program, queue, context, device).forEach(Counted::release);
         print("1,000 launches, waited for and in " + submissions + " submissions", waited, chained);
+    }
+
+    /** The same through the Java API, whose queue times each launch. */
+    @SuppressWarnings("FutureReturnValueIgnored") // finish throws what they would.
+    private static void futures(String name) {
+        var waited = new ArrayList<Duration>();
+        var chained = new ArrayList<Duration>();
+        try (Device device = Device.open(name);
+                CommandQueue queue = device.queue()) {
+            Kernel count = device.build(COUNT).kernel("count");
+            Buffer counts = device.allocate((long) Integer.BYTES * ITEMS);
+            Range range = Range.of(ITEMS);
+            for (int round = -WARM_UP_ROUNDS; round < ROUNDS; round++) {
+                long start = System.nanoTime();
+                for (int i = 0; i < CHAIN; i++) count.run(range, counts);
+                long middle = System.nanoTime();
+                for (int i = 0; i < CHAIN; i++) queue.run(count, range, counts);
+                queue.finish();
+                if (round < 0) continue;
+                chained.add(Duration.ofNanos(System.nanoTime() - middle));
+                waited.add(Duration.ofNanos(middle - start));
+            }
+        }
+        print("1,000 launches, by Kernel.run and on a CommandQueue", waited, chained);
     }
 
     private static void processes(String device, String workload) throws IOException {

@@ -230,6 +230,20 @@ class CommandQueueTest {
         assertArrayEquals(new int[] {3}, buffer.toIntArray());
     }
 
+    @OnEveryDevice
+    void cancellingStopsAHugeRange(Device device) throws InterruptedException {
+        Kernel mark = kernel(device, "kernel void mark(global int *p) { *p = 1; }");
+        Buffer marked = device.allocate(4);
+        Buffer buffer = device.allocate(4);
+        CommandQueue queue = device.queue();
+        CompletableFuture<Duration> huge = queue.run(mark, Range.of(1 << 30, 1 << 20), marked);
+        CompletableFuture<Duration> follower = queue.fill(buffer, 1);
+        while (marked.toIntArray()[0] == 0) Thread.sleep(1);
+        assertTrue(huge.cancel(true));
+        assertThrows(CancellationException.class, follower::join);
+        assertArrayEquals(new int[1], buffer.toIntArray());
+    }
+
     @OnEveryDevice(notOnVulkan = NO_FLAGS)
     void timeoutsAndInterruptsStopAnEndlessLaunch(Device device) {
         var gate = new Gate(device);

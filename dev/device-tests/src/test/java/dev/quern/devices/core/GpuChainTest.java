@@ -4,6 +4,7 @@ import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import dev.quern.runtime.core.Cancellable;
 import dev.quern.runtime.core.Command;
 import dev.quern.runtime.core.DeviceKernel;
 import dev.quern.runtime.core.Event;
@@ -167,6 +168,38 @@ class GpuChainTest {
             assertTrue(
                     launch.nanosAt(Event.Status.FINISHED) > launch.nanosAt(Event.Status.RUNNING));
         }
+    }
+
+    @Test
+    void aChainOfEventsIsOneSubmissionUpToALaunchThatCouldFail() {
+        try (var rig = new Rig(Lavapipe.device("staging=true"))) {
+            DeviceKernel add = rig.program(Rig.SOURCE).kernel("add");
+            MemoryView a = rig.ints(0, 0, 0);
+            MemoryView other = rig.ints(0);
+            rig.queue.run(rig.launch(add, 3, a, 1));
+
+            long before = rig.queue.device().submissions();
+            Command safe = rig.launch(add, 3, a, 10);
+            assertEquals(List.of(0, 0, 0), statusesOfChain(rig, safe, safe, safe));
+            assertEquals(1, rig.queue.device().submissions() - before);
+
+            Command bad = rig.launch(add, 3, other, 1);
+            assertEquals(List.of(0, -5, -14, -14), statusesOfChain(rig, safe, bad, safe, safe));
+            assertArrayEquals(new int[] {41, 41, 41}, rig.read(a));
+        }
+    }
+
+    /** Runs the commands as one batch, in which each has the one before in its wait list. */
+    private static List<Integer> statusesOfChain(Rig rig, Command... commands) {
+        Event gate = Event.user(rig.context);
+        var events = new ArrayList<Event>();
+        for (Command command : commands) {
+            Event last = events.isEmpty() ? gate : events.getLast();
+            events.add(rig.queue.enqueue(new Cancellable(command), List.of(last)));
+        }
+        gate.complete();
+        rig.queue.finish();
+        return events.stream().map(Event::openClStatus).toList();
     }
 
     @Test
