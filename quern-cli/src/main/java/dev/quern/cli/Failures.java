@@ -4,6 +4,7 @@ import dev.quern.cli.data.DataException;
 import dev.quern.cli.data.FileErrors;
 import dev.quern.cli.syntax.UsageException;
 import dev.quern.runtime.ArgumentException;
+import dev.quern.runtime.Call;
 import dev.quern.runtime.DeviceException;
 import dev.quern.runtime.Finding;
 import dev.quern.runtime.LaunchException;
@@ -19,6 +20,7 @@ import org.jspecify.annotations.Nullable;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.InvalidPathException;
+import java.util.List;
 
 /** Turns what a command throws into a message and an exit status. */
 final class Failures {
@@ -33,7 +35,8 @@ final class Failures {
                 yield Exit.FAULT;
             }
             case LaunchException e -> {
-                for (Finding finding : e.findings()) err.println(describe(finding));
+                for (Finding finding : e.findings())
+                    err.println(describe(finding, e.calls(finding)));
                 err.println(describe(e));
                 yield Exit.FAULT;
             }
@@ -58,25 +61,42 @@ final class Failures {
 
     /** A fault in a kernel as a diagnostic, with its source line if the file is at hand. */
     private static String describe(LaunchException fault) {
-        // The lines after the first list the findings.
+        // The lines after the first list the calls or the findings.
         String message = String.valueOf(fault.getMessage()).lines().findFirst().orElse("");
         Location location = fault.location();
         return describe(
                 location,
                 location == null ? message : message.substring((location + ": ").length()),
-                null);
+                null,
+                fault.calls());
     }
 
-    private static String describe(Finding finding) {
-        return describe(finding.site().location(), finding.summary(), finding.other());
+    private static String describe(Finding finding, List<Call> calls) {
+        return describe(finding.site().location(), finding.summary(), finding.other(), calls);
     }
 
     private static String describe(
-            @Nullable Location location, String problem, Finding.@Nullable Site other) {
+            @Nullable Location location,
+            String problem,
+            Finding.@Nullable Site other,
+            List<Call> calls) {
         if (location == null) return "quern: error: " + problem;
         Span span = find(location);
-        if (span == null) return location + ": error: " + problem;
+        if (span == null) {
+            var text = new StringBuilder(location + ": error: " + problem);
+            for (Call call : calls) text.append("\n  ").append(call);
+            return text.toString();
+        }
         Diagnostic error = Diagnostic.error(span, problem);
+        for (Call call : calls) {
+            Span site = call.site() == null ? null : find(call.site());
+            error =
+                    error.note(
+                            site,
+                            site == null
+                                    ? call.toString()
+                                    : "in '" + call.function() + "', called here");
+        }
         if (other != null && other.location() != null && !location.equals(other.location())) {
             error =
                     error.note(

@@ -284,6 +284,17 @@ public final class Interpreter {
         return steps[site()].source.location();
     }
 
+    /** The same location, with the calls that led there. */
+    public @Nullable Location locationWithCalls() {
+        Location location = null;
+        for (Inst inst : trace()) {
+            if (location == null) location = inst.location();
+            else if (inst.location() != null)
+                location = location.within(inst.callee().name(), inst.location());
+        }
+        return location;
+    }
+
     /** The same location as a number, for {@link RegisterCode#location}. */
     public int site() {
         int level = depth;

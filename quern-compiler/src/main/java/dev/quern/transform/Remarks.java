@@ -61,7 +61,7 @@ public final class Remarks {
     public void add(@Nullable Location location, String message) {
         if (!wanted || location == null) return;
         synchronized (remarks) {
-            remarks.add(new Remark(location, message));
+            remarks.add(new Remark(location.place(), message));
         }
     }
 

@@ -3,6 +3,7 @@ package dev.quern.runtime;
 import org.jspecify.annotations.Nullable;
 
 import java.util.List;
+import java.util.Map;
 
 /**
  * A launch ended before all its work was done, or was found to have bugs. Buffers keep whatever had
@@ -35,7 +36,9 @@ public final class LaunchException extends RuntimeException {
     private final String kernel;
     private final transient @Nullable Location location;
     private final transient @Nullable BadAccess badAccess;
+    private final transient List<Call> calls;
     private final transient List<Finding> findings;
+    private final transient Map<Finding, List<Call>> callsOfFindings;
 
     LaunchException(
             Kind kind,
@@ -43,13 +46,17 @@ public final class LaunchException extends RuntimeException {
             String message,
             @Nullable Location location,
             @Nullable BadAccess badAccess,
-            List<Finding> findings) {
+            List<Call> calls,
+            List<Finding> findings,
+            Map<Finding, List<Call>> callsOfFindings) {
         super(message);
         this.kind = kind;
         this.kernel = kernel;
         this.location = location;
         this.badAccess = badAccess;
+        this.calls = calls;
         this.findings = findings;
+        this.callsOfFindings = callsOfFindings;
     }
 
     /** The bugs that {@link Kernel#withBugChecks} saw before the launch ended, in that order. */
@@ -70,6 +77,16 @@ public final class LaunchException extends RuntimeException {
     /** The place in the source, if the fault has one. */
     public @Nullable Location location() {
         return location;
+    }
+
+    /** The calls that led to {@link #location}, the innermost first. It is empty in a kernel. */
+    public List<Call> calls() {
+        return calls;
+    }
+
+    /** The same for the site of one of the {@link #findings}, at its first occurrence. */
+    public List<Call> calls(Finding finding) {
+        return callsOfFindings.getOrDefault(finding, List.of());
     }
 
     /** The details of a {@link Kind#BAD_ACCESS}; null for the other kinds. */

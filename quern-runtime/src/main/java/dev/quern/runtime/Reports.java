@@ -5,12 +5,15 @@ import dev.quern.runtime.spi.BackendInfo;
 import dev.quern.runtime.spi.BackendLimits;
 import dev.quern.runtime.spi.Bug;
 import dev.quern.runtime.spi.CodedException;
+import dev.quern.runtime.spi.Faults;
 import dev.quern.runtime.spi.ItemId;
 import dev.quern.runtime.spi.KernelFault;
 import dev.quern.source.BuildException;
 
 import org.jspecify.annotations.Nullable;
 
+import java.util.HashMap;
+import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CancellationException;
 
@@ -30,13 +33,17 @@ final class Reports {
     private static RuntimeException convert(CodedException failure) {
         if (failure instanceof KernelFault fault) {
             AccessFault access = fault.access();
+            var calls = new HashMap<Finding, List<Call>>();
+            for (Bug bug : fault.bugs()) calls.put(of(bug), calls(bug.site().location()));
             return new LaunchException(
                     LaunchException.Kind.valueOf(fault.code().name()),
                     fault.kernel(),
                     fault.getMessage(),
                     of(fault.location()),
                     access == null ? null : of(access),
-                    fault.bugs().stream().map(Reports::of).toList());
+                    calls(fault.location()),
+                    fault.bugs().stream().map(Reports::of).toList(),
+                    calls);
         }
         String message = failure.getMessage();
         return switch (failure.code()) {
@@ -86,6 +93,13 @@ final class Reports {
 
     private static @Nullable Location of(dev.quern.ir.@Nullable Location place) {
         return place == null ? null : new Location(place.file(), place.line(), place.column());
+    }
+
+    private static List<Call> calls(dev.quern.ir.@Nullable Location place) {
+        if (place == null) return List.of();
+        return place.calls().stream()
+                .map(call -> new Call(Faults.sourceName(call), of(call.site())))
+                .toList();
     }
 
     static DeviceInfo of(BackendInfo info) {

@@ -6,12 +6,16 @@ import dev.quern.ir.Cloner;
 import dev.quern.ir.Constant;
 import dev.quern.ir.Function;
 import dev.quern.ir.Inst;
+import dev.quern.ir.Location;
 import dev.quern.ir.Op;
 import dev.quern.ir.Param;
 import dev.quern.ir.Value;
 import dev.quern.transform.legalize.BlockExpansion;
 
+import org.jspecify.annotations.Nullable;
+
 import java.util.ArrayList;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Objects;
 
@@ -19,7 +23,10 @@ import java.util.Objects;
 public final class Inlining {
     private Inlining() {}
 
-    /** Replaces a call with its callee's body. Code with no location takes the call's. */
+    /**
+     * Replaces a call with its callee's body. Code with no location takes the call's, and the rest
+     * adds the call to its own.
+     */
     public static void inline(Inst call) {
         Function callee = call.callee();
         Block before = call.parent();
@@ -30,7 +37,8 @@ public final class Inlining {
         Block after = before.splitAt(Objects.requireNonNull(call.next()));
         cloner.copyBlocks(callee.blocks());
         var returns = new ArrayList<Inst>();
-        for (Block original : callee.blocks()) adopt(cloner.copyOf(original), call, returns);
+        var locations = new Locations(call);
+        for (Block original : callee.blocks()) adopt(cloner.copyOf(original), locations, returns);
         Builder.before(call).jump(cloner.copyOf(callee.entry()));
         if (!call.type().isVoid()) call.replaceUsesWith(result(call, returns, after));
         call.erase();
@@ -40,14 +48,37 @@ public final class Inlining {
         }
     }
 
-    private static void adopt(Block block, Inst call, List<Inst> returns) {
+    private static void adopt(Block block, Locations locations, List<Inst> returns) {
         Block entry = block.function().entry();
         for (Inst inst : block) {
-            if (inst.location() == null) inst.setLocation(call.location());
+            inst.setLocation(locations.ofCopy(inst.location()));
             if (inst.op() == Op.RET) returns.add(inst);
             if (inst.op() != Op.ALLOCA) continue;
             inst.detach();
             entry.insert(inst, entry.first());
+        }
+    }
+
+    /** The locations of one call's code. Those that shared a list of calls still do. */
+    private static final class Locations {
+        private final Inst call;
+        private final IdentityHashMap<List<Location.Call>, List<Location.Call>> longer =
+                new IdentityHashMap<>(2);
+
+        Locations(Inst call) {
+            this.call = call;
+        }
+
+        @Nullable Location ofCopy(@Nullable Location original) {
+            Location site = call.location();
+            if (original == null) return site;
+            if (site == null) return original;
+            List<Location.Call> calls = longer.get(original.calls());
+            if (calls == null) {
+                calls = original.within(call.callee().name(), site).calls();
+                longer.put(original.calls(), calls);
+            }
+            return new Location(original.file(), original.line(), original.column(), calls);
         }
     }
 

@@ -190,8 +190,12 @@ public final class DeviceKernel {
         return read -> {
             Location at = read.location();
             if (reportedLines.add(at == null ? "" : at.file() + ":" + at.line()))
-                report.accept(read);
+                report.accept(withCalls(read));
         };
+    }
+
+    KernelFault withCalls(KernelFault fault) {
+        return Callers.addTo(fault, function);
     }
 
     /** See {@link StoreWidths}. Only launches that copy wrapped segments ask. */

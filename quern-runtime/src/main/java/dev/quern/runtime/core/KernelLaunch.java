@@ -217,8 +217,12 @@ public final class KernelLaunch extends Command {
     @Override
     void run(OpenDevice device) {
         Activity activity = Activities.mayBeWanted() ? beginActivity() : null;
-        if (activity == null) execute();
-        else activity.during(this::execute);
+        try {
+            if (activity == null) execute();
+            else activity.during(this::execute);
+        } catch (KernelFault e) {
+            throw kernel.withCalls(e);
+        }
     }
 
     private void execute() {

@@ -1,8 +1,8 @@
 package dev.quern.runtime.debug;
 
 import dev.quern.abi.KernelInfo;
+import dev.quern.eval.Interpreter;
 import dev.quern.eval.MemoryFault;
-import dev.quern.ir.Location;
 import dev.quern.runtime.spi.Faults;
 import dev.quern.runtime.spi.KernelFault;
 
@@ -36,15 +36,17 @@ final class BadAccesses {
     }
 
     void tolerate(Item item, MemoryFault read) {
-        Location location = item.interpreter().location();
+        Interpreter at = item.interpreter();
         if (item.countBadAccess() >= MOST)
             throw Faults.runawayRead(
-                    kernel.name(), location, FaultReport.access(kernel, item, read));
+                    kernel.name(), at.locationWithCalls(), FaultReport.access(kernel, item, read));
         reads.computeIfAbsent(
-                item.interpreter().site(),
+                at.site(),
                 _ ->
                         Faults.toleratedRead(
-                                kernel.name(), location, FaultReport.access(kernel, item, read)));
+                                kernel.name(),
+                                at.locationWithCalls(),
+                                FaultReport.access(kernel, item, read)));
     }
 
     /** Notes an access that the bug checks leave out. */

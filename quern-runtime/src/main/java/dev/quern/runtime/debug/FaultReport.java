@@ -25,7 +25,7 @@ final class FaultReport {
 
     static KernelFault of(KernelInfo kernel, Item item, MemoryFault fault) {
         return Faults.badAccess(
-                kernel.name(), item.interpreter().location(), access(kernel, item, fault));
+                kernel.name(), item.interpreter().locationWithCalls(), access(kernel, item, fault));
     }
 
     static AccessFault access(KernelInfo kernel, Item item, MemoryFault fault) {

@@ -231,7 +231,7 @@ final class ItemMonitor implements Monitor {
 
     @Override
     public void asyncCopy(long[] arguments) {
-        finder.copies().start(item.index(), site(), arguments);
+        finder.copies().start(item.index(), new Site(location(), item.id()), arguments);
     }
 
     @Override
@@ -254,6 +254,6 @@ final class ItemMonitor implements Monitor {
     }
 
     private Site site() {
-        return new Site(location(), item.id());
+        return new Site(item.interpreter().locationWithCalls(), item.id());
     }
 }

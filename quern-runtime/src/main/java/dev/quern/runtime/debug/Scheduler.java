@@ -226,7 +226,8 @@ final class Scheduler {
             throw FaultReport.of(kernel, item, fault);
         }
         if (status == Status.UNREACHABLE) {
-            throw Faults.unreachable(kernel.name(), item.interpreter().location(), item.id());
+            throw Faults.unreachable(
+                    kernel.name(), item.interpreter().locationWithCalls(), item.id());
         }
         return status;
     }

@@ -14,6 +14,7 @@ import java.util.function.Supplier;
 /** Reads what a {@link CacheWriter} wrote, in the same order. */
 public abstract class CacheReader {
     private final ByteBuffer in;
+    private final List<List<Location.Call>> callLists = new ArrayList<>();
 
     /** The latest that was read, which most locations share. */
     private String file = "";
@@ -57,8 +58,16 @@ public abstract class CacheReader {
 
     public @Nullable Location location() {
         if (!flag()) return null;
-        String name = text();
-        if (!name.equals(file)) file = name;
-        return new Location(file, integer(), integer());
+        if (!flag()) file = text();
+        return new Location(file, integer(), integer(), calls());
+    }
+
+    private List<Location.Call> calls() {
+        if (flag()) return callLists.get(integer());
+        var calls = new ArrayList<Location.Call>();
+        for (int left = integer(); left > 0; left--)
+            calls.add(new Location.Call(text(), location()));
+        callLists.add(calls);
+        return calls;
     }
 }

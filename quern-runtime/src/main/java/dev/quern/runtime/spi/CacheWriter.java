@@ -7,6 +7,7 @@ import dev.quern.ir.Location;
 import org.jspecify.annotations.Nullable;
 
 import java.io.ByteArrayOutputStream;
+import java.util.IdentityHashMap;
 import java.util.List;
 
 /**
@@ -21,6 +22,10 @@ public abstract class CacheWriter<W extends CacheWriter<W>> {
     static final int MORE = 1 << DIGIT_BITS;
 
     private final ByteArrayOutputStream out = new ByteArrayOutputStream();
+    private final IdentityHashMap<List<Location.Call>, Integer> callLists = new IdentityHashMap<>();
+
+    /** The latest that was written, which most locations share. */
+    private String file = "";
 
     protected CacheWriter() {}
 
@@ -59,6 +64,19 @@ public abstract class CacheWriter<W extends CacheWriter<W>> {
 
     public W location(@Nullable Location at) {
         if (at == null) return flag(false);
-        return flag(true).text(at.file()).number(at.line()).number(at.column());
+        flag(true).flag(at.file().equals(file));
+        if (!at.file().equals(file)) text(at.file());
+        file = at.file();
+        return number(at.line()).number(at.column()).calls(at.calls());
+    }
+
+    /** A list is written once, and then by its number. */
+    W calls(List<Location.Call> calls) {
+        Integer known = callLists.get(calls);
+        if (known != null) return flag(true).number(known);
+        flag(false).number(calls.size());
+        for (Location.Call call : calls) text(call.function()).location(call.site());
+        callLists.put(calls, callLists.size());
+        return self();
     }
 }

@@ -1,5 +1,6 @@
 package dev.quern.runtime.spi;
 
+import dev.quern.builtin.Mangler;
 import dev.quern.ir.Location;
 
 import org.jspecify.annotations.Nullable;
@@ -28,6 +29,32 @@ public final class Faults {
             String kernel, @Nullable Location location, AccessFault access) {
         String problem = describe(access) + ", after so many such reads that it may never stop";
         return new KernelFault(ErrorCode.BAD_ACCESS, kernel, location, problem, access);
+    }
+
+    /** The calls that led to a location, each on a new line. */
+    public static String calls(@Nullable Location location) {
+        if (location == null) return "";
+        var lines = new StringBuilder();
+        for (Location.Call call : location.calls())
+            lines.append("\n  ").append(describe(sourceName(call), call.site()));
+        return lines.toString();
+    }
+
+    /** A call in words. Its site is null if it could be any of several. */
+    public static String describe(String function, @Nullable Object site) {
+        return "in '"
+                + function
+                + "', called "
+                + (site == null
+                        ? "from one of several places; the debug device tells which"
+                        : "at " + site);
+    }
+
+    /** The callee as the user wrote it, without its mangling or the suffix of a copy. */
+    public static String sourceName(Location.Call call) {
+        String name = Mangler.baseName(call.function());
+        int dot = name.indexOf('.');
+        return dot > 0 ? name.substring(0, dot) : name;
     }
 
     /** What a bad access did, in words. */
@@ -82,7 +109,7 @@ public final class Faults {
         String other =
                 secondBarrier == null
                         ? "another"
-                        : secondBarrier.equals(firstBarrier)
+                        : firstBarrier != null && secondBarrier.place().equals(firstBarrier.place())
                                 ? "the same one, through another call"
                                 : "the one at " + secondBarrier;
         String problem =
@@ -115,7 +142,7 @@ public final class Faults {
         var problem =
                 new StringBuilder(bugs.size() == 1 ? "1 bug" : bugs.size() + " bugs")
                         .append(" found");
-        for (Bug bug : bugs) problem.append('\n').append(bug);
+        for (Bug bug : bugs) problem.append('\n').append(bug).append(calls(bug.site().location()));
         return new KernelFault(ErrorCode.BUGS_FOUND, kernel, null, problem.toString()).with(bugs);
     }
 

@@ -11,7 +11,7 @@ public final class KernelFault extends CodedException {
     private static final long serialVersionUID = 1;
 
     private final String kernel;
-
+    private final String problem;
     private final transient @Nullable Location location;
     private final transient @Nullable AccessFault access;
     private transient List<Bug> bugs = List.of();
@@ -29,10 +29,15 @@ public final class KernelFault extends CodedException {
             @Nullable AccessFault access) {
         super(
                 code,
-                (location == null ? "" : location + ": ") + "kernel '" + kernel + "': " + problem);
+                (location == null ? "" : location + ": ")
+                        + "kernel '"
+                        + kernel
+                        + "': "
+                        + problem
+                        + Faults.calls(location));
         this.kernel = kernel;
         this.location = location;
-
+        this.problem = problem;
         this.access = access;
     }
 
@@ -40,6 +45,13 @@ public final class KernelFault extends CodedException {
     public KernelFault with(List<Bug> seen) {
         bugs = List.copyOf(seen);
         return this;
+    }
+
+    /** The same fault, with a location that tells more. */
+    public KernelFault at(Location fuller) {
+        var fault = new KernelFault(code(), kernel, fuller, problem, access).with(bugs);
+        fault.setStackTrace(getStackTrace());
+        return fault;
     }
 
     public String kernel() {

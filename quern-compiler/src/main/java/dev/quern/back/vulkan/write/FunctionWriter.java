@@ -151,9 +151,9 @@ final class FunctionWriter {
     }
 
     private void markLine(@Nullable Location location) {
-        if (location == null || location.equals(marked)) return;
+        if (location == null || location.place().equals(marked)) return;
         body.code.add(SpvOpLine, out.string(location.file()), location.line(), location.column());
-        marked = location;
+        marked = location.place();
     }
 
     private void instruction(Inst inst) {
