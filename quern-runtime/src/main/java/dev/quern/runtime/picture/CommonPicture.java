@@ -105,6 +105,7 @@ public final class CommonPicture {
                 (y, count, texels) -> {
                     for (int i = 0; i < count; i++)
                         row.convert(origin + (y + i) * stride, texels, i * width);
+                    if (texels instanceof int[] words) arrange(words, count * width);
                     long size = (long) count * width * packing.size;
                     target.move(y, count, segment.apply(texels).asSlice(0, size));
                     return true;
@@ -130,29 +131,34 @@ public final class CommonPicture {
             texels[i] = GREYS[shades[i + distance] & 0xFF];
     }
 
-    /** Each pass is in place and a method of its own, so that the JIT soon vectorizes it. */
+    /** Gives each pixel a word, in the picture's own order. */
     private void words(int from, int[] texels, int to) {
         switch (type) {
             case TYPE_3BYTE_BGR -> triples(bytes(), from, texels, to);
             case TYPE_4BYTE_ABGR -> {
                 long size = Integer.BYTES;
+                var source = MemorySegment.ofArray(bytes());
                 var target = MemorySegment.ofArray(texels);
-                MemorySegment.copy(
-                        MemorySegment.ofArray(bytes()), from, target, to * size, width * size);
-                moveAlphaUp(texels, to, to + width);
+                MemorySegment.copy(source, from, target, to * size, width * size);
             }
             default -> System.arraycopy(((DataBufferInt) data).getData(), from, texels, to, width);
         }
-        if (type == TYPE_INT_RGB || type == TYPE_3BYTE_BGR) makeOpaque(texels, to, to + width);
-        if (packing == Packing.RGBA8) Packing.swapRedAndBlue(texels, to, to + width);
     }
 
-    private static void moveAlphaUp(int[] texels, int from, int to) {
-        for (int i = from; i < to; i++) texels[i] = (texels[i] >>> 8) | (texels[i] << 24);
+    /** Puts a strip's {@link #words} in order. Loops that work in place are vectorized. */
+    private void arrange(int[] texels, int count) {
+        if (type == TYPE_BYTE_GRAY) return;
+        if (type == TYPE_4BYTE_ABGR) moveAlphaUp(texels, count);
+        else if (type != TYPE_INT_ARGB) makeOpaque(texels, count);
+        if (packing == Packing.RGBA8) Packing.swapRedAndBlue(texels, 0, count);
     }
 
-    private static void makeOpaque(int[] texels, int from, int to) {
-        for (int i = from; i < to; i++) texels[i] |= Packing.OPAQUE;
+    private static void moveAlphaUp(int[] texels, int count) {
+        for (int i = 0; i < count; i++) texels[i] = (texels[i] >>> 8) | (texels[i] << 24);
+    }
+
+    private static void makeOpaque(int[] texels, int count) {
+        for (int i = 0; i < count; i++) texels[i] |= Packing.OPAQUE;
     }
 
     /** Reads each pixel with the byte after it, but for the last, which may end the array. */
