@@ -1,5 +1,6 @@
 package dev.quern.cli;
 
+import dev.quern.cli.data.BufferData;
 import dev.quern.cli.data.BufferData.ScalarView;
 import dev.quern.cli.data.NpyArray;
 import dev.quern.cli.range.Operand;
@@ -30,12 +31,18 @@ interface Binding {
 
         /** A copy of what it holds now. */
         Snapshot read();
+
+        /** Puts back what it held at first. */
+        void restore();
     }
 
     /** The contents of an argument at one time. */
     interface Snapshot {
         /** The elements as nested lists, with each scalar shown by a view. */
         List<Object> values(ScalarView view);
+
+        /** The bytes, as they are in memory. */
+        BufferData data();
 
         NpyArray toNpy();
 

@@ -28,13 +28,20 @@ import java.util.Map;
 
 /** A kernel's arguments, made from the {@code NAME=VALUE} words of a command line. */
 final class Bindings {
-    private static final String LOCAL = "local:";
+    static final String LOCAL = "local:";
 
     private final Map<String, Binding> byName = new LinkedHashMap<>();
 
-    Bindings(Kernel kernel, Map<String, String> texts, Device device) throws IOException {
+    /** Those in {@code made} are taken as they are, and their texts are not read. */
+    Bindings(Kernel kernel, Map<String, String> texts, Map<String, Binding.Data> made)
+            throws IOException {
         requireSameNames(kernel, texts);
+        Device device = kernel.program().device();
         for (Parameter parameter : kernel.parameters()) {
+            if (made.containsKey(parameter.name())) {
+                byName.put(parameter.name(), made.get(parameter.name()));
+                continue;
+            }
             try {
                 byName.put(
                         parameter.name(),
@@ -101,14 +108,25 @@ final class Bindings {
     private static Local local(String text, DataLayout element) {
         if (!text.startsWith(LOCAL))
             throw new DataException("local memory is local:N, for N elements");
+        long most = Long.MAX_VALUE / element.size();
         long count =
-                Numbers.parseCount(text.substring(LOCAL.length()), Long.MAX_VALUE / element.size());
+                Numbers.product(
+                        Numbers.parseSizes(text.substring(LOCAL.length()), most), most, text);
         return Local.bytes(count * element.size());
     }
 
     /** The arguments in the order of the parameters. */
     @Nullable Object[] values() {
         return byName.values().stream().<@Nullable Object>map(Binding::value).toArray();
+    }
+
+    /** The arguments that have contents, by name. */
+    Map<String, Binding.Data> data() {
+        var all = new LinkedHashMap<String, Binding.Data>();
+        byName.forEach((name, binding) -> {
+            if (binding instanceof Binding.Data data) all.put(name, data);
+        });
+        return all;
     }
 
     /** The argument that {@code --print} or {@code --save} names. */

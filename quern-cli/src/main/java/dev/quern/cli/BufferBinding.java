@@ -1,14 +1,15 @@
 package dev.quern.cli;
 
 import dev.quern.abi.DataLayout;
+import dev.quern.cli.data.ArrayFiles;
 import dev.quern.cli.data.BufferData;
 import dev.quern.cli.data.BufferData.ScalarView;
 import dev.quern.cli.data.BufferPictures;
 import dev.quern.cli.data.DataException;
 import dev.quern.cli.data.HostMemory;
-import dev.quern.cli.data.Npy;
 import dev.quern.cli.data.NpyArray;
 import dev.quern.cli.data.Numbers;
+import dev.quern.cli.data.RawFiles;
 import dev.quern.cli.data.ValueReader;
 import dev.quern.cli.range.Operand;
 import dev.quern.runtime.Buffer;
@@ -20,19 +21,18 @@ import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Locale;
 import java.util.Objects;
 
 /** The argument of a global or constant pointer. */
 record BufferBinding(Buffer value, BufferData first, boolean isDeep) implements Binding.Data {
     static final String FORMS =
-            "FILE.npy, a picture file, [1,2,3], zeros:N, zeros:WxH, random:N or null";
+            "FILE.npy, FILE.npz:MEMBER, FILE.raw, a picture file, [1,2,3], zeros:N, zeros:WxH, random:N or null";
 
     /** {@code seed} decides what {@code random:N} holds. */
     static BufferBinding parse(String text, DataLayout pointee, long seed, Device device)
             throws IOException {
         Picture picture =
-                BufferPictures.isPictureFile(text)
+                BufferPictures.isPictureFile(text) && RawFiles.path(text) == null
                         ? Picture.read(Path.of(text), Integer.MAX_VALUE)
                         : null;
         BufferData data =
@@ -46,21 +46,17 @@ record BufferBinding(Buffer value, BufferData first, boolean isDeep) implements 
     static BufferData contents(String text, DataLayout pointee, long seed, long mostBytes)
             throws IOException {
         DataLayout unit = BufferData.unit(pointee);
-        if (text.toLowerCase(Locale.ROOT).endsWith(".npy")) {
-            return BufferData.from(Npy.read(Path.of(text)), pointee);
-        }
+        BufferData raw = RawFiles.read(text, unit);
+        if (raw != null) return raw;
+        NpyArray array = ArrayFiles.read(text);
+        if (array != null) return BufferData.from(array, pointee);
         if (text.startsWith("[")) return BufferData.of(unit, ValueReader.list(text, unit));
         boolean isRandom = text.startsWith("random:");
         if (!isRandom && !text.startsWith("zeros:"))
             throw new DataException("a buffer is " + FORMS);
         long most = mostBytes / unit.size();
         List<Long> extent = Numbers.parseSizes(text.substring(text.indexOf(':') + 1), most);
-        long count = 1;
-        for (long size : extent) {
-            if (size != 0 && count > most / size)
-                throw new DataException(text + " has more than " + most + " elements");
-            count *= size;
-        }
+        long count = Numbers.product(extent, most, text);
         BufferData flat =
                 isRandom
                         ? BufferData.random(unit, count, seed)
@@ -84,6 +80,11 @@ record BufferBinding(Buffer value, BufferData first, boolean isDeep) implements 
         MemorySegment bytes = HostMemory.zeros(value.size());
         value.read(0, bytes);
         return new Contents(first.with(bytes));
+    }
+
+    @Override
+    public void restore() {
+        value.write(0, first.bytes());
     }
 
     record Contents(BufferData data) implements Snapshot {

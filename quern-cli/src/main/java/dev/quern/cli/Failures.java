@@ -2,6 +2,7 @@ package dev.quern.cli;
 
 import dev.quern.cli.data.DataException;
 import dev.quern.cli.data.FileErrors;
+import dev.quern.cli.data.HostMemory;
 import dev.quern.cli.syntax.UsageException;
 import dev.quern.runtime.ArgumentException;
 import dev.quern.runtime.Call;
@@ -45,7 +46,11 @@ final class Failures {
             case DataException _, ArgumentException _, DeviceException _ ->
                     error(err, failure.getMessage(), Exit.FAULT);
             case IOException e -> error(err, FileErrors.describe(e), Exit.FAULT);
-            case OutOfMemoryError e -> error(err, "out of memory: " + e.getMessage(), Exit.FAULT);
+            case OutOfMemoryError e ->
+                    error(
+                            err,
+                            "out of memory: " + e.getMessage() + "; " + HostMemory.advice(),
+                            Exit.FAULT);
             default -> {
                 err.println("quern: internal error; this is a bug in Quern, so please report it:");
                 failure.printStackTrace(err);

@@ -1,11 +1,13 @@
 package dev.quern.cli;
 
+import dev.quern.abi.DataLayout;
 import dev.quern.abi.ImageDescriptor;
 import dev.quern.abi.ImageShape;
 import dev.quern.abi.ScalarType;
 import dev.quern.analysis.image.ImageCall;
 import dev.quern.analysis.image.ImageUse;
 import dev.quern.analysis.image.Origin;
+import dev.quern.cli.data.BufferData;
 import dev.quern.cli.data.BufferData.ScalarView;
 import dev.quern.cli.data.HostMemory;
 import dev.quern.cli.data.ImageData;
@@ -67,20 +69,31 @@ record ImageBinding(Image value, ImageData first, boolean isDeep) implements Bin
         return new Contents(first.with(bytes));
     }
 
-    private record Contents(ImageData data) implements Snapshot {
+    @Override
+    public void restore() {
+        value.write(value.region(), first.bytes());
+    }
+
+    private record Contents(ImageData image) implements Snapshot {
+        @Override
+        public BufferData data() {
+            NpyArray array = image.toNpy();
+            return BufferData.of(new DataLayout.Numeric(array.type(), 1), array.data());
+        }
+
         @Override
         public List<Object> values(ScalarView view) {
-            return data.values(view);
+            return image.values(view);
         }
 
         @Override
         public NpyArray toNpy() {
-            return data.toNpy();
+            return image.toNpy();
         }
 
         @Override
         public PictureWriter toPicture() {
-            return data.toPicture();
+            return image.toPicture();
         }
     }
 }

@@ -33,9 +33,12 @@ final class LaunchLine {
             """
             Each parameter takes a NAME=VALUE:
               scalar, vector, struct  2.5   1,2,3,4   '{1,2.5}'
-              buffer                  x.npy   photo.png   '[1,2,3]'   zeros:N   zeros:WxH   random:N   null
-              local pointer           local:N
-              image                   photo.png   x.npy   zeros:WxH   zeros:WxH,r,unorm_int8
+              buffer                  x.npy   data.npz:MEMBER   photo.png   '[1,2,3]'
+                                      x.raw   x.bin,WxH   raw:FILE   null
+                                      zeros:N   zeros:WxH   random:N   random:WxH
+              local pointer           local:N   local:WxH
+              image                   photo.png   x.npy   data.npz:MEMBER
+                                      zeros:WxH   zeros:WxH,r,unorm_int8
               sampler                 nearest,clamp   linear,repeat,normalized
             """;
     private static final String SIZES = "X[,Y[,Z]]";
@@ -92,7 +95,7 @@ final class LaunchLine {
     }
 
     Bindings bind(Kernel kernel) throws IOException {
-        return new Bindings(kernel, texts, kernel.program().device());
+        return new Bindings(kernel, texts, Map.of());
     }
 
     Launch launch(Kernel kernel, Bindings bindings) {

@@ -17,7 +17,8 @@ import java.lang.foreign.MemorySegment;
 import java.util.List;
 
 /** The argument of a pipe: full of given packets if the kernel reads it, and empty if it writes. */
-record PipeBinding(Pipe value, DataLayout packet, boolean isRead) implements Binding.Data {
+record PipeBinding(Pipe value, DataLayout packet, boolean isRead, MemorySegment first)
+        implements Binding.Data {
     private static final String EMPTY = "empty:";
 
     static String forms(Parameter.Pipe end) {
@@ -33,14 +34,15 @@ record PipeBinding(Pipe value, DataLayout packet, boolean isRead) implements Bin
             if (!text.startsWith(EMPTY))
                 throw new DataException("a pipe to write is " + forms(end));
             long capacity = Numbers.parseCount(text.substring(EMPTY.length()), Ring.MAX_CAPACITY);
-            return new PipeBinding(device.pipe(size, (int) capacity), end.packet(), false);
+            return new PipeBinding(
+                    device.pipe(size, (int) capacity), end.packet(), false, HostMemory.zeros(0));
         }
         MemorySegment packets =
                 BufferBinding.contents(text, end.packet(), seed, (long) size * Ring.MAX_CAPACITY)
                         .bytes();
         Pipe pipe = device.pipe(size, Math.clamp(packets.byteSize() / size, 1, Ring.MAX_CAPACITY));
         pipe.write(packets);
-        return new PipeBinding(pipe, end.packet(), true);
+        return new PipeBinding(pipe, end.packet(), true, packets);
     }
 
     @Override
@@ -61,9 +63,20 @@ record PipeBinding(Pipe value, DataLayout packet, boolean isRead) implements Bin
     }
 
     @Override
-    public Snapshot read() {
+    public void restore() {
+        drain();
+        value.write(first);
+    }
+
+    private MemorySegment drain() {
         MemorySegment packets = HostMemory.zeros((long) value.count() * value.packetSize());
         value.read(packets);
+        return packets;
+    }
+
+    @Override
+    public Snapshot read() {
+        MemorySegment packets = drain();
         value.write(packets);
         return new BufferBinding.Contents(BufferData.of(packet, packets));
     }

@@ -4,6 +4,9 @@ import dev.quern.abi.ScalarType;
 import dev.quern.cli.data.Npy;
 import dev.quern.cli.data.Numbers;
 import dev.quern.cli.data.OutputFiles;
+import dev.quern.cli.data.RawFiles;
+import dev.quern.cli.syntax.Option;
+import dev.quern.cli.syntax.Syntax;
 import dev.quern.cli.syntax.UsageException;
 import dev.quern.runtime.picture.PictureWriter;
 
@@ -21,6 +24,7 @@ import java.util.Map;
 /** What {@code --print} and {@code --save} ask for. Requests are checked before the launch. */
 final class Results {
     private static final String NPY = ".npy";
+    private static final String RAW = ".raw";
 
     private record Save(String name, Path file, String ending) {}
 
@@ -28,6 +32,22 @@ final class Results {
     private final List<String> printed;
     private final List<Save> saves = new ArrayList<>();
     private final Map<String, Binding.Snapshot> snapshots = new HashMap<>();
+
+    /** The two options. */
+    record Options(Option printed, Option saved) {
+        Options(Syntax syntax) {
+            this(
+                    syntax.value("--print", "NAME", "Print an argument afterwards."),
+                    syntax.value(
+                            "--save",
+                            "NAME=FILE",
+                            "Save an argument afterwards, as .npy, .png, .tif, .raw or .bin."));
+        }
+
+        Results of(Bindings bindings) {
+            return new Results(bindings, printed.items(), saved.texts());
+        }
+    }
 
     Results(Bindings bindings, List<String> printed, List<String> saved) {
         this.bindings = bindings;
@@ -40,8 +60,13 @@ final class Results {
         int equals = request.indexOf('=');
         if (equals < 0) throw new UsageException("--save takes NAME=FILE, not '" + request + "'");
         String name = request.substring(0, equals);
-        Path file = Path.of(request.substring(equals + 1));
         int pages = bindings.data(name).pages();
+        Path raw = RawFiles.path(request.substring(equals + 1));
+        if (raw != null) {
+            OutputFiles.requireWritable(raw);
+            return new Save(name, raw, RAW);
+        }
+        Path file = Path.of(request.substring(equals + 1));
         var formats = new ArrayList<String>(pages == 0 ? List.of() : PictureWriter.endings(pages));
         formats.add(NPY);
         for (String ending : formats) {
@@ -56,7 +81,8 @@ final class Results {
                         + String.join(" or ", formats)
                         + " file, not '"
                         + file
-                        + "'");
+                        + "'; for its bytes alone, give "
+                        + RawFiles.FORMS);
     }
 
     /** Copies the arguments that were asked for, so that later launches do not change them. */
@@ -79,6 +105,7 @@ final class Results {
     private void write(Save save, OutputStream out) throws IOException {
         Binding.Snapshot contents = snapshot(save.name());
         if (save.ending().equals(NPY)) Npy.write(contents.toNpy(), out);
+        else if (save.ending().equals(RAW)) RawFiles.write(contents.data().bytes(), out);
         else contents.toPicture().write(save.ending(), bindings.hasDeepInput(), out);
     }
 

@@ -17,10 +17,7 @@ import java.util.Map;
 
 final class RunCommand extends ProgramCommand {
     private final LaunchLine line = new LaunchLine(syntax);
-    private final Option printed = syntax.value("--print", "NAME", "Print an argument afterwards.");
-    private final Option saved =
-            syntax.value(
-                    "--save", "NAME=FILE", "Save an argument afterwards, as .npy, .png or .tif.");
+    private final Results.Options wanted = new Results.Options(syntax);
     private final Option repeat =
             syntax.value(
                     "--repeat",
@@ -44,7 +41,7 @@ final class RunCommand extends ProgramCommand {
             Duration build = Duration.ofNanos(System.nanoTime() - start);
 
             Bindings bindings = line.bind(kernel);
-            var results = new Results(bindings, printed.items(), saved.texts());
+            Results results = wanted.of(bindings);
             Launch launch = line.launch(kernel, bindings);
             try {
                 measure(launch, results, times, build, terminal);

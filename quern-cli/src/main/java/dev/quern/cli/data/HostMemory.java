@@ -14,7 +14,14 @@ public final class HostMemory {
         try {
             return Arena.ofAuto().allocate(bytes, ALIGNMENT);
         } catch (OutOfMemoryError _) {
-            throw new DataException(bytes + " bytes do not fit in memory");
+            throw new DataException(bytes + " bytes do not fit in memory; " + advice());
         }
+    }
+
+    /** The heap's limit, which Java also sets for this memory, and how to raise it. */
+    public static String advice() {
+        long limit = Runtime.getRuntime().maxMemory();
+        return "Java may use %s MiB, and a setting such as QUERN_JAVA_OPTIONS=-Xmx%sg raises that"
+                .formatted(limit >> 20, 2 * Math.ceilDiv(limit, 1L << 30));
     }
 }

@@ -14,7 +14,6 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Objects;
 
 /**
@@ -62,13 +61,13 @@ public final class ImageText {
     public ImageData load(int longestSide) throws IOException {
         if (origin.isEmpty()) throw new DataException("an image is " + FORMS);
         if (origin.startsWith(ZEROS)) return zeros(origin.substring(ZEROS.length()));
-        Path file = Path.of(origin);
-        boolean isArray = origin.toLowerCase(Locale.ROOT).endsWith(".npy");
-        NpyArray array = isArray ? Npy.read(file) : null;
+        NpyArray array = ArrayFiles.read(origin);
         try {
-            return array != null ? fromNpy(array) : fromPicture(Picture.read(file, longestSide));
+            return array != null
+                    ? fromNpy(array)
+                    : fromPicture(Picture.read(Path.of(origin), longestSide));
         } catch (DataException e) {
-            throw e.in(file);
+            throw e.in(origin);
         }
     }
 

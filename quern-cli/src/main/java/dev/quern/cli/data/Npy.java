@@ -24,7 +24,6 @@ public final class Npy {
     private static final int LENGTH_OFFSET = 8;
     private static final int ALIGNMENT = 64;
     private static final int LONGEST_HEADER = 1 << 16;
-    private static final int CHUNK = 1 << 20;
 
     private Npy() {}
 
@@ -154,10 +153,7 @@ public final class Npy {
         out.write(MAGIC.getBytes(ISO_8859_1));
         out.write(new byte[] {1, 0, (byte) header.length, (byte) (header.length >> 8)});
         out.write(header);
-        MemorySegment data = array.data();
-        for (long at = 0; at < data.byteSize(); at += CHUNK) {
-            out.write(data.asSlice(at, Math.min(CHUNK, data.byteSize() - at)).toArray(JAVA_BYTE));
-        }
+        RawFiles.write(array.data(), out);
     }
 
     /** A shape as Python writes a tuple. */

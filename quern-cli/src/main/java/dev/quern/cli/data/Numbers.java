@@ -88,6 +88,17 @@ public final class Numbers {
         return sizes;
     }
 
+    /** The elements in an array with these sizes, which the user wrote as {@code text}. */
+    public static long product(List<Long> sizes, long most, String text) {
+        long count = 1;
+        for (long size : sizes) {
+            if (size != 0 && count > most / size)
+                throw new DataException(text + " has more than " + most + " elements");
+            count *= size;
+        }
+        return count;
+    }
+
     private static BigInteger parseInteger(String text) {
         boolean hex = isHex(text);
         String digits = unsigned(text).substring(hex ? 2 : 0);
