@@ -44,13 +44,13 @@ class ManualJavaTest {
 
             %s
             class Snippet {
-                Device device; Program program; Kernel kernel; Range range; Sampler sampler;
-                Buffer buffer, x, sums, roots; Image image; Pipe pipe;
+                Device device; Program program; Kernel kernel, saxpy; Range range; Sampler sampler;
+                Buffer buffer, x, y, sums, roots, output; Image image; Pipe pipe;
                 ImageDescriptor descriptor; ImageFormat format; Features features;
-                String source; float[] xs, ys, array; Object[] arguments;
-                int n, packetSize, capacity; long size;
+                String source; float[] xs, ys, array, result; Object[] arguments;
+                int n, packetSize, capacity; long size, layerOffset, layerSize;
                 MemorySegment segment; FloatBuffer nioBuffer; BufferedImage picture; Path path;
-                Duration duration; Appendable appendable;
+                Duration duration; Appendable appendable; FileChannel channel; Arena arena;
             """;
 
     /** In prose, a call on one of the API's objects or classes, unless it elides arguments. */
