@@ -1,15 +1,17 @@
 package dev.quern.cpu;
 
+import dev.quern.back.simd.emit.FillLocations;
 import dev.quern.back.simd.emit.SplitLargeFunctions;
 import dev.quern.back.simd.emit.Vectorizer;
 import dev.quern.cpu.jit.CodeGenerator.Effort;
 import dev.quern.cpu.jit.CodeGenerator.Output;
+import dev.quern.cpu.profile.AssemblyText;
+import dev.quern.ir.Location;
 import dev.quern.ir.Module;
 import dev.quern.ir.text.IrPrinter;
 import dev.quern.runtime.spi.CodeCache;
 import dev.quern.support.LargeStack;
 
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -20,6 +22,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Function;
 
 /**
  * A vectorized module as LLVM is given it: one text, or for a large kernel several, which are
@@ -50,11 +53,20 @@ final class CompilationUnits {
 
     /** Only the first unit gets {@code firstEffort}, since more than tidying is slow. */
     CompilationUnits(CpuBackend backend, Module module, Effort firstEffort) {
+        this(backend, module, firstEffort, false);
+    }
+
+    private CompilationUnits(
+            CpuBackend backend, Module module, Effort firstEffort, boolean withLines) {
         this.backend = backend;
         this.module = module;
         for (String text :
                 IrPrinter.printForJit(
-                        module, SplitLargeFunctions.units(module), EXPORTED, ATTRIBUTES)) {
+                        module,
+                        SplitLargeFunctions.units(module),
+                        EXPORTED,
+                        ATTRIBUTES,
+                        withLines)) {
             String ir =
                     text
                             + (units.isEmpty() ? Shares.ENTRY_TEXT + runtimeRoutines() : "")
@@ -63,6 +75,12 @@ final class CompilationUnits {
             CodeCache.Place place = backend.cache.placeOf(backend.generator.settings(effort) + ir);
             units.add(new Unit(ir, effort, place));
         }
+    }
+
+    /** The same code with line tables, for the kernel that is declared at this place. */
+    CompilationUnits withLines(Location kernel) {
+        new FillLocations(kernel).run(module);
+        return new CompilationUnits(backend, module, units.getFirst().effort, true);
     }
 
     private String runtimeRoutines() {
@@ -84,12 +102,21 @@ final class CompilationUnits {
 
     /** An object file for each unit. No thread is still at work when this returns or throws. */
     List<byte[]> objects() {
+        return compileEach(unit -> unit.place.get(() -> compile(unit, Output.OBJECT)));
+    }
+
+    /** The same for code that has an address of this process in it, and is not worth caching. */
+    List<byte[]> freshObjects() {
+        return compileEach(unit -> compile(unit, Output.OBJECT));
+    }
+
+    private List<byte[]> compileEach(Function<Unit, byte[]> compiler) {
         var objects = new byte[units.size()][];
         var next = new AtomicInteger();
         share(
                 () -> {
                     for (int i; (i = next.getAndIncrement()) < objects.length; )
-                        objects[i] = objectOf(units.get(i));
+                        objects[i] = compiler.apply(units.get(i));
                 },
                 Math.min(objects.length, backend.workers.count()));
         return List.of(objects);
@@ -109,8 +136,8 @@ final class CompilationUnits {
         }
     }
 
-    private byte[] objectOf(Unit unit) {
-        return unit.place.get(() -> backend.generator.compile(unit.ir, unit.effort, Output.OBJECT));
+    private byte[] compile(Unit unit, Output output) {
+        return backend.generator.compile(unit.ir, unit.effort, output);
     }
 
     /** All the units as one module, for people and tools to read. */
@@ -119,10 +146,12 @@ final class CompilationUnits {
     }
 
     /** The assembly of one unit after another. */
-    byte[] assembly() {
-        var all = new ByteArrayOutputStream();
+    String assembly() {
+        var all = new StringBuilder();
         for (Unit unit : units)
-            all.writeBytes(backend.generator.compile(unit.ir, unit.effort, Output.ASSEMBLY));
-        return all.toByteArray();
+            all.append(
+                    AssemblyText.withLineComments(
+                            new String(compile(unit, Output.ASSEMBLY), StandardCharsets.UTF_8)));
+        return all.toString();
     }
 }

@@ -7,9 +7,12 @@ import dev.quern.back.simd.plan.FaultSite;
 import dev.quern.back.simd.plan.LaunchBlock;
 import dev.quern.back.simd.plan.Variant;
 import dev.quern.cpu.jit.MachineCode;
+import dev.quern.cpu.profile.Sampler;
 import dev.quern.ir.Global;
 import dev.quern.runtime.spi.HostStorage;
 import dev.quern.runtime.spi.HostVariables;
+
+import org.jspecify.annotations.Nullable;
 
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
@@ -34,6 +37,10 @@ final class CompiledKernel implements AutoCloseable {
 
     final BadReads badReads;
     final MachineCode code;
+
+    /** What threads enrol with before they run the code, if it is being profiled. */
+    @Nullable Sampler sampler;
+
     final List<Allocation> allocations;
     final List<FaultSite> sites;
     final RecoveredReads recoveredReads;

@@ -5,6 +5,7 @@ import dev.quern.back.simd.plan.Variant;
 import dev.quern.cpu.jit.CodeGenerator;
 import dev.quern.cpu.jit.Linkers;
 import dev.quern.cpu.jit.Llvm;
+import dev.quern.cpu.profile.PerfMap;
 import dev.quern.options.Features;
 import dev.quern.runtime.spi.Backend;
 import dev.quern.runtime.spi.BackendInfo;
@@ -28,9 +29,13 @@ import java.util.concurrent.Executors;
 final class CpuBackend implements Backend {
     static final long PRIVATE_MEMORY = 8 << 20;
 
-    private final Llvm llvm = new Llvm();
+    final Llvm llvm = new Llvm();
     final Linkers linkers = new Linkers(llvm);
     final Processor processor;
+
+    /** The option that chose the processor, if any did. */
+    final @Nullable String isa;
+
     final Workers workers;
     final CodeGenerator generator;
     final CodeCache cache;
@@ -55,6 +60,12 @@ final class CpuBackend implements Backend {
     /** Where each kernel's IR and assembly are written, or null. */
     final @Nullable Path dump;
 
+    /** Where code is named for Linux's perf, or null. */
+    final @Nullable PerfMap perfMap;
+
+    /** Applies to the kernels that are prepared while it is set. */
+    volatile @Nullable Profiler profiler;
+
     private final BackendInfo info;
     private final BufferMemory memory;
 
@@ -69,7 +80,7 @@ final class CpuBackend implements Backend {
         if (Integer.bitCount(forcedRows) > 1)
             throw options.refusal("rows is a power of two, not " + forcedRows);
         forcedPlan = ForcedPlan.of(options);
-        String isa = options.text("isa");
+        isa = options.text("isa");
         Processor host = llvm.host();
         Processor chosen = isa == null ? host : host.limitedTo(isa);
         if (chosen == null)
@@ -80,6 +91,10 @@ final class CpuBackend implements Backend {
         processor = chosen;
         String directory = options.text("dump");
         dump = directory == null ? null : Path.of(directory);
+        perfMap =
+                options.flag("perf", "1".equals(System.getenv("QUERN_PERF")))
+                        ? new PerfMap()
+                        : null;
         Features features = options.features(Features.ALL.withFusedFma(processor.hasFusedFma()));
         String description =
                 processor.name()

@@ -110,7 +110,10 @@ final class CpuKernel implements KernelCode {
 
     @Override
     public Runnable bind(Launch launch) {
-        return new Bound(choiceFor(launch), launch);
+        var bound = new Bound(choiceFor(launch), launch);
+        Profiler profiler = compiler.profiler;
+        if (profiler == null) return bound;
+        return () -> profiler.run(bound, () -> bound.invocation, other -> bound.run(other, null));
     }
 
     private final class Bound implements Runnable {

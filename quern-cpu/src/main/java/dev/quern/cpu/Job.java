@@ -65,6 +65,7 @@ final class Job implements Workers.Task {
         try {
             desk.load(invocation);
             var job = new Job(invocation, desk, given);
+            if (job.kernel.sampler != null) job.kernel.sampler.enrol();
             if (isBrief) job.runAlone();
             else job.runOn(workers);
             if (job.stopped) desk.forget();
@@ -129,6 +130,7 @@ final class Job implements Workers.Task {
     @Override
     public void run(int participant, Scratch scratch) {
         try {
+            if (kernel.sampler != null) kernel.sampler.enrol();
             MemorySegment worker =
                     participant == 0 ? desk.worker : invocation.workerIn(scratch, desk.block);
             if (kernel.hasCounters) forEachCopyOfCounters(worker, false);

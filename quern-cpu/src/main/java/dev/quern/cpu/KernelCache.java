@@ -46,7 +46,7 @@ final class KernelCache {
      * Names all that bears on a program's kernels but their code; null if they must be compiled.
      */
     static CodeCache.@Nullable Place placeOf(CpuBackend backend, ProgramCode program) {
-        if (backend.build == null || backend.dump != null) return null;
+        if (backend.build == null || backend.dump != null || backend.profiler != null) return null;
         String settings = backend.generator.settings(CodeGenerator.Effort.TIDY);
         return CacheKeys.ofProgram(backend.build.beside(settings.getBytes(UTF_8)), program);
     }

@@ -3,13 +3,14 @@ package dev.quern.cpu;
 import dev.quern.abi.KernelInfo;
 import dev.quern.analysis.KernelSummary;
 import dev.quern.back.simd.SimdCompiler;
+import dev.quern.back.simd.emit.CountWork;
 import dev.quern.back.simd.plan.BadReads;
 import dev.quern.back.simd.plan.Pointee;
 import dev.quern.back.simd.plan.Variant;
 import dev.quern.cpu.jit.CodeGenerator;
 import dev.quern.cpu.jit.MachineCode;
 import dev.quern.ir.Function;
-import dev.quern.ir.Module;
+import dev.quern.ir.Location;
 import dev.quern.ir.TargetException;
 import dev.quern.ir.text.IrPrinter;
 import dev.quern.runtime.spi.CodeCache;
@@ -38,6 +39,7 @@ final class KernelCompiler {
      */
     record Result(CompiledKernel code, List<Integer> rivals, CodeCache.@Nullable Place verdict) {}
 
+    final @Nullable Profiler profiler;
     private final CpuBackend backend;
     private final HostVariables variables;
     private final SimdCompiler simd;
@@ -56,6 +58,7 @@ final class KernelCompiler {
             boolean boundsChecks,
             KernelCache cache) {
         this.backend = backend;
+        profiler = backend.profiler;
         this.cache = cache;
         this.variables = variables;
         requirePrivateMemory(kernel);
@@ -85,14 +88,25 @@ final class KernelCompiler {
         return linked;
     }
 
+    HostVariables variables() {
+        return variables;
+    }
+
     KernelTraits traits() {
         return cache.traits(() -> KernelTraits.of(linked()));
     }
 
     /** Compiles a variant, with the lanes that {@link SimdCompiler#compile} is asked for. */
     Result compile(Variant wanted, int lanes, BadReads badReads) {
+        SimdCompiler.Result profiled = profiler == null ? null : vectorize(wanted, lanes, badReads);
         KernelCache.Code code =
-                cache.code(wanted, lanes, badReads, () -> vectorize(wanted, lanes, badReads));
+                profiled != null
+                        ? codeOf(profiled)
+                        : cache.code(
+                                wanted,
+                                lanes,
+                                badReads,
+                                () -> codeOf(vectorize(wanted, lanes, badReads)));
         CodeLayout layout = code.layout();
         int rival = backend.forcedPlan.among(layout.rivals());
         if (rival > 0) return compile(wanted, rival, badReads);
@@ -104,11 +118,30 @@ final class KernelCompiler {
                 return compile(wanted, remembered[0], badReads);
             rivals = List.of();
         }
-        MachineCode linkedCode = backend.linkers.link(code.objects().get(), Shares.ENTRY);
-        return new Result(
-                new CompiledKernel(info(), wanted, badReads, layout, linkedCode, variables),
-                rivals,
-                verdict);
+        List<byte[]> objects = code.objects().get();
+        var kernel = new CompiledKernel(info(), wanted, badReads, layout, link(objects), variables);
+        if (profiler == null || profiled == null) return new Result(kernel, rivals, verdict);
+        profiler.watch(kernel, objects, this, profiled);
+        // A profile is of one variant: the one that a first launch gets.
+        return new Result(kernel, List.of(), null);
+    }
+
+    /** Code that can stand in for a variant's, and counts its work. */
+    CompiledKernel withCounts(CompiledKernel model, SimdCompiler.Result result, CountWork counts) {
+        var units = new CompilationUnits(backend, counts.instrument(), CodeGenerator.Effort.TIDY);
+        return new CompiledKernel(
+                info(),
+                model.wanted,
+                model.badReads,
+                CodeLayout.of(result, variables),
+                link(units.freshObjects()),
+                variables);
+    }
+
+    private MachineCode link(List<byte[]> objects) {
+        MachineCode code = backend.linkers.link(objects, Shares.ENTRY);
+        if (backend.perfMap != null) backend.perfMap.add(info().name(), objects, code);
+        return code;
     }
 
     private static CodeCache.Place verdictOn(List<CodeCache.Place> units) {
@@ -117,25 +150,34 @@ final class KernelCompiler {
         return place;
     }
 
-    private KernelCache.Code vectorize(Variant wanted, int lanes, BadReads badReads) {
+    private SimdCompiler.Result vectorize(Variant wanted, int lanes, BadReads badReads) {
         Function from = linked();
-        SimdCompiler.Result result;
         try {
-            result = simd.compile(from, wanted, lanes, badReads);
+            return simd.compile(from, wanted, lanes, badReads);
         } catch (TargetException e) {
             throw new CodedException(Objects.requireNonNull(e.getMessage()), e);
         } catch (LimitException e) {
             throw Faults.limit(info().name(), e.what, e.needed, e.limit);
         }
+    }
+
+    /** Line tables change the objects, but not the places by which a verdict is found. */
+    private KernelCache.Code codeOf(SimdCompiler.Result result) {
         Function kernel = result.scalar();
         var units =
                 new CompilationUnits(
                         backend,
                         result.code().module(),
                         effortFor(kernel, result.variant().lanes()));
-        if (backend.dump != null) dump(backend.dump, kernel.module(), units);
+        if (backend.dump != null) dump(backend.dump, kernel, units);
+        CompilationUnits used = profiler == null ? units : units.withLines(locationOf(kernel));
         return new KernelCache.Code(
-                CodeLayout.of(result, variables), units.places(), units::objects);
+                CodeLayout.of(result, variables), units.places(), used::objects);
+    }
+
+    /** SPIR-V need not say where a kernel came from. */
+    static Location locationOf(Function kernel) {
+        return Objects.requireNonNullElse(kernel.location(), new Location(kernel.name(), 1, 1));
     }
 
     /** The whole optimiser pays only for a scalar loop that has had its checks taken out. */
@@ -145,13 +187,16 @@ final class KernelCompiler {
                 : CodeGenerator.Effort.TIDY;
     }
 
-    private void dump(Path directory, Module scalar, CompilationUnits units) {
+    private void dump(Path directory, Function kernel, CompilationUnits units) {
         try {
             Files.createDirectories(directory);
             Files.writeString(
-                    directory.resolve(info().name() + ".scalar.ll"), IrPrinter.printBrief(scalar));
+                    directory.resolve(info().name() + ".scalar.ll"),
+                    IrPrinter.printBrief(kernel.module()));
             Files.writeString(directory.resolve(info().name() + ".vector.ll"), units.wholeText());
-            Files.write(directory.resolve(info().name() + ".s"), units.assembly());
+            Files.writeString(
+                    directory.resolve(info().name() + ".s"),
+                    units.withLines(locationOf(kernel)).assembly());
         } catch (IOException e) {
             throw new CodedException("cannot write to " + directory + ": " + e, e);
         }

@@ -15,6 +15,7 @@ import dev.quern.runtime.core.PacketPipe;
 import dev.quern.runtime.core.Queue;
 import dev.quern.runtime.events.Activities;
 import dev.quern.runtime.events.Activity;
+import dev.quern.runtime.spi.Backend;
 import dev.quern.runtime.spi.CodedException;
 import dev.quern.runtime.spi.OffCarrier;
 import dev.quern.source.BuildException;
@@ -116,6 +117,11 @@ public final class Device implements AutoCloseable {
     }
 
     /** This is no part of the API, so it is reached through internal.Internals. */
+    Backend backend() {
+        return device.backend();
+    }
+
+    /** Nor is this. */
     Map<String, String> details() {
         return device.details();
     }

@@ -13,7 +13,6 @@ import dev.quern.ir.Op;
 import dev.quern.ir.Param;
 import dev.quern.ir.Type;
 import dev.quern.ir.Value;
-import dev.quern.ir.text.IrPrinter.Mode;
 
 import org.jspecify.annotations.Nullable;
 
@@ -33,7 +32,7 @@ final class FunctionPrinter {
         this.module = module;
         this.fn = fn;
         out = module.out;
-        jit = module.mode == Mode.JIT;
+        jit = module.mode.isJit();
         names = new LocalNames(fn, jit);
     }
 
@@ -50,7 +49,7 @@ final class FunctionPrinter {
         }
         printSignature(true);
         printAttributes(true);
-        if (module.mode.isSpir()) printFunctionMetadata();
+        if (module.mode.isSpir() || module.mode.hasLocations()) printFunctionMetadata();
         out.append(" {\n");
         for (Block block : fn.blocks()) {
             names.append(out, block).append(":\n");

@@ -31,7 +31,12 @@ public final class IrPrinter {
         /** For other compilers, without source locations. */
         EXPORT,
         EXPORT_WITH_LOCATIONS,
-        JIT;
+        JIT,
+        JIT_WITH_LOCATIONS;
+
+        boolean isJit() {
+            return this == JIT || this == JIT_WITH_LOCATIONS;
+        }
 
         boolean isExport() {
             return this == EXPORT || this == EXPORT_WITH_LOCATIONS;
@@ -42,7 +47,7 @@ public final class IrPrinter {
         }
 
         boolean hasLocations() {
-            return this == FULL || this == EXPORT_WITH_LOCATIONS;
+            return this == FULL || this == EXPORT_WITH_LOCATIONS || this == JIT_WITH_LOCATIONS;
         }
     }
 
@@ -125,10 +130,17 @@ public final class IrPrinter {
      * The same as several texts, which LLVM can compile apart and link.
      *
      * @param units the module's definitions, each in one unit; with several, it has no variables
+     * @param withLocations whether to ask for line tables, for which every call needs a location
      */
     public static List<String> printForJit(
-            Module module, List<List<Function>> units, Set<String> exported, String attributes) {
-        if (units.size() == 1) return List.of(printForJit(module, exported, attributes));
+            Module module,
+            List<List<Function>> units,
+            Set<String> exported,
+            String attributes,
+            boolean withLocations) {
+        Mode mode = withLocations ? Mode.JIT_WITH_LOCATIONS : Mode.JIT;
+        if (units.size() == 1)
+            return List.of(new IrPrinter(module, mode, exported, attributes).printModule());
         if (!module.globals().isEmpty())
             throw new IllegalArgumentException("units cannot share variables");
         List<Set<Function>> imports = units.stream().map(IrPrinter::calledOutside).toList();
@@ -136,7 +148,7 @@ public final class IrPrinter {
         imports.forEach(shared::addAll);
         var texts = new ArrayList<String>();
         for (int i = 0; i < units.size(); i++) {
-            var printer = new IrPrinter(module, Mode.JIT, exported, attributes);
+            var printer = new IrPrinter(module, mode, exported, attributes);
             printer.shared = shared;
             for (Function fn : imports.get(i)) new FunctionPrinter(printer, fn).printDeclaration();
             texts.add(printer.printWith(List.of(), units.get(i)));
@@ -188,7 +200,7 @@ public final class IrPrinter {
 
     /** Whether the definition of this name is hidden from the JIT's users. */
     boolean isInternal(String name) {
-        return mode == Mode.JIT && !exported.contains(name);
+        return mode.isJit() && !exported.contains(name);
     }
 
     String symbol(Function fn) {
@@ -259,7 +271,7 @@ public final class IrPrinter {
             String bytes = Syntax.quote(global.data(), (int) from, (int) split);
             fields.add(new Field(byteArray(split - from), "c".concat(bytes)));
         }
-        boolean undefined = global.space() == AddressSpace.LOCAL && mode != Mode.JIT;
+        boolean undefined = global.space() == AddressSpace.LOCAL && !mode.isJit();
         String fill = undefined ? "undef" : "zeroinitializer";
         if (split < to) fields.add(new Field(byteArray(to - split), fill));
     }

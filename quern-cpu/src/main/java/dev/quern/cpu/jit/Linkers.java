@@ -42,10 +42,16 @@ public final class Linkers implements AutoCloseable {
                 llvm.check(
                         llvm.call(Fn3.LLVMOrcLLJITAddObjectFile, linker, library(linker), buffer));
             }
+            return new MachineCode(this, linker, entryName);
+        }
+    }
+
+    long addressOf(long linker, String symbol) {
+        try (Arena arena = Arena.ofConfined()) {
+            MemorySegment result = arena.allocate(ValueLayout.JAVA_LONG);
+            long name = arena.allocateFrom(symbol).address();
             llvm.check(llvm.call(Fn3.LLVMOrcLLJITLookup, linker, result.address(), name));
-            return new MachineCode(
-                    MemorySegment.ofAddress(result.get(ValueLayout.JAVA_LONG, 0)),
-                    () -> release(linker));
+            return result.get(ValueLayout.JAVA_LONG, 0);
         }
     }
 
@@ -59,7 +65,7 @@ public final class Linkers implements AutoCloseable {
         return result.get(ValueLayout.JAVA_LONG, 0);
     }
 
-    private synchronized void release(long linker) {
+    synchronized void release(long linker) {
         if (closed || idle.size() == MOST_IDLE) {
             llvm.check(llvm.call(Fn1.LLVMOrcDisposeLLJIT, linker));
             return;

@@ -22,18 +22,24 @@ import java.util.function.LongBinaryOperator;
 
 /** The loaded LLVM library, and the conventions of its C interface. */
 public final class Llvm {
+    public static final boolean IS_ARM = NativeJars.MACHINE.equals("arm64");
+
     final LlvmLibrary library = LlvmLibrary.load();
     private final Map<String, MemorySegment> functions = new ConcurrentHashMap<>();
     final String triple;
 
     public Llvm() {
-        String backEnd = NativeJars.MACHINE.equals("arm64") ? "AArch64" : "X86";
+        initialize(List.of("TargetInfo", "Target", "TargetMC", "AsmPrinter"));
+        triple = takeMessage(call(Fn0.LLVMGetDefaultTargetTriple));
+    }
+
+    /** Registers parts of the host's back end. */
+    void initialize(List<String> parts) {
+        String backEnd = IS_ARM ? "AArch64" : "X86";
         // LLVM's registry of targets is not safe for two threads to fill.
         synchronized (Llvm.class) {
-            for (String part : List.of("TargetInfo", "Target", "TargetMC", "AsmPrinter"))
-                invoke("LLVMInitialize" + backEnd + part);
+            for (String part : parts) invoke("LLVMInitialize" + backEnd + part);
         }
-        triple = takeMessage(call(Fn0.LLVMGetDefaultTargetTriple));
     }
 
     /** The CPU that this process runs on. */

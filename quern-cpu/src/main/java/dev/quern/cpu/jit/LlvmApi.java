@@ -19,6 +19,7 @@ final class LlvmApi {
         LLVMContextDispose,
         LLVMCreateBuilderInContext,
         LLVMCreateTargetDataLayout,
+        LLVMDisasmDispose,
         LLVMDisposeBuilder,
         LLVMDisposeErrorMessage,
         LLVMDisposeMemoryBuffer,
@@ -81,11 +82,13 @@ final class LlvmApi {
     }
 
     enum Fn5 {
+        LLVMCreateDisasm,
         LLVMTargetMachineEmitToMemoryBuffer
     }
 
     enum Fn6 {
-        LLVMBuildCall2
+        LLVMBuildCall2,
+        LLVMDisasmInstruction
     }
 
     enum Fn7 {

@@ -7,11 +7,24 @@ import java.lang.foreign.MemorySegment;
 /** Object files, linked into the process until this is closed. */
 public final class MachineCode implements AutoCloseable {
     private final MemorySegment entry;
-    private final Runnable unlink;
+    private final Linkers linkers;
+    private final long linker;
+    private boolean isPinned;
 
-    MachineCode(MemorySegment entry, Runnable unlink) {
-        this.entry = entry;
-        this.unlink = unlink;
+    MachineCode(Linkers linkers, long linker, String entryName) {
+        this.linkers = linkers;
+        this.linker = linker;
+        entry = MemorySegment.ofAddress(addressOf(entryName));
+    }
+
+    /** Where a symbol lies that is not internal to its object. */
+    public long addressOf(String symbol) {
+        return linkers.addressOf(linker, symbol);
+    }
+
+    /** Keeps the code until the process ends, so that no other gets its addresses. */
+    public void pin() {
+        isPinned = true;
     }
 
     /** Calls the entry point, which need not take all of these. */
@@ -21,6 +34,6 @@ public final class MachineCode implements AutoCloseable {
 
     @Override
     public void close() {
-        unlink.run();
+        if (!isPinned) linkers.release(linker);
     }
 }

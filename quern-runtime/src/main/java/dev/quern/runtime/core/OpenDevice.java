@@ -144,7 +144,7 @@ public final class OpenDevice extends Counted {
         return backend.details();
     }
 
-    Backend backend() {
+    public Backend backend() {
         return backend;
     }
 

@@ -8,6 +8,7 @@ import dev.quern.options.BuildOptions;
 import dev.quern.runtime.Device;
 import dev.quern.runtime.Kernel;
 import dev.quern.runtime.Program;
+import dev.quern.runtime.spi.Backend;
 import dev.quern.source.IncludeResolver;
 import dev.quern.source.Source;
 
@@ -40,6 +41,11 @@ public final class Internals {
     /** A kernel whose reads out of bounds give zero, as under the driver, and go unreported. */
     public static Kernel toleratingBadReads(Kernel kernel) {
         return (Kernel) call(kernel, "toleratingBadReads");
+    }
+
+    /** What lies under a device, for tools that work with one kind. */
+    public static Backend backend(Device device) {
+        return (Backend) call(device, "backend");
     }
 
     /** What a bug report should say of a device, beyond its {@link Device#info}. */

@@ -4,6 +4,7 @@ import dev.quern.back.simd.plan.FaultSite;
 import dev.quern.ir.Module;
 
 import java.util.List;
+import java.util.Set;
 
 /**
  * A vectorized kernel.
@@ -14,6 +15,7 @@ import java.util.List;
  * @param savedSize the bytes that one chunk keeps across barriers
  * @param prefersTiles whether groups that the device cuts should be square rather than long
  * @param groupOrder the dimensions in a group's number, from the fastest to the slowest
+ * @param scattered the numbers of the allocations that a gather or a scatter is known to touch
  */
 public record GroupCode(
         Module module,
@@ -23,4 +25,5 @@ public record GroupCode(
         boolean hasBarriers,
         long savedSize,
         boolean prefersTiles,
-        List<Integer> groupOrder) {}
+        List<Integer> groupOrder,
+        Set<Integer> scattered) {}

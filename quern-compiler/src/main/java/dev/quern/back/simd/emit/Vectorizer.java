@@ -13,6 +13,7 @@ import dev.quern.back.simd.plan.LaneAnalyses;
 import dev.quern.back.simd.plan.LaneAnalysis;
 import dev.quern.back.simd.plan.LanePlan;
 import dev.quern.back.simd.plan.MemoryPlan;
+import dev.quern.back.simd.plan.Pointee;
 import dev.quern.back.simd.plan.ReadRecords;
 import dev.quern.back.simd.plan.RowTag;
 import dev.quern.back.simd.plan.Target;
@@ -40,11 +41,13 @@ import org.jspecify.annotations.Nullable;
 
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 
 /**
  * Makes the module that runs a kernel's work-groups, with each function it calls vectorized too.
@@ -179,7 +182,20 @@ public final class Vectorizer {
                 yields || !barriers.all().isEmpty(),
                 barriers.savedSize(),
                 prefersTiles(analyses.ofKernel(kernel)),
-                groupOrder);
+                groupOrder,
+                scatteredAllocations());
+    }
+
+    private Set<Integer> scatteredAllocations() {
+        var numbers = new HashSet<Integer>();
+        for (Map.Entry<LaneAnalysis, AccessPlan> each : accessPlans.entrySet()) {
+            for (Inst inst : each.getKey().fn().instructions()) {
+                if (!Pointee.isAccess(inst) || !each.getValue().isByLane(inst)) continue;
+                Allocation allocation = plan.of(Pointee.of(inst).origin());
+                if (allocation != null) numbers.add(allocation.number());
+            }
+        }
+        return numbers;
     }
 
     /** The buffers may have changed since the last call filled the panels. */

@@ -21,12 +21,25 @@ public final class Explanations {
                     inst.op() == Op.LOAD ? "this load is a gather" : "this store is a scatter";
             remarks.add(inst.location(), what + ": " + reason(inst, analysis));
         }
+        for (Inst inst : analysis.fn().instructions()) {
+            if (isCheckedInLoop(inst, analysis))
+                remarks.add(
+                        inst.location(), "this access keeps its bounds check in every iteration");
+        }
         for (Loop loop : analysis.order().loops().innerFirst()) {
             if (!analysis.shapes().diverges(loop)) continue;
             remarks.add(
                     placeOf(loop),
                     "this loop diverges: work-items leave it at different times, and each vector waits for its last");
         }
+    }
+
+    /** A probe stands ahead of an inner loop, for the checks that were taken out of it. */
+    private static boolean isCheckedInLoop(Inst inst, LaneAnalysis analysis) {
+        if (!Pointee.isAccess(inst) || Pointee.isProbe(inst) || !analysis.target().checks(inst))
+            return false;
+        Loop loop = analysis.order().loops().of(inst.parent());
+        return loop != null && loop.children().isEmpty();
     }
 
     private static String reason(Inst access, LaneAnalysis analysis) {

@@ -20,7 +20,7 @@ import java.util.List;
  * Makes every path lead to one return, where all lanes meet. An endless loop gets an exit that is
  * never taken, and {@code unreachable} becomes a call to a function that is only declared.
  */
-final class UnifyExits implements FunctionPass {
+public final class UnifyExits implements FunctionPass {
     private static final String TRAP = "quern.unreachable";
 
     @Override
