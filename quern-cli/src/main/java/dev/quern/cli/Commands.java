@@ -9,6 +9,7 @@ final class Commands {
     static final String SUMMARY =
             """
               run FILE NAME=VALUE...  build a kernel and run it
+              profile FILE ARGS...    show the time that each line of a kernel takes
               exec -- COMMAND...      run any OpenCL program, with Quern as its driver
               driver ACTION           install the OpenCL driver, uninstall it, or print its path
               compile FILE -o OUT     write SPIR-V for Vulkan or OpenCL, or LLVM IR
@@ -33,6 +34,7 @@ final class Commands {
     static Subcommand create(String name) {
         return switch (name) {
             case "run" -> new RunCommand();
+            case "profile" -> new ProfileCommand();
             case "exec" -> new ExecCommand();
             case "driver" -> new DriverCommand();
             case "compile" -> new CompileCommand();

@@ -93,6 +93,7 @@ class ArchitectureTest {
                     "cli.syntax",
                     "cli.data",
                     "cli.host",
+                    "cli.profile",
                     "cli.testfile",
                     "cli.accuracy",
                     "cli.selftest",
