@@ -10,6 +10,9 @@ import dev.quern.transform.Remarks;
 
 import org.jspecify.annotations.Nullable;
 
+import java.util.HashSet;
+import java.util.Set;
+
 /** Tells the user what makes a kernel's vector code slower than it could be. */
 public final class Explanations {
     private Explanations() {}
@@ -21,11 +24,8 @@ public final class Explanations {
                     inst.op() == Op.LOAD ? "this load is a gather" : "this store is a scatter";
             remarks.add(inst.location(), what + ": " + reason(inst, analysis));
         }
-        for (Inst inst : analysis.fn().instructions()) {
-            if (isCheckedInLoop(inst, analysis))
-                remarks.add(
-                        inst.location(), "this access keeps its bounds check in every iteration");
-        }
+        for (Location place : checksInLoops(analysis))
+            remarks.add(place, "this access keeps its bounds check in every iteration");
         for (Loop loop : analysis.order().loops().innerFirst()) {
             if (!analysis.shapes().diverges(loop)) continue;
             remarks.add(
@@ -34,12 +34,19 @@ public final class Explanations {
         }
     }
 
-    /** A probe stands ahead of an inner loop, for the checks that were taken out of it. */
-    private static boolean isCheckedInLoop(Inst inst, LaneAnalysis analysis) {
-        if (!Pointee.isAccess(inst) || Pointee.isProbe(inst) || !analysis.target().checks(inst))
-            return false;
-        Loop loop = analysis.order().loops().of(inst.parent());
-        return loop != null && loop.children().isEmpty();
+    /** A loop whose checks were taken out has a copy that keeps them, which seldom runs. */
+    private static Set<Location> checksInLoops(LaneAnalysis analysis) {
+        var checked = new HashSet<Location>();
+        var unchecked = new HashSet<Location>();
+        for (Inst inst : analysis.fn().instructions()) {
+            Location place = inst.location();
+            if (place == null || !Pointee.isAccess(inst)) continue;
+            Loop loop = analysis.order().loops().of(inst.parent());
+            if (Pointee.isProbe(inst) || !analysis.target().checks(inst)) unchecked.add(place);
+            else if (loop != null && loop.children().isEmpty()) checked.add(place);
+        }
+        checked.removeAll(unchecked);
+        return checked;
     }
 
     private static String reason(Inst access, LaneAnalysis analysis) {
