@@ -85,7 +85,7 @@ start_quern() {
     fi
     [[ ${OSTYPE:-} != linux* ]] || jvm_options+=(-XX:+UseTransparentHugePages)
     # A compilation ends before the optimising JIT has paid its way. An interpreted kernel does not.
-    [[ ${3:-} == run || ${3:-} == test || ${3:-} == devices ]] || jvm_options+=(-XX:TieredStopAtLevel=1)
+    [[ ${3:-} =~ ^(run|tune|test|devices)$ ]] || jvm_options+=(-XX:TieredStopAtLevel=1)
     if [ -t 2 ] && [ "${TERM:-dumb}" != dumb ]; then jvm_options+=(-Dquern.progress=true); fi
     shift 2
     start_java "$classpath" "-Dquern.root=$root" dev.quern.cli.Main "$@"

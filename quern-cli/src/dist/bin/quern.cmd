@@ -8,6 +8,7 @@ if not defined QUERN_CACHE set "QUERN_CACHE=%LOCALAPPDATA%\quern"
 if not exist "%QUERN_CACHE%\classes" mkdir "%QUERN_CACHE%\classes" 2>nul
 set "TIERS=-XX:TieredStopAtLevel=1"
 if "%~1"=="run" set "TIERS="
+if "%~1"=="tune" set "TIERS="
 if "%~1"=="test" set "TIERS="
 if "%~1"=="devices" set "TIERS="
 set /p BUILD=<"%~dp0..\lib\build-id"

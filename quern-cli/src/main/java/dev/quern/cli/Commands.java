@@ -10,6 +10,7 @@ final class Commands {
             """
               run FILE NAME=VALUE...  build a kernel and run it
               profile FILE ARGS...    show the time that each line of a kernel takes
+              tune FILE -DX=1,2 ...   find the fastest values of macros and local sizes
               exec -- COMMAND...      run any OpenCL program, with Quern as its driver
               driver ACTION           install the OpenCL driver, uninstall it, or print its path
               compile FILE -o OUT     write SPIR-V for Vulkan or OpenCL, or LLVM IR
@@ -35,6 +36,7 @@ final class Commands {
         return switch (name) {
             case "run" -> new RunCommand();
             case "profile" -> new ProfileCommand();
+            case "tune" -> new TuneCommand();
             case "exec" -> new ExecCommand();
             case "driver" -> new DriverCommand();
             case "compile" -> new CompileCommand();

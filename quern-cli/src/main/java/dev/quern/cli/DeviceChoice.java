@@ -9,6 +9,8 @@ import dev.quern.runtime.DeviceException;
 import dev.quern.runtime.DeviceInfo;
 import dev.quern.runtime.Kernel;
 
+import org.jspecify.annotations.Nullable;
+
 import java.time.Duration;
 import java.util.List;
 
@@ -60,7 +62,15 @@ final class DeviceChoice {
     /** A kernel with the timeout and the checks that were asked for. */
     Kernel configure(Kernel kernel) {
         Kernel chosen = unchecked.isSet() ? kernel.withoutBoundsChecks() : kernel;
-        if (!timeout.isSet()) return chosen;
-        return chosen.withTimeout(Duration.ofNanos((long) Math.ceil(timeout.positive() * 1e9)));
+        Duration limit = timeout();
+        return limit == null ? chosen : chosen.withTimeout(limit);
+    }
+
+    @Nullable Duration timeout() {
+        return timeout.isSet() ? timeout.seconds() : null;
+    }
+
+    boolean checksBounds() {
+        return !unchecked.isSet();
     }
 }

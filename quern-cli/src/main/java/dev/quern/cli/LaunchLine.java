@@ -45,10 +45,10 @@ final class LaunchLine {
 
     private final Syntax syntax;
     private final Option kernelName;
-    private final Option global;
-    private final Option local;
     private final Option offset;
-    private final DeviceChoice choice;
+    final Option global;
+    final Option local;
+    final DeviceChoice choice;
     private final Map<String, String> texts = new LinkedHashMap<>();
 
     LaunchLine(Syntax syntax) {
@@ -84,6 +84,11 @@ final class LaunchLine {
         }
     }
 
+    /** The text of each argument, by its name. */
+    Map<String, String> arguments() {
+        return texts;
+    }
+
     Device open() {
         return choice.open();
     }
@@ -99,11 +104,16 @@ final class LaunchLine {
     }
 
     Launch launch(Kernel kernel, Bindings bindings) {
-        if (global.isSet()) {
-            Range range = range(sizes(global), sizes(local), sizes(offset));
+        return launch(kernel, bindings, sizes(global), sizes(local));
+    }
+
+    /** The same with other sizes, either of which is empty for the default. */
+    Launch launch(Kernel kernel, Bindings bindings, List<Long> items, List<Long> group) {
+        if (!items.isEmpty()) {
+            Range range = range(items, group, sizes(offset));
             return new Launch(kernel, bindings, range, null);
         }
-        DefaultRange.Choice chosen = defaultRange(kernel, bindings);
+        DefaultRange.Choice chosen = defaultRange(kernel, bindings, group);
         Range range = range(chosen.global(), chosen.local(), sizes(offset));
         return new Launch(kernel, bindings, range, chosen);
     }
@@ -119,11 +129,11 @@ final class LaunchLine {
         return program.kernel(name);
     }
 
-    private DefaultRange.Choice defaultRange(Kernel kernel, Bindings bindings) {
+    private DefaultRange.Choice defaultRange(Kernel kernel, Bindings bindings, List<Long> given) {
         Footprint footprint = Internals.footprint(kernel);
-        List<Long> group = sizes(local);
+        List<Long> group = given;
         // The runtime's own check words the refusal of sizes that no group can have.
-        if (local.isSet()) range(group, group, List.of());
+        if (!given.isEmpty()) range(group, group, List.of());
         else group = requiredGroup(kernel, footprint.dimensions());
         return DefaultRange.choose(footprint, bindings.givens(group, sizes(offset)));
     }

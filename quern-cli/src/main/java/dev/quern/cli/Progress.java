@@ -53,9 +53,13 @@ final class Progress {
         return true;
     }
 
-    synchronized void end() throws IOException {
+    synchronized void end() {
         ended = true;
-        erase();
+        try {
+            erase();
+        } catch (IOException _) {
+            // The screen has gone, and the line with it.
+        }
     }
 
     private void erase() throws IOException {

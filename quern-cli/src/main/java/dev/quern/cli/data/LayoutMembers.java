@@ -9,7 +9,7 @@ import java.util.function.ObjLongConsumer;
 import java.util.stream.LongStream;
 
 /** The parts of a layout, as far as the command line can read and write them. */
-final class LayoutMembers {
+public final class LayoutMembers {
     private LayoutMembers() {}
 
     /** The lanes, elements or fields of a layout. A union has only its first. */
@@ -31,7 +31,8 @@ final class LayoutMembers {
     }
 
     /** Visits the type and offset of each scalar in a value that starts at {@code offset}. */
-    static void forEachScalar(DataLayout layout, long offset, ObjLongConsumer<ScalarType> visitor) {
+    public static void forEachScalar(
+            DataLayout layout, long offset, ObjLongConsumer<ScalarType> visitor) {
         if (layout instanceof DataLayout.Numeric(ScalarType scalar, int lanes)) {
             for (long lane = 0; lane < lanes; lane++)
                 visitor.accept(scalar, offset + lane * scalar.size());

@@ -4,6 +4,7 @@ import org.jspecify.annotations.Nullable;
 
 import java.math.BigDecimal;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -89,6 +90,11 @@ public final class Option {
             // Refused below.
         }
         throw new UsageException(this + " must be a number above 0, not '" + text + "'");
+    }
+
+    /** The same, as a time in seconds. */
+    public Duration seconds() {
+        return Duration.ofNanos((long) Math.ceil(positive() * 1e9));
     }
 
     @Override
