@@ -228,7 +228,8 @@ final class Tuner {
     }
 
     private Duration timeout(Duration usual) {
-        return Objects.requireNonNullElse(line.choice.timeout(), max(LEAST_TIMEOUT, usual));
+        return Objects.requireNonNullElse(
+                line.choice.timeout(), max(LEAST_TIMEOUT, Duration.ofSeconds(usual.toSeconds())));
     }
 
     private Duration runAfresh(Launch launch) {
