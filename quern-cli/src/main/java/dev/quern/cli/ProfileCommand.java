@@ -31,8 +31,8 @@ import java.util.List;
 import java.util.Map;
 
 final class ProfileCommand extends ProgramCommand {
-    /** These put a share within two points, 19 times in 20. */
-    private static final long ENOUGH_SAMPLES = 2500;
+    /** These put a share within three points, 19 times in 20. */
+    private static final long ENOUGH_SAMPLES = 1000;
 
     /** A launch that is mostly overhead might never give enough. */
     private static final Duration PATIENCE = Duration.ofSeconds(2);

@@ -28,6 +28,9 @@ final class Peaks implements AutoCloseable {
     /** Data that is larger than this fits no cache either. */
     private static final long MOST_BYTES = 1L << 30;
 
+    /** This fits every first-level cache, and less might be kept in registers. */
+    private static final long FEWEST_BYTES_A_THREAD = 16 << 10;
+
     /** Small data is swept until this much has moved, so that a launch's own cost is lost. */
     private static final long BYTES_A_THREAD = 32 << 20;
 
@@ -81,7 +84,7 @@ final class Peaks implements AutoCloseable {
                         "-DREADS=" + mix[0] + " -DWRITES=" + mix[1] + " -DUPDATES=" + mix[2]);
         long blocks = (long) threads * lanes * UINT4_BYTES;
         long stepBytes = blocks * (mix[0] + mix[1] + mix[2]);
-        long steps = Math.ceilDiv(Math.min(work.footprint(), MOST_BYTES), stepBytes);
+        long steps = Math.ceilDiv(Math.clamp(work.footprint(), threads * FEWEST_BYTES_A_THREAD, MOST_BYTES), stepBytes);
         long sweeps = Math.ceilDiv(threads * BYTES_A_THREAD, steps * stepBytes);
         Object[] arguments = {
             filled(steps * blocks * mix[0]),

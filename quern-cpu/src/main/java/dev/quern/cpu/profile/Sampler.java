@@ -30,8 +30,11 @@ import java.util.concurrent.ConcurrentHashMap;
  * arrive after its timer is gone, so the handler and all that it reads last as long as the process.
  */
 public final class Sampler implements AutoCloseable {
-    /** A prime number of microseconds, so that samples do not keep step with anything. */
-    private static final long PERIOD_NANOS = 251_000;
+    /**
+     * A sample can cost 20 microseconds in a virtual machine. A prime number of them keeps samples
+     * out of step with anything else.
+     */
+    private static final long PERIOD_NANOS = 997_000;
 
     // Kinds of place in the code.
     private static final int BUILTIN = 1;
