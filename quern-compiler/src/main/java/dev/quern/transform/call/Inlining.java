@@ -65,20 +65,27 @@ public final class Inlining {
         private final IdentityHashMap<List<Location.Call>, List<Location.Call>> longer =
                 new IdentityHashMap<>(2);
 
+        // Neighbours mostly share a list, and then need no look-up.
+        private @Nullable List<Location.Call> latest;
+        private List<Location.Call> extended = List.of();
+
         Locations(Inst call) {
             this.call = call;
         }
 
+        @SuppressWarnings("ReferenceEquality")
         @Nullable Location ofCopy(@Nullable Location original) {
             Location site = call.location();
             if (original == null) return site;
             if (site == null) return original;
-            List<Location.Call> calls = longer.get(original.calls());
-            if (calls == null) {
-                calls = original.within(call.callee().name(), site).calls();
-                longer.put(original.calls(), calls);
+            if (original.calls() != latest) {
+                latest = original.calls();
+                List<Location.Call> known = longer.get(latest);
+                extended =
+                        known != null ? known : original.within(call.callee().name(), site).calls();
+                longer.put(latest, extended);
             }
-            return new Location(original.file(), original.line(), original.column(), calls);
+            return new Location(original.file(), original.line(), original.column(), extended);
         }
     }
 
