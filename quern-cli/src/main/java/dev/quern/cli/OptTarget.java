@@ -1,13 +1,10 @@
 package dev.quern.cli;
 
-import dev.quern.analysis.KernelSummary;
 import dev.quern.back.llvm.LlvmExport;
 import dev.quern.back.opencl.OpenClCompiler;
 import dev.quern.back.simd.SimdCompiler;
 import dev.quern.back.simd.isa.Processor;
-import dev.quern.back.simd.plan.Grouping;
 import dev.quern.back.simd.plan.Variant;
-import dev.quern.back.simd.plan.Waiting;
 import dev.quern.back.vulkan.VulkanCompiler;
 import dev.quern.back.vulkan.model.BufferPieces;
 import dev.quern.back.vulkan.model.Shader;
@@ -18,28 +15,21 @@ import dev.quern.cli.syntax.Syntax;
 import dev.quern.cli.syntax.UsageException;
 import dev.quern.compiler.Backend;
 import dev.quern.compiler.Compiler;
-import dev.quern.ir.Constant;
 import dev.quern.ir.Function;
-import dev.quern.ir.Inst;
 import dev.quern.ir.Module;
-import dev.quern.ir.Op;
 import dev.quern.options.BuildOptions;
 import dev.quern.options.Features;
 import dev.quern.options.VulkanFeature;
 import dev.quern.options.VulkanOptions;
-import dev.quern.runtime.spi.BackendLimits;
 import dev.quern.source.IncludeResolver;
 import dev.quern.transform.Remarks;
 import dev.quern.transform.Steps;
-import dev.quern.transform.lower.pipe.LowerPipes;
 import dev.quern.vulkan.lower.VariantLowering;
 
 import java.util.Arrays;
-import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
 
 /** The options of {@code quern opt} that choose a target, and the list of steps that they give. */
 final class OptTarget {
@@ -166,63 +156,12 @@ final class OptTarget {
         return kernels.get(names.indexOf(wanted));
     }
 
-    /** The steps for a launch of any size, with no offset, on small buffers that do not overlap. */
     private Steps cpuSteps(Function kernel, BuildOptions options) {
-        Processor processor = Processor.named(isa.text("avx2"));
-        if (processor == null)
-            throw UsageException.unknown("instruction set", isa.text(""), Processor.NAMED);
+        Processor processor = TypicalLaunch.processor(isa);
         int count = lanes.count(processor.lanes());
         if (Integer.bitCount(count) != 1 || count > Variant.MOST_LANES)
             throw new UsageException("--lanes must be a power of two up to " + Variant.MOST_LANES);
-        var library = new Library(Features.ALL.withFusedFma(processor.hasFusedFma()));
-
-        // What a kernel can see of its launch shows only once its builtins have bodies.
-        Module withoutPipes = LowerPipes.run(kernel.module(), library.builtins());
-        Function probe = Objects.requireNonNull(withoutPipes.function(kernel.name()));
-        Function linked =
-                new SimdCompiler(probe, processor, library, options, false, Remarks.NONE).link();
-        var summary = KernelSummary.of(linked);
-        Waiting waiting = Waiting.in(linked);
-        if (waiting == Waiting.ALONE) count = 1;
-        if (summary.seesSubGroups()) count = kernel.kernelInfo().subGroupSize();
-        int dimensions = dimensions(summary);
-        Grouping grouping = dimensions == 1 ? Grouping.ROWS : Grouping.LINEAR;
-        if (!summary.seesGroups() && waiting == Waiting.NEVER) grouping = Grouping.FREE;
-        boolean inTurns = count > 1 && waiting == Waiting.ALONE;
-        List<Variant.Fact> facts = Collections.nCopies(kernel.params().size(), Variant.Fact.NONE);
-        var variant =
-                new Variant(
-                        count,
-                        1,
-                        true,
-                        dimensions,
-                        0,
-                        1,
-                        grouping,
-                        List.of(),
-                        false,
-                        inTurns,
-                        false,
-                        true,
-                        true,
-                        false,
-                        facts);
-
-        boolean mayNarrow = !lanes.isSet() && !summary.seesSubGroups();
-        return new SimdCompiler(
-                        kernel, processor, library, options, !unchecked.isSet(), Remarks.NONE)
-                .steps(variant, mayNarrow, BackendLimits.host(1, 0).printfBuffer());
-    }
-
-    /** As many dimensions as the kernel asks about. */
-    private static int dimensions(KernelSummary summary) {
-        long last = 0;
-        for (Function fn : summary.functions()) {
-            for (Inst inst : fn.instructions()) {
-                if (inst.op().kind() == Op.Kind.WORK_ITEM && inst.operandCount() > 0)
-                    last = Math.max(last, ((Constant.Scalar) inst.operand(0)).bits());
-            }
-        }
-        return (int) last + 1;
+        return new TypicalLaunch(processor, options, !unchecked.isSet(), Remarks.NONE)
+                .steps(kernel, lanes.isSet() ? count : SimdCompiler.ANY_LANES);
     }
 }
