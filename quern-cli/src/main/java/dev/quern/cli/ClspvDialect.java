@@ -8,7 +8,9 @@ import dev.quern.options.LanguageVersion;
 import dev.quern.options.VulkanFeature;
 import dev.quern.options.VulkanOptions;
 import dev.quern.source.Diagnostic;
+import dev.quern.source.Diagnostics;
 import dev.quern.source.Source;
+import dev.quern.source.Warning;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -90,15 +92,16 @@ final class ClspvDialect {
         return words;
     }
 
-    /** One for each feature that was asked for and cannot be had, unless the build has -w. */
+    /** One for each feature that was asked for and cannot be had, unless the options hide it. */
     List<Diagnostic> warnings() {
-        var warnings = new ArrayList<Diagnostic>();
+        Diagnostics warnings = build.newDiagnostics().fork();
         for (String name : asked) {
-            if (build.has(Flag.NO_WARNINGS) || forIr.features().has(name)) continue;
-            warnings.add(
-                    Diagnostic.warning(
-                            null, "this target lacks '" + name + "', so it is not defined"));
+            if (forIr.features().has(name)) continue;
+            warnings.warning(
+                    Warning.MISSING_FEATURE,
+                    null,
+                    "this target lacks '" + name + "', so it is not defined");
         }
-        return warnings;
+        return warnings.finish();
     }
 }

@@ -20,7 +20,8 @@ abstract class ProgramCommand extends Subcommand {
                 OpenCL C are joined in order.
                 Build options are spelled as in OpenCL:
                   -DNAME[=VALUE], -UNAME, -IDIRECTORY, -cl-std=CL1.2, -cl-fast-relaxed-math and
-                  the other -cl- options, -w, -Werror
+                  the other -cl- options
+                  -w, -Werror, -Wall, -Wextra, -WNAME, -Wno-NAME, -Werror=NAME  as in clang
                   --use-native=sin,exp|all  use the native_ form of these functions
                   --remarks                 say what was simplified or vectorized, and why not
                 """);

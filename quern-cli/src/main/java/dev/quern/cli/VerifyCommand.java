@@ -17,7 +17,6 @@ import dev.quern.source.Source;
 
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 
 final class VerifyCommand extends ProgramCommand {
@@ -49,16 +48,7 @@ final class VerifyCommand extends ProgramCommand {
 
     /** With locations, so that each fault names its line of OpenCL C. */
     private static Source exported(Input input, Terminal terminal) {
-        BuildOptions given = input.options();
-        var flags = new HashSet<>(given.flags());
-        flags.add(Flag.DEBUG_INFO);
-        var options =
-                new BuildOptions(
-                        given.version(),
-                        given.macros(),
-                        given.includeDirectories(),
-                        flags,
-                        given.nativeFunctions());
+        BuildOptions options = input.options().with(Flag.DEBUG_INFO);
         Quern.Output output =
                 Quern.compile(input.sources(), options, IncludeResolver.files(), Target.llvm());
         terminal.report(output.warnings());

@@ -82,6 +82,6 @@ class BuildOptionsCommandTest {
     @Test
     void othersOfTheirLookAreUnknownBuildOptions() {
         quern("check", file, "-O9").assertFails(Exit.USAGE, "unknown build option '-O9'");
-        quern("check", file, "-Weror").assertFails(Exit.USAGE, "did you mean '-Werror'?");
+        assertTrue(quern("check", file, "-Weror").err().contains("did you mean '-Werror'?"));
     }
 }

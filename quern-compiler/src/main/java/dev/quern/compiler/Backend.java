@@ -81,14 +81,7 @@ public abstract class Backend {
             List<Source> sources, BuildOptions options, IncludeResolver resolver) {
         var defined = new ArrayList<>(macros);
         defined.addAll(options.macros());
-        var all =
-                new BuildOptions(
-                        options.version(),
-                        defined,
-                        options.includeDirectories(),
-                        options.flags(),
-                        options.nativeFunctions());
-        return new Compiler(features()).compile(sources, all, resolver);
+        return new Compiler(features()).compile(sources, options.withMacros(defined), resolver);
     }
 
     /** Translates IR whose sources are not at hand. */

@@ -24,12 +24,14 @@ import dev.quern.source.Diagnostics;
 import dev.quern.source.IncludeResolver;
 import dev.quern.source.Source;
 import dev.quern.source.Span;
+import dev.quern.source.Warning;
 import dev.quern.support.LargeStack;
 import dev.quern.transform.lower.printf.PrintfCheck;
 import dev.quern.transform.pipeline.CallOptions;
 
 import org.jspecify.annotations.Nullable;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CancellationException;
@@ -87,10 +89,9 @@ public final class Compiler {
         public Result call() {
             Diagnostics diagnostics = options.newDiagnostics();
             Module module = isIr() ? importIr(diagnostics) : translate(diagnostics);
-            diagnostics.throwIfErrors();
-            CallOptions.apply(module, options, features, sources, resolver)
-                    .forEach(diagnostics::add);
-            return new Result(module, diagnostics.all());
+            var found = new ArrayList<>(diagnostics.finish());
+            found.addAll(CallOptions.apply(module, options, features, sources, resolver));
+            return new Result(module, List.copyOf(found));
         }
 
         private boolean isIr() {
@@ -110,8 +111,10 @@ public final class Compiler {
                     FrontEnd.compile(
                             text, options, features, new LibraryEvaluator(features), diagnostics);
             checkFormats(module, text, diagnostics);
+            if (diagnostics.mayGive(Warning.DIVERGENT_BARRIER))
+                checkBarriers(module, text, diagnostics);
             for (Problem problem : ImageAnalysis.mediaProblems(module))
-                diagnostics.add(error(problem, at -> spanAt(at, text)));
+                diagnostics.add(error(problem, new TokenSpans(text)));
             return module;
         }
 
@@ -146,13 +149,21 @@ public final class Compiler {
         for (Function function : module.functions()) {
             for (Inst inst : function.instructions()) {
                 for (PrintfCheck.Problem problem : PrintfCheck.problems(inst))
-                    diagnostics.add(problem.at(spanAt(inst.location(), text)));
+                    diagnostics.add(problem.at(new TokenSpans(text).find(inst.location())));
             }
         }
     }
 
+    private static void checkBarriers(Module module, Preprocessed text, Diagnostics diagnostics) {
+        for (Function function : module.functions()) {
+            if (!function.traits().contains(Function.Trait.CONVERGENT)) continue;
+            DivergentBarriers.check(module, new TokenSpans(text), diagnostics);
+            return;
+        }
+    }
+
     /** The IR keeps only lines and columns, so the text at fault must be found again. */
-    private interface Spans {
+    interface Spans {
         @Nullable Span find(@Nullable Location location);
     }
 
@@ -162,14 +173,17 @@ public final class Compiler {
         return cause == null ? error : error.note(spans.find(cause.location()), cause.message());
     }
 
-    private static @Nullable Span spanAt(@Nullable Location location, Preprocessed text) {
-        if (location == null) return null;
-        for (Token token : text.tokens()) {
-            Span span = token.span();
-            if (span.line() == location.line()
-                    && span.column() == location.column()
-                    && span.file().equals(location.file())) return span.origin();
+    private record TokenSpans(Preprocessed text) implements Spans {
+        @Override
+        public @Nullable Span find(@Nullable Location location) {
+            if (location == null) return null;
+            for (Token token : text.tokens()) {
+                Span span = token.span();
+                if (span.line() == location.line()
+                        && span.column() == location.column()
+                        && span.file().equals(location.file())) return span.origin();
+            }
+            return null;
         }
-        return null;
     }
 }

@@ -2,6 +2,7 @@ package dev.quern.options;
 
 import dev.quern.source.BuildException;
 import dev.quern.source.Diagnostics;
+import dev.quern.source.WarningSettings;
 
 import java.util.HashSet;
 import java.util.List;
@@ -13,13 +14,15 @@ import java.util.Set;
  * @param macros the {@code -D} and {@code -U} options, in order
  * @param flags the options without a value, along with those they imply
  * @param nativeFunctions the names given to {@code --use-native}, which may be {@code all}
+ * @param warnings the {@code -W} options in order, apart from {@code -Werror}, which is a flag
  */
 public record BuildOptions(
         LanguageVersion version,
         List<MacroOption> macros,
         List<String> includeDirectories,
         Set<Flag> flags,
-        List<String> nativeFunctions) {
+        List<String> nativeFunctions,
+        List<String> warnings) {
 
     /** A build with no options. */
     public static final BuildOptions NONE =
@@ -33,6 +36,17 @@ public record BuildOptions(
         includeDirectories = List.copyOf(includeDirectories);
         flags = Set.copyOf(flags);
         nativeFunctions = List.copyOf(nativeFunctions);
+        warnings = List.copyOf(warnings);
+    }
+
+    /** Options that name no warning. */
+    public BuildOptions(
+            LanguageVersion version,
+            List<MacroOption> macros,
+            List<String> includeDirectories,
+            Set<Flag> flags,
+            List<String> nativeFunctions) {
+        this(version, macros, includeDirectories, flags, nativeFunctions, List.of());
     }
 
     /**
@@ -68,12 +82,20 @@ public record BuildOptions(
     public BuildOptions with(Flag flag) {
         var more = new HashSet<>(flags);
         more.add(flag);
-        return new BuildOptions(version, macros, includeDirectories, more, nativeFunctions);
+        return new BuildOptions(
+                version, macros, includeDirectories, more, nativeFunctions, warnings);
     }
 
     /** A copy for another version of the language. */
     public BuildOptions with(LanguageVersion other) {
-        return new BuildOptions(other, macros, includeDirectories, flags, nativeFunctions);
+        return new BuildOptions(
+                other, macros, includeDirectories, flags, nativeFunctions, warnings);
+    }
+
+    /** A copy with other {@code -D} and {@code -U} options. */
+    public BuildOptions withMacros(List<MacroOption> others) {
+        return new BuildOptions(
+                version, others, includeDirectories, flags, nativeFunctions, warnings);
     }
 
     public boolean has(Flag flag) {
@@ -85,10 +107,9 @@ public record BuildOptions(
         return nativeFunctions.contains("all") || nativeFunctions.contains(function);
     }
 
-    /** An empty collector that honours {@code -w} and {@code -Werror}. */
+    /** An empty collector that honours {@code -w} and the {@code -W} options. */
     public Diagnostics newDiagnostics() {
-        if (has(Flag.NO_WARNINGS)) return new Diagnostics(Diagnostics.Warnings.IGNORE);
-        if (has(Flag.WARNINGS_AS_ERRORS)) return new Diagnostics(Diagnostics.Warnings.AS_ERRORS);
-        return new Diagnostics();
+        return new Diagnostics(
+                WarningSettings.of(has(Flag.NO_WARNINGS), has(Flag.WARNINGS_AS_ERRORS), warnings));
     }
 }

@@ -29,6 +29,7 @@ final class OptionParser {
     private final List<String> includeDirectories = new ArrayList<>();
     private final Set<Flag> flags = EnumSet.noneOf(Flag.class);
     private final List<String> nativeFunctions = new ArrayList<>();
+    private final List<String> warnings = new ArrayList<>();
     private LanguageVersion version = LanguageVersion.DEFAULT;
 
     OptionParser(List<String> words) {
@@ -75,7 +76,8 @@ final class OptionParser {
         if (flags.contains(Flag.UNSAFE_MATH)) {
             flags.addAll(List.of(Flag.MAD_ENABLE, Flag.NO_SIGNED_ZEROS));
         }
-        return new BuildOptions(version, macros, includeDirectories, flags, nativeFunctions);
+        return new BuildOptions(
+                version, macros, includeDirectories, flags, nativeFunctions, warnings);
     }
 
     /** Whether a word is a build option, or is meant for one: it may be misspelt or malformed. */
@@ -104,6 +106,10 @@ final class OptionParser {
             useNative(word.substring(USE_NATIVE.length() + 1));
         } else if (word.equals(USE_NATIVE)) {
             useNative(words.hasNext() ? words.next() : "");
+        } else if (word.equals("-Wno-error")) {
+            flags.remove(Flag.WARNINGS_AS_ERRORS);
+        } else if (word.startsWith("-W") && !word.equals(Flag.WARNINGS_AS_ERRORS.spelling())) {
+            warnings.add(word);
         } else if (!tunesAnotherCompiler(word)) {
             flags.add(flag(word));
         }
@@ -111,8 +117,7 @@ final class OptionParser {
 
     /** Hosts pass these to whatever driver they find, and none changes what a program means. */
     private static boolean tunesAnotherCompiler(String word) {
-        return List.of("-O0", "-O1", "-O2", "-O3", "-Os", "-Wall", "-Wextra").contains(word)
-                || word.startsWith("-Wno-")
+        return List.of("-O0", "-O1", "-O2", "-O3", "-Os").contains(word)
                 || word.startsWith("-cl-nv-")
                 || word.startsWith("-cl-intel-");
     }

@@ -28,7 +28,7 @@ public final class BuildException extends RuntimeException {
         return log.toString().stripTrailing();
     }
 
-    /** The errors and warnings, in the order they were found. */
+    /** The errors in the order they were found, with the warnings among them. */
     public List<Diagnostic> diagnostics() {
         return diagnostics;
     }

@@ -11,9 +11,14 @@ import java.util.Locale;
  *
  * @param span the text at fault, or null if the message is about the build as a whole
  * @param notes causes and ways out, each a {@code NOTE} or {@code HELP}
+ * @param kind which warning this is, even if the options have made it an error; else null
  */
 public record Diagnostic(
-        Severity severity, @Nullable Span span, String message, List<Diagnostic> notes) {
+        Severity severity,
+        @Nullable Span span,
+        String message,
+        List<Diagnostic> notes,
+        @Nullable Warning kind) {
 
     /** How much a diagnostic matters. Only an error fails a build. */
     public enum Severity {
@@ -33,12 +38,21 @@ public record Diagnostic(
         notes = List.copyOf(notes);
     }
 
+    public Diagnostic(
+            Severity severity, @Nullable Span span, String message, List<Diagnostic> notes) {
+        this(severity, span, message, notes, null);
+    }
+
     public static Diagnostic error(@Nullable Span span, String message) {
         return new Diagnostic(Severity.ERROR, span, message, List.of());
     }
 
     public static Diagnostic warning(@Nullable Span span, String message) {
         return new Diagnostic(Severity.WARNING, span, message, List.of());
+    }
+
+    public static Diagnostic warning(Warning kind, @Nullable Span span, String message) {
+        return new Diagnostic(Severity.WARNING, span, message, List.of(), kind);
     }
 
     public static Diagnostic remark(@Nullable Span span, String message) {
@@ -69,11 +83,16 @@ public record Diagnostic(
     private Diagnostic with(Diagnostic note) {
         var all = new ArrayList<>(notes);
         all.add(note);
-        return new Diagnostic(severity, span, message, all);
+        return new Diagnostic(severity, span, message, all, kind);
     }
 
     public boolean isError() {
         return severity == Severity.ERROR;
+    }
+
+    /** A warning's name, as in {@code -WNAME}, or the empty string for any other diagnostic. */
+    public String name() {
+        return kind == null ? "" : kind.option();
     }
 
     /** The name of the source, or the empty string if there is no span. */
@@ -96,9 +115,10 @@ public record Diagnostic(
         return DiagnosticPrinter.print(this);
     }
 
-    /** The first line of {@link #render}: {@code file:line:column: error: message}. */
+    /** The first line of {@link #render}: {@code file:line:column: warning: message [-Wname]}. */
     @Override
     public String toString() {
-        return (span == null ? "" : span + ": ") + severity.label() + ": " + message;
+        String option = kind == null ? "" : (isError() ? " [-Werror,-W" : " [-W") + name() + "]";
+        return (span == null ? "" : span + ": ") + severity.label() + ": " + message + option;
     }
 }

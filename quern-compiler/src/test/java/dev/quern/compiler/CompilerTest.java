@@ -27,10 +27,10 @@ class CompilerTest {
     void warningsComeBackUnlessTheOptionsSayOtherwise() {
         String text = "#warning careful\nkernel void k(void) {}";
         assertEquals(
-                "[<source>:1:2: warning: careful]",
+                "[<source>:1:2: warning: careful [-W#warnings]]",
                 compiler.compile(text, "").warnings().toString());
         assertTrue(compiler.compile(text, "-w -Werror").warnings().isEmpty());
-        assertTrue(log(text, "-Werror").contains("error: careful [-Werror]"));
+        assertTrue(log(text, "-Werror").contains("error: careful [-Werror,-W#warnings]"));
     }
 
     @Test

@@ -20,8 +20,7 @@ class BuildOptionsTest {
     void optionsThatTuneOtherCompilersAreIgnored() {
         assertEquals(
                 BuildOptions.NONE,
-                BuildOptions.parse(
-                        "-O3 -Wall -Wno-unused -cl-nv-verbose -cl-intel-no-prera-scheduling"));
+                BuildOptions.parse("-O3 -cl-nv-verbose -cl-intel-no-prera-scheduling"));
     }
 
     @Test

@@ -53,16 +53,16 @@ class DiagnosticTest {
 
     @Test
     void warningsCanBeIgnoredOrMadeErrors() {
-        var ignoring = new Diagnostics(Diagnostics.Warnings.IGNORE);
-        ignoring.warning(null, "odd");
+        var ignoring = new Diagnostics(WarningSettings.of(true, false, List.of()));
+        ignoring.warning(Warning.FORMAT, null, "odd");
         assertTrue(ignoring.all().isEmpty());
-        var strict = new Diagnostics(Diagnostics.Warnings.AS_ERRORS);
-        strict.warning(null, "odd");
+        var strict = new Diagnostics(WarningSettings.of(false, true, List.of()));
+        strict.warning(Warning.FORMAT, null, "odd");
         assertEquals(
-                "error: odd [-Werror]",
-                assertThrows(BuildException.class, strict::throwIfErrors).getMessage());
+                "error: odd [-Werror,-Wformat]",
+                assertThrows(BuildException.class, strict::finish).getMessage());
         var plain = new Diagnostics();
-        plain.warning(null, "odd");
+        plain.warning(Warning.FORMAT, null, "odd");
         assertFalse(plain.hasErrors());
     }
 

@@ -124,13 +124,7 @@ public final class Space {
             if (!isTuned || !value.equals(UNSET))
                 defined.add(new MacroOption(macro.defines(), macro.name(), value));
         }
-        var chosen =
-                new BuildOptions(
-                        options.version(),
-                        defined,
-                        options.includeDirectories(),
-                        options.flags(),
-                        options.nativeFunctions());
+        var chosen = options.withMacros(defined);
         String label =
                 IntStream.range(0, lists.size())
                         .filter(axis -> lists.get(axis).size() > 1)

@@ -4,6 +4,7 @@ import dev.quern.builtin.table.Builtins;
 import dev.quern.front.c.check.BuiltinEvaluator;
 import dev.quern.front.c.check.Checker;
 import dev.quern.front.c.check.Dialect;
+import dev.quern.front.c.flow.FlowCheck;
 import dev.quern.front.c.lex.MacroNames;
 import dev.quern.front.c.lex.Preprocessed;
 import dev.quern.front.c.lex.Token;
@@ -54,17 +55,21 @@ public final class FrontEnd {
     }
 
     private static Module compile(Preprocessed text, Dialect dialect, Diagnostics diagnostics) {
-        Diagnostics syntaxErrors = dialect.options().newDiagnostics();
+        Diagnostics syntaxErrors = diagnostics.fork();
         TranslationUnit unit = parse(text.tokens(), dialect, syntaxErrors);
         Attempt attempt =
                 unit == null
                         ? new Attempt(null, new Diagnostics())
-                        : checkInAnyVersion(unit, dialect, text.macros());
-        mergeInOrder(syntaxErrors.all(), attempt.found().all(), diagnostics);
+                        : checkInAnyVersion(unit, dialect, text.macros(), diagnostics);
+        mergeInOrder(
+                diagnostics.adoptWarnings(syntaxErrors),
+                diagnostics.adoptWarnings(attempt.found()),
+                diagnostics);
         CheckedProgram program = attempt.program();
         if (program == null || diagnostics.hasErrors()) throw new BuildException(diagnostics.all());
         Module module = ProgramLowering.lower(program, dialect, diagnostics);
         diagnostics.throwIfErrors();
+        if (!dialect.library()) FlowCheck.run(program, module, diagnostics);
         return module;
     }
 
@@ -77,7 +82,7 @@ public final class FrontEnd {
         }
     }
 
-    /** Reports what the parser and the checker found, in the order of the text. */
+    /** Reports the errors of the parser and the checker, in the order of the text. */
     private static void mergeInOrder(
             List<Diagnostic> syntax, List<Diagnostic> meaning, Diagnostics all) {
         int next = 0;
@@ -99,20 +104,24 @@ public final class FrontEnd {
      * wins.
      */
     private static Attempt checkInAnyVersion(
-            TranslationUnit unit, Dialect dialect, MacroNames macros) {
-        Attempt generic = check(unit, dialect, macros);
+            TranslationUnit unit, Dialect dialect, MacroNames macros, Diagnostics all) {
+        Attempt generic = check(unit, dialect, macros, all.fork());
         if (!generic.found().hasErrors()
                 || dialect.library()
                 || dialect.isExplicit()
                 || !dialect.hasGenericSpace()) return generic;
         Features older = dialect.features().without("__opencl_c_generic_address_space");
         Attempt named =
-                check(unit, Dialect.of(dialect.options(), older, dialect.evaluator()), macros);
+                check(
+                        unit,
+                        Dialect.of(dialect.options(), older, dialect.evaluator()),
+                        macros,
+                        all.fork());
         return named.found().errorCount() < generic.found().errorCount() ? named : generic;
     }
 
-    private static Attempt check(TranslationUnit unit, Dialect dialect, MacroNames macros) {
-        Diagnostics found = dialect.options().newDiagnostics();
+    private static Attempt check(
+            TranslationUnit unit, Dialect dialect, MacroNames macros, Diagnostics found) {
         try {
             return new Attempt(Checker.check(unit, dialect, macros, found), found);
         } catch (BuildException tooManyErrors) {

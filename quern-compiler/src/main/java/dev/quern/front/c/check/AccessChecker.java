@@ -19,6 +19,7 @@ import dev.quern.front.c.tree.Variable;
 import dev.quern.ir.Op;
 import dev.quern.source.Diagnostic;
 import dev.quern.source.Span;
+import dev.quern.source.Warning;
 
 import org.jspecify.annotations.Nullable;
 
@@ -99,8 +100,10 @@ final class AccessChecker {
         if (index instanceof Expr.Literal literal) {
             if (literal.integer() >= 0 && literal.integer() < type.lanes())
                 return lanes(vector, type, List.of((int) literal.integer()), span);
-            checker.diagnostics.warning(
-                    index.span(), "'" + type + "' has no component " + literal.integer());
+            checker.warnIfRun(
+                    Warning.COMPONENT_BOUNDS,
+                    index.span(),
+                    "'" + type + "' has no component " + literal.integer());
         }
         boolean isWide = checker.model.sizeOf(index.type()) == Long.BYTES;
         Expr lane =
@@ -235,6 +238,7 @@ final class AccessChecker {
         }
         Diagnostic obstacle = obstacleToWriting(place, span);
         if (obstacle != null) checker.diagnostics.add(obstacle);
+        checker.valueWarnings.accessed(place);
         markMayChange(place);
         return obstacle == null && checker.allowsAccessTo(place, span) ? place : null;
     }

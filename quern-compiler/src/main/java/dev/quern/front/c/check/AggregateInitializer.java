@@ -17,6 +17,7 @@ import dev.quern.front.c.tree.Variable;
 import dev.quern.source.Diagnostic;
 import dev.quern.source.Limits;
 import dev.quern.source.Span;
+import dev.quern.source.Warning;
 
 import org.jspecify.annotations.Nullable;
 
@@ -141,7 +142,9 @@ final class AggregateInitializer {
         long room = type.isComplete() ? type.length() : bytes.length;
         if (bytes.length > room)
             checker.diagnostics.warning(
-                    string.span(), "this string is too long for '" + type + "'");
+                    Warning.EXCESS_INITIALIZERS,
+                    string.span(),
+                    "this string is too long for '" + type + "'");
         int used = (int) Math.min(room, bytes.length);
         if (used > MAX_SPELLED_STRING) {
             Place text = Literals.string(bytes, string.span());
@@ -190,7 +193,8 @@ final class AggregateInitializer {
         Cursor cursor = path.getLast();
         if (cursor.index < cursor.count()) return true;
         if (cursor.index++ == cursor.count())
-            checker.diagnostics.warning(span, "too many values for '" + cursor.type + "'");
+            checker.diagnostics.warning(
+                    Warning.EXCESS_INITIALIZERS, span, "too many values for '" + cursor.type + "'");
         return false;
     }
 

@@ -171,9 +171,12 @@ final class CallChecker {
     /** Converts the arguments, in place, for a function or builtin. */
     Expr bind(Overloading.Candidate callee, List<Expr> arguments, Expression.Name name) {
         if (!convert(callee, arguments, name)) return new Expr.Invalid(name.span());
-        if (callee instanceof Overload builtin)
-            return new Expr.BuiltinCall(builtin, arguments, builtin.result(), name.span());
-        return callOwn((FunctionSymbol) callee, arguments, name.span());
+        if (!(callee instanceof Overload builtin))
+            return callOwn((FunctionSymbol) callee, arguments, name.span());
+        var call = new Expr.BuiltinCall(builtin, arguments, builtin.result(), name.span());
+        checker.valueWarnings.called(call);
+        if (checker.doubles != null) checker.doubles.combined(arguments, call);
+        return call;
     }
 
     /** The same without the call. Says whether there is the right number of arguments. */
@@ -199,9 +202,7 @@ final class CallChecker {
             if (i >= parameters.size()) {
                 arguments.set(i, promoteVariadic(argument));
             } else if (argument.type().isArithmetic() && parameters.get(i).isArithmetic()) {
-                arguments.set(
-                        i,
-                        checker.conversions.numeric(argument, parameters.get(i), argument.span()));
+                arguments.set(i, checker.conversions.implicitly(argument, parameters.get(i)));
             } else if (!argument.type().equals(parameters.get(i))) {
                 arguments.set(
                         i,
@@ -219,6 +220,7 @@ final class CallChecker {
         if (!result.isVoid() && !result.isComplete())
             return checker.error(
                     span, "'" + function.name() + "' returns the incomplete type '" + result + "'");
+        if (checker.unused != null) checker.unused.use(function);
         var call = new Expr.Call(function, arguments, result, span);
         if (checker.body != null && checker.expressions.isEvaluated())
             checker.body.function().calls().add(call);

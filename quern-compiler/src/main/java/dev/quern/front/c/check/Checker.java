@@ -16,10 +16,12 @@ import dev.quern.front.c.tree.Expr;
 import dev.quern.front.c.tree.FunctionSymbol;
 import dev.quern.front.c.tree.Place;
 import dev.quern.front.c.tree.Symbol;
+import dev.quern.options.Flag;
 import dev.quern.source.Diagnostic;
 import dev.quern.source.Diagnostics;
 import dev.quern.source.InternalCompilerException;
 import dev.quern.source.Span;
+import dev.quern.source.Warning;
 
 import org.jspecify.annotations.Nullable;
 
@@ -50,6 +52,17 @@ public final class Checker {
     final DeclarationChecker declarations;
     final FunctionChecker functions;
     final UnknownNames unknown;
+    final OperatorWarnings operatorWarnings;
+    final ValueWarnings valueWarnings;
+
+    /** Null unless the build wants what it finds. */
+    final @Nullable UnusedNames unused;
+
+    /** Null unless the build wants what it finds. */
+    final @Nullable DoubleLiterals doubles;
+
+    /** False in code that constant conditions or jumps keep from running. */
+    boolean isLive = true;
 
     /** Null until the program has a block. */
     @Nullable BlockChecker blocks;
@@ -94,6 +107,18 @@ public final class Checker {
         initializers = new InitializerChecker(this);
         declarations = new DeclarationChecker(this);
         functions = new FunctionChecker(this);
+        operatorWarnings = new OperatorWarnings(this);
+        valueWarnings = new ValueWarnings(this);
+        boolean wantsUnused =
+                diagnostics.mayGive(Warning.UNUSED_VARIABLE)
+                        || diagnostics.mayGive(Warning.UNUSED_BUT_SET_VARIABLE)
+                        || diagnostics.mayGive(Warning.UNUSED_PARAMETER)
+                        || diagnostics.mayGive(Warning.UNUSED_FUNCTION);
+        unused = wantsUnused ? new UnusedNames() : null;
+        boolean wantsDoubles =
+                dialect.options().has(Flag.REMARKS)
+                        || diagnostics.mayGive(Warning.DOUBLE_PROMOTION);
+        doubles = wantsDoubles ? new DoubleLiterals(this) : null;
     }
 
     /** Checks a program. The result can be lowered only if no error was reported. */
@@ -109,6 +134,9 @@ public final class Checker {
         }
         List<FunctionSymbol> all = checker.functions.finish();
         RecursionCheck.run(all, diagnostics);
+        // A faulty statement may hold the only use of a name.
+        if (checker.unused != null && !diagnostics.hasErrors() && unit.skippedNames().isEmpty())
+            checker.unused.report(diagnostics);
         return new CheckedProgram(
                 all, checker.declarations.sharedVariables(), checker.fencesFloats);
     }
@@ -142,6 +170,20 @@ public final class Checker {
     void conflict(Span span, String message, Span earlier) {
         diagnostics.add(
                 Diagnostic.error(span, message).note(earlier, "the earlier declaration is here"));
+    }
+
+    /** Whether the code being checked is the user's, and may run. */
+    boolean mayRun() {
+        return isLive && expressions.isEvaluated() && !dialect.library();
+    }
+
+    /** Warns of what code does, unless it never runs. */
+    void warnIfRun(Diagnostic warning) {
+        if (mayRun()) diagnostics.add(warning);
+    }
+
+    void warnIfRun(Warning kind, Span span, String message) {
+        warnIfRun(Diagnostic.warning(kind, span, message));
     }
 
     /** Reports an error, and returns what stands for the faulty expression. */

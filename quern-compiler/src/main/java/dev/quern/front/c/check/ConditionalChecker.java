@@ -12,6 +12,9 @@ import dev.quern.front.c.syntax.Expression;
 import dev.quern.front.c.tree.Expr;
 import dev.quern.source.Diagnostic;
 import dev.quern.source.Span;
+import dev.quern.source.Warning;
+
+import java.util.List;
 
 /** Checks {@code ?:}, whose condition may be a vector (C99 6.5.15, OpenCL C 6.5.9). */
 final class ConditionalChecker {
@@ -31,8 +34,14 @@ final class ConditionalChecker {
                 || condition instanceof Expr.Literal
                 || condition.isError()
                 || condition.type().isVoid()) {
-            Expr then = middle == null ? condition : checker.expressions.value(middle);
-            return choose(condition, then, checker.expressions.value(syntax.otherwise()), span);
+            Expr then =
+                    middle == null
+                            ? condition
+                            : checker.expressions.valueUnless(condition, false, middle);
+            Expr otherwise = checker.expressions.valueUnless(condition, true, syntax.otherwise());
+            Expr result = choose(condition, then, otherwise, span);
+            if (checker.doubles != null) checker.doubles.combined(List.of(then, otherwise), result);
+            return result;
         }
         // In 'a ?: b', a is evaluated once.
         var steps = new SequenceBuilder(checker, span);
@@ -82,7 +91,10 @@ final class ConditionalChecker {
 
     private CType besideInteger(CType pointer, Expr integer, Span span) {
         if (!Folder.isZero(integer))
-            checker.diagnostics.warning(span, "'?:' chooses between a pointer and an integer");
+            checker.diagnostics.warning(
+                    Warning.CONDITIONAL_TYPE_MISMATCH,
+                    span,
+                    "'?:' chooses between a pointer and an integer");
         return pointer;
     }
 
@@ -105,7 +117,9 @@ final class ConditionalChecker {
         }
         if (!a.target().isVoid() && !b.target().isVoid())
             checker.diagnostics.warning(
-                    span, "'" + a + "' and '" + b + "' point to different types");
+                    Warning.POINTER_TYPE_MISMATCH,
+                    span,
+                    "'" + a + "' and '" + b + "' point to different types");
         return PointerType.to(SpecialType.VOID, enclosing.space(), qualifiers);
     }
 

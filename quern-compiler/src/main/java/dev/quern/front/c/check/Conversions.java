@@ -15,6 +15,7 @@ import dev.quern.ir.Comparison;
 import dev.quern.ir.Op;
 import dev.quern.source.Diagnostic;
 import dev.quern.source.Span;
+import dev.quern.source.Warning;
 
 import java.util.List;
 import java.util.Objects;
@@ -81,15 +82,21 @@ final class Conversions {
     /** Whether a number, a pointer or each lane of a vector is other than zero. */
     Expr test(Expr value, Span span) {
         if (value.type() == ScalarType.BOOL) return value;
-        if (value instanceof Expr.Unary cast
-                && cast.op() == Op.ZEXT
-                && cast.operand().type() == ScalarType.BOOL) {
-            return cast.operand();
-        }
+        Expr truth = withoutPromotion(value);
+        if (truth != value) return truth;
         ScalarType element = value.type().scalar();
         Comparison differs =
                 element != null && element.isFloating() ? Comparison.FUNE : Comparison.NE;
         return fold.compare(differs, value, Folder.zero(value.type(), span), span);
+    }
+
+    /** The {@code bool} that a value was promoted from, or else the value. */
+    static Expr withoutPromotion(Expr value) {
+        return value instanceof Expr.Unary cast
+                        && cast.op() == Op.ZEXT
+                        && cast.operand().type() == ScalarType.BOOL
+                ? cast.operand()
+                : value;
     }
 
     /** A value used as a condition. */
@@ -152,7 +159,7 @@ final class Conversions {
         if (from.isError() || to.isError()) return new Expr.Invalid(span);
         if (from.equals(to) && !to.isVoid()) return value;
         if (from instanceof BlockType && TypeResolver.compatible(from, to)) return value;
-        if (from.isArithmetic() && to.isArithmetic()) return numeric(value, to, span);
+        if (from.isArithmetic() && to.isArithmetic()) return implicitly(value, to);
         if (from.isArithmetic() && to instanceof VectorType vector)
             return widen(value, vector, span);
         if (to instanceof PointerType pointer) {
@@ -169,6 +176,15 @@ final class Conversions {
                         Diagnostic.error(span, "cannot convert " + describe(from, to, purpose)),
                         from,
                         to));
+    }
+
+    /** Converts between numbers where the source has no cast. */
+    Expr implicitly(Expr value, CType to) {
+        Expr result = numeric(value, to, value.span());
+        if (value instanceof Expr.Literal from && result instanceof Expr.Literal converted)
+            checker.valueWarnings.converted(from, converted);
+        else if (checker.doubles != null) checker.doubles.converted(value, to);
+        return result;
     }
 
     private static String describe(CType from, CType to, String purpose) {
@@ -208,10 +224,12 @@ final class Conversions {
                 && !to.target().isVoid()
                 && !TypeResolver.compatible(from.target(), to.target())) {
             checker.diagnostics.warning(
+                    Warning.POINTER_TYPES,
                     span,
                     "converting " + describe(from, to, purpose) + " changes the type pointed to");
         } else if ((lost & (QualType.CONST | QualType.VOLATILE)) != 0) {
             checker.diagnostics.warning(
+                    Warning.DISCARDED_QUALIFIERS,
                     span,
                     "converting %s drops '%s'"
                             .formatted(

@@ -24,6 +24,7 @@ import dev.quern.front.c.tree.Symbol;
 import dev.quern.front.c.tree.Variable;
 import dev.quern.ir.Op;
 import dev.quern.source.Span;
+import dev.quern.source.Warning;
 
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -177,7 +178,14 @@ final class DeclarationChecker {
 
     /** Notes that an expression names a variable. */
     void noteUse(Variable variable) {
-        if (beingInitialized.contains(variable)) variable.markNeedsMemory();
+        if (checker.unused != null) checker.unused.use(variable);
+        if (beingInitialized.contains(variable)) startsUnset(variable);
+    }
+
+    private void startsUnset(Variable variable) {
+        variable.markNeedsMemory();
+        if (checker.body != null && variable.space() == AddressSpace.PRIVATE)
+            checker.body.function().unsetVariables().add(variable);
     }
 
     private Variable variable(
@@ -200,6 +208,8 @@ final class DeclarationChecker {
             checker.body.noteDeclared(variable);
         if (initialized || specifiers.storage() != Storage.EXTERN) variable.markDefined();
         if (specifiers.storage() == Storage.STATIC) statics.add(variable);
+        if (checker.unused != null && !isLinked)
+            checker.unused.declare(variable, Warning.UNUSED_VARIABLE, specifiers, declarator);
         variable.alignTo(checker.types.alignment(specifiers, declarator));
         return variable;
     }
@@ -235,7 +245,7 @@ final class DeclarationChecker {
     }
 
     private Stmt uninitialized(Variable variable, Specifiers specifiers) {
-        variable.markNeedsMemory();
+        startsUnset(variable);
         if (specifiers.storage() != Storage.EXTERN && !variable.type().type().isComplete()) {
             checker.error(
                     variable.span(),

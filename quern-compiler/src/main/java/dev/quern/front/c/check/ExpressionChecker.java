@@ -38,11 +38,12 @@ final class ExpressionChecker {
     Expr check(Expression syntax) {
         if (syntax instanceof Expression.Name name) return name(name);
         if (syntax instanceof Expression.Parenthesized group) return check(group.inner());
-        if (syntax instanceof Expression.Numeral number)
-            return checker.literals.number(number.text(), number.span());
-        if (syntax instanceof Expression.Binary binary)
-            return checker.operators.binary(
-                    binary.operator(), value(binary.left()), value(binary.right()), binary.span());
+        if (syntax instanceof Expression.Numeral number) {
+            Expr value = checker.literals.number(number.text(), number.span());
+            if (checker.doubles != null) checker.doubles.literal(value);
+            return value;
+        }
+        if (syntax instanceof Expression.Binary binary) return checker.operators.binary(binary);
         if (syntax instanceof Expression.Index index) return checker.accesses.index(index);
         if (syntax instanceof Expression.Assignment assignment)
             return checker.operators.assignment(assignment);
@@ -84,6 +85,24 @@ final class ExpressionChecker {
         return read(check(syntax));
     }
 
+    /** The value of an operand that is skipped where the condition has the given truth. */
+    Expr valueUnless(Expr condition, boolean truth, Expression syntax) {
+        boolean wasLive = checker.isLive;
+        if (condition.type().isScalar() && Conversions.withoutPromotion(condition).isAlways(truth))
+            checker.isLive = false;
+        Expr value = value(syntax);
+        checker.isLive = wasLive;
+        return value;
+    }
+
+    /** Checks an expression whose value is thrown away. */
+    Expr discarded(Expression syntax) {
+        Expr value = value(syntax);
+        checker.valueWarnings.discarded(syntax, value);
+        if (checker.unused != null) checker.unused.discarded(value);
+        return value;
+    }
+
     /** A modifiable list of the values of all, or null if one has a fault. */
     @Nullable List<Expr> values(List<Expression> written) {
         var values = new ArrayList<Expr>(written.size());
@@ -110,6 +129,7 @@ final class ExpressionChecker {
         if (!type.isComplete())
             return checker.error(
                     span, "cannot read an object of the incomplete type '" + type + "'");
+        checker.valueWarnings.accessed(place);
         return type.isError() || !checker.allowsAccessTo(place, span)
                 ? new Expr.Invalid(span)
                 : fold.load(place);
@@ -196,7 +216,7 @@ final class ExpressionChecker {
     private Expr comma(Expression.Comma comma) {
         var effects = new ArrayList<Stmt>();
         for (Expression item : comma.items().subList(0, comma.items().size() - 1)) {
-            Expr value = value(item);
+            Expr value = discarded(item);
             if (!(value instanceof Expr.Literal)) effects.add(new Stmt.Evaluate(value));
         }
         Expr last = value(comma.items().getLast());
@@ -225,6 +245,7 @@ final class ExpressionChecker {
                     checker.model.sizeType(),
                     span);
         }
+        checker.valueWarnings.measured(measure);
         if (!type.isComplete())
             return checker.error(
                     span, "the incomplete type '" + type + "' has no size or alignment");

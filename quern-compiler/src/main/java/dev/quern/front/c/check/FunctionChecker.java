@@ -75,6 +75,7 @@ final class FunctionChecker {
                     "'" + function.name() + "' is already defined",
                     earlier.start());
         if (function.is(Property.KERNEL)) kernels.describe(function, parameters, declarator);
+        if (checker.unused != null) checker.unused.define(function, parameters, syntax);
         function.define(
                 new FunctionSymbol.Definition(
                         parameters,
@@ -98,8 +99,10 @@ final class FunctionChecker {
             checker.symbols.declare(parameter.name(), parameter);
         }
         StatementChecker enclosing = checker.body;
+        boolean wasLive = checker.isLive;
         checker.body = statements;
         Stmt body = statements.functionBody(syntax);
+        checker.isLive = wasLive;
         checker.body = enclosing;
         checker.closeScope();
         return body;
@@ -155,6 +158,8 @@ final class FunctionChecker {
                             declarator.name(),
                             parameterType(declared, declarator).in(AddressSpace.PRIVATE),
                             declarator.span());
+            if (declared.type() instanceof ArrayType)
+                checker.valueWarnings.declaredAsArray(parameter);
             if (!parameter.name().isEmpty()) checker.declare(parameter.name(), parameter);
             parameters.add(parameter);
         }

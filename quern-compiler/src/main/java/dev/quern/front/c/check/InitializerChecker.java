@@ -8,6 +8,7 @@ import dev.quern.front.c.syntax.Expression;
 import dev.quern.front.c.tree.Expr;
 import dev.quern.front.c.tree.Initializer;
 import dev.quern.front.c.tree.Variable;
+import dev.quern.source.Warning;
 
 import java.util.ArrayList;
 
@@ -50,7 +51,10 @@ final class InitializerChecker {
         if (type instanceof VectorType vector)
             return checker.casts.vector(vector, values, syntax.span());
         if (values.size() > 1)
-            checker.diagnostics.warning(values.get(1).span(), "too many values for '" + type + "'");
+            checker.diagnostics.warning(
+                    Warning.EXCESS_INITIALIZERS,
+                    values.get(1).span(),
+                    "too many values for '" + type + "'");
         return single(values.getFirst(), type);
     }
 

@@ -12,6 +12,7 @@ import dev.quern.front.c.tree.Variable;
 import dev.quern.options.Flag;
 import dev.quern.source.Diagnostic;
 import dev.quern.source.Span;
+import dev.quern.source.Warning;
 
 import org.jspecify.annotations.Nullable;
 
@@ -96,7 +97,8 @@ final class Literals {
                             ? Float.parseFloat(digits)
                             : Double.parseDouble(digits);
             if (Double.isInfinite(value))
-                checker.diagnostics.warning(span, "this number is too large for '" + type + "'");
+                checker.diagnostics.warning(
+                        Warning.LITERAL_RANGE, span, "this number is too large for '" + type + "'");
             return Folder.real(value, type, span);
         } catch (NumberFormatException malformed) {
             return null;
@@ -117,7 +119,8 @@ final class Literals {
         byte[] bytes = decoded.toByteArray();
         if (bytes.length == 0) return checker.error(span, "a character constant cannot be empty");
         if (bytes.length == 1) return Folder.integer(bytes[0], ScalarType.INT, span);
-        checker.diagnostics.warning(span, "this character constant has several bytes");
+        checker.diagnostics.warning(
+                Warning.MULTICHAR, span, "this character constant has several bytes");
         long value = 0;
         for (byte b : bytes) value = (value << 8) | (b & 0xff);
         return Folder.integer(value, ScalarType.INT, span);
@@ -177,7 +180,8 @@ final class Literals {
             return numericEscape(text, start + 1, 16, kind == 'u' ? 4 : 8, true, out);
         int known = "abefnrtv\\'\"?".indexOf(kind);
         if (known < 0) {
-            checker.diagnostics.warning(span, "unknown escape sequence '\\" + kind + "'");
+            checker.diagnostics.warning(
+                    Warning.UNKNOWN_ESCAPE, span, "unknown escape sequence '\\" + kind + "'");
             return start;
         }
         out.write("\007\b\033\f\n\r\t\013\\'\"?".charAt(known));

@@ -13,8 +13,11 @@ import dev.quern.ir.Comparison;
 import dev.quern.ir.Op;
 import dev.quern.source.Diagnostic;
 import dev.quern.source.Span;
+import dev.quern.source.Warning;
 
 import org.jspecify.annotations.Nullable;
+
+import java.util.List;
 
 /** Checks unary, binary and assignment operators (C99 6.5, OpenCL C 6.4.6 and 6.5). */
 final class OperatorChecker {
@@ -45,11 +48,17 @@ final class OperatorChecker {
             case COMPLEMENT -> fold.binary(Op.XOR, promoted, -1, span);
             case NEGATE ->
                     element.isFloating()
-                            ? fold.negateFloat(value, span)
+                            ? negateFloat(value, span)
                             : fold.binary(
                                     Op.SUB, Folder.zero(promoted.type(), span), promoted, span);
             default -> promoted;
         };
+    }
+
+    private Expr negateFloat(Expr value, Span span) {
+        Expr result = fold.negateFloat(value, span);
+        if (checker.doubles != null) checker.doubles.combined(List.of(value), result);
+        return result;
     }
 
     private Expr invalidOperand(Expr value, Span span) {
@@ -66,6 +75,19 @@ final class OperatorChecker {
     /** The {@code int} that C makes of a {@code bool}; a vector of truths stays as it is. */
     private Expr truthValue(Expr truth) {
         return checker.conversions.promote(truth);
+    }
+
+    Expr binary(Expression.Binary syntax) {
+        Operator operator = syntax.operator();
+        Expr left = checker.expressions.value(syntax.left());
+        Expr right =
+                operator.isLogical()
+                        ? checker.expressions.valueUnless(
+                                left, operator == Operator.LOGICAL_OR, syntax.right())
+                        : checker.expressions.value(syntax.right());
+        Expr result = binary(operator, left, right, syntax.span());
+        if (!result.isError()) checker.operatorWarnings.binary(syntax, left, right);
+        return result;
     }
 
     Expr binary(Operator operator, Expr left, Expr right, Span span) {
@@ -93,8 +115,15 @@ final class OperatorChecker {
         if (operator.isShift()) return shift(operator, left, right, span);
         CType common = commonType(a, b, span);
         if (common.isError()) return new Expr.Invalid(span);
-        return onEqualTypes(
-                operator, toCommon(left, common, span), toCommon(right, common, span), span);
+        Expr result =
+                onEqualTypes(
+                        operator,
+                        toCommon(left, common, span),
+                        toCommon(right, common, span),
+                        span);
+        if (checker.doubles != null && !operator.isLogical())
+            checker.doubles.combined(List.of(left, right), result);
+        return result;
     }
 
     private Expr invalidOperands(Operator operator, Expr left, Expr right, Span span) {
@@ -159,8 +188,9 @@ final class OperatorChecker {
                     span);
         }
         Op op = operation(operator, Conversions.element(left.type()));
-        if (Folder.dividesByZero(op, right) && checker.expressions.isEvaluated())
-            checker.diagnostics.warning(span, "division by zero");
+        if (right instanceof Expr.Literal divisor
+                && (operator == Operator.DIVIDE || operator == Operator.REMAINDER))
+            checker.operatorWarnings.division(op, left, divisor, span);
         return fold.binary(op, left, right, checker.contracts, span);
     }
 
@@ -208,6 +238,8 @@ final class OperatorChecker {
             return invalidOperands(operator, left, right, span);
         Expr value = checker.conversions.promote(left);
         ScalarType element = Conversions.element(value.type());
+        if (right instanceof Expr.Literal written)
+            checker.operatorWarnings.shift(element, written, span);
         Expr count =
                 fold.binary(Op.AND, toCommon(right, value.type(), span), element.bits() - 1, span);
         return fold.binary(operation(operator, element), value, count, span);
@@ -235,7 +267,8 @@ final class OperatorChecker {
     private Expr asPointer(Expr value, PointerType type, Span span) {
         if (value.type() instanceof PointerType) return value;
         if (!Folder.isZero(value))
-            checker.diagnostics.warning(span, "comparing a pointer with an integer");
+            checker.diagnostics.warning(
+                    Warning.POINTER_INTEGER_COMPARE, span, "comparing a pointer with an integer");
         return checker.conversions.integerToPointer(value, type, span);
     }
 
@@ -298,6 +331,7 @@ final class OperatorChecker {
         if (target == null) return new Expr.Invalid(span);
         Operator operator = syntax.operator();
         if (operator != null) return update(target, operator, value, false, span);
+        checker.operatorWarnings.assignment(target, value, span);
         Expr converted = checker.conversions.assign(value, target.type(), "in this assignment");
         return converted.isError()
                 ? converted

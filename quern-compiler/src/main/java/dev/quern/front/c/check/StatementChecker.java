@@ -15,6 +15,7 @@ import dev.quern.front.c.tree.Stmt;
 import dev.quern.front.c.tree.Variable;
 import dev.quern.source.Diagnostic;
 import dev.quern.source.Span;
+import dev.quern.source.Warning;
 
 import org.jspecify.annotations.Nullable;
 
@@ -74,7 +75,12 @@ final class StatementChecker {
     }
 
     private Stmt check(@Nullable Statement syntax) {
+        Stmt checked = dispatch(syntax);
+        if (checked instanceof Stmt.Jump || checked instanceof Stmt.Return) checker.isLive = false;
+        return checked;
+    }
 
+    private Stmt dispatch(@Nullable Statement syntax) {
         if (syntax instanceof Statement.Evaluate statement) return evaluate(statement.expression());
         if (syntax instanceof Statement.Declare statement)
             return checker.declarations.check(statement.declaration());
@@ -103,7 +109,9 @@ final class StatementChecker {
     }
 
     private Stmt evaluate(@Nullable Expression syntax) {
-        return syntax == null ? Stmt.NOTHING : new Stmt.Evaluate(checker.expressions.value(syntax));
+        return syntax == null
+                ? Stmt.NOTHING
+                : new Stmt.Evaluate(checker.expressions.discarded(syntax));
     }
 
     private Stmt sequence(List<Statement> items) {
@@ -168,7 +176,10 @@ final class StatementChecker {
     private Expr condition(Expression syntax) {
         if (syntax instanceof Expression.Assignment assignment && assignment.operator() == null) {
             checker.diagnostics.add(
-                    Diagnostic.warning(syntax.span(), "this condition is an assignment")
+                    Diagnostic.warning(
+                                    Warning.ASSIGNED_CONDITION,
+                                    syntax.span(),
+                                    "this condition is an assignment")
                             .help("write '==' to compare, or put the assignment in parentheses"));
         }
         return checker.conversions.condition(checker.expressions.value(syntax));
@@ -176,9 +187,18 @@ final class StatementChecker {
 
     private Stmt ifChain(Statement.If syntax) {
         var arms = new ArrayList<Stmt.Arm>();
-        for (Statement.Arm arm : syntax.arms())
-            arms.add(new Stmt.Arm(condition(arm.condition()), check(arm.body())));
-        return new Stmt.If(arms, check(syntax.otherwise()));
+        boolean goesOn = false;
+        for (Statement.Arm arm : syntax.arms()) {
+            Expr condition = condition(arm.condition());
+            boolean isTested = checker.isLive;
+            checker.isLive = isTested && !condition.isAlways(false);
+            arms.add(new Stmt.Arm(condition, check(arm.body())));
+            goesOn |= checker.isLive;
+            checker.isLive = isTested && !condition.isAlways(true);
+        }
+        Stmt otherwise = check(syntax.otherwise());
+        checker.isLive |= goesOn;
+        return new Stmt.If(arms, otherwise);
     }
 
     private Stmt loop(Statement.Loop syntax) {
@@ -190,8 +210,12 @@ final class StatementChecker {
         Stmt body = syntax.testsFirst() ? Stmt.NOTHING : loopBody(syntax.body(), next, exit);
         Expression test = syntax.condition();
         Expr condition = test == null ? Folder.truth(true, syntax.span()) : condition(test);
+        if (test != null) checker.operatorWarnings.loopCondition(test, condition);
+        boolean wasLive = checker.isLive;
+        checker.isLive = wasLive && !condition.isAlways(false);
         Stmt step = evaluate(syntax.step());
         if (syntax.testsFirst()) body = loopBody(syntax.body(), next, exit);
+        checker.isLive = wasLive;
         closeBlock(contracts);
         return new Stmt.Sequence(
                 List.of(
@@ -212,7 +236,9 @@ final class StatementChecker {
         Label outerContinue = continueTarget;
         breakTarget = exit;
         continueTarget = next;
+        boolean wasLive = checker.isLive;
         Stmt body = check(syntax);
+        checker.isLive = wasLive;
         breakTarget = outerBreak;
         continueTarget = outerContinue;
         return body;
@@ -242,12 +268,15 @@ final class StatementChecker {
         SwitchCases outerCases = cases;
         Label outerBreak = breakTarget;
         int outerDepth = switchDepth;
-        var own = new SwitchCases(checker, value.type());
+        var own = new SwitchCases(checker, value);
         var exit = new Label("switch.end");
         cases = own;
         breakTarget = exit;
         switchDepth = checker.symbols.depth();
+        boolean wasLive = checker.isLive;
+        checker.isLive = false;
         Stmt body = check(syntax.body());
+        checker.isLive = wasLive;
         cases = outerCases;
         breakTarget = outerBreak;
         switchDepth = outerDepth;
@@ -261,6 +290,7 @@ final class StatementChecker {
             if (label instanceof Statement.NamedLabel named) {
                 items.add(new Stmt.Mark(labels.define(named.name())));
                 bypassInitializers(0);
+                checker.isLive = true;
                 continue;
             }
             if (caseTarget == null) {
@@ -336,6 +366,7 @@ final class StatementChecker {
             }
             return new Stmt.Return(null, span);
         }
+        checker.valueWarnings.returned(value, result);
         if (!result.isVoid())
             return new Stmt.Return(
                     checker.conversions.assign(value, result, "for the function's result"), span);

@@ -9,6 +9,7 @@ import dev.quern.front.c.tree.Label;
 import dev.quern.front.c.tree.Stmt;
 import dev.quern.source.Diagnostic;
 import dev.quern.source.Span;
+import dev.quern.source.Warning;
 
 import org.jspecify.annotations.Nullable;
 
@@ -27,12 +28,20 @@ final class SwitchCases {
     private final CType type;
     private final NavigableMap<Long, Claim> claims;
     private final Comparator<Long> order;
+    private final boolean isLive;
+
+    /** The value switched on, if it is a constant. */
+    private final @Nullable Long chosen;
+
+    private boolean isChosenTaken;
     private @Nullable Label defaultLabel;
 
-    /** Starts on a switch whose promoted value has this type. */
-    SwitchCases(Checker checker, CType type) {
+    /** Starts on a switch on this promoted value. */
+    SwitchCases(Checker checker, Expr value) {
         this.checker = checker;
-        this.type = type;
+        type = value.type();
+        isLive = checker.isLive;
+        chosen = value instanceof Expr.Literal literal ? literal.integer() : null;
         order = type == ScalarType.ULONG ? Long::compareUnsigned : Comparator.naturalOrder();
         claims = new TreeMap<>(order);
     }
@@ -43,8 +52,14 @@ final class SwitchCases {
         Long last = end == null ? first : value(end);
         if (first == null || last == null) return;
         if (order.compare(first, last) > 0) {
-            checker.diagnostics.warning(syntax.span(), "this case range is empty");
+            checker.diagnostics.warning(
+                    Warning.EMPTY_CASE_RANGE, syntax.span(), "this case range is empty");
             return;
+        }
+        if (chosen == null
+                || (order.compare(first, chosen) <= 0 && order.compare(chosen, last) <= 0)) {
+            checker.isLive |= isLive;
+            isChosenTaken = chosen != null;
         }
         Map.Entry<Long, Claim> below = claims.floorEntry(last);
         if (below != null && order.compare(below.getValue().range().last(), first) >= 0) {
@@ -66,6 +81,7 @@ final class SwitchCases {
     void addDefault(Label target, Span span) {
         if (defaultLabel != null) checker.error(span, "this switch already has a default");
         defaultLabel = target;
+        checker.isLive |= isLive && !isChosenTaken;
     }
 
     List<Stmt.Case> cases() {

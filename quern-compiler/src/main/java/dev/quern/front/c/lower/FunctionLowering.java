@@ -19,7 +19,6 @@ import dev.quern.source.Span;
 
 import org.jspecify.annotations.Nullable;
 
-import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -44,9 +43,6 @@ final class FunctionLowering {
     private final Map<Label, Block> labelBlocks = new HashMap<>();
     private final List<CallSite> callSites = new ArrayList<>();
 
-    /** The blocks that hold a {@code __builtin_unreachable}. */
-    private final List<Block> markedUnreachable = new ArrayList<>();
-
     private @Nullable Span located;
 
     FunctionLowering(ProgramLowering program, FunctionSymbol symbol, Function function) {
@@ -68,28 +64,11 @@ final class FunctionLowering {
             memory.bindParameter(definition.parameters().get(i), function.param(first + i));
         lower(definition.body());
         locate(definition.end());
-        Inst end = builder.retAnything();
+        builder.retAnything();
         removeUnreachableBlocks();
-        if (end.isPlaced() && !symbol.type().result().isVoid() && mayReach(end.parent())) {
-            program.diagnostics.warning(
-                    definition.end(), "'" + symbol.name() + "' may end without returning a value");
-        }
         for (CallSite site : callSites) {
             if (site.call().isPlaced()) program.require(site.callee(), site.span());
         }
-    }
-
-    /** Whether a block is reachable without passing a {@code __builtin_unreachable}. */
-    private boolean mayReach(Block target) {
-        var seen = new HashSet<>(markedUnreachable);
-        var pending = new ArrayDeque<>(List.of(function.entry()));
-        while (!pending.isEmpty()) {
-            Block block = pending.pop();
-            if (!seen.add(block)) continue;
-            if (block == target) return true;
-            pending.addAll(block.successors());
-        }
-        return false;
     }
 
     private void removeUnreachableBlocks() {
@@ -159,14 +138,12 @@ final class FunctionLowering {
             locate(jump.span());
             builder.jump(blockOf(jump.target()));
             startUnreachable();
-        } else if (statement instanceof Stmt.Unreachable) {
-            markedUnreachable.add(builder.block());
         } else if (statement instanceof Stmt.Trap trap) {
             locate(trap.span());
             builder.unreachable();
             startUnreachable();
-        } else {
-            returnStatement((Stmt.Return) statement);
+        } else if (statement instanceof Stmt.Return exit) {
+            returnStatement(exit);
         }
     }
 

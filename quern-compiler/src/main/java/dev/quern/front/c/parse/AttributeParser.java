@@ -6,6 +6,7 @@ import dev.quern.front.c.syntax.Attribute;
 import dev.quern.front.c.syntax.Expression;
 import dev.quern.front.c.syntax.TypeName;
 import dev.quern.source.Span;
+import dev.quern.source.Warning;
 
 import java.util.List;
 
@@ -148,7 +149,10 @@ final class AttributeParser {
                     "amdgpu_num_vgpr" -> {}
             default -> {
                 if (!takesExpressions(name))
-                    parser.diagnostics.warning(span, "unknown attribute '" + name + "' ignored");
+                    parser.diagnostics.warning(
+                            Warning.UNKNOWN_ATTRIBUTE,
+                            span,
+                            "unknown attribute '" + name + "' ignored");
             }
         }
     }

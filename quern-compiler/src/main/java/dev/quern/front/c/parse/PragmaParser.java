@@ -5,6 +5,7 @@ import dev.quern.front.c.lex.TokenKind;
 import dev.quern.front.c.syntax.Declaration;
 import dev.quern.front.c.syntax.Expression;
 import dev.quern.front.c.syntax.Statement;
+import dev.quern.source.Warning;
 
 import org.jspecify.annotations.Nullable;
 
@@ -93,7 +94,9 @@ final class PragmaParser {
                     pack = Integer.parseInt(word.text());
                 } else {
                     parser.diagnostics.warning(
-                            word.span(), "'#pragma pack' takes 1, 2, 4, 8 or 16; ignored");
+                            Warning.IGNORED_PRAGMA,
+                            word.span(),
+                            "'#pragma pack' takes 1, 2, 4, 8 or 16; ignored");
                 }
             }
         }

@@ -19,10 +19,12 @@ import java.util.List;
 final class StatementParser {
     private final Parser parser;
     private final TokenStream in;
+    private final LayoutWarnings layout;
 
     StatementParser(Parser parser, TokenStream in) {
         this.parser = parser;
         this.in = in;
+        layout = new LayoutWarnings(in, parser.diagnostics);
     }
 
     Statement.Compound compound() {
@@ -63,6 +65,15 @@ final class StatementParser {
         if (body instanceof Statement.Declare) {
             parser.diagnostics.error(span, "a declaration here needs braces around it");
         }
+        return body;
+    }
+
+    /** The same, after the condition of the {@code if}, {@code for} or {@code while} given. */
+    private Statement bodyOf(Token keyword) {
+        Token close = in.peek(-1);
+        Token first = in.peek();
+        Statement body = body();
+        if (!(body instanceof Statement.Compound)) layout.unbraced(keyword, close, first, body);
         return body;
     }
 
@@ -160,18 +171,21 @@ final class StatementParser {
 
     private Statement ifChain() {
         var arms = new ArrayList<Statement.Arm>();
-        while (in.accept(Keyword.IF)) {
-            arms.add(new Statement.Arm(parenthesized(), body()));
+        while (in.keyword() == Keyword.IF) {
+            Token keyword = in.next();
+            arms.add(new Statement.Arm(parenthesized(), bodyOf(keyword)));
             if (!in.accept(Keyword.ELSE)) return new Statement.If(arms, null);
         }
         return new Statement.If(arms, body());
     }
 
     private Statement loop(Statement.@Nullable Unroll unroll) {
-        Span span = in.span();
+        Token keyword = in.peek();
+        Span span = keyword.span();
         if (in.accept(Keyword.WHILE))
-            return new Statement.Loop(null, parenthesized(), null, body(), true, unroll, span);
-        if (in.accept(Keyword.FOR)) return forLoop(unroll, span);
+            return new Statement.Loop(
+                    null, parenthesized(), null, bodyOf(keyword), true, unroll, span);
+        if (in.accept(Keyword.FOR)) return forLoop(unroll, keyword);
         in.next();
         Statement body = body();
         if (!in.accept(Keyword.WHILE)) throw in.expected("'while' after the body of 'do'");
@@ -180,7 +194,7 @@ final class StatementParser {
         return new Statement.Loop(null, condition, null, body, false, unroll, span);
     }
 
-    private Statement forLoop(Statement.@Nullable Unroll unroll, Span span) {
+    private Statement forLoop(Statement.@Nullable Unroll unroll, Token keyword) {
         int scope = parser.names.mark();
         Token open = in.expect(TokenKind.LEFT_PAREN);
         Statement setup = simple(List.of());
@@ -188,9 +202,9 @@ final class StatementParser {
         in.expect(TokenKind.SEMICOLON);
         Expression step = in.at(TokenKind.RIGHT_PAREN) ? null : parser.expressions.expression();
         in.close(TokenKind.RIGHT_PAREN, open);
-        Statement body = body();
+        Statement body = bodyOf(keyword);
         parser.names.undo(scope);
-        return new Statement.Loop(setup, condition, step, body, true, unroll, span);
+        return new Statement.Loop(setup, condition, step, body, true, unroll, keyword.span());
     }
 
     private Statement jump(Keyword keyword) {

@@ -9,6 +9,7 @@ import dev.quern.source.Diagnostics;
 import dev.quern.source.Source;
 import dev.quern.source.Span;
 import dev.quern.source.Spelling;
+import dev.quern.source.Warning;
 
 import org.jspecify.annotations.Nullable;
 
@@ -71,7 +72,10 @@ final class MacroTable implements MacroNames {
         Macro previous = find(macro.name);
         if (previous != null && !previous.sameAs(macro)) {
             Diagnostic warning =
-                    Diagnostic.warning(macro.definedAt, "macro '" + macro.name + "' redefined");
+                    Diagnostic.warning(
+                            Warning.MACRO_REDEFINED,
+                            macro.definedAt,
+                            "macro '" + macro.name + "' redefined");
             diagnostics.add(
                     previous.definedAt == null
                             ? warning.note("OpenCL C predefines it")

@@ -6,6 +6,9 @@ import dev.quern.options.Features;
 import dev.quern.source.Diagnostic;
 import dev.quern.source.Diagnostics;
 import dev.quern.source.Span;
+import dev.quern.source.Warning;
+import dev.quern.source.WarningRegions;
+import dev.quern.source.WarningSettings.Action;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -43,14 +46,32 @@ final class Pragmas {
             case "message" ->
                     diagnostics.add(
                             Diagnostic.remark(pragma, quotedText(expander.expandAll(words))));
+            case "clang" -> diagnostic(words);
             case "GCC" -> {
+                diagnostic(words);
                 if (word(words, 1).equals("warning"))
-                    diagnostics.warning(pragma, quotedText(words));
+                    diagnostics.warning(Warning.PRAGMA_MESSAGE, pragma, quotedText(words));
                 if (word(words, 1).equals("error")) diagnostics.error(pragma, quotedText(words));
             }
             default -> {}
         }
         return List.of();
+    }
+
+    /** {@code diagnostic push}, {@code pop}, or a level and a {@code "-WNAME"}. */
+    private void diagnostic(List<Token> words) {
+        if (!word(words, 1).equals("diagnostic")) return;
+        WarningRegions regions = diagnostics.regions();
+        String option = quotedText(words);
+        String name = option.startsWith("-W") ? option.substring(2) : "";
+        switch (word(words, 2)) {
+            case "push" -> regions.push();
+            case "pop" -> regions.pop();
+            case "ignored" -> regions.apply(Action.IGNORE, name);
+            case "warning" -> regions.apply(Action.WARN, name);
+            case "error", "fatal" -> regions.apply(Action.FAIL, name);
+            default -> {}
+        }
     }
 
     private static String word(List<Token> words, int index) {
@@ -72,6 +93,7 @@ final class Pragmas {
         if (!word(words, 3).equals(":")
                 || !List.of("enable", "disable", "begin", "end").contains(state)) {
             diagnostics.warning(
+                    Warning.IGNORED_PRAGMA,
                     words.getLast().span(),
                     "expected 'NAME : enable' or 'NAME : disable'; pragma ignored");
             return false;
@@ -79,6 +101,7 @@ final class Pragmas {
         if (name.equals("all") || features.has(name)) return true;
         if (state.equals("enable")) {
             diagnostics.warning(
+                    Warning.IGNORED_PRAGMA,
                     words.get(2).span(),
                     "extension '" + name + "' is unknown or not supported; pragma ignored");
         }

@@ -13,6 +13,7 @@ import dev.quern.source.IncludeResolver;
 import dev.quern.source.InternalCompilerException;
 import dev.quern.source.Source;
 import dev.quern.source.Span;
+import dev.quern.source.Warning;
 
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -61,6 +62,7 @@ public final class Preprocessor {
             Features features,
             IncludeResolver resolver,
             Diagnostics diagnostics) {
+        diagnostics.setSources(sources);
         var preprocessor = new Preprocessor(sources, options, features, resolver, diagnostics);
         for (BuildOptions.MacroOption option : options.macros()) preprocessor.apply(option);
         preprocessor.includes.enter(
@@ -92,9 +94,12 @@ public final class Preprocessor {
                 diagnostics.error(token.span(), describeStray(token.text()));
             } else {
                 tokens.add(token);
-                if (token.is(TokenKind.END)) return tokens;
+                diagnostics.regions().pass(token.span());
+                if (token.is(TokenKind.END)) break;
             }
         }
+        diagnostics.regions().end();
+        return tokens;
     }
 
     private static String describeStray(String text) {
@@ -161,7 +166,10 @@ public final class Preprocessor {
             case "error" ->
                     diagnostics.error(span, line.isEmpty() ? "#error" : Spellings.join(line));
             case "warning" ->
-                    diagnostics.warning(span, line.isEmpty() ? "#warning" : Spellings.join(line));
+                    diagnostics.warning(
+                            Warning.DIRECTIVE,
+                            span,
+                            line.isEmpty() ? "#warning" : Spellings.join(line));
             case "ident" -> {}
             default -> otherDirective(name, line, lexer);
         }

@@ -45,6 +45,23 @@ public sealed interface Expr
         return type().isError();
     }
 
+    /** Whether this condition is seen to have the given value whenever it is evaluated. */
+    default boolean isAlways(boolean truth) {
+        // This is asked at each link of a chain of && or ||, so it must not go down all of it.
+        return isAlways(truth, 16);
+    }
+
+    private boolean isAlways(boolean truth, int depth) {
+        if (this instanceof Literal literal) return Constant.matches(literal.value(), 0) != truth;
+        if (depth == 0) return false;
+        if (this instanceof Binary not && not.op == Op.XOR && type() == ScalarType.BOOL)
+            return not.left.isAlways(!truth, depth - 1);
+        if (!(this instanceof Logical chain)) return false;
+        return chain.isAnd == truth
+                ? chain.right.isAlways(truth, depth - 1) && chain.left.isAlways(truth, depth - 1)
+                : chain.right.isAlways(truth, depth - 1) || chain.left.isAlways(truth, depth - 1);
+    }
+
     /** Stands for an expression whose fault has been reported. */
     record Invalid(Span span) implements Expr {
         @Override

@@ -36,6 +36,7 @@ public final class FunctionSymbol implements Overloading.Candidate {
     private final @Nullable Overload builtin;
     private final Set<Property> properties = EnumSet.noneOf(Property.class);
     private final List<Expr.Call> calls = new ArrayList<>();
+    private final List<Variable> unsetVariables = new ArrayList<>(0);
     private @Nullable String label;
     private @Nullable Definition definition;
     private @Nullable KernelInfo kernelInfo;
@@ -106,6 +107,13 @@ public final class FunctionSymbol implements Overloading.Candidate {
     /** The modifiable list of the calls in the body to other functions of the program. */
     public List<Expr.Call> calls() {
         return calls;
+    }
+
+    /**
+     * The modifiable list of the body's private variables that can be named before they are set.
+     */
+    public List<Variable> unsetVariables() {
+        return unsetVariables;
     }
 
     public @Nullable Definition definition() {

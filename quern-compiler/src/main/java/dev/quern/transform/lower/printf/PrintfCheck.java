@@ -5,6 +5,7 @@ import dev.quern.ir.Type;
 import dev.quern.ir.Value;
 import dev.quern.source.Diagnostic;
 import dev.quern.source.Span;
+import dev.quern.source.Warning;
 
 import org.jspecify.annotations.Nullable;
 
@@ -19,7 +20,9 @@ public final class PrintfCheck {
     /** Something wrong with a call. */
     public record Problem(Diagnostic.Severity severity, String message) {
         public Diagnostic at(@Nullable Span span) {
-            return new Diagnostic(severity, span, message, List.of());
+            return severity == Diagnostic.Severity.ERROR
+                    ? Diagnostic.error(span, message)
+                    : Diagnostic.warning(Warning.FORMAT, span, message);
         }
     }
 

@@ -126,7 +126,7 @@ class PreprocessorTest {
     void anUnknownExtensionOnlyWarns() {
         assertEquals("", expand("#pragma OPENCL EXTENSION cl_other_thing : enable", ""));
         assertEquals(
-                "[k.cl:1:26: warning: extension 'cl_other_thing' is unknown or not supported; pragma ignored]",
+                "[k.cl:1:26: warning: extension 'cl_other_thing' is unknown or not supported; pragma ignored [-Wignored-pragmas]]",
                 diagnostics.all().toString());
     }
 
@@ -146,7 +146,9 @@ class PreprocessorTest {
     @Test
     void onlyADifferentRedefinitionWarns() {
         assertEquals("0", expand("#define A 1 + 2\n#define A 1  + 2\n#define NULL 0\nNULL", ""));
-        assertEquals("[k.cl:3:9: warning: macro 'NULL' redefined]", diagnostics.all().toString());
+        assertEquals(
+                "[k.cl:3:9: warning: macro 'NULL' redefined [-Wmacro-redefined]]",
+                diagnostics.all().toString());
     }
 
     @ParameterizedTest
