@@ -15,7 +15,10 @@ import dev.quern.runtime.Program;
 import dev.quern.source.IncludeResolver;
 import dev.quern.source.Source;
 
+import org.jspecify.annotations.Nullable;
+
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -24,9 +27,19 @@ import java.util.List;
 /** The program that a command was given: files of OpenCL C to be joined, or one of IR. */
 record Input(List<Source> sources, BuildOptions options) {
     static Input read(List<Path> files, BuildOptions options) throws IOException {
+        return read(files, options, null);
+    }
+
+    /** The same, where the file {@code -} stands for a stream, if there is one. */
+    static Input read(List<Path> files, BuildOptions options, @Nullable InputStream standard)
+            throws IOException {
         if (files.isEmpty()) throw new UsageException("no source file was given");
         var sources = new ArrayList<Source>();
         for (Path file : files) {
+            if (standard != null && file.toString().equals("-")) {
+                sources.add(Source.read("<stdin>", standard));
+                continue;
+            }
             if (Files.isDirectory(file)) throw new DataException("is a directory").in(file);
             boolean builtIn =
                     BuiltInKernels.names().contains(file.toString()) && !Files.exists(file);

@@ -78,11 +78,14 @@ public final class Source {
      * @throws BuildException if the file is too long to be a program
      */
     public static Source read(Path file) throws IOException {
-        String name = file.toString();
-        byte[] bytes;
         try (InputStream in = Files.newInputStream(file)) {
-            bytes = in.readNBytes(Limits.CHARACTERS + 1);
+            return read(file.toString(), in);
         }
+    }
+
+    /** The same, for the rest of a stream, which stays open. */
+    public static Source read(String name, InputStream in) throws IOException {
+        byte[] bytes = in.readNBytes(Limits.CHARACTERS + 1);
         if (bytes.length > Limits.CHARACTERS)
             throw new BuildException(
                     "'" + name + "' is longer than " + Limits.CHARACTERS + " bytes");
