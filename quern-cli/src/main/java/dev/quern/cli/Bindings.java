@@ -8,6 +8,7 @@ import dev.quern.cli.data.DataException;
 import dev.quern.cli.data.ImageText;
 import dev.quern.cli.data.Numbers;
 import dev.quern.cli.data.SamplerText;
+import dev.quern.cli.data.SharedArguments;
 import dev.quern.cli.data.ValueReader;
 import dev.quern.cli.range.Givens;
 import dev.quern.cli.range.Operand;
@@ -29,6 +30,7 @@ import java.util.Map;
 /** A kernel's arguments, made from the {@code NAME=VALUE} words of a command line. */
 final class Bindings {
     static final String LOCAL = "local:";
+    private static final String BYTES = "bytes";
 
     private final Map<String, Binding> byName = new LinkedHashMap<>();
 
@@ -36,7 +38,7 @@ final class Bindings {
     Bindings(Kernel kernel, Map<String, String> texts, Map<String, Binding.Data> made)
             throws IOException {
         requireSameNames(kernel, texts);
-        Device device = kernel.program().device();
+        var shared = new SharedArguments(kernel.program().device());
         for (Parameter parameter : kernel.parameters()) {
             if (made.containsKey(parameter.name())) {
                 byName.put(parameter.name(), made.get(parameter.name()));
@@ -45,7 +47,7 @@ final class Bindings {
             try {
                 byName.put(
                         parameter.name(),
-                        bind(parameter, texts.getOrDefault(parameter.name(), ""), kernel, device));
+                        bind(parameter, texts.getOrDefault(parameter.name(), ""), kernel, shared));
             } catch (DataException | ArgumentException e) {
                 String subject =
                         "argument '" + parameter.name() + "' (" + parameter.typeName() + ")";
@@ -85,14 +87,25 @@ final class Bindings {
         };
     }
 
-    private static Binding bind(Parameter parameter, String text, Kernel kernel, Device device)
+    private Binding bind(Parameter parameter, String text, Kernel kernel, SharedArguments shared)
             throws IOException {
+        if (text.startsWith(SharedArguments.SAME)) {
+            String other = text.substring(SharedArguments.SAME.length());
+            if (byName.get(other) instanceof Binding.Data data) return data;
+            throw new DataException("no earlier buffer or image is named '" + other + "'");
+        }
+        Device device = kernel.program().device();
         return switch (parameter.kind()) {
             case Parameter.ByValue(DataLayout layout) ->
                     new Binding.Plain(ValueReader.value(text, layout));
             case Parameter.Pointer pointer when pointer.space() == AddressSpace.LOCAL ->
                     new Binding.Plain(local(text, BufferData.unit(pointer.element())));
             case Parameter.Pointer _ when text.equals("null") -> new Binding.Plain(null);
+            case Parameter.Pointer pointer when text.startsWith(SharedArguments.PART) -> {
+                SharedArguments.Part part = shared.part(text);
+                yield new BufferBinding(
+                        part.buffer(), BufferData.exactly(pointer.element(), part.bytes()), false);
+            }
             case Parameter.Pointer pointer ->
                     BufferBinding.parse(
                             text, pointer.element(), parameter.name().hashCode(), device);
@@ -108,6 +121,10 @@ final class Bindings {
     private static Local local(String text, DataLayout element) {
         if (!text.startsWith(LOCAL))
             throw new DataException("local memory is local:N, for N elements");
+        if (text.endsWith(BYTES)) {
+            String count = text.substring(LOCAL.length(), text.length() - BYTES.length());
+            return Local.bytes(Numbers.parseCount(count, Long.MAX_VALUE));
+        }
         long most = Long.MAX_VALUE / element.size();
         long count =
                 Numbers.product(

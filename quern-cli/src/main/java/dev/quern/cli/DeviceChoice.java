@@ -8,6 +8,7 @@ import dev.quern.runtime.Device;
 import dev.quern.runtime.DeviceException;
 import dev.quern.runtime.DeviceInfo;
 import dev.quern.runtime.Kernel;
+import dev.quern.runtime.internal.Internals;
 
 import org.jspecify.annotations.Nullable;
 
@@ -19,6 +20,7 @@ final class DeviceChoice {
     private final Option device;
     private final Option timeout;
     private final Option unchecked;
+    private final Option tolerant;
 
     DeviceChoice(Syntax syntax) {
         device =
@@ -33,6 +35,10 @@ final class DeviceChoice {
                 syntax.flag(
                         "--no-bounds-checks",
                         "Trust the kernel: a bad access may then crash or corrupt.");
+        tolerant =
+                syntax.flag(
+                        "--tolerate-reads",
+                        "Let a read out of bounds give zero, as the OpenCL driver does.");
     }
 
     Device open() {
@@ -62,6 +68,7 @@ final class DeviceChoice {
     /** A kernel with the timeout and the checks that were asked for. */
     Kernel configure(Kernel kernel) {
         Kernel chosen = unchecked.isSet() ? kernel.withoutBoundsChecks() : kernel;
+        if (tolerant.isSet()) chosen = Internals.toleratingBadReads(chosen);
         Duration limit = timeout();
         return limit == null ? chosen : chosen.withTimeout(limit);
     }

@@ -22,7 +22,6 @@ import dev.quern.runtime.internal.Internals;
 import dev.quern.runtime.picture.PictureWriter;
 
 import java.io.IOException;
-import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -64,14 +63,16 @@ record ImageBinding(Image value, ImageData first, boolean isDeep) implements Bin
 
     @Override
     public Snapshot read() {
-        MemorySegment bytes = HostMemory.zeros(value.descriptor().byteSize());
-        value.read(value.region(), bytes);
-        return new Contents(first.with(bytes));
+        ImageData now = first.with(HostMemory.zeros(value.descriptor().byteSize()));
+        for (int level = 0; level < value.descriptor().mipLevels(); level++)
+            value.read(value.region(level), now.level(level));
+        return new Contents(now);
     }
 
     @Override
     public void restore() {
-        value.write(value.region(), first.bytes());
+        for (int level = 0; level < value.descriptor().mipLevels(); level++)
+            value.write(value.region(level), first.level(level));
     }
 
     private record Contents(ImageData image) implements Snapshot {

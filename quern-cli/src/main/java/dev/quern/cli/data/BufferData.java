@@ -38,6 +38,15 @@ public record BufferData(
                 element, bytes, scalar, columns == 1 ? List.of(rows) : List.of(rows, columns));
     }
 
+    /** The same in a form whose file keeps every byte: padding, and a last part of an element. */
+    public static BufferData exactly(DataLayout pointee, MemorySegment bytes) {
+        DataLayout unit = unit(pointee);
+        BufferData data = of(bytes.byteSize() % unit.size() == 0 ? unit : BYTE, bytes);
+        return isTriple(data.element)
+                ? new BufferData(unit, bytes, data.scalar, List.of(data.length(), 4L))
+                : data;
+    }
+
     /** Floats from 0 up to 1, and integers from 0 to 255 as far as their type reaches. */
     public static BufferData random(DataLayout element, long count, long seed) {
         MemorySegment bytes = HostMemory.zeros(count * element.size());
@@ -194,7 +203,7 @@ public record BufferData(
     }
 
     /** Copies rows into longer or shorter ones. */
-    private static MemorySegment restride(MemorySegment rows, long from, long to) {
+    static MemorySegment restride(MemorySegment rows, long from, long to) {
         long count = rows.byteSize() / from;
         MemorySegment result = HostMemory.zeros(count * to);
         for (long i = 0; i < count; i++)

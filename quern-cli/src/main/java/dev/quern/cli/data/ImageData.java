@@ -22,8 +22,26 @@ public record ImageData(ImageDescriptor descriptor, MemorySegment bytes, List<Lo
         for (int axis = descriptor.shape().axes() - 1; axis >= 0; axis--) {
             shape.add((long) descriptor.extent(axis, 0));
         }
+        // Mip levels differ in size, so their texels lie in one row.
+        if (descriptor.mipLevels() > 1) {
+            shape.clear();
+            shape.add(bytes.byteSize() / descriptor.format().texelSize());
+        }
         shape.add((long) descriptor.format().order().channels());
         return new ImageData(descriptor, bytes, shape);
+    }
+
+    /** The same for an image that may have gaps between its rows, which are dropped. */
+    public static ImageData withoutGaps(ImageDescriptor descriptor, MemorySegment bytes) {
+        ImageDescriptor tight = descriptor.withRowLength(descriptor.width());
+        if (tight.equals(descriptor)) return of(tight, bytes);
+        return of(tight, BufferData.restride(bytes, descriptor.rowPitch(0), tight.rowPitch(0)));
+    }
+
+    /** The texels of one mip level. */
+    public MemorySegment level(int level) {
+        long start = descriptor.levelOffset(level);
+        return bytes.asSlice(start, descriptor.levelOffset(level + 1) - start);
     }
 
     /** The same image with other contents. */
@@ -36,7 +54,7 @@ public record ImageData(ImageDescriptor descriptor, MemorySegment bytes, List<Lo
     }
 
     public PictureWriter toPicture() {
-        var texels = new Texels(descriptor.format(), bytes);
+        var texels = new Texels(descriptor.format(), level(0));
         return new PictureWriter(
                 texels, descriptor.width(), descriptor.extent(1, 0), descriptor.extent(2, 0));
     }
@@ -48,6 +66,6 @@ public record ImageData(ImageDescriptor descriptor, MemorySegment bytes, List<Lo
         for (int axis = 0; axis < descriptor.shape().axes() - 1; axis++) {
             element = new DataLayout.Array(element, descriptor.extent(axis, 0));
         }
-        return new BufferData(element, bytes, scalar, shape).values(view);
+        return new BufferData(element, level(0), scalar, shape).values(view);
     }
 }

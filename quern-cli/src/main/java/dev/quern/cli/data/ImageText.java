@@ -15,6 +15,8 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /**
  * Reads an image as the command line gives it: a file or {@code zeros:WxH}, and then perhaps a
@@ -25,6 +27,7 @@ public final class ImageText {
             "a picture file, FILE.npy or zeros:WxH, then if wanted ,ORDER and ,TYPE";
 
     private static final String ZEROS = "zeros:";
+    private static final String MIPMAP = "mipmap:";
 
     private final ImageShape shape;
     private final @Nullable ScalarType sampled;
@@ -33,6 +36,9 @@ public final class ImageText {
     private @Nullable ChannelOrder order;
     private @Nullable ChannelType type;
     private boolean isDeep;
+
+    /** The size of the first mip level, if the file holds several. */
+    private @Nullable String mipmap;
 
     /**
      * Splits the text, and reads nothing yet.
@@ -50,16 +56,28 @@ public final class ImageText {
             String word = origin.substring(comma + 1).strip();
             ChannelOrder asOrder = order == null ? Names.find(ChannelOrder.values(), word) : null;
             ChannelType asType = type == null ? Names.find(ChannelType.values(), word) : null;
-            if (asOrder == null && asType == null) break;
+            if (mipmap == null && word.startsWith(MIPMAP)) mipmap = word.substring(MIPMAP.length());
+            else if (asOrder == null && asType == null) break;
             if (asOrder != null) order = asOrder;
             if (asType != null) type = asType;
             origin = origin.substring(0, comma);
         }
     }
 
+    /** What must follow the name of a file from {@link ImageData#of} to give this image. */
+    public static String suffix(ImageDescriptor image) {
+        String format =
+                "," + Names.of(image.format().order()) + "," + Names.of(image.format().type());
+        if (image.mipLevels() == 1) return format;
+        return IntStream.range(0, image.shape().axes())
+                .mapToObj(axis -> Integer.toString(image.extent(axis, 0)))
+                .collect(Collectors.joining("x", format + "," + MIPMAP, ""));
+    }
+
     /** Loads the image. A picture with a side over {@code longestSide} is refused unread. */
     public ImageData load(int longestSide) throws IOException {
         if (origin.isEmpty()) throw new DataException("an image is " + FORMS);
+        if (mipmap != null) return mipmapped(Npy.read(Path.of(origin)), mipmap);
         if (origin.startsWith(ZEROS)) return zeros(origin.substring(ZEROS.length()));
         NpyArray array = ArrayFiles.read(origin);
         try {
@@ -129,13 +147,39 @@ public final class ImageText {
                                     String.join(" x ", axisNames().reversed()),
                                     Npy.format(array.shape())));
         }
+        return new ImageData(
+                describe(formatOf(array, channels), sizes), array.data(), array.shape());
+    }
+
+    /** An array of the texels of each level in turn. Its length tells how many levels there are. */
+    private ImageData mipmapped(NpyArray array, String size) {
+        isDeep = array.type().size() > 1;
+        if (array.shape().size() != 2)
+            throw new DataException(
+                    "mip levels need the shape TEXELS x C, not " + Npy.format(array.shape()));
+        ImageDescriptor image =
+                describe(
+                        formatOf(array, array.shape().getLast()),
+                        Numbers.parseSizes(size, Integer.MAX_VALUE));
+        long bytes = array.data().byteSize();
+        try {
+            while (image.byteSize() < bytes) image = image.withMipLevels(image.mipLevels() + 1);
+        } catch (IllegalArgumentException _) {
+            // There are no further levels, and the sizes differ.
+        }
+        if (image.byteSize() == bytes) return new ImageData(image, array.data(), array.shape());
+        throw new DataException(
+                array.shape().getFirst() + " texels are no whole mip levels of " + size);
+    }
+
+    private ImageFormat formatOf(NpyArray array, long channels) {
         ImageFormat format = format((int) channels, storedAs(array.type()));
         if (format.order().channels() != channels || format.type().storage() != array.type()) {
             throw new DataException(
                     "%s channels of %s are not %s texels"
                             .formatted(channels, NpyArray.dtype(array.type()), format));
         }
-        return new ImageData(describe(format, sizes), array.data(), array.shape());
+        return format;
     }
 
     /** Narrow integers are normalized unless the kernel sees integers. */

@@ -21,6 +21,7 @@ public final class SamplerText {
         Filter filter = null;
         Addressing addressing = null;
         boolean normalized = false;
+        Filter mipFilter = Filter.NEAREST;
         for (String part : text.split(",", -1)) {
             String word = part.strip().toLowerCase(Locale.ROOT);
             Filter asFilter = Names.find(Filter.values(), word);
@@ -29,6 +30,7 @@ public final class SamplerText {
             else if (asAddressing != null)
                 addressing = once(addressing, asAddressing, "addressing mode");
             else if (word.equals("normalized")) normalized = true;
+            else if (word.equals("mip_linear")) mipFilter = Filter.LINEAR;
             else
                 throw new DataException(
                         "'" + part + "' is not part of a sampler, which is " + FORMS);
@@ -36,7 +38,8 @@ public final class SamplerText {
         return new SamplerState(
                 normalized,
                 addressing == null ? Addressing.CLAMP_TO_EDGE : addressing,
-                filter == null ? Filter.NEAREST : filter);
+                filter == null ? Filter.NEAREST : filter,
+                mipFilter);
     }
 
     private static <E> E once(@Nullable E earlier, E value, String what) {

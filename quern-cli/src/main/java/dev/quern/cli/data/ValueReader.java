@@ -4,6 +4,7 @@ import dev.quern.abi.DataLayout;
 
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.StringTokenizer;
 
@@ -13,6 +14,8 @@ import java.util.StringTokenizer;
  * member.
  */
 public final class ValueReader {
+    static final String BYTES = "bytes:";
+
     private static final String OPENERS = "{[(";
     private static final String CLOSERS = "}])";
 
@@ -29,6 +32,7 @@ public final class ValueReader {
 
     /** The bytes of one value. A single number stands for every lane of a vector. */
     public static MemorySegment value(String text, DataLayout layout) {
+        if (text.startsWith(BYTES)) return bytes(text.substring(BYTES.length()), layout.size());
         var reader = new ValueReader(text);
         MemorySegment memory = HostMemory.zeros(layout.size());
         if (reader.tokens.size() == 1 && layout instanceof DataLayout.Numeric vector) {
@@ -40,6 +44,13 @@ public final class ValueReader {
         }
         reader.expectEnd();
         return memory;
+    }
+
+    private static MemorySegment bytes(String digits, long size) {
+        if (digits.length() != 2 * size || !digits.chars().allMatch(HexFormat::isHexDigit))
+            throw new DataException(BYTES + " needs " + 2 * size + " hexadecimal digits");
+        return HostMemory.zeros(size)
+                .copyFrom(MemorySegment.ofArray(HexFormat.of().parseHex(digits)));
     }
 
     /** The bytes of a list of any length, such as {@code [1,2,3]}. */
