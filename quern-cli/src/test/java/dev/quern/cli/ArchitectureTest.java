@@ -88,6 +88,7 @@ class ArchitectureTest {
                     "cpu",
                     "vulkan",
                     "driver.abi",
+                    "driver.record",
                     "driver.api",
                     "driver",
                     "cli.syntax",
@@ -97,6 +98,7 @@ class ArchitectureTest {
                     "cli.testfile",
                     "cli.accuracy",
                     "cli.selftest",
+                    "cli.exec",
                     "cli");
 
     private static int layer(JavaClass type) {

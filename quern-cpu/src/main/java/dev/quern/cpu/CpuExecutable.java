@@ -46,6 +46,11 @@ final class CpuExecutable implements Executable {
     }
 
     @Override
+    public HostVariables hostVariables() {
+        return variables;
+    }
+
+    @Override
     public void close() {
         synchronized (kernels) {
             kernels.forEach(CpuKernel::close);

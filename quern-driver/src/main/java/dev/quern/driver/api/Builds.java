@@ -36,6 +36,9 @@ import java.util.function.Supplier;
  * work.
  */
 final class Builds {
+    /** The host may have changed its directory since the JVM noted it. */
+    static final Path WORKING_DIRECTORY = Path.of("/proc/self/cwd");
+
     private static final String CREATE_LIBRARY = "-create-library";
     private static final String ENABLE_LINK_OPTIONS = "-enable-link-options";
 
@@ -107,9 +110,8 @@ final class Builds {
         return headers;
     }
 
-    /** The host may have changed its directory since the JVM noted it. */
     private static IncludeResolver files() {
-        return IncludeResolver.files(Path.of("/proc/self/cwd"));
+        return IncludeResolver.files(WORKING_DIRECTORY);
     }
 
     /** A program that fails to link is still returned, for its log. */
@@ -237,6 +239,23 @@ final class Builds {
     /** Gives a program its build for a device, whatever goes wrong. */
     private static Build attempt(
             ClProgram program, ClDevice device, String options, Supplier<Binary> work) {
+        long start = System.nanoTime();
+        Build build = settle(program, device, options, work);
+        if (Settings.PROFILER != null) {
+            boolean hasFailed = build.status() == CL_BUILD_ERROR;
+            Settings.PROFILER.built(
+                    origin(program, device), device.core, build.program(), start, hasFailed);
+        }
+        return build;
+    }
+
+    private static String origin(ClProgram program, ClDevice device) {
+        if (program.isCompilable()) return program.il != null ? "from SPIR-V" : "from source";
+        return program.given(device) != null ? "from a binary" : "by linking";
+    }
+
+    private static Build settle(
+            ClProgram program, ClDevice device, String options, Supplier<Binary> work) {
         try {
             Binary binary = work.get();
             DeviceProgram loaded =
@@ -281,7 +300,7 @@ final class Builds {
                 each ->
                         isObject
                                 ? Binary.compile(sources, each, includes, device.features())
-                                : Binary.build(sources, each, includes, device.features());
+                                : Origins.build(sources, each, includes, device);
         if (program.il != null) return compiler.apply(given);
         boolean isUnstated = given.version() == LanguageVersion.DEFAULT;
         boolean isUniform = isUnstated || given.version().number() < LanguageVersion.CL2_0.number();

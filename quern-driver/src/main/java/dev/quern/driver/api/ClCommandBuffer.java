@@ -99,7 +99,7 @@ final class ClCommandBuffer extends ClObject {
                 queue.device == buffer.queue.device,
                 CL_INVALID_DEVICE,
                 "the queue is of another device");
-        queue.enqueue(call, 3, CL_COMMAND_COMMAND_BUFFER_KHR, buffer.core.play());
+        queue.enqueue(call, 3, CL_COMMAND_COMMAND_BUFFER_KHR, buffer.core.play(queue.core));
     }
 
     static void getInfo(Call call) {

@@ -45,6 +45,7 @@ final class ClContext extends ClObject {
         this.devices = devices;
         this.properties = properties;
         this.reporter = reporter;
+        if (Settings.PROFILER != null) core.observe(Settings.PROFILER);
         setUp = Queue.outOfOrder(core, devices.getFirst().core);
         for (ClDevice device : devices) device.retain();
     }

@@ -25,6 +25,9 @@ final class ClDevice extends ClObject {
     final OpenDevice core;
     final Hardware hardware;
 
+    /** The name that it was opened by, with any options. */
+    final String request;
+
     /** Its compute units. */
     final int units;
 
@@ -33,8 +36,9 @@ final class ClDevice extends ClObject {
     final @Nullable Partition partition;
     private final byte @Nullable [] partitionType;
 
-    ClDevice(OpenDevice core) {
+    ClDevice(OpenDevice core, String request) {
         super(null);
+        this.request = request;
         this.core = core;
         hardware = core.hardware();
         units = core.info().limits().computeUnits();
@@ -48,6 +52,7 @@ final class ClDevice extends ClObject {
         super(parent);
         core = parent.core;
         hardware = parent.hardware;
+        request = parent.request;
         this.units = units;
         this.parent = parent;
         this.partitionType = partitionType;

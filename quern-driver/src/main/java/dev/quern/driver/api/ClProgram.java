@@ -121,7 +121,12 @@ final class ClProgram extends ClObject {
                 CL_INVALID_BINARY,
                 "the binary is too long to be Quern's");
         try {
-            Binary binary = Binary.load("<binary>", Pointers.getBytes(address, length));
+            long start = System.nanoTime();
+            byte[] bytes = Pointers.getBytes(address, length);
+            Binary binary = Binary.load("<binary>", bytes);
+            if (Settings.IS_CAPTURING) Origins.recall(binary, bytes, device);
+            if (Settings.PROFILER != null)
+                Settings.PROFILER.built("reading binaries", device.core, null, start, false);
             binary.requireSuits(device.core.info());
             return binary;
         } catch (CodedException e) {
@@ -244,8 +249,12 @@ final class ClProgram extends ClObject {
     private void putBinaries(Call call) {
         long size = (long) devices.size() * Long.BYTES;
         call.requireRoom(2, size);
-        for (int i = 0; i < devices.size() && call.word(3) != 0; i++)
-            Pointers.putBytes(Pointers.getWord(call.word(3), i), build(devices.get(i)).bytes());
+        for (int i = 0; i < devices.size() && call.word(3) != 0; i++) {
+            Build build = build(devices.get(i));
+            byte[] bytes = build.bytes();
+            Pointers.putBytes(Pointers.getWord(call.word(3), i), bytes);
+            if (build.binary() != null) Origins.store(build.binary(), bytes, devices.get(i));
+        }
         Pointers.putWord(call.word(4), size);
     }
 

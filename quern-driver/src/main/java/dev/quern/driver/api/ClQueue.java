@@ -50,6 +50,7 @@ final class ClQueue extends ClObject {
                         : Queue.inOrder(context.core, device.core);
         core.onFailure(this::failed);
         core.keepTimes(profiles());
+        if (Settings.PROFILER != null) Settings.PROFILER.add(core);
         member = context.queues.add(core);
         device.retain();
         core.whenFreed(device::release);

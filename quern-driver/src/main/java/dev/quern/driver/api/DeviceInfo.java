@@ -110,7 +110,7 @@ final class DeviceInfo {
         return "Quern " + device.core.info().name() + " (" + model + ")";
     }
 
-    private static String driverVersion() {
+    static String driverVersion() {
         String version =
                 Objects.requireNonNull(DeviceInfo.class.getPackage()).getImplementationVersion();
         return Objects.requireNonNullElse(version, "0.0");

@@ -8,12 +8,14 @@ import dev.quern.driver.abi.Call;
 import dev.quern.driver.abi.HostStreams;
 import dev.quern.driver.abi.Pointers;
 import dev.quern.driver.abi.Refusal;
+import dev.quern.runtime.core.Command;
 import dev.quern.runtime.core.DeviceKernel;
 import dev.quern.runtime.core.KernelLaunch;
 import dev.quern.runtime.core.LaunchOptions;
 import dev.quern.runtime.spi.Bug;
 import dev.quern.runtime.spi.CodedException;
 import dev.quern.runtime.spi.ErrorCode;
+import dev.quern.runtime.spi.Faults;
 import dev.quern.runtime.spi.KernelFault;
 import dev.quern.runtime.spi.NdRange;
 import dev.quern.runtime.spi.Partition;
@@ -50,9 +52,10 @@ final class Launches {
                 .reporter
                 .reportFinding(
                         Bug.text(
-                                bug.site().location(),
-                                "kernel '" + name + "': " + bug.message(),
-                                bug.count()));
+                                        bug.site().location(),
+                                        "kernel '" + name + "': " + bug.message(),
+                                        bug.count())
+                                + Faults.calls(bug.site().location()));
     }
 
     /** Whether a command's failure is among the findings that have been reported. */
@@ -73,12 +76,17 @@ final class Launches {
         else if (latest.launch.given() != kernel.arguments())
             launch = launch(queue, kernel, latest.range);
         else launch = latest.launch.again();
-        queue.enqueue(call, 6, CL_COMMAND_NDRANGE_KERNEL, launch);
+        queue.enqueue(call, 6, CL_COMMAND_NDRANGE_KERNEL, watched(queue, launch));
+    }
+
+    private static Command watched(ClQueue queue, KernelLaunch launch) {
+        return Settings.IS_CAPTURING ? Captures.watch(launch, queue.device) : launch;
     }
 
     /** The launch that the arguments of {@code clEnqueueNDRangeKernel} describe. */
-    static KernelLaunch of(ClQueue queue, Call call) {
-        return newLaunch(queue, ClKernel.of(call.word(1)), range(call, queue.device, call.word(5)));
+    static Command of(ClQueue queue, Call call) {
+        ClKernel kernel = ClKernel.of(call.word(1));
+        return watched(queue, newLaunch(queue, kernel, range(call, queue.device, call.word(5))));
     }
 
     static void suggestLocalSize(Call call) {
@@ -95,7 +103,8 @@ final class Launches {
     static void enqueueTask(Call call) {
         ClQueue queue = ClQueue.of(call.word(0));
         ClKernel kernel = ClKernel.of(call.word(1));
-        queue.enqueue(call, 2, CL_COMMAND_TASK, launch(queue, kernel, NdRange.of(1).withLocal(1)));
+        KernelLaunch launch = launch(queue, kernel, NdRange.of(1).withLocal(1));
+        queue.enqueue(call, 2, CL_COMMAND_TASK, watched(queue, launch));
     }
 
     /** Whether {@link #range} would give this one. */

@@ -145,7 +145,7 @@ public final class Platform {
         var devices = new ArrayList<ClDevice>();
         for (String request : requests) {
             try {
-                devices.add(new ClDevice(OpenDevice.open(request, () -> {})));
+                devices.add(new ClDevice(OpenDevice.open(request, () -> {}), request));
             } catch (CodedException e) {
                 HostStreams.say(e.getMessage());
             }

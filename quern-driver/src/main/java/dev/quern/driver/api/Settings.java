@@ -1,5 +1,9 @@
 package dev.quern.driver.api;
 
+import dev.quern.driver.record.Profiler;
+
+import org.jspecify.annotations.Nullable;
+
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -20,7 +24,22 @@ final class Settings {
     /** The file that gets a line for each finding, or empty. */
     static final String FINDINGS = text("QUERN_FINDINGS");
 
+    /** The folder for the tally and for captured launches, or empty. */
+    static final String RECORDS = text("QUERN_RECORDS");
+
+    /** The launches to capture, as {@code KERNEL[:N]} between spaces. */
+    static final String CAPTURES = text("QUERN_CAPTURES");
+
+    static final boolean IS_CAPTURING = !RECORDS.isEmpty() && !CAPTURES.isEmpty();
+
+    /** Null unless a tally or a trace is wanted. */
+    static final @Nullable Profiler PROFILER = profiler(text("QUERN_TRACE"));
+
     private Settings() {}
+
+    private static @Nullable Profiler profiler(String trace) {
+        return RECORDS.isEmpty() && trace.isEmpty() ? null : new Profiler(RECORDS, trace);
+    }
 
     private static List<String> devices() {
         var requests = new ArrayList<String>();

@@ -73,7 +73,7 @@ final class Host implements AutoCloseable {
                                 "vulkan:?", Lavapipe.device() + (request.contains(":") ? "," : ""))
                         : request;
         return DEVICES.computeIfAbsent(
-                        request, _ -> new ClDevice(OpenDevice.open(opened, () -> {})))
+                        request, _ -> new ClDevice(OpenDevice.open(opened, () -> {}), opened))
                 .handle();
     }
 

@@ -99,8 +99,12 @@ public final class Binary {
         try {
             Compiler.Result built = new Compiler(features).compile(sources, options, includes);
             String name = sources.isEmpty() ? "<source>" : sources.getFirst().name();
-            return new Binary(
-                    kind, name, built.module(), options, built.warnings(), sources, includes);
+            BuildOptions all = options;
+            if (sources.size() == 1 && sources.getFirst().isObject()) {
+                for (Flag flag : BuildOptions.parse(noted(sources.getFirst(), OPTIONS)).flags())
+                    if (flag != Flag.COMPILE_ONLY) all = all.with(flag);
+            }
+            return new Binary(kind, name, built.module(), all, built.warnings(), sources, includes);
         } catch (BuildException e) {
             throw failure(
                     kind == Kind.OBJECT
@@ -164,18 +168,24 @@ public final class Binary {
                 throw new IOException(name + " is no Quern object");
             Source source = Source.decode(name, bytes);
             Kind kind = Kind.OBJECT;
-            var flags = new ArrayList<String>();
-            for (String line :
-                    source.text().lines().takeWhile(each -> each.startsWith(";")).toList()) {
-                if (line.startsWith(KIND)) kind = Kind.valueOf(line.substring(KIND.length()));
-                if (line.startsWith(OPTIONS)) flags.add(line.substring(OPTIONS.length()));
-            }
+            for (String word : noted(source, KIND)) kind = Kind.valueOf(word);
+            var flags = new ArrayList<>(noted(source, OPTIONS));
             ObjectFile object = ObjectFile.read(source);
             if (object.roundsCorrectly()) flags.add(Flag.CORRECTLY_ROUNDED_DIVIDE_SQRT.spelling());
             return new Binary(kind, name, object.module(), BuildOptions.parse(flags));
         } catch (IOException | BuildException | IllegalArgumentException e) {
             throw failure(ErrorCode.INVALID_BINARY, e);
         }
+    }
+
+    /** The values of one kind of the comments that {@link #save} writes. */
+    private static List<String> noted(Source object, String prefix) {
+        return object.text()
+                .lines()
+                .takeWhile(line -> line.startsWith(";"))
+                .filter(line -> line.startsWith(prefix))
+                .map(line -> line.substring(prefix.length()))
+                .toList();
     }
 
     private static CodedException failure(ErrorCode code, Exception cause) {

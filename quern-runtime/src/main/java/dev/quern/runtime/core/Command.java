@@ -18,6 +18,7 @@ public abstract sealed class Command
                 Marker,
                 HostTask,
                 Playback,
+                Inspected,
                 Cancellable {
     Command() {}
 
@@ -72,6 +73,9 @@ public abstract sealed class Command
     @Nullable CodedException stoppedBy(Cancellation batch) {
         return null;
     }
+
+    /** Tells an observer that it has run, unless it has no work of its own. */
+    void report(Observer observer, Queue queue, long start, long end, boolean hasFailed) {}
 
     /** Does the work by itself, and waits for it. */
     abstract void run(OpenDevice device);

@@ -6,6 +6,8 @@ import dev.quern.runtime.spi.CodedException;
 import dev.quern.runtime.spi.ErrorCode;
 import dev.quern.runtime.spi.HostStorage;
 
+import org.jspecify.annotations.Nullable;
+
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 
@@ -13,6 +15,7 @@ import java.util.List;
 public final class Context extends Counted {
     private final List<OpenDevice> devices;
     private final SharedMemory shared = new SharedMemory(this);
+    private volatile @Nullable Observer observer;
 
     public Context(List<OpenDevice> devices) {
         super(null);
@@ -26,6 +29,15 @@ public final class Context extends Counted {
         }
         this.devices = List.copyOf(devices);
         retainAll(this.devices);
+    }
+
+    /** Sets who hears of its work, before it has any queue. */
+    public void observe(Observer listener) {
+        observer = listener;
+    }
+
+    @Nullable Observer observer() {
+        return observer;
     }
 
     public List<OpenDevice> devices() {

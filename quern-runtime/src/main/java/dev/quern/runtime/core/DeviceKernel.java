@@ -198,6 +198,14 @@ public final class DeviceKernel {
         return Callers.addTo(fault, function);
     }
 
+    boolean hasReportedReads() {
+        return !reportedLines.isEmpty();
+    }
+
+    String functionName() {
+        return function.name();
+    }
+
     /** See {@link StoreWidths}. Only launches that copy wrapped segments ask. */
     boolean writesWholeInts(LaunchWaits compiler) {
         if (writesWholeInts == null) {
@@ -218,8 +226,11 @@ public final class DeviceKernel {
 
     private void record(String stage, Runnable work) {
         Activity activity = Activities.compilation(device().info().name(), info.name(), stage);
+        long start = System.nanoTime();
         if (activity == null) work.run();
         else activity.during(work);
+        Observer observer = program.context().observer();
+        if (observer != null) observer.compiled(this, stage, start, System.nanoTime());
     }
 
     /** The bytes of the local variables that the kernel uses. */

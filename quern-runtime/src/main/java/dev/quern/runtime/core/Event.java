@@ -190,6 +190,19 @@ public final class Event {
         hasDeviceTimes = true;
     }
 
+    /** Settles the times of a command that has run, so that its observer's time is not in them. */
+    void report(Observer observer, Queue ranOn, Command ended, boolean hasFailed) {
+        if (status != Status.RUNNING) return;
+        long start;
+        long end;
+        synchronized (this) {
+            if (!hasDeviceTimes) setDeviceTimes(ended.afterCompiling(startedAt), now());
+            start = startedAt;
+            end = finishedAt;
+        }
+        ended.report(observer, ranOn, start, end, hasFailed);
+    }
+
     void finish(@Nullable CodedException reason, Command command) {
         advance(Status.FINISHED, reason, command);
     }

@@ -110,6 +110,14 @@ public final class KernelLaunch extends Command {
         return given;
     }
 
+    public DeviceKernel kernel() {
+        return declared;
+    }
+
+    LaunchState state() {
+        return new LaunchState(declared, range, given);
+    }
+
     /** The range with the local size that the kernel will see. */
     public NdRange groupedRange() {
         return kernel.code(checksBounds, waits)
@@ -212,6 +220,12 @@ public final class KernelLaunch extends Command {
     @Override
     @Nullable Activity beginActivity() {
         return Activities.launch(kernel.device().info().name(), kernel.info().name(), range);
+    }
+
+    @Override
+    void report(Observer observer, Queue queue, long start, long end, boolean hasFailed) {
+        var job = new Observer.Launched(kernel.info().name(), range);
+        observer.ran(queue, job, start, end, hasFailed);
     }
 
     @Override

@@ -212,12 +212,13 @@ final class LaunchArguments {
         for (int i = 0; i < given.size(); i++) {
             MemoryView view = memoryOf(given.get(i));
             if (view == null) continue;
-            boolean mayWrite =
-                    view.allowsKernels(Access.WRITE_ONLY)
-                            && !isForReading(kernel.info().parameters().get(i).kind());
-            touches.add(new Touch(view, mayWrite));
+            touches.add(new Touch(view, mayWrite(view, kernel.info().parameters().get(i))));
         }
         return touches;
+    }
+
+    static boolean mayWrite(MemoryView view, Parameter parameter) {
+        return view.allowsKernels(Access.WRITE_ONLY) && !isForReading(parameter.kind());
     }
 
     private static boolean isForReading(Parameter.Kind kind) {

@@ -109,6 +109,12 @@ public final class Mapping extends Counted {
         }
 
         @Override
+        void report(Observer observer, Queue queue, long start, long end, boolean hasFailed) {
+            var job = new Observer.Moved(isMap ? "map" : "unmap", rect.bytes());
+            observer.ran(queue, job, start, end, hasFailed);
+        }
+
+        @Override
         void run(OpenDevice ofQueue) {
             if (access == (isMap ? Access.WRITE_ONLY : Access.READ_ONLY)) return;
             Replicas.Use writing = rect.hasGaps() ? Replicas.Use.UPDATE : Replicas.Use.REPLACE;

@@ -24,6 +24,12 @@ public final class Migration extends Command {
     }
 
     @Override
+    void report(Observer observer, Queue queue, long start, long end, boolean hasFailed) {
+        long bytes = keepsContents ? views.stream().mapToLong(MemoryView::size).sum() : 0;
+        observer.ran(queue, new Observer.Moved("migrate", bytes), start, end, hasFailed);
+    }
+
+    @Override
     void run(OpenDevice device) {
         for (MemoryView view : views)
             view.acquire(device, keepsContents ? Replicas.Use.READ : Replicas.Use.REPLACE);

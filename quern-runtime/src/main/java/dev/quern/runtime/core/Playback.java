@@ -14,12 +14,23 @@ import java.util.List;
  * first is that of the whole.
  */
 final class Playback extends Command implements Work.Progress {
+    /** A command, with the event that keeps its times if there is an observer. */
+    private record Joined(Command command, @Nullable Event clock) {}
+
     private final Recording recording;
     private final List<Command> commands;
+    private final Queue playedOn;
+    private final @Nullable Observer observer;
     private final List<Work> steps = new ArrayList<>();
+
+    /** The commands that have become {@link #steps}. */
+    private final List<Joined> joined = new ArrayList<>();
+
     private @Nullable RuntimeException failure;
 
-    Playback(Recording recording, List<Command> commands) {
+    Playback(Recording recording, List<Command> commands, Queue playedOn) {
+        this.playedOn = playedOn;
+        observer = playedOn.context().observer();
         this.recording = recording;
         this.commands = commands;
     }
@@ -57,9 +68,12 @@ final class Playback extends Command implements Work.Progress {
             for (Command command : commands) {
                 try {
                     Work step = command.asStep(device, watch.cancellation());
-                    if (step != null) steps.add(step);
+                    if (step != null) {
+                        steps.add(step);
+                        joined.add(new Joined(command, newClock()));
+                    }
                     if (step == null || steps.size() == Backlog.LONGEST_BATCH) submit(device);
-                    if (step == null) command.run(device);
+                    if (step == null) runAlone(command, device);
                 } catch (CodedException e) {
                     fail(e);
                 }
@@ -77,14 +91,55 @@ final class Playback extends Command implements Work.Progress {
         if (steps.isEmpty()) return;
         List<Work> batch = List.copyOf(steps);
         steps.clear();
-        device.backend().run(batch, this);
+        try {
+            device.backend().run(batch, this);
+        } finally {
+            joined.clear();
+        }
+    }
+
+    private @Nullable Event newClock() {
+        return observer == null
+                ? null
+                : new Event(playedOn.context(), playedOn, Event.Status.SUBMITTED, true);
+    }
+
+    private void runAlone(Command command, OpenDevice device) {
+        Event clock = newClock();
+        if (clock != null) clock.start();
+        boolean hasFailed = true;
+        try {
+            command.run(device);
+            hasFailed = false;
+        } finally {
+            ended(command, clock, hasFailed);
+        }
+    }
+
+    private void ended(Command command, @Nullable Event clock, boolean hasFailed) {
+        if (clock != null && observer != null) clock.report(observer, playedOn, command, hasFailed);
     }
 
     @Override
-    public void started(int step) {}
+    public void started(int step) {
+        Event clock = joined.get(step).clock();
+        if (clock != null) clock.start();
+    }
+
+    @Override
+    public boolean wantsTimes(int step) {
+        return observer != null;
+    }
+
+    @Override
+    public void timed(int step, long start, long end) {
+        Event clock = joined.get(step).clock();
+        if (clock != null) clock.setDeviceTimes(start, end);
+    }
 
     @Override
     public void finished(int step, @Nullable RuntimeException problem) {
+        ended(joined.get(step).command(), joined.get(step).clock(), problem != null);
         fail(problem);
     }
 

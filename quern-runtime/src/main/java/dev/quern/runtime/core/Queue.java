@@ -30,6 +30,7 @@ public final class Queue extends Counted {
 
     private final Context context;
     private final OpenDevice device;
+    private final @Nullable Observer observer;
     private final boolean isInOrder;
     private final int mostRunners;
 
@@ -60,6 +61,7 @@ public final class Queue extends Counted {
         this.context = context;
         this.device = device;
         this.isInOrder = isInOrder;
+        observer = context.observer();
         backlog = new Backlog(isInOrder);
         mostRunners = isInOrder ? 1 : Math.max(2, device.info().limits().computeUnits());
     }
@@ -92,7 +94,7 @@ public final class Queue extends Counted {
 
     /** Sets whether later events have times, as they do at first. Without, all times are 0. */
     public void keepTimes(boolean isOn) {
-        isTimed = isOn;
+        isTimed = isOn || observer != null;
     }
 
     void requireReaches(MemoryView view) {
@@ -107,7 +109,7 @@ public final class Queue extends Counted {
      */
     public void run(Command command) {
         command.requireRunsOn(this);
-        if (!enter(command)) {
+        if (observer != null || !enter(command)) {
             defer(command, List.of()).await();
             return;
         }
@@ -188,6 +190,7 @@ public final class Queue extends Counted {
                         ? (CodedException) failure
                         : new CodedException(failure.toString(), failure);
         try {
+            if (observer != null) event.report(observer, this, command, reason != null);
             if (reason != null) onFailure.accept(event, reason);
         } finally {
             event.finish(reason, command);

@@ -36,13 +36,13 @@ public final class Recording extends Counted {
         return commands.size();
     }
 
-    /** A command that runs them all once, in order. */
-    public synchronized Command play() {
+    /** A command that runs them all once, in order, and is for this queue. */
+    public synchronized Command play(Queue on) {
         var all = new ArrayList<Command>(commands.size());
         for (Command command : commands)
             all.add(hasPlayed && command instanceof KernelLaunch launch ? launch.again() : command);
         hasPlayed = true;
-        return new Playback(this, all);
+        return new Playback(this, all, on);
     }
 
     Queue queue() {

@@ -85,6 +85,13 @@ public abstract sealed class Transfer extends Command {
 
     abstract boolean changesView();
 
+    abstract String verb();
+
+    @Override
+    void report(Observer observer, Queue queue, long start, long end, boolean hasFailed) {
+        observer.ran(queue, new Observer.Moved(verb(), rect.bytes()), start, end, hasFailed);
+    }
+
     @Override
     boolean isBrief(OpenDevice device) {
         return isInstant(device);
@@ -131,6 +138,11 @@ public abstract sealed class Transfer extends Command {
         @Override
         List<Touch> touches() {
             return List.of(new Touch(view, isWrite));
+        }
+
+        @Override
+        String verb() {
+            return isWrite ? "write" : "read";
         }
 
         @Override
@@ -192,6 +204,11 @@ public abstract sealed class Transfer extends Command {
         }
 
         @Override
+        String verb() {
+            return "fill";
+        }
+
+        @Override
         boolean changesView() {
             return true;
         }
@@ -238,6 +255,11 @@ public abstract sealed class Transfer extends Command {
             queue.requireReaches(view);
             queue.requireReaches(target);
             target.requireWritable();
+        }
+
+        @Override
+        String verb() {
+            return "copy";
         }
 
         @Override

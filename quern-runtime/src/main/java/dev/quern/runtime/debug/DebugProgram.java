@@ -42,6 +42,11 @@ final class DebugProgram implements Executable {
     }
 
     @Override
+    public HostVariables hostVariables() {
+        return variables;
+    }
+
+    @Override
     public void close() {
         variables.close();
     }

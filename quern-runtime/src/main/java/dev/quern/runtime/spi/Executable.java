@@ -2,6 +2,8 @@ package dev.quern.runtime.spi;
 
 import dev.quern.ir.Function;
 
+import org.jspecify.annotations.Nullable;
+
 /** A program on a device. */
 public interface Executable extends AutoCloseable {
     /** Makes the code of one of the module's kernels. The runtime keeps it for later launches. */
@@ -20,6 +22,11 @@ public interface Executable extends AutoCloseable {
     /** The bytes of the limited local memory that a kernel needs beyond those of its variables. */
     default long libraryLocalMemory(Function kernel) {
         return 0;
+    }
+
+    /** Its variables, if they are in the host's memory. */
+    default @Nullable HostVariables hostVariables() {
+        return null;
     }
 
     /** Frees the variables and the code of every kernel. */

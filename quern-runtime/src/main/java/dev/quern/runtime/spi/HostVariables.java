@@ -8,9 +8,12 @@ import dev.quern.ir.Module;
 import org.jspecify.annotations.Nullable;
 
 import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+import java.util.Arrays;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 
 /**
  * A program's global and constant variables in native memory, with their initial values. Pointers
@@ -68,6 +71,19 @@ public final class HostVariables implements AutoCloseable {
      */
     public @Nullable MemorySegment segment(Global global) {
         return segments.get(global);
+    }
+
+    /** A variable's bytes, or null if it still has its initial value. */
+    public byte @Nullable [] ifChanged(Global global) {
+        for (Global placed : segments.keySet()) {
+            // The module may be a copy of the one that the caller has.
+            if (!placed.name().equals(global.name())) continue;
+            byte[] now = Objects.requireNonNull(segment(placed)).toArray(ValueLayout.JAVA_BYTE);
+            var first = new byte[now.length];
+            Pointers.initialize(placed, MemorySegment.ofArray(first), numbers);
+            return Arrays.equals(now, first) ? null : now;
+        }
+        return null;
     }
 
     /** Whether a variable's memory is that of {@link Launch#printf}, and so differs by launch. */
