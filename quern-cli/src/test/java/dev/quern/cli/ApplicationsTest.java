@@ -79,12 +79,16 @@ class ApplicationsTest {
         for (String module : List.of("sharpen", "velvia", "color contrast", "output color profile"))
             assertFinds("processed `" + module + "' on GPU", log);
         assertArrayEquals(samples("plain.pfm"), samples("device.pfm"), 1f / 255);
+        assertFinds(
+                "^quern run source.cl ", Files.readString(folder.resolve("sharpen/command.txt")));
+        ExecRecordsTest.repeat(folder.resolve("sharpen"), "out");
     }
 
     /** darktable builds its programs whether or not it is to use them. */
     private String export(String picture, boolean onDevice) {
         String command =
-                "--as-gpu darktable-cli in.pfm in.xmp "
+                (onDevice ? "--capture sharpen_hblur=sharpen " : "")
+                        + "--as-gpu darktable-cli in.pfm in.xmp "
                         + picture
                         + " --core --configdir settings --cachedir cache"
                         + " -d opencl -d perf -d verbose --conf opencl="
