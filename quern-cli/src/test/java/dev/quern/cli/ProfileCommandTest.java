@@ -90,8 +90,7 @@ class ProfileCommandTest {
                 write(
                         "k.cl",
                         "kernel void k(global float *x) { x[get_global_id(0)] = slow(2 + x[get_global_id(0)]); }");
-        JsonObject first =
-                json(helper, kernel + " x=zeros:65536").getArray("lines").getObject(0);
+        JsonObject first = json(helper, kernel + " x=zeros:65536").getArray("lines").getObject(0);
         assertEquals(helper + ":2", first.getString("file") + ":" + first.getInt("line"));
     }
 

@@ -84,7 +84,10 @@ final class Peaks implements AutoCloseable {
                         "-DREADS=" + mix[0] + " -DWRITES=" + mix[1] + " -DUPDATES=" + mix[2]);
         long blocks = (long) threads * lanes * UINT4_BYTES;
         long stepBytes = blocks * (mix[0] + mix[1] + mix[2]);
-        long steps = Math.ceilDiv(Math.clamp(work.footprint(), threads * FEWEST_BYTES_A_THREAD, MOST_BYTES), stepBytes);
+        long steps =
+                Math.ceilDiv(
+                        Math.clamp(work.footprint(), threads * FEWEST_BYTES_A_THREAD, MOST_BYTES),
+                        stepBytes);
         long sweeps = Math.ceilDiv(threads * BYTES_A_THREAD, steps * stepBytes);
         Object[] arguments = {
             filled(steps * blocks * mix[0]),
