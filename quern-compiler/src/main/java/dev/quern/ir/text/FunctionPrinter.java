@@ -27,6 +27,7 @@ final class FunctionPrinter {
     private final LocalNames names;
     private String subprogram = "";
     private String file = "";
+    private @Nullable LineScopes lines;
 
     FunctionPrinter(IrPrinter module, Function fn) {
         this.module = module;
@@ -110,7 +111,10 @@ final class FunctionPrinter {
 
     private void printFunctionMetadata() {
         Location location = module.mode.hasLocations() ? scopeLocation() : null;
-        if (location != null) {
+        if (location != null && jit) {
+            lines = new LineScopes(fn, location.file(), module.metadata);
+            out.append(" !dbg ").append(lines.subprogram);
+        } else if (location != null) {
             file = location.file();
             subprogram = module.metadata.subprogram(fn, location);
             out.append(" !dbg ").append(subprogram);
@@ -350,6 +354,10 @@ final class FunctionPrinter {
         }
         Location location = inst.location();
         if (location == null || !module.mode.hasLocations()) return;
+        if (lines != null) {
+            out.append(", !dbg ").append(lines.next(location));
+            return;
+        }
         boolean sameFile = location.file().equals(file);
         out.append(", !dbg !DILocation(line: ").append(location.line());
         out.append(", column: ").append(Math.min(location.column(), MAX_COLUMN));

@@ -130,7 +130,8 @@ public final class IrPrinter {
      * The same as several texts, which LLVM can compile apart and link.
      *
      * @param units the module's definitions, each in one unit; with several, it has no variables
-     * @param withLocations whether to ask for line tables, for which every call needs a location
+     * @param withLocations whether to ask for line tables, for which every call needs a location.
+     *     Each row's file is named {@code FILE:LINE}, and its own line is 0 or 1
      */
     public static List<String> printForJit(
             Module module,

@@ -1,5 +1,8 @@
 package dev.quern.cpu.profile;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.util.HashMap;
 import java.util.Objects;
 import java.util.regex.Matcher;
@@ -18,7 +21,7 @@ public final class AssemblyText {
     public static String withLineComments(String assembly) {
         var out = new StringBuilder();
         var files = new HashMap<String, String>();
-        String last = "";
+        SourceLine last = null;
         boolean inDebugSection = false;
         for (String line : assembly.lines().toList()) {
             if (line.startsWith("\t.section") || line.equals("\t.text"))
@@ -28,10 +31,15 @@ public final class AssemblyText {
             if (file.matches()) {
                 files.put(
                         Objects.requireNonNull(file.group(1)),
-                        (file.group(2) == null ? "" : file.group(2) + "/") + file.group(3));
+                        unescaped(
+                                (file.group(2) == null ? "" : file.group(2) + "/")
+                                        + file.group(3)));
             } else if (location.matches()) {
-                String place = files.get(location.group(1)) + ":" + location.group(2);
-                if (place.endsWith(":0") || place.equals(last)) continue;
+                SourceLine place =
+                        SourceLine.ofRow(
+                                Objects.requireNonNull(files.get(location.group(1))),
+                                Integer.parseInt(Objects.requireNonNull(location.group(2))));
+                if (place == null || place.equals(last)) continue;
                 out.append("# ").append(place).append('\n');
                 last = place;
             } else if (!inDebugSection && !DEBUG_ONLY.matcher(line).matches()) {
@@ -39,5 +47,10 @@ public final class AssemblyText {
             }
         }
         return out.toString();
+    }
+
+    /** LLVM writes a name as C would, with an escape for each byte that is not ASCII. */
+    private static String unescaped(String name) {
+        return new String(name.translateEscapes().getBytes(ISO_8859_1), UTF_8).replace('\n', ' ');
     }
 }

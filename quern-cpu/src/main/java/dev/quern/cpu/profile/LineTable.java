@@ -101,7 +101,8 @@ final class LineTable {
     }
 
     private void addRow() {
-        if (line != 0) rows.put(address, new SourceLine(files.get(file - 1), line));
+        SourceLine place = SourceLine.ofRow(files.get(file - 1), line);
+        if (place != null) rows.put(address, place);
     }
 
     private String string() {
