@@ -66,9 +66,9 @@ public final class PerfMap {
                         fn.name().equals(Vectorizer.ENTRY)
                                 ? kernel
                                 : kernel + ":" + fn.sourceName();
-                // IR may name a function anything.
+                // IR may name a function anything. perf skips a name of under three characters.
                 lines.append(
-                        "%x %x %s\n"
+                        "%x %x %-3s\n"
                                 .formatted(base + fn.start(), fn.size(), name.replace('\n', ' ')));
             }
         }

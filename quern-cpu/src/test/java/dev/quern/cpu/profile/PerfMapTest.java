@@ -25,8 +25,8 @@ class PerfMapTest {
 
     private static void launch(String name) {
         try (Device device = Device.open(name)) {
-            device.build("kernel void named(global int *x) { x[get_global_id(0)] = 1; }")
-                    .kernel("named")
+            device.build("kernel void k(global int *x) { x[get_global_id(0)] = 1; }")
+                    .kernel("k")
                     .run(Range.of(64), device.allocate(256));
         }
     }
@@ -42,10 +42,11 @@ class PerfMapTest {
             launch("cpu:perf=true");
             launch("cpu:perf=true");
             List<String> lines = Files.readAllLines(map);
+            // The spaces make the name long enough for perf.
             assertEquals(
                     2,
                     lines.stream()
-                            .filter(line -> line.matches("\\p{XDigit}+ \\p{XDigit}+ named"))
+                            .filter(line -> line.matches("\\p{XDigit}+ \\p{XDigit}+ k {2}"))
                             .distinct()
                             .count(),
                     lines::toString);
