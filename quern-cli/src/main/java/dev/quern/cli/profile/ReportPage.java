@@ -57,7 +57,7 @@ public final class ReportPage {
             if (rate.count() == 0) continue;
             out.add(
                     "<tr class='%s'><td>%s<td>%s<td>%s",
-                    roofline.arithmetic().contains(rate) ? "kind" : "",
+                    roofline.arithmetic().containsValue(rate) ? "kind" : "",
                     rate.name(),
                     rate.format(rate.reached()),
                     rate.format(rate.peak()));

@@ -58,7 +58,8 @@ public final class ReportText {
         add(row.formatted("", "reached", "this machine", ""));
         for (Rate rate : roofline.rates()) {
             if (rate.count() == 0) continue;
-            String name = roofline.arithmetic().contains(rate) ? "  " + rate.name() : rate.name();
+            String name =
+                    roofline.arithmetic().containsValue(rate) ? "  " + rate.name() : rate.name();
             add(
                     row.formatted(
                             name,

@@ -5,6 +5,7 @@ import dev.quern.cpu.Profiler;
 import dev.quern.cpu.profile.Work;
 
 import java.util.ArrayList;
+import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -17,7 +18,8 @@ import java.util.Map;
  * @param footprint the bytes of its data
  * @param arithmetic a rate for each kind that it has
  */
-public record Roofline(double seconds, long footprint, Rate bandwidth, List<Rate> arithmetic) {
+public record Roofline(
+        double seconds, long footprint, Rate bandwidth, Map<Arithmetic, Rate> arithmetic) {
     /** A kernel that needs this share of a peak gains little but by needing less. */
     private static final double LIMITING_SHARE = 0.5;
 
@@ -60,12 +62,13 @@ public record Roofline(double seconds, long footprint, Rate bandwidth, List<Rate
     public static Roofline measure(Profiler profiler, double seconds) {
         Work work = profiler.work();
         try (var peaks = new Peaks(profiler)) {
-            var arithmetic = new ArrayList<Rate>();
+            var arithmetic = new EnumMap<Arithmetic, Rate>(Arithmetic.class);
             work.operations()
                     .forEach((kind, count) -> {
                         String name = kind.name().toLowerCase(Locale.ROOT).replace('_', ' ');
                         String unit = kind == Arithmetic.INTEGER ? "Gop/s" : "GFLOP/s";
-                        arithmetic.add(
+                        arithmetic.put(
+                                kind,
                                 new Rate(
                                         name,
                                         unit,
@@ -85,18 +88,28 @@ public record Roofline(double seconds, long footprint, Rate bandwidth, List<Rate
         }
     }
 
-    /** All kinds of arithmetic as one. The peak is for this mix, with each kind in its turn. */
+    /**
+     * All kinds of arithmetic as one. The peak is for this mix: the kinds take turns, except that
+     * the divider works beside the other units.
+     */
     Rate allArithmetic() {
-        long count = arithmetic.stream().mapToLong(Rate::count).sum();
-        double least = arithmetic.stream().mapToDouble(rate -> rate.count() / rate.peak()).sum();
+        long count = arithmetic.values().stream().mapToLong(Rate::count).sum();
+        double least = Math.max(leastSeconds(true), leastSeconds(false));
         return new Rate(
                 "arithmetic", "Gop/s", count, count / seconds, count == 0 ? 0 : count / least);
+    }
+
+    private double leastSeconds(boolean ofDivisions) {
+        return arithmetic.entrySet().stream()
+                .filter(each -> each.getKey().isDivision() == ofDivisions)
+                .mapToDouble(each -> each.getValue().count() / each.getValue().peak())
+                .sum();
     }
 
     /** The rows of a table. The kinds of arithmetic come last. */
     List<Rate> rates() {
         var rates = new ArrayList<>(List.of(bandwidth, allArithmetic()));
-        rates.addAll(arithmetic);
+        rates.addAll(arithmetic.values());
         return rates;
     }
 
@@ -135,7 +148,8 @@ public record Roofline(double seconds, long footprint, Rate bandwidth, List<Rate
 
     Map<String, Object> toJson() {
         var kinds = new LinkedHashMap<String, Object>();
-        for (Rate rate : arithmetic) kinds.put(rate.name().replace(' ', '_'), rate.toJson());
+        for (Rate rate : arithmetic.values())
+            kinds.put(rate.name().replace(' ', '_'), rate.toJson());
         var fields = new LinkedHashMap<String, Object>();
         fields.put("limit", limit().name().toLowerCase(Locale.ROOT));
         fields.put("data_bytes", footprint);

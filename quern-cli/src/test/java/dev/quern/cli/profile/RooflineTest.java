@@ -2,22 +2,22 @@ package dev.quern.cli.profile;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
+import dev.quern.back.simd.plan.Arithmetic;
 import dev.quern.cli.profile.Roofline.Limit;
 import dev.quern.cli.profile.Roofline.Rate;
 
 import org.junit.jupiter.api.Test;
 
-import java.util.Arrays;
+import java.util.EnumMap;
 
 class RooflineTest {
-    /** A launch of one second, on a machine whose every peak is 100. */
+    /** A second's launch where every peak is 100. The kinds of operation are in their order. */
     private static Limit limitOf(long bytes, long... operations) {
-        return new Roofline(
-                        1,
-                        bytes,
-                        rate(bytes),
-                        Arrays.stream(operations).mapToObj(RooflineTest::rate).toList())
-                .limit();
+        var kinds = new EnumMap<Arithmetic, Rate>(Arithmetic.class);
+        for (Arithmetic kind : Arithmetic.values()) {
+            if (kinds.size() < operations.length) kinds.put(kind, rate(operations[kinds.size()]));
+        }
+        return new Roofline(1, bytes, rate(bytes), kinds).limit();
     }
 
     private static Rate rate(long count) {
@@ -35,5 +35,11 @@ class RooflineTest {
     @Test
     void kindsOfArithmeticAddUp() {
         assertEquals(Limit.ARITHMETIC, limitOf(10, 30, 30));
+    }
+
+    @Test
+    void divisionsRunBesideTheRest() {
+        assertEquals(Limit.NEITHER, limitOf(10, 30, 0, 30));
+        assertEquals(Limit.ARITHMETIC, limitOf(10, 0, 0, 30, 30));
     }
 }

@@ -32,6 +32,10 @@ public enum Arithmetic {
         };
     }
 
+    public boolean isDivision() {
+        return this == FLOAT_DIVISION || this == DOUBLE_DIVISION;
+    }
+
     /**
      * How many operations an instruction of this kind is, masked lanes included. A multiply-add is
      * two, and a vector of integers has one for each 32 bits.
