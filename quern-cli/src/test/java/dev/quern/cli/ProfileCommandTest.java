@@ -47,6 +47,7 @@ class ProfileCommandTest {
             strings = {
                 "math",
                 "gather",
+                "sunk",
                 "division",
                 "divergent",
                 "atomics",
@@ -178,6 +179,24 @@ class ProfileCommandTest {
                         && html.contains("<pre>"));
         for (String banned : List.of("<script", "<link", "src=", "url(", "NaN", "Infinity"))
             assertFalse(html.contains(banned), banned);
+    }
+
+    @Test
+    void theLinesAroundAKernelEndAtBlankOnes() throws IOException {
+        Path file =
+                write(
+                        "k.cl",
+                        """
+                        #define BEFORE
+
+                        // Its own comment.
+                        kernel void k(global int *x) { x[get_global_id(0)] = 1; }
+
+                        #define AFTER
+                        """);
+        String text = profile(file, "x=zeros:64 --repeat 1").output();
+        assertTrue(text.contains("3 | // Its own comment."), text);
+        assertFalse(text.contains("2 |") || text.contains("#define"), text);
     }
 
     @Test

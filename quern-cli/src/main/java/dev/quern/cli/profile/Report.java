@@ -25,7 +25,7 @@ public record Report(
 
     /** How the profile was made, as one line. */
     String summary() {
-        return "cpu (%s): min %s ms, median %s ms of %s %s; %s samples%s"
+        return "cpu (%s): min %s ms, median %s ms of %s %s; %s %s%s"
                 .formatted(
                         device,
                         Figures.of(timing.min()),
@@ -33,6 +33,7 @@ public record Report(
                         launches,
                         launches == 1 ? "launch" : "launches",
                         source.samples(),
+                        source.samples() == 1 ? "sample" : "samples",
                         source.samples() < FEW_SAMPLES ? ", which is too few to trust" : "");
     }
 

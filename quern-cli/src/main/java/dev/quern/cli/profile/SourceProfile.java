@@ -26,7 +26,7 @@ public final class SourceProfile {
     static final double NOTABLE_SHARE = 0.01;
     private static final int LEADERS = 3;
 
-    /** So many lines are shown on each side of one that has code. */
+    /** So many lines are shown on each side of one that has code, up to a blank one. */
     private static final int CONTEXT = 2;
 
     /** Nor is a stretch of up to so many left out. */
@@ -47,7 +47,7 @@ public final class SourceProfile {
         }
 
         String name() {
-            return place.file() + ":" + place.line();
+            return place.toString();
         }
     }
 
@@ -124,18 +124,18 @@ public final class SourceProfile {
         var shown = new TreeSet<Integer>(withCode);
         int last = 0;
         for (int number : withCode) {
-            int first =
-                    last > 0 && number - last <= 2 * CONTEXT + LONGEST_GAP
-                            ? last
-                            : Math.max(1, number - CONTEXT);
-            for (int i = first; i - CONTEXT <= number && i <= text.size(); i++) shown.add(i);
+            if (last > 0 && number - last <= 2 * CONTEXT + LONGEST_GAP) {
+                for (int i = last; i < number && i <= text.size(); i++) shown.add(i);
+            }
+            for (int i = 1; i <= CONTEXT && hasText(text, number - i); i++) shown.add(number - i);
+            for (int i = 1; i <= CONTEXT && hasText(text, number + i); i++) shown.add(number + i);
             last = number;
         }
         var lines = new ArrayList<Line>();
         for (int number : shown) {
             var place = new SourceLine(name, number);
             List<Instruction> own = code.getOrDefault(place, List.of());
-            String words = number >= 1 && number <= text.size() ? text.get(number - 1) : "";
+            String words = hasText(text, number) ? text.get(number - 1) : "";
             lines.add(
                     new Line(
                             place,
@@ -145,6 +145,10 @@ public final class SourceProfile {
                             own));
         }
         return new File(name, lines);
+    }
+
+    private static boolean hasText(List<String> text, int number) {
+        return number >= 1 && number <= text.size() && !text.get(number - 1).isBlank();
     }
 
     double shareOf(long some) {

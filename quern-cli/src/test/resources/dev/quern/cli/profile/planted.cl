@@ -15,6 +15,15 @@ kernel void gather(global const uint *in, global uint *out) {
     out[i] = found + at;
 }
 
+// LLVM moves the slow load to its use, which is past the next lines' bounds checks.
+kernel void sunk(global const uint *in, global uint *out) {
+    uint i = get_global_id(0), mask = get_global_size(0) - 1;
+    uint at = i * 2654435761u >> 7 & mask, sum = in[i];
+    uint found = in[at] + in[at ^ 0x5555] + in[at ^ 0x2aaaa] + in[mask - at]; // slow: sunk
+    sum += in[i ^ 64];
+    out[i] = found * sum;
+}
+
 kernel void division(global const uint *in, global uint *out) {
     size_t i = get_global_id(0);
     ulong x = in[i] | 1, big = x * 0x9E3779B97F4A7C15;
