@@ -102,9 +102,10 @@ final class DivergentBarriers {
         for (Block block : known.order().blocks()) {
             for (Inst call : block) {
                 if (call.op() != Op.CALL || !waits.containsKey(call.callee())) continue;
-                if (!known.shapes().waitingAt(block).isEmpty()) {
+                Inst branch = known.branchOver(block);
+                if (branch != null) {
                     // One condition is one mistake, however many barriers follow it.
-                    Location condition = known.conditionOver(block);
+                    Location condition = branch.location();
                     if (blamed.add(condition)) report(call, condition, callers);
                 } else if (!call.callee().isDeclaration()) {
                     callers.add(call);

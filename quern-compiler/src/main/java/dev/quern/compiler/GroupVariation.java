@@ -1,5 +1,8 @@
 package dev.quern.compiler;
 
+import static dev.quern.compiler.IdArithmetic.GLOBAL_ID;
+import static dev.quern.compiler.IdArithmetic.LOCAL_ID;
+
 import dev.quern.analysis.CallGraph;
 import dev.quern.analysis.IntRange;
 import dev.quern.analysis.Loop;
@@ -16,7 +19,6 @@ import dev.quern.ir.Constant;
 import dev.quern.ir.Function;
 import dev.quern.ir.Inst;
 import dev.quern.ir.Local;
-import dev.quern.ir.Location;
 import dev.quern.ir.Op;
 import dev.quern.ir.Param;
 import dev.quern.ir.Value;
@@ -41,9 +43,6 @@ import java.util.Set;
  * edits the kernel that it is given, whose builtins are still calls.
  */
 final class GroupVariation implements Ranges.Known {
-    /** A global id plus something uniform, from which arithmetic can get the group's number. */
-    private static final Shape GLOBAL_ID = new Shape(Shape.Kind.EXACT, 1, 0);
-
     /** A function, with how its arguments vary. */
     record Use(Function fn, List<Shape> arguments) {
         static Use of(Inst call, Divergence known) {
@@ -69,14 +68,17 @@ final class GroupVariation implements Ranges.Known {
         private static final int ARRIVES = 1;
         private static final int PASSES_BY = 2;
 
-        /** Where the branch is that keeps some work-items from a block, if that can be told. */
-        @Nullable Location conditionOver(Block block) {
+        /** The branch that keeps some work-items from a block, or null if none is seen to. */
+        @Nullable Inst branchOver(Block block) {
+            if (shapes.waitingAt(block).isEmpty()) return null;
             // By position: where the paths from a block lead, before they go round a loop.
             int[] fates = new int[order.blocks().size()];
             int goal = order.position(block);
             Arrays.fill(fates, goal, fates.length, PASSES_BY);
             fates[goal] = ARRIVES;
             Block culprit = null;
+            // A loop that comes to the block only in the rounds that a uniform test picks.
+            Loop picky = null;
             for (int i = goal - 1; i >= 0; i--) {
                 Block earlier = order.blocks().get(i);
                 boolean matters = false;
@@ -86,20 +88,47 @@ final class GroupVariation implements Ranges.Known {
                     matters |= fate != 0 && fates[i] != 0 && fate != fates[i];
                     fates[i] |= fate;
                 }
-                if (matters && shapes.splits(earlier)) culprit = earlier;
+                if (!matters) continue;
+                Loop loop = order.loops().of(earlier);
+                if (shapes.splits(earlier)) {
+                    if (picky == null || loop != picky || !leaves(earlier, picky))
+                        culprit = earlier;
+                } else if (loop != null && loop.contains(block) && picksRounds(earlier, loop)) {
+                    picky = loop;
+                }
             }
             for (Loop loop = order.loops().of(block);
                     culprit == null && loop != null;
-                    loop = loop.parent()) culprit = divergentExit(loop);
-            return culprit == null ? null : culprit.terminator().location();
+                    loop = loop.parent()) {
+                if (loop != picky) culprit = divergentExit(loop);
+            }
+            return culprit == null ? null : culprit.terminator();
+        }
+
+        /** Whether a block ends in a test of the loop's counter, and goes on in the loop. */
+        private static boolean picksRounds(Block block, Loop loop) {
+            if (leaves(block, loop)
+                    || !(block.terminator().operand(0) instanceof Inst test)
+                    || test.op().kind() != Op.Kind.COMPARE) return false;
+            for (Value operand : test.operands()) {
+                if (withoutCasts(operand) instanceof Inst counter
+                        && counter.op() == Op.PHI
+                        && counter.parent() == loop.header()) return true;
+            }
+            return false;
+        }
+
+        private static boolean leaves(Block block, Loop loop) {
+            for (Block next : block.successors()) {
+                if (!loop.contains(next)) return true;
+            }
+            return false;
         }
 
         private @Nullable Block divergentExit(Loop loop) {
             for (Block block : order.blocks()) {
-                if (!loop.contains(block) || !shapes.splits(block)) continue;
-                for (Block next : block.successors()) {
-                    if (!loop.contains(next)) return block;
-                }
+                if (loop.contains(block) && shapes.splits(block) && leaves(block, loop))
+                    return block;
             }
             return null;
         }
@@ -134,6 +163,13 @@ final class GroupVariation implements Ranges.Known {
                         && builtinOf(call).equals(builtin)
                 ? (int) dimension.bits()
                 : -1;
+    }
+
+    private static Value withoutCasts(Value value) {
+        Value bare = value;
+        while (bare instanceof Inst cast && cast.op().kind() == Op.Kind.CAST)
+            bare = cast.operand(0);
+        return bare;
     }
 
     private static String builtinOf(Inst call) {
@@ -192,28 +228,7 @@ final class GroupVariation implements Ranges.Known {
             if (known.hasUniformOperands(inst)) return Shape.UNIFORM;
             if (inst.op().kind() == Op.Kind.COMPARE)
                 return isSettled(inst, known) ? Shape.UNIFORM : Shape.VARYING;
-            boolean isGlobalId = isGlobalId(known.operand(inst, 0));
-            if (inst.operandCount() == 1)
-                return isGlobalId && inst.op().kind() == Op.Kind.CAST ? GLOBAL_ID : Shape.VARYING;
-            Shape first = known.operand(inst, 0);
-            Shape second = known.operand(inst, 1);
-            if (inst.op() == Op.ADD && first.isUniform() && isGlobalId(second)) return GLOBAL_ID;
-            if (!isGlobalId) return Shape.VARYING;
-            return switch (inst.op()) {
-                case ADD -> second.isUniform() ? GLOBAL_ID : Shape.VARYING;
-                // Less a local id, or less its own remainder, it is the group's first id.
-                case SUB -> second.isUniform() ? GLOBAL_ID : Shape.UNIFORM;
-                case UDIV, SDIV, LSHR, ASHR -> Shape.UNIFORM;
-                case AND ->
-                        inst.operand(1) instanceof Constant.Scalar mask && (mask.bits() & 1) != 0
-                                ? Shape.VARYING
-                                : Shape.UNIFORM;
-                default -> Shape.VARYING;
-            };
-        }
-
-        private static boolean isGlobalId(Shape shape) {
-            return shape.isLinear() && !shape.isUniform();
+            return IdArithmetic.of(inst, known);
         }
 
         private Shape ofCall(Inst call, Divergence known) {
@@ -224,17 +239,21 @@ final class GroupVariation implements Ranges.Known {
             String name = builtinOf(call);
             return switch (name) {
                 case "get_global_id" -> spans(dimensionOf(call, name)) ? GLOBAL_ID : Shape.UNIFORM;
-                case "get_local_id" ->
-                        spans(dimensionOf(call, name)) ? Shape.VARYING : Shape.UNIFORM;
+                case "get_local_id" -> spans(dimensionOf(call, name)) ? LOCAL_ID : Shape.UNIFORM;
                 case "get_global_linear_id" -> GLOBAL_ID;
-                case "get_local_linear_id",
-                        "get_sub_group_id",
+                case "get_local_linear_id" -> LOCAL_ID;
+                case "get_sub_group_id",
                         "get_sub_group_local_id",
                         "atomic_inc",
                         "atomic_dec",
                         "atom_inc",
                         "atom_dec" ->
                         Shape.VARYING;
+                // Adding zero is a way to read.
+                case "atomic_add", "atom_add", "atomic_fetch_add", "atomic_fetch_add_explicit" ->
+                        Constant.matches(call.operand(1), 0) && known.hasUniformOperands(call)
+                                ? Shape.UNIFORM
+                                : Shape.VARYING;
                 default -> {
                     if (name.contains("_scan_")) yield Shape.VARYING;
                     boolean isShared = call.callee().traits().contains(Function.Trait.CONVERGENT);
@@ -275,9 +294,7 @@ final class GroupVariation implements Ranges.Known {
                             || relation == Comparison.ULT
                             || relation == Comparison.SGE
                             || relation == Comparison.UGE;
-            Value place = test.operand(0);
-            while (place instanceof Inst cast && cast.op().kind() == Op.Kind.CAST)
-                place = cast.operand(0);
+            Value place = withoutCasts(test.operand(0));
             if (!isBelow
                     || !known.operand(test, 1).isUniform()
                     || !(place instanceof Inst sum && sum.op() == Op.ADD)) return false;

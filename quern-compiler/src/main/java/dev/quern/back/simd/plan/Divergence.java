@@ -4,7 +4,6 @@ import dev.quern.analysis.Loop;
 import dev.quern.ir.Block;
 import dev.quern.ir.Constant;
 import dev.quern.ir.Function;
-import dev.quern.ir.Global;
 import dev.quern.ir.Inst;
 import dev.quern.ir.Local;
 import dev.quern.ir.Op;
@@ -144,12 +143,11 @@ public final class Divergence {
 
     /** A value's shape where it is defined. */
     public Shape of(Value value) {
-        return switch (value) {
-            case Local local -> Objects.requireNonNull(shapes[local.id()]);
-            case Constant.Scalar scalar ->
-                    Shape.UNIFORM.withZeros(Long.numberOfTrailingZeros(scalar.bits()));
-            case Constant _, Global _ -> Shape.UNIFORM;
-        };
+        // A pattern switch takes milliseconds to link, and the check of barriers comes here too.
+        if (value instanceof Local local) return Objects.requireNonNull(shapes[local.id()]);
+        return value instanceof Constant.Scalar scalar
+                ? Shape.UNIFORM.withZeros(Long.numberOfTrailingZeros(scalar.bits()))
+                : Shape.UNIFORM;
     }
 
     /** A value's shape as seen from {@code use}. */

@@ -8,7 +8,12 @@ import dev.quern.front.c.tree.Label;
 import dev.quern.front.c.tree.Place;
 import dev.quern.front.c.tree.Stmt;
 import dev.quern.front.c.tree.Variable;
+import dev.quern.ir.Block;
+import dev.quern.ir.Constant;
+import dev.quern.ir.Function;
+import dev.quern.ir.Inst;
 import dev.quern.ir.Module;
+import dev.quern.ir.Op;
 import dev.quern.source.Diagnostic;
 import dev.quern.source.Diagnostics;
 import dev.quern.source.Span;
@@ -30,7 +35,7 @@ import java.util.Set;
  */
 @SuppressWarnings("IfChainToSwitch") // See the guide in dev.quern.front.c.
 public final class FlowCheck {
-    private record Read(int variable, Span span) {}
+    private record Read(int variable, Span span, int depth) {}
 
     private final Diagnostics diagnostics;
     private final List<Variable> variables;
@@ -50,6 +55,9 @@ public final class FlowCheck {
 
     /** Whether any branch so far has set a variable on only some of its paths. */
     private boolean hasMissed;
+
+    /** How many loops and branches are around this point. */
+    private int depth;
 
     private int loopDepth;
     private int jumpCount;
@@ -80,13 +88,25 @@ public final class FlowCheck {
             var check = new FlowCheck(function.unsetVariables(), checksEnd, diagnostics);
             check.run(definition.body());
             if (!checksEnd || !check.paths.exist) continue;
+            // Lowering settles more conditions than this walk does.
+            Function lowered = module.function(function.linkName());
+            if (lowered != null && !returnsAnything(lowered)) continue;
             diagnostics.warning(
-                    module.function(function.linkName()) != null
-                            ? Warning.MISSING_RETURN
-                            : Warning.MISSING_RETURN_IF_CALLED,
+                    lowered != null ? Warning.MISSING_RETURN : Warning.MISSING_RETURN_IF_CALLED,
                     definition.end(),
                     "'" + function.name() + "' may end without returning a value");
         }
+    }
+
+    private static boolean returnsAnything(Function function) {
+        for (Block block : function.blocks()) {
+            Inst end = block.terminator();
+            // A struct is returned through a parameter.
+            if (end.op() == Op.RET
+                    && (end.operandCount() == 0 || end.operand(0) instanceof Constant.Undefined))
+                return true;
+        }
+        return false;
     }
 
     private static boolean endsInReturn(Stmt body) {
@@ -142,6 +162,7 @@ public final class FlowCheck {
     private BitSet open() {
         BitSet outer = written;
         written = new BitSet();
+        depth++;
         return outer;
     }
 
@@ -151,6 +172,7 @@ public final class FlowCheck {
         if (jumpCount == jumpsBefore) paths.missed.putAll(before.missed);
         outer.or(written);
         written = outer;
+        depth--;
     }
 
     private void choose(List<Stmt.Arm> arms, Stmt otherwise) {
@@ -257,10 +279,12 @@ public final class FlowCheck {
             int firstDoubt = doubtful.size();
             evaluate(assign.value());
             Variable target = locate(assign.target());
-            // x = x + 1 sets nothing that was not set.
+            // x = x + 1 sets nothing that was not set, but x = i ? x + 1 : 0 may.
             boolean feedsItself = false;
-            for (int i = firstDoubt; i < doubtful.size(); i++)
-                feedsItself |= variables.get(doubtful.get(i).variable) == target;
+            for (int i = firstDoubt; i < doubtful.size(); i++) {
+                Read read = doubtful.get(i);
+                feedsItself |= variables.get(read.variable) == target && read.depth == depth;
+            }
             if (!feedsItself) write(target);
         } else if (value instanceof Expr.Update update) {
             evaluate(update.value());
@@ -326,7 +350,7 @@ public final class FlowCheck {
                             .note(condition, "one outcome of this condition leaves it unset"));
         } else if (paths.unset.get(number)) {
             if (loopDepth == 0 || isCertain) reportUnset(number, span);
-            else doubtful.add(new Read(number, span));
+            else doubtful.add(new Read(number, span, depth));
         }
     }
 

@@ -29,7 +29,9 @@ final class LayoutWarnings {
         if (first.is(TokenKind.SEMICOLON)) {
             // A loop may do all its work in its head.
             boolean meantABody =
-                    keyword.is("if") || in.at(TokenKind.LEFT_BRACE) || isIndentedUnder(keyword);
+                    keyword.is("if")
+                            || in.at(TokenKind.LEFT_BRACE)
+                            || (keyword.has(Token.LINE_START) && isIndentedUnder(keyword));
             if (meantABody && areNeighbours(close.span(), first.span())) {
                 String message = "this ';' is the whole body of the '" + keyword + "'";
                 diagnostics.add(
