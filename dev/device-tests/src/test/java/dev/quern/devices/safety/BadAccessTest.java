@@ -59,6 +59,11 @@ class BadAccessTest {
         return assertThrows(LaunchException.class, () -> run(kernel, range, index));
     }
 
+    /** The calls follow it, and only debug can tell apart those of a function that stays a call. */
+    private static String headline(LaunchException fault) {
+        return fault.getMessage().lines().findFirst().orElseThrow();
+    }
+
     /** Each body is right for the indices 0 to 3 alone. */
     @OnEveryDevice
     void theReportIsTheReferences(Device device) {
@@ -83,8 +88,8 @@ class BadAccessTest {
             run(checked, Range.of(1), 0);
             run(checked, Range.of(1), 3);
             assertEquals(
-                    fault(reference, Range.of(1), 4).getMessage(),
-                    fault(checked, Range.of(1), 4).getMessage());
+                    headline(fault(reference, Range.of(1), 4)),
+                    headline(fault(checked, Range.of(1), 4)));
             for (long index : FAR) {
                 assertEquals(
                         fault(reference, Range.of(1), index).badAccess(),
