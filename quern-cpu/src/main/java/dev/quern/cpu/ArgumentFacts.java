@@ -5,6 +5,7 @@ import dev.quern.abi.ImageField;
 import dev.quern.back.simd.plan.Variant;
 import dev.quern.ir.Function;
 import dev.quern.ir.Inst;
+import dev.quern.ir.Op;
 import dev.quern.ir.Param;
 import dev.quern.ir.Type;
 import dev.quern.runtime.spi.Argument;
@@ -17,8 +18,10 @@ import java.lang.foreign.MemorySegment;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 
 /**
  * Chooses what a variant may assume about each argument. A small integer that steers a loop or an
@@ -40,6 +43,28 @@ final class ArgumentFacts {
     /** An update that changes nothing is only a load, and so many cost as much as one merge. */
     private static final int IDLE_UPDATES_A_MERGE = 32;
 
+    private static final Set<Op> STEERING =
+            EnumSet.of(Op.ICMP, Op.MUL, Op.SDIV, Op.UDIV, Op.SREM, Op.UREM, Op.SWITCH);
+    private static final Set<Op> INDEX_ARITHMETIC =
+            EnumSet.of(
+                    Op.ADD, Op.SUB, Op.SHL, Op.LSHR, Op.ASHR, Op.SMIN, Op.SMAX, Op.UMIN, Op.UMAX,
+                    Op.SEXT, Op.ZEXT, Op.TRUNC, Op.PHI);
+    private static final Set<Op> INDEX_USES =
+            EnumSet.of(
+                    Op.ICMP,
+                    Op.SDIV,
+                    Op.UDIV,
+                    Op.SREM,
+                    Op.UREM,
+                    Op.SWITCH,
+                    Op.PTRADD,
+                    Op.MEMCPY,
+                    Op.MEMSET,
+                    Op.SUB_GROUP_SHUFFLE,
+                    Op.CALL);
+    private static final Set<Op> NOT_INTO_DATA =
+            EnumSet.complementOf(EnumSet.of(Op.SITOFP, Op.UITOFP, Op.ATOMIC_RMW, Op.CMPXCHG));
+
     private static final Variant.Fact ALIGNED = new Variant.Aligned();
     private static final Variant.Fact READ_ONLY = new Variant.ReadOnly();
     private static final Variant.Fact REGIONS = new Variant.Regions();
@@ -47,7 +72,8 @@ final class ArgumentFacts {
     /**
      * What a kernel does with an argument.
      *
-     * @param isIndex whether it is an integer of 32 bits or more
+     * @param isIndex whether it is an integer of 32 bits or more that is not just data, as a seed
+     *     or a fill value is. Knowing more of those would cost compilations and gain nothing
      * @param isOnlyRead whether it is a pointer that is surely not written through
      * @param counters see {@link PrivatisedCounters#of}
      */
@@ -75,7 +101,10 @@ final class ArgumentFacts {
         var uses = new ArrayList<Use>();
         boolean small = kernel.instructions().size() <= LARGEST_KERNEL;
         for (Param param : kernel.params()) {
-            boolean isIndex = param.type() instanceof Type.Int && param.type().bits() >= 32;
+            boolean isIndex =
+                    param.type() instanceof Type.Int
+                            && param.type().bits() >= 32
+                            && reaches(param, INDEX_USES, NOT_INTO_DATA);
             boolean isLocal = param.type().equals(Type.pointer(AddressSpace.LOCAL));
             boolean mayBeConstant = small && (isLocal || (isIndex && steers(param)));
             uses.add(
@@ -90,20 +119,18 @@ final class ArgumentFacts {
 
     /** Whether a comparison, a product or a quotient is computed from the parameter. */
     private static boolean steers(Param param) {
+        return reaches(param, STEERING, INDEX_ARITHMETIC);
+    }
+
+    private static boolean reaches(Param param, Set<Op> goals, Set<Op> through) {
         var pending = new ArrayDeque<>(param.users());
         var visited = new BitSet();
         while (!pending.isEmpty()) {
             Inst inst = pending.pop();
             if (visited.get(inst.id())) continue;
             visited.set(inst.id());
-            switch (inst.op()) {
-                case ICMP, MUL, SDIV, UDIV, SREM, UREM, SWITCH -> {
-                    return true;
-                }
-                case ADD, SUB, SHL, LSHR, ASHR, SMIN, SMAX, UMIN, UMAX, SEXT, ZEXT, TRUNC, PHI ->
-                        pending.addAll(inst.users());
-                default -> {}
-            }
+            if (goals.contains(inst.op())) return true;
+            if (through.contains(inst.op())) pending.addAll(inst.users());
         }
         return false;
     }

@@ -82,6 +82,29 @@ class VariantsTest {
     }
 
     @Test
+    void integersThatAreOnlyDataCauseNoVariants(@TempDir Path dump) throws IOException {
+        String source =
+                """
+                kernel void k(global int *out, int seed, int step, int from) {
+                    int i = get_global_id(0);
+                    out[from + i] = (i ^ seed) * step + (int) (0.5f * seed);
+                }\
+                """;
+        try (Device device = Device.open("cpu:dump=" + dump)) {
+            Kernel kernel = device.build(source).kernel("k");
+            Buffer out = device.buffer(new int[65]);
+            var compiled = new ArrayList<Integer>();
+            for (int round = 0; round <= 4; round++) {
+                int from = round / 4;
+                kernel.run(Range.of(64), out, 2 * round, 64 - round, from);
+                assertEquals((5 ^ 2 * round) * (64 - round) + round, out.toIntArray()[from + 5]);
+                if (Files.deleteIfExists(dump.resolve("k.s"))) compiled.add(round);
+            }
+            assertEquals(List.of(0, 4), compiled);
+        }
+    }
+
+    @Test
     void partsOfAVectorShareOneVariant(@TempDir Path dump) throws IOException {
         try (Device device = Device.open("cpu:dump=" + dump)) {
             Kernel kernel =
