@@ -40,6 +40,15 @@ global_size: 1 0 0
 arg_out: 0 buffer float4[4] 0.1 -0.1 inf -0.0 0.099999994 -0.099999994 3.4028235e38 -0.0 \
         0.1 -0.099999994 inf -0.0 0.099999994 -0.1 3.4028235e38 -1.4e-45
 arg_in: 1 buffer double4[1] 0.1 -0.1 1e300 -1e-300
+
+[test]
+name: doubles that round to the least normal floats, where subnormal ones may be flushed
+kernel_name: outward
+require_device_extensions: cl_khr_fp64
+global_size: 1 0 0
+arg_out: 0 buffer uint4[2] 0x00800000 0x00800000 0x00800000 0x00800001 \
+        0x80800000 0x80800000 0x80800000 0x80800001
+arg_in: 1 buffer double4[1] 0x1.fffffc0000001p-127 0x1.fffffep-127 0x1p-126 0x1.0000000000001p-126
 !*/
 
 kernel void to_integers(global int4 *out, global const float4 *in) {
@@ -80,5 +89,10 @@ kernel void narrow(global float4 *out, global const double4 *in) {
     out[1] = convert_float4_rtz(*in);
     out[2] = convert_float4_rtp(*in);
     out[3] = convert_float4_rtn(*in);
+}
+
+kernel void outward(global uint4 *out, global const double4 *in) {
+    out[0] = as_uint4(convert_float4_rtp(*in));
+    out[1] = as_uint4(convert_float4_rtn(-*in));
 }
 #endif

@@ -5,6 +5,7 @@ import dev.quern.builtin.type.ScalarType;
 import dev.quern.ir.Builder;
 import dev.quern.ir.Comparison;
 import dev.quern.ir.Constant;
+import dev.quern.ir.OddRounding;
 import dev.quern.ir.Op;
 import dev.quern.ir.Type;
 import dev.quern.ir.Value;
@@ -118,14 +119,32 @@ final class ConversionBuilder {
         Type type = shaped(x, to);
         if (to.bits() >= x.type().bits()) return builder.cast(Op.FPEXT, x, type);
         // Few machines narrow double to half in one step.
-        Value source = x.type().bits() == 64 && to == ScalarType.HALF ? roundToOddFloat(x) : x;
+        Value source =
+                x.type().bits() == 64 && to == ScalarType.HALF
+                        ? OddRounding.toFloat(builder, x)
+                        : x;
         if (source != x && rounding.isDirected()) source = awayFromSubnormals(source);
-        Value nearest = builder.cast(Op.FPTRUNC, source, type);
-        if (!rounding.isDirected()) return nearest;
+        if (!rounding.isDirected()) return builder.cast(Op.FPTRUNC, source, type);
+        Value nearest =
+                builder.cast(Op.FPTRUNC, to == ScalarType.FLOAT ? upToNormal(x) : source, type);
         Value tooNear = compareMagnitudes(Comparison.FOLT, nearest, source);
         if (to == ScalarType.FLOAT)
             tooNear = builder.and(tooNear, builder.not(wasFlushed(nearest, x)));
         return redirect(nearest, compareMagnitudes(Comparison.FOGT, nearest, source), tooNear);
+    }
+
+    /**
+     * Raises a double that lies between the subnormal and the normal floats. It may have to round
+     * to the normal one, which flushing the other would lose.
+     */
+    private Value upToNormal(Value x) {
+        Value magnitude = builder.op(Op.FABS, x);
+        Value greatestSubnormal = Constant.real(x.type(), Math.nextDown(Float.MIN_NORMAL));
+        Value raised = builder.op(Op.FMAX, magnitude, Constant.real(x.type(), Float.MIN_NORMAL));
+        return builder.select(
+                builder.compare(Comparison.FOGT, magnitude, greatestSubnormal),
+                builder.op(Op.COPYSIGN, raised, x),
+                x);
     }
 
     /** Whether a subnormal result was flushed to zero. It must not then be stepped up. */
@@ -139,17 +158,6 @@ final class ConversionBuilder {
     private Value compareMagnitudes(Comparison comparison, Value narrow, Value wide) {
         Value widened = builder.cast(Op.FPEXT, narrow, wide.type());
         return builder.compare(comparison, builder.op(Op.FABS, widened), builder.op(Op.FABS, wide));
-    }
-
-    /** Rounds to odd, which keeps a second rounding from being a double rounding. */
-    private Value roundToOddFloat(Value x) {
-        Value nearest = builder.cast(Op.FPTRUNC, x, shaped(x, ScalarType.FLOAT));
-        Value bits = builder.bitsOf(nearest);
-        Value truncated =
-                builder.sub(bits, oneIf(compareMagnitudes(Comparison.FOGT, nearest, x), bits));
-        Value odd =
-                builder.or(truncated, oneIf(compareMagnitudes(Comparison.FONE, nearest, x), bits));
-        return builder.cast(Op.BITCAST, odd, nearest.type());
     }
 
     /** Makes a subnormal float normal, since a target may flush it. Both round alike to half. */

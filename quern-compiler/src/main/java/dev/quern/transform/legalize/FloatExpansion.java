@@ -25,21 +25,6 @@ public final class FloatExpansion {
         return b.cast(Op.FPTRUNC, unfuse(b, x), fma.type());
     }
 
-    /**
-     * A double as a float whose last bit is set if anything was lost, so that rounding it again
-     * gives what one rounding would.
-     */
-    public static Value roundToOdd(Builder b, Value x) {
-        Type floats = x.type().withElement(Type.F32);
-        Value nearest = b.cast(Op.FPTRUNC, x, floats);
-        Value back = b.op(Op.FABS, b.cast(Op.FPEXT, nearest, x.type()));
-        Value exact = b.op(Op.FABS, x);
-        Value bits = b.bitsOf(nearest);
-        Value tooFar = b.cast(Op.ZEXT, b.compare(Comparison.FOGT, back, exact), bits.type());
-        Value inexact = b.cast(Op.ZEXT, b.compare(Comparison.FONE, back, exact), bits.type());
-        return b.cast(Op.BITCAST, b.or(b.sub(bits, tooFar), inexact), floats);
-    }
-
     /** Keeps subnormal numbers, and needs no half arithmetic. */
     public static Value halfToFloat(Builder b, Value half) {
         Type floats = half.type().withElement(Type.F32);

@@ -4,6 +4,7 @@ import dev.quern.ir.Block;
 import dev.quern.ir.Builder;
 import dev.quern.ir.Function;
 import dev.quern.ir.Inst;
+import dev.quern.ir.OddRounding;
 import dev.quern.ir.Op;
 import dev.quern.ir.Value;
 
@@ -60,7 +61,7 @@ public class Legalize implements InstructionPass {
             case MULTIPLY_ADD -> b.op(Op.FMA, inst.operands());
             case FUSION -> FloatExpansion.unfuse(b, inst.operands());
             case HALF_FMA -> FloatExpansion.halfFma(b, inst);
-            case DOUBLE_TO_HALF -> b.cast(Op.FPTRUNC, FloatExpansion.roundToOdd(b, x), inst.type());
+            case DOUBLE_TO_HALF -> b.cast(Op.FPTRUNC, OddRounding.toFloat(b, x), inst.type());
         };
     }
 }

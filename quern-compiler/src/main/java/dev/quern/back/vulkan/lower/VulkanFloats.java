@@ -7,6 +7,7 @@ import dev.quern.ir.Comparison;
 import dev.quern.ir.Constant;
 import dev.quern.ir.Flags;
 import dev.quern.ir.Inst;
+import dev.quern.ir.OddRounding;
 import dev.quern.ir.Op;
 import dev.quern.ir.Type;
 import dev.quern.ir.Value;
@@ -188,7 +189,7 @@ final class VulkanFloats {
         }
         if (!to.isFloat() || to.bits() != 16) return cast;
         if (from.isInteger()) return b.cast(Op.FPTRUNC, b.cast(cast.op(), x, floats), to);
-        if (from.bits() == 64) return b.cast(Op.FPTRUNC, FloatExpansion.roundToOdd(b, x), to);
+        if (from.bits() == 64) return b.cast(Op.FPTRUNC, OddRounding.toFloat(b, x), to);
         // Without this mode, Vulkan's own conversion may round toward zero.
         boolean rounds = shader.options().has(Kind.ROUND_TO_NEAREST_EVEN, 16);
         return convertsExactly(to) && rounds ? cast : FloatExpansion.floatToHalf(b, x);
