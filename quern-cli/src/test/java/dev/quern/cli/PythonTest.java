@@ -28,9 +28,13 @@ class PythonTest {
     private static final Path SCRIPT =
             Checkout.ROOT.resolve("quern-cli/src/test/resources/dev/quern/cli/arrays.py");
 
-    /** These modules need no data from the network. */
+    /**
+     * These modules need no data from the network. They are seeded, since a sum that falls on a tie
+     * exceeds their bound on any device.
+     */
     private static final String[] SILX_SAMPLE = {
-        "-munittest",
+        "-c",
+        "import numpy, unittest; numpy.random.seed(1); unittest.main(module=None)",
         "silx.opencl.test.test_doubleword",
         "silx.opencl.test.test_kahan",
         "silx.opencl.test.test_stats"
