@@ -78,8 +78,11 @@ public final class NativeLibraries {
     private static void copy(URL source, Path file, CacheDirectory.Writer edit) throws IOException {
         try (InputStream in = source.openStream();
                 var out = new FileOutputStream(file.toFile())) {
-            in.transferTo(out);
+            long size = in.transferTo(out);
             edit.write(file);
+            // A process that finished first deletes this file, and the edit then makes an empty
+            // one.
+            if (Files.size(file) < size) throw new IOException(file + " was deleted meanwhile");
             // A power cut must not leave a stamp that vouches for lost blocks.
             out.getFD().sync();
         }

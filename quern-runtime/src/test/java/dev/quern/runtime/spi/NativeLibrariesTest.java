@@ -50,6 +50,18 @@ class NativeLibrariesTest {
     }
 
     @Test
+    void aCopyThatIsOvertakenDoesNotReplaceTheFinishedOne() throws IOException {
+        NativeLibraries.unpack(
+                folder,
+                Map.of("lib.so", () -> source),
+                partial -> {
+                    assertUnpacks();
+                    Files.createFile(partial);
+                });
+        assertUnpacks();
+    }
+
+    @Test
     void anyDamageIsMendedEvenIfItKeepsTheSizeAndDate() throws IOException {
         byte[] flipped = good.clone();
         flipped[123_456] ^= 1;
