@@ -22,5 +22,11 @@
       <groupId>dev.quern</groupId>
       <artifactId>quern-testing</artifactId>
     </dependency>
+    <!-- Under 'mvn test', the runtime is classes that have no copy of this yet. -->
+    <dependency>
+      <groupId>com.twelvemonkeys.imageio</groupId>
+      <artifactId>imageio-tiff</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>
